@@ -1,0 +1,1 @@
+"""The use cases, their background jobs and their child processes."""

@@ -1,0 +1,1 @@
+"""Chunk, filter, classify, calibrate. Loads and runs models."""

@@ -1,0 +1,43 @@
+"""What a scan of one document gives."""
+
+from dataclasses import dataclass
+
+LOWEST_RECALL, DEFAULT_RECALL, HIGHEST_RECALL = 50, 90, 98
+BEYOND_SLIDER = 100
+
+KEY_FACTS = (
+    "Document Name",
+    "Parties",
+    "Agreement Date",
+    "Effective Date",
+    "Expiration Date",
+    "Renewal Term",
+    "Notice Period To Terminate Renewal",
+    "Governing Law",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    clause: str
+    start: int
+    end: int
+    score: float  # A calibrated probability.
+    level: int  # The lowest slider setting that shows it, or BEYOND_SLIDER for a mere candidate.
+    value: str | None = None  # A key fact, normalised where that is safe and otherwise as written.
+
+
+@dataclass(frozen=True, slots=True)
+class HeadingMatch:
+    """A section whose heading names a clause type. It has no score and shows at every slider setting."""
+
+    clause: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    findings: tuple[Finding, ...]  # In order of start. Those of one type never overlap.
+    heading_matches: tuple[HeadingMatch, ...] = ()
+    english: bool = True

@@ -1,0 +1,59 @@
+"""The Document, which every reader makes and everything else consumes.
+
+Offsets count Python characters (code points) in `Document.text`. Ends are exclusive.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reviewer.documents.flow import Block
+from reviewer.documents.pages import Page
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A numbered or headed part, which runs on over its subsections."""
+
+    start: int
+    body: int  # Where the text starts, after the number and heading.
+    end: int
+    number: str  # As it is cited: "12.3(a)(ii)". Empty under an unnumbered heading.
+    heading: str
+    level: int  # 1 is outermost.
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """Words in the file that are not contract text, and so are not in `Document.text`."""
+
+    kind: Literal["header", "footer", "comment", "hidden", "deleted", "inserted"]
+    text: str
+    # What a comment is about, or what was inserted. The two are equal where words were left out.
+    start: int = 0
+    end: int = 0
+    author: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    kind: Literal["pdf", "docx", "txt"]
+    text: str  # A blank line separates paragraphs. Lines of one paragraph are joined by a space.
+    sections: tuple[Section, ...] = ()  # In order of `start`.
+    pages: tuple[Page, ...] = field(default=(), repr=False)  # Only a PDF has them.
+    blocks: tuple[Block, ...] = field(default=(), repr=False)  # The layout of anything but a PDF.
+    asides: tuple[Aside, ...] = ()
+    warnings: tuple[str, ...] = ()  # Whole sentences. Anything that was not read has one.
+    unread: bool = False  # Some of the file may hold words that are not in `text`.
+    protected: bool = False  # It took a password to open.
+
+    def page_at(self, offset: int) -> int | None:
+        """The number, from 1, of the page that holds a character."""
+        return bisect_right(self.pages, offset, key=lambda page: page.start) or None
+
+    def section_at(self, offset: int) -> Section | None:
+        """The innermost section that holds a character."""
+        after = bisect_right(self.sections, offset, key=lambda section: section.start)
+        return next(
+            (self.sections[i] for i in range(after - 1, -1, -1) if offset < self.sections[i].end), None
+        )
