@@ -1,0 +1,99 @@
+"""Reads and draws files in child processes, so that a bad file costs that file and never the window."""
+
+import importlib
+import queue
+import threading
+from contextlib import suppress
+from typing import Any
+
+from reviewer.app.child import PATIENCE, TICK, Child
+from reviewer.documents import limits
+from reviewer.documents.document import Document
+from reviewer.documents.picture import Picture
+from reviewer.documents.read import Progress, no_progress, read_document
+
+Clip = tuple[float, float, float, float]
+
+
+class Workers:
+    """Up to `count` files at once, for any threads. A child starts when it is first needed."""
+
+    def __init__(self, count: int, patience: float = PATIENCE) -> None:
+        self._children = [Child(patience, _load_reader) for _ in range(max(1, count))]
+        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
+        for child in reversed(self._children):
+            self._idle.put(child)
+
+    def start(self, count: int = 1) -> None:
+        """Lets some children load their libraries before the first file comes. Returns at once."""
+        for child in self._children[:count]:
+            child.start()
+
+    def read(
+        self,
+        data: bytes,
+        name: str,
+        password: str | None = None,
+        ocr: bool = True,
+        progress: Progress = no_progress,
+    ) -> Document:
+        """As `read_document`. `progress` is called many times a second; raise Cancelled from it to stop."""
+        limits.check_size(len(data))
+        child = None
+        while child is None:
+            progress(0, 1)
+            with suppress(queue.Empty):
+                child = self._idle.get(timeout=TICK)
+        try:
+            return child.call(read_document, data, name, password, ocr, progress=progress)
+        finally:
+            self._idle.put(child)
+
+    def close(self) -> None:
+        """Reads in flight raise Cancelled."""
+        for child in self._children:
+            child.close()
+
+
+class Renderer:
+    """Draws the pages of one PDF at a time. Calls block, and raise Unreadable for what cannot be drawn."""
+
+    def __init__(self, patience: float = 30) -> None:
+        self._child = Child(patience, _load_painter)
+        self._lock = threading.Lock()
+        self._file: tuple[bytes, str | None] = b"", None
+
+    def start(self) -> None:
+        """Lets the child load its libraries before the first file comes. Returns at once."""
+        self._child.start()
+
+    def open(self, data: bytes, password: str | None = None) -> None:
+        with self._lock:
+            self._file = data, password
+            self._child.call(_paint, "load", *self._file)
+
+    def render(self, page_index: int, scale: float, clip: Clip | None = None) -> Picture:
+        """`scale` is in pixels to the point. `clip` is in the coordinates of `Page.boxes`."""
+        with self._lock:
+            if not self._child.alive:  # An earlier page crashed it.
+                self._child.call(_paint, "load", *self._file)
+            return self._child.call(_paint, "draw", page_index, scale, clip)
+
+    def close(self) -> None:
+        """A call in flight raises Cancelled."""
+        self._child.close()
+
+
+# These run only in a child, which keeps PyMuPDF out of the parent.
+
+
+def _load_reader() -> None:
+    importlib.import_module("reviewer.documents.pdf.read")
+
+
+def _load_painter() -> Any:
+    return importlib.import_module("reviewer.documents.pdf.painter").PAINTER
+
+
+def _paint(action: str, *arguments: Any) -> Any:
+    return getattr(_load_painter(), action)(*arguments)

@@ -1,0 +1,31 @@
+"""How much is read. Each limit is far above any real contract, and past it a file is refused at once."""
+
+from reviewer.documents.errors import Unreadable
+
+MB = 1_000_000
+
+FILE_BYTES = 500 * MB
+PAGES = 5_000
+CHARACTERS = 30_000_000  # Of text in one document: 5,000 pages of small print.
+UNPACKED_BYTES = 200 * MB  # Of the XML in a Word file.
+NESTING = 40  # Tables within tables, and the like.
+
+FOLDER_NESTING = 100
+ARCHIVE_NESTING = 3  # A ZIP in a ZIP in a ZIP.
+ARCHIVE_FILES = 50_000  # In one ZIP and those inside it, as is the next.
+ARCHIVE_BYTES = 50_000 * MB
+
+
+def check_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise Unreadable(
+            f"The file is larger than the limit of {FILE_BYTES // MB} MB. Split it into smaller files."
+        )
+
+
+def check_length(characters: int) -> None:
+    if characters > CHARACTERS:
+        raise Unreadable(
+            f"The file holds more text than the limit of {CHARACTERS:,} characters. "
+            "Split it into smaller files."
+        )

@@ -1,0 +1,174 @@
+"""Finds the contracts among the files, folders and ZIP archives that a lawyer hands over."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from reviewer.documents import limits
+from reviewer.documents.archives import Archive
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.kinds import PDF_MARK_WITHIN, SUFFIXES, kind_of, why_not_read
+
+_INSIDE = "//"  # Neither a Path nor an archive's entry holds this after its first character.
+_LITTER = {".ds_store", ".localized", "thumbs.db", "desktop.ini", "icon\r", "__macosx"}
+_LITTER_PREFIXES = ("~$", ".~lock.", "._")  # Word's and LibreOffice's locks, and a Mac's attributes.
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file on disk or inside a ZIP archive. `Source.parse(str(source))` gives it back."""
+
+    path: Path
+    member: tuple[str, ...] = ()  # Its name in the archive at `path`, and so on for each archive within.
+
+    def __str__(self) -> str:
+        return _INSIDE.join((str(self.path), *self.member))
+
+    @classmethod
+    def parse(cls, text: str) -> "Source":
+        path, *member = text[1:].split(_INSIDE)
+        return cls(Path(text[:1] + path), tuple(member))
+
+    @property
+    def name(self) -> str:
+        return self.member[-1].rpartition("/")[2] if self.member else self.path.name
+
+    def read_bytes(self) -> bytes:
+        """Raises Unreadable, also when the file is gone or locked."""
+        with _named_errors():
+            self._check()
+            return self._read(limits.FILE_BYTES)
+
+    def _check(self) -> None:
+        if self.member:
+            _archive(Source(self.path, self.member[:-1])).check(self.member[-1])
+            return
+        status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("It is not an ordinary file.")
+        limits.check_size(status.st_size)
+
+    def _read(self, at_most: int) -> bytes:
+        if self.member:
+            return _archive(Source(self.path, self.member[:-1])).read(self.member[-1], at_most)
+        with self.path.open("rb") as file:
+            return file.read(min(at_most, os.fstat(file.fileno()).st_size))
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file or folder that is not read."""
+
+    source: Source
+    reason: str
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+def find_sources(paths: Iterable[Path | str]) -> Iterator[Source | Skipped]:
+    """Every file, in order of name, but for the lock files and other litter found in folders."""
+    folders: set[Path] = set()
+    for path in map(Path, paths):
+        if _is_litter(path.name):
+            yield Skipped(Source(path), "It is a lock file or the like, not the document itself.")
+        else:
+            yield from _walk(path, folders, 0)
+
+
+def _walk(path: Path, folders: set[Path], depth: int) -> Iterator[Source | Skipped]:
+    try:
+        with _named_errors():
+            if not path.is_dir():
+                yield from _file(Source(path), _Allowance())
+            elif (real := path.resolve()) not in folders:  # A link can lead back to a folder already seen.
+                folders.add(real)
+                if depth > limits.FOLDER_NESTING:
+                    raise Unreadable(f"It lies deeper than the limit of {limits.FOLDER_NESTING} folders.")
+                for child in sorted(path.iterdir(), key=lambda child: (child.name.casefold(), child.name)):
+                    if not _is_litter(child.name):
+                        yield from _walk(child, folders, depth + 1)
+    except Unreadable as error:
+        yield Skipped(Source(path), str(error))
+
+
+@dataclass
+class _Allowance:
+    """What is left to one archive and all those inside it."""
+
+    files: int = limits.ARCHIVE_FILES
+    size: int = limits.ARCHIVE_BYTES
+
+    def spend(self, archive: Archive | None = None) -> None:
+        if archive:
+            self.files -= len(archive.entries)
+            self.size -= sum(entry.file_size for entry in archive.entries.values())
+        if self.files < 0 or self.size < 0:
+            raise Unreadable(
+                f"The ZIP archive unpacks to more than the limit of {limits.ARCHIVE_FILES:,} files "
+                f"or {limits.ARCHIVE_BYTES // limits.MB // 1000} GB."
+            )
+
+
+def _file(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
+    suffix = PurePosixPath(source.name).suffix.lower()
+    try:
+        with _named_errors():
+            if suffix == ".zip":
+                yield from _unpack(source, allowance)
+                return
+            source._check()
+            # A name such as "Lease v2.1" has lost its suffix. Spreadsheets start as a DOCX does.
+            if suffix in SUFFIXES or kind_of(source._read(PDF_MARK_WITHIN)) in (".pdf", ".rtf", ".odt"):
+                yield source
+            else:
+                yield Skipped(source, why_not_read(suffix))
+    except Unreadable as error:
+        yield Skipped(source, str(error))
+
+
+def _unpack(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
+    if len(source.member) >= limits.ARCHIVE_NESTING:
+        raise Unreadable(
+            f"ZIP archives are opened only {limits.ARCHIVE_NESTING} deep. Unpack it and add the folder."
+        )
+    allowance.spend()
+    archive = _archive(source)
+    allowance.spend(archive)
+    names = [name for name in archive.entries if not any(map(_is_litter, name.split("/")))]
+    if not names:
+        raise Unreadable("The ZIP archive is empty.")
+    for name in sorted(names, key=str.casefold):
+        yield from _file(Source(source.path, (*source.member, name)), allowance)
+
+
+def _archive(source: Source) -> Archive:
+    status = source.path.stat()
+    return _listed(source, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=limits.ARCHIVE_NESTING)
+def _listed(source: Source, *version: int) -> Archive:
+    """Kept, or an archive of 2,000 contracts would be listed 2,000 times."""
+    return Archive(source.read_bytes() if source.member else source.path)
+
+
+def _is_litter(name: str) -> bool:
+    return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES)
+
+
+@contextmanager
+def _named_errors() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise Unreadable("It was not found. It may have been moved, renamed or deleted.") from error
+    except PermissionError as error:
+        raise Unreadable("You lack permission to read it, or another program has it locked.") from error
+    except OSError as error:
+        raise Unreadable(f"It could not be opened ({error.strerror or error}).") from error
