@@ -38,7 +38,7 @@ class Aside:
 @dataclass(frozen=True)
 class Document:
     kind: Literal["pdf", "docx", "txt"]
-    text: str  # A blank line separates paragraphs. Lines of one paragraph are joined by a space.
+    text: str  # A blank line separates paragraphs. Only a break that was typed splits a paragraph's lines.
     sections: tuple[Section, ...] = ()  # In order of `start`.
     pages: tuple[Page, ...] = field(default=(), repr=False)  # Only a PDF has them.
     blocks: tuple[Block, ...] = field(default=(), repr=False)  # The layout of anything but a PDF.

@@ -13,6 +13,7 @@ class Emphasis:
     underline: bool = False
     superscript: bool = False
     struck: bool = False
+    caps: bool = False  # Shown in capitals. The text keeps the case that was typed.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,81 @@
+"""What is read from the XML, before it has offsets."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from reviewer.documents.document import Aside
+from reviewer.documents.word.styles import Look
+
+Role = Literal["body", "footnote", "endnote", "text box"]
+
+
+class Status(NamedTuple):
+    """Why some words are not plain contract text."""
+
+    kind: Literal["inserted", "deleted", "hidden"]
+    author: str = ""
+
+
+HIDDEN = Status("hidden")
+MERGED = Status("hidden")  # Told apart by identity: hidden list items are counted, but not in a merged cell.
+
+
+def is_shown(status: Status | None) -> bool:
+    return status is None or status.kind == "inserted"
+
+
+class Words(NamedTuple):
+    text: str
+    look: Look
+    status: Status | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Comment:
+    """Among a paragraph's pieces, it stands once where its range opens and once where it closes."""
+
+    text: str
+    author: str
+
+
+class Unread(NamedTuple):
+    what: str  # "picture", "chart"
+
+
+Piece = Words | Comment | Unread | Aside  # An Aside is a header or footer.
+
+
+@dataclass(slots=True)
+class Draft:
+    """A paragraph."""
+
+    pieces: list[Piece]
+    format: dict[str, Any] = field(default_factory=dict)  # Fields of `flow.Paragraph`.
+    number: Words | None = None  # With the tab that follows it, if one does.
+    mark: Status | None = None  # Of the paragraph mark that ends it.
+
+
+@dataclass(slots=True)
+class Box:
+    """A cell."""
+
+    row: int
+    column: int
+    items: list["Item"]
+    rows: int = 1
+    columns: int = 1
+
+
+@dataclass(slots=True)
+class Grid:
+    """A table."""
+
+    boxes: list[Box]
+    widths: tuple[float, ...]
+
+
+Item = Draft | Grid
+
+
+def has_words(pieces: list[Piece]) -> bool:
+    return any(type(x) is Words and is_shown(x.status) and not x.text.isspace() for x in pieces)

@@ -1,0 +1,114 @@
+"""One Word file: the parts it is made of, and the order in which they are read."""
+
+from reviewer.documents import limits
+from reviewer.documents.document import Aside
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.word.compose import Composition
+from reviewer.documents.word.drafts import Comment, Draft, Item, Piece, Status, Unread, Words, is_shown
+from reviewer.documents.word.drawings import Embedded
+from reviewer.documents.word.markup import Element, W, outermost
+from reviewer.documents.word.notes import Notes
+from reviewer.documents.word.numbering import Lists
+from reviewer.documents.word.package import DAMAGED, Allowance, Package
+from reviewer.documents.word.story import Story
+from reviewer.documents.word.styles import Look, Styles
+
+_OTHER_PROGRAMS = {"workbook": "an Excel workbook", "presentation": "a PowerPoint presentation"}
+_PAGE_FURNITURE = ("header", "footer")
+
+
+class WordFile:
+    def __init__(self, data: bytes, allowance: Allowance, depth: int = 0) -> None:
+        self.package = Package(data, allowance)
+        self.depth = depth
+        self._main = self.package.linked("", "officeDocument") or "word/document.xml"
+        self._root = self.package.xml(self._main)
+        if self._root.tag != W + "document":
+            other = _OTHER_PROGRAMS.get(self._root.tag.rpartition("}")[2])
+            raise Unreadable(f"This is {other}, not a Word file." if other else DAMAGED)
+        self.styles = Styles(self._part("styles"))
+        self.lists = Lists(self._part("numbering"), self.styles)
+        self.notes = Notes(self._root)
+        self._comments: dict[str, Comment] = {}
+        self._anchored: set[Comment] = set()
+
+    def read(self, status: Status | None = None) -> list[Item]:
+        self._read_comments()
+        items = Story(self, self._main).read(self._root, status)
+        items += self._read_notes("footnote") + self._read_notes("endnote")
+        rest: list[Piece] = [comment for comment in self._comments.values() if comment not in self._anchored]
+        return [*items, Draft(rest + self._read_margins())]
+
+    def comment_edge(self, edge: Element) -> list[Piece]:
+        comment = self._comments.get(edge.get(W + "id"))
+        if comment is None:
+            return []
+        self._anchored.add(comment)
+        return [comment]
+
+    def embedded(self, found: Embedded, status: Status | None, depth: int) -> list[Item]:
+        """The contents of a file inside this one, if it is of a kind that can be read."""
+        from reviewer.documents.word.chunks import chunk_lines
+
+        if found.part is None:
+            return [Draft([Unread("linked file")])] if is_shown(status) else []
+        try:
+            data = self.package.read(found.part)
+            if data.startswith(b"PK"):
+                # Each counts as several levels, so that files nest only a few deep.
+                return WordFile(data, self.package.allowance, depth + limits.NESTING // 4).read(status)
+            lines, pictures = chunk_lines(data, found.part)
+        except Unreadable:
+            self.package.allowance.spend()  # Past the limit, the whole file is refused.
+            return [Draft([Unread("embedded file")])] if is_shown(status) else []
+        items: list[Item] = [Draft([Words(line, Look(size=11), status)]) for line in lines if line]
+        return [*items, Draft([Unread("picture")] if pictures else [])]
+
+    def _part(self, kind: str) -> Element | None:
+        part = self.package.linked(self._main, kind)
+        return None if part is None else self.package.xml(part)
+
+    def _entries(self, kind: str) -> tuple[str, dict[str, Element]]:
+        """The part that holds the comments, footnotes or endnotes, and each of them by its id."""
+        root = self._part(kind + "s")
+        entries = {} if root is None else {x.get(W + "id"): x for x in outermost(root, (W + kind,))}
+        return self.package.linked(self._main, kind + "s") or "", entries
+
+    def _read_comments(self) -> None:
+        part, entries = self._entries("comment")
+        self._comments = {
+            number: Comment(self._aside(part, entry).text.replace("\n\n", "\n"), entry.get(W + "author", ""))
+            for number, entry in entries.items()
+        }
+
+    def _read_notes(self, kind: str) -> list[Item]:
+        if not self.notes.cited[kind]:
+            return []
+        part, entries = self._entries(kind)
+        story = Story(self, part, "footnote" if kind == "footnote" else "endnote")
+        waiting = dict(entries)
+        items: list[Item] = []
+        # A moved passage may cite its note twice, and the citation that stays is the one that counts.
+        kept = {citation.id for citation in self.notes.cited[kind] if is_shown(citation.status)}
+        for citation in self.notes.cited[kind]:
+            if citation.id not in entries and is_shown(citation.status):
+                items.append(Draft([Unread(f"missing {kind}")]))
+            elif citation.id in waiting and (is_shown(citation.status) or citation.id not in kept):
+                note = story.read(waiting.pop(citation.id), citation.status)
+                if citation.mark and note and isinstance(note[0], Draft):
+                    note[0].number = Words(citation.mark + " ", Look(), citation.status)
+                items += note
+        return items
+
+    def _read_margins(self) -> list[Piece]:
+        found: list[Piece] = []
+        for link in dict.fromkeys(self.package.links(self._main).values()):
+            if link.kind in _PAGE_FURNITURE and link.part in self.package:
+                margin = self._aside(link.part, self.package.xml(link.part))
+                if margin.text:
+                    text = margin.text.replace("\n\n", "\n")
+                    found.append(Aside("header" if link.kind == "header" else "footer", text))
+        return found
+
+    def _aside(self, part: str, root: Element) -> Composition:
+        return Composition(Story(self, part).read(root))

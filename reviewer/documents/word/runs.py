@@ -1,0 +1,186 @@
+"""The inside of a paragraph: its runs of words, and all that wraps them or hangs on them."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from reviewer.documents.word import drawings, fields
+from reviewer.documents.word.drafts import HIDDEN, Piece, Status, Unread, Words, is_shown
+from reviewer.documents.word.equations import equation
+from reviewer.documents.word.markup import ALTERNATIVES, OFF, Element, M, W, child, chosen
+from reviewer.documents.word.numbering import List
+from reviewer.documents.word.styles import Look
+from reviewer.documents.word.symbols import picture_font, readable, symbol
+
+if TYPE_CHECKING:
+    from reviewer.documents.word.story import Story
+
+CHANGES = {
+    **dict.fromkeys((W + "ins", W + "moveTo", W + "cellIns"), "inserted"),
+    **dict.fromkeys((W + "del", W + "moveFrom", W + "cellDel"), "deleted"),
+}
+COMMENT_EDGES = (W + "commentRangeStart", W + "commentRangeEnd", W + "commentReference")
+EQUATIONS = (M + "oMath", M + "oMathPara")
+_RUN, _LOOK, _TEXT, _DELETED_TEXT = W + "r", W + "rPr", W + "t", W + "delText"
+_NO_WORDS = {W + name for name in ("pPr", "sdtPr", "proofErr", "bookmarkStart", "bookmarkEnd", "rt")}
+_SIGNS = {W + "tab": "\t", W + "ptab": "\t", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
+_NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
+_DRAWINGS = (W + "drawing", W + "pict", W + "object")
+# Characters that look like others, or like nothing, and would defeat a search.
+_TIDY = str.maketrans(
+    {
+        **dict.fromkeys("\xad\u200b\u2060\ufeff", ""),
+        **dict.fromkeys("\n\r\xa0\u202f", " "),
+        **dict.fromkeys("\u2028\u2029", "\n"),
+        **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+    }
+)
+
+
+def changed(status: Status | None, change: Element) -> Status | None:
+    """The status inside a tracked change. What is deleted or hidden stays so, whoever inserted it."""
+    if not is_shown(status):
+        return status
+    return Status(CHANGES[change.tag], change.get(W + "author", ""))  # type: ignore[arg-type]
+
+
+def marked(status: Status | None, properties: Element | None) -> Status | None:
+    """The status of a paragraph mark, row or cell, which holds its tracked change among its properties."""
+    for setting in () if properties is None else properties:
+        if setting.tag in CHANGES:
+            status = changed(status, setting)
+    return status
+
+
+@dataclass(slots=True)
+class Field:
+    """One that has begun and not ended. Its result may run over many paragraphs."""
+
+    line: "Line"
+    first_piece: int
+    form_value: str
+    instruction: list[str] = field(default_factory=list)
+    has_result: bool = False
+
+
+class Line:
+    """Reads one paragraph into `pieces`. What is to follow the paragraph goes into `floating`."""
+
+    def __init__(self, story: "Story", style: str, place: tuple[List, int] | None, heading: int) -> None:
+        self._story, self._style, self._place, self._heading = story, style, place, heading
+        self.pieces: list[Piece] = []
+        self.floating: list[tuple[Element | str | drawings.Embedded, Status | None]] = []
+
+    def read(self, elements: Element, status: Status | None) -> None:
+        for element in elements:
+            tag = element.tag
+            if tag == _RUN:
+                look = self._story.file.styles.look(self._style, child(element, _LOOK))
+                self._run(element, look, HIDDEN if look.hidden and is_shown(status) else status)
+            elif tag in _NO_WORDS:
+                pass
+            elif tag in CHANGES:
+                self.read(element, changed(status, element))
+            elif tag in COMMENT_EDGES:
+                self.pieces += self._story.file.comment_edge(element)
+            elif tag in EQUATIONS:
+                self._add(equation(element), self._plain(), status)
+            elif tag == W + "fldSimple" and not len(element):
+                self._add(self._computed(element.get(W + "instr", "")), self._plain(), status)
+            elif tag == ALTERNATIVES:
+                self.read(chosen(element), status)
+            elif tag in (W + "subDoc", W + "altChunk"):
+                self.floating.append(
+                    (drawings.embedded(element, self._story.file.package, self._story.part), status)
+                )
+            elif tag == _TEXT:
+                self._add(element.text, self._plain(), status)
+            else:  # Links, content controls, smart tags, and wrappers not yet invented.
+                if tag == W + "sdt":
+                    fields.show_tick(element)
+                elif tag == W + "p":
+                    self._sign("\n", self._plain(), status)
+                self.read(element, status)
+
+    def _run(self, run: Element, look: Look, status: Status | None) -> None:
+        for element in run:
+            tag = element.tag
+            if tag == _LOOK:
+                pass
+            elif tag == _TEXT:
+                self._add(element.text, look, status)
+            elif tag in _SIGNS:
+                self._sign(_SIGNS[tag], look, status)
+            elif tag == _DELETED_TEXT:
+                self._add(element.text, look, Status("deleted") if is_shown(status) else status)
+            elif tag == W + "instrText":
+                if self._story.fields:
+                    self._story.fields[-1].instruction.append(element.text or "")
+            elif tag == W + "fldChar":
+                self._field(element, look, status)
+            elif tag == W + "sym":
+                self._sign(_symbol(element), look, status)
+            elif tag in _NOTES:
+                self._note(element, look, status)
+            elif tag in _DRAWINGS:
+                self._drawing(element, status)
+            elif tag == W + "contentPart":
+                self._drawing(run, status)
+            elif tag == ALTERNATIVES:
+                self._run(chosen(element), look, status)
+            else:
+                self.read((element,), status)
+
+    def _plain(self) -> Look:
+        return self._story.file.styles.look(self._style, None)
+
+    def _add(self, text: str | None, look: Look, status: Status | None) -> None:
+        if text and (look.font or not text.isascii() or "\n" in text or "\r" in text):
+            text = readable(text, look.font).translate(_TIDY)
+        if text:
+            self.pieces.append(Words(text, look, status))
+
+    def _sign(self, text: str, look: Look, status: Status | None) -> None:
+        if text:
+            self.pieces.append(Words(text, look, status))
+
+    def _field(self, edge: Element, look: Look, status: Status | None) -> None:
+        opened = self._story.fields
+        kind = edge.get(W + "fldCharType")
+        if kind == "begin":
+            opened.append(Field(self, len(self.pieces), fields.form_value(edge)))
+        elif opened:
+            current = opened[-1] if kind == "separate" else opened.pop()
+            if current.has_result:
+                return
+            current.has_result = True
+            # The results of fields inside its instruction are dropped only now, and only within this
+            # paragraph, so that a field which never ends cannot swallow the contract.
+            if current.line is self:
+                del self.pieces[current.first_piece :]
+            if current.form_value:
+                self._sign(current.form_value, look, status)
+            elif kind != "separate" and (status is None or status.kind != "deleted"):
+                self._sign(self._computed("".join(current.instruction)), look, status)
+
+    def _computed(self, instruction: str) -> str:
+        story = self._story
+        return fields.computed(instruction, story.file.lists, story.counters, self._place, self._heading)
+
+    def _note(self, reference: Element, look: Look, status: Status | None) -> None:
+        numbered = is_shown(status) and reference.get(W + "customMarkFollows", "0") in OFF
+        mark = self._story.file.notes.cite(_NOTES[reference.tag], reference.get(W + "id"), numbered, status)
+        self._sign(mark, look._replace(superscript=False), status)
+
+    def _drawing(self, drawing: Element, status: Status | None) -> None:
+        for found in drawings.contents(drawing, self._story.file.package, self._story.part):
+            if not isinstance(found, Unread):
+                self.floating.append((found, status))
+            elif is_shown(status):
+                self.pieces.append(found)
+
+
+def _symbol(element: Element) -> str:
+    try:
+        return symbol(int(element.get(W + "char", ""), 16), picture_font(element.get(W + "font")))
+    except ValueError:
+        return ""

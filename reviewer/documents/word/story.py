@@ -1,0 +1,163 @@
+"""A stretch of paragraphs and tables: the body, a note, a comment, a header or a footer."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from reviewer.documents import limits
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.word.drafts import (
+    HIDDEN,
+    MERGED,
+    Draft,
+    Item,
+    Piece,
+    Role,
+    Status,
+    Words,
+    has_words,
+    is_shown,
+)
+from reviewer.documents.word.drawings import Embedded
+from reviewer.documents.word.fields import show_tick
+from reviewer.documents.word.markup import ALTERNATIVES, Element, W, child, chosen
+from reviewer.documents.word.numbering import Counters, Level, List
+from reviewer.documents.word.package import TOO_DEEP
+from reviewer.documents.word.runs import CHANGES, COMMENT_EDGES, EQUATIONS, Field, Line, changed, marked
+from reviewer.documents.word.styles import Look, Settings
+from reviewer.documents.word.symbols import TICKED, UNTICKED, readable
+from reviewer.documents.word.tables import read_table
+
+if TYPE_CHECKING:
+    from reviewer.documents.word.file import WordFile
+
+_PARAGRAPH, _TABLE = W + "p", W + "tbl"
+_LOOSE = (W + "r", W + "altChunk", W + "subDoc", *EQUATIONS, *COMMENT_EDGES)  # Outside any paragraph.
+_NO_WORDS = (W + "tcPr", W + "sdtPr", W + "sectPr")
+_LONGEST_HEADING = 150  # Many firms number whole clauses with the Heading styles.
+
+
+class Story:
+    def __init__(self, file: "WordFile", part: str, role: Role = "body") -> None:
+        self.file, self.part = file, part
+        self.counters = Counters()
+        self.fields: list[Field] = []
+        self._role = role
+        self._depth = file.depth
+
+    def read(self, elements: Iterable[Element], status: Status | None = None) -> list[Item]:
+        self._depth += 1
+        if self._depth > limits.NESTING + 1:
+            raise Unreadable(TOO_DEEP)
+        items: list[Item] = []
+        unfinished: Draft | None = None  # Its paragraph mark is deleted or hidden, so the next one joins it.
+        for element, own in _blocks(elements, status):
+            if element.tag == _TABLE:
+                items.append(read_table(element, own, self.read))
+                unfinished = None
+                continue
+            if element.tag == _PARAGRAPH:
+                draft, line = self._paragraph(element, own, unfinished)
+                if unfinished is None:
+                    items.append(draft)
+                joins = not is_shown(draft.mark) and (unfinished or has_words(draft.pieces))
+                unfinished = draft if joins else None
+            else:
+                line = Line(self, "", None, 0)
+                line.read((element,), own)
+                items.append(Draft(line.pieces, {"role": self._role}))
+            for floating, floating_status in line.floating:
+                items += self._floating(floating, floating_status)
+        self._depth -= 1
+        return items
+
+    def _paragraph(self, element: Element, status: Status | None, before: Draft | None) -> tuple[Draft, Line]:
+        styles = self.file.styles
+        properties = child(element, W + "pPr")
+        mark_properties = child(properties, W + "rPr")
+        layout = styles.layout(properties)
+        mark = marked(status, mark_properties)
+        if is_shown(mark) and styles.look(layout["style"], mark_properties).hidden:
+            mark = HIDDEN
+        place = self.file.lists.place(layout)
+        heading = layout["outline"] + 1 if 0 <= layout.get("outline", 9) < 9 else 0
+        ends_section = child(properties, W + "sectPr") is not None
+        # Word counts a hidden item, which is how it skips numbers, but not a deleted or a bare section break.
+        doubtful = ends_section or (mark is not None and mark.kind == "deleted")
+        counted = place if before is None and status is not MERGED else None
+        label = self.counters.advance(*counted) if counted and not doubtful else ""
+        line = Line(self, layout["style"], place, heading)
+        line.read(element, status)
+        if ends_section:
+            self.file.notes.end_section()
+        if before:
+            assert before.mark
+            before.pieces += [Words("\n", Look(), before.mark), *line.pieces]
+            before.mark = mark
+            return before, line
+        worded = has_words(line.pieces)
+        if counted and doubtful and worded:
+            label = self.counters.advance(*counted)
+        level = place[0].levels[place[1]] if place else Level()
+        draft = Draft(line.pieces, self._format(layout, level, heading, line.pieces), mark=mark)
+        if label.strip() and place and (worded or is_shown(mark)):
+            look = styles.look(layout["style"], mark_properties, level.look)
+            if not look.hidden or mark is HIDDEN:
+                draft.number = _number(label, place, look, mark if is_shown(mark) else None, line.pieces)
+        return draft, line
+
+    def _format(self, layout: Settings, level: Level, heading: int, pieces: list[Piece]) -> dict[str, Any]:
+        if heading and sum(len(x.text) for x in pieces if type(x) is Words) > _LONGEST_HEADING:
+            heading = 0
+        indent, first_line = (
+            layout.get(name, level.layout.get(name, layout.get("inherited " + name, 0)))
+            for name in ("indent", "first line")
+        )
+        align = layout.get("align", "left")
+        return {
+            "heading": heading,
+            "indent": indent,
+            "first_line": first_line,
+            "align": align,
+            "role": self._role,
+        }
+
+    def _floating(self, found: Element | str | Embedded, status: Status | None) -> list[Item]:
+        if isinstance(found, Embedded):
+            return self.file.embedded(found, status, self._depth)
+        if isinstance(found, str):
+            return [Draft([Words(found + " ", Look(size=11), status)], {"role": "text box"})]
+        outer = self._role, self.fields
+        self._role, self.fields = "text box", []
+        items = self.read(found, status)
+        self._role, self.fields = outer
+        return items
+
+
+def _blocks(elements: Iterable[Element], status: Status | None) -> Iterator[tuple[Element, Status | None]]:
+    """Paragraphs and tables, out of whatever wraps them."""
+    for element in elements:
+        tag = element.tag
+        if tag in (_PARAGRAPH, _TABLE) or tag in _LOOSE:
+            yield element, status
+        elif tag in CHANGES:
+            yield from _blocks(element, changed(status, element))
+        elif tag not in _NO_WORDS:
+            if tag == W + "sdt":
+                show_tick(element)
+            yield from _blocks(chosen(element) if tag == ALTERNATIVES else element, status)
+
+
+def _number(
+    label: str, place: tuple[List, int], look: Look, status: Status | None, pieces: list[Piece]
+) -> Words | None:
+    level = place[0].levels[place[1]]
+    label = readable(label, look.font if level.form == "bullet" else "").replace("\xa0", " ").strip()
+    first = next(
+        (x.text.lstrip() for x in pieces if type(x) is Words and is_shown(x.status) and x.text.strip()), ""
+    )
+    if level.form == "bullet":
+        label = "◦" if label == "o" else label  # Word's second-level bullet is a Courier o.
+        if not first and label not in (TICKED, UNTICKED):
+            return None
+    gap = "" if level.joined and first.startswith((".", ":", ")")) else "\t"
+    return Words(label + gap, look._replace(underline=look.underline and level.joined), status)

@@ -1,0 +1,166 @@
+"""How text and paragraphs look, once their styles are applied."""
+
+from typing import Any, NamedTuple
+
+from reviewer.documents import limits
+from reviewer.documents.word.markup import OFF, VAL, Element, W, child, integer, points, value
+from reviewer.documents.word.symbols import picture_font
+
+Settings = dict[str, Any]
+
+
+class Look(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    superscript: bool = False
+    struck: bool = False
+    caps: bool = False
+    hidden: bool = False
+    size: float = 10
+    font: str = ""  # Only a picture font is named.
+
+
+_SWITCHES = {
+    W + "b": "bold",
+    W + "i": "italic",
+    W + "u": "underline",
+    W + "strike": "struck",
+    W + "dstrike": "struck",
+    W + "caps": "caps",
+    W + "vanish": "hidden",
+}
+_SIZE, _RAISED, _FONTS, _STYLE = W + "sz", W + "vertAlign", W + "rFonts", W + "rStyle"
+_NOTED = dict.fromkeys((*_SWITCHES, _SIZE, _RAISED, _STYLE), VAL) | {_FONTS: W + "ascii"}
+_TOGGLES = ("bold", "italic", "struck", "caps", "hidden")
+_ALIGN = {"center": "center", "right": "right", "end": "right", "both": "justify", "distribute": "justify"}
+_INDENT, _JUSTIFY, _LIST, _OUTLINE, _PARAGRAPH_STYLE = (
+    W + name for name in ("ind", "jc", "numPr", "outlineLvl", "pStyle")
+)
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        styles = [] if root is None else list(root.iterchildren(W + "style"))
+        self._styles = {style.get(W + "styleId"): style for style in styles}
+        self._normal = next(
+            (
+                style.get(W + "styleId")
+                for style in styles
+                if style.get(W + "type") == "paragraph" and style.get(W + "default", "0") not in OFF
+            ),
+            "",
+        )
+        defaults = child(root, W + "docDefaults")
+        self._default_look = _look_of(_noted(child(child(defaults, W + "rPrDefault"), W + "rPr")))
+        self._default_layout = layout_of(child(child(defaults, W + "pPrDefault"), W + "pPr"))
+        self._resolved: dict[str, tuple[Settings, Settings]] = {}
+        self._looks: dict[tuple[Any, ...], Look] = {}
+
+    def layout(self, properties: Element | None) -> Settings:
+        """A paragraph's settings. Its own style is under "style"."""
+        own = layout_of(properties)
+        if own.get("style") not in self._styles:
+            own["style"] = self._normal
+        return _over(self._resolve(own["style"])[0], own)
+
+    def look(self, style: str, *properties: Element | None) -> Look:
+        """Of a run in a paragraph of a style. Later properties override earlier ones."""
+        noted = _noted(properties[0]) if len(properties) == 1 else sum(map(_noted, properties), ())
+        look = self._looks.get((style, noted))
+        if look is None:
+            own = _look_of(noted)
+            paragraph, character = self._resolve(style)[1], self._resolve(own.pop("style", ""))[1]
+            # Italic inside italic is upright: between the two kinds of style, these switch each other.
+            toggled = {
+                name: character[name] != paragraph.get(name, False) for name in _TOGGLES & character.keys()
+            }
+            look = self._looks[style, noted] = Look(
+                **self._default_look | paragraph | character | toggled | own
+            )
+        return look
+
+    def list_of(self, style: str) -> int:
+        return self._resolve(style)[0].get("list", 0)
+
+    def _resolve(self, name: str) -> tuple[Settings, Settings]:
+        if name not in self._resolved:
+            chain: list[Element] = []
+            style = self._styles.get(name)
+            while style is not None and style not in chain and len(chain) < limits.NESTING:
+                chain.append(style)
+                style = self._styles.get(value(style, "basedOn") or "")
+            layout, look = self._default_layout, {}
+            for style in reversed(chain):
+                own = layout_of(child(style, W + "pPr"))
+                title = (value(style, "name") or "").lower()
+                if title == "title" or title.startswith("heading "):
+                    own.setdefault("outline", integer(title[8:], 1) - 1)
+                if "list" in own:
+                    own["list style"] = style.get(W + "styleId")
+                layout = _over(layout, own)
+                look |= _look_of(_noted(child(style, W + "rPr")))
+            look.pop("style", None)
+            self._resolved[name] = layout, look
+        return self._resolved[name]
+
+
+def layout_of(properties: Element | None) -> Settings:
+    """The settings that one `w:pPr` makes."""
+    found: Settings = {}
+    for setting in () if properties is None else properties:
+        tag = setting.tag
+        if tag == _PARAGRAPH_STYLE:
+            found["style"] = setting.get(VAL)
+        elif tag == _INDENT:
+            if left := setting.get(W + "left") or setting.get(W + "start"):
+                found["indent"] = points(left)
+            if hanging := setting.get(W + "hanging"):
+                found["first line"] = -points(hanging)
+            elif first := setting.get(W + "firstLine"):
+                found["first line"] = points(first)
+        elif tag == _JUSTIFY:
+            found["align"] = _ALIGN.get(setting.get(VAL), "left")
+        elif tag == _OUTLINE:
+            found["outline"] = integer(setting.get(VAL), 9)
+        elif tag == _LIST:
+            for name, key in (("numId", "list"), ("ilvl", "level")):
+                if (number := value(setting, name)) is not None:
+                    found[key] = integer(number)
+    return found
+
+
+def _over(base: Settings, own: Settings) -> Settings:
+    """A list's indents beat those inherited from before it was applied, and lose to any others."""
+    merged = base.copy()
+    if "list" in own or "level" in own:
+        for name in ("indent", "first line"):
+            if name in merged:
+                merged["inherited " + name] = merged.pop(name)
+    return merged | own
+
+
+def _noted(properties: Element | None) -> tuple[tuple[str, str | None], ...]:
+    if properties is None:
+        return ()
+    return tuple(
+        [(tag, setting.get(_NOTED[tag])) for setting in properties if (tag := setting.tag) in _NOTED]
+    )
+
+
+def _look_of(noted: tuple[tuple[str, str | None], ...]) -> Settings:
+    found: Settings = {}
+    for tag, setting in noted:
+        if tag == W + "dstrike" and setting in OFF:
+            found.setdefault("struck", False)
+        elif tag in _SWITCHES:
+            found[_SWITCHES[tag]] = setting not in OFF
+        elif tag == _RAISED:
+            found["superscript"] = setting == "superscript"
+        elif tag == _STYLE:
+            found["style"] = setting or ""
+        elif tag == _FONTS and setting:
+            found["font"] = picture_font(setting)
+        elif tag == _SIZE and (size := points(setting, 2)) > 0:
+            found["size"] = size
+    return found
