@@ -25,9 +25,13 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Aside:
-    """Words in the file that are not contract text, and so are not in `Document.text`."""
+    """Something in the file that is not plain contract text. Only inserted words are in `Document.text`.
 
-    kind: Literal["header", "footer", "comment", "hidden", "deleted", "inserted"]
+    A "note" stands where a footnote or endnote is cited, and holds its mark, a space and its words.
+    An "unread" stands where a picture or the like is, and names the kind of thing.
+    """
+
+    kind: Literal["header", "footer", "comment", "hidden", "deleted", "inserted", "note", "unread"]
     text: str
     # What a comment is about, or what was inserted. The two are equal where words were left out.
     start: int = 0

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from reviewer.documents import limits
 from reviewer.documents.document import Aside
 from reviewer.documents.flow import Block, Cell, Emphasis, Paragraph, Table
-from reviewer.documents.word.drafts import Comment, Draft, Grid, Item, Status, Unread, Words, is_shown
+from reviewer.documents.word.drafts import (
+    Citation,
+    Comment,
+    Draft,
+    Grid,
+    Item,
+    Status,
+    Unread,
+    Words,
+    is_shown,
+)
 
 _PLAIN = (False,) * 6
 _MARK = "¶"
@@ -29,13 +39,15 @@ class Composition:
         self._open: dict[Status, _Stretch] = {}  # Those that the next words of their status would extend.
         self._comments: dict[Comment, list[int]] = {}
         self._margins: list[Aside] = []
-        self.unread: dict[str, list[int]] = {}  # Where the things of each kind stand.
+        self._notes: list[Aside] = []
+        self.unread: list[tuple[int, Unread]] = []
         self.struck = False
         self.blocks = self._blocks(items)
         self.text = "\n\n".join(self._paragraphs)
 
     def asides(self) -> tuple[Aside, ...]:
         found = [Aside("comment", c.text, at[0], at[:2][-1], c.author) for c, at in self._comments.items()]
+        found += self._notes + [Aside("unread", thing.what, at, at) for at, thing in self.unread]
         for stretch in self._stretches:
             kind, author = stretch.status
             text = self.text[stretch.start : stretch.end] or "".join(stretch.texts).strip("\n")
@@ -86,7 +98,10 @@ class Composition:
             elif isinstance(piece, Comment):
                 self._comments.setdefault(piece, []).append(left)
             elif isinstance(piece, Unread):
-                self.unread.setdefault(piece.what, []).append(left)
+                self.unread.append((left, piece))
+            elif isinstance(piece, Citation):
+                if piece.note:
+                    self._notes.append(Aside("note", piece.note, left, left))
             elif isinstance(piece, Aside):
                 self._margins.append(piece)
         for stretch in self._open.values():

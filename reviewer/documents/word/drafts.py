@@ -40,9 +40,21 @@ class Comment:
 
 class Unread(NamedTuple):
     what: str  # "picture", "chart"
+    width: float = 0  # In points, where they are known.
+    height: float = 0
 
 
-Piece = Words | Comment | Unread | Aside  # An Aside is a header or footer.
+@dataclass(slots=True)
+class Citation:
+    """A reference to a footnote or endnote. Its mark stays out of the text, where it would split a phrase."""
+
+    id: str
+    mark: str  # Empty if the author typed one.
+    status: Status | None
+    note: str = ""  # Filled in when the notes are read.
+
+
+Piece = Words | Comment | Unread | Citation | Aside  # An Aside is a header or footer.
 
 
 @dataclass(slots=True)

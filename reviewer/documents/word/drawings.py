@@ -12,10 +12,6 @@ _EMU = 12_700  # To a point.
 _LENGTH = re.compile(r"(?:^|;)\s*(width|height)\s*:\s*([^;]+)")
 _NEVER_READ = {"chart": "chart", "contentPart": "handwritten note", "control": "form control"}
 
-# In points. Logos, seals and signatures are smaller; a pasted line of a contract is not.
-_LINE = (216, 9)
-_BLOCK = (144, 144)
-
 
 @dataclass(frozen=True, slots=True)
 class Embedded:
@@ -55,10 +51,7 @@ def contents(
         elif name in _NEVER_READ:
             yield Unread(_NEVER_READ[name])
         elif name == "blip" or (name == "imagedata" and _names_a_picture(element)):
-            large = not any(size) or any(
-                size[0] >= wide and size[1] >= high for wide, high in (_LINE, _BLOCK)
-            )
-            yield Unread("picture" if large else "small picture")
+            yield Unread("picture", *size)
         else:
             lengths = {} if any(size) else dict(_LENGTH.findall(element.get("style", "")))
             own = (points(lengths.get("width"), 1), points(lengths.get("height"), 1)) if lengths else size

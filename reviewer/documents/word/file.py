@@ -77,7 +77,7 @@ class WordFile:
     def _read_comments(self) -> None:
         part, entries = self._entries("comment")
         self._comments = {
-            number: Comment(self._aside(part, entry).text.replace("\n\n", "\n"), entry.get(W + "author", ""))
+            number: Comment(_as_text(Story(self, part).read(entry)), entry.get(W + "author", ""))
             for number, entry in entries.items()
         }
 
@@ -97,6 +97,7 @@ class WordFile:
                 note = story.read(waiting.pop(citation.id), citation.status)
                 if citation.mark and note and isinstance(note[0], Draft):
                     note[0].number = Words(citation.mark + " ", Look(), citation.status)
+                    citation.note = _as_text(note)
                 items += note
         return items
 
@@ -104,11 +105,11 @@ class WordFile:
         found: list[Piece] = []
         for link in dict.fromkeys(self.package.links(self._main).values()):
             if link.kind in _PAGE_FURNITURE and link.part in self.package:
-                margin = self._aside(link.part, self.package.xml(link.part))
-                if margin.text:
-                    text = margin.text.replace("\n\n", "\n")
+                text = _as_text(Story(self, link.part).read(self.package.xml(link.part)))
+                if text:
                     found.append(Aside("header" if link.kind == "header" else "footer", text))
         return found
 
-    def _aside(self, part: str, root: Element) -> Composition:
-        return Composition(Story(self, part).read(root))
+
+def _as_text(items: list[Item]) -> str:
+    return Composition(items).text.replace("\n\n", "\n")

@@ -1,17 +1,8 @@
 """Footnotes and endnotes: their marks, and the order in which they are cited."""
 
-from dataclasses import dataclass
-
-from reviewer.documents.word.drafts import Status
+from reviewer.documents.word.drafts import Citation, Status
 from reviewer.documents.word.markup import Element, W, child, integer, value
 from reviewer.documents.word.numerals import numeral, superscript
-
-
-@dataclass(frozen=True, slots=True)
-class Citation:
-    id: str
-    mark: str
-    status: Status | None
 
 
 class Notes:
@@ -27,8 +18,7 @@ class Notes:
             if value(self._settings(kind), "numRestart") == "eachSect":
                 self._counts[kind] = 0
 
-    def cite(self, kind: str, note: str, numbered: bool, status: Status | None) -> str:
-        """Records a reference to a note, and gives the mark that stands for it."""
+    def cite(self, kind: str, note: str, numbered: bool, status: Status | None) -> Citation:
         mark = ""
         if numbered:
             settings = self._settings(kind)
@@ -36,7 +26,7 @@ class Notes:
             mark = superscript(numeral(integer(value(settings, "numStart"), 1) + self._counts[kind], form))
             self._counts[kind] += 1
         self.cited[kind].append(Citation(note, mark, status))
-        return mark
+        return self.cited[kind][-1]
 
     def _settings(self, kind: str) -> Element | None:
         section = self._sections[self._section] if self._section < len(self._sections) else None

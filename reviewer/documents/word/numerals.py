@@ -34,7 +34,7 @@ def numeral(count: int, form: str) -> str:
 
 
 def superscript(mark: str) -> str:
-    """A note's mark in raised characters, so that a quote never turns $100 and note 1 into $1001."""
+    """A note's mark in raised characters, so that it is never taken for the number of a section."""
     return mark.lower().translate(_SUPERSCRIPT)
 
 

@@ -120,7 +120,7 @@ class Line:
             elif tag == W + "sym":
                 self._sign(_symbol(element), look, status)
             elif tag in _NOTES:
-                self._note(element, look, status)
+                self._note(element, status)
             elif tag in _DRAWINGS:
                 self._drawing(element, status)
             elif tag == W + "contentPart":
@@ -166,10 +166,11 @@ class Line:
         story = self._story
         return fields.computed(instruction, story.file.lists, story.counters, self._place, self._heading)
 
-    def _note(self, reference: Element, look: Look, status: Status | None) -> None:
+    def _note(self, reference: Element, status: Status | None) -> None:
         numbered = is_shown(status) and reference.get(W + "customMarkFollows", "0") in OFF
-        mark = self._story.file.notes.cite(_NOTES[reference.tag], reference.get(W + "id"), numbered, status)
-        self._sign(mark, look._replace(superscript=False), status)
+        self.pieces.append(
+            self._story.file.notes.cite(_NOTES[reference.tag], reference.get(W + "id"), numbered, status)
+        )
 
     def _drawing(self, drawing: Element, status: Status | None) -> None:
         for found in drawings.contents(drawing, self._story.file.package, self._story.part):

@@ -1,0 +1,53 @@
+"""Text that is not there: what a quote leaves redacted, unfilled or unticked."""
+
+import re
+
+_REDACTED = re.compile(
+    r"""[\[{(<][\s.…]{0,6}\*[\s*.…]{0,80}[\]})>] | \*\s?\*\s?\* | \[\s?[†‡\#+^~]{2,20}\s?\] | \[[†‡]\] | █ | ■{2}
+      | \[\s?X{3,40}\s?\] | \bREDACTED\b
+      | (?i: [\[{<(][^\[\]{}<>()]{0,60}?
+            (?:redact|confidential\s(?:treatment|portions?|(?:information|material)\s(?:\w+\s){0,3}omitted))
+          | \[omitted\] | \[confidential\] )""",
+    re.VERBOSE,
+)
+# As typed where a font has no box: "[ ] Annual", but not "within [ ] days".
+_TYPED_BOX = r"(?:^|(?<=[\n\t:])|(?<=[:.;]\s)|(?<=\s\s))(?:\[[ _]{1,3}\]|\( {1,3}\))(?=[ \t]{1,8}[^\W\d])"
+_UNTICKED = re.compile(rf"[☐□❏❐❑❒◻]|{_TYPED_BOX}")
+_TICKED = re.compile(r"\[ ?[xX✓✔] ?\]")
+_BLANK = re.compile(
+    r"""_{3} | …{3} | \.{8}(?![.\s]{0,200}\d) | \u2002{5} | \[[\s_.…●•·○◆♦-]{0,80}\] | [$£€]\s?[●•]
+      | \{\{ | <<[^<>]{1,80}>> | \b(?:TBD|TBC|TBA)\b | \b[Xx]{2,3}(?:[,./][Xx]{2,4})+\b | \bX{4,40}\b
+      | «\w{1,60}» | <[A-Z][A-Za-z ]{2,60}>
+      | (?i: \bclick\s(?:or\stap\s)?(?:here\s)?to\senter\b | \bchoose\san\sitem\b )""",
+    re.VERBOSE,
+)
+_BRACKETED = re.compile(r"\[([^\[\]]{1,300})\]")
+_PROMPT = re.compile(
+    r"\W*(?:insert|enter|fill|specify|describe|select|choose|add|name|date|number|amount|address|state|"
+    r"to\sbe|placeholder|\#)(?![a-z])",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"reserved|intentionally|deleted|not\sused|signature\spage|remainder|follow|continued|\b(?:sic|seal|logo|page)\b",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL = 6  # Words, as in "[Date of Safe]".
+
+
+def gaps_in(quote: str) -> tuple[str, ...]:
+    """Any of "redacted", "unfilled" and "unticked", in that order."""
+    rest, redactions = _REDACTED.subn("\0", quote)
+    rest, boxes = _UNTICKED.subn("\0", rest)
+    if _TICKED.search(rest) and "[ ]" in rest:
+        rest, boxes = rest.replace("[ ]", "\0"), boxes + 1
+    unfilled = _BLANK.search(rest) or any(_is_placeholder(words) for words in _BRACKETED.findall(rest))
+    found = {"redacted": redactions, "unfilled": unfilled, "unticked": boxes}
+    return tuple(gap for gap, present in found.items() if present)
+
+
+def _is_placeholder(bracketed: str) -> bool:
+    if "\0" in bracketed or _REMARK.search(bracketed):
+        return False
+    words = bracketed.split()
+    label = len(words) <= _LONGEST_LABEL and sum(map(str.isalpha, bracketed)) > 3
+    return label or _PROMPT.match(bracketed) is not None

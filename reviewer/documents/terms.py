@@ -1,0 +1,218 @@
+"""Defined terms: where each is defined, and where it is used."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.documents.document import Document
+from reviewer.documents.flow import Block, Paragraph, Table
+
+LONGEST_DEFINITION = 2_000
+_LONGEST_TERM = 10  # Words.
+_LEAD_IN = 500  # Characters kept before (the "Term").
+
+# Where a term is defined more than once, the lowest of these wins.
+_STATED, _IN_TABLE, _IN_PASSING, _POINTER = range(4)
+
+_QUOTED = re.compile(
+    r"""[“"]\s?([^\W_a-z][^“”"]{0,90}?)[\s,.:]{0,2}[”"]|(?<!\w)[‘']([A-Z][^‘’'\n]{0,60})[’'](?!\w)"""
+)
+_VERB = (
+    r"(?:shall\s+|will\s+|each\s+){0,2}(?:means?\b|(?P<pointer>ha(?:s|ve)\s+the\s+(?:same\s+|respective\s+)?"
+    r"(?:meaning|definition)|(?:is|as)\s+defined\s+(?:in|above|below))|refers?\s+to\b|(?:is|be)\s+defined\s+as\b)"
+)
+_MEANS = re.compile(rf"[^.;:]{{0,90}}?\b{_VERB}|\s*(?:shall\s+)?(?:includes?|is|are|be)\b", re.IGNORECASE)
+_POINTS = re.compile(r"\W{0,6}(?:has|have|shall\s+have)\s+the\s+meaning", re.IGNORECASE)
+_NAMED = re.compile(
+    r"(?:referred\s+to(?:\s+\w+){0,5}\s+as|called|hereinafter|collectively|together|known\s+as|constitutes?)"
+    r",?\s+(?:as\s+)?(?:(?:the|an?)\s+)?$"
+)
+_EXAMPLE = re.compile(r"(?:e\.g\.|such\sas|marked|labell?ed|entitled|titled|as\sdefined|words?)[^()]{0,30}$")
+_LABEL = r"[A-Z][\w&/’'-]*+(?:[ ](?:(?:of|and|in|for|to|the|&)[ ]){0,2}[A-Z][\w&/’'-]*+){0,6}"
+_UNQUOTED = re.compile(
+    rf"(?:^|(?<=[\t])|(?<=[.)\d][ ]))(?P<term>{_LABEL})(?:\s{{1,9}}{_VERB}|(?P<colon>:)\s)", re.MULTILINE
+)
+_WHOLE_LABEL = re.compile(_LABEL)
+_OPENS = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*(?:[\w(.)]{1,9}\s+)?\Z")
+_PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n\s*")
+_ITEM = re.compile(r"\(?(?:[a-z]{1,4}|\d\d?)\)|[a-z]|[•●◦▪]")
+_ITEM_LABEL = re.compile(r"\(\w{1,4}\)")
+_SENTENCE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[a-z)”\"]{4})[.;]\s+(?=[A-Z])")
+_WORD = re.compile(r"\w+|[^\w\s]")
+_CAPITALISED = re.compile(r"(?<!\w)[^\W_a-z]\w*")
+_NEXT_WORD = re.compile(r"[^\S\n]{0,20}\n?[^\S\n]{0,20}(\w+|[^\w\s])")
+# Labels of forms and signature blocks, and words that only happen to open a sentence.
+_NOT_TERMS = {
+    *("name", "title", "date", "by", "signature", "address", "email", "attention", "print name", "yes", "no"),
+    *("this", "that", "it", "which", "the", "a", "as is", "as available", "note", "section", "phone", "fax"),
+}
+
+
+class Definition(NamedTuple):
+    start: int
+    end: int
+    term: str
+    rank: int
+
+
+def find_terms(document: Document) -> Iterator[tuple[int, int, Definition]]:
+    """Each use of a defined term, in order."""
+    text = document.text
+    defined = _by_spelling([*_in_tables(text, document.blocks), *_in_text(document)])
+    openings = {words[:n] for words in defined for n in range(1, len(words) + 1)}
+    done = 0
+    for first in _CAPITALISED.finditer(text):
+        words: tuple[str, ...] = (first[0],)
+        if words not in openings or first.start() < done:
+            continue
+        start, end = first.span()
+        longest = None
+        while words in openings:
+            if words in defined:
+                longest, done = defined[words], end
+            following = _NEXT_WORD.match(text, end)
+            if not following:
+                break
+            words, end = (*words, following[1]), following.end()
+        if longest:
+            # A schedule may define a term afresh, so the last definition before the use is the likeliest.
+            definition = longest[max(bisect_right(longest, start, key=lambda x: x.start) - 1, 0)]
+            if not definition.start <= start < definition.end:
+                yield start, done, definition
+
+
+def _by_spelling(definitions: list[Definition]) -> dict[tuple[str, ...], list[Definition]]:
+    """The best definitions of each term, under every way in which it may be written."""
+    exact: dict[tuple[str, ...], list[Definition]] = {}
+    for definition in sorted(definitions, key=lambda x: (x.rank, x.start)):
+        term = definition.term.removesuffix("(s)")
+        words = tuple(_WORD.findall(term))
+        if len(words) <= _LONGEST_TERM and sum(map(str.isalpha, term)) > 1 and term.lower() not in _NOT_TERMS:
+            rivals = exact.setdefault(words, [])
+            if not rivals or rivals[0].rank == definition.rank == _STATED:
+                rivals.append(definition)
+    found: dict[tuple[str, ...], list[Definition]] = {}
+    for words, rivals in exact.items():
+        plain = (
+            tuple(map(str.title, words)) if " ".join(words).isupper() and len("".join(words)) > 4 else words
+        )
+        for last in _numbers(plain[-1]):
+            found.setdefault((*plain[:-1], last), rivals)
+            found.setdefault(tuple(map(str.upper, (*plain[:-1], last))), rivals)
+    return found | exact
+
+
+def _numbers(word: str) -> tuple[str, ...]:
+    """A word in the singular and the plural."""
+    if word.endswith("ies"):
+        return word, word[:-3] + "y"
+    if word.endswith(("ss", "x", "ch")):
+        return word, word + "es"
+    if word.endswith("s"):
+        return word, word[:-2] if word.endswith(("sses", "xes")) else word[:-1]
+    return word, word[:-1] + "ies" if word.endswith("y") and word[-2:-1] not in "aeou" else word + "s"
+
+
+def _in_text(document: Document) -> Iterator[Definition]:
+    text = document.text
+    stated: list[tuple[int, str, int]] = []
+    for quoted in _QUOTED.finditer(text):
+        start, end = quoted.span()
+        term = " ".join((quoted[1] or quoted[2]).split())
+        before = text[max(start - 200, 0) : start]
+        outside_items = _ITEM_LABEL.sub("", before)
+        bracketed = outside_items.rfind("(") > outside_items.rfind(")")
+        means = _MEANS.match(text, end)
+        if _EXAMPLE.search(before[-50:]):
+            continue
+        if (bracketed and ")" in text[end : end + 150]) or _NAMED.search(before[-80:]):
+            yield _in_passing(text, start, end, term)
+        elif means or _OPENS.search(before[-40:]):
+            stated.append((start, term, _POINTER if means and means["pointer"] else _STATED))
+    for label in _UNQUOTED.finditer(text):
+        start = label.start()
+        if label["colon"] and not (
+            _OPENS.search(text[max(start - 40, 0) : start]) and _in_glossary(document, start)
+        ):
+            continue
+        pointer = label["pointer"] or _POINTS.match(text, label.end())
+        stated.append((start, label["term"].removeprefix("The "), _POINTER if pointer else _STATED))
+    stated.sort()
+    starts = [start for start, _, _ in stated]
+    sections = [section.start for section in document.sections if not section.number.endswith(")")]
+    for start, term, rank in stated:
+        # In '"Control" or "Controlled" means', the second term does not end the first one's definition.
+        limit = min(_after(starts, start + len(term) + 30), _after(sections, start + len(term)), len(text))
+        yield Definition(start, _definition_end(text, start, term, limit), term, rank)
+
+
+def _after(starts: list[int], offset: int) -> int:
+    index = bisect_right(starts, offset)
+    return starts[index] if index < len(starts) else 1 << 62
+
+
+def _in_glossary(document: Document, offset: int) -> bool:
+    index = bisect_right(document.sections, offset, key=lambda section: section.start)
+    near = document.sections[max(index - 300, 0) : index]
+    return any(s.end > offset and re.search("defin|interpret", s.heading, re.IGNORECASE) for s in near)
+
+
+def _definition_end(text: str, start: int, term: str, limit: int) -> int:
+    """The end of its paragraph, or of the list that the paragraph opens."""
+    end = min(limit, start + LONGEST_DEFINITION)
+    for gap in _PARAGRAPH_END.finditer(text, start + len(term) + 12, end):
+        last = text[gap.start() - 8 : gap.start()].rstrip()
+        if last.endswith(".") or not (last.endswith(":") or _ITEM.match(text, gap.end())):
+            end = gap.start()
+            break
+    return start + len(text[start:end].rstrip())
+
+
+def _in_passing(text: str, start: int, end: int, term: str) -> Definition:
+    """A term in brackets is defined by the words that lead up to it."""
+    first = max(start - _LEAD_IN, 0)
+    stops = [stop.end() for stop in _SENTENCE.finditer(text, first, start)]
+    if stops:
+        first = stops[-1]
+    elif first:
+        first = max(text.find(" ", first, start) + 1, first)
+    return Definition(first, max(text.find(")", end, end + 150) + 1, end), term, _IN_PASSING)
+
+
+def _in_tables(text: str, blocks: tuple[Block, ...]) -> Iterator[Definition]:
+    """Rows of a label and a value, as in a glossary or on a cover page."""
+    for table in blocks:
+        if not isinstance(table, Table):
+            continue
+        widths = Counter(cell.row for cell in table.cells)
+        for cell, value in zip(table.cells, (*table.cells[1:], None), strict=False):
+            yield from _in_tables(text, cell.blocks)
+            label = cell.blocks[0] if cell.blocks else None
+            if not (value and value.blocks and value.row == cell.row and isinstance(label, Paragraph)):
+                continue
+            written = (
+                text[label.start : min(label.end, label.start + 200)]
+                .split("\n")[0]
+                .rpartition("\t")[2]
+                .strip(" :")
+            )
+            quoted = _QUOTED.match(written)
+            term = written.strip("“”\"‘’' ") if not quoted else quoted[1] or quoted[2]
+            end = min(_end_of(value.blocks), label.start + LONGEST_DEFINITION)
+            heads_column = cell.row == 0 and re.fullmatch(
+                r"(?i)\s*(?:definitions?|meaning|description|details)", text[label.end : end]
+            )
+            if quoted or (widths[cell.row] == 2 and _WHOLE_LABEL.fullmatch(term) and not heads_column):
+                pointer = _POINTS.match(text, label.end)
+                yield Definition(
+                    label.start, end, term, _POINTER if pointer else _STATED if quoted else _IN_TABLE
+                )
+
+
+def _end_of(blocks: tuple[Block, ...]) -> int:
+    last = blocks[-1]
+    if isinstance(last, Paragraph):
+        return last.end
+    return _end_of(next(cell.blocks for cell in reversed(last.cells) if cell.blocks))

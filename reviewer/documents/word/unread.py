@@ -1,0 +1,38 @@
+"""What to tell the lawyer about pictures and other things whose words were not read."""
+
+from reviewer.documents.document import Document
+from reviewer.documents.word.drafts import Unread
+
+# In points. A seal, signature or formula is smaller than both; a pasted line of a contract is not.
+_LINE = (216, 9)
+_BLOCK = (144, 144)
+_LETTERHEAD_HEIGHT = 100
+_OPENING = 300  # Characters. A logo stands within them, and a letterhead before the first.
+_TEXT_PER_PICTURE = 200  # With less, the pictures may be the contract, whatever their size.
+_MOST_PLACES = 5
+_SMALL = "small picture"
+
+
+def report_unread(document: Document, things: list[tuple[int, Unread]]) -> tuple[list[str], bool]:
+    """A warning for each kind of thing, and whether any could hold a clause."""
+    mostly_text = len(document.text) >= _TEXT_PER_PICTURE * len(things)
+    places: dict[str, list[int]] = {}
+    for at, thing in things:
+        what = thing.what
+        if mostly_text and (thing.width or thing.height):
+            small = not any(thing.width >= wide and thing.height >= high for wide, high in (_LINE, _BLOCK))
+            if (small and at < _OPENING) or (at == 0 and thing.height < _LETTERHEAD_HEIGHT):
+                continue
+            what = _SMALL if small else what
+        places.setdefault(what, []).append(at)
+    return [_warning(document, *kind) for kind in places.items()], bool(places.keys() - {_SMALL})
+
+
+def _warning(document: Document, what: str, places: list[int]) -> str:
+    sections = (document.section_at(max(place - 1, 0)) for place in places[:_MOST_PLACES])
+    numbers = [section.number if section else "" for section in sections]
+    known = all(numbers) and len(places) <= _MOST_PLACES
+    where = f" (near {', '.join(dict.fromkeys(numbers))})" if known else ""
+    subject = f"One {what}{where} was" if len(places) == 1 else f"{len(places):,} {what}s{where} were"
+    advice = ", or save it as a PDF and add that" if what == "picture" else ""
+    return f"{subject} not read, and may hold words. Check the original in Word{advice}."
