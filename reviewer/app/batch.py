@@ -1,0 +1,111 @@
+"""Reads or scans files without keeping them in a matter, for the command line."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from reviewer.app.pipeline import FAULT, Pipeline
+from reviewer.app.workers import Workers
+from reviewer.cascade.findings import Scan
+from reviewer.documents.document import Document
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.kinds import WORD_SUFFIXES
+from reviewer.documents.sources import Skipped, Source, find_sources
+from reviewer.errors import Cancelled, UserError
+from reviewer.matter.database import SUFFIX
+
+# How many files may finish ahead of a slow one before the cores wait for it. It bounds the memory.
+_AHEAD = 32
+_PRECIOUS = {".pdf", ".zip", SUFFIX, *WORD_SUFFIXES}
+
+
+@dataclass(frozen=True)
+class Scanned:
+    source: Source
+    document: Document
+    scan: Scan
+
+
+def read_file(path: Path, password: str | None) -> Document:
+    found = list(find_sources([path]))
+    if len(found) != 1:
+        raise UserError(f"{path} holds {len(found)} files. Name one of them.")
+    source = found[0]
+    try:
+        if isinstance(source, Skipped):
+            raise Unreadable(source.reason)
+        with closing(Workers(1)) as workers:
+            return workers.read(source.read_bytes(), source.name, password)
+    except Unreadable as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def files_to_scan(paths: Sequence[Path], output: Path | None) -> list[Source | Skipped]:
+    """Refuses an output that would take the place of an input, or of any other contract or matter."""
+    found = list(find_sources(paths))
+    if output and os.path.lexists(output):
+        named = [*paths, *(each.path for each in found if isinstance(each, Source))]
+        if output.suffix.lower() in _PRECIOUS or any(_same_file(path, output) for path in named):
+            raise UserError(f"The results would overwrite {output}. Choose another name for them.")
+        # The last run's results are no contract that was missed.
+        found = [
+            each for each in found if isinstance(each, Source) or not _same_file(each.source.path, output)
+        ]
+    if not found:
+        raise UserError(f"There are no files to scan in {', '.join(map(str, paths))}.")
+    return found
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
+def scan_files(
+    found: Sequence[Source | Skipped], model: Path, password: str | None = None
+) -> Generator[Scanned | Skipped]:
+    """An outcome for each, in the order given. Closing the iterator stops the work."""
+    files = sum(isinstance(each, Source) for each in found)
+    pipeline, stopped = Pipeline(model), threading.Event()
+    all_cores = files < pipeline.lanes
+
+    def check(*_: float) -> None:
+        if stopped.is_set():
+            raise Cancelled
+
+    def work(source: Source | Skipped) -> Scanned | Skipped:
+        if isinstance(source, Skipped):
+            return source
+        try:
+            document = pipeline.read(source.read_bytes(), source.name, password, True, check)
+            return Scanned(source, document, pipeline.scan(document, check, all_cores))
+        except Unreadable as error:
+            return Skipped(source, str(error))
+        except (UserError, Cancelled):
+            raise
+        except Exception as error:  # A bug, but it costs only this file.
+            return Skipped(source, f"{FAULT} ({type(error).__name__})")
+
+    lanes = ThreadPoolExecutor(pipeline.lanes, "scan")
+    under_way: deque[Future[Scanned | Skipped]] = deque()
+    try:
+        pipeline.warm_up(files)
+        for number, each in enumerate(found, 1):
+            under_way.append(lanes.submit(work, each))
+            if files and number == min(len(found), _AHEAD):
+                pipeline.model(all_cores)  # It loads while the readers start.
+            if len(under_way) > _AHEAD:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        stopped.set()
+        pipeline.close()
+        lanes.shutdown(cancel_futures=True)

@@ -1,0 +1,52 @@
+"""What a Review tells its listener, from any thread."""
+
+from dataclasses import dataclass
+
+from reviewer.app.contract import Contract
+from reviewer.matter.files import FileEntry
+
+
+@dataclass(frozen=True)
+class FilesChanged:
+    changed: tuple[FileEntry, ...]  # New ones too.
+    removed: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The current file as it now stands."""
+
+    file: FileEntry
+    contract: Contract | None  # None when it is locked or could not be read.
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int = 0
+    total: int = 0
+    fraction: float = 0
+    activity: str = ""
+    running: bool = False
+
+
+@dataclass(frozen=True)
+class UndoChanged:
+    undo: str | None
+    redo: str | None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something the lawyer should know, which no call of theirs is waiting to hear."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """A bug in background work."""
+
+    error: BaseException
+
+
+Event = FilesChanged | Shown | Progress | UndoChanged | Notice | Crashed

@@ -1,0 +1,172 @@
+"""Takes a file of the matter through its stages: text, then OCR, then the scan.
+
+Each stage is saved as it ends and skipped if it is there already, so work resumes where it stopped.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from reviewer.app.events import Crashed, Event, Notice
+from reviewer.app.jobs import Job, Jobs
+from reviewer.app.keeper import Keeper
+from reviewer.app.pipeline import FAULT, Pipeline
+from reviewer.documents.errors import PasswordNeeded, Unreadable
+from reviewer.documents.read import Progress
+from reviewer.documents.sources import Source
+from reviewer.errors import Cancelled, UserError
+from reviewer.matter.documents import Reviewed, waits_for_ocr
+from reviewer.matter.files import FileEntry
+from reviewer.matter.matter import Removed
+
+_READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
+
+
+@dataclass(frozen=True)
+class Original:
+    document: str | None  # Its hash, or failing that the hash it last had.
+    data: bytes | None = field(default=None, repr=False)
+    absence: str = ""  # Why there is no data.
+
+    def require(self) -> bytes:
+        if self.data is None:
+            raise Unreadable(self.absence)
+        return self.data
+
+
+class Intake:
+    def __init__(self, keeper: Keeper, pipeline: Pipeline, model: str, tell: Callable[[Event], None]) -> None:
+        self.passwords: dict[str | None, str] = {}  # By document, in memory only.
+        self.jobs = Jobs(pipeline.lanes, self._work, tell)
+        self._keeper, self._pipeline, self._model, self._tell = keeper, pipeline, model, tell
+        self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
+        self._making_lock = threading.Lock()
+
+    def has_work(self, file: FileEntry) -> bool:
+        return file.state not in ("locked", "failed") and file.model != self._model
+
+    def original(self, file_id: int) -> Original:
+        """Reads the file from its place, and notices if it is no longer the one that was reviewed."""
+        file = self._keeper.matter.file(file_id)
+        if file.earlier:
+            return Original(file.document, absence="It has changed since this version was reviewed.")
+        try:
+            data = Source.parse(file.source).read_bytes()
+        except Unreadable as error:
+            return Original(file.document, absence=str(error))
+        digest = hashlib.sha256(data).hexdigest()
+        if kept := self._keeper.do(lambda matter: matter.link(file_id, digest)):
+            message = (
+                f"{file.name} has changed since it was reviewed. Your decisions are kept in {kept.name}."
+            )
+            self._tell(Notice(message))
+        return Original(digest, data)
+
+    def text(
+        self, file_id: int, original: Original, progress: Progress, urgent: bool, password: str | None = None
+    ) -> Reviewed:
+        """The document as far as it is known, which is at once for all but its scanned pages."""
+        with self._alone(original, "text", lambda: progress(0, 1)):
+            reviewed = self._keeper.do(lambda matter: matter.load(file_id))
+            return reviewed or self._read(file_id, original, password, False, progress, urgent)
+
+    def unlock(self, file_id: int, password: str) -> None:
+        original = self.original(file_id)
+        self._keeper.do(lambda matter: matter.unlock(file_id, password))
+        try:
+            self.text(file_id, original, lambda *_: None, urgent=True, password=password)
+        except PasswordNeeded:
+            raise
+        except Unreadable as error:
+            if original.data is not None:
+                self._note(file_id, str(error))
+            raise
+        self.passwords[original.document] = password
+
+    @contextmanager
+    def guarded(self, file_id: int) -> Iterator[None]:
+        """A file's failure is noted against that file. One of the matter or the model stops all work."""
+        try:
+            try:
+                yield
+            except PasswordNeeded:
+                self._note(file_id, "", needs_password=True)
+            except Unreadable as error:
+                self._note(file_id, str(error))
+            except (UserError, Cancelled):
+                raise
+            except Exception as error:
+                self._tell(Crashed(error))
+                self._note(file_id, FAULT)
+        except (Cancelled, Removed):
+            pass
+        except UserError as error:
+            self.jobs.cancel()
+            self._tell(Notice(str(error)))
+
+    def _work(self, job: Job) -> None:
+        with self.guarded(job.file_id):
+            name = self._keeper.matter.file(job.file_id).name
+            original = self.original(job.file_id)
+            if not self.has_work(self._keeper.matter.file(job.file_id)):
+                return
+            reading = self._progress(job, f"Reading {name}", 0, _READ)
+            reviewed = self.text(job.file_id, original, reading, self.jobs.is_first(job))
+            with self._alone(original, "scan", lambda: reading(1, 1)):
+                self._finish(job, name, original, reviewed)
+            if self._keeper.matter.file(job.file_id).problem:
+                self._note(job.file_id, "")
+
+    def _finish(self, job: Job, name: str, original: Original, reviewed: Reviewed) -> None:
+        # A copy of the file may have been finished while this one waited.
+        reviewed = self._keeper.do(lambda matter: matter.load(job.file_id)) or reviewed
+        if waits_for_ocr(reviewed.document):
+            progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
+            password = self.passwords.get(reviewed.hash)
+            reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
+        if reviewed.model == self._model:
+            return
+        start, job.all_cores = job.fraction, self.jobs.is_first(job)
+
+        def report(share: float) -> None:
+            self.jobs.report(job, f"Finding clauses in {name}", start + share * (1 - start), give_way=True)
+
+        report(0)
+        scan = self._pipeline.scan(reviewed.document, report, job.all_cores)
+        self._keeper.do(lambda matter: matter.keep_scan(reviewed, self._model, scan))
+
+    def _read(
+        self,
+        file_id: int,
+        original: Original,
+        password: str | None,
+        ocr: bool,
+        progress: Progress,
+        urgent: bool,
+    ) -> Reviewed:
+        name = self._keeper.matter.file(file_id).name
+        document = self._pipeline.read(original.require(), name, password, ocr, progress, urgent)
+        return self._keeper.do(lambda matter: matter.keep_text(str(original.document), document, password))
+
+    def _progress(self, job: Job, activity: str, start: float, end: float) -> Progress:
+        return lambda done, total: self.jobs.report(
+            job, activity, start + (end - start) * done / (total or 1)
+        )
+
+    def _note(self, file_id: int, problem: str, needs_password: bool = False) -> None:
+        self._keeper.do(lambda matter: matter.note_problem(file_id, problem, needs_password))
+
+    @contextmanager
+    def _alone(self, original: Original, stage: str, tick: Callable[[], None]) -> Iterator[None]:
+        """Keeps two threads from doing the same stage of the same document."""
+        with self._making_lock:
+            lock = self._locks.setdefault((original.document, stage), threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            tick()
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,131 @@
+"""The queue of files to read and scan: a thread for each core, and the file on screen first."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from reviewer.app.events import Progress
+from reviewer.app.pipeline import FOR_THE_SCREEN
+from reviewer.errors import Cancelled
+
+_REPORT_EVERY = 0.1  # Seconds.
+
+
+@dataclass
+class Job:
+    file_id: int
+    activity: str = ""
+    fraction: float = 0
+    cancelled: bool = False
+    all_cores: bool = False  # It is scanning, and can use whatever cores the others give up.
+
+
+class Jobs:
+    def __init__(self, lanes: int, work: Callable[[Job], None], tell: Callable[[Progress], None]) -> None:
+        """`work` handles its own errors. `tell` must not call back."""
+        self.progress = Progress()
+        self._lanes, self._work, self._tell = lanes, work, tell
+        self._changed = threading.Condition()
+        self._waiting: dict[int, None] = {}
+        self._running: dict[int, Job] = {}
+        self._first: int | None = None
+        self._done = 0
+        self._told = 0.0
+        self._closed = False
+
+    def add(self, file_ids: Iterable[int]) -> None:
+        with self._changed:
+            if not self._closed:
+                self._waiting.update(dict.fromkeys(file_ids))
+                self._dispatch()
+
+    def ensure(self, file_ids: Iterable[int]) -> None:
+        """As `add`, but for files that are under way."""
+        with self._changed:
+            under_way = {job.file_id for job in self._running.values() if not job.cancelled}
+            self.add(each for each in file_ids if each not in under_way)
+
+    def put_first(self, file_id: int | None) -> None:
+        with self._changed:
+            self._first = file_id
+            self._dispatch()
+
+    def is_first(self, job: Job) -> bool:
+        """Whether it is on screen, or is all that there is to do."""
+        with self._changed:
+            return job.file_id == self._first or len(self._running) + len(self._waiting) == 1
+
+    def cancel(self, file_id: int | None = None) -> None:
+        """One file, or all of them."""
+        with self._changed:
+            for each in [*self._waiting, *self._running] if file_id is None else [file_id]:
+                self._waiting.pop(each, None)
+                if each in self._running:
+                    self._running[each].cancelled = True
+            self._dispatch()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self.cancel()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._running, timeout)
+
+    def report(self, job: Job, activity: str, fraction: float, give_way: bool = False) -> None:
+        """Raises Cancelled. With `give_way`, waits while the file on screen can use this core."""
+        with self._changed:
+            job.activity, job.fraction = activity, max(job.fraction, fraction)
+            if time.monotonic() - self._told > _REPORT_EVERY:
+                self._announce()
+            if give_way:
+                self._changed.wait_for(lambda: job.cancelled or not self._is_behind(job))
+            if job.cancelled:
+                raise Cancelled
+
+    def _is_behind(self, job: Job) -> bool:
+        return any(
+            other.all_cores and other.file_id == self._first and other is not job
+            for other in self._running.values()
+        )
+
+    def _dispatch(self) -> None:
+        while (file_id := self._next()) is not None:
+            del self._waiting[file_id]
+            job = self._running[file_id] = Job(file_id)
+            threading.Thread(target=self._run, args=(job,), name="scan").start()
+        self._announce()
+        self._changed.notify_all()
+
+    def _next(self) -> int | None:
+        spare = self._lanes - len(self._running)
+        if self._first in self._waiting and self._first not in self._running and spare > -FOR_THE_SCREEN:
+            return self._first
+        return (
+            next((each for each in self._waiting if each not in self._running), None) if spare > 0 else None
+        )
+
+    def _run(self, job: Job) -> None:
+        try:
+            self._work(job)
+        finally:
+            with self._changed:
+                del self._running[job.file_id]
+                self._done += not job.cancelled
+                self._dispatch()
+
+    def _announce(self) -> None:
+        live = [job for job in self._running.values() if not job.cancelled]
+        if total := len(live) + len(self._waiting):
+            total += self._done
+            fraction = (self._done + sum(job.fraction for job in live)) / total
+            live.sort(key=lambda job: job.file_id != self._first)
+            activity = next((job.activity for job in live if job.activity), self.progress.activity)
+            progress = Progress(self._done, total, fraction, activity or "Reading", running=True)
+        else:
+            self._done, progress = 0, Progress()
+        if progress != self.progress:
+            self.progress, self._told = progress, time.monotonic()
+            self._tell(progress)

@@ -1,0 +1,296 @@
+"""An open matter, as the window sees it. No call but `close` waits for the disk or for a file."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from reviewer import shipped
+from reviewer.app import matters
+from reviewer.app.events import Crashed, Event, FilesChanged, Notice, Progress, UndoChanged
+from reviewer.app.intake import Intake
+from reviewer.app.keeper import Keeper
+from reviewer.app.pipeline import Pipeline
+from reviewer.app.screen import Screen
+from reviewer.cascade.card import Card, read_card
+from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.documents.sources import Skipped, Source, find_sources
+from reviewer.errors import Cancelled, UserError
+from reviewer.matter import edits
+from reviewer.matter.decisions import State
+from reviewer.matter.files import About, FileEntry
+from reviewer.matter.history import Entry
+from reviewer.matter.matter import Change, Matter
+
+T = TypeVar("T")
+Listener = Callable[[Event], None]
+
+
+def open_review(
+    path: Path | None,
+    listener: Listener,
+    *,
+    create: bool = False,
+    name: str | None = None,
+    paths: Sequence[Path] = (),
+    model: Path = shipped.CLAUSE_MODEL,
+) -> "Future[Review]":
+    """With no `path`, opens the matter that suits the files in `paths`, which the caller then adds."""
+    thread = ThreadPoolExecutor(1, "matter")
+
+    def open_it() -> Review:
+        card, notice = read_card(model), ""
+        if path:
+            matter = Matter(matters.absolute(path), create)
+        else:
+            matter, notice = _default_matter(paths)
+        try:
+            if "name" not in matter.settings():
+                matter.remember({"name": name or matters.untitled_name(), "untitled": not name})
+            return Review(Keeper(matter, thread), listener, card, model, notice)
+        except BaseException:
+            matter.close()
+            raise
+
+    return thread.submit(open_it)
+
+
+def _default_matter(paths: Sequence[Path]) -> tuple[Matter, str]:
+    notice = ""
+    if last := matters.matter_for(paths):
+        try:
+            return Matter(last), notice
+        except UserError as error:
+            notice = f"{error} A new matter has been started in this window."
+    return Matter(matters.new_matter_path(), create=True), notice
+
+
+class Review:
+    def __init__(self, keeper: Keeper, listener: Listener, card: Card, model: Path, notice: str) -> None:
+        """Runs on the matter's thread."""
+        matter, settings = keeper.matter, keeper.matter.settings()
+        self.path, self.card = matter.path, card
+        self.name: str = settings["name"]
+        self.untitled: bool = settings["untitled"]
+        self.setting: int = settings.get("setting", DEFAULT_RECALL)
+        self.view: dict[str, Any] = settings.get("view", {})  # Whatever else the window wants back.
+        self.undo_label, self.redo_label = matter.step_labels()
+        self._keeper, self._listener, self._notice = keeper, listener, notice
+        self._pipeline = Pipeline(model)
+        self._intake = Intake(keeper, self._pipeline, card.id, self._tell)
+        self._finder = ThreadPoolExecutor(1, "add")
+        self._opener = ThreadPoolExecutor(1, "show")
+        self._screen = Screen(keeper, self._intake, card, self._tell, self.show)
+        self._screen.current = settings["current"] if settings.get("current") in matter.files else None
+        self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
+        self._unsaved_lock = threading.Lock()
+        self._closed = False
+        matter.on_files = self._files_changed
+        matters.note_use(matters.Recent(self.path, self.name, self.untitled))
+
+    def start(self) -> None:
+        """Takes up the files that were left unfinished."""
+        if self._notice:
+            self._tell(Notice(self._notice))
+        self._watch(self._opener.submit(self._pipeline.warm_up, 1))
+        self._intake.jobs.put_first(self.current)
+        self.resume()
+
+    def close(self) -> None:
+        """Every change asked for before is saved, and nothing more is told."""
+        self._closed = True
+        self._intake.jobs.close()
+        self._pipeline.close()
+        self._keeper.close()
+        for helper in (self._finder, self._opener):
+            helper.shutdown(wait=False, cancel_futures=True)
+
+    # Files
+
+    @property
+    def files(self) -> tuple[FileEntry, ...]:
+        return tuple(self._keeper.matter.files.copy().values())
+
+    def file(self, file_id: int) -> FileEntry | None:
+        return self._keeper.matter.files.get(file_id)
+
+    def add(self, paths: Iterable[Path]) -> "Future[list[int]]":
+        return self._finder.submit(self._add, [matters.absolute(path) for path in paths])
+
+    def _add(self, paths: list[Path], only: str = "") -> list[int]:
+        found = []
+        for each in find_sources(paths):
+            if self._closed:
+                raise Cancelled
+            source, problem = (each.source, each.reason) if isinstance(each, Skipped) else (each, "")
+            if str(source).startswith(only) and source.path not in (self.path, Path(f"{self.path}-journal")):
+                found.append(About(source.name, str(source), problem))
+        if not found:
+            raise UserError("There are no files there to review.")
+        ids = self._keeper.do(lambda matter: matter.add(found))
+        # Finished files go too, and are read again only if they have changed.
+        self._intake.jobs.add(each for each in ids if (file := self.file(each)) and not file.problem)
+        return ids
+
+    def retry(self, file_id: int) -> None:
+        def again() -> None:
+            file = self._keeper.matter.file(file_id)
+            if file_id not in self._add([Source.parse(file.source).path], only=file.source):
+                if not file.document:  # It was a folder or an archive, and its files have taken its place.
+                    self.remove(file_id).result()
+            elif file_id == self.current:
+                self.show(file_id)
+
+        self._watch(self._finder.submit(again))
+
+    def remove(self, file_id: int) -> "Future[None]":
+        self._intake.jobs.cancel(file_id)
+        return self._change(lambda matter: matter.remove(file_id))
+
+    def unlock(self, file_id: int, password: str) -> "Future[None]":
+        def unlock() -> None:
+            self._intake.unlock(file_id, password)
+            self._change(lambda _: None).result()  # A step of this file can now be named.
+            if file_id == self.current:
+                self.show(file_id)
+            else:
+                self._intake.jobs.add([file_id])
+
+        return self._opener.submit(unlock)
+
+    def rename(self, name: str) -> "Future[None]":
+        def rename(matter: Matter) -> None:
+            if not name.strip():
+                raise UserError("A matter needs a name.")
+            matter.remember({"name": name.strip(), "untitled": False})
+            self.name, self.untitled = name.strip(), False
+            matters.note_use(matters.Recent(self.path, self.name))
+
+        return self._keeper.ask(rename)
+
+    # Background work
+
+    @property
+    def progress(self) -> Progress:
+        return self._intake.jobs.progress
+
+    @property
+    def unfinished(self) -> list[int]:
+        """The files that `resume` takes up."""
+        return [file.id for file in self.files if self._intake.has_work(file)]
+
+    def cancel(self) -> None:
+        self._intake.jobs.cancel()
+
+    def resume(self) -> None:
+        self._intake.jobs.ensure(self.unfinished)
+
+    # The file on screen
+
+    @property
+    def current(self) -> int | None:
+        return self._screen.current
+
+    def show(self, file_id: int) -> None:
+        self._screen.current = file_id
+        self._remember({"current": file_id})
+        self._intake.jobs.put_first(file_id)
+        if not self._closed:
+            self._watch(self._opener.submit(self._screen.open, file_id))
+
+    def set_setting(self, setting: int) -> None:
+        self.setting = setting
+        self._remember({"setting": setting})
+
+    def remember_view(self, **values: Any) -> None:
+        """Comes back as `view`. It is not encrypted: anything about one contract is for `remember_place`."""
+        self.view = self.view | values
+        self._remember({"view": self.view})
+
+    def remember_place(self, file_id: int, place: Any) -> None:
+        self._remember({}, {file_id: place})
+
+    def _remember(self, settings: dict[str, Any], places: dict[int, Any] | None = None) -> None:
+        """A drag of the slider makes many calls, and few writes."""
+
+        def save(matter: Matter) -> None:
+            with self._unsaved_lock:
+                unsaved, self._unsaved = self._unsaved, ({}, {})
+            # Failing here loses no work, and the next decision says what is wrong.
+            with suppress(UserError):
+                if any(unsaved):
+                    matter.remember(*unsaved)
+
+        with self._unsaved_lock:
+            self._unsaved[0].update(settings)
+            self._unsaved[1].update(places or {})
+        self._watch(self._keeper.ask(save))
+
+    # Decisions. Each future is done once its change is on the disk.
+
+    def decide(self, file_id: int, keys: Sequence[str], state: State) -> "Future[Change]":
+        return self._edit(file_id, edits.decide, tuple(keys), state)
+
+    def change_type(self, file_id: int, key: str, clause: str) -> "Future[Change]":
+        return self._edit(file_id, edits.change_type, key, clause)
+
+    def move_ends(self, file_id: int, key: str, start: int, end: int) -> "Future[Change]":
+        return self._edit(file_id, edits.move_ends, key, start, end)
+
+    def set_note(self, file_id: int, key: str, note: str) -> "Future[Change]":
+        return self._edit(file_id, edits.set_note, key, note)
+
+    def correct_value(self, file_id: int, key: str, value: str | None) -> "Future[Change]":
+        return self._edit(file_id, edits.correct_value, key, value)
+
+    def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":
+        return self._edit(file_id, edits.add_clause, clause, start, end)
+
+    def discard(self, file_id: int, key: str) -> "Future[Change]":
+        return self._edit(file_id, edits.discard, key)
+
+    def undo(self) -> "Future[Change | None]":
+        return self._change(lambda matter: matter.step(back=True, prefer=self.current))
+
+    def redo(self) -> "Future[Change | None]":
+        return self._change(lambda matter: matter.step(back=False, prefer=self.current))
+
+    def history(self, file_id: int) -> "Future[list[Entry]]":
+        return self._keeper.ask(lambda matter: matter.history(file_id))
+
+    def _edit(self, file_id: int, make: Callable[..., edits.Edit], *details: object) -> "Future[Change]":
+        return self._change(lambda matter: matter.edit(file_id, lambda reviewed: make(reviewed, *details)))
+
+    def _change(self, action: Callable[[Matter], T]) -> "Future[T]":
+        def change(matter: Matter) -> T:
+            result = action(matter)
+            if (labels := matter.step_labels()) != (self.undo_label, self.redo_label):
+                self.undo_label, self.redo_label = labels
+                self._tell(UndoChanged(*labels))
+            return result
+
+        return self._keeper.ask(change)
+
+    # Telling the window
+
+    def _files_changed(self, changed: tuple[FileEntry, ...], removed: tuple[int, ...]) -> None:
+        if self.current in removed:
+            self._screen.current = None
+        self._tell(FilesChanged(changed, removed))
+        self._screen.refresh(self._keeper.matter)
+
+    def _tell(self, event: Event) -> None:
+        if not self._closed:
+            self._listener(event)
+
+    def _watch(self, future: "Future[Any]") -> None:
+        """For work whose caller keeps no future."""
+
+        def report(done: "Future[Any]") -> None:
+            error = None if done.cancelled() else done.exception()
+            if error and not isinstance(error, Cancelled):
+                self._tell(Notice(str(error)) if isinstance(error, UserError) else Crashed(error))
+
+        future.add_done_callback(report)

@@ -1,0 +1,87 @@
+"""The file on screen: opened ahead of everything else, and told again whenever it changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from reviewer.app.contract import Contract
+from reviewer.app.events import Event, Shown
+from reviewer.app.intake import Intake, Original
+from reviewer.app.keeper import Keeper
+from reviewer.cascade.card import Card
+from reviewer.documents.errors import Unreadable
+from reviewer.errors import Cancelled
+from reviewer.matter.files import FileEntry
+from reviewer.matter.matter import Matter
+
+
+class Screen:
+    def __init__(
+        self,
+        keeper: Keeper,
+        intake: Intake,
+        card: Card,
+        tell: Callable[[Event], None],
+        reopen: Callable[[int], None],
+    ) -> None:
+        self.current: int | None = None
+        self._keeper, self._intake, self._card, self._tell, self._reopen = keeper, intake, card, tell, reopen
+        # These two belong to the matter's thread.
+        self._opened: tuple[int, Original] | None = None
+        self._shown: Shown | None = None
+
+    def open(self, file_id: int) -> None:
+        """Blocks until the file has been shown, or another has become current."""
+
+        def stop_if_left(*_: int) -> None:
+            if self.current != file_id:
+                raise Cancelled
+
+        files, original = self._keeper.matter.files, Original(None)
+        stop_if_left()
+        with self._intake.guarded(file_id):
+            if self._keeper.matter.file(file_id).state != "failed":
+                original = self._intake.original(file_id)
+                if self._keeper.matter.file(file_id).state != "locked":
+                    # The name keeps it in memory until it has been shown.
+                    _reviewed = self._intake.text(file_id, original, stop_if_left, urgent=True)
+
+        def present(matter: Matter) -> None:
+            self._opened, self._shown = (file_id, original), None
+            self.refresh(matter)
+
+        self._keeper.do(present)
+        stop_if_left()
+        if (file := files.get(file_id)) and self._intake.has_work(file):
+            self._intake.jobs.ensure([file_id])
+
+    def refresh(self, matter: Matter) -> None:
+        """Runs on the matter's thread after every change."""
+        if not self._opened or self._opened[0] != self.current or self.current not in matter.files:
+            self._opened = self._shown = None
+            return
+        file_id, original = self._opened
+        file = matter.file(file_id)
+        if file.readable and original.document != file.document:  # It has changed, or been mended, meanwhile.
+            self._opened = None
+            self._reopen(file_id)
+            return
+        try:
+            shown = Shown(file, self._contract(matter, file, original))
+        except Unreadable as error:
+            shown = Shown(replace(file, state="failed", problem=str(error)), None)
+        if not self._shown or _content(shown) != _content(self._shown):
+            self._shown = shown
+            self._tell(shown)
+
+    def _contract(self, matter: Matter, file: FileEntry, original: Original) -> Contract | None:
+        reviewed = matter.load(file.id) if file.readable else None
+        if not reviewed:
+            return None
+        _ = reviewed.highlights  # Worked out here, and so not on the window's thread.
+        notice = original.absence and f"The original cannot be shown. {original.absence}"
+        password = self._intake.passwords.get(reviewed.hash)
+        return Contract(file, reviewed, self._card, original.data, password, notice, matter.place(reviewed))
+
+
+def _content(shown: Shown) -> object:
+    return shown.file, shown.contract and shown.contract.reviewed

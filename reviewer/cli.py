@@ -1,0 +1,185 @@
+"""The command line. Every child process imports this too, so each command imports what it needs."""
+
+import argparse
+import io
+import json
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+from reviewer import shipped
+from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
+from reviewer.errors import UserError
+
+_COMMANDS = ("text", "scan", "train", "evaluate")
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    parser = _command_parser() if argv and argv[0] in _COMMANDS else _window_parser()
+    options = parser.parse_args(argv)
+    try:
+        status = options.run(options)
+        if sys.stdout:  # A windowed program on Windows has none.
+            sys.stdout.flush()
+        return status
+    except UserError as error:
+        _say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        if error.filename or options.run not in (_text, _scan):
+            raise
+        # Standard output has failed, and Python would complain again when it flushes it on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            _say(f"The output could not be written: {error.strerror}.")
+        return 1
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="reviewer",
+        usage=f"reviewer [PATH ...]\n       reviewer {{{','.join(_COMMANDS)}}} ...",
+        description="Find and review contract clauses. With no command, opens the window.",
+        epilog="text prints a file's text, scan finds clauses, train makes a model and evaluate tests one. "
+        "Each has its own --help.",
+    )
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files, folders or a matter")
+    parser.set_defaults(run=_window)
+    return parser
+
+
+def _command_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="reviewer")
+    commands = parser.add_subparsers(required=True)
+
+    text = commands.add_parser("text", description="Print the text in which clauses are looked for.")
+    text.add_argument("file", type=Path, metavar="FILE")
+    text.set_defaults(run=_text)
+
+    scan = commands.add_parser("scan", description="Find the clauses in contracts.")
+    scan.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files, folders or ZIP archives")
+    slider = scan.add_mutually_exclusive_group()
+    slider.add_argument(
+        "--recall",
+        type=_recall,
+        default=DEFAULT_RECALL,
+        help=f"the window's slider, {LOWEST_RECALL} to {HIGHEST_RECALL} (default: %(default)s)",
+    )
+    slider.add_argument("--all", action="store_true", help="every candidate, however unlikely")
+    scan.add_argument("--format", choices=("table", "jsonl"), help="default: table, unless FILE is .jsonl")
+    scan.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here and not to the screen")
+    scan.set_defaults(run=_scan)
+
+    train = commands.add_parser("train", description="Make a model from marked examples.")
+    train.add_argument("data", nargs="+", type=Path, metavar="DATA")
+    train.add_argument("--kind", required=True, choices=("clause-finder",))
+    train.add_argument("--base", metavar="NAME_OR_FOLDER", help="the model to start from")
+    train.add_argument("--recipe", type=Path, metavar="FILE.json", help="training settings")
+    train.add_argument("-o", "--output", required=True, type=Path, metavar="M", help="the new model's folder")
+    train.set_defaults(run=_train)
+
+    evaluate = commands.add_parser("evaluate", description="Test a model on marked examples.")
+    evaluate.add_argument("data", type=Path, metavar="DATA")
+    evaluate.set_defaults(run=_evaluate)
+
+    for command in (text, scan):
+        command.add_argument("--password", metavar="P", help="for protected files")
+    for command in (scan, evaluate):
+        command.add_argument(
+            "--model", type=Path, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder"
+        )
+    return parser
+
+
+def _recall(value: str) -> int:
+    digits = value.removesuffix("%")
+    if not digits.isdecimal() or not LOWEST_RECALL <= int(digits) <= HIGHEST_RECALL:
+        raise argparse.ArgumentTypeError(f"give a whole number from {LOWEST_RECALL} to {HIGHEST_RECALL}")
+    return int(digits)
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def _one_core_each() -> None:
+    """Files are shared among the cores already, and idle pools of threads would compete with them."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+
+def _window(options: argparse.Namespace) -> int:
+    _one_core_each()
+    from reviewer.gui.main import run
+
+    return run(options.paths)
+
+
+def _text(options: argparse.Namespace) -> int:
+    _one_core_each()
+    from reviewer.app.batch import read_file
+
+    document = read_file(options.file, options.password)
+    for warning in document.warnings:
+        _say(f"{options.file}: {warning}")
+    print(document.text)
+    return 0
+
+
+def _scan(options: argparse.Namespace) -> int:
+    _one_core_each()
+    from reviewer.app import printout
+    from reviewer.app.batch import files_to_scan, scan_files
+    from reviewer.app.saving import replacing
+
+    output: Path | None = options.output
+    form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
+    found, failed = files_to_scan(options.paths, output), 0
+    with (
+        replacing(output) if output else nullcontext(sys.stdout) as out,
+        closing(scan_files(found, options.model, options.password)) as outcomes,
+    ):
+        # A table on the screen shows its own progress and warnings.
+        on_screen = out.isatty() and form == "table"
+        for number, outcome in enumerate(outcomes, 1):
+            result = printout.record(outcome, BEYOND_SLIDER if options.all else options.recall)
+            failed += "error" in result
+            if not on_screen:
+                for note in [result["error"]] if "error" in result else result["warnings"]:
+                    _say(printout.printable(f"{result['path']}: {note}"))
+                if sys.stderr.isatty() and not out.isatty():
+                    print(
+                        f"{number} of {len(found)}",
+                        end="\r" if number < len(found) else "\n",
+                        file=sys.stderr,
+                    )
+            out.write(printout.as_json(result) if form == "jsonl" else printout.as_table(result))
+            out.flush()
+    if failed and len(found) > 1:
+        _say(f"{failed} of {len(found)} files could not be read.")
+    return 1 if failed else 0
+
+
+def _train(options: argparse.Namespace) -> int:
+    from reviewer.app.teaching import train
+
+    train(options.data, options.output, options.base, options.recipe, _say)
+    return 0
+
+
+def _evaluate(options: argparse.Namespace) -> int:
+    from reviewer.app.evaluation import evaluate
+
+    print(json.dumps(evaluate(options.data, options.model, _say), indent=2))
+    return 0

@@ -1,0 +1,81 @@
+"""What a lawyer has said about a passage, and how it finds its words again in a changed text."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+State = Literal["undecided", "accepted", "rejected", "flagged"]
+Origin = Literal["model", "heading", "lawyer"]
+
+_CONTEXT = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Some words, and the type of clause they are taken for."""
+
+    clause: str
+    start: int  # Equal to `end` when the words are not in the present text.
+    end: int
+    quote: str
+    before: str  # The words just ahead, which tell one "Acme Ltd" from another.
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    key: str
+    document: str  # The hash of the file.
+    text: str  # The fingerprint of the text that the offsets index.
+    origin: Origin
+    model: str  # The model that proposed it. Empty for a clause that the lawyer added.
+    proposed: Mark
+    mark: Mark  # As the lawyer has left it.
+    score: float | None = None
+    proposed_value: str | None = None
+    state: State = "undecided"
+    note: str = ""
+    value: str | None = None  # The lawyer's correction of a key fact.
+    who: str = ""
+    when: str = ""  # ISO 8601, in UTC.
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether it leaves a proposal just as it was made."""
+        untouched = self.mark == self.proposed and not self.note and self.value is None
+        return untouched and self.state == "undecided" and self.origin != "lawyer"
+
+
+def decision_from(fields: dict[str, Any]) -> Decision:
+    return replace(Decision(**fields), proposed=Mark(**fields["proposed"]), mark=Mark(**fields["mark"]))
+
+
+def fingerprint(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def mark_in(text: str, clause: str, start: int, end: int) -> Mark:
+    return Mark(clause, start, end, text[start:end], text[max(start - _CONTEXT, 0) : start])
+
+
+def carried_to(text: str, decisions: list[Decision]) -> list[Decision]:
+    """The decisions with offsets into `text`, which OCR or a better reader may have changed."""
+    now = fingerprint(text)
+    return [
+        old
+        if old.text == now
+        else replace(old, text=now, proposed=_find(old.proposed, text), mark=_find(old.mark, text))
+        for old in decisions
+    ]
+
+
+def _find(mark: Mark, text: str) -> Mark:
+    words = r"\s*".join(map(re.escape, mark.quote.split()))
+    before = "".join(mark.before.split())
+
+    def doubt(match: re.Match[str]) -> tuple[bool, int]:
+        ahead = "".join(text[max(match.start() - 2 * _CONTEXT, 0) : match.start()].split())
+        return not ahead.endswith(before), abs(match.start() - mark.start)
+
+    best = min(re.finditer(words, text), key=doubt, default=None)
+    return mark_in(text, mark.clause, *best.span()) if best else replace(mark, start=0, end=0)

@@ -1,0 +1,165 @@
+"""What a matter keeps of each document: its text, its scan and the decisions on it."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+from weakref import WeakValueDictionary
+
+from reviewer.cascade.findings import Finding, HeadingMatch, Scan
+from reviewer.documents import serial
+from reviewer.documents.document import Document
+from reviewer.documents.errors import PasswordNeeded
+from reviewer.matter.database import Database
+from reviewer.matter.decisions import Decision, carried_to, decision_from
+from reviewer.matter.files import Summary
+from reviewer.matter.highlights import Highlight, Tally, merge, tally
+from reviewer.matter.seals import Seal, new_lock, open_lock
+
+
+@dataclass(frozen=True, eq=False)
+class Reviewed:
+    """One document as it stood at one moment."""
+
+    hash: str
+    document: Document
+    scan: Scan | None = None
+    model: str | None = None
+    decisions: dict[str, Decision] = field(default_factory=dict)  # By key, with offsets into this text.
+
+    @cached_property
+    def highlights(self) -> tuple[Highlight, ...]:
+        return merge(self.document.text, self.scan, self.decisions.values())
+
+    def highlight(self, key: str) -> Highlight | None:
+        return next((each for each in self.highlights if each.key == key), None)
+
+    def with_decisions(self, changes: dict[str, Decision | None]) -> "Reviewed":
+        kept = [each for each in (self.decisions | changes).values() if each]
+        return replace(self, decisions={each.key: each for each in carried_to(self.document.text, kept)})
+
+
+def waits_for_ocr(document: Document) -> bool:
+    return any(page.state == "pending" for page in document.pages)
+
+
+class Documents:
+    """Callers hold a transaction around each `write_`, and call `hold` once it is committed."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._seals: dict[str, Seal] = {}  # By lock.
+        # What is on screen or being scanned is not loaded again, and nothing else stays in memory.
+        self._held: WeakValueDictionary[str, Reviewed] = WeakValueDictionary()
+
+    def seal_for(self, lock: str | None) -> Seal | None:
+        return Seal() if lock is None else self._seals.get(lock)
+
+    def seal(self, document: str) -> Seal:
+        seal = self.seal_for(self._lock(document))
+        if seal is None:
+            about = json.loads(self._database.value("SELECT about FROM files WHERE document = ?", document))
+            raise PasswordNeeded(f"{about['name']} is locked. Open it and give its password first.")
+        return seal
+
+    def unlock(self, document: str, password: str) -> bool:
+        """False if nothing is kept under a password yet."""
+        lock = self._lock(document)
+        if lock:
+            self._seals[lock] = open_lock(lock, password)
+        return bool(lock)
+
+    def _lock(self, document: str) -> str | None:
+        return self._database.value("SELECT lock FROM documents WHERE hash = ?", document)
+
+    def load(self, document: str) -> Reviewed | None:
+        seal = self.seal(document)
+        if held := self._held.get(document):
+            return held
+        text = self._database.value("SELECT body FROM texts WHERE document = ?", document)
+        if text is None:
+            return None
+        reviewed = Reviewed(document, serial.load(seal.open(text)))
+        if scan := self._database.value("SELECT body FROM scans WHERE document = ?", document):
+            fields = seal.unpack(scan)
+            reviewed = replace(reviewed, scan=_scan_from(fields), model=fields["model"])
+        rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
+        decisions = (decision_from(seal.unpack(body)) for (body,) in rows)
+        return self.hold(reviewed.with_decisions({each.key: each for each in decisions}))
+
+    def hold(self, reviewed: Reviewed) -> Reviewed:
+        self._held[reviewed.hash] = reviewed
+        return reviewed
+
+    def delete(self, document: str) -> None:
+        self._database.run("DELETE FROM documents WHERE hash = ?", document)
+        self._held.pop(document, None)
+
+    def write_text(self, reviewed: Reviewed, password: str | None) -> None:
+        if reviewed.document.protected and not self._lock(reviewed.hash):
+            assert password is not None
+            lock, self._seals[lock] = new_lock(password)
+            self._database.run("UPDATE documents SET lock = ? WHERE hash = ?", lock, reviewed.hash)
+        body = self.seal(reviewed.hash).close(serial.dump(reviewed.document))
+        self._database.run("REPLACE INTO texts VALUES (?, ?)", reviewed.hash, body)
+        self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
+        self._write_summary(reviewed)
+
+    def write_scan(self, reviewed: Reviewed) -> None:
+        assert reviewed.scan
+        fields = {
+            "model": reviewed.model,
+            "english": reviewed.scan.english,
+            "findings": [
+                (f.clause, f.start, f.end, f.score, f.level, f.value) for f in reviewed.scan.findings
+            ],
+            "heading_matches": [(m.clause, m.start, m.end) for m in reviewed.scan.heading_matches],
+        }
+        body = self.seal(reviewed.hash).pack(fields)
+        self._database.run("REPLACE INTO scans VALUES (?, ?)", reviewed.hash, body)
+        self._write_summary(reviewed)
+
+    def write_decisions(self, reviewed: Reviewed, changes: dict[str, Decision | None]) -> None:
+        seal = self.seal(reviewed.hash)
+        for key, decision in changes.items():
+            row = reviewed.hash, seal.disguise(key)
+            if decision:
+                self._database.run(
+                    "REPLACE INTO decisions VALUES (?, ?, ?)", *row, seal.pack(asdict(decision))
+                )
+            else:
+                self._database.run("DELETE FROM decisions WHERE document = ? AND key = ?", *row)
+        self._write_summary(reviewed)
+
+    def _write_summary(self, reviewed: Reviewed) -> None:
+        summary = Summary(
+            warnings=reviewed.document.warnings,
+            unread=reviewed.document.unread,
+            pending=waits_for_ocr(reviewed.document),
+            model=reviewed.model,
+            english=reviewed.scan is None or reviewed.scan.english,
+            tally=tally(reviewed.highlights),
+        )
+        body = self.seal(reviewed.hash).pack(asdict(summary))
+        self._database.run("UPDATE documents SET summary = ? WHERE hash = ?", body, reviewed.hash)
+
+    def place(self, document: str) -> Any:
+        body = self._database.value("SELECT place FROM documents WHERE hash = ?", document)
+        return body and self.seal(document).unpack(body)
+
+    def write_place(self, document: str, place: object) -> None:
+        body = self.seal(document).pack(place)
+        self._database.run("UPDATE documents SET place = ? WHERE hash = ?", body, document)
+
+
+def summary_from(fields: dict[str, Any]) -> Summary:
+    counts = Tally(**fields["tally"] | {"levels": tuple(map(tuple, fields["tally"]["levels"]))})
+    return replace(Summary(**fields), warnings=tuple(fields["warnings"]), tally=counts)
+
+
+def _scan_from(fields: dict[str, Any]) -> Scan:
+    return Scan(
+        tuple(Finding(*row) for row in fields["findings"]),
+        tuple(HeadingMatch(*row) for row in fields["heading_matches"]),
+        fields["english"],
+    )

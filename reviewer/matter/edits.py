@@ -1,0 +1,88 @@
+"""The things a lawyer can do to a document's highlights. Nothing here touches the disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+from reviewer.errors import UserError
+from reviewer.matter.decisions import Decision, Mark, State, fingerprint, mark_in
+from reviewer.matter.documents import Reviewed
+
+_VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
+
+
+@dataclass(frozen=True)
+class Edit:
+    label: str  # Follows "Undo".
+    decisions: dict[str, Decision | None]  # By key. None takes a decision away.
+
+
+def decide(reviewed: Reviewed, keys: Sequence[str], state: State) -> Edit:
+    decisions = [replace(_decision(reviewed, key), state=state) for key in keys]
+    what = decisions[0].mark.clause if len(decisions) == 1 else f"{len(decisions)} highlights"
+    return _edit(f"{_VERBS[state]} {what}", *decisions)
+
+
+def change_type(reviewed: Reviewed, key: str, clause: str) -> Edit:
+    old = _decision(reviewed, key)
+    value = old.value if clause == old.mark.clause else None
+    new = replace(old, mark=replace(old.mark, clause=clause), value=value)
+    return _edit(f"Change {old.mark.clause} to {clause}", new)
+
+
+def move_ends(reviewed: Reviewed, key: str, start: int, end: int) -> Edit:
+    old = _decision(reviewed, key)
+    return _amend("Move the ends of", old, mark=_selected(reviewed, old.mark.clause, start, end))
+
+
+def set_note(reviewed: Reviewed, key: str, note: str) -> Edit:
+    return _amend("Note on", _decision(reviewed, key), note=note.strip())
+
+
+def correct_value(reviewed: Reviewed, key: str, value: str | None) -> Edit:
+    return _amend("Correct", _decision(reviewed, key), value=(value or "").strip() or None)
+
+
+def add_clause(reviewed: Reviewed, clause: str, start: int, end: int) -> Edit:
+    mark = _selected(reviewed, clause, start, end)
+    text = fingerprint(reviewed.document.text)
+    added = Decision(f"lawyer/{uuid4().hex}", reviewed.hash, text, "lawyer", "", mark, mark, state="accepted")
+    return _edit(f"Add {clause}", added)
+
+
+def discard(reviewed: Reviewed, key: str) -> Edit:
+    old = _decision(reviewed, key)
+    return Edit(f"{'Delete' if old.origin == 'lawyer' else 'Reset'} {old.mark.clause}", {key: None})
+
+
+def _amend(verb: str, old: Decision, **changes: Any) -> Edit:
+    return _edit(f"{verb} {old.mark.clause}", replace(old, **changes))
+
+
+def _edit(label: str, *decisions: Decision) -> Edit:
+    return Edit(label, {each.key: None if each.says_nothing else each for each in decisions})
+
+
+def _decision(reviewed: Reviewed, key: str) -> Decision:
+    """The decision on a highlight, or a blank one if there is none yet."""
+    if key in reviewed.decisions:
+        return reviewed.decisions[key]
+    found = reviewed.highlight(key)
+    if found is None:
+        raise UserError("That highlight has just been replaced, so the change was not saved. Try again.")
+    text = reviewed.document.text
+    mark = mark_in(text, found.clause, found.start, found.end)
+    model = reviewed.model or ""
+    return Decision(
+        key, reviewed.hash, fingerprint(text), found.origin, model, mark, mark, found.score, found.value
+    )
+
+
+def _selected(reviewed: Reviewed, clause: str, start: int, end: int) -> Mark:
+    text = reviewed.document.text
+    words = text[start:end] if start >= 0 else ""
+    if not words.strip():
+        raise UserError("Select the words of the clause first.")
+    start += len(words) - len(words.lstrip())
+    return mark_in(text, clause, start, start + len(words.strip()))

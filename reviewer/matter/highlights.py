@@ -1,0 +1,127 @@
+"""A scan and the lawyer's decisions, merged into what is shown."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from reviewer.cascade.findings import KEY_FACTS, Scan
+from reviewer.matter.decisions import Decision, Mark, Origin, State
+
+ALWAYS = 0  # The level of what shows wherever the slider stands.
+
+# A decision stands for a later model's finding only if the lawyer saw nearly all of its words.
+_SEEN = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """One type of clause on one stretch of text."""
+
+    key: str  # Stays the same through every change that the lawyer makes to it.
+    clause: str
+    start: int  # Equal to `end` when a decision's words are not in the present text.
+    end: int
+    quote: str
+    origin: Origin
+    level: int  # The lowest slider setting that shows it.
+    score: float | None = None  # Only the model's findings have one.
+    value: str | None = None
+    corrected: bool = False  # The value is the lawyer's.
+    state: State = "undecided"
+    note: str = ""
+    who: str = ""
+    when: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Enough to count a document's highlights at any slider setting without loading them."""
+
+    levels: tuple[tuple[int, int], ...] = ()  # Pairs of a level and how many highlights have it.
+    decided: int = 0
+    flagged: int = 0
+
+    def shown(self, setting: int) -> int:
+        return sum(count for level, count in self.levels if level <= setting)
+
+    def undecided(self, setting: int) -> int:
+        return self.shown(setting) - self.decided
+
+
+def tally(highlights: tuple[Highlight, ...]) -> Tally:
+    states = Counter(each.state for each in highlights)
+    levels = Counter(each.level for each in highlights)
+    return Tally(tuple(sorted(levels.items())), len(highlights) - states["undecided"], states["flagged"])
+
+
+def merge(text: str, scan: Scan | None, decisions: Iterable[Decision]) -> tuple[Highlight, ...]:
+    """Every highlight of a document, at any level, in reading order."""
+    highlights = []
+    seen: defaultdict[tuple[str, bool], list[Mark]] = defaultdict(list)
+    for decision in decisions:
+        highlights.append(_decided(decision))
+        for mark in (decision.proposed, decision.mark):
+            seen[mark.clause, decision.origin == "heading"].append(mark)
+    taken = {each.key for each in highlights}
+    for each in _proposals(text, scan or Scan(())):
+        if any(_stands_for(mark, each) for mark in seen[each.clause, each.origin == "heading"]):
+            continue
+        highlights.append(_with_free_key(each, taken))
+    return tuple(sorted(highlights, key=lambda each: (each.start, each.end, each.key)))
+
+
+def visible(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, ...]:
+    return tuple(each for each in highlights if each.level <= setting)
+
+
+def _stands_for(mark: Mark, proposal: Highlight) -> bool:
+    shared = min(mark.end, proposal.end) - max(mark.start, proposal.start)
+    return shared >= _SEEN * (proposal.end - proposal.start)
+
+
+def _with_free_key(proposal: Highlight, taken: set[str]) -> Highlight:
+    """In a changed text, other words can sit at the offsets that a decision's key was made from."""
+    while proposal.key in taken:
+        proposal = replace(proposal, key=proposal.key + "+")
+    return proposal
+
+
+def _proposals(text: str, scan: Scan) -> Iterator[Highlight]:
+    for f in scan.findings:
+        key = f"model/{f.clause}/{f.start}/{f.end}"
+        yield Highlight(
+            key, f.clause, f.start, f.end, text[f.start : f.end], "model", f.level, f.score, f.value
+        )
+    for m in scan.heading_matches:
+        key = f"heading/{m.clause}/{m.start}/{m.end}"
+        yield Highlight(key, m.clause, m.start, m.end, text[m.start : m.end], "heading", ALWAYS)
+
+
+def _decided(decision: Decision) -> Highlight:
+    mark = decision.mark
+    if decision.value is not None:
+        value: str | None = decision.value
+    elif mark == decision.proposed and decision.origin == "model":
+        value = decision.proposed_value
+    elif mark.clause in KEY_FACTS:
+        from reviewer.cascade.facts import fact_value
+
+        value = fact_value(mark.clause, mark.quote)
+    else:
+        value = None
+    return Highlight(
+        key=decision.key,
+        clause=mark.clause,
+        start=mark.start,
+        end=mark.end,
+        quote=mark.quote,
+        origin=decision.origin,
+        level=ALWAYS,
+        score=decision.score if mark.clause == decision.proposed.clause else None,
+        value=value,
+        corrected=decision.value is not None,
+        state=decision.state,
+        note=decision.note,
+        who=decision.who,
+        when=decision.when,
+    )

@@ -1,0 +1,244 @@
+"""A matter: its files, and every change that can be made to it. Each method is one transaction."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reviewer.cascade.findings import Scan
+from reviewer.documents.document import Document
+from reviewer.errors import UserError
+from reviewer.matter.database import DAMAGED, Database
+from reviewer.matter.documents import Documents, Reviewed, summary_from, waits_for_ocr
+from reviewer.matter.edits import Edit
+from reviewer.matter.files import About, FileEntry, entry_for
+from reviewer.matter.history import Entry, History
+
+_FILES = "SELECT id, about, document, lock, summary FROM files LEFT JOIN documents ON hash = document"
+
+
+class Removed(UserError):
+    """The file left the matter, or was replaced, while something was being done to it."""
+
+    def __init__(self) -> None:
+        super().__init__("That file is no longer in the matter.")
+
+
+@dataclass(frozen=True)
+class Change:
+    file_id: int
+    keys: tuple[str, ...]
+    label: str
+
+
+class Matter:
+    """For use by the thread that opened it. Other threads may read `files`."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path = path
+        self._database = Database(path, create)
+        self._documents = Documents(self._database)
+        self._history = History(self._database, self._documents)
+        self.files: dict[int, FileEntry] = {}  # In the order they were added.
+        # Told, after each commit, of the entries that it touched and the ids that it removed.
+        self.on_files: Callable[[tuple[FileEntry, ...], tuple[int, ...]], None] = lambda *_: None
+        try:
+            self._list(self._database.run(f"{_FILES} ORDER BY id"))
+        except (UserError, ValueError, TypeError) as error:
+            self.close()
+            raise self._database.fault(DAMAGED) from error
+
+    def close(self) -> None:
+        self._database.close()
+
+    # Settings
+
+    def settings(self) -> dict[str, Any]:
+        return {name: json.loads(value) for name, value in self._database.run("SELECT * FROM settings")}
+
+    def remember(self, settings: dict[str, Any], places: dict[int, Any] | None = None) -> None:
+        with self._database.transaction():
+            for name, value in settings.items():
+                self._database.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+            for file_id, place in (places or {}).items():
+                if (file := self.files.get(file_id)) and file.readable and file.document:
+                    self._documents.write_place(file.document, place)
+
+    def place(self, reviewed: Reviewed) -> Any:
+        return self._documents.place(reviewed.hash)
+
+    # Files
+
+    def file(self, file_id: int) -> FileEntry:
+        if file_id not in self.files:
+            raise Removed
+        return self.files[file_id]
+
+    def add(self, files: Iterable[About]) -> list[int]:
+        """A source that is listed already keeps its line, and is given another chance to be read."""
+        known = {file.source: file.id for file in self.files.values() if not file.earlier}
+        ids = []
+        with self._database.transaction():
+            for about in files:
+                if about.source in known:
+                    self._describe(known[about.source], about)
+                else:
+                    known[about.source] = self._insert(about, None)
+                ids.append(known[about.source])
+        ids = list(dict.fromkeys(ids))
+        self._refresh(ids=ids)
+        return ids
+
+    def note_problem(self, file_id: int, problem: str, needs_password: bool = False) -> None:
+        """Records why a file was not read. With no problem given, it is waiting again."""
+        about = replace(self._about(file_id), problem=problem, needs_password=needs_password)
+        with self._database.transaction():
+            self._describe(file_id, about)
+        self._refresh(ids=[file_id])
+
+    def link(self, file_id: int, document: str) -> FileEntry | None:
+        """Records what the file holds now. Returns the line of an earlier version, if one had to be kept."""
+        file, kept = self.file(file_id), None
+        if file.document == document:
+            return None
+        about = self._about(file_id)
+        with self._database.transaction():
+            self._database.run("INSERT OR IGNORE INTO documents (hash) VALUES (?)", document)
+            self._database.run("UPDATE files SET document = ? WHERE id = ?", document, file_id)
+            self._describe(file_id, About(about.name, about.source))
+            if file.document and not file.copies:
+                if self._history.mentions(file.document):
+                    earlier = About(f"{about.name} (earlier version)", about.source, earlier=True)
+                    kept = self._insert(earlier, file.document)
+                else:
+                    self._documents.delete(file.document)
+        self._refresh(documents=[file.document, document])
+        return self.files[kept] if kept else None
+
+    def remove(self, file_id: int) -> None:
+        """Final. With the last file of a document go its text, decisions and history."""
+        file = self.file(file_id)
+        with self._database.transaction():
+            self._database.run("DELETE FROM files WHERE id = ?", file_id)
+            if file.document and not file.copies:
+                self._documents.delete(file.document)
+        del self.files[file_id]
+        self._refresh(documents=[file.document], removed=(file_id,))
+
+    # Documents
+
+    def unlock(self, file_id: int, password: str) -> bool:
+        """False if the matter holds nothing of the file yet, and so cannot judge the password."""
+        document = self.file(file_id).document
+        if not document or not self._documents.unlock(document, password):
+            return False
+        self._refresh(documents=[document])
+        return True
+
+    def load(self, file_id: int) -> Reviewed | None:
+        """None until the file has been read."""
+        document = self.file(file_id).document
+        return self._documents.load(document) if document else None
+
+    def keep_text(self, digest: str, document: Document, password: str | None = None) -> Reviewed:
+        """Decisions carry over from any text kept before. Its scan does not."""
+        old = self._present(digest)
+        if old and waits_for_ocr(document):
+            return old
+        new = Reviewed(digest, document).with_decisions(dict(old.decisions) if old else {})
+        with self._database.transaction():
+            self._documents.write_text(new, password)
+        return self._kept(new)
+
+    def keep_scan(self, scanned: Reviewed, model: str, scan: Scan) -> Reviewed:
+        now = self._present(scanned.hash)
+        if not now or now.document.text != scanned.document.text:
+            raise Removed
+        new = replace(now, scan=scan, model=model)
+        with self._database.transaction():
+            self._documents.write_scan(new)
+        return self._kept(new)
+
+    # Decisions
+
+    def edit(self, file_id: int, make: Callable[[Reviewed], Edit]) -> Change:
+        reviewed = self.load(file_id)
+        if not reviewed:
+            raise Removed
+        edit = make(reviewed)
+        if done := self._history.do(reviewed, edit):
+            self._kept(done[0])
+        return Change(file_id, tuple(edit.decisions), edit.label)
+
+    def step(self, back: bool, prefer: int | None = None) -> Change | None:
+        """Undo or redo. Of several copies of the document, the change names the preferred file."""
+        if not (done := self._history.step(back)):
+            return None
+        reviewed, entry = done
+        self._kept(reviewed)
+        ids = [file.id for file in self.files.values() if file.document == reviewed.hash]
+        return Change(prefer if prefer in ids else ids[0], tuple(entry.outcome), entry.label)
+
+    def step_labels(self) -> tuple[str | None, str | None]:
+        """What undo and redo would do."""
+        return self._history.label(back=True), self._history.label(back=False)
+
+    def history(self, file_id: int) -> list[Entry]:
+        document = self.file(file_id).document
+        return self._history.of(document) if document else []
+
+    def _present(self, digest: str) -> Reviewed | None:
+        if not self._database.value("SELECT 1 FROM documents WHERE hash = ?", digest):
+            raise Removed
+        return self._documents.load(digest)
+
+    def _kept(self, reviewed: Reviewed) -> Reviewed:
+        self._documents.hold(reviewed)
+        self._refresh(documents=[reviewed.hash])
+        return reviewed
+
+    def _about(self, file_id: int) -> About:
+        file = self.file(file_id)
+        return About(file.name, file.source, earlier=file.earlier)
+
+    def _insert(self, about: About, document: str | None) -> int:
+        self._database.run("INSERT INTO files VALUES (NULL, ?, ?)", document, json.dumps(asdict(about)))
+        return self._database.value("SELECT last_insert_rowid()")
+
+    def _describe(self, file_id: int, about: About) -> None:
+        self._database.run("UPDATE files SET about = ? WHERE id = ?", json.dumps(asdict(about)), file_id)
+
+    def _refresh(
+        self, ids: Iterable[int] = (), documents: Iterable[str | None] = (), removed: tuple[int, ...] = ()
+    ) -> None:
+        rows, wanted = [], set(documents)
+        for file_id in ids:
+            if (file := self.files.get(file_id)) and file.document:
+                wanted.add(file.document)
+            else:
+                rows += self._database.run(f"{_FILES} WHERE id = ?", file_id)
+        for document in wanted:
+            rows += self._database.run(f"{_FILES} WHERE document = ?", document)
+        self.on_files(self._list(sorted(rows)), removed)
+
+    def _list(self, rows: list[Any]) -> tuple[FileEntry, ...]:
+        abouts = {row[0]: About(**json.loads(row[1])) for row in rows}
+        names = defaultdict(list)
+        for file_id, _, document, *_ in rows:
+            if document:
+                names[document].append((file_id, abouts[file_id].name))
+        twins = {document: tuple(pairs) for document, pairs in names.items()}
+        for file_id, _, document, lock, body in rows:
+            seal = self._documents.seal_for(lock)
+            summary = summary_from(seal.unpack(body)) if seal and body else None
+            self.files[file_id] = entry_for(
+                file_id, abouts[file_id], document, twins.get(document, ()), summary, locked=seal is None
+            )
+        return tuple(self.files[file_id] for file_id in abouts)
+
+
+def sources_in(database: Database) -> list[str]:
+    """Quicker than opening the Matter."""
+    return [json.loads(about)["source"] for (about,) in database.run("SELECT about FROM files")]

@@ -1,0 +1,48 @@
+"""A small contract and its scan, made by hand."""
+
+from reviewer.cascade.findings import Finding, HeadingMatch, Scan
+from reviewer.documents.document import Document
+from reviewer.matter import edits
+from reviewer.matter.files import About
+
+CAP = "Liability is capped at the zebrafish fees."
+LAW = "The laws of Ruritania govern."
+AUDIT = "Buyer may audit the quokka ledgers."
+TEXT = f"1. Liability\n\n{CAP}\n\n2. Law\n\n{LAW}\n\n3. Audit\n\n{AUDIT}"
+
+
+def span(words, text=TEXT):
+    return text.index(words), text.index(words) + len(words)
+
+
+def scan_of(text=TEXT):
+    return Scan(
+        (
+            Finding("Cap On Liability", *span(CAP, text), 0.9, 50),
+            Finding("Governing Law", *span(LAW, text), 0.8, 70, "Ruritania"),
+            Finding("Audit Rights", *span(AUDIT, text), 0.1, 95),
+        ),
+        (HeadingMatch("Audit Rights", *span(f"3. Audit\n\n{AUDIT}", text)),),
+    )
+
+
+def add_scanned(matter, name="a.txt", digest="a" * 64, password=None):
+    [file_id] = matter.add([About(name, f"/contracts/{name}")])
+    matter.link(file_id, digest)
+    if not matter.load(file_id):
+        reviewed = matter.keep_text(digest, Document("txt", TEXT, protected=bool(password)), password)
+        matter.keep_scan(reviewed, "model-1", scan_of())
+    return file_id
+
+
+def found(matter, file_id, clause, origin="model"):
+    [only] = [h for h in matter.load(file_id).highlights if (h.clause, h.origin) == (clause, origin)]
+    return only
+
+
+def do(matter, file_id, edit, *details):
+    return matter.edit(file_id, lambda reviewed: edit(reviewed, *details))
+
+
+def decide(matter, file_id, clause, state="accepted"):
+    return do(matter, file_id, edits.decide, [found(matter, file_id, clause).key], state)

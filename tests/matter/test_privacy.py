@@ -1,0 +1,83 @@
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+
+import pytest
+
+from reviewer.documents import serial
+from reviewer.documents.errors import PasswordNeeded
+from reviewer.matter import edits
+from tests.matter.samples import add_scanned, decide, do, found, span
+
+PASSWORD = "sésame ouvre-toi"
+SECRETS = [b"zebrafish", b"Ruritania", b"Cap On Liability", b"wombat", b"narwhal", b"axolotl", b"Insurance"]
+
+
+def recoverable(data):
+    """The bytes, with whatever can be unpacked from any place in them."""
+    parts = [data]
+    for at in (at for at, byte in enumerate(data) if byte == 0x78):
+        with suppress(zlib.error):
+            parts.append(part := zlib.decompressobj().decompress(data[at:]))
+            if part.startswith(serial.SIGNATURE):
+                parts.append(recoverable(part))
+    return b"".join(parts)
+
+
+def secrets_beside(path):
+    data = b"".join(recoverable(each.read_bytes()) for each in path.parent.iterdir())
+    return [secret for secret in [*SECRETS, PASSWORD.encode()] if secret in data]
+
+
+def work_on(matter, password):
+    file = add_scanned(matter, password=password)
+    decide(matter, file, "Cap On Liability")
+    do(matter, file, edits.set_note, found(matter, file, "Cap On Liability").key, "wombat")
+    do(matter, file, edits.correct_value, found(matter, file, "Governing Law").key, "narwhal")
+    do(matter, file, edits.add_clause, "Insurance", *span("quokka"))
+    matter.step(back=True)
+    matter.remember({}, {file: "axolotl"})
+    return file
+
+
+def test_the_search_finds_everything_of_an_ordinary_file(matter, path):
+    work_on(matter, None)
+    matter.close()
+    assert secrets_beside(path) == SECRETS
+
+
+def test_nothing_of_a_protected_file_can_be_read_from_the_matter(matter, path):
+    work_on(matter, PASSWORD)
+    matter.close()
+    assert secrets_beside(path) == []
+
+
+def test_removing_a_file_leaves_nothing_of_it(matter, path):
+    matter.remove(work_on(matter, None))
+    assert matter.step_labels() == (None, None)
+    assert all(each == path or not each.stat().st_size for each in path.parent.iterdir())
+    matter.close()
+    assert secrets_beside(path) == []
+
+
+def test_a_protected_file_is_locked_until_its_password_is_given(matter, reopen):
+    file = work_on(matter, PASSWORD)
+    before = matter.load(file).highlights
+    matter = reopen()
+    assert (matter.file(file).state, matter.file(file).tally.shown(98)) == ("locked", 0)
+    for action in (matter.load, matter.history, lambda _: matter.step(back=True)):
+        with pytest.raises(PasswordNeeded, match=r"a\.txt is locked"):
+            action(file)
+    with pytest.raises(PasswordNeeded):
+        matter.unlock(file, "guess")
+    assert matter.unlock(file, PASSWORD)
+    assert (matter.file(file).state, matter.load(file).highlights) == ("scanned", before)
+    assert matter.place(matter.load(file)) == "axolotl"
+    assert matter.step(back=False).label == "Redo Add Insurance"
+
+
+def test_the_history_cannot_be_rewritten(matter, path):
+    work_on(matter, None)
+    matter.close()
+    with closing(sqlite3.connect(path)) as other, pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        other.execute("UPDATE history SET body = ''")

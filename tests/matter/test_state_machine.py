@@ -1,0 +1,111 @@
+"""A matter agrees with a plain list of snapshots, whatever is done to it and in whatever order."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+
+from reviewer.documents.document import Document
+from reviewer.matter import edits
+from reviewer.matter.matter import Matter
+from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, do, scan_of
+
+QUOTES = [CAP, LAW, AUDIT]
+BLANK = ("undecided", "")
+files = st.sampled_from([1, 2])
+quotes = st.sampled_from(QUOTES)
+
+
+class Reviewing(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = TemporaryDirectory()
+        self.path = Path(self.folder.name) / "matter.reviewer"
+        self.matter = Matter(self.path, create=True)
+        for name in "ab":
+            add_scanned(self.matter, name, name * 64)
+        self.proposed = {1: set(QUOTES), 2: set(QUOTES)}
+        self.snapshots, self.at, self.entries = [{}], 0, 0
+
+    def teardown(self):
+        self.matter.close()
+        self.folder.cleanup()
+
+    def shown(self, file):
+        return [each for each in self.matter.load(file).highlights if each.origin == "model"]
+
+    def key(self, file, quote):
+        return next((each.key for each in self.shown(file) if each.quote == quote), None)
+
+    def expect(self, file, changes):
+        now = self.snapshots[self.at]
+        new = now | {(file, quote): change(*now.get((file, quote), BLANK)) for quote, change in changes}
+        new = {place: said for place, said in new.items() if said != BLANK}
+        if new != now:
+            self.snapshots[self.at + 1 :] = [new]
+            self.at += 1
+            self.entries += 1
+
+    @rule(
+        file=files,
+        chosen=st.lists(quotes, min_size=1, unique=True),
+        state=st.sampled_from(["accepted", "rejected", "flagged", "undecided"]),
+    )
+    def decide(self, file, chosen, state):
+        if keys := {quote: key for quote in chosen if (key := self.key(file, quote))}:
+            do(self.matter, file, edits.decide, list(keys.values()), state)
+            self.expect(file, [(quote, lambda _, note: (state, note)) for quote in keys])
+
+    @rule(file=files, quote=quotes, note=st.text(max_size=3))
+    def note(self, file, quote, note):
+        if key := self.key(file, quote):
+            do(self.matter, file, edits.set_note, key, note)
+            self.expect(file, [(quote, lambda state, _: (state, note.strip()))])
+
+    @rule(back=st.booleans())
+    def undo_or_redo(self, back):
+        to = self.at - 1 if back else self.at + 1
+        possible = 0 <= to < len(self.snapshots)
+        assert bool(self.matter.step(back)) == possible
+        if possible:
+            self.at = to
+            self.entries += 1
+
+    @rule(file=files, kept=st.sets(quotes), preamble=st.sampled_from(["", "Whereas ", "x" * 52 + " "]))
+    def read_and_scan_again(self, file, kept, preamble):
+        text = preamble + TEXT
+        reviewed = self.matter.keep_text(self.matter.file(file).document, Document("txt", text))
+        scan = scan_of(text)
+        findings = tuple(each for each in scan.findings if text[each.start : each.end] in kept)
+        self.matter.keep_scan(reviewed, "model-2", replace(scan, findings=findings))
+        self.proposed[file] = kept
+
+    @rule()
+    def reopen(self):
+        self.matter.close()
+        self.matter = Matter(self.path)
+
+    @invariant()
+    def agrees(self):
+        for file, proposed in self.proposed.items():
+            said = {quote: value for (at, quote), value in self.snapshots[self.at].items() if at == file}
+            expected = dict.fromkeys(proposed, BLANK) | said
+            shown, text = self.shown(file), self.matter.load(file).document.text
+            assert sorted((text[h.start : h.end], (h.state, h.note)) for h in shown) == sorted(
+                expected.items()
+            )
+            tally = self.matter.file(file).tally
+            assert tally.decided == sum(state != "undecided" for state, _ in said.values())
+            assert tally.shown(100) == len(expected) + 1
+        assert sum(len(self.matter.history(file)) for file in self.proposed) == self.entries
+        assert [bool(label) for label in self.matter.step_labels()] == [
+            self.at > 0,
+            self.at < len(self.snapshots) - 1,
+        ]
+
+
+TestReviewing = Reviewing.TestCase
+TestReviewing.settings = settings(max_examples=25, stateful_step_count=30)
