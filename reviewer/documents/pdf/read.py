@@ -1,31 +1,84 @@
 """A PDF becomes a Document."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
+import pymupdf
 
+from reviewer.documents import limits
 from reviewer.documents.document import Document
-from reviewer.documents.pages import Page
-from reviewer.documents.pdf.opening import open_pdf
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.pdf.annotations import read_annotations
+from reviewer.documents.pdf.furniture import remove_furniture
+from reviewer.documents.pdf.layer import cropped_off, page_layer
+from reviewer.documents.pdf.omissions import unread_pages, unread_parts
+from reviewer.documents.pdf.opening import DAMAGE, open_pdf
+from reviewer.documents.pdf.scans import complete
+from reviewer.documents.pdf.sheet import Sheet, lay_out
+from reviewer.documents.pdf.text import write
+from reviewer.documents.pdf.words import NO_WORDS, Remark
 from reviewer.documents.sections import find_sections
+
+# MuPDF skips what it cannot parse, and only notes the fact. These are the notes that mean lost content.
+_LOSS = re.compile(
+    r"zlib error|flate|read error|premature end|syntax error|too many|cannot (?:load|find|parse) (?:object|XObject|page)"
+    r"|content stream part|non-page object|page may not be correct|cannot decode|unknown filter",
+)
 
 
 def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[int, int], None]) -> Document:
     pdf, protected = open_pdf(data, password)
-    parts, pages, at = [], [], 0
-    for page in pdf:
-        start, block, spans, boxes = at, None, [], []
-        for *box, word, number, _, _ in page.get_text("words"):
-            gap = "" if not at else " " if number == block else "\n\n"
-            block = number
-            parts.append(gap + word)
-            at += len(gap) + len(word)
-            spans.append((at - len(word), at))
-            boxes.append(box)
-        positions = np.array(spans, np.int32).reshape(-1, 2), np.array(boxes, np.float32).reshape(-1, 4)
-        pages.append(
-            Page(start, at, page.rect.width, page.rect.height, "text" if spans else "unread", *positions)
-        )
-        progress(len(pages), len(pdf))
-    text = "".join(parts)
-    return Document("pdf", text, find_sections(text), tuple(pages), protected=protected)
+    with pdf:
+        sheets: list[Sheet] = []
+        attachments: list[str] = []
+        count, length = pdf.page_count, 0
+        for index in range(count):
+            progress(index, count)
+            try:
+                sheet = _read_page(pdf, index, ocr, attachments, partial(progress, index, count))
+            except DAMAGE:
+                sheet = Sheet(612, 792, "unread", NO_WORDS, [])
+            length += len(sheet.words.text)
+            limits.check_length(length)
+            lay_out(sheet)
+            sheets.append(sheet)
+        try:
+            missing = unread_parts(pdf, data, attachments)
+        except DAMAGE as error:
+            raise Unreadable("The PDF is damaged or incomplete.") from error
+    pymupdf.TOOLS.store_shrink(100)
+    remove_furniture(sheets)
+    text, pages, asides = write(sheets)
+    missing = unread_pages(pages) + missing
+    progress(count, count)
+    return Document(
+        "pdf", text, find_sections(text), pages, (), asides, tuple(missing), bool(missing), protected
+    )
+
+
+def _read_page(
+    pdf: pymupdf.Document, index: int, ocr: bool, attachments: list[str], alive: Callable[[], None]
+) -> Sheet:
+    pymupdf.TOOLS.reset_mupdf_warnings()
+    page = pdf[index]
+    bounds = pymupdf.mupdf.fz_bound_page(page.this)
+    area = (0, 0, max(bounds.x1, 1), max(bounds.y1, 1))
+    layer = page_layer(page, area)
+    damaged = _LOSS.search(pymupdf.TOOLS.mupdf_warnings())
+    annotations = read_annotations(page, area)
+    attachments += annotations.attachments
+    remarks = annotations.remarks
+    if outside := cropped_off(page, area):
+        remarks.append(Remark("hidden", outside))
+
+    layer = replace(layer, pictures=layer.pictures + annotations.pictures)
+    words, state = complete(page, area, layer, annotations.words, ocr, alive)
+    if state != "pending" and (damaged or (layer.pictures and _LOSS.search(pymupdf.TOOLS.mupdf_warnings()))):
+        state = "unread"
+    if layer.pictures:
+        pymupdf.TOOLS.store_shrink(100 if state == "ocr" else 20)  # Or decoded scans would pile up.
+    sheet = Sheet(area[2], area[3], state, words + annotations.words, remarks)
+    sheet.drawn_in_order = len(words) if state == "text" else 0
+    return sheet

@@ -1,0 +1,160 @@
+"""Looks at a picture of the page: whether it has writing, which way that runs, and where its columns are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from reviewer.documents.pdf.words import Boxes, Mask, turned
+
+Grey = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The page, turned back by `angle` so that writing which ran at that angle is level."""
+
+    pixels: Grey
+    scale: float
+    angle: float
+    origin: tuple[int, int]
+
+    def from_page(self, boxes: Boxes) -> NDArray[np.int64]:
+        placed = turned(boxes, -self.angle) * self.scale - self.origin * 2
+        return np.clip(placed + np.array((-1, -1, 2, 2)), 0, max(self.pixels.shape)).astype(np.int64)
+
+    def to_page(self, boxes: Boxes) -> Boxes:
+        return turned((boxes + np.array(self.origin * 2, np.float32)) / self.scale, self.angle)
+
+
+def view_of(page: pymupdf.DisplayList, scale: float, angle: float, known: Boxes) -> View:
+    """Words that are already known are painted out."""
+    matrix = pymupdf.Matrix(scale, scale).prerotate(-angle)
+    picture = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False)
+    pixels = np.frombuffer(picture.samples_mv, np.uint8).reshape(picture.height, picture.width).copy()
+    view = View(pixels, scale, angle, (picture.x, picture.y))
+    paper = np.median(pixels[::8, ::8])
+    for left, top, right, bottom in view.from_page(known).tolist():
+        pixels[top:bottom, left:right] = paper
+    return view
+
+
+def strokes(view: View) -> Mask:
+    """The edges of small dark marks. Writing has many; paper, shading, rules and specks have few."""
+    pixels = view.pixels.astype(np.int16)
+    # Faint print still counts where nothing on the page is darker.
+    contrast = np.clip((np.median(pixels[::4, ::4]) - pixels.min()) / 4, 14, 40)
+    across, down = np.zeros((2, *pixels.shape), bool)
+    across[:, 2:] = np.abs(pixels[:, 2:] - pixels[:, :-2]) > contrast
+    down[2:] = np.abs(pixels[2:] - pixels[:-2]) > contrast
+    edges = across & down
+    # Count them in squares about as big as a letter, and forget the squares with hardly any.
+    side = max(2, round(6 * view.scale))
+    height, width = (size // side * side for size in edges.shape)
+    counts = edges[:height, :width].reshape(height // side, side, width // side, side).sum(axis=(1, 3))
+    busy = counts > 0.1 * side * side
+    beside = np.zeros_like(busy)
+    for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
+        beside[near] |= busy[far]
+        beside[:, near] |= busy[:, far]
+    kept = np.zeros_like(edges)
+    kept[:height, :width] = (busy & beside).repeat(side, 0).repeat(side, 1)
+    return edges & kept
+
+
+def slant(marks: Mask) -> float:
+    """The angle, from -15 to 105 degrees, at which marks fall most sharply into lines."""
+    y, x = np.nonzero(marks)
+    step = max(1, len(x) // 30_000)
+    # Without the jitter, the grid of pixels would itself look like lines at 0 and 90 degrees.
+    x, y = np.stack((x[::step], y[::step])) + np.random.default_rng(0).random((2, len(x[::step])))
+
+    def sharpness(angle: float) -> float:
+        heights = y * np.cos(np.radians(angle)) - x * np.sin(np.radians(angle))
+        profile = np.bincount((heights - heights.min()).astype(int) + 3, minlength=8).astype(float)
+        return float(np.square(profile[3:] - profile[:-3]).sum())
+
+    def best(around: float) -> float:
+        coarse = max(around + np.arange(-15, 15.1, 0.5), key=sharpness)
+        fine = max(coarse + np.arange(-0.4, 0.41, 0.1), key=sharpness)
+        return (
+            float(fine) if abs(fine - around) > 0.15 and sharpness(fine) > 1.1 * sharpness(around) else around
+        )
+
+    level, sideways = best(0), best(90)
+    return sideways if sharpness(sideways) > 1.5 * sharpness(level) else level
+
+
+def erase_rules(view: View) -> Mask:
+    """Paints out the upright lines of tables, which OCR would read as letters. Returns the ink that is left."""
+    paper = np.median(view.pixels[::8, ::8])
+    dark = view.pixels < paper * 0.75
+    rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
+    rules[:, 1:] |= rules[:, :-1].copy()
+    rules[:, :-1] |= rules[:, 1:].copy()
+    view.pixels[rules] = paper
+    return dark & ~rules & ~_runs(dark.T, round(30 * view.scale)).T
+
+
+def _runs(dark: Mask, length: int) -> Mask:
+    """The pixels in upright runs at least that long."""
+    steps, reach = [], 1
+    while reach < length:
+        steps.append(min(reach, length - reach))
+        reach += steps[-1]
+    runs = dark.copy(order="K")
+    for step in steps:
+        runs[:-step] &= runs[step:]
+        runs[-step:] = False
+    for step in steps:
+        runs[step:] |= runs[:-step]
+    return runs
+
+
+def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[tuple[slice, slice]]:
+    """Parts the page at gutters. Tesseract reads straight across, and garbles lines that are out of step."""
+    height, width = dark.shape
+    if dark.sum() < 10 * scale * scale:
+        return
+    gutter = _gutter(dark, scale)
+    if gutter is None:
+        yield slice(top, top + height), slice(left, left + width)
+        return
+    x, start, end = gutter
+    yield from regions(dark[:start], scale, top, left)
+    yield from regions(dark[start:end, :x], scale, top + start, left)
+    yield from regions(dark[start:end, x:], scale, top + start, left + x)
+    yield from regions(dark[end:], scale, top + end, left)
+
+
+def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
+    """The x, top and bottom of the white strip with the most ink out of step on its two sides."""
+    cell = max(1, round(2 * scale))
+    inked = np.add.reduceat(dark, np.arange(0, dark.shape[1], cell), axis=1, dtype=np.uint8) > 0
+    before = inked.cumsum(axis=1, dtype=np.int32)
+    clear = np.flatnonzero(before[:, -1] <= 2)  # Rows where a cut harms no letter.
+    clear = np.union1d(clear, (0, len(dark)))
+    best, most = None, 8 * scale
+    for x in range(20, inked.shape[1] - 24):
+        on_left, on_right = before[:, x] > 4, before[:, -1] - before[:, x] > 4
+        blocked = np.flatnonzero(np.r_[True, inked[:, x - 1 : x + 3].any(axis=1), True]) - 1
+        for gap in np.flatnonzero(np.diff(blocked) > 40 * scale):
+            cuts = clear[(clear > blocked[gap]) & (clear <= blocked[gap + 1])]
+            if len(cuts) > 1:
+                rows = slice(cuts[0], cuts[-1])
+                if (astray := _out_of_step(on_left[rows], on_right[rows], scale)) > most:
+                    best, most = ((x + 1) * cell, int(cuts[0]), int(cuts[-1])), astray
+    return best
+
+
+def _out_of_step(left: Mask, right: Mask, scale: float) -> float:
+    """How far the lines on the two sides overlap without being level, in rows of pixels."""
+    bounds = np.flatnonzero(np.diff(np.r_[False, left | right, False])).reshape(-1, 2)
+    total = 0
+    for start, end in bounds.tolist():
+        own = left[start:end].sum(), right[start:end].sum()
+        if min(own) > 3 * scale and end - start > max(own) + scale:
+            total += end - start - max(own)
+    return total

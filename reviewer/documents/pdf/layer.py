@@ -1,0 +1,107 @@
+"""What a page's own content holds: its words, and where its pictures and drawings are."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pymupdf
+from pymupdf import mupdf
+
+from reviewer.documents.pdf import glyphs
+from reviewer.documents.pdf.words import NO_WORDS, Box, Words, centred_in
+
+# Ligatures come apart by default. Lazy vectors keep an underline from cutting a word in two.
+_TEXT = mupdf.FZ_STEXT_CLIP
+_ALL = _TEXT | mupdf.FZ_STEXT_PRESERVE_IMAGES | mupdf.FZ_STEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
+_MOST_DRAWINGS = 20_000  # A map can have millions.
+_MAYBE_PICTURE = re.compile("[\uf020-\uf0ff]")
+_LONE_PICTURES = frozenset("opqrx£ü")
+
+# They move a box by about a point, and take a third of the time.
+pymupdf.TOOLS.unset_quad_corrections(True)
+
+
+@dataclass(slots=True)
+class Layer:
+    words: Words = NO_WORDS
+    pictures: list[Box] = field(default_factory=list)
+    drawings: list[Box] = field(default_factory=list)
+    dpi: float = 0  # Of the largest picture.
+
+
+def text_page(run: Any, source: Any, area: Box, flags: int = _TEXT) -> pymupdf.TextPage:
+    """Unlike PyMuPDF's own, it is in the coordinates of the page as displayed."""
+    text = mupdf.FzStextPage(mupdf.FzRect(*area))
+    device = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags))
+    try:
+        run(source, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    finally:
+        mupdf.fz_close_device(device)
+    return pymupdf.TextPage(text)
+
+
+def read_layer(text: pymupdf.TextPage) -> Layer:
+    layer, angles, largest = Layer(), [], 0.0
+    block = text.this.m_internal.first_block
+    while block:
+        angle, kind = 0.0, block.type
+        if kind == mupdf.FZ_STEXT_BLOCK_TEXT:
+            # MuPDF starts a new block wherever the direction changes.
+            if line := mupdf.FzStextBlock(block).begin().m_internal:
+                angle = math.degrees(math.atan2(line.dir.y, line.dir.x))
+        elif kind == mupdf.FZ_STEXT_BLOCK_IMAGE:
+            box = block.bbox
+            layer.pictures.append((box.x0, box.y0, box.x1, box.y1))
+            if (area := (box.x1 - box.x0) * (box.y1 - box.y0)) > largest:
+                image, largest = mupdf.FzStextBlock(block).i_image(), area
+                layer.dpi = 72 * math.sqrt(image.w() * image.h() / area)
+        elif len(layer.drawings) < _MOST_DRAWINGS:
+            box = block.bbox
+            layer.drawings.append((box.x0, box.y0, box.x1, box.y1))
+        angles.append(angle)
+        block = block.next
+    if found := text.extractWORDS():
+        *edges, texts, blocks, _, places = zip(*found, strict=True)
+        words = Words(
+            list(texts),
+            np.nan_to_num(np.array(edges, np.float32).T),
+            np.array(places) == 0,
+            np.array(angles, np.float32)[list(blocks)] if any(angles) else np.zeros(len(texts), np.float32),
+        )
+        layer.words = glyphs.cleaned(_with_pictures(words, text))
+    return layer
+
+
+def page_layer(page: pymupdf.Page, area: Box) -> Layer:
+    return read_layer(text_page(mupdf.fz_run_page_contents, page.this, area, _ALL))
+
+
+def cropped_off(page: pymupdf.Page, area: Box) -> str:
+    """The words that lie outside the page as displayed."""
+    whole = mupdf.fz_bound_page_box(page.this, mupdf.FZ_MEDIA_BOX)
+    if whole.x1 - whole.x0 + whole.y1 - whole.y0 < area[2] + area[3] + 2:
+        return ""
+    everywhere = (-1e5, -1e5, 1e5, 1e5)
+    words = read_layer(text_page(mupdf.fz_run_page_contents, page.this, everywhere, 0)).words
+    return words.only(~centred_in(words.boxes, [area])).text
+
+
+def _with_pictures(words: Words, text: pymupdf.TextPage) -> Words:
+    """Tick boxes from symbol fonts. Finding out fonts is slow, so it waits for a likely character."""
+    if _LONE_PICTURES.isdisjoint(words.texts) and not _MAYBE_PICTURE.search(words.text):
+        return words
+    for block in text.extractDICT()["blocks"]:
+        for span in (span for line in block.get("lines", ()) for span in line["spans"]):
+            font = re.sub(r"[^a-z\d]", "", span["font"].lower())
+            pictures = next((table for name, table in glyphs.PICTURES.items() if name in font), None)
+            if pictures and (codes := span["text"].strip()):
+                shown = "".join(pictures.get(chr(ord(code) & 0xFF), code) for code in codes)
+                left, top, right, bottom = span["bbox"]
+                boxes = words.boxes
+                touching = (boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < (top + bottom) / 2)
+                for i in np.flatnonzero(touching & (boxes[:, 3] > (top + bottom) / 2)):
+                    if words.texts[i].startswith(codes) or not codes.isascii():
+                        words.texts[i] = words.texts[i].replace(codes, shown, 1)
+    return words

@@ -1,0 +1,54 @@
+"""Tells language from the nonsense of a broken font or of failed OCR."""
+
+import re
+from collections.abc import Sequence
+
+_COMMON = frozenset(
+    """a about after against agreement all also an and any are as at be been before between but by can company
+    contract date day days do each for from had has have he her here his i if in including into is it its law
+    made may more must name no not of on one only or other our out page party parties per said section services
+    shall she should so such term terms than that the their them then there these they this time title to under
+    up upon us use was we were when where which who will with within without would written you your""".split()  # noqa: SIM905
+)
+_EDGES = "\"'“”‘’„«»()[]{}.,;:!?*_-–—…•/"
+_NUMBER = re.compile(r"[$£€#§]?\d[\d.,:/–-]*(\(\w{1,4}\)?)*(%|st|nd|rd|th|[A-Za-z])?")
+_PARTS = re.compile(r"[-–—/'’.@&_\xad]+")
+_VOWEL = re.compile("[aeiouyà-žƀ-\U0003ffff]")  # Any letter of another script passes.
+_UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|(.)\1\1|q[^u]|[jvqx][bdfgjkmqvwxz]")
+UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")  # What stands for a glyph with no known meaning.
+
+
+def is_legible(word: str) -> bool:
+    """Whether it has the shape of a number or of a word, in any language."""
+    word = word.strip(_EDGES)
+    if word.lower() in _COMMON or _NUMBER.fullmatch(word):
+        return True
+    parts = _PARTS.split(word)
+    letters = "".join(parts).lower()
+    return (
+        len(letters) > 2
+        and letters.isalpha()
+        and all(part[1:] == part[1:].lower() or part.isupper() for part in parts)
+        and bool(_VOWEL.search(letters))
+        and not _UNSPEAKABLE.search(letters)
+    )
+
+
+def legible_share(words: Sequence[str]) -> float:
+    """By characters. Rules and leaders count neither way."""
+    sizes = [len(word.strip(_EDGES + "☐☒=$&|")) for word in words]
+    good = sum(size for size, word in zip(sizes, words, strict=True) if size and is_legible(word))
+    return good / sum(sizes) if any(sizes) else 1.0
+
+
+def common_share(words: Sequence[str]) -> float:
+    """About 0.45 in English prose, and next to nothing in nonsense."""
+    return sum(map(_COMMON.__contains__, words)) / max(1, len(words))
+
+
+def merit(words: Sequence[str]) -> float:
+    """For choosing between two readings of the same page."""
+    bare = [word.strip(_EDGES).lower() for word in words]
+    return sum(len(word) if is_legible(word) else -len(word) / 2 for word in words) + 3 * sum(
+        word in _COMMON for word in bare if len(word) > 1
+    )

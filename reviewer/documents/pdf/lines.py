@@ -1,0 +1,152 @@
+"""Gathers a page's words into rows, with the page turned so that its text runs level."""
+
+import re
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+
+from reviewer.documents.pdf.glyphs import TICKED, UNTICKED
+from reviewer.documents.pdf.words import Boxes, Mask, Words
+
+# What opens a clause or an item of a list.
+LABEL = re.compile(
+    r"\(?(?:\d{1,3}|[A-Za-z]|([A-Za-z])\1|[ivxl]{2,6}|[IVXL]{2,6})(?:\.\d{1,3})*(?:\.?\)\.?|\.)(?:\(\w{1,4}\))*"
+    r"|\d{1,3}(?:\.\d{1,3})+(?:\(\w{1,4}\))*|[•·●○■▪◦‣➢✓☐☒\ue000-\uf8ff]"
+)
+HANGING = re.compile(rf"(?:{LABEL.pattern})|\d{{1,3}}|[-–—*o]")  # These need a gap after them to count.
+_BLANK = re.compile(r"_{2,}|\.{5,}|…{2,}")
+
+
+@dataclass(slots=True)
+class Piece:
+    """Words side by side with no wide gap between them."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    words: list[int]  # Places in the page's list of words, which is in the order they were drawn.
+    hanging: bool = False  # It opens with a number that stands apart.
+
+
+@dataclass(slots=True)
+class Row:
+    pieces: list[Piece]  # From left to right.
+    top: float
+    bottom: float
+    after_break: bool = False  # A header or footer has been taken from above it.
+
+    @property
+    def words(self) -> list[int]:
+        return [word for piece in self.pieces for word in piece.words]
+
+
+def find_pieces(words: Words, boxes: Boxes, keep: Mask) -> list[Piece]:
+    left, top, right, bottom = boxes.T
+    starts = words.starts.copy()
+    starts[1:] |= (left[1:] - right[:-1] > 1.5 * (bottom - top)[1:]) | (keep[1:] != keep[:-1])
+    first = np.flatnonzero(starts)
+    # Weighted by width, so that a bullet or a footnote mark does not move its line.
+    weights = np.maximum(right - left, 0.1)
+    total = np.add.reduceat(weights, first)
+    columns = (
+        np.minimum.reduceat(left, first),
+        np.add.reduceat(top * weights, first) / total,
+        np.maximum.reduceat(right, first),
+        np.add.reduceat(bottom * weights, first) / total,
+        first,
+        np.append(first[1:], len(boxes)),
+        keep[first],
+    )
+    return [
+        Piece(x0, y0, x1, max(y1, y0 + 1), list(range(start, end)))
+        for x0, y0, x1, y1, start, end, kept in zip(*(column.tolist() for column in columns), strict=True)
+        if kept
+    ]
+
+
+def find_rows(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Row]:
+    """From top to bottom. It mends `texts` where a blank has been filled in."""
+    rows: list[Row] = []
+    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
+        if rows and _is_level(row := rows[-1], piece, texts):
+            if piece.right - piece.left > row.pieces[0].right - row.pieces[0].left:
+                row.pieces.insert(0, piece)  # The widest speaks for the row.
+                row.top, row.bottom = piece.top, piece.bottom
+            else:
+                row.pieces.append(piece)
+        else:
+            rows.append(Row([piece], piece.top, piece.bottom))
+    for row in rows:
+        if len(row.pieces) > 1:
+            row.pieces = _joined(sorted(row.pieces, key=attrgetter("left")), texts, boxes)
+    return rows
+
+
+def _is_level(row: Row, piece: Piece, texts: list[str]) -> bool:
+    overlap = row.bottom - max(row.top, piece.top) - max(0, row.bottom - piece.bottom)
+    share = overlap / min(row.bottom - row.top, piece.bottom - piece.top)
+    if share < 0.5 or share > 0.8:
+        return share > 0.8
+    # Lines set very tight overlap too, but then one is over the other.
+    return not any(
+        min(other.right, piece.right) - max(other.left, piece.left) > 2 * overlap
+        and not any(_BLANK.search(texts[word]) for word in other.words + piece.words)
+        and other.words[-1] + 1 == piece.words[0]
+        for other in row.pieces[-20:]
+    )
+
+
+def _joined(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Piece]:
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        last = joined[-1]
+        height = min(last.bottom - last.top, piece.bottom - piece.top)
+        gap = piece.left - last.right
+        label = len(last.words) == 1 and gap < 7 * height and bool(HANGING.fullmatch(texts[last.words[0]]))
+        if gap > 0.6 * height and not label:
+            joined.append(piece)
+            continue
+        following = piece.words[0] == last.words[-1] + 1
+        if gap < -0.5 * height and (not following or gap < -3 * height or piece.left < last.left + 1):
+            _overlay(last, piece, texts, boxes)
+        else:
+            last.words += piece.words
+        if piece.right - piece.left > last.right - last.left:
+            last.top, last.bottom = piece.top, piece.bottom
+        last.right = max(last.right, piece.right)
+        last.hanging |= label and gap > 0.5 * height
+    return joined
+
+
+def _overlay(under: Piece, over: Piece, texts: list[str], boxes: Boxes) -> None:
+    """One is written on the other: a value on its blank, or the same words twice to look bold."""
+    words = sorted(under.words + over.words, key=lambda word: boxes[word, 0])
+    kept = words[:1]
+    for word in words[1:]:
+        last = kept[-1]
+        (left, _, right, _), (last_left, _, last_right, _) = boxes[word], boxes[last]
+        if texts[word] == texts[last] and left - last_left < 0.3 * (right - left):
+            continue
+        if min(right, last_right) - left > 0.3 * min(right - left, last_right - last_left):
+            blank = next((one for one in (last, word) if _BLANK.search(texts[one])), None)
+            if blank is not None:
+                before, *_, after = _BLANK.split(texts[blank])
+                if blank == last and (before + after).strip():
+                    # What followed the blank now follows the value, which may run to several words.
+                    value = max((w for w in words if left <= boxes[w, 0] < last_right), key=words.index)
+                    texts[value] += after
+                    after = ""
+                if before + after:
+                    texts[blank] = before + after
+                elif blank == last:
+                    kept.pop()
+                else:
+                    continue
+            elif {texts[word], texts[last]} & {TICKED, UNTICKED} and len(texts[word] + texts[last]) == 2:
+                # A mark typed in a box, or a field laid over a printed box.
+                texts[last] = UNTICKED if texts[word] == texts[last] == UNTICKED else TICKED
+                continue
+        kept.append(word)
+    under.words = kept

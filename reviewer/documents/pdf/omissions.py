@@ -1,0 +1,64 @@
+"""Says what a PDF holds that is not in its text."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import pymupdf
+from pymupdf import mupdf
+
+from reviewer.documents.pages import Page
+from reviewer.documents.pdf.annotations import string_at
+
+
+def unread_pages(pages: Sequence[Page]) -> list[str]:
+    sentences = []
+    if unread := [number for number, page in enumerate(pages, 1) if page.state == "unread"]:
+        extent = " in full" if any(len(pages[number - 1].spans) for number in unread) else ""
+        them = "them" if len(unread) > 1 else "it"
+        sentences.append(f"{_named(unread)} could not be read{extent}. Check {them} by eye.")
+    if pending := [number for number, page in enumerate(pages, 1) if page.state == "pending"]:
+        verb = "are scanned and have" if len(pending) > 1 else "is scanned and has"
+        sentences.append(f"{_named(pending)} {verb} not been read yet.")
+    return sentences
+
+
+def unread_parts(pdf: pymupdf.Document, data: bytes, attachments: list[str]) -> list[str]:
+    """`attachments` are those pinned to pages."""
+    sentences = []
+    root = mupdf.pdf_dict_gets(mupdf.pdf_trailer(mupdf.pdf_document_from_fz_document(pdf.this)), "Root")
+    if mupdf.pdf_dict_getp(root, "Names/EmbeddedFiles").m_internal:
+        attachments = [*_embedded(root), *attachments]
+    # Distiller attaches its own settings to some of the files that it makes.
+    if names := [name or "unnamed" for name in attachments if not name.endswith(".joboptions")]:
+        listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+        sentences.append(
+            f"Files attached inside this PDF were not read: {listed}. Save them from a PDF viewer and add them."
+        )
+    if mupdf.pdf_dict_getp(root, "AcroForm/XFA").m_internal and (
+        mupdf.pdf_to_bool(mupdf.pdf_dict_gets(root, "NeedsRendering"))
+        or not mupdf.pdf_array_len(mupdf.pdf_dict_getp(root, "AcroForm/Fields"))
+    ):
+        sentences.append(
+            "This PDF holds an Adobe XFA form, which was not read. Print it to PDF from Adobe Reader and add that."
+        )
+    if pdf.is_repaired and b"%%EOF" not in data[-2048:]:
+        sentences.append(
+            "The end of this file is missing, so pages or text may be too. Ask for another copy."
+        )
+    return sentences
+
+
+def _embedded(root: mupdf.PdfObj) -> list[str]:
+    files = mupdf.pdf_load_name_tree(mupdf.pdf_get_bound_document(root), mupdf.pdf_new_name("EmbeddedFiles"))
+    entries = (mupdf.pdf_dict_get_val(files, i) for i in range(mupdf.pdf_dict_len(files)))
+    return [string_at(entry, "UF") or string_at(entry, "F") for entry in entries]
+
+
+def _named(numbers: list[int]) -> str:
+    """As in "Pages 2, 5 to 9 and 12"."""
+    parts = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in pairs]
+        parts += run if len(run) < 3 else [f"{run[0]} to {run[-1]}"]
+    listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+    return f"Page{'s' if len(numbers) > 1 else ''} {listed}"
