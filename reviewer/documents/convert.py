@@ -62,16 +62,14 @@ def convert_to_docx(data: bytes, suffix: str) -> bytes:
             if (result := source.with_suffix(".docx")).is_file():
                 return result.read_bytes()
     except OSError as error:
-        raise Unreadable(
-            f"LibreOffice could not be run ({error.strerror}). Save the file as DOCX."
-        ) from error
+        raise Unreadable(f"LibreOffice failed ({error.strerror}). Save it as DOCX.") from error
     raise Unreadable(
         "LibreOffice could not open the file. It may be damaged or have a password. Save it as DOCX."
     )
 
 
 def _profile(folder: Path) -> Path:
-    """A profile of its own keeps the file out of the user's recent documents, and their settings out of it."""
+    """A profile of its own keeps the file out of the user's recent documents."""
     user = folder / "profile" / "user"
     user.mkdir(parents=True)
     items = "".join(

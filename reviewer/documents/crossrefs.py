@@ -14,23 +14,27 @@ from reviewer.documents.document import Document, Section
 
 ANNEXES = ("exhibit", "schedule", "annex", "appendix", "attachment")
 
-_NUMBER = r"(?:\d{1,3}(?:\.\d{1,3}){0,6}|[IVXL]{1,7}|[A-Z])(?!\w|[-.]\d)(?:[ ]?\((?:[a-z]{1,2}|[ivx]{1,5}|[A-Z]|\d\d?)\)){0,6}+"
-_MENTION = re.compile(
-    rf"(?=[SsCcAaPpEe§])(?<!\w)(?i:(?:sub-?)?(section|clause|article|paragraph|{'|'.join(ANNEXES)})e?s?\s{{1,9}}|§§?\s?)({_NUMBER})"
+_ITEMS = r"(?:[ ]?\((?:[a-z]{1,2}|[ivx]{1,5}|[A-Z]|\d\d?)\)){0,6}+"
+_NUMBER = rf"(?:\d{{1,3}}(?:\.\d{{1,3}}){{0,6}}|[IVXL]{{1,7}}|[A-Z])(?!\w|[-.]\d){_ITEMS}"
+_WORDS = "|".join(("section", "clause", "article", "paragraph", *ANNEXES))
+_MENTION = re.compile(rf"(?=[SsCcAaPpEe§])(?<!\w)(?i:(?:sub-?)?({_WORDS})e?s?\s{{1,9}}|§§?\s?)({_NUMBER})")
+_TRAILING = (
+    r"(?:(?:,?\s(?:and\s|or\s|to\s)?|[–-])\(\w{1,4}\)){0,9}(?:\s?\([^()]{4,90}\))?"  # " and (b) (Fees)"
 )
-_CAPTION = r"(?:\s?\([^()]{4,90}\))?"
-_ANOTHER = re.compile(
-    rf"{_CAPTION}(?:,?\s+(?i:and/or|and|or|to|through)\s+|,\s*|\s?[–-]\s?)(?=\d|[IVX]+\b)({_NUMBER})"
-)
-_MORE_ITEMS = r"(?:,?\s(?:and\s|or\s|to\s)?\(\w{1,4}\)){0,9}"
+_JOINED = re.compile(rf"{_TRAILING}(?:,?\s+(?i:and/or|and|or|to|through)\s+|,\s*|\s?[–-]\s?)")
+_ANOTHER = re.compile(rf"{_JOINED.pattern}(?=\d|[IVX]+\b)({_NUMBER})")
 _OWNER = re.compile(
-    rf"{_MORE_ITEMS}{_CAPTION},?\s+(?:(?P<theirs>thereof|thereto|et\sseq|(?:UK\s|EU\s)?(?:GDPR|CCPA|DPA|UCC|TFEU)\b)"
+    rf"{_TRAILING},?\s+(?:(?P<theirs>thereof|thereto|et\sseq|(?:UK\s|EU\s)?(?:GDPR|CCPA|UCC|TFEU)\b)"
     r"|(?i:(?P<link>of|to|under|in))\s+(?:(?P<ours>(?i:this|these))\s+|(?i:the|that|such|said)\s+)?"
     r"(?P<name>[A-Z\d][\w-]*(?:\s[A-Z\d][\w.-]*){0,5}))"
 )
-_THEIRS = re.compile(
-    r"(?:\b(?:U\.?S\.?C|C\.?F\.?R|Code|Act|Reg(?:ulations?|s)?|Rules?|Statutes?|Stat|Ann|Laws?|GDPR|D?FARS?|ERISA|IRC|UCC"
-    r"|Directive|Joint|Call-Off|Framework|Order),?|\b(?:[CS]|Regs?|Stat|Ann)\.|\d{4},)\s{0,9}$"
+_STATUTE = re.compile(
+    r"(?:\b(?:U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|Regulations?|Rules?|Statutes?|Laws?|Directive"
+    r"|GDPR|D?FARS?|ERISA|IRC|UCC),?|\b(?:Regs?|Stat|Ann)\.)[^\S\n]{0,3}\n?[^\S\n]{0,3}\Z"
+)
+# "Framework Schedule 4" belongs to the framework.
+_QUALIFIED = re.compile(
+    r"\b(?!(?:See|In|This|The|Under|Per|On|To|And|Of|If|For|By|With)\b)[A-Z][a-z][\w-]* \Z"
 )
 _SELF = re.compile(r"\b(?:[Tt]his|[Tt]hese|THIS)\s([A-Z][A-Za-z]+)(?:\s([A-Z][A-Za-z]+))?")
 _PARTS = {"section", "clause", "article", "paragraph", "part", *ANNEXES}
@@ -50,57 +54,64 @@ def is_annex(section: Section) -> bool:
     return section.number.lower().startswith(ANNEXES)
 
 
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    word: str
+    numbers: list[tuple[int, int, str]]  # "Sections 4.1, 4.2 and 9" has three.
+    scope: _Scope
+
+
 def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
-    """Each mention of one of the document's sections, in order."""
+    """Each mention of one of the document's sections, from the last to the first."""
     text = document.text
     scopes, annexes = _scopes(document.sections)
     main = max(scopes, key=lambda scope: len(scope.sections))
-    headings = {section.start for section in document.sections}
     own_names = _own_names(text)
-    mentions = []
-    for mention in _MENTION.finditer(text):
-        start = mention.start()
-        if start not in headings and not _THEIRS.search(text, max(start - 25, 0), start):
-            scope = scopes[bisect_right(scopes, start, key=lambda scope: scope.start) - 1]
-            word = (mention[1] or "section").lower()
-            scope.words[word] += 1
-            mentions.append((mention, word, scope))
-    for mention, word, here in mentions:
-        numbers = [(mention.start(), mention.end(), mention[2])]
-        while another := _ANOTHER.match(text, numbers[-1][1]):
-            numbers.append((*another.span(1), another[1]))
-        owner = _OWNER.match(text, numbers[-1][1])
-        places = _places(word, here, main)
-        if owner and not owner["ours"]:
-            name = (owner["name"] or "").lower().rstrip(".").split()
-            if (
-                name
-                and name[0] in ANNEXES
-                and (annex := annexes.get(_key(" ".join(owner["name"].rstrip(".").split()[:2]))))
-            ):
+    foreign: _Mention | None = None
+    for mention in reversed(list(_mentions(document, scopes))):
+        end = mention.numbers[-1][1]
+        places = _places(mention.word, mention.scope, main)
+        owner = _OWNER.match(text, end)
+        ours = True
+        if owner and owner["theirs"]:
+            ours = False
+        elif owner and not owner["ours"]:
+            name = owner["name"].rstrip(".").split()
+            if annex := annexes.get(_key(" ".join(name[:2]))):
                 places = [annex[1]]
-            elif owner["theirs"]:
-                continue
-            elif own_names & {name[0], " ".join(name[:2])}:
+            elif own_names & {name[0].lower(), " ".join(name[:2]).lower()}:
                 places = [main]
-            elif owner["link"].lower() == "of" or word in ANNEXES or "act" in name:
-                continue
-        for index, (start, end, number) in enumerate(numbers):
-            # In "Section 4.2, 30 days after" the list has ended.
-            if (
-                index
-                and "." in numbers[0][2]
-                and "." not in number
-                and not mention[0].split()[0].lower().endswith("s")
-            ):
-                break
-            if word in ANNEXES:
-                annex = annexes.get(_key(f"{word} {number}"))
-                found = annex[0] if annex else None
             else:
-                found = _resolve(word, number, places, here)
-            if found:
-                yield start, end, found
+                ours = owner["link"].lower() != "of" and mention.word not in ANNEXES and "Act" not in name
+        elif foreign and foreign.word == mention.word:  # "Section 13 or Section 15 of the Exchange Act"
+            ours = not _JOINED.fullmatch(text, end, foreign.numbers[0][0])
+        foreign = None if ours else mention
+        for start, end, number in mention.numbers if ours else ():
+            if mention.word in ANNEXES:
+                if annex := annexes.get(_key(f"{mention.word} {number}")):
+                    yield start, end, annex[0]
+            elif section := _resolve(mention.word, number, places, mention.scope):
+                yield start, end, section
+
+
+def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:
+    text = document.text
+    headings = {section.start for section in document.sections}
+    for found in _MENTION.finditer(text):
+        start = found.start()
+        word = (found[1] or "section").lower()
+        qualifier = _QUALIFIED if word in ANNEXES else _STATUTE
+        if start in headings or qualifier.search(text, max(start - 25, 0), start):
+            continue
+        numbers = [(start, found.end(), found[2])]
+        several = found[0].split()[0].lower().endswith("s") or found[0].startswith("§§")
+        while another := _ANOTHER.match(text, numbers[-1][1]):
+            if not (several or "." in another[1]):  # "Section 4.2, 30 days after"
+                break
+            numbers.append((*another.span(1), another[1]))
+        scope = scopes[bisect_right(scopes, start, key=lambda scope: scope.start) - 1]
+        scope.words[word] += 1
+        yield _Mention(word, numbers, scope)
 
 
 def _places(word: str, here: _Scope, main: _Scope) -> list[_Scope]:
@@ -141,7 +152,8 @@ def _scopes(sections: tuple[Section, ...]) -> tuple[list[_Scope], dict[str, tupl
         elif key:
             if key == "1" and "2" in scopes[-1].sections and section.level <= scopes[-1].sections["2"].level:
                 scopes.append(_Scope(section.start))
-            scopes[-1].sections.setdefault(key, section)
+            if section.level < scopes[-1].sections.setdefault(key, section).level:
+                scopes[-1].sections[key] = section
     return scopes, annexes
 
 

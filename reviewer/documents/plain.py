@@ -2,7 +2,7 @@
 
 import re
 
-from charset_normalizer import from_bytes
+import chardet
 
 from reviewer.documents import limits
 from reviewer.documents.document import Document
@@ -10,6 +10,7 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.flow import Paragraph
 from reviewer.documents.sections import find_sections
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")  # What Notepad saves.
 _PARAGRAPH = re.compile(r"^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+", re.MULTILINE)
 
 
@@ -23,7 +24,10 @@ def read_plain(data: bytes) -> Document:
 
 
 def decode(data: bytes) -> str:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if decoded is None or "\0" in str(decoded):
-        raise Unreadable("This is not a text file.")
-    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise Unreadable("It is not a text file.")
+    try:
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError:
+        raise Unreadable("The text is damaged or in an unknown encoding. Save it as UTF-8.") from None

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from reviewer.documents.document import Document
@@ -23,13 +23,19 @@ _VERB = (
     r"(?:shall\s+|will\s+|each\s+){0,2}(?:means?\b|(?P<pointer>ha(?:s|ve)\s+the\s+(?:same\s+|respective\s+)?"
     r"(?:meaning|definition)|(?:is|as)\s+defined\s+(?:in|above|below))|refers?\s+to\b|(?:is|be)\s+defined\s+as\b)"
 )
-_MEANS = re.compile(rf"[^.;:]{{0,90}}?\b{_VERB}|\s*(?:shall\s+)?(?:includes?|is|are|be)\b", re.IGNORECASE)
+_ALIASES = r"""(?:[\s,(]{0,9}(?:or|and)?\s{0,9}(?:(?:the|an?)\s)?[“"][^“”"]{1,60}[”"]){0,6}"""
+_MEANS = re.compile(
+    rf"""(?<!\.[”"]){_ALIASES}(?:[^.;:“"]{{0,90}}?\b{_VERB}|\s+(?:shall\s+)?(?:includes?|is|are|be)\b)""",
+    re.IGNORECASE,
+)
 _POINTS = re.compile(r"\W{0,6}(?:has|have|shall\s+have)\s+the\s+meaning", re.IGNORECASE)
 _NAMED = re.compile(
     r"(?:referred\s+to(?:\s+\w+){0,5}\s+as|called|hereinafter|collectively|together|known\s+as|constitutes?)"
     r",?\s+(?:as\s+)?(?:(?:the|an?)\s+)?$"
 )
-_EXAMPLE = re.compile(r"(?:e\.g\.|such\sas|marked|labell?ed|entitled|titled|as\sdefined|words?)[^()]{0,30}$")
+_EXAMPLE = re.compile(
+    r"(?:e\.g\.|such\sas|marked|labell?ed|entitled|titled|as\sdefined|words?)[^().:\n]{0,30}\Z"
+)
 _LABEL = r"[A-Z][\w&/’'-]*+(?:[ ](?:(?:of|and|in|for|to|the|&)[ ]){0,2}[A-Z][\w&/’'-]*+){0,6}"
 _UNQUOTED = re.compile(
     rf"(?:^|(?<=[\t])|(?<=[.)\d][ ]))(?P<term>{_LABEL})(?:\s{{1,9}}{_VERB}|(?P<colon>:)\s)", re.MULTILINE
@@ -39,6 +45,7 @@ _OPENS = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*(?:[\w(.)]{1,9}\s+)?\Z")
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n\s*")
 _ITEM = re.compile(r"\(?(?:[a-z]{1,4}|\d\d?)\)|[a-z]|[•●◦▪]")
 _ITEM_LABEL = re.compile(r"\(\w{1,4}\)")
+_NEXT_LABEL = re.compile(r"(?<=\s)(?:\(\w{1,4}\)|\d\d?\.\d\d?)\Z")
 _SENTENCE = re.compile(r"\n[^\S\n]*\n\s*|(?<=[a-z)”\"]{4})[.;]\s+(?=[A-Z])")
 _WORD = re.compile(r"\w+|[^\w\s]")
 _CAPITALISED = re.compile(r"(?<!\w)[^\W_a-z]\w*")
@@ -125,7 +132,7 @@ def _in_text(document: Document) -> Iterator[Definition]:
         outside_items = _ITEM_LABEL.sub("", before)
         bracketed = outside_items.rfind("(") > outside_items.rfind(")")
         means = _MEANS.match(text, end)
-        if _EXAMPLE.search(before[-50:]):
+        if _EXAMPLE.search(before[-50:]) and not means:
             continue
         if (bracketed and ")" in text[end : end + 150]) or _NAMED.search(before[-80:]):
             yield _in_passing(text, start, end, term)
@@ -167,13 +174,15 @@ def _definition_end(text: str, start: int, term: str, limit: int) -> int:
         if last.endswith(".") or not (last.endswith(":") or _ITEM.match(text, gap.end())):
             end = gap.start()
             break
-    return start + len(text[start:end].rstrip())
+    return start + len(_NEXT_LABEL.sub("", text[start:end].rstrip()).rstrip())
 
 
 def _in_passing(text: str, start: int, end: int, term: str) -> Definition:
     """A term in brackets is defined by the words that lead up to it."""
     first = max(start - _LEAD_IN, 0)
-    stops = [stop.end() for stop in _SENTENCE.finditer(text, first, start)]
+    stops = [stop.end() for stop in _SENTENCE.finditer(text, first, max(start - 20, 0))]
+    if stops and text[stops[-1] : stops[-1] + 4].lower() in ("here", "(her"):
+        stops.pop()  # "Hereinafter the Company" is about the lines above it.
     if stops:
         first = stops[-1]
     elif first:
@@ -183,32 +192,40 @@ def _in_passing(text: str, start: int, end: int, term: str) -> Definition:
 
 def _in_tables(text: str, blocks: tuple[Block, ...]) -> Iterator[Definition]:
     """Rows of a label and a value, as in a glossary or on a cover page."""
-    for table in blocks:
-        if not isinstance(table, Table):
-            continue
-        widths = Counter(cell.row for cell in table.cells)
-        for cell, value in zip(table.cells, (*table.cells[1:], None), strict=False):
-            yield from _in_tables(text, cell.blocks)
-            label = cell.blocks[0] if cell.blocks else None
-            if not (value and value.blocks and value.row == cell.row and isinstance(label, Paragraph)):
-                continue
-            written = (
-                text[label.start : min(label.end, label.start + 200)]
-                .split("\n")[0]
-                .rpartition("\t")[2]
-                .strip(" :")
-            )
-            quoted = _QUOTED.match(written)
-            term = written.strip("“”\"‘’' ") if not quoted else quoted[1] or quoted[2]
-            end = min(_end_of(value.blocks), label.start + LONGEST_DEFINITION)
-            heads_column = cell.row == 0 and re.fullmatch(
-                r"(?i)\s*(?:definitions?|meaning|description|details)", text[label.end : end]
-            )
-            if quoted or (widths[cell.row] == 2 and _WHOLE_LABEL.fullmatch(term) and not heads_column):
+    for table in (block for block in blocks if isinstance(block, Table)):
+        for number, cells in groupby(table.cells, key=lambda cell: cell.row):
+            row = [cell.blocks for cell in cells if cell.blocks]
+            for content in row:
+                yield from _in_tables(text, content)
+            if (
+                len(row) == 2
+                and isinstance(row[0][0], Paragraph)
+                and not _heads_a_column(row[1], number, text)
+            ):
+                label = row[0][0]
+                written = text[label.start : label.end].split("\n")[0].rpartition("\t")[2].strip(" :")
+                end = min(_end_of(row[1]), label.start + LONGEST_DEFINITION)
                 pointer = _POINTS.match(text, label.end)
-                yield Definition(
-                    label.start, end, term, _POINTER if pointer else _STATED if quoted else _IN_TABLE
-                )
+                if quoted := _QUOTED.match(written):
+                    yield Definition(
+                        label.start, end, quoted[1] or quoted[2], _POINTER if pointer else _STATED
+                    )
+                elif _WHOLE_LABEL.fullmatch(written) and not (written.isupper() and len(written) > 5):
+                    yield Definition(label.start, end, written, _POINTER if pointer else _IN_TABLE)
+
+
+def _heads_a_column(content: tuple[Block, ...], row: int, text: str) -> bool:
+    """A short bold or stock title in the first row, such as "Meaning"."""
+    title = content[0]
+    if row or len(content) > 1 or not isinstance(title, Paragraph) or title.end - title.start > 40:
+        return False
+    bold = any(x.bold and (x.start, x.end) == (title.start, title.end) for x in title.emphasis)
+    return bold or text[title.start : title.end].lower() in (
+        "definition",
+        "meaning",
+        "description",
+        "details",
+    )
 
 
 def _end_of(blocks: tuple[Block, ...]) -> int:

@@ -49,8 +49,8 @@ class Citation:
     """A reference to a footnote or endnote. Its mark stays out of the text, where it would split a phrase."""
 
     id: str
-    mark: str  # Empty if the author typed one.
     status: Status | None
+    mark: str = ""  # It stays empty if the author typed one.
     note: str = ""  # Filled in when the notes are read.
 
 

@@ -9,11 +9,10 @@ from reviewer.documents.word.drawings import Embedded
 from reviewer.documents.word.markup import Element, W, outermost
 from reviewer.documents.word.notes import Notes
 from reviewer.documents.word.numbering import Lists
-from reviewer.documents.word.package import DAMAGED, Allowance, Package
+from reviewer.documents.word.package import Allowance, Package
 from reviewer.documents.word.story import Story
 from reviewer.documents.word.styles import Look, Styles
 
-_OTHER_PROGRAMS = {"workbook": "an Excel workbook", "presentation": "a PowerPoint presentation"}
 _PAGE_FURNITURE = ("header", "footer")
 
 
@@ -22,19 +21,18 @@ class WordFile:
         self.package = Package(data, allowance)
         self.depth = depth
         self._main = self.package.linked("", "officeDocument") or "word/document.xml"
-        self._root = self.package.xml(self._main)
-        if self._root.tag != W + "document":
-            other = _OTHER_PROGRAMS.get(self._root.tag.rpartition("}")[2])
-            raise Unreadable(f"This is {other}, not a Word file." if other else DAMAGED)
+        if self._main not in self.package:
+            raise Unreadable("It is not a Word file. If it opens in Word, save it as DOCX.")
         self.styles = Styles(self._part("styles"))
         self.lists = Lists(self._part("numbering"), self.styles)
-        self.notes = Notes(self._root)
+        self.notes = Notes()
         self._comments: dict[str, Comment] = {}
         self._anchored: set[Comment] = set()
 
     def read(self, status: Status | None = None) -> list[Item]:
         self._read_comments()
-        items = Story(self, self._main).read(self._root, status)
+        items = Story(self, self._main).read(self.package.body(self._main), status)
+        self.notes.end_section(None)
         items += self._read_notes("footnote") + self._read_notes("endnote")
         rest: list[Piece] = [comment for comment in self._comments.values() if comment not in self._anchored]
         return [*items, Draft(rest + self._read_margins())]

@@ -6,28 +6,25 @@ from reviewer.documents.word.numerals import numeral, superscript
 
 
 class Notes:
-    def __init__(self, body: Element) -> None:
-        self._sections = [x for x in body.iter(W + "sectPr") if x.getparent().tag != W + "sectPrChange"]
-        self._section = 0
-        self._counts = {"footnote": 0, "endnote": 0}
+    def __init__(self) -> None:
         self.cited: dict[str, list[Citation]] = {"footnote": [], "endnote": []}
-
-    def end_section(self) -> None:
-        self._section += 1
-        for kind in self._counts:
-            if value(self._settings(kind), "numRestart") == "eachSect":
-                self._counts[kind] = 0
+        self._counts = dict.fromkeys(self.cited, 0)
+        self._unmarked: dict[str, list[Citation]] = {kind: [] for kind in self.cited}
 
     def cite(self, kind: str, note: str, numbered: bool, status: Status | None) -> Citation:
-        mark = ""
+        citation = Citation(note, status)
+        self.cited[kind].append(citation)
         if numbered:
-            settings = self._settings(kind)
-            form = value(settings, "numFmt") or ("decimal" if kind == "footnote" else "lowerRoman")
-            mark = superscript(numeral(integer(value(settings, "numStart"), 1) + self._counts[kind], form))
-            self._counts[kind] += 1
-        self.cited[kind].append(Citation(note, mark, status))
-        return self.cited[kind][-1]
+            self._unmarked[kind].append(citation)
+        return citation
 
-    def _settings(self, kind: str) -> Element | None:
-        section = self._sections[self._section] if self._section < len(self._sections) else None
-        return child(section, f"{W}{kind}Pr")
+    def end_section(self, section: Element | None) -> None:
+        """Gives a section's notes their marks. How it numbers them is stated only at its end."""
+        for kind, unmarked in self._unmarked.items():
+            settings = child(section, f"{W}{kind}Pr")
+            form = value(settings, "numFmt") or ("decimal" if kind == "footnote" else "lowerRoman")
+            before = 0 if value(settings, "numRestart") == "eachSect" else self._counts[kind]
+            for count, citation in enumerate(unmarked, before + integer(value(settings, "numStart"), 1)):
+                citation.mark = superscript(numeral(count, form))
+            self._counts[kind] = before + len(unmarked)
+            unmarked.clear()

@@ -4,6 +4,8 @@ import io
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -11,11 +13,16 @@ from lxml import etree
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.markup import Element, M, R, W
+from reviewer.documents.word.markup import Element, M, R, W, local_name
 
 DAMAGED = "The Word file is damaged. If Word can open it, save a new copy and add that."
 TOO_DEEP = f"The Word file nests its contents more deeply than the limit of {limits.NESTING} levels."
+# Elements and attributes. Each takes about 150 bytes in a tree, however short its XML.
+TAGS = 12_000_000
 
+_CHUNK = 1 << 17
+_SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
+_OTHER_PROGRAMS = {"workbook": "an Excel workbook", "presentation": "a PowerPoint presentation"}
 # Strict OOXML is the same language under other names.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),
@@ -23,8 +30,6 @@ _STRICT = {
     b"http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1].encode(),
 }
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
-# A tree takes about 250 bytes an element however short its XML, so bytes alone do not bound memory.
-ELEMENTS = 5_000_000
 
 
 @dataclass
@@ -32,15 +37,15 @@ class Allowance:
     """What is left to unpack, shared by a file and the files embedded in it."""
 
     size: int = limits.UNPACKED_BYTES
-    elements: int = ELEMENTS
+    tags: int = TAGS
 
-    def spend(self, size: int = 0, elements: int = 0) -> None:
+    def spend(self, size: int = 0, tags: int = 0) -> None:
         self.size -= size
-        self.elements -= elements
-        if self.size < 0 or self.elements < 0:
+        self.tags -= tags
+        if self.size < 0 or self.tags < 0:
             raise Unreadable(
                 f"The Word file unpacks to more than the limit of {limits.UNPACKED_BYTES // limits.MB} MB "
-                f"or {ELEMENTS:,} elements. Split it into smaller files."
+                f"or {TAGS:,} tags. Split it into smaller files."
             )
 
 
@@ -76,22 +81,36 @@ class Package:
             raise Unreadable(DAMAGED) from error
 
     def xml(self, part: str) -> Element:
-        data = self.read(part)
-        self.allowance.spend(elements=data.count(b"<") - data.count(b"</"))
+        with _parsing():
+            return _checked(etree.fromstring(self._markup(part), etree.XMLParser(**_SAFE)))
+
+    def body(self, part: str) -> Iterator[Element]:
+        """The main part's paragraphs and tables. Each is freed once read: a tree is ten times its XML."""
+        data = self._markup(part)
+        parser = etree.XMLPullParser(("start",), tag=W + "body", **_SAFE)
+        body = None
+        with _parsing():
+            for at in range(0, len(data), _CHUNK):
+                parser.feed(data[at : at + _CHUNK])
+                for _, element in parser.read_events():
+                    body = _checked(element) if body is None else body
+                for element in () if body is None else body[:-1]:  # The last may be unfinished.
+                    yield element
+                    element.clear()
+                    element.getparent().remove(element)
+            root = _checked(parser.close())
+        if root.tag != W + "document":
+            other = _OTHER_PROGRAMS.get(local_name(root))
+            raise Unreadable(f"It is {other}, not a Word file." if other else DAMAGED)
+        yield from root
+
+    def _markup(self, part: str) -> bytes:
+        data = self.read(part).lstrip()
+        self.allowance.spend(tags=data.count(b"<") - data.count(b"</") + data.count(b"="))
         if b"http://purl.oclc.org/ooxml/" in data:
             for strict, usual in _STRICT.items():
                 data = data.replace(strict, usual)
-        parser = etree.XMLParser(
-            resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
-        )
-        try:
-            root = etree.fromstring(data.lstrip(), parser)
-        except etree.XMLSyntaxError as error:
-            # Not chained, since the parser's message can quote the contract.
-            raise Unreadable(TOO_DEEP if "Excessive depth" in str(error) else DAMAGED) from None
-        if root.getroottree().docinfo.doctype:  # Word refuses these too. Entities would leave holes.
-            raise Unreadable(DAMAGED)
-        return root
+        return data
 
     def links(self, part: str) -> dict[str, Link]:
         """The parts that a part refers to, by id. Links that leave the file are never followed."""
@@ -111,6 +130,21 @@ class Package:
     def linked(self, part: str, kind: str) -> str | None:
         """The first part of a kind that a part refers to and that is really there."""
         return next((x.part for x in self.links(part).values() if x.kind == kind and x.part in self), None)
+
+
+@contextmanager
+def _parsing() -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        # Not chained, since the parser's message can quote the contract.
+        raise Unreadable(TOO_DEEP if "Excessive depth" in str(error) else DAMAGED) from None
+
+
+def _checked(element: Element) -> Element:
+    if element.getroottree().docinfo.doctype:  # Word refuses these too. Entities would leave holes.
+        raise Unreadable(DAMAGED)
+    return element
 
 
 def _key(name: str) -> str:

@@ -30,9 +30,9 @@ from reviewer.documents.word.tables import read_table
 if TYPE_CHECKING:
     from reviewer.documents.word.file import WordFile
 
-_PARAGRAPH, _TABLE = W + "p", W + "tbl"
+_PARAGRAPH, _TABLE, _SECTION = W + "p", W + "tbl", W + "sectPr"
 _LOOSE = (W + "r", W + "altChunk", W + "subDoc", *EQUATIONS, *COMMENT_EDGES)  # Outside any paragraph.
-_NO_WORDS = (W + "tcPr", W + "sdtPr", W + "sectPr")
+_NO_WORDS = (W + "tcPr", W + "sdtPr")
 _LONGEST_HEADING = 150  # Many firms number whole clauses with the Heading styles.
 
 
@@ -51,6 +51,9 @@ class Story:
         items: list[Item] = []
         unfinished: Draft | None = None  # Its paragraph mark is deleted or hidden, so the next one joins it.
         for element, own in _blocks(elements, status):
+            if element.tag == _SECTION:
+                self.file.notes.end_section(element)
+                continue
             if element.tag == _TABLE:
                 items.append(read_table(element, own, self.read))
                 unfinished = None
@@ -80,15 +83,15 @@ class Story:
             mark = HIDDEN
         place = self.file.lists.place(layout)
         heading = layout["outline"] + 1 if 0 <= layout.get("outline", 9) < 9 else 0
-        ends_section = child(properties, W + "sectPr") is not None
+        section = child(properties, _SECTION)
         # Word counts a hidden item, which is how it skips numbers, but not a deleted or a bare section break.
-        doubtful = ends_section or (mark is not None and mark.kind == "deleted")
+        doubtful = section is not None or (mark is not None and mark.kind == "deleted")
         counted = place if before is None and status is not MERGED else None
         label = self.counters.advance(*counted) if counted and not doubtful else ""
         line = Line(self, layout["style"], place, heading)
         line.read(element, status)
-        if ends_section:
-            self.file.notes.end_section()
+        if section is not None:
+            self.file.notes.end_section(section)
         if before:
             assert before.mark
             before.pieces += [Words("\n", Look(), before.mark), *line.pieces]
@@ -137,7 +140,7 @@ def _blocks(elements: Iterable[Element], status: Status | None) -> Iterator[tupl
     """Paragraphs and tables, out of whatever wraps them."""
     for element in elements:
         tag = element.tag
-        if tag in (_PARAGRAPH, _TABLE) or tag in _LOOSE:
+        if tag in (_PARAGRAPH, _TABLE, _SECTION) or tag in _LOOSE:
             yield element, status
         elif tag in CHANGES:
             yield from _blocks(element, changed(status, element))

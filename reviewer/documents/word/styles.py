@@ -42,10 +42,10 @@ _INDENT, _JUSTIFY, _LIST, _OUTLINE, _PARAGRAPH_STYLE = (
 class Styles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else list(root.iterchildren(W + "style"))
-        self._styles = {style.get(W + "styleId"): style for style in styles}
+        self._styles = {style.get(W + "styleId", ""): style for style in styles}
         self._normal = next(
             (
-                style.get(W + "styleId")
+                style.get(W + "styleId", "")
                 for style in styles
                 if style.get(W + "type") == "paragraph" and style.get(W + "default", "0") not in OFF
             ),

@@ -1,0 +1,97 @@
+import http.server
+import sys
+import tempfile
+import threading
+
+import psutil
+import pytest
+
+from reviewer.documents import convert
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.word.read import read_word
+from tests.documents.word.building import zipped
+
+needs_libreoffice = pytest.mark.skipif(
+    convert.find_libreoffice() is None, reason="LibreOffice is not installed"
+)
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    folder = tmp_path / "tëmp files"
+    folder.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+@pytest.fixture
+def server():
+    """A web server of the test's own: its address, and what it was asked for."""
+    asked = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.requestline)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as listening:
+        threading.Thread(target=listening.serve_forever, args=(0.05,)).start()
+        yield f"http://127.0.0.1:{listening.server_port}", asked
+        listening.shutdown()
+
+
+def linked_rtf(address):
+    fields = (f'INCLUDEPICTURE "{address}/a.png" \\\\d', f'INCLUDETEXT "{address}/a.txt"')
+    body = "".join(rf"{{\field{{\*\fldinst {code}}}{{\fldrslt }}}}" for code in fields)
+    return rf"{{\rtf1\ansi{{\*\template {address}/a.dot}}Caf\'e9 terms\par {body}}}".encode()
+
+
+def linked_odt(address):
+    oasis = "urn:oasis:names:tc:opendocument:xmlns"
+    kind = "application/vnd.oasis.opendocument.text"
+    content = f"""<office:document-content xmlns:office="{oasis}:office:1.0"
+        xmlns:text="{oasis}:text:1.0"
+        xmlns:draw="{oasis}:drawing:1.0"
+        xmlns:xlink="http://www.w3.org/1999/xlink"><office:body><office:text>
+        <text:p>Café terms<draw:frame><draw:image xlink:href="{address}/a.png"/></draw:frame></text:p>
+        <text:section text:name="S">
+        <text:section-source xlink:href="{address}/a.odt"/><text:p/></text:section>
+        </office:text></office:body></office:document-content>"""
+    manifest = f"""<m:manifest xmlns:m="{oasis}:manifest:1.0">
+        <m:file-entry m:full-path="/" m:media-type="{kind}"/>
+        <m:file-entry m:full-path="content.xml" m:media-type="text/xml"/></m:manifest>"""
+    return zipped({"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": manifest}, 0)
+
+
+@needs_libreoffice
+@pytest.mark.parametrize(("suffix", "build"), [(".rtf", linked_rtf), (".odt", linked_odt)])
+def test_converts_without_fetching_links_or_leaving_files(suffix, build, server, temporary):
+    address, asked = server
+    assert read_word(convert.convert_to_docx(build(address), suffix)).text.startswith("Café terms")
+    assert asked == []
+    assert list(temporary.iterdir()) == []
+
+
+@needs_libreoffice
+def test_a_damaged_file():
+    with pytest.raises(Unreadable, match="damaged"):
+        convert.convert_to_docx(b"\xd0\xcf\x11\xe0 and no more", ".doc")
+
+
+def test_without_libreoffice_the_message_says_what_to_do(monkeypatch):
+    monkeypatch.setattr(convert, "find_libreoffice", lambda: None)
+    with pytest.raises(Unreadable, match="save it as DOCX"):
+        convert.convert_to_docx(b"", ".doc")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_a_hung_conversion_is_stopped(monkeypatch, tmp_path, temporary):
+    program = tmp_path / "soffice"
+    program.write_text(f"#!/bin/sh\nsleep 60 &\necho $! > '{tmp_path}/pid'\nwait\n")
+    program.chmod(0o700)
+    monkeypatch.setattr(convert, "find_libreoffice", lambda: str(program))
+    monkeypatch.setattr(convert, "SECONDS", 1)
+    with pytest.raises(Unreadable, match="did not open"):
+        convert.convert_to_docx(b"", ".doc")
+    assert list(temporary.iterdir()) == []
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() != psutil.STATUS_SLEEPING
