@@ -1,0 +1,105 @@
+"""All that is known of the current highlight, or of the clause type that the list is on."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from reviewer.documents.gaps import gaps_in
+from reviewer.gui import wording
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.entry_rows import others_with
+from reviewer.gui.parts import STRETCH, Line, button_for, column, keys_of, label, row, show_text
+from reviewer.matter.highlights import Highlight
+
+
+class ClauseCard(QFrame):
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._desk, self._commands = desk, commands
+        self.title, self.standing = Line("strong"), label(role="muted")
+        self.description, self.value, self.note = label(wrap=True), label(wrap=True), label(wrap=True)
+        self.cautions = label(role="warning", wrap=True)
+        self.others, self.signed = label(wrap=True), label(role="muted", wrap=True)
+        self.measured = label(role="muted", wrap=True)
+        self._lines = (
+            self.description, self.value, self.cautions, self.note, self.others, self.signed, self.measured,
+        )  # fmt: skip
+        body = QWidget()
+        body.setLayout(column(*self._lines, STRETCH, gap=4))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(body)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setAccessibleName("About this clause")
+        self._scroller = scroller
+        self._value_button = button_for(commands.correct_value, "Value")
+        self._buttons = QWidget()
+        self._buttons.setLayout(
+            row(
+                button_for(commands.change_type, "Type"),
+                button_for(commands.move_ends, "Ends"),
+                button_for(commands.note, "Note"),
+                self._value_button,
+                STRETCH,
+                gap=4,
+            )
+        )
+        top = row(self.title, self.standing)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, scroller, self._buttons, gap=4, margins=(10, 8, 6, 8)))
+
+    def show_about(self, clause: str | None, missing: bool) -> None:
+        desk, current = self._desk, self._desk.highlight
+        clause = current.clause if current else clause
+        kind = desk.kind(clause or "")
+        said = dict.fromkeys(self._lines, "")
+        title, standing = clause or "", ""
+        if kind and desk.review:
+            said[self.description] = kind.description
+            said[self.measured] = (
+                f"{wording.measured(kind, desk.setting)} Measured on {desk.review.card.measured_on}."
+            )
+        if current:
+            standing = wording.standing(current)
+            if current.value is not None:
+                said[self.value] = f"Value: {current.value}" + " (corrected)" * current.corrected
+            said[self.cautions] = self._cautions(current)
+            said[self.note] = current.note and f"Note: {current.note}"
+            others = others_with(current, desk.listing) if desk.listing else []
+            if others:
+                types = ", ".join(f"{each.clause} ({wording.standing(each)})" for each in others)
+                said[self.others] = f"Also on these words: {types}."
+            said[self.signed] = wording.signed(current)
+        elif missing and desk.file:
+            standing = "not found"
+            said[self.cautions] = desk.file.caveat or (
+                "Nothing was found at this setting, which does not show that there is no such clause. "
+                "Open it to see the nearest passages."
+            )
+        elif desk.listing and desk.listing.total:
+            title, said[self.description] = "To review", self._how_to_start()
+        self.title.setText(title)
+        self.standing.setText(standing)
+        for line, text in said.items():
+            show_text(line, text)
+        self._buttons.setVisible(current is not None)
+        self._value_button.setVisible(self._commands.correct_value.isEnabled())
+
+    def _cautions(self, current: Highlight) -> str:
+        cautions = [wording.GAPS[gap][1] for gap in gaps_in(current.quote)]
+        if current.start == current.end:
+            cautions.append(f"These words are no longer in the text: “{wording.excerpt(current.quote, 400)}”")
+        elif current.level > self._desk.setting:
+            cautions.append("This is only a near passage: it falls below the recall setting.")
+        elif wording.look(current) == "heading":
+            cautions.append("It is listed because of its heading, whatever its text says.")
+        return " ".join(cautions)
+
+    def _how_to_start(self) -> str:
+        c = self._commands
+        return (
+            f"Press {keys_of(c.next_undecided)} to go to the first undecided highlight, or click any. "
+            f"Then {keys_of(c.accept)} accepts it, {keys_of(c.reject)} rejects it and {keys_of(c.flag)} "
+            "flags it, and each moves on to the next. Every decision is saved at once."
+        )

@@ -1,0 +1,121 @@
+"""Everything that the lawyer can ask for, with its words and keys, and where it stands in the menus."""
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from reviewer.gui.viewer.view import DocumentView
+
+
+class Commands:
+    def __init__(self, window: QMainWindow, view: DocumentView) -> None:
+        self._window = window
+        make = self._make
+        self.open = make("&Open Contracts…", "Ctrl+O", "Add PDF, Word or text files, or ZIP archives")
+        self.open_folder = make("Open &Folder…", "Ctrl+Shift+O", "Add every contract in a folder")
+        self.new_matter = make("&New Matter…", "Ctrl+N")
+        self.open_matter = make("Open &Matter…", "Ctrl+Shift+M")
+        self.rename_matter = make("N&ame This Matter…", "F2")
+        self.locate_matter = make("&Show Where It Is Saved")
+        self.retry = make("&Try This File Again")
+        self.remove = make("Remo&ve This File…")
+        self.stop = make("&Cancel Reading", "Ctrl+.")
+        self.resume = make("R&esume Reading", "Ctrl+R")
+        self.quit = make("&Quit", "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+        self.undo = make("&Undo", "Ctrl+Z")
+        self.redo = make("&Redo")
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+
+        self.accept = make("&Accept", "A", "It is this type of clause")
+        self.reject = make("&Reject", "R", "It is not this type of clause")
+        self.flag = make("&Flag", "F", "Keep it for a second look")
+        self.accept_all = make("Accept Every Type on These Words", "Shift+A", "Accept all that are undecided")
+        self.reject_all = make("Reject Every Type on These Words", "Shift+R", "Reject all that are undecided")
+        self.undecide = make("Make &Undecided", "U", "Take back the decision")
+        self.change_type = make("Change &Type…", "T", "Say which type of clause it is")
+        self.move_ends = make("Move &Ends", "E", "Change which words it covers")
+        self.note = make("&Note…", "N", "Write or change a note")
+        self.correct_value = make("Correct &Value…", "V", "Correct the name, date or period")
+        self.discard = make(
+            "&Discard My Changes", "Del", "Put it back as found, or remove it if you added it"
+        )
+        self.mark = make("&Mark a Missed Clause…", "M", "Mark the selected words as a clause")
+        for action in (self.accept, self.reject, self.flag, self.accept_all, self.reject_all, self.discard):
+            action.setAutoRepeat(False)  # A key held down must not decide clauses that nobody has read.
+
+        self.next = make("&Next Highlight", "J")
+        self.previous = make("&Previous Highlight", "K")
+        self.next_undecided = make("Next &Undecided", "S")
+        self.previous_undecided = make("Previous Un&decided", "Shift+S")
+        self.next_file = make("Next &File", "Ctrl+Down")
+        self.previous_file = make("Previous F&ile", "Ctrl+Up")
+        self.next_pane = make("Next P&ane", "F6")
+        self.outline = make("&Outline", "O")
+
+        self.raise_recall = make("Raise &Recall", "Alt+Up")
+        self.lower_recall = make("&Lower Recall", "Alt+Down")
+        self.filter_type = make("List One &Type…", "Ctrl+T")
+        self.filter_state = make("List One &State…", "Ctrl+Shift+T")
+        self.by_page = make("List in &Page Order", "P")
+        self.by_page.setCheckable(True)
+
+        self.shortcuts = make("&Keyboard Shortcuts", "F1")
+        self.accuracy = make("&How Often Each Type Is Found")
+        self.about = make("&About Reviewer")
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+
+        self.recent_menu = QMenu("&Recent Matters", window)
+        self._lay_out(view)
+
+    def _make(self, text: str, keys: str = "", tip: str = "") -> QAction:
+        action = QAction(text, self._window)
+        action.setShortcut(QKeySequence(keys))
+        action.setStatusTip(tip)
+        action.setMenuRole(QAction.MenuRole.NoRole)
+        return action
+
+    def _lay_out(self, view: DocumentView) -> None:
+        page, recent = view.commands, self.recent_menu.menuAction()
+        decisions = [self.accept, self.reject, self.flag, self.undecide]
+        changes = [self.change_type, self.move_ends, self.note, self.correct_value, self.discard]
+        self.for_highlight = [*decisions, *changes]
+        self.menus = {
+            "&File": [
+                [self.open, self.open_folder],
+                [self.new_matter, self.open_matter, recent, self.rename_matter, self.locate_matter],
+                [self.retry, self.remove],
+                [self.stop, self.resume],
+                [self.quit],
+            ],
+            "&Edit": [
+                [self.undo, self.redo],
+                [page.copy, page.select_with_keys],
+                [page.find, page.find_next, page.find_previous],
+            ],
+            "&Clause": [decisions, [self.accept_all, self.reject_all], changes, [self.mark]],
+            "&Go": [
+                [self.next, self.previous, self.next_undecided, self.previous_undecided],
+                [self.next_file, self.previous_file],
+                [page.next_link, page.previous_link, page.back],
+                [self.outline, self.next_pane],
+            ],
+            "&View": [
+                [self.raise_recall, self.lower_recall],
+                [self.filter_type, self.filter_state, self.by_page],
+                [page.zoom_in, page.zoom_out, page.fit_width],
+                [page.show_changes],
+            ],
+            "&Help": [[self.shortcuts, self.accuracy], [self.about]],
+        }
+        for title, groups in self.menus.items():
+            self._window.menuBar().addMenu(self._menu(title, groups))
+        self.highlight_menu = self._menu("Clause", [decisions, changes])
+        self.file_menu = self._menu("File", [[self.retry, self.remove]])
+
+    def _menu(self, title: str, groups: list[list[QAction]]) -> QMenu:
+        menu = QMenu(title, self._window)
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions(group)
+        return menu

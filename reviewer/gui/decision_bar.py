@@ -1,0 +1,35 @@
+"""The buttons that stand on the page beside the current highlight."""
+
+from PySide6.QtWidgets import QFrame
+
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import button_for, label, row, show_text
+
+
+class DecisionBar(QFrame):
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self.setAccessibleName("Decide this highlight")
+        self._desk = desk
+        self.clause, self.remark = label(role="strong"), label(role="muted")
+        self._buttons = {
+            "accepted": button_for(commands.accept, "Accept"),
+            "rejected": button_for(commands.reject, "Reject"),
+            "flagged": button_for(commands.flag, "Flag"),
+        }
+        self.setLayout(row(self.clause, self.remark, *self._buttons.values(), margins=(10, 4, 5, 4)))
+
+    def refresh(self) -> None:
+        current, listing = self._desk.highlight, self._desk.listing
+        if not current or not listing:
+            return
+        remarks = [] if current.state == "undecided" else [current.state]
+        passage = listing.passage_of(current.key)
+        keys = [each.key for each in passage.highlights] if passage else []
+        if len(keys) > 1:
+            remarks.append(f"type {keys.index(current.key) + 1} of {len(keys)} here")
+        self.clause.setText(current.clause)
+        show_text(self.remark, ", ".join(remarks))
+        self.adjustSize()

@@ -1,0 +1,241 @@
+"""What is in front of the lawyer: the open matter, its contract on screen and the current highlight.
+
+The panes read this and follow its signals, and never talk to each other. It is also the one place where
+news from background threads crosses to the window's.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from reviewer.app import events
+from reviewer.app.contract import Contract
+from reviewer.app.listing import Listing
+from reviewer.app.review import Review
+from reviewer.cascade.card import ClauseType
+from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.errors import Cancelled, UserError
+from reviewer.gui.entries import Filter
+from reviewer.matter.files import FileEntry
+from reviewer.matter.highlights import Highlight
+
+T = TypeVar("T")
+Listener = Callable[[object], None]
+
+
+class Desk(QObject):
+    matter_changed = Signal()
+    files_changed = Signal()
+    contract_changed = Signal()  # Another file, or a new snapshot of the same one.
+    setting_changed = Signal()
+    filter_changed = Signal()
+    listing_changed = Signal()
+    current_changed = Signal(bool)  # Whether to scroll the page to it.
+    progressed = Signal()
+    undo_changed = Signal()
+    added = Signal()  # The file on screen is one that the lawyer has just opened.
+    said = Signal(str)  # A passing word for the status bar.
+    noticed = Signal(str)  # Trouble in the background.
+    refused = Signal(str, str)  # What was not done, and why.
+    crashed = Signal(object)
+    _posted = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.review: Review | None = None
+        self.file: FileEntry | None = None
+        self.contract: Contract | None = None
+        self.listing: Listing | None = None
+        self.key: str | None = None
+        self.setting = DEFAULT_RECALL
+        self.filter = Filter()
+        self._wanted: str | None = None  # A highlight in a contract that is still on its way.
+        self._source = object()  # Marks the events of the open matter, so that a closed one's cannot land.
+        self._opening: Future[Review] | None = None
+        self._files_stale = False
+        self._inbox: deque[Callable[[], object]] = deque()
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def highlight(self) -> Highlight | None:
+        return self.contract.highlight(self.key) if self.contract and self.key else None
+
+    @property
+    def files(self) -> Sequence[FileEntry]:
+        return self.review.files if self.review else ()
+
+    def kind(self, clause: str) -> ClauseType | None:
+        types = self.review.card.types if self.review else ()
+        return next((kind for kind in types if kind.name == clause), None)
+
+    def when_done(
+        self,
+        future: Future[T],
+        failure: str,
+        then: Callable[[T], object] | None = None,
+        otherwise: Callable[[], object] | None = None,
+    ) -> None:
+        """Calls back in the window's thread. An error is shown under the heading `failure`."""
+        source = self._source
+
+        def finish() -> None:
+            error = future.exception()
+            if error is None:
+                if then and source is self._source:
+                    then(future.result())
+                return
+            if isinstance(error, UserError):
+                self.refused.emit(failure, str(error))
+            elif not isinstance(error, Cancelled):
+                self.crashed.emit(error)
+            if otherwise and source is self._source:
+                otherwise()
+
+        future.add_done_callback(lambda _: self.post(finish))
+
+    def post(self, call: Callable[[], object]) -> None:
+        """Safe from any thread."""
+        self._inbox.append(call)
+        self._posted.emit()
+
+    def _deliver(self) -> None:
+        while self._inbox:
+            self._inbox.popleft()()
+        if self._files_stale:
+            self._files_stale = False
+            self.files_changed.emit()
+
+    def open_matter(
+        self,
+        opener: Callable[[Listener], Future[Review]],
+        then: Callable[[], object] | None = None,
+        otherwise: Callable[[], object] | None = None,
+    ) -> None:
+        """The matter that is open stays so until the new one has opened."""
+        if self._opening:
+            return
+        source = object()
+        self._opening = opener(lambda event: self.post(partial(self._hear, source, event)))
+
+        def opened(review: Review) -> None:
+            self._opening = None
+            self._let_go()
+            self.review, self._source, self.setting = review, source, review.setting
+            self.set_filter(Filter(**review.view.get("filter", {})))
+            for signal in (self.matter_changed, self.setting_changed, self.files_changed, self.undo_changed):
+                signal.emit()
+            if review.files:
+                self.show(review.files[0].id if review.current is None else review.current)
+            if then:
+                then()
+            review.start()
+            self.progressed.emit()
+
+        def failed() -> None:
+            self._opening = None
+            if otherwise:
+                otherwise()
+
+        self.when_done(self._opening, "The matter was not opened.", opened, failed)
+
+    def close(self) -> None:
+        if self._opening and not self._opening.exception():
+            self._opening.result().close()
+        self._opening = None
+        self._let_go()
+        self._inbox.clear()
+
+    def _let_go(self) -> None:
+        self._source = object()
+        self._see(None, None)
+        if self.review:
+            self.review.close()
+            self.review = None
+
+    def add(self, paths: list[Path]) -> None:
+        def show_first(ids: list[int]) -> None:
+            fresh = set(ids)
+            entries = [each for each in self.files if each.id in fresh]
+            self.show(next((each.id for each in entries if each.state != "failed"), ids[0]))
+            self.added.emit()
+
+        if self.review and paths:
+            self.when_done(self.review.add(paths), "Nothing was added.", show_first)
+
+    @property
+    def file_id(self) -> int | None:
+        return self.file.id if self.file else None
+
+    def show(self, file_id: int, key: str | None = None) -> None:
+        if file_id == self.file_id:
+            if key:
+                self.choose(key)
+        elif self.review and (entry := self.review.file(file_id)):
+            self._see(entry, None)
+            self._wanted = key
+            self.review.show(file_id)
+
+    def choose(self, key: str | None, reveal: bool = True) -> None:
+        self.key = key
+        self.current_changed.emit(reveal)
+
+    def set_setting(self, setting: int) -> None:
+        if not self.review or setting == self.setting:
+            return
+        current = self.highlight
+        if current and setting < current.level <= self.setting:
+            self.key = None
+        self.setting = setting
+        self.review.set_setting(setting)
+        self._list()
+        self.setting_changed.emit()
+
+    def set_filter(self, wanted: Filter) -> None:
+        self.filter = wanted if not wanted.clause or self.kind(wanted.clause) else Filter()
+        if self.review:
+            self.review.remember_view(filter=asdict(self.filter))
+        self.filter_changed.emit()
+
+    def _list(self) -> None:
+        self.listing = self.contract.at(self.setting) if self.contract else None
+        self.listing_changed.emit()
+
+    def _see(self, file: FileEntry | None, contract: Contract | None) -> None:
+        arriving = contract is not None and self.contract is None
+        self.file, self.contract = file, contract
+        wanted = self._wanted if arriving else None
+        if contract and arriving:
+            self.key = wanted or (contract.place or {}).get("key")
+        if not self.highlight:
+            self.key = None
+        self.contract_changed.emit()
+        self._list()
+        if arriving:
+            self.current_changed.emit(wanted is not None)
+
+    def _hear(self, source: object, event: Any) -> None:
+        if source is not self._source:
+            return
+        match event:
+            case events.Shown() if event.file.id == self.file_id:
+                self._see(event.file, event.contract)
+            case events.FilesChanged():
+                self._files_stale = True
+                if self.file_id in event.removed:
+                    self._see(None, None)
+                    if self.files:
+                        self.show(self.files[0].id)
+            case events.Progress():
+                self.progressed.emit()
+            case events.UndoChanged():
+                self.undo_changed.emit()
+            case events.Notice():
+                self.noticed.emit(event.message)
+            case events.Crashed():
+                self.crashed.emit(event.error)

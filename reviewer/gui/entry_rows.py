@@ -1,0 +1,95 @@
+"""How each line of the list of findings reads."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from reviewer.app.contract import Contract
+from reviewer.app.listing import Listing
+from reviewer.documents.gaps import gaps_in
+from reviewer.gui import wording
+from reviewer.gui.entries import Entry
+from reviewer.gui.icons import icon
+from reviewer.gui.rows import Row, Tone
+from reviewer.gui.viewer.highlights import state_icon
+from reviewer.matter.highlights import Highlight
+
+TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": "muted", "flagged": "bad"}
+
+
+def row_for(entry: Entry, contract: Contract, listing: Listing, is_open: bool, description: str) -> Row:
+    arrow = icon("opened" if is_open else "closed")
+    match entry.kind:
+        case "caption":
+            return Row(entry.name, caption=True)
+        case "remark":
+            return Row(entry.name, indent=2, tone="muted")
+        case "not found":
+            return Row(
+                _not_found_title(contract), entry.name, icon=arrow, caption=True, more=(listing.caveat,)
+            )
+        case "missing":
+            return Row(entry.name, "not found", icon=arrow, tone="muted", more=(description,))
+        case "fact":
+            values = "; ".join(next((fact.values for fact in listing.facts if fact.clause == entry.name), ()))
+            sure = all(each.state in ("accepted", "rejected") for each in entry.highlights)
+            words, tone = _progress(entry.highlights)
+            if values:
+                words, tone = (f"✓ {values}", "good") if sure else (values, "text")
+            shown = wording.excerpt(words, 200)
+            return Row(entry.name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
+        case "type":
+            words, tone = _progress(entry.highlights)
+            return Row(entry.name, words, icon=arrow, trailing_tone=tone, more=(description,))
+    return _highlight_row(entry, contract, listing)
+
+
+def _not_found_title(contract: Contract) -> str:
+    if not contract.file.english:
+        return "Could not be checked (not in English)"
+    return "Not found in the part that was read" if contract.file.caveat else "Not found"
+
+
+def _progress(highlights: Sequence[Highlight]) -> tuple[str, Tone]:
+    states = [each.state for each in highlights]
+    left = states.count("undecided")
+    if flagged := states.count("flagged"):
+        return f"{flagged} flagged" + (f", {left} to decide" if left else ""), "bad"
+    if left:
+        return (str(left) if left == len(states) else f"{left} of {len(states)} to decide"), "muted"
+    accepted = states.count("accepted")
+    return (f"✓ {accepted} accepted", "good") if accepted else (f"{len(states)} rejected", "muted")
+
+
+def badge(highlight: Highlight) -> QIcon:
+    return state_icon(wording.look(highlight), QApplication.palette())
+
+
+def others_with(highlight: Highlight, listing: Listing) -> list[Highlight]:
+    """The other types on the same words."""
+    passage = listing.passage_of(highlight.key)
+    return [each for each in passage.highlights if each.key != highlight.key] if passage else []
+
+
+def _highlight_row(entry: Entry, contract: Contract, listing: Listing) -> Row:
+    first = next((each for each in entry.highlights if each.state == "undecided"), entry.highlights[0])
+    place, quote = wording.place(contract.document, first), wording.excerpt(first.quote, 300)
+    marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
+    marks += ["note"] * any(each.note for each in entry.highlights)
+    if entry.kind == "passage":
+        types = ", ".join(each.clause for each in entry.highlights)
+        title, detail, indent = types, " · ".join([place, *marks, quote]), 0
+    else:
+        types = ", ".join(each.clause for each in others_with(first, listing))
+        types = types and f"also {types}"
+        title, detail, indent = " · ".join(filter(None, [place, *marks, types])), quote, 1
+    return Row(
+        title,
+        wording.standing(first),
+        detail,
+        badge(first),
+        indent,
+        trailing_tone=TONES[first.state],
+        more=(quote, types),
+    )

@@ -1,0 +1,113 @@
+"""The matter's files, each with how far it has got or why it was not read."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from reviewer.gui import wording
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.icons import icon
+from reviewer.gui.parts import Line, column, label
+from reviewer.gui.rows import Row, RowList, Tone
+from reviewer.matter.files import FileEntry
+
+
+def file_row(file: FileEntry, setting: int, working: bool) -> Row:
+    left = file.tally.undecided(setting) if file.state == "scanned" else 0
+    picture, words, tone = _standing(file, setting, working)
+    same = file.copies and f"Same as {', '.join(file.copies)}"
+    version = "Earlier version" if file.earlier else ""
+    # Trouble comes first, since a narrow pane cuts the line short.
+    parts = (version, same, words) if tone in ("muted", "good") else (words, version, same)
+    detail = " · ".join(part for part in parts if part)
+    more = (file.source, same or "", file.caveat or words, *file.warnings)
+    return Row(file.name, str(left or ""), detail, icon(picture), detail_tone=tone, more=more)
+
+
+def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, Tone]:
+    if file.state == "locked":
+        return "locked", "Locked: needs its password", "warning"
+    if file.state == "failed":
+        return "failed", f"Not read: {file.problem}", "bad"
+    if file.state == "waiting":
+        return (
+            ("waiting", "Waiting to be read", "muted") if working else ("waiting", "Not read yet", "warning")
+        )
+    if file.state == "read":
+        if file.problem:
+            return "failed", f"Not searched: {file.problem}", "bad"
+        return ("waiting", "Reading…", "muted") if working else ("waiting", "Not searched yet", "warning")
+    if file.unread:
+        return "warning", "Part could not be read", "warning"
+    if not file.english:
+        return "warning", "Not in English", "warning"
+    shown, decided = file.tally.shown(setting), file.tally.decided
+    flagged = f" · {file.tally.flagged} flagged" if file.tally.flagged else ""
+    if not shown:
+        return "file", "No highlights at this setting", "muted"
+    if decided == shown:
+        return "done", f"All {shown} decided{flagged}", "good"
+    return "file", f"{decided} of {shown} decided{flagged}", "muted"
+
+
+class FilePane(QWidget):
+    entered = Signal()
+
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self._desk, self._commands = desk, commands
+        self._files: Sequence[FileEntry] = ()
+        self._followed: int | None = None
+        self.list = RowList("Files in this matter", self._describe)
+        self.name, self.summary = Line("strong"), label(role="muted", wrap=True)
+        self.setLayout(
+            column(column(self.name, self.summary, gap=1, margins=(10, 6, 6, 6)), self.list, gap=0)
+        )
+        self.setFocusProxy(self.list)
+
+        self.list.chosen.connect(lambda number: desk.show(self._files[number].id))
+        self.list.entered.connect(self.entered)
+        self.list.customContextMenuRequested.connect(
+            lambda point: commands.file_menu.popup(self.list.viewport().mapToGlobal(point))
+        )
+        commands.next_file.triggered.connect(lambda: self._step(1))
+        commands.previous_file.triggered.connect(lambda: self._step(-1))
+        desk.matter_changed.connect(self._show)
+        desk.files_changed.connect(self._show)
+        desk.contract_changed.connect(self._show)
+        desk.setting_changed.connect(self._repaint)
+        desk.progressed.connect(self._repaint)
+
+    def _describe(self, number: int) -> Row:
+        review = self._desk.review
+        return file_row(self._files[number], self._desk.setting, bool(review and review.progress.running))
+
+    def _repaint(self) -> None:
+        self.list.viewport().update()
+
+    def _show(self) -> None:
+        desk = self._desk
+        files = desk.files
+        current = next((n for n, file in enumerate(files) if file.id == desk.file_id), None)
+        if len(files) < len(self._files):
+            self.list.show_rows(len(files), None)
+        self._files = files
+        self.list.show_rows(len(files), current)
+        if current is not None and desk.file_id != self._followed:
+            self.list.bring_into_view(current)
+        self._followed = desk.file_id
+        self._commands.previous_file.setEnabled(bool(current))
+        self._commands.next_file.setEnabled(current is not None and current + 1 < len(files))
+        self.name.setText(desk.review.name if desk.review else "")
+        troubles = {
+            "not read": sum(file.state == "failed" for file in files),
+            "locked": sum(file.state == "locked" for file in files),
+            "partly read": sum(file.unread and not file.pending for file in files),
+        }
+        counts = [f"{number} {trouble}" for trouble, number in troubles.items() if number]
+        self.summary.setText(" · ".join([wording.count(len(files), "file"), *counts]))
+
+    def _step(self, by: int) -> None:
+        self._desk.show(self._files[self.list.currentIndex().row() + by].id)

@@ -1,0 +1,35 @@
+"""Starts the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from reviewer.gui import theme
+from reviewer.gui.window import MainWindow
+
+
+def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
+    # The window calls into Python many times a frame, and while a scanning thread is in Python each call
+    # waits this long. The default of 5 ms would add up to visible stalls.
+    sys.setswitchinterval(0.0002)
+    application.setApplicationName("Reviewer")
+    theme.follow_system(application)
+    window = MainWindow()
+    window.crashes.install()
+    window.show()
+    QTimer.singleShot(0, window, lambda: window.start(paths))
+    gc.freeze()  # A full collection stops every thread, and need not walk the libraries each time.
+    return window
+
+
+def run(paths: list[Path]) -> int:
+    application = QApplication(sys.argv[:1])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every decision is already saved, so Ctrl+C may just quit.
+    window = open_window(application, paths)
+    status = application.exec()
+    window.close()  # The system can end the session without closing it.
+    return status

@@ -1,0 +1,130 @@
+"""Getting files and matters in and out: the File menu, drops, and paths from the command line."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from reviewer.app.matters import SUFFIX, new_matter_path, recent_matters
+from reviewer.app.review import open_review
+from reviewer.documents.kinds import SUFFIXES
+from reviewer.gui import dialogs
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import literal, tooltip
+
+_Mode = QFileDialog.FileMode
+
+
+class Opening(QObject):
+    def __init__(self, window: QWidget, desk: Desk, commands: Commands, model: Path) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._commands = window, desk, commands
+        self._open_review = partial(open_review, model=model)
+        patterns = " ".join(f"*{suffix}" for suffix in sorted({*SUFFIXES, ".zip", SUFFIX}))
+        contracts = f"Contracts, archives and matters ({patterns});;All files (*)"
+        choose = partial(dialogs.choose_paths, window, then=self.open_paths)
+        c = commands
+        c.open.triggered.connect(lambda: choose("Open contracts", _Mode.ExistingFiles, contracts))
+        c.open_folder.triggered.connect(lambda: choose("Open a folder", _Mode.Directory, ""))
+        c.open_matter.triggered.connect(
+            lambda: choose("Open a matter", _Mode.ExistingFile, f"Matters (*{SUFFIX})", folder=self._folder())
+        )
+        c.new_matter.triggered.connect(self._ask_new)
+        c.rename_matter.triggered.connect(self._ask_name)
+        c.locate_matter.triggered.connect(
+            lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder()))
+        )
+        c.retry.triggered.connect(lambda: desk.review and desk.file and desk.review.retry(desk.file.id))
+        c.remove.triggered.connect(self._ask_remove)
+        c.recent_menu.aboutToShow.connect(self._list_recent)
+        c.recent_menu.setToolTipsVisible(True)
+        desk.matter_changed.connect(self._enable)
+        desk.contract_changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        c, file = self._commands, self._desk.file
+        for action in (c.rename_matter, c.locate_matter, c.accuracy):
+            action.setEnabled(self._desk.review is not None)
+        c.remove.setEnabled(file is not None)
+        c.retry.setEnabled(file is not None and (bool(file.problem) or file.unread))
+
+    def _folder(self) -> str:
+        return str(self._desk.review.path.parent) if self._desk.review else ""
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Opens the matter among them, if there is one, and adds the rest to whichever is then open."""
+        desk = self._desk
+        matters = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
+        files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
+        add = partial(desk.add, files)
+        if len(matters) > 1:
+            dialogs.tell(self._window, "One matter is open at a time.", f"Only {matters[0].name} is opened.")
+        if matters and not (desk.review and desk.review.path.resolve() == matters[0].resolve()):
+            desk.open_matter(partial(self._open_review, matters[0]), add, self._fall_back)
+        elif desk.review:
+            add()
+        else:
+            desk.open_matter(
+                partial(self._open_review, None, paths=files), add, partial(self._fall_back, files)
+            )
+
+    def _fall_back(self, files: list[Path] | None = None) -> None:
+        """A matter that will not open is left as it is, and the window gets an empty one to work in."""
+        if not self._desk.review:
+            create = partial(self._open_review, new_matter_path(), create=True)
+            self._desk.open_matter(create, partial(self._desk.add, files or []))
+
+    def _ask_new(self) -> None:
+        def create(name: str) -> None:
+            self._desk.open_matter(
+                partial(self._open_review, new_matter_path(), create=True, name=name or None)
+            )
+
+        prompt = "Name the new matter. The one that is open stays saved, under Recent Matters."
+        dialogs.ask_line(self._window, "New matter", prompt, "", "Create", create)
+
+    def _ask_name(self) -> None:
+        desk, review = self._desk, self._desk.review
+        if not review:
+            return
+
+        def rename(name: str) -> None:
+            if name:
+                desk.when_done(
+                    review.rename(name), "It was not renamed.", lambda _: desk.matter_changed.emit()
+                )
+
+        dialogs.ask_line(
+            self._window, "Name this matter", "Name of the matter:", review.name, "Rename", rename
+        )
+
+    def _ask_remove(self) -> None:
+        desk, review, file = self._desk, self._desk.review, self._desk.file
+        if not review or not file:
+            return
+        if file.copies:
+            loss = f"Its decisions stay with {file.copies[0]}, which is the same file."
+        else:
+            loss = "Its decisions and notes are removed with it. This cannot be undone."
+        dialogs.confirm(
+            self._window,
+            f"Remove {file.name} from this matter?",
+            f"{loss} The file itself is not deleted.",
+            "Remove",
+            lambda: desk.when_done(review.remove(file.id), f"{file.name} was not removed."),
+        )
+
+    def _list_recent(self) -> None:
+        menu, review = self._commands.recent_menu, self._desk.review
+        menu.clear()
+        for recent in recent_matters():
+            if not review or recent.path != review.path:
+                action = menu.addAction(literal(recent.name))
+                action.setToolTip(tooltip(str(recent.path)))
+                action.triggered.connect(lambda _=False, path=recent.path: self.open_paths([path]))
+        if menu.isEmpty():
+            menu.addAction("No other matters").setEnabled(False)

@@ -1,0 +1,102 @@
+"""The middle pane: keeps the document view showing the desk's contract and highlights."""
+
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from reviewer.gui import wording
+from reviewer.gui.commands import Commands
+from reviewer.gui.decision_bar import DecisionBar
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import Banner, column
+from reviewer.gui.selecting import Selecting
+from reviewer.gui.unopened import Unopened
+from reviewer.gui.viewer.highlights import Highlight as Painted
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.matter.files import NOT_ENGLISH
+from reviewer.matter.highlights import Highlight
+
+
+def _painted(highlight: Highlight) -> Painted:
+    words = f"{highlight.clause} ({wording.standing(highlight)})"
+    return Painted(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
+
+
+class PagePane(QWidget):
+    def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
+        super().__init__()
+        self._desk, self._commands, self._view = desk, commands, view
+        self._file_id: int | None = None  # Of the document in the view.
+        self._original: bytes | None = None
+        self._painted: dict[str, Painted] = {}  # Made once per snapshot, so the slider only picks among them.
+        self._beyond: str | None = None  # A candidate from below the slider, painted while it is current.
+        self.notice, self.selecting = Banner(), Selecting(desk, commands, view)
+        self.unopened, self.bar = Unopened(desk, commands), DecisionBar(desk, commands)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.unopened)
+        self._stack.addWidget(view)
+        self.setLayout(column(self.notice, self.selecting, self._stack, gap=0))
+        view.set_action_bar(self.bar)
+
+        desk.contract_changed.connect(self._show_contract)
+        desk.listing_changed.connect(self._show_highlights)
+        desk.current_changed.connect(self._show_current)
+        view.highlight_clicked.connect(lambda key: desk.choose(key, reveal=False))
+        view.context_menu_requested.connect(self._fill_menu)
+        view.position_changed.connect(self.remember_place)
+
+    def _show_contract(self) -> None:
+        contract, view = self._desk.contract, self._view
+        self._painted.clear()
+        if not contract:
+            self._file_id = self._original = None
+            view.clear()
+        elif (contract.file.id, contract.original) != (self._file_id, self._original):
+            self._file_id, self._original = contract.file.id, contract.original
+            position = (contract.place or {}).get("position", 0)
+            view.show_document(
+                contract.document, contract.file.name, contract.original, contract.password, position
+            )
+        elif contract.document is not view.document:
+            view.update_document(contract.document)
+        notices = [contract.notice, "" if contract.file.english else NOT_ENGLISH] if contract else []
+        self.notice.say(" ".join(filter(None, notices)))
+        self._stack.setCurrentWidget(view if contract else self.unopened)
+        self.setFocusProxy(self._stack.currentWidget())
+
+    def _show_highlights(self) -> None:
+        desk, current = self._desk, self._desk.highlight
+        if not desk.listing:
+            return
+        shown = list(desk.listing.highlights)
+        self._beyond = current.key if current and current.level > desk.setting else None
+        if current and self._beyond:
+            shown.append(current)
+        painted = self._painted
+        for each in shown:
+            if each.key not in painted:
+                painted[each.key] = _painted(each)
+        self._view.set_highlights([painted[each.key] for each in shown if each.start < each.end])
+        self._point_at_current(reveal=False)
+
+    def _show_current(self, reveal: bool) -> None:
+        current = self._desk.highlight
+        if self._beyond or (current and current.level > self._desk.setting):
+            self._show_highlights()
+        self._point_at_current(reveal)
+        self.remember_place()
+
+    def _point_at_current(self, reveal: bool) -> None:
+        current = self._desk.highlight
+        self.bar.refresh()
+        self._view.set_current(current.key if current and current.start < current.end else None, reveal)
+
+    def remember_place(self) -> None:
+        desk = self._desk
+        if desk.review and self._file_id is not None:
+            desk.review.remember_place(self._file_id, {"position": self._view.position(), "key": desk.key})
+
+    def _fill_menu(self, menu: QMenu, key: str | None) -> None:
+        menu.addSeparator()
+        menu.addAction(self._commands.mark)
+        if key is not None and key == self._desk.key:
+            menu.addSeparator()
+            menu.addActions([action for action in self._commands.for_highlight if action.isEnabled()])

@@ -1,0 +1,111 @@
+"""The two changes that take a selection: marking a missed clause, and moving a highlight's ends."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from reviewer.gui import dialogs, wording
+from reviewer.gui.commands import Commands
+from reviewer.gui.deciding import saving
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import button, keys_of, label, row
+from reviewer.gui.viewer.view import DocumentView
+
+
+class Selecting(QFrame):
+    """Shown above the page while it waits for the words to be selected."""
+
+    def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
+        super().__init__()
+        self.setObjectName("prompt")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._desk, self._view = desk, view
+        self._use: Callable[[int, int], None] | None = None
+        self._file_id: int | None = None
+        self.words, self._done = label(wrap=True), button("Done", self._finish)
+        self._done.setDefault(True)
+        layout = row(self.words, self._done, button("Cancel", self._stop), margins=(10, 6, 10, 6))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+        # A hidden widget's shortcuts are off, so these hold only while it waits.
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            QShortcut(key, self, self._finish)
+        QShortcut(Qt.Key.Key_Escape, self, self._stop)
+
+        commands.mark.triggered.connect(self._mark)
+        commands.move_ends.triggered.connect(self._move_ends)
+        view.selection_changed.connect(lambda: self._done.setEnabled(view.selection() is not None))
+        desk.current_changed.connect(self._leave)
+        desk.contract_changed.connect(self._leave_if_gone)
+
+    def _wait(self, words: str, use: Callable[[int, int], None]) -> None:
+        self._use, self._file_id = use, self._desk.file_id
+        self.words.setText(words)
+        self._done.setEnabled(self._view.selection() is not None)
+        self.show()
+
+    def _finish(self) -> None:
+        use, selection = self._use, self._view.selection()
+        if use and selection:
+            self._leave()
+            use(*selection)
+
+    def _leave(self) -> None:
+        self._use = None
+        self.hide()
+
+    def _leave_if_gone(self) -> None:
+        if self._desk.file_id != self._file_id:
+            self._leave()
+
+    def _stop(self) -> None:
+        self._leave()
+        self._view.clear_selection()
+
+    def _mark(self) -> None:
+        if selection := self._view.selection():
+            self._leave()
+            self._ask_type(*selection)
+        elif self._use is None:
+            self._view.commands.select_with_keys.trigger()
+            self._wait(
+                "Select the words of the clause, by dragging or with Shift and the arrow keys. Then press Enter.",
+                self._ask_type,
+            )
+
+    def _ask_type(self, start: int, end: int) -> None:
+        review, contract = self._desk.review, self._desk.contract
+        if not review or not contract:
+            return
+
+        def add(clause: str) -> None:
+            self._view.clear_selection()
+            saving(self._desk, review.add_clause(contract.file.id, clause, start, end))
+
+        quote = f"“{wording.excerpt(contract.document.text[start:end], 200)}”"
+        dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.card.types, add).open()
+
+    def _move_ends(self) -> None:
+        desk, view = self._desk, self._view
+        review, file_id, current = desk.review, desk.file_id, desk.highlight
+        if not review or file_id is None or not current:
+            return
+
+        def move(start: int, end: int) -> None:
+            view.clear_selection()
+            if (start, end) != (current.start, current.end):
+                saving(desk, review.move_ends(file_id, current.key, start, end))
+
+        selection = view.selection()
+        if self._use is None and selection and selection[0] < current.end and current.start < selection[1]:
+            move(*selection)
+            return
+        view.select(current.start, current.end)
+        self._wait(
+            f"Select the words that {current.clause} should cover, then press Enter. Shift and the arrow keys "
+            f"move one end, and {keys_of(view.commands.select_with_keys)} goes to the other.",
+            move,
+        )

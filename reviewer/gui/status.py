@@ -1,0 +1,57 @@
+"""The status bar: what was just saved, how the reading is going, and how much is decided."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import button, label, show_text, tooltip
+
+_STEPS = 1000
+
+
+class Status(QStatusBar):
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self._desk, self._commands = desk, commands
+        self.activity, self.decided = label(), label()
+        self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.bar.setFixedWidth(140)
+        self.bar.setAccessibleName("Progress of reading")
+        self.cancel = button("Cancel", commands.stop.trigger)
+        self.resume = button("Resume", commands.resume.trigger)
+        self.decided.setContentsMargins(16, 0, 8, 0)
+        for part in (self.activity, self.bar, self.cancel, self.resume, self.decided):
+            self.addPermanentWidget(part)
+        self.setSizeGripEnabled(False)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
+
+        commands.stop.triggered.connect(lambda: desk.review and desk.review.cancel())
+        commands.resume.triggered.connect(lambda: desk.review and desk.review.resume())
+        desk.said.connect(lambda words: self.showMessage(f" {words}", 10_000))
+        desk.progressed.connect(self._show_progress)
+        desk.files_changed.connect(self._show_progress)
+        desk.listing_changed.connect(self._show_decided)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        review = self._desk.review
+        progress = review.progress if review else None
+        running = progress is not None and progress.running
+        left = len(review.unfinished) if review and not running else 0
+        if progress and running:
+            self.bar.setValue(round(progress.fraction * _STEPS))
+            self.activity.setToolTip(tooltip(progress.activity))
+            show_text(self.activity, f"Reading {min(progress.done + 1, progress.total)} of {progress.total}")
+        else:
+            show_text(self.activity, f"Stopped with {left} not yet searched" if left else "")
+        self.bar.setVisible(running)
+        self.cancel.setVisible(running)
+        self.resume.setVisible(left > 0)
+        self._commands.stop.setEnabled(running)
+        self._commands.resume.setEnabled(left > 0)
+
+    def _show_decided(self) -> None:
+        listing = self._desk.listing
+        self.decided.setText(
+            f"{listing.decided} of {listing.total} decided" if listing and listing.total else ""
+        )

@@ -1,0 +1,128 @@
+"""Colours and style, following the system's light or dark theme."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    base: str
+    button: str
+    hover: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    chosen: str  # Behind the current row of a list.
+    good: str
+    bad: str
+    warning: str
+    warning_fill: str
+
+
+LIGHT = Colours(
+    window="#f3f4f6",
+    base="#ffffff",
+    button="#ffffff",
+    hover="#e8ebf0",
+    line="#d0d4db",
+    text="#1b1f27",
+    muted="#5a6270",
+    accent="#1f5fb4",
+    on_accent="#ffffff",
+    chosen="#dce9fb",
+    good="#1b7a43",
+    bad="#b3261e",
+    warning="#875200",
+    warning_fill="#fff3d6",
+)
+DARK = Colours(
+    window="#26292f",
+    base="#1c1e23",
+    button="#33373f",
+    hover="#3b404a",
+    line="#464b56",
+    text="#e8eaee",
+    muted="#a5acb9",
+    accent="#7db1f7",
+    on_accent="#10151c",
+    chosen="#27405f",
+    good="#62cd8e",
+    bad="#ff9289",
+    warning="#f2c261",
+    warning_fill="#413417",
+)
+
+_STYLE = """
+QLabel[role="muted"] {{ color: {c.muted}; }}
+QLabel[role="warning"] {{ color: {c.warning}; }}
+QLabel[role="bad"] {{ color: {c.bad}; }}
+QLabel[role="strong"] {{ font-weight: 600; }}
+QLabel[role="key"] {{ color: {c.accent}; font-weight: 600; }}
+QLabel[role="title"] {{ font-size: {title}pt; font-weight: 600; }}
+QPushButton {{ background: {c.button}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px 10px; }}
+QPushButton:hover {{ background: {c.hover}; }}
+QPushButton:focus {{ border-color: {c.accent}; }}
+QPushButton:disabled {{ background: transparent; }}
+QPushButton:default {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
+QPushButton:default:focus {{ border-color: {c.text}; }}
+QPushButton:default:disabled {{ background: transparent; border-color: {c.line}; color: {c.muted}; }}
+QToolBar {{ border: 0; border-bottom: 1px solid {c.line}; padding: 2px 6px; spacing: 2px; }}
+QToolBar > QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 6px; }}
+QToolBar > QToolButton:hover {{ background: {c.hover}; }}
+QToolBar > QToolButton:focus {{ border-color: {c.accent}; }}
+QStatusBar {{ border-top: 1px solid {c.line}; }}
+QStatusBar::item {{ border: 0; }}
+QStatusBar QPushButton {{ padding: 1px 10px; }}
+QProgressBar {{ background: {c.line}; border: 0; border-radius: 3px; max-height: 6px; }}
+QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
+QSplitter::handle {{ background: {c.line}; }}
+QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}
+QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 7px 12px; color: {c.muted}; }}
+QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
+#banner {{ background: {c.warning_fill}; border-bottom: 1px solid {c.line}; }}
+#prompt {{ background: {c.chosen}; border-bottom: 1px solid {c.line}; }}
+#bar {{ background: {c.window}; border: 1px solid {c.muted}; border-radius: 7px; }}
+#bar QPushButton, #card QPushButton {{ padding: 3px 8px; }}
+#card {{ border-top: 1px solid {c.line}; }}
+#target {{ background: {c.base}; border: 2px dashed {c.line}; border-radius: 14px; }}
+#target QPushButton {{ padding: 8px 16px; }}
+"""
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def follow_system(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    hints = application.styleHints()
+    hints.colorSchemeChanged.connect(lambda scheme: apply(application, scheme == Qt.ColorScheme.Dark))
+    apply(application, hints.colorScheme() == Qt.ColorScheme.Dark)
+
+
+def apply(application: QApplication, dark: bool) -> None:
+    c = DARK if dark else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.button), QColor(c.window))
+    for colour, roles in (
+        (c.base, (role.Base, role.ToolTipBase)),
+        (c.window, (role.AlternateBase,)),
+        (c.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.accent, (role.Highlight, role.Accent, role.Link)),
+        (c.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(c.muted)
+    faded.setAlpha(150)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.format(c=c, title=round(application.font().pointSize() * 1.6)))

@@ -1,0 +1,41 @@
+"""The bar across the top: the commonest commands, with the recall slider between them."""
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolBar
+
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.icons import icon
+from reviewer.gui.recall_slider import RecallSlider
+from reviewer.gui.viewer.view import DocumentView
+
+
+class TopBar(QToolBar):
+    def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
+        super().__init__("Commands")
+        self._icons: list[tuple[QAction, str]] = []
+        self.setMovable(False)
+        self.setIconSize(QSize(16, 16))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.recall = RecallSlider(desk, commands)
+        self._offer(commands.open, "Open…", "open")
+        self._offer(commands.undo, "Undo", "undo")
+        self._offer(commands.redo, "Redo", "redo")
+        self.addWidget(self.recall)
+        self._offer(commands.mark, "Mark a clause", "mark")
+        self._offer(view.commands.find, "Search", "search")
+        self._offer(commands.shortcuts, "Keys", "keys")
+
+    def _offer(self, action: QAction, words: str, picture: str) -> None:
+        action.setIconText(words)
+        action.setIcon(icon(picture))
+        action.setIconVisibleInMenu(False)
+        self._icons.append((action, picture))
+        self.addAction(action)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            for action, picture in self._icons:
+                action.setIcon(icon(picture))
+        super().changeEvent(event)

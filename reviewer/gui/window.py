@@ -1,0 +1,175 @@
+"""The main window: lays the panes out, and passes the focus among them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
+
+from reviewer.app.matters import data_folder
+from reviewer.gui import dialogs, help
+from reviewer.gui.clause_pane import ClausePane
+from reviewer.gui.commands import Commands
+from reviewer.gui.crashes import CrashReporter
+from reviewer.gui.deciding import Deciding
+from reviewer.gui.desk import Desk
+from reviewer.gui.file_pane import FilePane
+from reviewer.gui.icons import application_icon
+from reviewer.gui.opening import Opening
+from reviewer.gui.page_pane import PagePane
+from reviewer.gui.parts import Banner, button, column
+from reviewer.gui.status import Status
+from reviewer.gui.top_bar import TopBar
+from reviewer.gui.viewer.outline import Outline
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.welcome import Welcome
+from reviewer.shipped import CLAUSE_MODEL
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, model: Path = CLAUSE_MODEL) -> None:
+        super().__init__()
+        self.setWindowTitle("Reviewer")
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's own would hide the top bar.
+        self.crashes = CrashReporter(self)
+        self.desk = desk = Desk(self)
+        self.view = DocumentView(self)
+        self.commands = commands = Commands(self, self.view)
+        # These come first, so that the panes find the commands already switched on or off.
+        self.opening = Opening(self, desk, commands, model)
+        self._deciding = Deciding(self, desk, commands)
+
+        self.top_bar, self.status = TopBar(desk, commands, self.view), Status(desk, commands)
+        self.welcome, self.files = Welcome(desk, commands), FilePane(desk, commands)
+        self.outline = Outline(self.view)
+        self.page, self.clauses = PagePane(desk, commands, self.view), ClausePane(desk, commands)
+        self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
+        self._lay_out()
+        self._connect()
+        self._settings = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self._restore()
+
+    def _lay_out(self) -> None:
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Files or outline")
+        self.tabs.addTab(self.files, "Matter")
+        self.tabs.addTab(self.outline, "Outline")
+        self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane in (self.tabs, self.page, self.clauses):
+            self.panes.addWidget(pane)
+        self.panes.setStretchFactor(1, 1)
+        self.screens = QStackedWidget()
+        for screen in (QWidget(), self.welcome, self.panes):  # Blank until it is known which is wanted.
+            self.screens.addWidget(screen)
+        middle = QWidget()
+        middle.setLayout(column(self.trouble, self.screens, gap=0))
+        self.setCentralWidget(middle)
+        self.addToolBar(self.top_bar)
+        self.top_bar.hide()
+        self.setStatusBar(self.status)
+
+    def _connect(self) -> None:
+        desk, c = self.desk, self.commands
+        desk.matter_changed.connect(self._show_screen)
+        desk.files_changed.connect(self._show_screen)
+        desk.matter_changed.connect(self._show_title)
+        desk.contract_changed.connect(self._show_title)
+        desk.contract_changed.connect(self._offer_password)
+        desk.added.connect(self._focus_contract)
+        desk.noticed.connect(self.trouble.say)
+        desk.refused.connect(lambda heading, cause: dialogs.tell(self, heading, cause))
+        desk.crashed.connect(self.crashes.report)
+        self.files.entered.connect(self._focus_contract)
+        c.quit.triggered.connect(self.close)
+        c.next_pane.triggered.connect(self._focus_next_pane)
+        c.outline.triggered.connect(self._turn_outline)
+        c.shortcuts.triggered.connect(lambda: help.show_shortcuts(self, c))
+        c.accuracy.triggered.connect(
+            lambda: desk.review and help.show_accuracy(self, desk.review.card, desk.setting)
+        )
+        c.about.triggered.connect(lambda: help.show_about(self))
+
+    def start(self, paths: list[Path]) -> None:
+        """Call it once the window is showing."""
+        self.opening.open_paths(paths)
+        self.view.warm_up()
+
+    def _show_screen(self) -> None:
+        screen = self.panes if self.desk.files else self.welcome
+        if screen is not self.screens.currentWidget():
+            self.top_bar.setVisible(screen is self.panes)
+            self.screens.setCurrentWidget(screen)
+            (self.clauses if screen is self.panes else screen).setFocus()
+
+    def _show_title(self) -> None:
+        review, file = self.desk.review, self.desk.file
+        names = filter(None, (file and file.name, review and review.name, "Reviewer"))
+        self.setWindowTitle(" – ".join(names).replace("[*]", "[*][*]"))  # Qt reads a single one as a marker.
+
+    def _focus_contract(self) -> None:
+        file = self.desk.file
+        (self.page if file and file.state in ("locked", "failed") else self.clauses).setFocus()
+
+    def _offer_password(self) -> None:
+        """Typing a password must never reach the one-letter commands, nor they the password box."""
+        file, focus = self.desk.file, self.focusWidget()
+        if file and file.state == "locked":
+            if focus is not self.files.list:
+                self.page.setFocus()
+        elif focus and self.page.unopened.isAncestorOf(focus):
+            self.clauses.setFocus()
+
+    def _focus_next_pane(self) -> None:
+        panes, focus = [self.tabs.currentWidget(), self.page, self.clauses], self.focusWidget()
+        here = next(
+            (n for n, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1
+        )
+        panes[(here + 1) % len(panes)].setFocus()
+
+    def _turn_outline(self) -> None:
+        opening = self.tabs.currentWidget() is not self.outline
+        self.tabs.setCurrentWidget(self.outline if opening else self.files)
+        (self.outline if opening else self.clauses).setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            # Taking the proposed action could be a move, after which the file manager deletes the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opening.open_paths(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def _restore(self) -> None:
+        saved = self._settings
+        if not self.restoreGeometry(saved.value("geometry", b"")):
+            self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 32)))
+        self.panes.setSizes([230, self.width() - 230 - 380, 380])
+        self.panes.restoreState(saved.value("panes", b""))
+        self.clauses.restoreState(saved.value("clauses", b""))
+        self.tabs.setCurrentIndex(saved.value("tab", 0, int))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        saved = self._settings
+        saved.setValue("geometry", self.saveGeometry())
+        if self.screens.currentWidget() is self.panes:
+            saved.setValue("panes", self.panes.saveState())
+            saved.setValue("clauses", self.clauses.saveState())
+        saved.setValue("tab", self.tabs.currentIndex())
+        saved.sync()
+        self.page.remember_place()
+        self.desk.close()
+        self.view.shut_down()
+        super().closeEvent(event)
