@@ -1,0 +1,1 @@
+"""Shows a Document with highlights on it. Knows nothing of matters."""

@@ -1,0 +1,118 @@
+"""Highlights, the badges that tell their states apart, and which of them lie where."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap, QPolygonF
+
+from reviewer.gui.viewer.colours import DARK, LIGHT, is_dark, strong
+
+State = Literal["undecided", "accepted", "rejected", "flagged", "heading"]
+
+# Where highlights overlap, the words take the colour of the state that comes first here.
+STATE_WORDS: dict[State, str] = {
+    "flagged": "flagged",
+    "undecided": "undecided",
+    "accepted": "accepted",
+    "heading": "heading match",
+    "rejected": "rejected",
+}
+RANK = {state: rank for rank, state in enumerate(STATE_WORDS)}
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    key: Hashable
+    start: int
+    end: int
+    state: State = "undecided"
+    label: str = ""
+
+
+class Highlights:
+    """A document's highlights, to look up by key or by place."""
+
+    def __init__(self, highlights: Iterable[Highlight] = ()) -> None:
+        self.all = sorted(highlights, key=lambda highlight: (highlight.start, highlight.end))
+        self.by_key = {highlight.key: highlight for highlight in self.all}
+        self.starts = np.array([highlight.start for highlight in self.all], dtype=np.int64)
+        self.ends = np.array([highlight.end for highlight in self.all], dtype=np.int64)
+
+    def touching(self, start: int, end: int) -> list[Highlight]:
+        return [self.all[i] for i in np.flatnonzero((self.starts < end) & (self.ends > start))]
+
+    def count_within(self, start: int, end: int) -> int:
+        return int(np.count_nonzero((self.starts < end) & (self.ends > start)))
+
+
+def stretches(
+    highlights: Sequence[Highlight], current: Highlight | None = None
+) -> list[tuple[int, int, State]]:
+    """Overlapping highlights as stretches that do not overlap, so that no word is washed twice."""
+    edges = sorted({edge for highlight in highlights for edge in (highlight.start, highlight.end)})
+    states: list[State | None] = [None] * max(len(edges) - 1, 0)
+    index = {edge: i for i, edge in enumerate(edges)}
+    for highlight in sorted(highlights, key=lambda highlight: (highlight is current, -RANK[highlight.state])):
+        first, last = index[highlight.start], index[highlight.end]
+        states[first:last] = [highlight.state] * (last - first)
+    found: list[tuple[int, int, State]] = []
+    for (start, end), state in zip(pairwise(edges), states, strict=True):
+        if found and found[-1][1:] == (start, state):
+            found[-1] = (found[-1][0], end, found[-1][2])
+        elif state:
+            found.append((start, end, state))
+    return found
+
+
+def _points(*coordinates: float) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in zip(coordinates[::2], coordinates[1::2], strict=True)])
+
+
+def draw_badge(painter: QPainter, box: QRectF, state: State, dark: bool) -> None:
+    """Each state has a shape of its own, for those who cannot tell the colours apart."""
+
+    def pen(colour: QColor, width: float) -> QPen:
+        return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+    colour = strong(state, dark)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(box.topLeft())
+    painter.scale(box.width() / 16, box.height() / 16)
+    painter.setPen(pen(colour, 2))
+    painter.setBrush(Qt.BrushStyle.NoBrush if state in ("undecided", "heading") else colour)
+    if state == "undecided":
+        painter.drawEllipse(QPointF(8, 8), 5.3, 5.3)
+    elif state == "accepted":
+        painter.drawEllipse(QPointF(8, 8), 6.2, 6.2)
+        painter.setPen(pen((DARK if dark else LIGHT).fill, 1.9))
+        painter.drawPolyline(_points(4.7, 8.2, 7, 10.6, 11.3, 5.6))
+    elif state == "rejected":
+        painter.drawPolyline(_points(4, 4, 12, 12))
+        painter.drawPolyline(_points(12, 4, 4, 12))
+    elif state == "flagged":
+        painter.drawPolygon(_points(4, 14.5, 4, 2, 13, 5.5, 4, 9))
+    else:
+        painter.drawPolygon(_points(8, 2.2, 13.8, 8, 8, 13.8, 2.2, 8))
+    painter.restore()
+
+
+def badge_picture(state: State, dark: bool, size: int, ratio: float = 1) -> QPixmap:
+    picture = QPixmap(round(size * ratio), round(size * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        draw_badge(painter, QRectF(0, 0, size, size), state, dark)
+    return picture
+
+
+def state_icon(state: State, palette: QPalette) -> QIcon:
+    """The badge that the page shows, for use in lists."""
+    icon = QIcon()
+    for size in (16, 32, 48):
+        icon.addPixmap(badge_picture(state, is_dark(palette), size))
+    return icon

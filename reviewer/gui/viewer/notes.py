@@ -1,0 +1,34 @@
+"""What the page says about words that are not the contract's, or that were not read."""
+
+from reviewer.documents.document import Aside
+from reviewer.documents.pages import Page
+from reviewer.gui.viewer.typeset import Note
+
+LONGEST_NOTE = 3000  # Characters. A longer one is split, so that laying it out cannot stall the window.
+
+
+def notes_for(aside: Aside) -> list[Note]:
+    if aside.kind == "unread":
+        return [Note(f"{aside.text.capitalize()} not shown.", "Any words in it were not read.")]
+    by = f" by {aside.author}" if aside.author else ""
+    note = {
+        "header": Note("Header"),
+        "footer": Note("Footer"),
+        "note": Note("Note"),
+        "comment": Note(f"Comment{by}", tone="comment"),
+        "hidden": Note("Hidden text, not reviewed"),
+        "deleted": Note(f"Deleted{by}", tone="deleted"),
+    }[aside.kind]
+    text = aside.text.strip().replace("\n\n", "\n")
+    return [
+        Note("" if at else note.title, text[at : at + LONGEST_NOTE], note.tone)
+        for at in range(0, len(text), LONGEST_NOTE)
+    ]
+
+
+def page_note(page: Page, number: int) -> Note | None:
+    if page.state == "unread":
+        return Note(f"Page {number} could not be read.", "It was not searched: read it yourself.", "alarm")
+    if page.state == "pending":
+        return Note(f"Page {number} is a scan, waiting to be read.", "It has not been searched yet.", "alarm")
+    return None
