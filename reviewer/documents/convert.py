@@ -1,17 +1,20 @@
 """Older and other word-processor files, converted by LibreOffice where it is installed."""
 
 import contextlib
+import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from reviewer.documents.errors import Unreadable
 
 SECONDS = 90
+_TICK = 0.05
 # Named, so that LibreOffice does not open a mislabelled file as a web page or a spreadsheet.
 _FILTERS = {".doc": "MS Word 97", ".rtf": "Rich Text Format", ".odt": "writer8"}
 _SETTINGS = (
@@ -38,53 +41,72 @@ def find_libreoffice() -> str | None:
 
 
 def convert_to_docx(data: bytes, suffix: str) -> bytes:
-    """The suffix is ".doc", ".rtf" or ".odt". Raises Unreadable."""
+    """The suffix is ".doc", ".rtf" or ".odt". Raises Unreadable.
+
+    LibreOffice needs the contract on disk. A process of its own minds that copy, and removes it even if
+    this one is killed.
+    """
     program = find_libreoffice()
     if program is None:
         raise Unreadable(
             f"A {suffix} file can be read only with LibreOffice, which is not installed. "
             "Open the file in Word and save it as DOCX."
         )
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    minder = context.Process(target=_mind, args=(theirs, program, suffix, tempfile.gettempdir(), SECONDS))
+    # A reader is a daemon, which may not have children lest they outlive it. This one is meant to.
+    multiprocessing.current_process().daemon = False
+    minder.start()
+    theirs.close()
     try:
-        with tempfile.TemporaryDirectory(prefix="reviewer-", ignore_cleanup_errors=True) as name:
-            folder = Path(name)
-            source = folder / f"contract{suffix}"
-            source.write_bytes(data)
-            _run(
-                [
-                    program,
-                    f"-env:UserInstallation={_profile(folder).as_uri()}",
-                    *("--headless", "--norestore", "--nolockcheck", f"--infilter={_FILTERS[suffix]}"),
-                    *("--convert-to", "docx:MS Word 2007 XML", "--outdir", name, str(source)),
-                ],
-                name,
-            )
-            if (result := source.with_suffix(".docx")).is_file():
-                return result.read_bytes()
-    except OSError as error:
-        raise Unreadable(f"LibreOffice failed ({error.strerror}). Save it as DOCX.") from error
-    raise Unreadable(
-        "LibreOffice could not open the file. It may be damaged or have a password. Save it as DOCX."
-    )
+        ours.send_bytes(data if suffix == ".odt" else _frozen_references(data))
+        outcome = ours.recv()
+    except (EOFError, OSError):
+        outcome = Unreadable("LibreOffice could not be started. Save the file as DOCX.")
+    finally:
+        ours.close()
+        minder.join()
+    if isinstance(outcome, Unreadable):
+        raise outcome
+    return outcome
 
 
-def _profile(folder: Path) -> Path:
-    """A profile of its own keeps the file out of the user's recent documents."""
-    user = folder / "profile" / "user"
-    user.mkdir(parents=True)
-    items = "".join(
-        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
-        for path, name, value in _SETTINGS
-    )
-    (user / "registrymodifications.xcu").write_text(
-        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', encoding="utf-8"
-    )
-    return user.parent
+def _frozen_references(data: bytes) -> bytes:
+    """LibreOffice works out cross-references afresh, often wrongly, but keeps the words of unknown fields."""
+    for encoding in ("ascii", "utf-16-le"):
+        data = data.replace("REF _Ref".encode(encoding), "XXX _Ref".encode(encoding))
+    return data
 
 
-def _run(command: list[str], folder: str) -> None:
+def _mind(pipe: Connection, program: str, suffix: str, temporary: str, seconds: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    outcome: bytes | Unreadable
+    with contextlib.suppress(EOFError, ConnectionError):  # Nobody is waiting any more.
+        data = pipe.recv_bytes()
+        try:
+            with tempfile.TemporaryDirectory(
+                "", "reviewer-", temporary, ignore_cleanup_errors=True
+            ) as folder:
+                source = Path(folder, "contract" + suffix)
+                source.write_bytes(data)
+                outcome = _convert(program, source, seconds, pipe)
+        except Unreadable as error:
+            outcome = error
+        except OSError as error:
+            outcome = Unreadable(f"The file could not be converted ({error.strerror}). Save it as DOCX.")
+        pipe.send(outcome)
+
+
+def _convert(program: str, source: Path, seconds: float, pipe: Connection) -> bytes:
+    folder = str(source.parent)
     process = subprocess.Popen(
-        command,
+        [
+            program,
+            f"-env:UserInstallation={_profile(source.parent).as_uri()}",
+            *("--headless", "--norestore", "--nolockcheck", f"--infilter={_FILTERS[source.suffix]}"),
+            *("--convert-to", "docx:MS Word 2007 XML", "--outdir", folder, str(source)),
+        ],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -92,15 +114,33 @@ def _run(command: list[str], folder: str) -> None:
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
+    waited = 0.0
     try:
-        process.wait(SECONDS)
-    except subprocess.TimeoutExpired:
-        raise Unreadable(
-            f"LibreOffice did not open the file in {SECONDS} seconds. Save it as DOCX."
-        ) from None
+        while process.poll() is None:
+            waited += _TICK
+            if pipe.poll(_TICK) or waited > seconds:  # The pipe stirs only when its other end closes.
+                raise Unreadable(f"LibreOffice did not open the file in {seconds} seconds. Save it as DOCX.")
     finally:
         if process.poll() is None:
             _stop(process)
+    if not (result := source.with_suffix(".docx")).is_file():
+        raise Unreadable("LibreOffice could not open the file. It may be damaged or have a password.")
+    return result.read_bytes()
+
+
+def _profile(folder: Path) -> Path:
+    """A profile of its own keeps the file out of the user's recent documents."""
+    user = folder / "profile" / "user"
+    user.mkdir(parents=True)
+    items = "".join(
+        f'<item oor:path="/org.openoffice.{path}">'
+        f'<prop oor:name="{name}"><value>{value}</value></prop></item>'
+        for path, name, value in _SETTINGS
+    )
+    (user / "registrymodifications.xcu").write_text(
+        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', encoding="utf-8"
+    )
+    return user.parent
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -29,6 +29,7 @@ class Aside:
 
     A "note" stands where a footnote or endnote is cited, and holds its mark, a space and its words.
     An "unread" stands where a picture or the like is, and names the kind of thing.
+    Deleted words start with a line break if they were a paragraph of their own.
     """
 
     kind: Literal["header", "footer", "comment", "hidden", "deleted", "inserted", "note", "unread"]

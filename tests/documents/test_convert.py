@@ -1,7 +1,10 @@
 import http.server
+import multiprocessing
+import os
 import sys
 import tempfile
 import threading
+import time
 
 import psutil
 import pytest
@@ -72,6 +75,12 @@ def test_converts_without_fetching_links_or_leaving_files(suffix, build, server,
 
 
 @needs_libreoffice
+def test_cross_references_keep_their_words():
+    rtf = rb"{\rtf1 See {\field{\*\fldinst REF _Ref1 \\r \\h}{\fldrslt 4.3(b)}}.\par}"
+    assert read_word(convert.convert_to_docx(rtf, ".rtf")).text == "See 4.3(b)."
+
+
+@needs_libreoffice
 def test_a_damaged_file():
     with pytest.raises(Unreadable, match="damaged"):
         convert.convert_to_docx(b"\xd0\xcf\x11\xe0 and no more", ".doc")
@@ -83,15 +92,49 @@ def test_without_libreoffice_the_message_says_what_to_do(monkeypatch):
         convert.convert_to_docx(b"", ".doc")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
-def test_a_hung_conversion_is_stopped(monkeypatch, tmp_path, temporary):
+@pytest.fixture
+def hanging(tmp_path):
+    """A stand-in for LibreOffice that never finishes, and the file in which it names its child."""
+    if sys.platform == "win32":
+        pytest.skip("the stand-in is a shell script")
     program = tmp_path / "soffice"
     program.write_text(f"#!/bin/sh\nsleep 60 &\necho $! > '{tmp_path}/pid'\nwait\n")
     program.chmod(0o700)
-    monkeypatch.setattr(convert, "find_libreoffice", lambda: str(program))
+    return tmp_path / "pid"
+
+
+def wait_until(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(int(pid.read_text())).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_hung_conversion_is_stopped(monkeypatch, hanging, temporary):
+    monkeypatch.setenv("PATH", str(hanging.parent), prepend=os.pathsep)
     monkeypatch.setattr(convert, "SECONDS", 1)
     with pytest.raises(Unreadable, match="did not open"):
         convert.convert_to_docx(b"", ".doc")
     assert list(temporary.iterdir()) == []
-    pid = int((tmp_path / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() != psutil.STATUS_SLEEPING
+    wait_until(lambda: has_ended(hanging))
+
+
+def test_a_killed_reader_leaves_no_copy_of_the_contract(monkeypatch, hanging, temporary):
+    monkeypatch.setenv("PATH", str(hanging.parent), prepend=os.pathsep)
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    context = multiprocessing.get_context("spawn")
+    reader = context.Process(target=convert.convert_to_docx, args=(b"secret", ".doc"), daemon=True)
+    reader.start()
+    wait_until(lambda: hanging.exists() and hanging.read_text())
+    assert [copy.read_bytes() for copy in temporary.glob("*/*.doc")] == [b"secret"]
+    reader.kill()
+    reader.join()
+    wait_until(lambda: has_ended(hanging) and not list(temporary.iterdir()))

@@ -30,7 +30,7 @@ def chunk_lines(data: bytes, part: str) -> tuple[list[str], bool]:
     """Its paragraphs, and whether it also has pictures. Raises Unreadable for any other kind of file."""
     if part.endswith((".mht", ".mhtml")) or data.lstrip()[:13].lower() == b"mime-version:":
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
-        data = b"" if page is None else bytes(page.get_payload(decode=True))  # type: ignore[arg-type]
+        data = b"" if page is None else bytes(page.get_payload(decode=True))
     elif part.endswith(".txt"):
         return decode(data).splitlines(), False
     elif not part.endswith((".htm", ".html", ".xhtml")) and b"<html" not in data[:2000].lower():

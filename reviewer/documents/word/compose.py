@@ -28,6 +28,7 @@ class _Stretch:
     status: Status
     start: int
     end: int
+    apart: bool  # It opens a paragraph of which nothing is left.
     texts: list[str] = field(default_factory=list)
 
 
@@ -36,7 +37,7 @@ class Composition:
         self._paragraphs: list[str] = []
         self._end = 0
         self._stretches: list[_Stretch] = []
-        self._open: dict[Status, _Stretch] = {}  # Those that the next words of their status would extend.
+        self._open: dict[str, _Stretch] = {}  # By kind, those that the next such words would extend.
         self._comments: dict[Comment, list[int]] = {}
         self._margins: list[Aside] = []
         self._notes: list[Aside] = []
@@ -51,6 +52,8 @@ class Composition:
         for stretch in self._stretches:
             kind, author = stretch.status
             text = self.text[stretch.start : stretch.end] or "".join(stretch.texts).strip("\n")
+            if kind == "deleted" and text and stretch.apart:
+                text = "\n" + text
             if kind != "hidden" or text.strip():
                 found.append(Aside(kind, text or _MARK, stretch.start, stretch.end, author))
         return (*dict.fromkeys(self._margins), *sorted(found, key=lambda aside: aside.start))
@@ -91,7 +94,7 @@ class Composition:
                     sizes[piece.look.size] = sizes.get(piece.look.size, 0) + right - left
                     self.struck |= piece.look.struck and not piece.text.isspace()
                 if piece.status:
-                    self._track(piece.status, piece.text, left, right)
+                    self._track(piece.status, piece.text, left, right, not text)
                 elif self._open:
                     self._open.clear()
                 left = right
@@ -106,8 +109,8 @@ class Composition:
                 self._margins.append(piece)
         for stretch in self._open.values():
             stretch.texts.append("\n")
-        if draft.mark and draft.mark not in self._open:
-            self._track(draft.mark, "\n", end, end)
+        if draft.mark and draft.mark.kind not in self._open:
+            self._track(draft.mark, "\n", end, end, not text)
         if not text:
             return None
         limits.check_length(end)
@@ -116,19 +119,19 @@ class Composition:
         size = max(sizes, key=sizes.__getitem__) if sizes else draft.number.look.size if draft.number else 11
         return Paragraph(start, end, size=size, emphasis=tuple(emphasis), **draft.format)
 
-    def _track(self, status: Status, text: str, start: int, end: int) -> None:
-        stretch = self._open.get(status)
+    def _track(self, status: Status, text: str, start: int, end: int, apart: bool) -> None:
+        stretch = self._open.get(status.kind)
         if end > start:  # Words that stay in the text come between any others and their continuation.
             self._open.clear()
-        if stretch is None:
-            stretch = _Stretch(status, start, end)
+        if stretch is None or stretch.status != status:
+            stretch = _Stretch(status, start, end, apart)
             self._stretches.append(stretch)
         elif end > start:
             if stretch.start == stretch.end:
                 stretch.start = start
             stretch.end = end
         stretch.texts.append(text)
-        self._open[status] = stretch
+        self._open[status.kind] = stretch
 
 
 def _emphasise(found: list[Emphasis], words: Words, start: int, end: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from reviewer.documents import limits
 from reviewer.documents.word.markup import VAL, Element, W, child, integer, is_on, outermost, value
 from reviewer.documents.word.numerals import numeral
-from reviewer.documents.word.styles import Settings, Styles, layout_of
+from reviewer.documents.word.styles import Noted, Settings, Styles, layout_of, noted_in
 
 LEVELS = 9
 _SLOT = re.compile(r"%([1-9])")
@@ -23,7 +23,7 @@ class Level:
     joined: bool = False  # Nothing stands between the number and the words.
     style: str | None = None
     layout: Settings = field(default_factory=dict)
-    look: Element | None = None
+    look: Noted = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +59,13 @@ class Lists:
     def __init__(self, root: Element | None, styles: Styles) -> None:
         self._styles = styles
         parts = [] if root is None else list(outermost(root, (W + "abstractNum", W + "num")))
-        self._definitions = {integer(x.get(W + "abstractNumId")): x for x in parts if x.tag != W + "num"}
+        found = {integer(x.get(W + "abstractNumId")): x for x in parts if x.tag != W + "num"}
         self._uses = {integer(x.get(W + "numId")): x for x in parts if x.tag == W + "num"}
-        self._by_style = {value(x, "styleLink"): number for number, x in self._definitions.items()}
-        names = {number: (value(x, "name") or "").lower() for number, x in self._definitions.items()}
+        self._definitions = found
+        self._levels: dict[int, list[Level]] = {}
+        self._links = {number: value(x, "numStyleLink") for number, x in found.items()}
+        self._by_style = {value(x, "styleLink"): number for number, x in found.items()}
+        names = {number: (value(x, "name") or "").lower() for number, x in found.items()}
         self._by_name = {names.get(self._definition_of(n)): n for n in reversed(self._uses)}
         self._lists: dict[int, List | None] = {0: None}
 
@@ -90,32 +93,39 @@ class Lists:
     def _definition_of(self, number: int) -> int:
         return integer(value(self._uses.get(number), "abstractNumId"), -1)
 
+    def _levels_of(self, definition: int) -> list[Level]:
+        if definition not in self._levels:
+            stated = {
+                integer(x.get(W + "ilvl")): x for x in outermost(self._definitions[definition], (W + "lvl",))
+            }
+            self._levels[definition] = [
+                _level(stated[n], Level()) if n in stated else Level() for n in range(LEVELS)
+            ]
+        return self._levels[definition].copy()
+
     def _read(self, number: int) -> List | None:
         definition = self._definition_of(number)
         for _ in range(limits.NESTING):
-            link = value(self._definitions.get(definition), "numStyleLink")
+            link = self._links.get(definition)
             if not link:
                 break
             definition = self._by_style.get(link, self._definition_of(self._styles.list_of(link)))
         if definition not in self._definitions:
             return None
-        levels = {
-            integer(level.get(W + "ilvl")): _level(level, Level())
-            for level in outermost(self._definitions[definition], (W + "lvl",))
-        }
+        levels = self._levels_of(definition)
         restarts = set()
         for override in self._uses[number].iterchildren(W + "lvlOverride"):
             index = integer(override.get(W + "ilvl"))
-            level = levels.get(index, Level())
+            if not 0 <= index < LEVELS:
+                continue
+            level = levels[index]
             if (own := child(override, W + "lvl")) is not None:
                 level = _level(own, level)
             if (start := value(override, "startOverride")) is not None:
                 level = replace(level, start=integer(start))
                 restarts.add(index)
             levels[index] = level
-        return List(
-            str(definition), tuple(levels.get(n, Level()) for n in range(LEVELS)), frozenset(restarts)
-        )
+        return List(str(definition), tuple(levels), frozenset(restarts))
 
 
 class Counters:
@@ -166,5 +176,5 @@ def _level(element: Element, base: Level) -> Level:
         joined=value(element, "suff") == "nothing",
         style=value(element, "pStyle") or base.style,
         layout=base.layout | layout_of(child(element, W + "pPr")),
-        look=child(element, W + "rPr"),
+        look=tuple(dict(noted_in(child(element, W + "rPr"))).items()),
     )

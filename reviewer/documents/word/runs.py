@@ -25,6 +25,7 @@ _NO_WORDS = {W + name for name in ("pPr", "sdtPr", "proofErr", "bookmarkStart", 
 _SIGNS = {W + "tab": "\t", W + "ptab": "\t", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _NOTES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
+_BLANK = "\u2002"  # Word pads an empty form field with five. As spaces, the blank would not be seen.
 # Characters that look like others, or like nothing, and would defeat a search.
 _TIDY = str.maketrans(
     {
@@ -124,7 +125,7 @@ class Line:
             elif tag in _DRAWINGS:
                 self._drawing(element, status)
             elif tag == W + "contentPart":
-                self._drawing(run, status)
+                self.pieces += [Unread("handwritten note")] if is_shown(status) else []
             elif tag == ALTERNATIVES:
                 self._run(chosen(element), look, status)
             else:
@@ -136,6 +137,8 @@ class Line:
     def _add(self, text: str | None, look: Look, status: Status | None) -> None:
         if text and (look.font or not text.isascii() or "\n" in text or "\r" in text):
             text = readable(text, look.font).translate(_TIDY)
+            if self._story.fields and not text.strip(_BLANK):
+                text = text.replace(_BLANK, "_")
         if text:
             self.pieces.append(Words(text, look, status))
 

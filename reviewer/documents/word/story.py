@@ -62,7 +62,8 @@ class Story:
                 draft, line = self._paragraph(element, own, unfinished)
                 if unfinished is None:
                     items.append(draft)
-                joins = not is_shown(draft.mark) and (unfinished or has_words(draft.pieces))
+                runs_on = not is_shown(draft.mark) or _is_drop_cap(element)
+                joins = runs_on and (unfinished or has_words(draft.pieces))
                 unfinished = draft if joins else None
             else:
                 line = Line(self, "", None, 0)
@@ -93,8 +94,9 @@ class Story:
         if section is not None:
             self.file.notes.end_section(section)
         if before:
-            assert before.mark
-            before.pieces += [Words("\n", Look(), before.mark), *line.pieces]
+            if not is_shown(before.mark):
+                before.pieces.append(Words("\n", Look(), before.mark))
+            before.pieces += line.pieces
             before.mark = mark
             return before, line
         worded = has_words(line.pieces)
@@ -148,6 +150,12 @@ def _blocks(elements: Iterable[Element], status: Status | None) -> Iterator[tupl
             if tag == W + "sdt":
                 show_tick(element)
             yield from _blocks(chosen(element) if tag == ALTERNATIVES else element, status)
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    """Word keeps a large first letter in a paragraph of its own."""
+    frame = child(child(paragraph, W + "pPr"), W + "framePr")
+    return frame is not None and frame.get(W + "dropCap", "none") != "none"
 
 
 def _number(

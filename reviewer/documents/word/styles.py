@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from reviewer.documents import limits
 from reviewer.documents.word.markup import OFF, VAL, Element, W, child, integer, points, value
 from reviewer.documents.word.symbols import picture_font
 
 Settings = dict[str, Any]
+Noted = tuple[tuple[str, str | None], ...]  # The tags and values of a `w:rPr` that bear on a Look.
 
 
 class Look(NamedTuple):
@@ -42,7 +42,7 @@ _INDENT, _JUSTIFY, _LIST, _OUTLINE, _PARAGRAPH_STYLE = (
 class Styles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else list(root.iterchildren(W + "style"))
-        self._styles = {style.get(W + "styleId", ""): style for style in styles}
+        self._styles = {style.get(W + "styleId"): style for style in styles if style.get(W + "styleId")}
         self._normal = next(
             (
                 style.get(W + "styleId", "")
@@ -52,10 +52,10 @@ class Styles:
             "",
         )
         defaults = child(root, W + "docDefaults")
-        self._default_look = _look_of(_noted(child(child(defaults, W + "rPrDefault"), W + "rPr")))
+        self._default_look = _look_of(noted_in(child(child(defaults, W + "rPrDefault"), W + "rPr")))
         self._default_layout = layout_of(child(child(defaults, W + "pPrDefault"), W + "pPr"))
         self._resolved: dict[str, tuple[Settings, Settings]] = {}
-        self._looks: dict[tuple[Any, ...], Look] = {}
+        self._looks: dict[tuple[str, Noted], Look] = {}
 
     def layout(self, properties: Element | None) -> Settings:
         """A paragraph's settings. Its own style is under "style"."""
@@ -64,9 +64,9 @@ class Styles:
             own["style"] = self._normal
         return _over(self._resolve(own["style"])[0], own)
 
-    def look(self, style: str, *properties: Element | None) -> Look:
-        """Of a run in a paragraph of a style. Later properties override earlier ones."""
-        noted = _noted(properties[0]) if len(properties) == 1 else sum(map(_noted, properties), ())
+    def look(self, style: str, properties: Element | None, over: Noted = ()) -> Look:
+        """Of a run in a paragraph of a style."""
+        noted = noted_in(properties) + over
         look = self._looks.get((style, noted))
         if look is None:
             own = _look_of(noted)
@@ -84,25 +84,23 @@ class Styles:
         return self._resolve(style)[0].get("list", 0)
 
     def _resolve(self, name: str) -> tuple[Settings, Settings]:
-        if name not in self._resolved:
-            chain: list[Element] = []
-            style = self._styles.get(name)
-            while style is not None and style not in chain and len(chain) < limits.NESTING:
-                chain.append(style)
-                style = self._styles.get(value(style, "basedOn") or "")
-            layout, look = self._default_layout, {}
-            for style in reversed(chain):
-                own = layout_of(child(style, W + "pPr"))
-                title = (value(style, "name") or "").lower()
-                if title == "title" or title.startswith("heading "):
-                    own.setdefault("outline", integer(title[8:], 1) - 1)
-                if "list" in own:
-                    own["list style"] = style.get(W + "styleId")
-                layout = _over(layout, own)
-                look |= _look_of(_noted(child(style, W + "rPr")))
+        chain: dict[str, Element] = {}
+        base = name
+        while base in self._styles and base not in self._resolved and base not in chain:
+            chain[base] = self._styles[base]
+            base = value(chain[base], "basedOn") or ""
+        layout, look = self._resolved.get(base) or (self._default_layout, {})
+        for each, style in reversed(chain.items()):
+            own = layout_of(child(style, W + "pPr"))
+            title = (value(style, "name") or "").lower()
+            if title == "title" or title.startswith("heading "):
+                own.setdefault("outline", integer(title[8:], 1) - 1)
+            if "list" in own:
+                own["list style"] = each
+            layout, look = _over(layout, own), look | _look_of(noted_in(child(style, W + "rPr")))
             look.pop("style", None)
-            self._resolved[name] = layout, look
-        return self._resolved[name]
+            self._resolved[each] = layout, look
+        return layout, look
 
 
 def layout_of(properties: Element | None) -> Settings:
@@ -140,7 +138,7 @@ def _over(base: Settings, own: Settings) -> Settings:
     return merged | own
 
 
-def _noted(properties: Element | None) -> tuple[tuple[str, str | None], ...]:
+def noted_in(properties: Element | None) -> Noted:
     if properties is None:
         return ()
     return tuple(
@@ -148,7 +146,7 @@ def _noted(properties: Element | None) -> tuple[tuple[str, str | None], ...]:
     )
 
 
-def _look_of(noted: tuple[tuple[str, str | None], ...]) -> Settings:
+def _look_of(noted: Noted) -> Settings:
     found: Settings = {}
     for tag, setting in noted:
         if tag == W + "dstrike" and setting in OFF:

@@ -32,7 +32,7 @@ def test_an_insertion_that_was_deleted_again():
 def test_deleted_paragraphs_are_one_aside():
     gone = p(deleted("One"), layout=DELETED_MARK) + p(deleted("Two"), layout=DELETED_MARK)
     document = read(p("A") + gone + p("B"))
-    assert (document.text, asides(document, "deleted")) == ("A\n\nB", ["One\nTwo"])
+    assert (document.text, asides(document, "deleted")) == ("A\n\nB", ["\nOne\nTwo"])
 
 
 def test_a_deleted_paragraph_mark_joins_two_paragraphs():
@@ -45,7 +45,7 @@ def test_deleted_and_inserted_rows():
     document = read(table(*rows))
     assert document.text == "Kept\n\nNew"
     assert [cell.row for cell in document.blocks[0].cells] == [0, 1]
-    assert (asides(document, "deleted"), asides(document, "inserted")) == (["Old\nfee"], ["New"])
+    assert (asides(document, "deleted"), asides(document, "inserted")) == (["\nOld\nfee"], ["New"])
 
 
 def test_what_hangs_on_deleted_words_goes_with_them():
@@ -53,7 +53,7 @@ def test_what_hangs_on_deleted_words_goes_with_them():
     document = read(
         p("A", f"<w:del>{hanging}</w:del>"), footnotes=f'<w:footnote w:id="1">{p("Note")}</w:footnote>'
     )
-    assert (document.text, asides(document, "deleted"), document.unread) == ("A", ["Box\nNote"], False)
+    assert (document.text, asides(document, "deleted"), document.unread) == ("A", ["\nBox\nNote"], False)
 
 
 def test_old_formatting_is_ignored():

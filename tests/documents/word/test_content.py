@@ -88,6 +88,14 @@ def test_boxes_lists_and_symbols(content, shown):
     assert lines(p(content, " here")) == [f"{shown} here"]
 
 
+def test_an_empty_form_field_stays_visible():
+    assert lines(p("Fee: ", field("FORMTEXT", "\u2002" * 5))) == ["Fee: _____"]
+
+
+def test_a_drop_cap_stays_in_its_word():
+    assert lines(p("T", layout='<w:framePr w:dropCap="drop"/>') + p("his Agreement")) == ["This Agreement"]
+
+
 def test_an_equation_keeps_its_meaning():
     top, bottom = (f"<m:r><m:t>{term}</m:t></m:r>" for term in ("A+B", "C"))
     fraction = f"<m:oMath><m:f><m:num>{top}</m:num><m:den>{bottom}</m:den></m:f></m:oMath>"
