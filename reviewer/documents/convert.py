@@ -3,6 +3,7 @@
 import contextlib
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -60,7 +61,7 @@ def convert_to_docx(data: bytes, suffix: str) -> bytes:
     minder.start()
     theirs.close()
     try:
-        ours.send_bytes(data if suffix == ".odt" else _frozen_references(data))
+        ours.send_bytes(_prepared(data, suffix))
         outcome = ours.recv()
     except (EOFError, OSError):
         outcome = Unreadable("LibreOffice could not be started. Save the file as DOCX.")
@@ -72,10 +73,15 @@ def convert_to_docx(data: bytes, suffix: str) -> bytes:
     return outcome
 
 
-def _frozen_references(data: bytes) -> bytes:
-    """LibreOffice works out cross-references afresh, often wrongly, but keeps the words of unknown fields."""
-    for encoding in ("ascii", "utf-16-le"):
-        data = data.replace("REF _Ref".encode(encoding), "XXX _Ref".encode(encoding))
+def _prepared(data: bytes, suffix: str) -> bytes:
+    """Works round two ways in which LibreOffice changes the words of Word's older formats."""
+    if suffix != ".odt":
+        # It works out cross-references afresh, often wrongly, but keeps the words of an unknown field.
+        for encoding in ("ascii", "utf-16-le"):
+            data = data.replace("REF _Ref".encode(encoding), "XXX _Ref".encode(encoding))
+    if suffix == ".rtf":
+        # It forgets some tracked deletions. Hidden as well, they still stay out of the contract.
+        data = re.sub(rb"(?<!\\)\\deleted([01]?)(?![a-z0-9])", rb"\g<0>\\v\1", data)
     return data
 
 

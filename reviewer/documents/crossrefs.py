@@ -21,6 +21,7 @@ _MENTION = re.compile(rf"(?=[SsCcAaPpEe§])(?<!\w)(?i:(?:sub-?)?({_WORDS})e?s?\s
 _TRAILING = (
     r"(?:(?:,?\s(?:and\s|or\s|to\s)?|[–-])\(\w{1,4}\)){0,9}(?:\s?\([^()]{4,90}\))?"  # " and (b) (Fees)"
 )
+_CAPTION = re.compile(r"\s?\(([A-Z][a-z][^()]{2,90})\)")
 _JOINED = re.compile(rf"{_TRAILING}(?:,?\s+(?i:and/or|and|or|to|through)\s+|,\s*|\s?[–-]\s?)")
 _ANOTHER = re.compile(rf"{_JOINED.pattern}(?=\d|[IVX]+\b)({_NUMBER})")
 _OWNER = re.compile(
@@ -90,8 +91,10 @@ def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
             if mention.word in ANNEXES:
                 if annex := annexes.get(_key(f"{mention.word} {number}")):
                     yield start, end, annex[0]
-            elif section := _resolve(mention.word, number, places, mention.scope):
-                yield start, end, section
+            else:
+                section = _resolve(mention.word, number, places, mention.scope)
+                if section and _fits_caption(section, _CAPTION.match(text, end)):
+                    yield start, end, section
 
 
 def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:
@@ -112,6 +115,14 @@ def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:
         scope = scopes[bisect_right(scopes, start, key=lambda scope: scope.start) - 1]
         scope.words[word] += 1
         yield _Mention(word, numbers, scope)
+
+
+def _fits_caption(section: Section, caption: re.Match[str] | None) -> bool:
+    """A clause 4 headed "Tests" is not "Clause 4 (Payment)". A subsection may go by its parent's title."""
+    if not caption or not section.heading or not section.number.replace("Article ", "").isalnum():
+        return True
+    stems = (set(re.findall(r"\b[a-z]{3}", title.lower())) for title in (caption[1], section.heading))
+    return bool(set.intersection(*stems) - {"and", "the", "for"})
 
 
 def _places(word: str, here: _Scope, main: _Scope) -> list[_Scope]:

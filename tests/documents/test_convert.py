@@ -75,8 +75,9 @@ def test_converts_without_fetching_links_or_leaving_files(suffix, build, server,
 
 
 @needs_libreoffice
-def test_cross_references_keep_their_words():
-    rtf = rb"{\rtf1 See {\field{\*\fldinst REF _Ref1 \\r \\h}{\fldrslt 4.3(b)}}.\par}"
+def test_cross_references_keep_their_words_and_deletions_stay_deleted():
+    rtf = rb"{\rtf1 See {\field{\*\fldinst REF _Ref1 \\r \\h}{\fldrslt 4.3(b)}}."
+    rtf += rb"\par{\deleted\revauthdel1\tab \tab }{\deleted\revauthdel1 Gone}\par}"
     assert read_word(convert.convert_to_docx(rtf, ".rtf")).text == "See 4.3(b)."
 
 

@@ -103,6 +103,8 @@ def test_a_cover_page_defines_its_labels():
         ("See paragraph 2 of Schedule 1.", ["2. Rev", "SCHEDULE 1"]),
         ("See Section 2.1, 1 day later.", ["2.1 Lim"]),
         ("See Section 9.9.", []),
+        ("See Article II (Limits of Liability).", ["ARTICLE II"]),
+        ("See Article II (Payment).", []),
         ("See Section 2 of the Sherman Act.", []),
         ("See Section 1.1 (Grant) or Section 2.1 of the Licence Agreement.", []),
         ("See 15 U.S.C. § 2 and Article 1 GDPR.", []),
