@@ -32,7 +32,6 @@ class ClauseCard(QFrame):
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setAccessibleName("About this clause")
-        self._scroller = scroller
         self._value_button = button_for(commands.correct_value, "Value")
         self._buttons = QWidget()
         self._buttons.setLayout(
@@ -69,7 +68,7 @@ class ClauseCard(QFrame):
             others = others_with(current, desk.listing) if desk.listing else []
             if others:
                 types = ", ".join(f"{each.clause} ({wording.standing(each)})" for each in others)
-                said[self.others] = f"Also on these words: {types}."
+                said[self.others] = f"Also on these words: {wording.spelled(types)}."
             said[self.signed] = wording.signed(current)
         elif missing and desk.file:
             standing = "not found"
@@ -79,7 +78,7 @@ class ClauseCard(QFrame):
             )
         elif desk.listing and desk.listing.total:
             title, said[self.description] = "To review", self._how_to_start()
-        self.title.setText(title)
+        self.title.setText(wording.spelled(title))
         self.standing.setText(standing)
         for line, text in said.items():
             show_text(line, text)

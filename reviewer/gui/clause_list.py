@@ -52,13 +52,15 @@ class ClauseList(RowList):
         if desk.file_id != self._file_id:
             self._file_id, self._cursor, self._turned, self._following = desk.file_id, None, {}, set()
             self.scrollToTop()
-        self.entries = entries_of(desk.listing, desk.filter, self._is_open) if desk.listing else []
+        self.entries = (
+            entries_of(desk.listing, desk.filter, self._is_open, desk.nearest) if desk.listing else []
+        )
         short = {n for n, entry in enumerate(self.entries) if entry.kind not in ("finding", "passage")}
         self.show_rows(len(self.entries), self._cursor_row(), short)
         self.looked_at.emit()
 
     def _cursor_row(self) -> int | None:
-        """The line that the cursor was on if it still stands for the current highlight, else one that does."""
+        """The line the cursor was on if it still stands for the current highlight, or one that does."""
         key, best = self._desk.key, None
         for number, entry in enumerate(self.entries):
             keys = [each.key for each in entry.highlights[: None if entry.kind == "passage" else 1]]
@@ -82,7 +84,8 @@ class ClauseList(RowList):
         self._cursor = None
         if current:
             self._following = {current.clause}
-            if current.level > self._desk.setting:
+            listing = self._desk.listing
+            if listing and any(each.clause == current.clause for each in listing.not_found):
                 self._following.add(NOT_FOUND)
         self._relist()
         if (number := self.currentIndex().row()) >= 0:

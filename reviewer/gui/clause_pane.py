@@ -31,8 +31,9 @@ class ClausePane(QSplitter):
         filters.setStretch(0, 1)
         self.hidden_words, self._hidden = Line("warning"), QWidget()
         show_all = button("Show all", lambda: desk.set_filter(Filter(by_page=desk.filter.by_page)))
-        self._hidden.setLayout(row(self.hidden_words, show_all, margins=(10, 0, 6, 5)))
-        self._hidden.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        hidden = row(self.hidden_words, show_all, margins=(10, 0, 6, 5))
+        hidden.setStretch(0, 1)
+        self._hidden.setLayout(hidden)
         self._hidden.hide()
         top = QWidget()
         top.setLayout(column(filters, self._hidden, self.caveat, self.list, gap=0))
@@ -41,7 +42,7 @@ class ClausePane(QSplitter):
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(0, 1)
-        self.setSizes([440, 12 * self.fontMetrics().height()])
+        self.setSizes([440, 14 * self.fontMetrics().height()])
         self.setFocusProxy(self.list)
 
         desk.matter_changed.connect(self._offer_types)
@@ -77,7 +78,7 @@ class ClausePane(QSplitter):
         self.types.clear()
         self.types.addItem("All types", "")
         for name in sorted(kind.name for kind in self._desk.review.card.types) if self._desk.review else ():
-            self.types.addItem(name, name)
+            self.types.addItem(wording.spelled(name), name)
         self.types.view().setMinimumWidth(self.types.view().sizeHintForColumn(0) + 40)
         self._show_filter()
 

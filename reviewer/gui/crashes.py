@@ -4,7 +4,6 @@ import platform
 import sys
 import threading
 import traceback
-from importlib.metadata import version
 from pathlib import PurePath
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -14,9 +13,15 @@ from reviewer.gui.dialogs import Dialog
 from reviewer.gui.parts import label
 
 
+def release() -> str:
+    from importlib.metadata import distributions  # Slow to import, and seldom wanted.
+
+    return " ".join(["Reviewer", *{each.version for each in distributions(name="reviewer")}])
+
+
 def details(error: BaseException) -> str:
     """Where it happened and its kind. Its message is left out, since that can quote a contract."""
-    lines = [f"Reviewer {version('reviewer')}, Python {platform.python_version()}, {platform.platform()}"]
+    lines = [f"{release()}, Python {platform.python_version()}, {platform.platform()}"]
     cause: BaseException | None = error
     seen = set()
     while cause is not None and id(cause) not in seen:

@@ -21,13 +21,13 @@ from reviewer.matter.highlights import Highlight
 NOT_SAVED = "That change was not saved."
 
 
-def saving(desk: Desk, edit: Future[Change]) -> None:
-    """Once an edit is on disk, says so and shows what it changed."""
+def saving(desk: Desk, edit: Future[Change], new: bool = False) -> None:
+    """Once an edit is on disk, says so. A `new` highlight then becomes the current one."""
 
     def saved(change: Change) -> None:
         desk.said.emit(f"Saved: {change.label}")
-        if change.file_id == desk.file_id and change.keys and desk.key not in change.keys:
-            desk.choose(change.keys[0], reveal=False)
+        if change.file_id == desk.file_id and (new or desk.key in change.keys):
+            desk.choose(change.keys[0], reveal=False)  # The list may have it under another type now.
 
     desk.when_done(edit, NOT_SAVED, saved)
 
@@ -66,9 +66,16 @@ class Deciding(QObject):
 
     def _enable(self) -> None:
         c, current, listing = self._commands, self._desk.highlight, self._desk.listing
-        for action in (c.accept, c.reject, c.flag, c.change_type, c.move_ends, c.note):
-            action.setEnabled(current is not None)
-        for action in (c.accept_all, c.reject_all):
+        for action in (
+            c.accept,
+            c.reject,
+            c.flag,
+            c.accept_all,
+            c.reject_all,
+            c.change_type,
+            c.move_ends,
+            c.note,
+        ):
             action.setEnabled(current is not None)
         c.undecide.setEnabled(current is not None and current.state != "undecided")
         c.correct_value.setEnabled(current is not None and current.clause in KEY_FACTS)
@@ -108,6 +115,8 @@ class Deciding(QObject):
 
         def saved(change: Change) -> None:
             settle()
+            if current.level > desk.setting and desk.key == current.key:
+                desk.choose(current.key, reveal=False)  # It has left the types that were not found.
             desk.said.emit(f"Saved: {change.label}. {self._all_done()}")
 
         def lost() -> None:
@@ -120,8 +129,8 @@ class Deciding(QObject):
             return
         if current.level <= desk.setting:
             self._to_undecided()
-        elif state == "rejected" and desk.contract:
-            near = desk.contract.candidates(current.clause, desk.setting)
+        elif state == "rejected":
+            near = desk.nearest(current.clause)
             desk.choose(next((each.key for each in near if self._is_open(each)), current.key))
 
     def _is_open(self, highlight: Highlight) -> bool:

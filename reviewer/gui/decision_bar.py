@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.parts import button_for, label, row, show_text
@@ -14,22 +15,19 @@ class DecisionBar(QFrame):
         self.setAccessibleName("Decide this highlight")
         self._desk = desk
         self.clause, self.remark = label(role="strong"), label(role="muted")
-        self._buttons = {
-            "accepted": button_for(commands.accept, "Accept"),
-            "rejected": button_for(commands.reject, "Reject"),
-            "flagged": button_for(commands.flag, "Flag"),
-        }
-        self.setLayout(row(self.clause, self.remark, *self._buttons.values(), margins=(10, 4, 5, 4)))
+        actions = {"Accept": commands.accept, "Reject": commands.reject, "Flag": commands.flag}
+        buttons = (button_for(action, words) for words, action in actions.items())
+        self.setLayout(row(self.clause, self.remark, *buttons, margins=(10, 4, 5, 4)))
 
     def refresh(self) -> None:
         current, listing = self._desk.highlight, self._desk.listing
         if not current or not listing:
             return
-        remarks = [] if current.state == "undecided" else [current.state]
+        remarks: list[str] = [] if current.state == "undecided" else [current.state]
         passage = listing.passage_of(current.key)
         keys = [each.key for each in passage.highlights] if passage else []
         if len(keys) > 1:
             remarks.append(f"type {keys.index(current.key) + 1} of {len(keys)} here")
-        self.clause.setText(current.clause)
+        self.clause.setText(wording.spelled(current.clause))
         show_text(self.remark, ", ".join(remarks))
         self.adjustSize()

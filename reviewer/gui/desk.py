@@ -74,6 +74,9 @@ class Desk(QObject):
         types = self.review.card.types if self.review else ()
         return next((kind for kind in types if kind.name == clause), None)
 
+    def nearest(self, clause: str) -> Sequence[Highlight]:
+        return self.contract.candidates(clause, self.setting) if self.contract else ()
+
     def when_done(
         self,
         future: Future[T],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QShortcut, QTextCursor
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from reviewer.cascade.card import ClauseType
 from reviewer.gui.parts import column, label
 from reviewer.gui.rows import Row, RowList
+from reviewer.gui.wording import spelled
 
 _Button = QDialogButtonBox.StandardButton
 
@@ -90,7 +91,6 @@ def ask_note(parent: QWidget, about: str, text: str, then: Callable[[str], objec
     hint = label("Enter saves the note. Shift+Enter starts a new line.", "muted")
     dialog = Dialog(parent, "Note", label(about, "strong", wrap=True), field, hint, verb="Save note")
     dialog.accepted.connect(lambda: then(field.toPlainText().strip()))
-    QShortcut(Qt.Modifier.CTRL | Qt.Key.Key_Return, dialog, dialog.accept)
     dialog.open()
 
 
@@ -124,7 +124,7 @@ class TypePicker(Dialog):
 
     def _describe(self, number: int) -> Row:
         kind = self._shown[number]
-        return Row(kind.name, detail=kind.description, strong=True, more=(kind.description,))
+        return Row(spelled(kind.name), detail=kind.description, strong=True, more=(kind.description,))
 
     def _narrow(self, typed: str) -> None:
         typed = typed.casefold().strip()

@@ -8,6 +8,8 @@ from reviewer.app.listing import Listing
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.highlights import Highlight
 
+Nearest = Callable[[str], Sequence[Highlight]]  # A type's best passages from below the slider.
+
 NOT_FOUND = "\0not found"  # The fold of all the types that were not found. No type has this name.
 
 
@@ -47,8 +49,10 @@ def in_order(listing: Listing, wanted: Filter) -> Sequence[Highlight]:
     return wanted.keep([each for g in listing.groups for each in (*g.highlights, *g.heading_matches)])
 
 
-def entries_of(listing: Listing, wanted: Filter, is_open: Callable[[str], bool]) -> list[Entry]:
-    found = _by_page(listing, wanted) if wanted.by_page else _by_type(listing, wanted, is_open)
+def entries_of(
+    listing: Listing, wanted: Filter, is_open: Callable[[str], bool], nearest: Nearest
+) -> list[Entry]:
+    found = _by_page(listing, wanted) if wanted.by_page else _by_type(listing, wanted, is_open, nearest)
     return [*found, *_not_found(listing, wanted, is_open)]
 
 
@@ -58,7 +62,9 @@ def _by_page(listing: Listing, wanted: Filter) -> Iterator[Entry]:
             yield Entry("passage", kept[0].clause, kept)
 
 
-def _by_type(listing: Listing, wanted: Filter, is_open: Callable[[str], bool]) -> Iterator[Entry]:
+def _by_type(
+    listing: Listing, wanted: Filter, is_open: Callable[[str], bool], nearest: Nearest
+) -> Iterator[Entry]:
     caption, sources = "", {fact.clause: fact.highlights[0] for fact in listing.facts}
     for group in listing.groups:
         scored, headed = wanted.keep(group.highlights), wanted.keep(group.heading_matches)
@@ -76,6 +82,8 @@ def _by_type(listing: Listing, wanted: Filter, is_open: Callable[[str], bool]) -
             if headed:
                 yield Entry("remark", "Sections with this heading", inside=name)
                 yield from (Entry("finding", name, (each,), inside=name) for each in headed)
+            if not wanted.state and all(each.state == "rejected" for each in scored):
+                yield from _nearest(name, nearest(name))  # As good as not found.
 
 
 def _not_found(listing: Listing, wanted: Filter, is_open: Callable[[str], bool]) -> Iterator[Entry]:
@@ -88,8 +96,9 @@ def _not_found(listing: Listing, wanted: Filter, is_open: Callable[[str], bool])
     for each in missing:
         yield Entry("missing", each.clause, fold=each.clause, inside=NOT_FOUND)
         if is_open(each.clause):
-            remark = "Nearest passages" if each.candidates else "No passage came near it"
-            yield Entry("remark", remark, inside=each.clause)
-            yield from (
-                Entry("finding", each.clause, (near,), inside=each.clause) for near in each.candidates
-            )
+            yield from _nearest(each.clause, each.candidates)
+
+
+def _nearest(clause: str, candidates: Sequence[Highlight]) -> Iterator[Entry]:
+    yield Entry("remark", "Nearest passages" if candidates else "No passage came near it", inside=clause)
+    yield from (Entry("finding", clause, (each,), inside=clause) for each in candidates)

@@ -19,29 +19,34 @@ TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": 
 
 
 def row_for(entry: Entry, contract: Contract, listing: Listing, is_open: bool, description: str) -> Row:
-    arrow = icon("opened" if is_open else "closed")
+    arrow, name = icon("opened" if is_open else "closed"), wording.spelled(entry.name)
     match entry.kind:
         case "caption":
-            return Row(entry.name, caption=True)
+            return Row(name, caption=True)
         case "remark":
-            return Row(entry.name, indent=2, tone="muted")
+            return Row(name, indent=2, tone="muted")
         case "not found":
             return Row(
                 _not_found_title(contract), entry.name, icon=arrow, caption=True, more=(listing.caveat,)
             )
         case "missing":
-            return Row(entry.name, "not found", icon=arrow, tone="muted", more=(description,))
+            return Row(name, "not found", icon=arrow, tone="muted", more=(description,))
         case "fact":
-            values = "; ".join(next((fact.values for fact in listing.facts if fact.clause == entry.name), ()))
-            sure = all(each.state in ("accepted", "rejected") for each in entry.highlights)
+            fact = next((each for each in listing.facts if each.clause == entry.name), None)
+            values = "; ".join(fact.values) if fact else ""
+            sure = fact is not None and all(each.state == "accepted" for each in fact.highlights)
             words, tone = _progress(entry.highlights)
-            if values:
+            if values and tone == "bad":
+                words = f"{values} (flagged)"
+            elif values:
                 words, tone = (f"✓ {values}", "good") if sure else (values, "text")
+            elif words.isdigit():  # A bare count would read as the value.
+                words = f"{words} to read"
             shown = wording.excerpt(words, 200)
-            return Row(entry.name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
+            return Row(name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
         case "type":
             words, tone = _progress(entry.highlights)
-            return Row(entry.name, words, icon=arrow, trailing_tone=tone, more=(description,))
+            return Row(name, words, icon=arrow, trailing_tone=tone, more=(description,))
     return _highlight_row(entry, contract, listing)
 
 
@@ -78,10 +83,10 @@ def _highlight_row(entry: Entry, contract: Contract, listing: Listing) -> Row:
     marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
     marks += ["note"] * any(each.note for each in entry.highlights)
     if entry.kind == "passage":
-        types = ", ".join(each.clause for each in entry.highlights)
+        types = ", ".join(wording.spelled(each.clause) for each in entry.highlights)
         title, detail, indent = types, " · ".join([place, *marks, quote]), 0
     else:
-        types = ", ".join(each.clause for each in others_with(first, listing))
+        types = ", ".join(wording.spelled(each.clause) for each in others_with(first, listing))
         types = types and f"also {types}"
         title, detail, indent = " · ".join(filter(None, [place, *marks, types])), quote, 1
     return Row(

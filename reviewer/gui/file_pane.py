@@ -40,7 +40,7 @@ def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, T
             return "failed", f"Not searched: {file.problem}", "bad"
         return ("waiting", "Reading…", "muted") if working else ("waiting", "Not searched yet", "warning")
     if file.unread:
-        return "warning", "Part could not be read", "warning"
+        return "warning", _unread(file), "warning"
     if not file.english:
         return "warning", "Not in English", "warning"
     shown, decided = file.tally.shown(setting), file.tally.decided
@@ -50,6 +50,11 @@ def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, T
     if decided == shown:
         return "done", f"All {shown} decided{flagged}", "good"
     return "file", f"{decided} of {shown} decided{flagged}", "muted"
+
+
+def _unread(file: FileEntry) -> str:
+    """The reader's own sentence names the pages, but only a lone one is sure to be about what is unread."""
+    return file.warnings[0] if len(file.warnings) == 1 else "Part could not be read"
 
 
 class FilePane(QWidget):
@@ -69,6 +74,7 @@ class FilePane(QWidget):
 
         self.list.chosen.connect(lambda number: desk.show(self._files[number].id))
         self.list.entered.connect(self.entered)
+        self.list.clicked.connect(self.entered)
         self.list.customContextMenuRequested.connect(
             lambda point: commands.file_menu.popup(self.list.viewport().mapToGlobal(point))
         )

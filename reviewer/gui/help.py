@@ -1,17 +1,17 @@
 """The Help menu's sheets."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 
 from reviewer.cascade.card import Card
 from reviewer.gui.commands import Commands
+from reviewer.gui.crashes import release
 from reviewer.gui.dialogs import Dialog
 from reviewer.gui.icons import application_icon
 from reviewer.gui.parts import STRETCH, column, keys_of, label, row
 from reviewer.gui.rows import Row, RowList
+from reviewer.gui.wording import spelled
 
 _SHEET = (("&Clause", "&Help"), ("&Go", "&View"), ("&File", "&Edit"))
 
@@ -50,16 +50,21 @@ def show_accuracy(parent: QWidget, card: Card, setting: int) -> None:
         if r := kind.recall(setting):
             figures = f"{r.found:.0%} of {r.examples:,} ({r.low:.0%} to {r.high:.0%})"
         return Row(
-            kind.name, figures, kind.description, strong=True, trailing_tone="text", more=(kind.description,)
+            spelled(kind.name),
+            figures,
+            kind.description,
+            strong=True,
+            trailing_tone="text",
+            more=(kind.description,),
         )
 
     table = RowList("Share of each type found in tests", describe)
     table.setFrameShape(RowList.Shape.StyledPanel)
     table.show_rows(len(types), 0)
     words = (
-        f"The share of marked clauses that were found in tests, with recall set to {setting}%. In brackets is "
-        "the range in which the true rate probably lies (95% confidence): it is wide where there were few to "
-        f"test on. Measured on {card.measured_on}. Other contracts may fare worse."
+        f"The share of marked clauses that were found in tests, with recall set to {setting}%. "
+        "In brackets is the range in which the true rate probably lies (95% confidence): it is wide where "
+        f"there were few to test on. Measured on {card.measured_on}. Other contracts may fare worse."
     )
     dialog = Dialog(parent, "How often each type is found", label(words, wrap=True), table)
     dialog.resize(720, 580)
@@ -72,15 +77,13 @@ def show_about(parent: QWidget) -> None:
     paragraphs = (
         "It suggests clauses for a lawyer to review, and it misses some. It does not give legal advice. "
         "Nothing that you open leaves this computer.",
-        "Reviewer is free software under the GNU Affero General Public License, version 3 (AGPL-3.0). You may "
-        "use, share and change it under that licence, which is in the LICENSE file that comes with its source. "
-        "It comes with no warranty.",
-        "It uses Qt for Python (LGPL-3.0), PyMuPDF (AGPL-3.0), Tesseract (Apache-2.0) and ONNX Runtime (MIT). "
-        "Its clause finder learned from The Atticus Project’s CUAD and from LEDGAR (both CC BY 4.0).",
+        "Reviewer is free software under the GNU Affero General Public License, version 3 (AGPL-3.0). "
+        "You may use, share and change it under that licence, which is in the LICENSE file that comes with "
+        "its source. It comes with no warranty.",
+        "It uses Qt for Python (LGPL-3.0), PyMuPDF (AGPL-3.0), Tesseract (Apache-2.0) and ONNX Runtime "
+        "(MIT). Its clause finder learned from The Atticus Project’s CUAD and from LEDGAR (both CC BY 4.0).",
     )
-    words = column(
-        label(f"Reviewer {version('reviewer')}", "title"), *(label(p, wrap=True) for p in paragraphs), gap=10
-    )
+    words = column(label(release(), "title"), *(label(p, wrap=True) for p in paragraphs), gap=10)
     dialog = Dialog(parent, "About Reviewer", row(picture, words, gap=18))
     dialog.setFixedWidth(580)
     dialog.open()

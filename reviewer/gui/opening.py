@@ -37,7 +37,7 @@ class Opening(QObject):
         c.locate_matter.triggered.connect(
             lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder()))
         )
-        c.retry.triggered.connect(lambda: desk.review and desk.file and desk.review.retry(desk.file.id))
+        c.retry.triggered.connect(self._retry)
         c.remove.triggered.connect(self._ask_remove)
         c.recent_menu.aboutToShow.connect(self._list_recent)
         c.recent_menu.setToolTipsVisible(True)
@@ -101,6 +101,10 @@ class Opening(QObject):
         dialogs.ask_line(
             self._window, "Name this matter", "Name of the matter:", review.name, "Rename", rename
         )
+
+    def _retry(self) -> None:
+        if self._desk.review and self._desk.file:
+            self._desk.review.retry(self._desk.file.id)
 
     def _ask_remove(self) -> None:
         desk, review, file = self._desk, self._desk.review, self._desk.file

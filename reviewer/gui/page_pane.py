@@ -16,7 +16,7 @@ from reviewer.matter.highlights import Highlight
 
 
 def _painted(highlight: Highlight) -> Painted:
-    words = f"{highlight.clause} ({wording.standing(highlight)})"
+    words = f"{wording.spelled(highlight.clause)} ({wording.standing(highlight)})"
     return Painted(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
 
 
@@ -59,8 +59,9 @@ class PagePane(QWidget):
             view.update_document(contract.document)
         notices = [contract.notice, "" if contract.file.english else NOT_ENGLISH] if contract else []
         self.notice.say(" ".join(filter(None, notices)))
-        self._stack.setCurrentWidget(view if contract else self.unopened)
-        self.setFocusProxy(self._stack.currentWidget())
+        front = view if contract else self.unopened
+        self._stack.setCurrentWidget(front)
+        self.setFocusProxy(front)
 
     def _show_highlights(self) -> None:
         desk, current = self._desk, self._desk.highlight

@@ -14,7 +14,8 @@ class RecallSlider(QWidget):
     def __init__(self, desk: Desk, commands: Commands) -> None:
         super().__init__()
         self._desk = desk
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=LOWEST_RECALL, maximum=HIGHEST_RECALL)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(LOWEST_RECALL, HIGHEST_RECALL)
         self.slider.setPageStep(5)
         self.slider.setFixedWidth(210)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from reviewer.gui import dialogs, wording
@@ -12,6 +12,8 @@ from reviewer.gui.deciding import saving
 from reviewer.gui.desk import Desk
 from reviewer.gui.parts import button, keys_of, label, row
 from reviewer.gui.viewer.view import DocumentView
+
+_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
 class Selecting(QFrame):
@@ -31,9 +33,8 @@ class Selecting(QFrame):
         self.setLayout(layout)
         self.hide()
         # A hidden widget's shortcuts are off, so these hold only while it waits.
-        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            QShortcut(key, self, self._finish)
-        QShortcut(Qt.Key.Key_Escape, self, self._stop)
+        for key in _KEYS:
+            QShortcut(key, self, self._stop if key == Qt.Key.Key_Escape else self._finish)
 
         commands.mark.triggered.connect(self._mark)
         commands.move_ends.triggered.connect(self._move_ends)
@@ -45,7 +46,16 @@ class Selecting(QFrame):
         self._use, self._file_id = use, self._desk.file_id
         self.words.setText(words)
         self._done.setEnabled(self._view.selection() is not None)
+        self._view.area.installEventFilter(self)
         self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The page would otherwise claim these keys for its own selection and links."""
+        return (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() in _KEYS
+        )
 
     def _finish(self) -> None:
         use, selection = self._use, self._view.selection()
@@ -55,6 +65,7 @@ class Selecting(QFrame):
 
     def _leave(self) -> None:
         self._use = None
+        self._view.area.removeEventFilter(self)
         self.hide()
 
     def _leave_if_gone(self) -> None:
@@ -72,7 +83,7 @@ class Selecting(QFrame):
         elif self._use is None:
             self._view.commands.select_with_keys.trigger()
             self._wait(
-                "Select the words of the clause, by dragging or with Shift and the arrow keys. Then press Enter.",
+                "Select the clause, by dragging or with Shift and the arrow keys. Then press Enter.",
                 self._ask_type,
             )
 
@@ -83,7 +94,7 @@ class Selecting(QFrame):
 
         def add(clause: str) -> None:
             self._view.clear_selection()
-            saving(self._desk, review.add_clause(contract.file.id, clause, start, end))
+            saving(self._desk, review.add_clause(contract.file.id, clause, start, end), new=True)
 
         quote = f"“{wording.excerpt(contract.document.text[start:end], 200)}”"
         dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.card.types, add).open()
@@ -105,7 +116,7 @@ class Selecting(QFrame):
             return
         view.select(current.start, current.end)
         self._wait(
-            f"Select the words that {current.clause} should cover, then press Enter. Shift and the arrow keys "
-            f"move one end, and {keys_of(view.commands.select_with_keys)} goes to the other.",
+            f"Select the words that {current.clause} should cover, then press Enter. "
+            f"Shift+arrows move one end, and {keys_of(view.commands.select_with_keys)} goes to the other.",
             move,
         )

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.parts import button, label, show_text, tooltip
+from reviewer.gui.wording import spelled
 
 _STEPS = 1000
 
@@ -25,9 +26,9 @@ class Status(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
 
-        commands.stop.triggered.connect(lambda: desk.review and desk.review.cancel())
-        commands.resume.triggered.connect(lambda: desk.review and desk.review.resume())
-        desk.said.connect(lambda words: self.showMessage(f" {words}", 10_000))
+        commands.stop.triggered.connect(lambda: desk.review.cancel() if desk.review else None)
+        commands.resume.triggered.connect(lambda: desk.review.resume() if desk.review else None)
+        desk.said.connect(lambda words: self.showMessage(f" {spelled(words)}", 10_000))
         desk.progressed.connect(self._show_progress)
         desk.files_changed.connect(self._show_progress)
         desk.listing_changed.connect(self._show_decided)

@@ -36,7 +36,7 @@ LIGHT = Colours(
     accent="#1f5fb4",
     on_accent="#ffffff",
     chosen="#dce9fb",
-    good="#1b7a43",
+    good="#17713d",
     bad="#b3261e",
     warning="#875200",
     warning_fill="#fff3d6",
@@ -72,6 +72,8 @@ QPushButton:disabled {{ background: transparent; }}
 QPushButton:default {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
 QPushButton:default:focus {{ border-color: {c.text}; }}
 QPushButton:default:disabled {{ background: transparent; border-color: {c.line}; color: {c.muted}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QDialogButtonBox QPushButton {{ min-width: 64px; }}
 QToolBar {{ border: 0; border-bottom: 1px solid {c.line}; padding: 2px 6px; spacing: 2px; }}
 QToolBar > QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 6px; }}
 QToolBar > QToolButton:hover {{ background: {c.hover}; }}

@@ -25,7 +25,8 @@ class Welcome(QWidget):
         for each in (self.open, folder, self.sample):
             each.setAutoDefault(True)  # Enter presses whichever has the focus.
         self.open.setDefault(True)
-        target = QFrame(objectName="target")
+        target = QFrame()
+        target.setObjectName("target")
         target.setLayout(
             column(
                 picture,
@@ -37,7 +38,7 @@ class Welcome(QWidget):
                 ),
                 row(STRETCH, self.open, folder, self.sample, STRETCH, gap=10, margins=(0, 10, 0, 10)),
                 label(
-                    "Nothing leaves this computer. Your work is saved as you go, and originals are never changed.",
+                    "Nothing leaves this computer. Work is saved as you go. Originals never change.",
                     "muted",
                     centred=True,
                 ),

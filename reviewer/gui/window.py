@@ -1,6 +1,7 @@
 """The main window: lays the panes out, and passes the focus among them."""
 
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -93,7 +94,7 @@ class MainWindow(QMainWindow):
         c.outline.triggered.connect(self._turn_outline)
         c.shortcuts.triggered.connect(lambda: help.show_shortcuts(self, c))
         c.accuracy.triggered.connect(
-            lambda: desk.review and help.show_accuracy(self, desk.review.card, desk.setting)
+            lambda: help.show_accuracy(self, desk.review.card, desk.setting) if desk.review else None
         )
         c.about.triggered.connect(lambda: help.show_about(self))
 
@@ -111,7 +112,7 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         review, file = self.desk.review, self.desk.file
-        names = filter(None, (file and file.name, review and review.name, "Reviewer"))
+        names = [*(each.name for each in (file, review) if each), "Reviewer"]
         self.setWindowTitle(" – ".join(names).replace("[*]", "[*][*]"))  # Qt reads a single one as a marker.
 
     def _focus_contract(self) -> None:
@@ -153,13 +154,14 @@ class MainWindow(QMainWindow):
         )
 
     def _restore(self) -> None:
-        saved = self._settings
+        saved: Any = self._settings  # Its values have the type of their defaults.
         if not self.restoreGeometry(saved.value("geometry", b"")):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 32)))
-        self.panes.setSizes([230, self.width() - 230 - 380, 380])
+        self.panes.setSizes([230, self.width() - 230 - 400, 400])
         self.panes.restoreState(saved.value("panes", b""))
         self.clauses.restoreState(saved.value("clauses", b""))
         self.tabs.setCurrentIndex(saved.value("tab", 0, int))
+        self.view.zoom = saved.value("zoom", 0, float) or None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         saved = self._settings
@@ -168,6 +170,7 @@ class MainWindow(QMainWindow):
             saved.setValue("panes", self.panes.saveState())
             saved.setValue("clauses", self.clauses.saveState())
         saved.setValue("tab", self.tabs.currentIndex())
+        saved.setValue("zoom", self.view.zoom or 0)
         saved.sync()
         self.page.remember_place()
         self.desk.close()

@@ -1,10 +1,15 @@
 """Figures and states in the lawyer's words."""
 
+import re
 from datetime import datetime
+from typing import Literal
 
 from reviewer.cascade.card import ClauseType
 from reviewer.documents.document import Document
+from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+
+_INITIALS = re.compile(r"\b(?:Ip|Rofr|Rofo|Rofn)\b")
 
 GAPS = {
     "redacted": ("redacted", "Part of it is redacted."),
@@ -15,6 +20,11 @@ GAPS = {
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spelled(text: str) -> str:
+    """CUAD's names for clause types, which files and the command line keep, as a lawyer writes them."""
+    return _INITIALS.sub(lambda match: match[0].upper(), text)
 
 
 def misses(setting: int) -> str:
@@ -32,8 +42,8 @@ def measured(kind: ClauseType, setting: int) -> str:
     if recall is None:
         return "How often this type is missed has not been measured."
     return (
-        f"In tests at this setting it found {recall.found:.0%} of {count(recall.examples, 'such clause')} "
-        f"(the true rate is probably {recall.low:.0%} to {recall.high:.0%})."
+        f"At this setting it found {recall.found:.0%} of {count(recall.examples, 'test clause')} "
+        f"(true rate probably {recall.low:.0%} to {recall.high:.0%})."
     )
 
 
@@ -47,7 +57,7 @@ def standing(highlight: Highlight) -> str:
     return next(word for floor, word in steps if highlight.score >= floor)
 
 
-def look(highlight: Highlight) -> str:
+def look(highlight: Highlight) -> State | Literal["heading"]:
     """Which colour and badge it has."""
     return "heading" if (highlight.state, highlight.origin) == ("undecided", "heading") else highlight.state
 
@@ -56,9 +66,14 @@ def place(document: Document, highlight: Highlight) -> str:
     if highlight.start == highlight.end:
         return "No longer in the text"
     section, page = document.section_at(highlight.start), document.page_at(highlight.start)
-    name = section and (f"§{section.number}" if section.number else excerpt(section.heading, 28))
-    return ", ".join(filter(None, (name, page and f"p. {page}"))) or (
-        "Opening words" if document.sections else f"{highlight.start / len(document.text):.0%} of the way in"
+    cited = [f"§{section.number}"] if section and section.number else []
+    cited += [f"p. {page}"] if page else []
+    if cited or section:
+        return ", ".join(cited) or excerpt(section.heading if section else "", 28)
+    return (
+        "Opening words"
+        if highlight.start < 500
+        else f"{highlight.start / len(document.text):.0%} of the way in"
     )
 
 

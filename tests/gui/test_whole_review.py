@@ -1,0 +1,45 @@
+"""The lawyer's job from end to end, with the model that ships."""
+
+import subprocess
+import sys
+
+from reviewer.gui.welcome import SAMPLE
+from reviewer.shipped import CLAUSE_MODEL
+from tests.gui.lawyer import Lawyer, words_in
+
+
+def test_open_move_the_slider_decide_restart_and_find_the_decisions(qtbot, request):
+    lawyer = Lawyer(qtbot, CLAUSE_MODEL)
+    request.addfinalizer(lawyer.quit)
+    lawyer.open(SAMPLE)
+    assert "Governing Law, Delaware" in lawyer.clauses
+    at_90 = lawyer.painted
+    assert f"{len(at_90)} highlights" in words_in(lawyer.window.top_bar)
+
+    lawyer.press(*["Alt+Down"] * 30, settle=False)
+    assert 0 < len(lawyer.painted) < len(at_90)
+    assert "missed about 4 clauses in 10" in words_in(lawyer.window.top_bar)
+
+    lawyer.press("S")
+    made = {}
+    for key, state in (("A", "accepted"), ("R", "rejected"), ("F", "flagged")):
+        made[lawyer.desk.key] = state
+        lawyer.press(key)
+    assert len(made) == 3
+    assert lawyer.states == made
+    before = lawyer.painted, lawyer.desk.key
+
+    lawyer.restart()
+    lawyer.wait_for_scan()
+    assert lawyer.states == made
+    assert (lawyer.painted, lawyer.desk.key) == before
+    assert lawyer.window.top_bar.recall.slider.value() == 60
+    assert "3 of" in words_in(lawyer.window.status)
+
+
+def test_the_window_loads_none_of_the_heavy_libraries():
+    heavy = {"pymupdf", "torch", "sklearn", "transformers", "onnxruntime"}
+    code = "import sys, reviewer.gui.main; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "PySide6" in loaded.split()
+    assert not heavy & set(loaded.split())
