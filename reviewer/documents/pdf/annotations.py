@@ -18,7 +18,7 @@ class Annotations:
     words: Words = NO_WORDS
     remarks: list[Remark] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
-    pictures: list[Box] = field(default_factory=list)
+    pictures: list[tuple[mupdf.PdfAnnot, Box]] = field(default_factory=list)  # Stamps with no text.
 
 
 def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
@@ -44,7 +44,7 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
                 found.words += _whole(shown.words, contents, box)
             else:
                 found.words += shown.words
-                found.pictures.append(box)
+                found.pictures += [] if shown.words else [(annotation, box)]
                 found.remarks.append(Remark("comment", contents, [box], string_at(entry, "T")))
         elif kind != "Popup":
             if kind == "StrikeOut":
@@ -105,9 +105,8 @@ def _value(widget: mupdf.PdfAnnot) -> str:
 
 def _whole(shown: Words, value: str, box: Box) -> Words:
     """The words as drawn, unless some of the value is missing from them: it may overflow its box."""
-    if len(shown) == len(value.split()) and "".join(shown.texts) == value.replace(" ", ""):
-        return shown
-    if not value:
+    spaced_out = len(shown) > 2 * len(value.split())  # A letter to a box.
+    if not value or (not spaced_out and _letters(shown.text) == _letters(value)):
         return shown
     left, top, right, bottom = box
     if shown:  # Keep to the line that the drawn words start on.
@@ -117,6 +116,10 @@ def _whole(shown: Words, value: str, box: Box) -> Words:
         line.append((word, (left + at * step, top, left + (at + len(word)) * step, bottom)))
         at += len(word) + 1
     return glyphs.cleaned(Words.of([line], shown.angles[0] if shown else 0))
+
+
+def _letters(text: str) -> list[str]:
+    return [character for character in text if character.isalnum()]
 
 
 def _marked(annotation: mupdf.PdfAnnot) -> list[Box]:

@@ -1,41 +1,42 @@
-"""Finds running headers, footers and page numbers.
+"""Takes running headers, footers and page numbers out of the text.
 
-A wrong guess hides contract text, so a row must sit at the edge of a page and either be repeated on the
-pages around it or be unmistakable. A PDF made from a web page has the edges of its first paper's pages
-in the middle of its own, so a page number there counts as an edge too.
+A wrong guess hides contract text. So a row must be at the edge of a page, and be either unmistakable
+or repeated from page to page in a way that the terms of a contract are not.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from statistics import median_low
 
-from reviewer.documents.pdf.lines import LABEL, Row
+from reviewer.documents.pdf import folios
+from reviewer.documents.pdf.lines import LABEL, Row, gap_between
 from reviewer.documents.pdf.sheet import Sheet
 from reviewer.documents.pdf.words import Remark
 
 _DEPTH = 6  # Rows in a header or footer, at most.
-_MARGIN = 0.085  # Of the page's height: a little under the usual inch.
+_MARGIN = 0.09  # Of the page's height: about the usual inch.
 
-_FOLIO = r"(?:[A-Z]{1,2} ?[-–] ?)?\d{1,3}|[ivx]{1,5}"
-_PLAIN_NUMBER = re.compile(rf"{_FOLIO}|\d{{1,4}} ?(?:/|of) ?\d{{1,4}}|\[\d{{1,3}}\]|\d{{1,3}}\.")
-_PAGE_NUMBER = re.compile(
-    rf"[-–—~] ?(?:{_FOLIO}) ?[-–—~]|[-–—] ?Page \d+ ?[-–—]|(?i:page|pg\.?) ?[-|]? ?(?:{_FOLIO}|\d{{4}})-?(?i: ?(?:of|/) ?\d+)?"
-    r"|<PAGE>(?: \d+)?|\d+ ?\| ?P ?a ?g ?e"
-)
 _STAMP = re.compile(
     r"Source: .{2,90}, ?[\w/ .-]{1,12}, ?\d\d?/\d\d?/\d{4}"
     r"|(?i:docusign envelope id|envelope id|doc id|zoho sign document id|document ref): ?[\w-]{8,}"
 )
-_HAS_PAGE_NUMBER = re.compile(r"(?i)\bpage \d+ (?:of|/) \d+")
+# The notice on a filed contract that parts of it are redacted.
+_LEGEND = re.compile(
+    r"(?i)(?=.*(?:omitted|redacted|excluded))(?=.*(?:filed separately|confidential treatment|competitive))"
+    r"(?!.*\b(?:shall|agrees?|party|parties)\b)"
+)
+_PAGE_OF = re.compile(r"(?i)\bpage \d+ (?:of|/) \d+")
 _DIGITS = re.compile(r"\d{1,9}")
-_HEADING = re.compile(r"(?i)(?:article|section|clause|part|exhibit|schedule|annex|appendix|attachment) \S+")
-_ANNEX = re.compile(r"(?i)(?:exhibit|schedule|annex|appendix|attachment) \S+")
-_SIGNING = re.compile(r"(?i)(?:by|name|title|its|date|dated|signature|signed|attn|attention) ?:|/s/")
-_OPERATIVE = re.compile(r"(?i)\b(?:shall|will|must|may|agrees?|means|hereby|witness|whereas|governed)\b")
-_LEGEND = re.compile(r"(?i)omitted|redacted|excluded from|confidential treatment|competitive(?:ly)? harm")
+_ANNEX = re.compile(r"(?i:exhibit|schedule|annex|appendix|attachment) \S+")
+_HEADING = re.compile(rf"(?i:article|section|clause|part) \S+|{_ANNEX.pattern}|(?:{LABEL.pattern}) ")
+_SIGNING = re.compile(r"(?i)(?:by|name|title|its|date|signature|signed|attn|attention) ?:|/s/|for and on")
+_OPERATIVE = re.compile(
+    r"(?i)\b(?:shall|will|must|may(?! \d)|agrees?|means|hereby|witness|whereas|governed)\b"
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,210 +46,185 @@ class _Edge:
     page: int
     row: Row
     text: str
+    inset: float  # From the edge of the paper.
+    in_margin: bool
     apart: bool  # A gap lies between it and the next row inwards.
-    place: float | None  # How far it is from the edge of the paper, if it is in the margin.
-    key: str = ""
-    repeats: int = 1
-    steady: bool = False  # Its twin is at the same spot in the margin.
+    certain: bool = False
+    key: str = ""  # What it has in common with its repeats.
+    repeated: bool = False
 
-    @property
-    def certain(self) -> bool:
-        if _PAGE_NUMBER.fullmatch(self.text) or _STAMP.fullmatch(self.text):
-            return True
-        if self.place is not None and len(self.text) < 150 and _HAS_PAGE_NUMBER.search(self.text):
-            return True
-        # "7." may be a clause's number, stranded at the foot of a page.
-        return (
-            self.apart
-            and bool(_PLAIN_NUMBER.fullmatch(self.text))
-            and (self.text[-1] != "." or self.repeats > 2)
-        )
+
+@dataclass(slots=True)
+class _Side:
+    """The top or the bottom of a page, or of a stretch between two page numbers on it."""
+
+    top: bool
+    edges: list[_Edge]  # From the outside in.
+    rows: int  # In the whole stretch.
+
+    def outer(self) -> list[_Edge]:
+        return list(takewhile(lambda edge: edge.certain or edge.repeated, self.edges))
 
 
 def remove_furniture(sheets: list[Sheet]) -> None:
     """Moves it from each sheet's rows to its remarks."""
-    folios = _inner_page_numbers(sheets)
-    sides: list[
-        tuple[bool, list[_Edge], int]
-    ] = []  # Whether it is a top, its rows inwards, and how many in all.
+    numbers = folios.page_numbers(sheets)
+    gone = {id(sheets[page].rows[place]) for page, places in numbers.items() for place in places}
+    sides = []
     for page, sheet in enumerate(sheets):
-        cuts = [-1, *folios[page], len(sheet.rows)]
-        for before, after in pairwise(cuts):
+        for before, after in pairwise([-1, *numbers[page], len(sheet.rows)]):
             if rows := sheet.rows[before + 1 : after]:
-                sides.append((True, _edges(sheet, page, rows, True), len(rows)))
-                sides.append((False, _edges(sheet, page, rows[::-1], False), len(rows)))
-    for top in (True, False):
-        _count_repeats([edge for is_top, edges, _ in sides if is_top == top for edge in edges], sheets)
-
-    peeled = [_peel(edges) for _, edges, _ in sides]
-    # Where everything is repeated, it is a copy of a page. Only what other pages lose is furniture there.
-    copies = [
-        len(peeled[i]) > _DEPTH or len({id(edge.row) for edge in peeled[i] + peeled[i ^ 1]}) == count
-        for i, (_, _, count) in enumerate(sides)
+                sides += _side(sheet, page, rows, top=True), _side(sheet, page, rows[::-1], top=False)
+    runs = [
+        run for top in (True, False) for run in _repeats([side for side in sides if side.top == top], sheets)
     ]
-    proven = {edge.key for edges, copy in zip(peeled, copies, strict=True) if not copy for edge in edges}
-    gone: dict[int, tuple[int, Row, bool]] = {}
-    met: set[str] = set()
-    for (top, _, _), edges, copy in zip(sides, peeled, copies, strict=True):
-        for edge in _to_a_gap(edges, proven if copy else None):
-            if not (top and edge.key not in met and _is_also_heading(edge, sides)):
-                gone.setdefault(id(edge.row), (edge.page, edge.row, top))
-            met.add(edge.key)
-    for page, places in folios.items():
-        gone.update({id(row): (page, row, False) for row in (sheets[page].rows[place] for place in places)})
+    proven = _proven(runs, sides, len(sheets))
 
-    for page, row, _ in sorted(gone.values(), key=lambda entry: entry[1].top):
-        sheet = sheets[page]
-        high = row.top < sheet.top + (sheet.bottom - sheet.top) / 5
-        sheet.remarks.append(Remark("header" if high else "footer", sheet.text_of(row.words)))
+    met: set[str] = set()
+    for side in sides:
+        for edge in _block(side, proven):
+            if not (side.top and edge.key not in met and _is_also_heading(edge, sides)):
+                gone.add(id(edge.row))
+            met.add(edge.key)
     for sheet in sheets:
-        for row, following in pairwise(sheet.rows):
-            following.after_break = id(row) in gone
+        for row, following in pairwise([*sheet.rows, None]):
+            if row and id(row) in gone:
+                high = row.top < sheet.top + (sheet.bottom - sheet.top) / 5
+                sheet.remarks.append(Remark("header" if high else "footer", sheet.text_of(row.words)))
+                if following:
+                    following.after_break = True
         sheet.rows = [row for row in sheet.rows if id(row) not in gone]
 
 
-def _gap(one: Row, other: Row) -> float:
-    """In heights of a line."""
-    space = max(one.top - other.bottom, other.top - one.bottom)
-    return space / min(one.bottom - one.top, other.bottom - other.top)
-
-
-def _inner_page_numbers(sheets: list[Sheet]) -> dict[int, list[int]]:
-    """The places, among each page's rows, of page numbers that stand alone."""
-    found: dict[int, list[int]] = defaultdict(list)
-    bare: list[tuple[int, int, int, float]] = []
-    for page, sheet in enumerate(sheets):
-        rows = sheet.rows
-        for place, row in enumerate(rows):
-            if len(row.pieces) > 2 or len(row.pieces[-1].words) > 5:
-                continue
-            text = sheet.text_of(row.words)
-            above = _gap(row, rows[place - 1]) if place else 9
-            below = _gap(row, rows[place + 1]) if place + 1 < len(rows) else 9
-            if max(above, below) < 0.7:
-                continue
-            if _PAGE_NUMBER.fullmatch(text) and text.strip("- ") != "0":
-                found[page].append(place)
-            elif text.isdecimal() and len(text) < 4 and above + below > 1.5:
-                bare.append((page, place, int(text), row.pieces[0].left))
-    # A bare number needs its neighbours: the one before or after it, a page away and in line with it.
-    for i, (page, place, number, left) in enumerate(bare):
-        for other_page, other_place, other, other_left in bare[max(0, i - 3) : i + 4]:
-            pages = abs(other_page - page)
-            onward = (other_page, other_place) > (page, place)
-            far = 0 < pages <= 2 or (not pages and abs(other_place - place) > 12)
-            if far and other - number == (1 if onward else -1) and abs(other_left - left) < 20:
-                found[page].append(place)
-                break
-    for places in found.values():
-        places.sort()
-    return found
-
-
-def _edges(sheet: Sheet, page: int, rows: list[Row], top: bool) -> list[_Edge]:
-    edges = []
-    margin = _MARGIN * (sheet.bottom - sheet.top)
+def _side(sheet: Sheet, page: int, rows: list[Row], top: bool) -> _Side:
+    edges: list[_Edge] = []
+    block = 0
     for depth, row in enumerate(rows[: _DEPTH + 1]):
-        middle = (row.top + row.bottom) / 2
-        place = middle - sheet.top if top else sheet.bottom - middle
-        apart = depth + 1 == len(rows) or _gap(row, rows[depth + 1]) > 0.5
-        in_margin = place < margin * (1 if top else 1.15)
-        edges.append(_Edge(page, row, sheet.text_of(row.words), apart, place if in_margin else None))
-    return edges
+        text, middle = sheet.text_of(row.words), (row.top + row.bottom) / 2
+        inset = middle - sheet.top if top else sheet.bottom - middle
+        in_margin = inset < _MARGIN * (sheet.bottom - sheet.top)
+        apart = depth + 1 == len(rows) or gap_between(row, rows[depth + 1]) > 0.5
+        certain = len(text) < 150 and bool(
+            _STAMP.fullmatch(text)
+            or (apart and folios.PLAIN.fullmatch(text))
+            or (in_margin and _PAGE_OF.search(text))
+        )
+        edges.append(_Edge(page, row, text, inset, in_margin, apart, certain))
+        if apart:
+            if depth - block < 4 and _is_legend([edge.text for edge in edges[block:]][:: 1 if top else -1]):
+                for edge in edges[block:]:
+                    edge.certain = True
+            block = depth + 1
+    return _Side(top, edges, len(rows))
 
 
-def _count_repeats(edges: list[_Edge], sheets: list[Sheet]) -> None:
+def _is_legend(lines: list[str]) -> bool:
+    text = " ".join(lines).lower()
+    return ("omit" in text or "redact" in text or "exclu" in text) and bool(_LEGEND.match(text))
+
+
+def _repeats(sides: list[_Side], sheets: list[Sheet]) -> Iterator[list[_Edge]]:
+    """Rows on nearby pages that are the same, but for numbers that count the pages."""
     groups: dict[str, list[_Edge]] = defaultdict(list)
     recent: dict[int, list[str]] = defaultdict(list)
-    for edge in edges:
-        key = _DIGITS.sub("#", edge.text.lower().replace(" ", ""))
-        if (
-            sheets[edge.page].state != "text" and len(key) > 12
-        ):  # OCR spells it a little differently each time.
-            if key not in groups:
-                key = next(
-                    iter(get_close_matches(key, recent[edge.page - 1] + recent[edge.page - 2], 1, 0.88)), key
-                )
+    for edge in (edge for side in sides for edge in side.edges):
+        heading = _HEADING.match(edge.text)
+        kept = heading.end() if heading else 0  # "Article 4" does not repeat "Article 3".
+        key = (edge.text[:kept] + _DIGITS.sub("#", edge.text[kept:])).lower().replace(" ", "")
+        if sheets[edge.page].state != "text" and len(key) > 12 and not heading:
+            if key not in groups:  # OCR spells it a little differently each time.
+                near = recent[edge.page - 1] + recent[edge.page - 2]
+                key = next(iter(get_close_matches(key, near, 1, 0.88)), key)
             recent[edge.page].append(key)
         edge.key = key
-        groups[key].append(edge)
-    for group in groups.values():
-        if len(group) > 1:
-            for run in _runs(group, sheets):
+        if edge.in_margin or not _SIGNING.match(edge.text):
+            groups[key].append(edge)
+    for group in (group for group in groups.values() if group[0].page != group[-1].page):
+        runs = [group[:1]]
+        for before, edge in pairwise(group):
+            misread = sheets[edge.page].state != "text" and len(edge.key) > 20
+            if edge.page - before.page > 3 or not (misread or _steps(before, edge) in (set(), {1}, {2})):
+                runs.append([])
+            runs[-1].append(edge)
+        for run in runs:
+            if run[0].page != run[-1].page:
                 for edge in run:
-                    edge.repeats = len({one.page for one in run[:4]}) if _may_repeat(edge, run) else 1
+                    edge.repeated = True
+                yield run
 
 
-def _runs(group: list[_Edge], sheets: list[Sheet]) -> Iterator[list[_Edge]]:
-    """Those on nearby pages whose numbers stand still or count the pages."""
-    run = group[:1]
-    for before, edge in pairwise(group):
-        pairs = zip(_DIGITS.findall(before.text), _DIGITS.findall(edge.text), strict=False)
-        steps = {int(now) - int(then) for then, now in pairs} - {0}
-        counting = steps in ({1}, {2}) or (sheets[edge.page].state != "text" and len(edge.key) > 20)
-        heading = _HEADING.match(edge.text) or LABEL.fullmatch(edge.text.partition(" ")[0])
-        numbered = (
-            heading
-            and " " in edge.text
-            and _DIGITS.findall(before.text)[:1] != _DIGITS.findall(edge.text)[:1]
-        )
-        if edge.page - before.page > 3 or (steps and not counting) or numbered:
-            yield run
-            run = []
-        run.append(edge)
-    yield run
+def _steps(before: _Edge, edge: _Edge) -> set[int]:
+    pairs = zip(_DIGITS.findall(before.text), _DIGITS.findall(edge.text), strict=False)
+    return {int(now) - int(then) for then, now in pairs} - {0}
 
 
-def _may_repeat(edge: _Edge, run: list[_Edge]) -> bool:
-    if _SIGNING.match(edge.text) and edge.place is None:
-        return False
-    if len(run) == 2:  # Twice is enough only at the same spot in the margin.
-        first, second = run[0].place, run[1].place
-        edge.steady = first is not None and second is not None and abs(first - second) < 3
-    return any(map(str.isalnum, edge.text))
+def _proven(runs: list[list[_Edge]], sides: list[_Side], pages: int) -> Counter[str]:
+    """Schedules repeat their terms too. This counts, by key, the rows that also behave as furniture does."""
+    outer: set[_Edge] = set()
+    cutting: set[_Edge] = set()
+    text_insets: dict[bool, list[float]] = {True: [], False: []}
+    below: list[_Edge] = []
+    for i, side in enumerate(sides):
+        edges = side.outer()
+        if len(edges) == len(side.edges) or len(edges) + len(sides[i ^ 1].outer()) >= side.rows:
+            # Everything is repeated, so it is a copy of a page. Only its margins can tell.
+            edges = list(takewhile(lambda edge: edge.in_margin, edges))
+            outer.update(edges if edges and edges[-1].apart and len(edges) < side.rows - 1 else ())
+            below = []
+            continue
+        outer.update(edges)
+        first = side.edges[len(edges)]
+        text_insets[side.top].append(first.inset)
+        if side.top and first.text[0].islower() and not _HEADING.match(first.text):
+            cutting.update(edges + below)  # They stand in the middle of a sentence.
+        below = [] if side.top else edges
+    tops = {edge for side in sides if side.top for edge in side.edges}
+    text_starts = {
+        top: median_low(sorted(insets)[: len(insets) // 2 + 1] or [1e9])
+        for top, insets in text_insets.items()
+    }
+
+    proven: Counter[str] = Counter()
+    for run in runs:
+        run = [edge for edge in run if edge in outer]
+        count = len({edge.page for edge in run})
+        if count < 2:
+            continue
+        first, second = run[:2]
+        steady = first.in_margin and abs(first.inset - second.inset) < 4
+        beyond_text = steady and first.inset < text_starts[first in tops] - 5
+        counts_pages = bool(_steps(first, second))
+        if sum(map(str.isalpha, first.key)) < 2 and not (
+            counts_pages and first.apart and " " not in first.text
+        ):
+            continue  # Redactions and rows of figures are all alike.
+        if beyond_text or (count > 2 and (counts_pages or count >= pages / 2)) or not cutting.isdisjoint(run):
+            proven[first.key] += count
+    return proven
 
 
-def _peel(edges: list[_Edge]) -> list[_Edge]:
-    peeled: list[_Edge] = []
-    for edge in edges:
-        repeated = edge.repeats > 2 or (
-            edge.repeats == 2 and edge.steady and not _OPERATIVE.search(edge.text)
-        )
-        if not (edge.certain or (repeated and all(edge.text != other.text for other in peeled))):
-            break
-        peeled.append(edge)
-    return peeled
-
-
-def _to_a_gap(edges: list[_Edge], proven: set[str] | None) -> list[_Edge]:
-    """Those that make a block apart from the text, and do not read like terms of a contract."""
-    legend = _LEGEND.search(" ".join(edge.text for edge in edges))
-    count = 0
-    for depth, edge in enumerate(edges, 1):
+def _block(side: _Side, proven: Counter[str]) -> list[_Edge]:
+    """The furniture of one side: it ends at a gap, and does not read like a term of the contract."""
+    count, seen = 0, set()
+    for depth, edge in enumerate(side.edges[:_DEPTH], 1):
         if not edge.certain:
-            operative = _OPERATIVE.search(edge.text) and not legend
-            if (
-                proven is not None
-                and edge.key not in proven
-                and (edge.place is None or operative or not edge.apart)
-            ):
+            known = edge.key in proven and (edge.repeated or sum(map(str.isalpha, edge.key)) > 5)
+            if not known or edge.key in seen or (not edge.in_margin and _OPERATIVE.search(edge.text)):
                 break
-            if operative and edge.place is None:
-                break
-        if edge.certain or edge.apart or (edge.place is not None and edge.repeats > 2) or legend:
+        seen.add(edge.key)
+        if edge.certain or edge.apart or edge.in_margin or proven[edge.key] > 5:
             count = depth
-    return edges[:count]
+    return side.edges[:count]
 
 
-def _is_also_heading(edge: _Edge, sides: list[tuple[bool, list[_Edge], int]]) -> bool:
+def _is_also_heading(edge: _Edge, sides: list[_Side]) -> bool:
     """The first time, it may be the title of the contract or of a schedule, or the head of a table."""
     if edge.certain:
         return False
-    if _ANNEX.fullmatch(edge.text) or (len(edge.row.pieces) > 1 and not edge.apart and edge.place is None):
+    if _ANNEX.fullmatch(edge.text) or (len(edge.row.pieces) > 1 and not edge.in_margin and edge.page > 0):
         return True
-    if edge.page or _LEGEND.search(edge.text):
+    if edge.page:
         return False
-    later = (other for top, edges, _ in sides[2:12] if top for other in edges if other.key == edge.key)
-    twin = next(later, edge)
+    twin = next((other for side in sides[2:12:2] for other in side.edges if other.key == edge.key), edge)
     height, twin_height = edge.row.bottom - edge.row.top, twin.row.bottom - twin.row.top
-    return abs(twin.row.top - edge.row.top) > height or height > 1.15 * twin_height
+    return abs(twin.inset - edge.inset) > height or height > 1.15 * twin_height

@@ -80,6 +80,8 @@ class Spelling:
 
     def wrap(self, before: str, after: str) -> tuple[str, str]:
         """What a line's last word becomes, and what goes between it and the next line's first."""
+        if len(before) > 1 and before[-1] == "–" and before[-2].isdigit():
+            return before, ""
         if len(before) < 2 or before[-1] not in "-\xad" or not before[-2].isalnum():
             return before, " "
         if after in ("and", "or", "and/or", "to"):  # As in "pre- and post-closing".

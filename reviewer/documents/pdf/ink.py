@@ -29,7 +29,7 @@ class View:
         return turned((boxes + np.array(self.origin * 2, np.float32)) / self.scale, self.angle)
 
 
-def view_of(page: pymupdf.DisplayList, scale: float, angle: float, known: Boxes) -> View:
+def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float) -> View:
     """Words that are already known are painted out."""
     matrix = pymupdf.Matrix(scale, scale).prerotate(-angle)
     picture = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False)
@@ -90,12 +90,27 @@ def slant(marks: Mask) -> float:
 def erase_rules(view: View) -> Mask:
     """Paints out the upright lines of tables, which OCR would read as letters. Returns the ink that is left."""
     paper = np.median(view.pixels[::8, ::8])
-    dark = view.pixels < paper * 0.75
+    darkest, lightest = int(view.pixels.min()), int(view.pixels.max())
+    if lightest - paper > paper - darkest:  # Light on dark.
+        np.subtract(255, view.pixels, out=view.pixels)
+        paper, darkest = 255 - paper, 255 - lightest
+    dark = view.pixels < paper - 0.25 * (paper - darkest)
     rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
     rules[:, 1:] |= rules[:, :-1].copy()
     rules[:, :-1] |= rules[:, 1:].copy()
     view.pixels[rules] = paper
     return dark & ~rules & ~_runs(dark.T, round(30 * view.scale)).T
+
+
+def pictures(dark: Mask, scale: float) -> Mask:
+    """Where ink goes on down the page with no break between lines: a drawing, a seal, a black border."""
+    strip = max(1, round(10 * scale))
+    tall = _runs(_by_strips(dark, strip), round(60 * scale))
+    return tall.repeat(strip, axis=1)[:, : dark.shape[1]]
+
+
+def _by_strips(dark: Mask, width: int) -> Mask:
+    return np.logical_or.reduceat(dark, np.arange(0, dark.shape[1], width), axis=1)
 
 
 def _runs(dark: Mask, length: int) -> Mask:
@@ -115,12 +130,11 @@ def _runs(dark: Mask, length: int) -> Mask:
 
 def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[tuple[slice, slice]]:
     """Parts the page at gutters. Tesseract reads straight across, and garbles lines that are out of step."""
-    height, width = dark.shape
-    if dark.sum() < 10 * scale * scale:
+    if np.count_nonzero(dark) < 10 * scale * scale:
         return
     gutter = _gutter(dark, scale)
     if gutter is None:
-        yield slice(top, top + height), slice(left, left + width)
+        yield _inked(dark.any(axis=1), top, scale), _inked(dark.any(axis=0), left, scale)
         return
     x, start, end = gutter
     yield from regions(dark[:start], scale, top, left)
@@ -129,10 +143,15 @@ def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[t
     yield from regions(dark[end:], scale, top + end, left)
 
 
+def _inked(ink: Mask, offset: int, scale: float) -> slice:
+    places, spare = np.flatnonzero(ink), round(3 * scale)
+    return slice(offset + max(0, int(places[0]) - spare), offset + min(len(ink), int(places[-1]) + spare))
+
+
 def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
     """The x, top and bottom of the white strip with the most ink out of step on its two sides."""
     cell = max(1, round(2 * scale))
-    inked = np.add.reduceat(dark, np.arange(0, dark.shape[1], cell), axis=1, dtype=np.uint8) > 0
+    inked = _by_strips(dark, cell)
     before = inked.cumsum(axis=1, dtype=np.int32)
     clear = np.flatnonzero(before[:, -1] <= 2)  # Rows where a cut harms no letter.
     clear = np.union1d(clear, (0, len(dark)))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from reviewer.documents.pdf.english import is_english
+
 _COMMON = frozenset(
     """a about after against agreement all also an and any are as at be been before between but by can company
     contract date day days do each for from had has have he her here his i if in including into is it its law
@@ -12,7 +14,8 @@ _COMMON = frozenset(
 )
 _EDGES = "\"'“”‘’„«»()[]{}.,;:!?*_-–—…•/"
 _NUMBER = re.compile(r"[$£€#§]?\d[\d.,:/–-]*(\(\w{1,4}\)?)*(%|st|nd|rd|th|[A-Za-z])?")
-_PARTS = re.compile(r"[-–—/'’.@&_\xad]+")
+_LONG = re.compile(r"[^\W\d_]{4,}")
+_PARTS = re.compile(r"[-–—/'’.@&_\xad]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _VOWEL = re.compile("[aeiouyà-žƀ-\U0003ffff]")  # Any letter of another script passes.
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|(.)\1\1|q[^u]|[jvqx][bdfgjkmqvwxz]")
 UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")  # What stands for a glyph with no known meaning.
@@ -41,14 +44,33 @@ def legible_share(words: Sequence[str]) -> float:
     return good / sum(sizes) if any(sizes) else 1.0
 
 
+def makes_sense(line: Sequence[str]) -> bool:
+    """A stricter test, for words from where there may be none."""
+    return legible_share(line) > 0.75 and any(
+        is_legible(word) and (len(word) > 3 or _NUMBER.fullmatch(word) and len(word) > 2) for word in line
+    )
+
+
 def common_share(words: Sequence[str]) -> float:
     """About 0.45 in English prose, and next to nothing in nonsense."""
     return sum(map(_COMMON.__contains__, words)) / max(1, len(words))
 
 
+def english_share(words: Sequence[str]) -> float:
+    """Of the longer words, since almost any two or three letters spell something."""
+    long = _LONG.findall(" ".join(words))
+    return sum(map(is_english, long)) / max(1, len(long))
+
+
 def merit(words: Sequence[str]) -> float:
     """For choosing between two readings of the same page."""
-    bare = [word.strip(_EDGES).lower() for word in words]
-    return sum(len(word) if is_legible(word) else -len(word) / 2 for word in words) + 3 * sum(
-        word in _COMMON for word in bare if len(word) > 1
-    )
+    total = 0.0
+    for word in words:
+        bare = word.strip(_EDGES)
+        if not is_legible(word):
+            total -= len(bare) / 2
+        elif (len(bare) > 1 and bare.lower() in _COMMON) or english_share([bare]) == 1:
+            total += 3 * len(bare)
+        else:
+            total += len(bare) if len(bare) > 2 else 0
+    return total

@@ -35,11 +35,17 @@ class Row:
     pieces: list[Piece]  # From left to right.
     top: float
     bottom: float
-    after_break: bool = False  # A header or footer has been taken from above it.
+    after_break: bool = False  # A header, a footer or a rule has been taken from above it.
 
     @property
     def words(self) -> list[int]:
         return [word for piece in self.pieces for word in piece.words]
+
+
+def gap_between(one: Row, other: Row) -> float:
+    """In heights of a line."""
+    space = max(one.top - other.bottom, other.top - one.bottom)
+    return space / min(one.bottom - one.top, other.bottom - other.top)
 
 
 def find_pieces(words: Words, boxes: Boxes, keep: Mask) -> list[Piece]:
@@ -81,19 +87,33 @@ def find_rows(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Row]:
     for row in rows:
         if len(row.pieces) > 1:
             row.pieces = _joined(sorted(row.pieces, key=attrgetter("left")), texts, boxes)
-    return rows
+    return _without_rules(rows, texts)
+
+
+def _without_rules(rows: list[Row], texts: list[str]) -> list[Row]:
+    """Typewritten contracts underline with a row of dashes, in the middle of a sentence."""
+    kept, ruled = [], False
+    for row in rows:
+        row.after_break = ruled
+        ruled = texts[row.pieces[-1].words[-1]][-1] in "-=" and _is_rule([texts[word] for word in row.words])
+        if not ruled:
+            kept.append(row)
+    return kept
+
+
+def _is_rule(words: list[str]) -> bool:
+    return max(map(len, words)) > 3 and not "".join(words).strip("-=")
 
 
 def _is_level(row: Row, piece: Piece, texts: list[str]) -> bool:
-    overlap = row.bottom - max(row.top, piece.top) - max(0, row.bottom - piece.bottom)
-    share = overlap / min(row.bottom - row.top, piece.bottom - piece.top)
-    if share < 0.5 or share > 0.8:
-        return share > 0.8
-    # Lines set very tight overlap too, but then one is over the other.
+    height = min(row.bottom - row.top, piece.bottom - piece.top)
+    if min(row.bottom, piece.bottom) - max(row.top, piece.top) < 0.5 * height:
+        return False
+    # Lines set very tight overlap too, but then one is over the other, and neither is a blank to fill in.
     return not any(
-        min(other.right, piece.right) - max(other.left, piece.left) > 2 * overlap
+        min(other.right, piece.right) - max(other.left, piece.left) > 2 * height
+        and abs(other.bottom - piece.bottom) > 0.25 * height
         and not any(_BLANK.search(texts[word]) for word in other.words + piece.words)
-        and other.words[-1] + 1 == piece.words[0]
         for other in row.pieces[-20:]
     )
 
@@ -104,11 +124,13 @@ def _joined(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Piece]:
         last = joined[-1]
         height = min(last.bottom - last.top, piece.bottom - piece.top)
         gap = piece.left - last.right
-        label = len(last.words) == 1 and gap < 7 * height and bool(HANGING.fullmatch(texts[last.words[0]]))
-        if gap > 0.6 * height and not label:
+        mark = texts[last.words[0]]
+        reach = 2.5 if mark in (TICKED, UNTICKED) else 7  # Further off, a tick box has a cell of its own.
+        label = len(last.words) == 1 and gap < reach * height and bool(HANGING.fullmatch(mark))
+        following = piece.words[0] == last.words[-1] + 1
+        if gap > (0.6 if following else 0.3) * height and not label:
             joined.append(piece)
             continue
-        following = piece.words[0] == last.words[-1] + 1
         if gap < -0.5 * height and (not following or gap < -3 * height or piece.left < last.left + 1):
             _overlay(last, piece, texts, boxes)
         else:

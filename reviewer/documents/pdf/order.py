@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from reviewer.documents.pdf.lines import HANGING, LABEL, Piece, Row
+from reviewer.documents.pdf.lines import HANGING, LABEL, Piece, Row, gap_between
 from reviewer.documents.pdf.sheet import Sheet
 
 _DEEPEST = 12  # Columns within columns.
@@ -122,14 +122,23 @@ def _drawn_as_columns(sheet: Sheet, rows: list[Row]) -> Iterator[tuple[int, int,
                 stretches.append([])
             stretches[-1].append((start, end, gutter))
             reach = max(reach, end)
-    for stretch in stretches:
+    limits = [stretch[0][0] for stretch in stretches[1:]] + [len(rows)]
+    for stretch, limit in zip(stretches, limits, strict=False):
         start, end = stretch[0][0], max(climb[1] for climb in stretch)
         gutter = next((x for _, _, x in stretch if _clear_left_of(rows[start:end], x) == x), None)
-        yield (
-            (start, end, gutter)
-            if gutter is not None
-            else max(stretch, key=lambda climb: climb[1] - climb[0])
-        )
+        if gutter is None:
+            start, end, gutter = max(stretch, key=lambda climb: climb[1] - climb[0])
+        # Columns of prose go on for as long as their gutter does, even if a line was drawn out of turn.
+        if end - start > 8 and _is_columns(sheet, rows[start:end], gutter):
+            while end < limit and _lies_beside(rows[end], rows[end - 1], gutter):
+                end += 1
+        yield start, end, gutter
+
+
+def _lies_beside(row: Row, above: Row, gutter: float) -> bool:
+    return gap_between(row, above) < 1.5 and not any(
+        piece.left < gutter < piece.right for piece in row.pieces
+    )
 
 
 def _clear_left_of(rows: list[Row], x: float) -> float | None:
@@ -179,6 +188,8 @@ def _strip(
         return None
     # Justified lines have wide gaps too, and a few can fall one under another.
     lone = any(0 <= row.pieces[0].left - right < height for row in rows[start:end])
+    if sum(any(0 <= piece.left - right < height for piece in row.pieces) for row in rows[start:end]) < 2:
+        return None
     both = sum(row.pieces[0].left < left and row.pieces[-1].right > right for row in rows[start:end])
     return (start, end, (left + right) / 2) if lone or both >= 5 or right - left > 2.5 * height else None
 
@@ -196,12 +207,12 @@ def _narrow(pieces: list[Piece], left: float, right: float) -> tuple[float, floa
 def _side_by_side(sheet: Sheet, rows: list[Row], gutter: float) -> Iterator[list[Row]]:
     """All the rows together if they are columns of prose, or else the lines of each row of a table."""
     left, right = _sides(rows, gutter)
-    if _is_prose(sheet, [row.pieces[-1] for row in left]) and _is_prose(
-        sheet, [row.pieces[0] for row in right]
-    ):
+    texts = sheet.words.texts
+    labels = [{texts[row.pieces[0].words[0]] for row in side} for side in (left, right)]
+    signatures = sum(":" in label for label in labels[0] & labels[1]) > 1
+    if signatures or _is_columns(sheet, rows, gutter):
         yield rows
         return
-    texts = sheet.words.texts
     spaces = [row.top - above.bottom for side in (left, right) for above, row in pairwise(side)]
     tight = min(spaces, default=0)
     group = rows[:1]
@@ -211,7 +222,11 @@ def _side_by_side(sheet: Sheet, rows: list[Row], gutter: float) -> Iterator[list
         both = row.pieces[0].left < gutter < row.pieces[-1].right
         carried = any(_runs_on(sheet, group[-2:], piece) for piece in row.pieces)
         item = row.pieces[0].left > gutter and LABEL.fullmatch(texts[row.pieces[0].words[0]])
-        if space < 0 or item or (space < min(tight + 0.25 * height, height) and (carried or not both)):
+        # A term may be centred beside its meaning, which then starts first.
+        flush = max(gutter, row.pieces[-1].left - 2 * height), row.pieces[-1].left + 2 * height
+        unnamed = all(flush[0] < one.pieces[0].left < flush[1] for one in group[-30:])
+        close = space < min(max(tight, 0) + 0.25 * height, height)
+        if space < -0.3 * height or item or (close and (carried or unnamed or not both)):
             group.append(row)
         else:
             yield group
@@ -230,6 +245,13 @@ def _runs_on(sheet: Sheet, above: list[Row], piece: Piece) -> bool:
         return False
     wide = over[-1].right > piece.right - 0.15 * (piece.right - piece.left)
     return wide and (first[0].islower() or (len(over[-1].words) > 6 and last.islower()))
+
+
+def _is_columns(sheet: Sheet, rows: list[Row], gutter: float) -> bool:
+    left, right = _sides(rows, gutter)
+    return _is_prose(sheet, [row.pieces[-1] for row in left]) and _is_prose(
+        sheet, [row.pieces[0] for row in right]
+    )
 
 
 def _is_prose(sheet: Sheet, pieces: list[Piece]) -> bool:

@@ -16,6 +16,7 @@ _REFERRING = re.compile(
 _ABBREVIATION = re.compile(
     r"(?i:inc|ltd|co|corp|no|nos|etc|vs?|sec|seq|mr|mrs|ms|dr|st)\.|(?:[A-Za-z]\.){2,}"
 )
+_LITTLE = re.compile("the|of|to|an?|in|by|for|with|any|such|this|under|if|be")
 _NOTE_MARK = re.compile(r"\d{1,3}(?![\d.)])|[*†‡]")
 
 
@@ -86,23 +87,34 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
     upper, lower = above.line, line.line
     pitch = _pitch(above, line)
     jump = line.sheet is not above.sheet or lower.after_break or pitch < 0.3 or lower.margins != upper.margins
-    if len(upper.words) == 1 and before is None and HANGING.fullmatch(above.first) and not line.item:
+    if (
+        len(upper.words) == 1
+        and before is None
+        and HANGING.fullmatch(above.first)
+        and (not line.item or above.first in "☐☒")
+    ):
         return lower.left > upper.right and (
             jump or pitch < 2
         )  # A number that stands a little above its text.
-    if lower.tabular or (upper.tabular and not line.lower):
+    if (lower.tabular or upper.tabular) and not (line.lower and (not lower.tabular or _is_cut(above))):
         return False
     if line.lower:
         if above.ended and not _ABBREVIATION.fullmatch(above.last):
             return not above.leaves_room_for(line) and (jump or pitch < usual + 0.3)
         if jump or pitch < usual + 0.3:
             return True
-        return len(upper.words) > 4 and pitch < 4 and (above.dangles or not above.leaves_room_for(line))
+        return len(upper.words) > 4 and (above.dangles or (pitch < 4 and not above.leaves_room_for(line)))
 
     if max(above.height, line.height) > 1.25 * min(above.height, line.height):
         return False
-    full = len(upper.words) > 3 and not above.leaves_room_for(line)
+    # In a narrow cell the longest line is always full, though it may be one line of an address.
+    wide = len(upper.words) > 3 or (
+        len(upper.words) > 1 and above.edge - upper.margins[0] > 16 * above.height
+    )
+    full = wide and not above.leaves_room_for(line)
     near = not jump and pitch < usual + 0.3
+    if near and not line.item and _opens_quotation(above):
+        return True
     if line.item:
         return not lower.hanging and _is_inline(before, above, line, full, near, jump)
     if not above.ended:
@@ -131,23 +143,14 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
     return (near or jump) and (abs(indent) < above.height or (before is None and (indent < 0 or above.item)))
 
 
+def _opens_quotation(line: Typed) -> bool:
+    """As a defined term does when it wraps in its cell."""
+    return line.first[0] in '"“' and not any(mark in line.sheet.text_of(line.line.words)[1:] for mark in '"”')
+
+
 def _is_cut(line: Typed) -> bool:
     """It stops on a little word that must have more after it."""
-    return line.last in (
-        "the",
-        "of",
-        "to",
-        "a",
-        "an",
-        "in",
-        "by",
-        "for",
-        "with",
-        "any",
-        "such",
-        "this",
-        "under",
-    )
+    return bool(_LITTLE.fullmatch(line.last))
 
 
 def _is_inline(before: Typed | None, above: Typed, line: Typed, full: bool, near: bool, jump: bool) -> bool:

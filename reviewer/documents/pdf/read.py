@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+
 from functools import partial
 
 import pymupdf
+from pymupdf import mupdf
 
 from reviewer.documents import limits
 from reviewer.documents.document import Document
@@ -63,7 +64,7 @@ def _read_page(
 ) -> Sheet:
     pymupdf.TOOLS.reset_mupdf_warnings()
     page = pdf[index]
-    bounds = pymupdf.mupdf.fz_bound_page(page.this)
+    bounds = mupdf.fz_bound_page(page.this)
     area = (0, 0, max(bounds.x1, 1), max(bounds.y1, 1))
     layer = page_layer(page, area)
     damaged = _LOSS.search(pymupdf.TOOLS.mupdf_warnings())
@@ -73,12 +74,27 @@ def _read_page(
     if outside := cropped_off(page, area):
         remarks.append(Remark("hidden", outside))
 
-    layer = replace(layer, pictures=layer.pictures + annotations.pictures)
-    words, state = complete(page, area, layer, annotations.words, ocr, alive)
+    layer.pictures += [box for _, box in annotations.pictures]
+    draw = partial(_drawn, page, [stamp for stamp, _ in annotations.pictures])
+    reading = complete(draw, area, layer, ocr, alive)
+    words, state = reading.own + reading.found + annotations.words, reading.state
     if state != "pending" and (damaged or (layer.pictures and _LOSS.search(pymupdf.TOOLS.mupdf_warnings()))):
         state = "unread"
+    elif state == "blank" and words:
+        state = "text"
     if layer.pictures:
         pymupdf.TOOLS.store_shrink(100 if state == "ocr" else 20)  # Or decoded scans would pile up.
-    sheet = Sheet(area[2], area[3], state, words + annotations.words, remarks)
-    sheet.drawn_in_order = len(words) if state == "text" else 0
-    return sheet
+    return Sheet(area[2], area[3], state, words, remarks, drawn_in_order=len(reading.own))
+
+
+def _drawn(page: pymupdf.Page, stamps: list[mupdf.PdfAnnot]) -> pymupdf.DisplayList:
+    """Without the other annotations, whose words are known."""
+    drawn = mupdf.FzDisplayList(mupdf.fz_bound_page(page.this))
+    device = mupdf.fz_new_list_device(drawn)
+    try:
+        mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+        for stamp in stamps:
+            mupdf.pdf_run_annot(stamp, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    finally:
+        mupdf.fz_close_device(device)
+    return pymupdf.DisplayList(drawn)
