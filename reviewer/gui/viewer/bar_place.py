@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from reviewer.gui.viewer.page_area import PageArea
 
 CLEAR = 5  # Pixels between the bar and the highlight.
-FURTHEST = 90
+FURTHEST = 24
 
 
 def place_bar(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view: QSize) -> QPoint | None:
@@ -36,7 +36,7 @@ def place_bar(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view:
     distance = (
         np.maximum(y - bottom, top - y - height).clip(0) + (left - x - width).clip(0) + (x - right).clip(0)
     )
-    cost = 1000 * hidden(own, CLEAR - 1) + hidden(words, 0) + 60 * distance
+    cost = 1000 * hidden(own, CLEAR - 1) + hidden(words, 0) + 100 * distance
     best = int(cost.argmin())
     return QPoint(round(x[best]), round(y[best]))
 
@@ -48,6 +48,9 @@ class BarSlot(QObject):
         super().__init__(area)
         self._area = area
         self._bar: QWidget | None = None
+        self._tucked = False
+        area.text_clicked.connect(lambda: self.tuck(True))
+        area.highlight_clicked.connect(lambda: self.tuck(False))
 
     @property
     def room(self) -> int:
@@ -62,18 +65,19 @@ class BarSlot(QObject):
         bar.installEventFilter(self)
         self.place()
 
+    def tuck(self, tucked: bool) -> None:
+        """A click on the text puts the bar away, so that the words beneath it can be read."""
+        self._tucked = tucked
+        self.place()
+
     def place(self) -> None:
         if not (bar := self._bar):
             return
         area, current, point = self._area, self._area.overlay.current, None
         size = bar.sizeHint().boundedTo(area.viewport().size())
         # It steps aside while words are being chosen, since they may be the ones beneath it.
-        if (
-            current
-            and not area.selection()
-            and not area.caret_shown
-            and (own := area.boxes(current.start, current.end))
-        ):
+        aside = self._tucked or area.selection() or area.caret_shown
+        if current and not aside and (own := area.boxes(current.start, current.end)):
             point = place_bar(size, own, area.boxes(0, len(area.text)), area.viewport().size())
         if point is not None:
             bar.setGeometry(point.x(), point.y(), size.width(), size.height())

@@ -20,7 +20,7 @@ class FindBar(QWidget):
     def __init__(self, area: PageArea, commands: Commands) -> None:
         super().__init__()
         self._area = area
-        self._background = Background(self)
+        self.background = Background(self)
         self._folded: Callable[[], Folded] = lambda: Folded("")
         self._partly_read = False
         self._index = -1
@@ -81,10 +81,10 @@ class FindBar(QWidget):
     def _search(self, go: bool) -> None:
         query, folded = self.field.text(), self._folded
         if self.isHidden() or not query.strip():
-            self._background.cancel()
+            self.background.cancel()
             self._show(NO_MATCHES)
         else:
-            self._background.run(lambda: folded().find(query), lambda matches: self._found(matches, go))
+            self.background.run(lambda: folded().find(query), lambda matches: self._found(matches, go))
 
     def _nearest(self, matches: Matches) -> int:
         return int(matches.starts.searchsorted(self._area.starting_point()))

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from reviewer.documents.document import Aside, Document
 from reviewer.documents.flow import Block, Cell, Paragraph, Table
 from reviewer.gui.viewer.colours import Paper
-from reviewer.gui.viewer.notes import LONGEST_NOTE, notes_for, page_note
+from reviewer.gui.viewer.notes import LONGEST_NOTE, gathered, notes_for, page_note
 from reviewer.gui.viewer.sheet import Sheet, Slab
 from reviewer.gui.viewer.typeset import GAP, LEADING, POINTS, Frame, Note, Setter
 
@@ -20,6 +20,7 @@ WIDTH = 530.0
 MARGIN = 34.0
 LONGEST_PARAGRAPH = 5000  # Characters, as is the next. Longer ones are split, to be laid out in parts.
 LONGEST_ROW = 20_000
+PARAGRAPH_COST = 100  # A paragraph takes as long to lay out as this many characters.
 _GUESS = 11 * LEADING / 98  # The height that one character adds.
 
 Part = tuple[int, int, Block | Note]  # A slab's start, end and content.
@@ -77,14 +78,21 @@ def _add_parts(blocks: Iterable[Block], text: str, parts: list[Part]) -> None:
                 parts.append((block.start, block.end, block))
             continue
         for cells in _bands(block):
-            start = _cells_extent(cells, 1)
-            if start is None:
-                start = parts[-1][1] if parts else 0
-            end = _cells_extent(cells, -1) or start
-            if end - start > LONGEST_ROW:  # A frame around many pages: its cells are shown in turn.
-                _add_parts((inner for cell in cells for inner in cell.blocks), text, parts)
-            else:
-                parts.append((start, end, Table(cells, block.widths)))
+            _add_rows(Table(cells, block.widths), text, parts)
+
+
+def _add_rows(rows: Table, text: str, parts: list[Part]) -> None:
+    start = _cells_extent(rows.cells, 1)
+    if start is None:
+        start = parts[-1][1] if parts else 0
+    end = _cells_extent(rows.cells, -1) or start
+    if end - start + PARAGRAPH_COST * text.count("\n\n", start, end) < LONGEST_ROW:
+        parts.append((start, end, rows))
+    elif rows.cells[0].row < rows.cells[-1].row:  # A cell merged down many pages stays in its first row.
+        unmerged = tuple(Cell(cell.row, cell.column, cell.blocks, 1, cell.columns) for cell in rows.cells)
+        _add_parts([Table(unmerged, rows.widths)], text, parts)
+    else:  # A frame around many pages: its cells are shown in turn.
+        _add_parts((block for cell in rows.cells for block in cell.blocks), text, parts)
 
 
 def _page_notes(document: Document) -> Iterator[tuple[int, Note]]:
@@ -113,7 +121,7 @@ class FlowSheet(Sheet):
     def _with_notes(self, parts: list[Part], document: Document, changes: bool) -> list[Part]:
         starts = [part[0] for part in parts]
         notes = [(bisect_left(starts, at), note) for at, note in _page_notes(document)]
-        for aside in document.asides:
+        for aside in gathered(document.asides):
             if aside.kind in ("deleted", "inserted") and not changes:
                 continue
             after = max(bisect_right(starts, max(aside.start, aside.end - 1)), min(len(parts), 1))
@@ -139,7 +147,7 @@ class FlowSheet(Sheet):
 
     def _fits(self, aside: Aside, part: Part) -> bool:
         """Whether it can stand inside a paragraph, and needs no box of its own."""
-        short = aside.kind == "note" or (len(aside.text) < LONGEST_NOTE and "\n" not in aside.text)
+        short = aside.kind == "note" or len(aside.text) < LONGEST_NOTE
         return short and part[0] <= aside.start <= part[1]
 
     def lay_out(self, index: int) -> Slab:
@@ -150,7 +158,7 @@ class FlowSheet(Sheet):
         setter = Setter(self._text, self.paper, [self._inline[i] for i in near])
         y = 0.0 if before else MARGIN
         if isinstance(block, Paragraph) and before:
-            y += GAP if block.heading and end - start < 120 else 0
+            y += GAP if (block.heading or block.size > 13) and end - start < 120 else 0
             if block.role in ("footnote", "endnote") and getattr(before, "role", "") != block.role:
                 setter.drawings.append(Frame(QRectF(MARGIN, y + GAP, 140, 0.7), "rule"))
                 y += 2 * GAP

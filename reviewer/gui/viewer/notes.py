@@ -1,10 +1,21 @@
 """What the page says about words that are not the contract's, or that were not read."""
 
+from collections.abc import Sequence
+
 from reviewer.documents.document import Aside
 from reviewer.documents.pages import Page
 from reviewer.gui.viewer.typeset import Note
 
 LONGEST_NOTE = 3000  # Characters. A longer one is split, so that laying it out cannot stall the window.
+
+
+def gathered(asides: Sequence[Aside]) -> list[Aside]:
+    """With all the headers as one, and all the footers: a file can have one for every schedule."""
+    found = [aside for aside in asides if aside.kind not in ("header", "footer")]
+    for kind in ("header", "footer"):
+        if texts := [" ".join(aside.text.split()) for aside in asides if aside.kind == kind]:
+            found.append(Aside(kind, "  |  ".join(texts)))
+    return found
 
 
 def notes_for(aside: Aside) -> list[Note]:

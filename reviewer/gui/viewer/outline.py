@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from reviewer.documents.document import Section
@@ -76,6 +77,8 @@ class SectionModel(QAbstractItemModel):
         if not index.isValid() or role not in roles:
             return None
         section = self.sections[index.internalId()]
+        if not self._view.highlights.all:  # It may not have been searched yet, so "none" would mislead.
+            return self._title(section) if role == _Role.DisplayRole and index.column() == 0 else None
         count = self._view.highlights.count_within(section.start, section.end)
         if role == _Role.DisplayRole:
             return str(count or "none") if index.column() else self._title(section)
@@ -108,6 +111,15 @@ class Outline(QTreeView):
         view.highlights_changed.connect(self.viewport().update)
         view.position_changed.connect(self._follow)
         self._sections.reload()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._view.document and not self._sections.sections:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(paper_for(self.palette()).faint)
+                flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+                box = self.viewport().rect().adjusted(12, 16, -12, 0)
+                painter.drawText(box, flags, "No numbered or headed sections were found.")
 
     def _go(self, index: QModelIndex) -> None:
         section = self._sections.sections[index.internalId()]

@@ -19,6 +19,7 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 class PageArea(Canvas):
     highlight_clicked = Signal(object)
+    text_clicked = Signal()  # Outside every highlight.
     link_followed = Signal(object)
     selection_changed = Signal()
     caret_moved = Signal()
@@ -181,6 +182,8 @@ class PageArea(Canvas):
             self.highlight_clicked.emit(
                 keys[(keys.index(current) + 1) % len(keys)] if current in keys else keys[0]
             )
+        else:
+            self.text_clicked.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         key: Hashable = self.overlay.current_key

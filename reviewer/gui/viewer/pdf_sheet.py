@@ -16,7 +16,7 @@ from reviewer.gui.viewer.sheet import Sheet, Slab
 from reviewer.gui.viewer.typeset import Note, Setter
 
 PAGE_GAP = 10.0
-TILE = 2048  # Device pixels. A magnified page is drawn in parts, and only those on screen.
+TILE = 1536  # Device pixels. A magnified page is drawn in parts, and only those on screen.
 
 
 class PdfSheet(Sheet):

@@ -1,16 +1,14 @@
 """Pictures of PDF pages, drawn by another process as they are asked for."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from reviewer.app.workers import Renderer
 from reviewer.errors import UserError
 from reviewer.gui.viewer.background import Background
-
-if TYPE_CHECKING:
-    from reviewer.app.workers import Renderer
 
 KEPT_BYTES = 96 * 2**20
 
@@ -32,33 +30,24 @@ class _File(NamedTuple):
 
 
 class _Press:
-    """The renderer and the file that it has open. Used only off the interface's thread."""
+    """The renderer and the file that it has open. Its calls block."""
 
     def __init__(self) -> None:
-        self._renderer: Renderer | None = None
+        self.renderer = Renderer()
         self._file: _File | None = None
 
-    def start(self) -> "Renderer":
-        from reviewer.app.workers import Renderer
-
-        if not self._renderer:
-            self._renderer = Renderer()
-            self._renderer.start()
-        return self._renderer
-
     def draw(self, file: _File, tile: Tile) -> QImage | UserError:
-        renderer = self.start()
         try:
             if self._file is not file:
                 self._file = None
-                renderer.open(*file)
+                self.renderer.open(*file)
                 self._file = file
             # The clip stops just short of the tile's edges, since the renderer rounds it outward.
             left, top, right, bottom = (
                 (edge + nudge) / tile.scale
                 for edge, nudge in zip(tile[2:], (0.1, 0.1, -0.1, -0.1), strict=True)
             )
-            picture = renderer.render(tile.page, tile.scale, (left, top, right, bottom))
+            picture = self.renderer.render(tile.page, tile.scale, (left, top, right, bottom))
         except UserError as error:
             return error
         image = QImage(
@@ -68,10 +57,6 @@ class _Press:
 
     def has_open(self, file: _File) -> bool:
         return self._file is file
-
-    def close(self) -> None:
-        if self._renderer:
-            self._renderer.close()
 
 
 class Pictures(QObject):
@@ -93,7 +78,7 @@ class Pictures(QObject):
 
     def warm_up(self) -> None:
         if not self.busy:
-            self._background.run(self._press.start, lambda _: self._next())
+            self._background.run(self._press.renderer.start, lambda _: self._next())
 
     def open(self, data: bytes | None, password: str | None = None) -> None:
         self._background.cancel()
@@ -102,7 +87,7 @@ class Pictures(QObject):
 
     def shut_down(self) -> None:
         self.open(None)
-        self._background.run(self._press.close, lambda _: None)
+        self._press.renderer.close()
         self._press = _Press()
 
     def of_page(self, page: int) -> dict[Tile, QImage]:

@@ -157,6 +157,8 @@ class Sheet:
     def lines_from(self, offset: int, step: int = 1) -> Iterator[tuple[int, Line]]:
         """The line that holds an offset (or the nearest in that direction), then the rest, with slabs."""
         for index in range(self.slab_of(offset), len(self) if step > 0 else -1, step):
+            if self._starts[index] == (self._starts[index + 1] if index + 1 < len(self) else self.length):
+                continue  # It has no text, and a scan can have thousands of such pages.
             for line in self.slab(index).lines[::step]:
                 if line.end >= offset if step > 0 else line.start <= offset:
                     yield index, line

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from reviewer.gui.viewer.colours import is_dark, paper_for, strong, wash
+from reviewer.gui.viewer.colours import desk_colour, is_dark, paper_for, strong
 from reviewer.gui.viewer.highlights import RANK, badge_picture
 from reviewer.gui.viewer.page_area import PageArea
 
@@ -45,7 +45,9 @@ class Strip(QWidget):
             if not sheet:
                 return
             top, bottom = self._rows([self._area.seen.top(), self._area.seen.bottom()]).tolist()
-            painter.fillRect(0, top, WIDTH, max(bottom - top, 2), wash("selection", dark).lighter(112))
+            painter.fillRect(
+                0, top, WIDTH, max(bottom - top, 2), desk_colour(self.palette()).lighter(280 if dark else 102)
+            )
             unread = np.array(sheet.unread, dtype=np.int64)
             bands = zip(*(self._rows(sheet.tops[unread + end]).tolist() for end in (0, 1)), strict=True)
             for top, bottom in set(bands):

@@ -9,7 +9,16 @@ from itertools import accumulate
 from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter, QPen, QTextCharFormat, QTextLayout, QTextLine, QTextOption
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QTextCharFormat,
+    QTextLayout,
+    QTextLine,
+    QTextOption,
+)
 
 from reviewer.documents.document import Aside
 from reviewer.documents.flow import Block, Emphasis, Paragraph, Table
@@ -26,6 +35,7 @@ SERIF = ("Times New Roman", "Liberation Serif", "Times")
 SANS = ("Segoe UI", "Helvetica Neue", "Arial", "Liberation Sans")
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_CONTENTS_ENTRY = re.compile(r"((?:[^\t\n]{0,15}\t)?[^\t\n]{4,150})\t(?:\d{1,4}|[ivxIVX]{1,5})")
 _ALIGN = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "justify": Qt.AlignmentFlag.AlignLeft,  # A ragged edge reads better on a screen.
@@ -179,15 +189,30 @@ def _break_lines(layout: QTextLayout, size: float, first: float, rest: float, wi
     return y / FINE
 
 
-def _layout(text: str, font: QFont, align: str = "left", tabs: Sequence[float] = ()) -> QTextLayout:
+def _layout(text: str, font: QFont, align: str = "left", tabs: Sequence[QTextOption.Tab] = ()) -> QTextLayout:
     layout = QTextLayout(text.replace("\n", "\u2028"), font)
     option = QTextOption(_ALIGN[align])
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
     option.setTabStopDistance(TAB * FINE)
-    option.setTabArray([tab * FINE for tab in tabs])
+    option.setTabs(list(tabs))
     layout.setTextOption(option)
     return layout
+
+
+def _tabs(words: str, font: QFont, hang: float, width: float) -> list[QTextOption.Tab]:
+    """The stop after a paragraph's number, and the one for a page number in a table of contents."""
+    tabs = []
+    entry = _CONTENTS_ENTRY.fullmatch(words)
+    label, tab, _ = (entry[1] if entry else words).partition("\t")
+    if tab and len(label) < 16:
+        clear = 1.08 * QFontMetricsF(font).horizontalAdvance(label) / FINE + 4  # With room to be bold.
+        tabs.append(
+            QTextOption.Tab(max(hang if hang > 0 else TAB, clear) * FINE, QTextOption.TabType.LeftTab)
+        )
+    if entry and (tabs or not tab):
+        tabs.append(QTextOption.Tab((width - 1) * FINE, QTextOption.TabType.RightTab))
+    return tabs
 
 
 def size_of(paragraph: Paragraph) -> float:
@@ -247,8 +272,8 @@ class Setter:
         size = size_of(paragraph)
         rest = min(max(paragraph.indent, -paragraph.first_line, 0), width * 0.5)
         first = min(max(rest + paragraph.first_line, 0), width * 0.6)
-        hang = [rest - first] if rest > first else []
-        layout = _layout(words, font_for(size), paragraph.align, hang)
+        tabs = _tabs(words, font_for(size), rest - first, width - first)
+        layout = _layout(words, font_for(size), paragraph.align, tabs)
         formats = [
             _format(*shown.places(emphasis.start, emphasis.end), _emphasised(emphasis))
             for emphasis in paragraph.emphasis
@@ -310,7 +335,7 @@ class Setter:
             for block in cell.blocks:
                 bottom = self.block(block, left + padding, bottom, max(right - left - 2 * padding, 8)) + 3
             for below in range(bisect_right(rows, cell.row + cell.rows) - 1, len(rows)):
-                tops[below] = max(tops[below], bottom + (0 if cell.blocks else PADDING))
+                tops[below] = max(tops[below], bottom + (0 if cell.blocks else 2 * PADDING))
         for cell in table.cells:
             top, bottom = (tops[bisect_left(rows, row)] for row in (cell.row, cell.row + cell.rows))
             left, right = edges[cell.column], edges[cell.column + cell.columns]

@@ -53,6 +53,7 @@ class DocumentView(QWidget):
         self._background = Background(self)
         self._pause = QTimer(self, singleShot=True, interval=300)
         self.setFocusProxy(self.area)
+        self.setMinimumSize(340, 240)  # Or a notice or the find bar would push the other panes about.
         self._arrange()
         self._connect()
         self.clear()
@@ -99,6 +100,11 @@ class DocumentView(QWidget):
     def warm_up(self) -> None:
         """Starts the process that draws pages, so that the first PDF does not wait for it."""
         self.pictures.warm_up()
+
+    @property
+    def busy(self) -> bool:
+        """Whether pages, links or matches are still on their way."""
+        return self.pictures.busy or self._background.busy or self.find_bar.background.busy
 
     def shut_down(self) -> None:
         self._pause.stop()
@@ -196,10 +202,12 @@ class DocumentView(QWidget):
 
     def set_current(self, key: Hashable, reveal: bool = True) -> None:
         overlay = self.area.overlay
-        overlay.current_key = key
+        changed, overlay.current_key = key != overlay.current_key, key
+        if changed or reveal:
+            self._bar.tuck(False)
         if reveal and (current := overlay.current):
             overlay.spot = None
-            if not self.selection():
+            if changed or not self.selection():
                 self.area.select(current.start, current.start)
             self.area.reveal(current.start, current.end, self._bar.room)
         self._repaint()
