@@ -75,16 +75,18 @@ class Intake:
 
     def unlock(self, file_id: int, password: str) -> None:
         original = self.original(file_id)
-        self._keeper.do(lambda matter: matter.unlock(file_id, password))
+        if self._keeper.matter.file(file_id).readable:
+            return
+        # The document is shown the moment it is readable, and its pages cannot be drawn without this.
+        self.passwords[original.document] = password
         try:
+            self._keeper.do(lambda matter: matter.unlock(file_id, password))
             self.text(file_id, original, lambda *_: None, urgent=True, password=password)
-        except PasswordNeeded:
-            raise
-        except Unreadable as error:
-            if original.data is not None:
+        except UserError as error:
+            del self.passwords[original.document]
+            if type(error) is Unreadable and original.data is not None:
                 self._note(file_id, str(error))
             raise
-        self.passwords[original.document] = password
 
     @contextmanager
     def guarded(self, file_id: int) -> Iterator[None]:

@@ -62,12 +62,9 @@ class Documents:
             raise PasswordNeeded(f"{about['name']} is locked. Open it and give its password first.")
         return seal
 
-    def unlock(self, document: str, password: str) -> bool:
-        """False if nothing is kept under a password yet."""
-        lock = self._lock(document)
-        if lock:
+    def unlock(self, document: str, password: str) -> None:
+        if lock := self._lock(document):
             self._seals[lock] = open_lock(lock, password)
-        return bool(lock)
 
     def _lock(self, document: str) -> str | None:
         return self._database.value("SELECT lock FROM documents WHERE hash = ?", document)

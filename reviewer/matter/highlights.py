@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from reviewer.cascade.findings import KEY_FACTS, Scan
+from reviewer.cascade.facts import fact_value
+from reviewer.cascade.findings import Scan
 from reviewer.matter.decisions import Decision, Mark, Origin, State
 
 ALWAYS = 0  # The level of what shows wherever the slider stands.
@@ -103,12 +104,8 @@ def _decided(decision: Decision) -> Highlight:
         value: str | None = decision.value
     elif mark == decision.proposed and decision.origin == "model":
         value = decision.proposed_value
-    elif mark.clause in KEY_FACTS:
-        from reviewer.cascade.facts import fact_value
-
-        value = fact_value(mark.clause, mark.quote)
     else:
-        value = None
+        value = fact_value(mark.clause, mark.quote)
     return Highlight(
         key=decision.key,
         clause=mark.clause,

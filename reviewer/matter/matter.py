@@ -129,13 +129,11 @@ class Matter:
 
     # Documents
 
-    def unlock(self, file_id: int, password: str) -> bool:
-        """False if the matter holds nothing of the file yet, and so cannot judge the password."""
-        document = self.file(file_id).document
-        if not document or not self._documents.unlock(document, password):
-            return False
-        self._refresh(documents=[document])
-        return True
+    def unlock(self, file_id: int, password: str) -> None:
+        """Does nothing if the matter holds nothing of the file yet, and so cannot judge the password."""
+        if document := self.file(file_id).document:
+            self._documents.unlock(document, password)
+            self._refresh(documents=[document])
 
     def load(self, file_id: int) -> Reviewed | None:
         """None until the file has been read."""

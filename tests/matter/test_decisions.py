@@ -137,3 +137,17 @@ def test_only_a_whole_english_scan_has_no_caveat(matter):
     matter.keep_scan(reviewed, "model-1", Scan((), english=False))
     assert "could not be read" in matter.file(file).caveat
     assert "English" in matter.file(file).caveat
+
+
+def test_a_key_fact_follows_its_words_unless_it_was_corrected(matter):
+    [file] = matter.add([About("a.txt", "/a.txt")])
+    matter.link(file, "a" * 64)
+    text = "Signed March 4, 2021 and amended June 9, 2022."
+    matter.keep_text("a" * 64, Document("txt", text))
+    [key] = do(matter, file, edits.add_clause, "Agreement Date", *span("March 4, 2021", text)).keys
+    assert matter.load(file).highlight(key).value == "2021-03-04"
+    do(matter, file, edits.move_ends, key, *span("June 9, 2022", text))
+    assert matter.load(file).highlight(key).value == "2022-06-09"
+    do(matter, file, edits.correct_value, key, "2022-06-10")
+    do(matter, file, edits.move_ends, key, *span("March 4, 2021", text))
+    assert matter.load(file).highlight(key).value == "2022-06-10"

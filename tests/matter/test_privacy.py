@@ -70,7 +70,7 @@ def test_a_protected_file_is_locked_until_its_password_is_given(matter, reopen):
             action(file)
     with pytest.raises(PasswordNeeded):
         matter.unlock(file, "guess")
-    assert matter.unlock(file, PASSWORD)
+    matter.unlock(file, PASSWORD)
     assert (matter.file(file).state, matter.load(file).highlights) == ("scanned", before)
     assert matter.place(matter.load(file)) == "axolotl"
     assert matter.step(back=False).label == "Redo Add Insurance"
