@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 from reviewer import shipped
 from reviewer.app.workers import Workers
 from reviewer.documents.document import Document
-from reviewer.gui.viewer.highlights import STATE_WORDS, Highlight
+from reviewer.gui.viewer.highlights import RANK, Highlight
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 
@@ -75,7 +75,7 @@ def baseline(text: str) -> float:
 def measure(view: DocumentView, document: Document, data: bytes, plain: float) -> None:
     chance, length, bar = random.Random(0), len(document.text), view.area.verticalScrollBar()
     starts = sorted(chance.sample(range(length - 500), min(5000, length // 300)))
-    states = list(STATE_WORDS)
+    states = list(RANK)
     highlights = [Highlight(at, at, at + chance.randrange(20, 500), chance.choice(states)) for at in starts]
     jobs = {
         "open": [partial(view.show_document, document, "long", data, position=length // 2)],

@@ -60,7 +60,9 @@ def moved(sheet: Sheet, text: str, offset: int, unit: str, step: int, x: float) 
     index, here = found
     if unit == "line":
         for other, line in islice(sheet.lines_from(here.start, step), 50):
-            level = other == index and abs(line.box.center().y() - here.box.center().y()) < 2
+            level = (
+                other == index and abs(line.box.center().y() - here.box.center().y()) < here.box.height() / 2
+            )
             if (line.start - here.start) * step > 0 and not level:
                 return line.offset_at(QPointF(x, line.box.center().y()))
     return here.end if step > 0 else here.start

@@ -61,9 +61,8 @@ def _pieces(paragraph: Paragraph, text: str) -> Iterator[Part]:
         end = min(start + LONGEST_PARAGRAPH, paragraph.end)
         if end < paragraph.end:
             half = start + LONGEST_PARAGRAPH // 2
-            end = text.rfind(". ", half, end) + 2
-            if end < half:
-                end = text.rfind(" ", half, start + LONGEST_PARAGRAPH) + 1 or start + LONGEST_PARAGRAPH
+            breaks = (text.rfind(mark, half, end) + len(mark) for mark in ("\n", ". ", " "))
+            end = next((at for at in breaks if at > half), end)
         first_line = paragraph.first_line if start == paragraph.start else 0
         yield start, end, replace(paragraph, start=start, end=end, first_line=first_line)
         start = end

@@ -14,14 +14,7 @@ from reviewer.gui.viewer.colours import DARK, LIGHT, is_dark, strong
 State = Literal["undecided", "accepted", "rejected", "flagged", "heading"]
 
 # Where highlights overlap, the words take the colour of the state that comes first here.
-STATE_WORDS: dict[State, str] = {
-    "flagged": "flagged",
-    "undecided": "undecided",
-    "accepted": "accepted",
-    "heading": "heading match",
-    "rejected": "rejected",
-}
-RANK = {state: rank for rank, state in enumerate(STATE_WORDS)}
+RANK: dict[State, int] = {"flagged": 0, "undecided": 1, "accepted": 2, "heading": 3, "rejected": 4}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +23,7 @@ class Highlight:
     start: int
     end: int
     state: State = "undecided"
-    label: str = ""
+    label: str = ""  # Shown on hovering.
 
 
 class Highlights:

@@ -40,6 +40,8 @@ def _closed_up(boxes: list[QRectF]) -> list[QRectF]:
             middle = round(upper.bottom() + gap / 2)
             upper.setBottom(middle)
             lower.setTop(middle)
+        elif gap < 0 < lower.left() - upper.right() < height:  # Two parts of a skewed line.
+            upper.setRight(lower.left())
     return boxes
 
 
@@ -109,11 +111,12 @@ def paint_badges(
     for highlight in passages.values():
         if lines := boxes(highlight.start, highlight.end):
             top, bottom = min(box.top() for box in lines), max(box.bottom() for box in lines)
-            extents.append((top, bottom, highlight))
-    for top, bottom, highlight in sorted(extents, key=lambda extent: -RANK[extent[2].state]):
-        painter.fillRect(QRectF(left - 5, top, 3, bottom - top), strong(highlight.state, dark))
+            extents.append((top, bottom, highlight, lines))
+    for _, _, highlight, lines in sorted(extents, key=lambda extent: -RANK[extent[2].state]):
+        for line in _closed_up(lines):
+            painter.fillRect(QRectF(left - 5, line.top(), 3, line.height()), strong(highlight.state, dark))
     free = 0.0
-    for top, bottom, highlight in sorted(extents, key=lambda extent: (extent[0], RANK[extent[2].state])):
+    for top, bottom, highlight, _ in sorted(extents, key=lambda extent: (extent[0], RANK[extent[2].state])):
         y = max(round(top), free)
         if y <= bottom + BADGE / 2:  # Any lower, and it would seem to belong to other words.
             badges.append((QRectF(left - 8 - BADGE, y, BADGE, BADGE), highlight))

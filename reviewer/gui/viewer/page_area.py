@@ -10,7 +10,7 @@ from reviewer.documents.references import Reference
 from reviewer.gui.viewer.canvas import Canvas
 from reviewer.gui.viewer.caret import move_for, moved, paragraph_at, word_at
 from reviewer.gui.viewer.colours import is_dark
-from reviewer.gui.viewer.highlights import STATE_WORDS, Highlight
+from reviewer.gui.viewer.highlights import Highlight
 from reviewer.gui.viewer.links import as_tip
 from reviewer.gui.viewer.overlay import Overlay, Span, paint_badges, paint_marks
 
@@ -65,7 +65,7 @@ class PageArea(Canvas):
     def starting_point(self) -> int:
         """Where the reader is: at the caret, at what was last pointed out, or at the top of the view."""
         current, spot = self.overlay.current, self.overlay.spot
-        offsets = [self.caret or None, spot and spot[0], current and current.start]
+        offsets = [self.caret or None, spot[0] if spot else None, current.start if current else None]
         return next((at for at in offsets if at is not None and self.on_screen(at)), self.position())
 
     def link_at_caret(self) -> Reference | None:
@@ -204,7 +204,7 @@ class PageArea(Canvas):
         if link:
             control = QKeySequence("Ctrl+K").toString(QKeySequence.SequenceFormat.NativeText)[:-1]
             return self.link_tip(link, "Click" if link.kind == "section" else f"{control}click")
-        lines = [f"{highlight.label} ({STATE_WORDS[highlight.state]})" for highlight in highlights]
+        lines = [highlight.label for highlight in highlights if highlight.label]
         return as_tip("\n".join(lines)) if lines else ""
 
     def viewportEvent(self, event: QEvent) -> bool:

@@ -1,8 +1,10 @@
 """Joins the words of a PDF page into lines, whichever way they run."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,8 @@ from PySide6.QtGui import QFontMetricsF
 
 from reviewer.documents.pages import Page
 from reviewer.gui.viewer.typeset import font_for
+
+FEWEST_WORDS = 5  # To tell which way up a page is.
 
 
 @cache
@@ -26,7 +30,7 @@ class WordLine:
         self._starts, self._ends = spans.T.tolist()
         self._heads, self._tails = boxes[:, [axis + 2, axis] if backward else [axis, axis + 2]].T.tolist()
         self.start, self.end = self._starts[0], self._ends[-1]
-        left, top, right, bottom = *boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()
+        left, top, right, bottom = np.concatenate((boxes[:, :2].min(0), boxes[:, 2:].max(0))).tolist()
         self.box = QRectF(left, top, right - left, bottom - top)
 
     def _along(self, word: int, offset: int) -> float:
@@ -70,14 +74,48 @@ def _follows(boxes: NDArray[np.float32], axis: int, backward: bool) -> NDArray[n
     return (shared > 0.5 * thickness) & (gap > -0.5 * thickness) & (gap < 3 * thickness)
 
 
+def _direction(page: Page) -> tuple[int, bool]:
+    """The axis along which most of a page's words run (0 across, 1 down), and whether against it."""
+    long = page.boxes[page.spans[:, 1] - page.spans[:, 0] > 3]
+    axis = int(2 * np.count_nonzero(long[:, 2] - long[:, 0] >= long[:, 3] - long[:, 1]) < len(long))
+    forward, backward = (_follows(page.boxes, axis, way).sum() for way in (False, True))
+    return axis, bool(backward > forward)
+
+
+def turned(boxes: NDArray[Any], width: float, height: float, turns: int) -> NDArray[Any]:
+    """Boxes on a page of some size, once it has been given quarter turns clockwise."""
+    for _ in range(turns):
+        boxes = boxes[:, [3, 0, 1, 2]] * (-1, 1, -1, 1) + (height, 0, height, 0)
+        width, height = height, width
+    return boxes
+
+
+def upright(page: Page) -> tuple[Page, int]:
+    """A page that was scanned sideways or upside down, turned to be read, and the quarter turns it took."""
+    if page.state != "ocr" or len(page.spans) < FEWEST_WORDS:
+        return page, 0
+    axis, backward = _direction(page)
+    turns = (3 * axis + 2 * backward) % 4
+    width, height = (page.height, page.width) if axis else (page.width, page.height)
+    boxes = turned(page.boxes, page.width, page.height, turns).astype(np.float32)
+    return replace(page, width=width, height=height, boxes=boxes), turns
+
+
+def _step(boxes: NDArray[np.float32], axis: int) -> int:
+    """How many words of a line go in one box. A skewed scan's line would cover its neighbours if all did."""
+    low, high = boxes[:, 1 - axis], boxes[:, 3 - axis]
+    third = max(len(boxes) // 3, 1)
+    drift = 0.75 * abs(float((low + high)[:third].mean() - (low + high)[-third:].mean()))
+    parts = 1 + int(drift / (0.3 * max(float((high - low).max()), 1)))
+    return -(-len(boxes) // parts)
+
+
 def lines_of(page: Page, text: str, scale: float, corner: tuple[float, float]) -> list[WordLine]:
     if not len(page.spans):
         return []
     boxes = page.boxes * np.float32(scale) + np.array(corner * 2, dtype=np.float32)
-    long = boxes[page.spans[:, 1] - page.spans[:, 0] > 3]
-    upright = 2 * np.count_nonzero(long[:, 2] - long[:, 0] >= long[:, 3] - long[:, 1]) >= len(long)
-    axis = 0 if upright else 1
-    ways = [_follows(boxes, axis, backward) for backward in (False, True)]
-    backward = bool(ways[1].sum() > ways[0].sum())
-    cuts = [0, *(np.flatnonzero(~ways[backward]) + 1).tolist(), len(boxes)]
+    axis, backward = _direction(page)
+    cuts = [0, *(np.flatnonzero(~_follows(boxes, axis, backward)) + 1).tolist(), len(boxes)]
+    if page.state == "ocr":
+        cuts = [cut for a, b in pairwise(cuts) for cut in range(a, b, _step(boxes[a:b], axis))] + [len(boxes)]
     return [WordLine(text, page.spans[a:b], boxes[a:b], axis, backward) for a, b in pairwise(cuts)]

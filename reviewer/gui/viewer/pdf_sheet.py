@@ -1,16 +1,18 @@
 """A PDF's own pages, one below another."""
 
 from collections import defaultdict
+from functools import cache
 from math import ceil
 from statistics import median_high
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen, QTransform
 
 from reviewer.documents.document import Document
 from reviewer.gui.viewer.colours import LIGHT
 from reviewer.gui.viewer.notes import notes_for, page_note
-from reviewer.gui.viewer.pdf_lines import lines_of
+from reviewer.gui.viewer.pdf_lines import lines_of, turned, upright
 from reviewer.gui.viewer.pictures import Pictures, Tile
 from reviewer.gui.viewer.sheet import Sheet, Slab
 from reviewer.gui.viewer.typeset import Note, Setter
@@ -24,6 +26,7 @@ class PdfSheet(Sheet):
 
     def __init__(self, document: Document, pictures: Pictures) -> None:
         self._document, self._pictures = document, pictures
+        self._upright = cache(lambda index: upright(document.pages[index]))
         self._frames: dict[int, QRectF] = {}
         self._wanted: list[Tile] = []
         self._next: list[Tile] = []
@@ -41,7 +44,7 @@ class PdfSheet(Sheet):
         return index + 1
 
     def lay_out(self, index: int) -> Slab:
-        page = self._document.pages[index]
+        page, _ = self._upright(index)
         setter = Setter("", self.paper)
         alarm = page_note(page, index + 1)
         top = setter.block(alarm, 0, 0, self.width) if alarm else 0
@@ -62,16 +65,18 @@ class PdfSheet(Sheet):
 
     def _tiles(self, index: int, pixels: float, part: QRectF) -> list[Tile]:
         """Those that cover a part of a slab, at so many device pixels to a point of the sheet."""
-        page = self._document.pages[index]
+        page, turns = self._upright(index)
         shrink = min(1, self.width / page.width)
         scale = round(pixels * shrink, 6)
         width, height = ceil(page.width * scale - 0.01), ceil(page.height * scale - 0.01)
         left, top, right, bottom = (int(edge * pixels) for edge in part.getCoords())  # type: ignore[attr-defined]
-        return [
-            Tile(index, scale, x, y, min(x + TILE, width), min(y + TILE, height))
-            for y in range(max(top, 0) // TILE * TILE, min(bottom, height), TILE)
-            for x in range(max(left, 0) // TILE * TILE, min(right, width), TILE)
-        ]
+        tiles = []
+        for y in range(max(top, 0) // TILE * TILE, min(bottom, height), TILE):
+            for x in range(max(left, 0) // TILE * TILE, min(right, width), TILE):
+                shown = np.array([[x, y, min(x + TILE, width), min(y + TILE, height)]])
+                stored = turned(shown, width, height, -turns % 4)[0].tolist()
+                tiles.append(Tile(index, scale, x, y, tuple(stored), turns))
+        return tiles
 
     def draw(self, painter: QPainter, index: int, seen: QRectF) -> None:
         super().draw(painter, index, seen)
@@ -99,7 +104,8 @@ class PdfSheet(Sheet):
 
     def _draw_pictures(self, painter: QPainter, tiles: list[Tile], corner: QPointF, ratio: float) -> None:
         """Pixel for pixel, which keeps them sharp. Until they come, those of the last zoom stand in."""
-        kept = self._pictures.of_page(tiles[0].page)
+        drawn = self._pictures.of_page(tiles[0].page)
+        kept = {tile: image for tile, image in drawn.items() if tile.turns == tiles[0].turns}
         shown = [tile for tile in tiles if tile in kept]
         if len(shown) < len(tiles):
             others = [tile for tile in kept if tile.scale != tiles[0].scale]

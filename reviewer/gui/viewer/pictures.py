@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QTransform
 
 from reviewer.app.workers import Renderer
 from reviewer.errors import UserError
@@ -18,10 +18,10 @@ class Tile(NamedTuple):
 
     page: int
     scale: float  # Device pixels to a point.
-    left: int  # In device pixels, as are the rest.
+    left: int  # In device pixels, on the page as it is shown.
     top: int
-    right: int
-    bottom: int
+    edges: tuple[int, ...]  # Its left, top, right and bottom in device pixels, on the page as it is stored.
+    turns: int  # Quarter turns clockwise, from stored to shown.
 
 
 class _File(NamedTuple):
@@ -45,7 +45,7 @@ class _Press:
             # The clip stops just short of the tile's edges, since the renderer rounds it outward.
             left, top, right, bottom = (
                 (edge + nudge) / tile.scale
-                for edge, nudge in zip(tile[2:], (0.1, 0.1, -0.1, -0.1), strict=True)
+                for edge, nudge in zip(tile.edges, (0.1, 0.1, -0.1, -0.1), strict=True)
             )
             picture = self.renderer.render(tile.page, tile.scale, (left, top, right, bottom))
         except UserError as error:
@@ -53,7 +53,9 @@ class _Press:
         image = QImage(
             picture.rgb, picture.width, picture.height, picture.stride, QImage.Format.Format_RGB888
         )
-        return image.convertToFormat(QImage.Format.Format_RGB32)
+        return image.convertToFormat(QImage.Format.Format_RGB32).transformed(
+            QTransform().rotate(90 * tile.turns)
+        )
 
     def has_open(self, file: _File) -> bool:
         return self._file is file

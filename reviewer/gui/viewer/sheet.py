@@ -7,6 +7,7 @@ guess, so a `y` is good only until the next slab is laid out. What must last is 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -181,15 +182,18 @@ class Sheet:
 
     def _nearest(self, point: QPointF) -> tuple[Line | None, QPointF]:
         index, down = self.place(point.y())
-        x = point.x()
+        x, lines = point.x(), self.slab(index).lines
 
-        def distance(line: Line) -> float:
-            box = line.box
-            return max(box.left() - x, x - box.right(), 0) + 50 * max(
-                box.top() - down, down - box.bottom(), 0
-            )
+        def distance(line: Line, weight: float) -> float:
+            across = max(line.box.left() - x, x - line.box.right(), 0)
+            return across + weight * max(line.box.top() - down, down - line.box.bottom(), 0)
 
-        return min(self.slab(index).lines, key=distance, default=None), QPointF(x, down)
+        # The line level with the point is meant, however short, unless it is in another column.
+        level, near = (min(lines, key=partial(distance, weight=weight), default=None) for weight in (200, 3))
+        beside = (
+            level and near and (level.box.right() < near.box.left() or near.box.right() < level.box.left())
+        )
+        return near if beside else level, QPointF(x, down)
 
     def offset_at(self, point: QPointF) -> int:
         """The gap between characters that is nearest to a point."""

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QToolTip, QVBoxL
 from reviewer.documents.document import Document
 from reviewer.documents.references import Reference, citation, find_references
 from reviewer.gui.viewer.background import Background
-from reviewer.gui.viewer.bar_place import BarSlot
 from reviewer.gui.viewer.bars import Footer, Notice
 from reviewer.gui.viewer.canvas import ACTUAL_SIZE
 from reviewer.gui.viewer.colours import paper_for
 from reviewer.gui.viewer.commands import make_commands
 from reviewer.gui.viewer.find_bar import FindBar
+from reviewer.gui.viewer.floating import BarSlot, Peek
 from reviewer.gui.viewer.flow_sheet import FlowSheet
 from reviewer.gui.viewer.highlights import Highlight, Highlights
 from reviewer.gui.viewer.links import Links
@@ -23,7 +23,7 @@ from reviewer.gui.viewer.pdf_sheet import PdfSheet
 from reviewer.gui.viewer.pictures import Pictures
 from reviewer.gui.viewer.strip import Strip
 
-NO_ORIGINAL = "The original file could not be opened, so this is the text that was read from it."
+NO_PAGES = "The pages could not be drawn, so this is the text that was read from them."
 TRACKED = "This file has tracked changes. It is read as if they were accepted."
 KEYS_HINT = "Shift and the arrows select. F7 goes to the other end. Esc stops."
 
@@ -40,7 +40,7 @@ class DocumentView(QWidget):
         super().__init__(parent)
         self.document: Document | None = None
         self._name = ""
-        self._has_pages = False
+        self._has_pages = self._pages_lost = False
         self._trail: list[tuple[int, Span, bool]] = []  # Position, selection and caret before each jump.
         self.commands = make_commands(self)
         self.area = PageArea()
@@ -50,6 +50,7 @@ class DocumentView(QWidget):
         self.find_bar = FindBar(self.area, self.commands)
         self.footer = Footer(self.commands)
         self._bar = BarSlot(self.area)
+        self.peek = Peek(self.area)
         self._background = Background(self)
         self._pause = QTimer(self, singleShot=True, interval=300)
         self.setFocusProxy(self.area)
@@ -119,8 +120,8 @@ class DocumentView(QWidget):
         password: str | None = None,
         position: int = 0,
     ) -> None:
-        """`data` is a PDF's own bytes. Without them, its text is shown."""
-        self.document, self._name = document, name
+        """`data` is a PDF's own bytes. Without them its text is shown, and it is for the caller to say why."""
+        self.document, self._name, self._pages_lost = document, name, False
         self._has_pages = bool(document and document.pages and data is not None)
         self.pictures.open(data if self._has_pages else None, password)
         self.commands.show_changes.setChecked(False)
@@ -156,7 +157,7 @@ class DocumentView(QWidget):
             self.notice.say([], False)
             self.area.set_sheet(None)
             return
-        missing = [NO_ORIGINAL] if document.pages and not self._has_pages else []
+        missing = [NO_PAGES] if self._pages_lost else []
         self.notice.say(missing + list(document.warnings) + ([TRACKED] if tracked else []), tracked)
         if self._has_pages:
             self.area.set_sheet(PdfSheet(document, self.pictures))
@@ -169,7 +170,7 @@ class DocumentView(QWidget):
         self.area.go_to_position(position)
 
     def _lose_pages(self) -> None:
-        self._has_pages = False
+        self._has_pages, self._pages_lost = False, True
         self._lay_out_again()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -278,8 +279,6 @@ class DocumentView(QWidget):
         if link := area.overlay.links.beyond(origin, step):
             area.overlay.spot = None
             self.select(link.start, link.end)
-            tip = area.link_tip(link, "Press Enter")
-            QToolTip.showText(area.viewport().mapToGlobal(area.caret_point()), tip, area, msecShowTime=60_000)
 
     def _select_with_keys(self) -> None:
         area = self.area
@@ -292,7 +291,7 @@ class DocumentView(QWidget):
 
     def _quoted(self) -> Span | None:
         current = self.area.overlay.current
-        return self.selection() or (current and (current.start, current.end))
+        return self.selection() or ((current.start, current.end) if current else None)
 
     def _copy(self, *, cited: bool = True) -> None:
         if self.document and (span := self._quoted()):
@@ -331,9 +330,12 @@ class DocumentView(QWidget):
         """Keeps the footer, the commands and what a screen reader is told in step with the page."""
         area, document = self.area, self.document
         self._bar.place()
+        self.peek.place()
         start, end = self._quoted() or (0, 0)
         self.commands.copy.setEnabled(start < end)
         self.commands.back.setEnabled(bool(self._trail))
+        if link := area.link_at_caret():
+            start, end = link.target_start, link.target_end
         area.setAccessibleDescription(area.text[start : min(end, start + 2000)])
         self.footer.zoom.setText(f"{area.scale / ACTUAL_SIZE:.0%}")
         parts = []

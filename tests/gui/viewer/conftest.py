@@ -22,7 +22,7 @@ class Screen:
     def show_text(self, text):
         return self.show(read_document(text.encode(), "a.txt"))
 
-    def show_pdf(self, *pages, rotation=0, crop=None, ocr=False):
+    def show_pdf(self, *pages, rotation=0, crop=None):
         """A page is its lines. Words between stars are printed in red, so that a test can find them."""
         pdf = pymupdf.open()
         for lines in pages:
@@ -37,7 +37,7 @@ class Screen:
                 page.set_cropbox(crop)
             page.set_rotation(rotation)
         data = pdf.tobytes()
-        return self.show(read_document(data, "a.pdf", ocr=ocr), data)
+        return self.show(read_document(data, "a.pdf", ocr=False), data)
 
     def settle(self):
         QApplication.processEvents()

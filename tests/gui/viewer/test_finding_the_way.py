@@ -82,9 +82,10 @@ def test_the_keyboard_reaches_terms_and_references(screen, qtbot, contract):
     screen.show_text(contract)
     qtbot.keyClick(screen.area, Key.Key_L, CONTROL)
     assert screen.selected() == "General Cap"
+    assert screen.view.peek.isVisible() and "one million" in screen.view.peek.text()
     qtbot.keyClick(screen.area, Key.Key_L, CONTROL)
     qtbot.keyClick(screen.area, Key.Key_Return)
-    assert screen.sees("Nothing limits")
+    assert screen.sees("Nothing limits") and screen.view.peek.isHidden()
     qtbot.keyClick(screen.area, Key.Key_Backspace)
     assert screen.selected() == "Section 40.1" and screen.sees("Section 40.1")
 

@@ -51,9 +51,7 @@ def test_clicks_go_round_the_highlights_on_the_same_words(screen, qtbot, contrac
     for _ in range(3):
         qtbot.mouseClick(screen.area.viewport(), LEFT, pos=screen.point("limited"))
     assert clicked == ["short", "long", "short"]
-    assert "Exclusion (flagged)<br>Cap &lt;1&gt; (undecided)" in screen.area.tip_at(
-        QPointF(screen.point("limited"))
-    )
+    assert "Exclusion<br>Cap &lt;1&gt;" in screen.area.tip_at(QPointF(screen.point("limited")))
 
 
 def test_the_current_highlight_is_shown_outlined_with_the_bar_clear_of_its_words(screen, qtbot, contract):

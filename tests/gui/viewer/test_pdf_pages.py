@@ -3,13 +3,18 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pymupdf
 import pytest
+from PySide6.QtCore import QPointF
 
+from reviewer.documents.document import Document
+from reviewer.documents.pages import Page
 from reviewer.documents.read import read_document
 from reviewer.gui.viewer import pictures
 from reviewer.gui.viewer.colours import LIGHT, wash
 from reviewer.gui.viewer.highlights import Highlight
-from reviewer.gui.viewer.view import NO_ORIGINAL
+from reviewer.gui.viewer.pdf_sheet import PdfSheet
+from reviewer.gui.viewer.view import NO_PAGES
 
 LINES = [
     "The cap applies to all claims made under this agreement",
@@ -43,6 +48,26 @@ def test_a_highlight_sits_on_its_words_at_any_zoom_on_a_turned_and_cropped_page(
         screen.view.zoom = zoom
         screen.area.reveal(*screen.span("the cap applies"))
         assert_on_the_red_words(screen)
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_a_page_scanned_on_its_side_is_shown_upright(screen, rotation):
+    document = screen.show_pdf(LINES, rotation=rotation)
+    screen.view.update_document(replace(document, pages=(replace(document.pages[0], state="ocr"),)))
+    screen.view.set_highlights([Highlight(1, *screen.span("the cap applies"))])
+    first, second, last = (screen.point(words) for words in ("The cap", "this agreement", "claims of"))
+    assert first.x() < second.x() and first.y() == second.y() < last.y()
+    for zoom in (None, 4.0):
+        screen.view.zoom = zoom
+        screen.area.reveal(*screen.span("the cap applies"))
+        assert_on_the_red_words(screen)
+
+
+def test_a_click_between_two_lines_stays_in_its_column(qapp):
+    boxes = np.array([[10, 10, 190, 20], [10, 26, 190, 36], [210, 18, 390, 28]], dtype=np.float32)
+    spans = np.array([[0, 5], [6, 11], [12, 17]], dtype=np.int32)
+    document = Document("pdf", "first again other", pages=(Page(0, 17, 400, 300, "text", spans, boxes),))
+    assert PdfSheet(document, None).offset_at(QPointF(100, 22)) < 5
 
 
 def test_a_highlight_can_start_inside_a_word(screen):
@@ -80,7 +105,7 @@ def test_the_text_is_shown_when_the_original_is_missing_or_will_not_open(screen,
     document = screen.show_pdf(LINES)
     screen.show(document, data)
     screen.view.set_highlights([Highlight(1, *screen.span("the cap applies"))])
-    assert NO_ORIGINAL in screen.view.notice.label.text()
+    assert screen.view.notice.label.text() == (NO_PAGES if data else "")
     assert screen.sees("group companies") and screen.where(YELLOW).any()
 
 
@@ -101,8 +126,6 @@ def test_a_page_that_was_not_read_is_marked_and_a_search_says_so(screen, state):
 
 
 def test_a_protected_file_is_drawn_with_its_password(screen):
-    import pymupdf
-
     pdf = pymupdf.open()
     pdf.new_page().insert_text((72, 72), "These words are for the buyer alone.", color=(1, 0, 0))
     data = pdf.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame", owner_pw="other")

@@ -1,10 +1,11 @@
-"""Where the action bar goes."""
+"""What floats over the page: the action bar, and the definition that the keyboard asked for."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, QSize, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QLabel, QToolTip, QWidget
 
 from reviewer.gui.viewer.page_area import PageArea
 
@@ -12,8 +13,8 @@ CLEAR = 5  # Pixels between the bar and the highlight.
 FURTHEST = 24
 
 
-def place_bar(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view: QSize) -> QPoint | None:
-    """The place near a highlight that hides none of it, and the least of the words around it."""
+def place_beside(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view: QSize) -> QPoint | None:
+    """The place near `own` that hides none of it, and little of the other words. Below is best."""
     own = [box for box in own if box.bottom() > 0 and box.top() < view.height()]
     if not own:
         return None
@@ -36,7 +37,12 @@ def place_bar(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view:
     distance = (
         np.maximum(y - bottom, top - y - height).clip(0) + (left - x - width).clip(0) + (x - right).clip(0)
     )
-    cost = 1000 * hidden(own, CLEAR - 1) + hidden(words, 0) + 100 * distance
+    cost = (
+        1000 * hidden(own, CLEAR - 1)
+        + hidden(words, 0)
+        + 100 * distance
+        + width * height / 4 * (y < top - height)
+    )
     best = int(cost.argmin())
     return QPoint(round(x[best]), round(y[best]))
 
@@ -78,7 +84,7 @@ class BarSlot(QObject):
         # It steps aside while words are being chosen, since they may be the ones beneath it.
         aside = self._tucked or area.selection() or area.caret_shown
         if current and not aside and (own := area.boxes(current.start, current.end)):
-            point = place_bar(size, own, area.boxes(0, len(area.text)), area.viewport().size())
+            point = place_beside(size, own, area.boxes(0, len(area.text)), area.viewport().size())
         if point is not None:
             bar.setGeometry(point.x(), point.y(), size.width(), size.height())
         bar.setVisible(point is not None)
@@ -87,3 +93,30 @@ class BarSlot(QObject):
         if event.type() == QEvent.Type.LayoutRequest:  # Its words have changed, and so may its size.
             self.place()
         return False
+
+
+class Peek(QLabel):
+    """Shows where the selected link leads. A real tooltip would go at the release of the key."""
+
+    def __init__(self, area: PageArea) -> None:
+        super().__init__(area.viewport(), wordWrap=True, margin=6, textFormat=Qt.TextFormat.RichText)
+        self._area = area
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.ToolTipBase)
+        self.setForegroundRole(QPalette.ColorRole.ToolTipText)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setAccessibleName("Where the link leads")
+        self.hide()
+
+    def place(self) -> None:
+        area, link, point = self._area, self._area.link_at_caret(), None
+        if link and area.selection() == (link.start, link.end):
+            self.setPalette(QToolTip.palette())
+            self.setText(area.link_tip(link, "Press Enter"))
+            width = min(440, area.viewport().width() - 20)
+            self.resize(width, self.heightForWidth(width))
+            point = place_beside(self.size(), area.boxes(link.start, link.end), [], area.viewport().size())
+        if point is not None:
+            self.move(point)
+        self.setVisible(point is not None)
