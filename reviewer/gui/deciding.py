@@ -176,8 +176,8 @@ class Deciding(QObject):
 
         def moved(change: Change | None) -> None:
             if change:
-                desk.said.emit(f"{verb}: {change.label}")
                 desk.show(change.file_id, change.keys[0] if change.keys else None)
+                desk.said.emit(f"{verb}: {change.label}")
 
         if desk.review:
             desk.when_done(move(desk.review), f"Nothing was {verb.lower()}.", moved)

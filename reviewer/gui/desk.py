@@ -58,6 +58,7 @@ class Desk(QObject):
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
         self._source = object()  # Marks the events of the open matter, so that a closed one's cannot land.
         self._opening: Future[Review] | None = None
+        self._prepared: tuple[Contract, int, Listing] | None = None
         self._files_stale = False
         self._inbox: deque[Callable[[], object]] = deque()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -124,7 +125,7 @@ class Desk(QObject):
         if self._opening:
             return
         source = object()
-        self._opening = opener(lambda event: self.post(partial(self._hear, source, event)))
+        self._opening = opener(partial(self._listen, source))
 
         def opened(review: Review) -> None:
             self._opening = None
@@ -155,7 +156,7 @@ class Desk(QObject):
         self._inbox.clear()
 
     def _let_go(self) -> None:
-        self._source = object()
+        self._source, self._prepared = object(), None
         self._see(None, None)
         if self.review:
             self.review.close()
@@ -206,7 +207,11 @@ class Desk(QObject):
         self.filter_changed.emit()
 
     def _list(self) -> None:
-        self.listing = self.contract.at(self.setting) if self.contract else None
+        prepared = self._prepared
+        if prepared and prepared[:2] == (self.contract, self.setting):
+            self.listing = prepared[2]
+        else:
+            self.listing = self.contract.at(self.setting) if self.contract else None
         self.listing_changed.emit()
 
     def _see(self, file: FileEntry | None, contract: Contract | None) -> None:
@@ -221,6 +226,15 @@ class Desk(QObject):
         self._list()
         if arriving:
             self.current_changed.emit(wanted is not None)
+
+    def _listen(self, source: object, event: Any) -> None:
+        """Runs in the background, which is where a long contract's list is best worked out."""
+        if isinstance(event, events.Shown) and event.contract:
+            setting = self.setting
+            listing = event.contract.at(setting)
+            listing.passage_of("")
+            self._prepared = event.contract, setting, listing
+        self.post(partial(self._hear, source, event))
 
     def _hear(self, source: object, event: Any) -> None:
         if source is not self._source:

@@ -49,8 +49,10 @@ def _message(parent: QWidget | None, kind: QMessageBox.Icon, heading: str, text:
     return box
 
 
-def tell(parent: QWidget, heading: str, text: str) -> None:
-    _message(parent, QMessageBox.Icon.Warning, heading, text).open()
+def tell(parent: QWidget | None, heading: str, text: str) -> QMessageBox:
+    box = _message(parent, QMessageBox.Icon.Warning, heading, text)
+    box.open()
+    return box
 
 
 def confirm(parent: QWidget, question: str, text: str, verb: str, then: Callable[[], object]) -> None:

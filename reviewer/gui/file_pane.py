@@ -23,7 +23,7 @@ def file_row(file: FileEntry, setting: int, working: bool) -> Row:
     parts = (version, same, words) if tone in ("muted", "good") else (words, version, same)
     detail = " · ".join(part for part in parts if part)
     more = (file.source, same or "", file.caveat or words, *file.warnings)
-    return Row(file.name, str(left or ""), detail, icon(picture), detail_tone=tone, more=more)
+    return Row(file.name, str(left or ""), detail, icon(picture), file_name=True, detail_tone=tone, more=more)
 
 
 def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, Tone]:

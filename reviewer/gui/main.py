@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from reviewer.gui import theme
+from reviewer.errors import UserError
+from reviewer.gui import dialogs, theme
 from reviewer.gui.window import MainWindow
 
 
@@ -29,7 +30,11 @@ def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
 def run(paths: list[Path]) -> int:
     application = QApplication(sys.argv[:1])
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every decision is already saved, so Ctrl+C may just quit.
-    window = open_window(application, paths)
+    try:
+        window = open_window(application, paths)
+    except UserError as error:  # There may be no terminal to say it on.
+        dialogs.tell(None, "Reviewer cannot start.", str(error)).exec()
+        raise
     status = application.exec()
     window.close()  # The system can end the session without closing it.
     return status

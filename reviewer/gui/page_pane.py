@@ -26,7 +26,7 @@ class PagePane(QWidget):
         self._desk, self._commands, self._view = desk, commands, view
         self._file_id: int | None = None  # Of the document in the view.
         self._original: bytes | None = None
-        self._painted: dict[str, Painted] = {}  # Made once per snapshot, so the slider only picks among them.
+        self._painted: dict[str, tuple[Highlight, Painted]] = {}  # There can be thousands, and few change.
         self._beyond: str | None = None  # A candidate from below the slider, painted while it is current.
         self.notice, self.selecting = Banner(), Selecting(desk, commands, view)
         self.unopened, self.bar = Unopened(desk, commands), DecisionBar(desk, commands)
@@ -45,9 +45,9 @@ class PagePane(QWidget):
 
     def _show_contract(self) -> None:
         contract, view = self._desk.contract, self._view
-        self._painted.clear()
         if not contract:
             self._file_id = self._original = None
+            self._painted.clear()
             view.clear()
         elif (contract.file.id, contract.original) != (self._file_id, self._original):
             self._file_id, self._original = contract.file.id, contract.original
@@ -59,6 +59,7 @@ class PagePane(QWidget):
             view.update_document(contract.document)
         notices = [contract.notice, "" if contract.file.english else NOT_ENGLISH] if contract else []
         self.notice.say(" ".join(filter(None, notices)))
+        view.commands.find.setEnabled(contract is not None)
         front = view if contract else self.unopened
         self._stack.setCurrentWidget(front)
         self.setFocusProxy(front)
@@ -73,9 +74,10 @@ class PagePane(QWidget):
             shown.append(current)
         painted = self._painted
         for each in shown:
-            if each.key not in painted:
-                painted[each.key] = _painted(each)
-        self._view.set_highlights([painted[each.key] for each in shown if each.start < each.end])
+            if each.key not in painted or painted[each.key][0] is not each:
+                old, made = painted.get(each.key, (None, None))
+                painted[each.key] = each, made if made and old == each else _painted(each)
+        self._view.set_highlights([painted[each.key][1] for each in shown if each.start < each.end])
         self._point_at_current(reveal=False)
 
     def _show_current(self, reveal: bool) -> None:

@@ -30,6 +30,7 @@ class Row:
     indent: int = 0
     caption: bool = False  # It names the rows below it.
     strong: bool = False
+    file_name: bool = False  # Such titles often differ only at the end, so they are cut in the middle.
     tone: Tone = "text"
     trailing_tone: Tone = "muted"
     detail_tone: Tone = "muted"
@@ -96,7 +97,9 @@ class _Painter(QStyledItemDelegate):
         def write(text: str, font: QFont, tone: Tone, room: QRect, side: Qt.AlignmentFlag) -> None:
             painter.setFont(font)
             painter.setPen(QColor(getattr(theme, tone)))
-            cut = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+            middle = row.file_name and text is row.title
+            where = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+            cut = QFontMetrics(font).elidedText(text, where, room.width())
             painter.drawText(room, side | Qt.AlignmentFlag.AlignVCenter, cut)
 
         plain, first = option.font, QFont(option.font)

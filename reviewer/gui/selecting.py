@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from reviewer.gui import dialogs, wording
 from reviewer.gui.commands import Commands
@@ -26,6 +26,7 @@ class Selecting(QFrame):
         self._desk, self._view = desk, view
         self._use: Callable[[int, int], None] | None = None
         self._file_id: int | None = None
+        self._came_from: QWidget | None = None
         self.words, self._done = label(wrap=True), button("Done", self._finish)
         self._done.setDefault(True)
         layout = row(self.words, self._done, button("Cancel", self._stop), margins=(10, 6, 10, 6))
@@ -39,10 +40,13 @@ class Selecting(QFrame):
         commands.mark.triggered.connect(self._mark)
         commands.move_ends.triggered.connect(self._move_ends)
         view.selection_changed.connect(lambda: self._done.setEnabled(view.selection() is not None))
-        desk.current_changed.connect(self._leave)
+        desk.current_changed.connect(self._stop)
         desk.contract_changed.connect(self._leave_if_gone)
 
-    def _wait(self, words: str, use: Callable[[int, int], None]) -> None:
+    def _wait(self, words: str, use: Callable[[int, int], None], select: Callable[[], None]) -> None:
+        if self._use is None:
+            self._came_from = self.window().focusWidget()
+        select()
         self._use, self._file_id = use, self._desk.file_id
         self.words.setText(words)
         self._done.setEnabled(self._view.selection() is not None)
@@ -64,6 +68,8 @@ class Selecting(QFrame):
             use(*selection)
 
     def _leave(self) -> None:
+        if self._use and self._came_from:
+            self._came_from.setFocus()
         self._use = None
         self._view.area.removeEventFilter(self)
         self.hide()
@@ -73,18 +79,19 @@ class Selecting(QFrame):
             self._leave()
 
     def _stop(self) -> None:
-        self._leave()
-        self._view.clear_selection()
+        if self._use:
+            self._leave()
+            self._view.clear_selection()
 
     def _mark(self) -> None:
         if selection := self._view.selection():
             self._leave()
             self._ask_type(*selection)
         elif self._use is None:
-            self._view.commands.select_with_keys.trigger()
             self._wait(
                 "Select the clause, by dragging or with Shift and the arrow keys. Then press Enter.",
                 self._ask_type,
+                self._view.commands.select_with_keys.trigger,
             )
 
     def _ask_type(self, start: int, end: int) -> None:
@@ -114,9 +121,9 @@ class Selecting(QFrame):
         if self._use is None and selection and selection[0] < current.end and current.start < selection[1]:
             move(*selection)
             return
-        view.select(current.start, current.end)
         self._wait(
             f"Select the words that {current.clause} should cover, then press Enter. "
             f"Shift+arrows move one end, and {keys_of(view.commands.select_with_keys)} goes to the other.",
             move,
+            lambda: view.select(current.start, current.end),
         )

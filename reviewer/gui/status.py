@@ -32,7 +32,13 @@ class Status(QStatusBar):
         desk.progressed.connect(self._show_progress)
         desk.files_changed.connect(self._show_progress)
         desk.listing_changed.connect(self._show_decided)
+        desk.contract_changed.connect(self._forget_message)
         self._show_progress()
+
+    def _forget_message(self) -> None:
+        """It was about the file that has just been left."""
+        if not self._desk.contract:
+            self.clearMessage()
 
     def _show_progress(self) -> None:
         review = self._desk.review

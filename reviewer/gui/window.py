@@ -36,6 +36,7 @@ from reviewer.shipped import CLAUSE_MODEL
 class MainWindow(QMainWindow):
     def __init__(self, model: Path = CLAUSE_MODEL) -> None:
         super().__init__()
+        self._settings = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.setWindowTitle("Reviewer")
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
@@ -55,7 +56,6 @@ class MainWindow(QMainWindow):
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
         self._lay_out()
         self._connect()
-        self._settings = QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
         self._restore()
 
     def _lay_out(self) -> None:

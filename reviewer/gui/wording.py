@@ -68,8 +68,10 @@ def place(document: Document, highlight: Highlight) -> str:
     section, page = document.section_at(highlight.start), document.page_at(highlight.start)
     cited = [f"§{section.number}"] if section and section.number else []
     cited += [f"p. {page}"] if page else []
-    if cited or section:
-        return ", ".join(cited) or excerpt(section.heading if section else "", 28)
+    if cited:
+        return ", ".join(cited)
+    if section:
+        return f"Under “{excerpt(section.heading, 24)}”"
     return (
         "Opening words"
         if highlight.start < 500
