@@ -22,7 +22,7 @@ TICK = 0.05  # Seconds between chances to cancel.
 class Child:
     """One call at a time, though any thread may close it. After a failure, the next call starts afresh."""
 
-    def __init__(self, patience: float = PATIENCE, preload: Callable[[], None] | None = None) -> None:
+    def __init__(self, patience: float = PATIENCE, preload: Callable[[], object] | None = None) -> None:
         self._patience, self._preload = patience, preload
         self._lock = threading.Lock()
         self._running: tuple[Any, Any] | None = None  # The process, and the pipe to it.
@@ -112,7 +112,7 @@ class Child:
             pipe.close()
 
 
-def _serve(pipe: Connection, patience: float, preload: Callable[[], None] | None) -> None:
+def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     # Native libraries print their complaints, and these can quote the contract.
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -3,23 +3,40 @@
 import importlib
 import queue
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from reviewer.app.child import PATIENCE, TICK, Child
 from reviewer.documents import limits
 from reviewer.documents.document import Document
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.kinds import kind_of
 from reviewer.documents.picture import Picture
 from reviewer.documents.read import Progress, no_progress, read_document
 
 Clip = tuple[float, float, float, float]
+
+_DRAWING_PATIENCE = 30.0
+_started_early: dict[tuple[Callable[[], Any], float], Child] = {}
+
+
+def head_start() -> None:
+    """Starts a child for the next Workers and one for the next Renderer, to load while the window does."""
+    for load, patience in ((_load_reader, PATIENCE), (_load_painter, _DRAWING_PATIENCE)):
+        _started_early[load, patience] = child = _child(load, patience)
+        child.start()
+
+
+def _child(load: Callable[[], Any], patience: float) -> Child:
+    return _started_early.pop((load, patience), None) or Child(patience, load)
 
 
 class Workers:
     """Up to `count` files at once, for any threads. A child starts when it is first needed."""
 
     def __init__(self, count: int, patience: float = PATIENCE) -> None:
-        self._children = [Child(patience, _load_reader) for _ in range(max(1, count))]
+        self._children = [_child(_load_reader, patience) for _ in range(max(1, count))]
         self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
         for child in reversed(self._children):
             self._idle.put(child)
@@ -39,13 +56,25 @@ class Workers:
     ) -> Document:
         """As `read_document`. `progress` is called many times a second; raise Cancelled from it to stop."""
         limits.check_size(len(data))
+        with self._borrow(progress) as child:
+            return child.call(read_document, data, name, password, ocr, progress=progress)
+
+    def glimpse(self, data: bytes, password: str | None = None) -> Document | None:
+        """A PDF's pages with no words yet, to show while it is read. None if there is nothing to show."""
+        if kind_of(data) == ".pdf" and len(data) <= limits.FILE_BYTES:
+            with suppress(Unreadable), self._borrow(no_progress) as child:  # Reading it will say why.
+                return child.call(_glimpse, data, password)
+        return None
+
+    @contextmanager
+    def _borrow(self, progress: Progress) -> Iterator[Child]:
         child = None
         while child is None:
             progress(0, 1)
             with suppress(queue.Empty):
                 child = self._idle.get(timeout=TICK)
         try:
-            return child.call(read_document, data, name, password, ocr, progress=progress)
+            yield child
         finally:
             self._idle.put(child)
 
@@ -58,8 +87,8 @@ class Workers:
 class Renderer:
     """Draws the pages of one PDF at a time. Calls block, and raise Unreadable for what cannot be drawn."""
 
-    def __init__(self, patience: float = 30) -> None:
-        self._child = Child(patience, _load_painter)
+    def __init__(self, patience: float = _DRAWING_PATIENCE) -> None:
+        self._child = _child(_load_painter, patience)
         self._lock = threading.Lock()
         self._file: tuple[bytes, str | None] = b"", None
 
@@ -87,8 +116,12 @@ class Renderer:
 # These run only in a child, which keeps PyMuPDF out of the parent.
 
 
-def _load_reader() -> None:
-    importlib.import_module("reviewer.documents.pdf.read")
+def _load_reader() -> Any:
+    return importlib.import_module("reviewer.documents.pdf.read")
+
+
+def _glimpse(data: bytes, password: str | None) -> Document:
+    return _load_reader().glimpse_pdf(data, password)
 
 
 def _load_painter() -> Any:

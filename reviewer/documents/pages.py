@@ -1,10 +1,15 @@
 """Where the words of a PDF sit."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:  # The child that draws pages, and the window as it starts, do without NumPy.
+    import numpy as np
+    from numpy.typing import NDArray
+
+PageState = Literal["text", "ocr", "blank", "unread", "pending"]  # A pending page is waiting for OCR.
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +20,6 @@ class Page:
     end: int
     width: float
     height: float
-    state: Literal["text", "ocr", "blank", "unread", "pending"]  # A pending page is waiting for OCR.
+    state: PageState
     spans: NDArray[np.int32]  # A row per word, in order: start and end in the document's text.
     boxes: NDArray[np.float32]  # A row per word: left, top, right, bottom.

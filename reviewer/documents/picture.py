@@ -1,4 +1,4 @@
-"""A drawn page. It has a module to itself so that the process that draws need not load NumPy."""
+"""A drawn page."""
 
 from dataclasses import dataclass, field
 

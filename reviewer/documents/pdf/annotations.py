@@ -8,7 +8,7 @@ from pymupdf import mupdf
 
 from reviewer.documents.pdf import glyphs
 from reviewer.documents.pdf.layer import read_layer, text_page
-from reviewer.documents.pdf.words import NO_WORDS, Box, Remark, Words
+from reviewer.documents.pdf.words import NO_WORDS, Box, Remark, Words, centred_in
 
 _NOT_SHOWN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 
@@ -18,6 +18,7 @@ class Annotations:
     words: Words = NO_WORDS
     remarks: list[Remark] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
+    empty_fields: list[Box] = field(default_factory=list)
     pictures: list[tuple[mupdf.PdfAnnot, Box]] = field(default_factory=list)  # Stamps with no text.
 
 
@@ -33,7 +34,9 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
             found.attachments.append(string_at(entry, "FS/UF") or string_at(entry, "FS/F"))
         elif kind == "Widget":
             if not hidden:
-                found.words += _field(annotation, box, area)
+                found.words += (filled := _field(annotation, box, area))
+                if not filled and mupdf.pdf_widget_type(annotation) == mupdf.PDF_WIDGET_TYPE_TEXT:
+                    found.empty_fields.append(box)
             elif value := _value(annotation):
                 found.remarks.append(Remark("hidden", value, [box]))
         elif kind in ("FreeText", "Stamp", "Watermark") and _name(entry, "IT") != "FreeTextCallout":
@@ -53,6 +56,17 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
                 Remark("comment", contents, _marked(annotation) or [box], string_at(entry, "T"))
             )
     return found
+
+
+def blanks(fields: list[Box], words: Words) -> Words:
+    """An empty field in the middle of a sentence reads as the blank that it is."""
+    found = []
+    for left, top, right, bottom in fields:
+        before = words.only(centred_in(words.boxes, [(0, top, left, bottom)]))
+        after = words.only(centred_in(words.boxes, [(right, top, right + 60, bottom)]))
+        if bottom - top < 30 and before and after and before.texts[-1].islower():
+            found.append([("_____", (left, top, right, bottom))])
+    return Words.of(found)
 
 
 def _each(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:

@@ -41,8 +41,11 @@ def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float)
     return view
 
 
-def strokes(view: View) -> Mask:
-    """The edges of small dark marks. Writing has many; paper, shading, rules and specks have few."""
+def strokes(view: View, faint: bool) -> Mask:
+    """The edges of small marks. Writing has many; paper, shading, rules and specks have few.
+
+    Unless `faint` ones are wanted, as on a scan, those as pale as a watermark are left out.
+    """
     pixels = view.pixels.astype(np.int16)
     # Faint print still counts where nothing on the page is darker.
     contrast = np.clip((np.median(pixels[::4, ::4]) - pixels.min()) / 4, 14, 40)
@@ -55,6 +58,10 @@ def strokes(view: View) -> Mask:
     height, width = (size // side * side for size in edges.shape)
     counts = edges[:height, :width].reshape(height // side, side, width // side, side).sum(axis=(1, 3))
     busy = counts > 0.1 * side * side
+    if not faint:
+        busy &= (
+            pixels[:height, :width].reshape(height // side, side, width // side, side).min(axis=(1, 3)) < 160
+        )
     beside = np.zeros_like(busy)
     for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
         beside[near] |= busy[far]

@@ -25,6 +25,7 @@ pymupdf.TOOLS.unset_quad_corrections(True)
 
 @dataclass(slots=True)
 class Layer:
+    text: pymupdf.TextPage
     words: Words = NO_WORDS
     pictures: list[Box] = field(default_factory=list)
     drawings: list[Box] = field(default_factory=list)
@@ -43,7 +44,7 @@ def text_page(run: Any, source: Any, area: Box, flags: int = _TEXT) -> pymupdf.T
 
 
 def read_layer(text: pymupdf.TextPage) -> Layer:
-    layer, angles, largest = Layer(), [], 0.0
+    layer, angles, largest = Layer(text), [], 0.0
     block = text.this.m_internal.first_block
     while block:
         angle, kind = 0.0, block.type

@@ -47,7 +47,7 @@ def legible_share(words: Sequence[str]) -> float:
 def makes_sense(line: Sequence[str]) -> bool:
     """A stricter test, for words from where there may be none."""
     return legible_share(line) > 0.75 and any(
-        is_legible(word) and (len(word) > 3 or _NUMBER.fullmatch(word) and len(word) > 2) for word in line
+        is_legible(word) and (len(word) > 3 or (_NUMBER.fullmatch(word) and len(word) > 2)) for word in line
     )
 
 

@@ -81,16 +81,24 @@ def recognise(view: ink.View, alive: Callable[[], None]) -> Words:
 def _evened(lines: list[Found]) -> list[Found]:
     """Gives lines of one type size one height, whatever letters they hold, and parts them at wide gaps."""
     usual = median(box[3] - box[1] for line in lines for _, box in line)
+    usual_width = median(map(_letter_width, lines))
     pieces: list[Found] = []
     for line in lines:
         reached = -np.inf
+        same_type = len(line) > 3 and 0.85 < _letter_width(line) / usual_width < 1.2
         if len(line) > 3 and not any(is_legible(text) or text[0] in "([" for text, _ in line):
             continue  # A row of dirt.
         for place, (text, (left, top, right, bottom)) in enumerate(line):
-            height = usual if 0.6 * usual < bottom - top < 1.35 * usual else bottom - top
+            height = bottom - top
+            if same_type or 0.6 * usual < height < 1.35 * usual:
+                top, height = top + max(0, height - usual) / 3, usual
             if left - reached > 1.1 * height:
                 pieces.append([])
             text = "•" if not place and text in _BULLETS and len(line) > 1 else text
             pieces[-1].append((text, (left, top - 0.05 * height, right, top + 1.05 * height)))
             reached = right
     return [piece for piece in pieces if len(piece) > 1 or not _SPECK.fullmatch(piece[0][0])]
+
+
+def _letter_width(line: Found) -> float:
+    return max(1, sum(box[2] - box[0] for _, box in line)) / sum(len(text) for text, _ in line)

@@ -8,6 +8,8 @@ from reviewer.documents.errors import PasswordNeeded, Unreadable
 # What PyMuPDF raises over a damaged file or page.
 DAMAGE = (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError, AssertionError)
 
+DAMAGED = "The PDF is damaged or incomplete."
+
 pymupdf.TOOLS.mupdf_display_errors(False)
 
 
@@ -27,7 +29,7 @@ def open_pdf(data: bytes, password: str | None) -> tuple[pymupdf.Document, bool]
             raise Unreadable(
                 "The PDF is locked by a certificate or rights management. Ask for an unlocked copy."
             ) from error
-        raise Unreadable("The PDF is damaged or incomplete.") from error
+        raise Unreadable(DAMAGED) from error
     if not pages:
         raise Unreadable("The PDF has no pages. It is probably damaged or incomplete.")
     if pages > limits.PAGES:

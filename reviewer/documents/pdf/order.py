@@ -62,10 +62,10 @@ def _read_across(sheet: Sheet, rows: list[Row], margins: tuple[float, float], de
         for start, end, gutter in _gutters(rows):
             yield from (_line(row, margins) for row in rows[done:start])
             for group in _side_by_side(sheet, rows[start:end], gutter):
-                if len(group) > 1:
+                if len(group) > 1 and not _spills(sheet, group, gutter):
                     yield from _read_down(sheet, group, gutter, margins, depth)
                 else:
-                    yield _line(group[0], margins)
+                    yield from (_line(row, margins) for row in group)
             done = end
     yield from (_line(row, margins) for row in rows[done:])
 
@@ -232,6 +232,14 @@ def _side_by_side(sheet: Sheet, rows: list[Row], gutter: float) -> Iterator[list
             yield group
             group = [row]
     yield group
+
+
+def _spills(sheet: Sheet, rows: list[Row], gutter: float) -> bool:
+    """Only the first row reaches the right, and it stops in mid-sentence: it is a line with a gap in it."""
+    last = rows[0].pieces[-1]
+    word = sheet.words.texts[last.words[-1]]
+    alone = last.left > gutter and all(row.pieces[-1].left < gutter for row in rows[1:])
+    return alone and word.isalpha() and word.islower()
 
 
 def _runs_on(sheet: Sheet, above: list[Row], piece: Piece) -> bool:

@@ -96,7 +96,9 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
         return lower.left > upper.right and (
             jump or pitch < 2
         )  # A number that stands a little above its text.
-    if (lower.tabular or upper.tabular) and not (line.lower and (not lower.tabular or _is_cut(above))):
+    if (lower.tabular or upper.tabular) and not (
+        line.lower and (not lower.tabular or (above.dangles and len(upper.words) > 7))
+    ):
         return False
     if line.lower:
         if above.ended and not _ABBREVIATION.fullmatch(above.last):
@@ -105,8 +107,10 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
             return True
         return len(upper.words) > 4 and (above.dangles or (pitch < 4 and not above.leaves_room_for(line)))
 
-    if max(above.height, line.height) > 1.25 * min(above.height, line.height):
+    if max(above.height, line.height) > 1.25 * min(above.height, line.height) and not _is_cut(above):
         return False
+    if not above.dangles and (line.first[-1] == ":" or above.last.endswith("___")):
+        return False  # The lines of a form.
     # In a narrow cell the longest line is always full, though it may be one line of an address.
     wide = len(upper.words) > 3 or (
         len(upper.words) > 1 and above.edge - upper.margins[0] > 16 * above.height
@@ -157,7 +161,7 @@ def _is_inline(before: Typed | None, above: Typed, line: Typed, full: bool, near
     """Whether a line starts with a number only because the sentence happened to wrap there."""
     if not (near or jump) or not line.first[-1].isascii():
         return False
-    if _REFERRING.fullmatch(above.last) or (full and _is_cut(above)):
+    if (len(above.line.words) > 5 and _REFERRING.fullmatch(above.last)) or (full and _is_cut(above)):
         return True
     if not full:
         return False

@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 
-from functools import partial
-
+import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
 from reviewer.documents import limits
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.pdf.annotations import read_annotations
+from reviewer.documents.pages import Page
+from reviewer.documents.pdf.annotations import blanks, read_annotations
+from reviewer.documents.pdf.drawn import tick_boxes, without_struck
 from reviewer.documents.pdf.furniture import remove_furniture
 from reviewer.documents.pdf.layer import cropped_off, page_layer
 from reviewer.documents.pdf.omissions import unread_pages, unread_parts
-from reviewer.documents.pdf.opening import DAMAGE, open_pdf
+from reviewer.documents.pdf.opening import DAMAGE, DAMAGED, open_pdf
 from reviewer.documents.pdf.scans import complete
 from reviewer.documents.pdf.sheet import Sheet, lay_out
 from reviewer.documents.pdf.text import write
-from reviewer.documents.pdf.words import NO_WORDS, Remark
+from reviewer.documents.pdf.words import NO_WORDS, Box, Remark
 from reviewer.documents.sections import find_sections
 
 # MuPDF skips what it cannot parse, and only notes the fact. These are the notes that mean lost content.
@@ -48,7 +51,7 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
         try:
             missing = unread_parts(pdf, data, attachments)
         except DAMAGE as error:
-            raise Unreadable("The PDF is damaged or incomplete.") from error
+            raise Unreadable(DAMAGED) from error
     pymupdf.TOOLS.store_shrink(100)
     remove_furniture(sheets)
     text, pages, asides = write(sheets)
@@ -59,13 +62,29 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
     )
 
 
+def glimpse_pdf(data: bytes, password: str | None) -> Document:
+    """Only the sizes of the pages, which take no time to find."""
+    pdf, protected = open_pdf(data, password)
+    spans = np.empty((0, 2), np.int32)
+    with pdf:
+        try:
+            pages = tuple(Page(0, 0, *_area(page)[2:], "text", spans, NO_WORDS.boxes) for page in pdf)
+        except DAMAGE as error:
+            raise Unreadable(DAMAGED) from error
+    return Document("pdf", "", pages=pages, protected=protected)
+
+
+def _area(page: pymupdf.Page) -> Box:
+    bounds = mupdf.fz_bound_page(page.this)
+    return 0, 0, max(bounds.x1, 1), max(bounds.y1, 1)
+
+
 def _read_page(
     pdf: pymupdf.Document, index: int, ocr: bool, attachments: list[str], alive: Callable[[], None]
 ) -> Sheet:
     pymupdf.TOOLS.reset_mupdf_warnings()
     page = pdf[index]
-    bounds = mupdf.fz_bound_page(page.this)
-    area = (0, 0, max(bounds.x1, 1), max(bounds.y1, 1))
+    area = _area(page)
     layer = page_layer(page, area)
     damaged = _LOSS.search(pymupdf.TOOLS.mupdf_warnings())
     annotations = read_annotations(page, area)
@@ -75,16 +94,18 @@ def _read_page(
         remarks.append(Remark("hidden", outside))
 
     layer.pictures += [box for _, box in annotations.pictures]
-    draw = partial(_drawn, page, [stamp for stamp, _ in annotations.pictures])
+    draw = cache(partial(_drawn, page, [stamp for stamp, _ in annotations.pictures]))
     reading = complete(draw, area, layer, ocr, alive)
-    words, state = reading.own + reading.found + annotations.words, reading.state
+    own, struck = without_struck(replace(layer, words=reading.own))
+    words, state = own + reading.found, reading.state
+    words += tick_boxes(layer, draw) + blanks(annotations.empty_fields, words) + annotations.words
     if state != "pending" and (damaged or (layer.pictures and _LOSS.search(pymupdf.TOOLS.mupdf_warnings()))):
         state = "unread"
     elif state == "blank" and words:
         state = "text"
     if layer.pictures:
         pymupdf.TOOLS.store_shrink(100 if state == "ocr" else 20)  # Or decoded scans would pile up.
-    return Sheet(area[2], area[3], state, words, remarks, drawn_in_order=len(reading.own))
+    return Sheet(area[2], area[3], state, words, remarks + struck, drawn_in_order=len(own))
 
 
 def _drawn(page: pymupdf.Page, stamps: list[mupdf.PdfAnnot]) -> pymupdf.DisplayList:

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 import pymupdf
 
+from reviewer.documents.pages import PageState
 from reviewer.documents.pdf import ink
 from reviewer.documents.pdf.layer import Layer
 from reviewer.documents.pdf.legibility import (
@@ -20,9 +21,7 @@ from reviewer.documents.pdf.legibility import (
 )
 from reviewer.documents.pdf.lines import LABEL
 from reviewer.documents.pdf.ocr import recognise, recognise_any_way_up, sample, scale_for
-from reviewer.documents.pdf.sheet import State
 from reviewer.documents.pdf.words import NO_WORDS, Box, Words, centred_in
-
 
 _GLANCE = 1.25  # Pixels to the point, when only looking for writing.
 _GLANCE_PIXELS = 1_500_000
@@ -34,7 +33,7 @@ _SOME_LINES = 2500
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    state: State
+    state: PageState
     own: Words  # From the text layer.
     found: Words = NO_WORDS  # By OCR.
 
@@ -49,11 +48,12 @@ def complete(
     if not doubted and not _may_show_more(layer, [box for box in layer.pictures if box not in logos], area):
         return Reading("text" if trusted else "blank", trusted)
 
+    pasted = bool(trusted) and covered < 0.5  # As opposed to a scan, which may have a stamp.
     drawn, known = draw(), np.vstack((trusted.boxes, np.array(logos, np.float32).reshape(-1, 4)))
     glance = ink.view_of(drawn, min(_GLANCE, (_GLANCE_PIXELS / (area[2] * area[3])) ** 0.5), known, 0)
-    marks = ink.strokes(glance)
+    marks = ink.strokes(glance, faint=not pasted)
     writing = marks.sum() / _GLANCE**2
-    if writing < (_SOME_WORDS if len(trusted) > 30 and not doubted else _A_WORD):
+    if writing < (_SOME_WORDS if (pasted or len(trusted) > 30) and not doubted else _A_WORD):
         words = _without_unknown(layer.words)
         return Reading("text" if words else "blank", words)
     if not ocr:
@@ -61,7 +61,6 @@ def complete(
 
     look = partial(ink.view_of, drawn, scale_for(drawn, layer.dpi), known)
     angle = ink.slant(marks)
-    pasted = bool(trusted) and covered < 0.5
     if not pasted or angle > 45:
         found = recognise_any_way_up(look, angle, alive)
     else:  # A level picture in a page of text is the right way up.
@@ -100,7 +99,7 @@ def _sort_out(words: Words, scanned: bool) -> tuple[Words, Words]:
         and (legible_share(texts) < 0.9 or (english and english_share(texts) < 0.85))
     ):
         return NO_WORDS, words
-    if not english and legible_share(texts[:: 1 + len(texts) // 100]) < 0.6:
+    if not english and legible_share(texts[:: 1 + len(texts) // 100]) < 0.6 and english_share(texts) < 0.4:
         return NO_WORDS, words
     if not UNKNOWN.search(words.text):
         return words, NO_WORDS
@@ -118,7 +117,7 @@ def _is_better(layer: Words, found: Words) -> bool:
 
 
 def _is_clear(words: list[str]) -> bool:
-    return len(words) > 2 and legible_share(words) > 0.8 and not 0 < english_share(words) < 0.8
+    return len(words) > 2 and legible_share(words) > 0.8 and not 0 < english_share(words) < 0.88
 
 
 def _without_unknown(words: Words) -> Words:

@@ -1,21 +1,19 @@
 """One page, from its words to its rows, less what lies across it or in its side margins."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
+from reviewer.documents.pages import PageState
 from reviewer.documents.pdf.lines import Piece, Row, find_pieces, find_rows
 from reviewer.documents.pdf.words import Boxes, Mask, Remark, Words, centred_in, turned
-
-State = Literal["text", "ocr", "blank", "unread", "pending"]
 
 
 @dataclass(slots=True)
 class Sheet:
     width: float
     height: float
-    state: State
+    state: PageState
     words: Words
     remarks: list[Remark]
     # The rest is on the page turned so that its text runs level.
