@@ -23,7 +23,10 @@ def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
     window.crashes.install()
     window.show()
     QTimer.singleShot(0, window, lambda: window.start(paths))
-    gc.freeze()  # A full collection stops every thread, and need not walk the libraries each time.
+    # A full collection stops every thread. By default a long contract's highlights set one off every few
+    # decisions, though they hold no cycles, and each would walk all the libraries too.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
     return window
 
 
