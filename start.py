@@ -91,6 +91,7 @@ def install_project(development: bool) -> None:
             sys.exit("Python could not make its environment. On Debian or Ubuntu, install python3-venv.")
     if not run(PYTHON, "-m", "pip", "install", "--editable", f"{ROOT}[dev]" if development else ROOT):
         sys.exit("Reviewer was not installed: see the messages above. Run this again to carry on.")
+    run(PYTHON, "-m", "compileall", "-q", ROOT / "reviewer")  # As pip does for all but an editable install.
     STAMP.write_text(wanted, encoding="ascii")
 
 
