@@ -121,6 +121,9 @@ def _one_core_each() -> None:
 
 def _window(options: argparse.Namespace) -> int:
     _one_core_each()
+    from reviewer.app.workers import head_start
+
+    head_start()
     from reviewer.gui.main import run
 
     return run(options.paths)

@@ -1,8 +1,9 @@
 """What a Review tells its listener, from any thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reviewer.app.contract import Contract
+from reviewer.documents.document import Document
 from reviewer.matter.files import FileEntry
 
 
@@ -10,6 +11,15 @@ from reviewer.matter.files import FileEntry
 class FilesChanged:
     changed: tuple[FileEntry, ...]  # New ones too.
     removed: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Glimpsed:
+    """The pages of the current file, a PDF, which can be drawn while its words are still being read."""
+
+    file: FileEntry
+    document: Document
+    original: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -49,4 +59,4 @@ class Crashed:
     error: BaseException
 
 
-Event = FilesChanged | Shown | Progress | UndoChanged | Notice | Crashed
+Event = FilesChanged | Glimpsed | Shown | Progress | UndoChanged | Notice | Crashed

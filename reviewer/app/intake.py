@@ -41,7 +41,8 @@ class Intake:
     def __init__(self, keeper: Keeper, pipeline: Pipeline, model: str, tell: Callable[[Event], None]) -> None:
         self.passwords: dict[str | None, str] = {}  # By document, in memory only.
         self.jobs = Jobs(pipeline.lanes, self._work, tell)
-        self._keeper, self._pipeline, self._model, self._tell = keeper, pipeline, model, tell
+        self.pipeline = pipeline
+        self._keeper, self._model, self._tell = keeper, model, tell
         self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
         self._making_lock = threading.Lock()
 
@@ -137,7 +138,7 @@ class Intake:
             self.jobs.report(job, f"Finding clauses in {name}", start + share * (1 - start), give_way=True)
 
         report(0)
-        scan = self._pipeline.scan(reviewed.document, report, job.all_cores)
+        scan = self.pipeline.scan(reviewed.document, report, job.all_cores)
         self._keeper.do(lambda matter: matter.keep_scan(reviewed, self._model, scan))
 
     def _read(
@@ -150,7 +151,7 @@ class Intake:
         urgent: bool,
     ) -> Reviewed:
         name = self._keeper.matter.file(file_id).name
-        document = self._pipeline.read(original.require(), name, password, ocr, progress, urgent)
+        document = self.pipeline.read(original.require(), name, password, ocr, progress, urgent)
         return self._keeper.do(lambda matter: matter.keep_text(str(original.document), document, password))
 
     def _progress(self, job: Job, activity: str, start: float, end: float) -> Progress:

@@ -65,6 +65,9 @@ class Pipeline:
         finally:
             self._turns.release()
 
+    def glimpse(self, data: bytes) -> Document | None:
+        return self._workers.glimpse(data)
+
     def model(self, all_cores: bool) -> "Model":
         """A folder goes fastest with a core to each file, and one file with all of them."""
         threads = self.lanes if all_cores else 1

@@ -116,10 +116,11 @@ class Review:
     def file(self, file_id: int) -> FileEntry | None:
         return self._keeper.matter.files.get(file_id)
 
-    def add(self, paths: Iterable[Path]) -> "Future[list[int]]":
-        return self._finder.submit(self._add, [matters.absolute(path) for path in paths])
+    def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
+        """With `show`, the first that can be read becomes current, and is read before the rest start."""
+        return self._finder.submit(self._add, [matters.absolute(path) for path in paths], show=show)
 
-    def _add(self, paths: list[Path], only: str = "") -> list[int]:
+    def _add(self, paths: list[Path], only: str = "", show: bool = False) -> list[int]:
         found = []
         for each in find_sources(paths):
             if self._closed:
@@ -131,7 +132,13 @@ class Review:
             raise UserError("There are no files there to review.")
         ids = self._keeper.do(lambda matter: matter.add(found))
         # Finished files go too, and are read again only if they have changed.
-        self._intake.jobs.add(each for each in ids if (file := self.file(each)) and not file.problem)
+        wanted = [each for each in ids if (file := self.file(each)) and not file.problem]
+        if show and not self._closed:
+            first, *rest = wanted or ids[:1]
+            self.show(first)
+            self._watch(self._opener.submit(self._intake.jobs.add, rest))
+        else:
+            self._intake.jobs.add(wanted)
         return ids
 
     def retry(self, file_id: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from reviewer.app.contract import Contract
-from reviewer.app.events import Event, Shown
+from reviewer.app.events import Event, Glimpsed, Shown
 from reviewer.app.intake import Intake, Original
 from reviewer.app.keeper import Keeper
 from reviewer.cascade.card import Card
@@ -41,7 +41,12 @@ class Screen:
         with self._intake.guarded(file_id):
             if self._keeper.matter.file(file_id).state != "failed":
                 original = self._intake.original(file_id)
-                if self._keeper.matter.file(file_id).state != "locked":
+                file = self._keeper.matter.file(file_id)
+                if file.state == "waiting" and original.data:
+                    pages = self._intake.pipeline.glimpse(original.data)
+                    if pages and self.current == file_id:
+                        self._tell(Glimpsed(file, pages, original.data))
+                if file.state != "locked":
                     # The name keeps it in memory until it has been shown.
                     _reviewed = self._intake.text(file_id, original, stop_if_left, urgent=True)
 

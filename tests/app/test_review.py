@@ -10,7 +10,7 @@ import pymupdf
 import pytest
 
 from reviewer.app import matters, pipeline
-from reviewer.app.events import Crashed, Notice, Progress, Shown
+from reviewer.app.events import Crashed, Glimpsed, Notice, Progress, Shown
 from reviewer.app.review import open_review
 from reviewer.cascade.card import Card, ClauseType, write_card
 from reviewer.cascade.findings import Finding, Scan
@@ -141,6 +141,17 @@ def test_a_document_is_readable_before_its_scan_and_nothing_is_not_found_yet(win
     window.model.go.set()
     listing = window.shown(file).at(90)
     assert ([each.clause for each in listing.not_found], listing.caveat) == (["Insurance"], "")
+
+
+def test_a_pdf_s_pages_come_before_its_words_and_the_other_files_follow(window, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(data := pdf_of(LAW))
+    write(tmp_path, "b.txt")
+    first, second = window.review.add([tmp_path], show=True).result(WAIT)
+    glimpse = window.wait(Glimpsed)
+    assert (glimpse.file.id, glimpse.original, len(glimpse.document.pages)) == (first, data, 1)
+    assert window.shown(first).document.text == LAW
+    while window.review.file(second).state != "scanned":
+        window.wait(object)
 
 
 def test_the_document_on_screen_goes_first(window, tmp_path):
