@@ -134,9 +134,8 @@ class Review:
         # Finished files go too, and are read again only if they have changed.
         wanted = [each for each in ids if (file := self.file(each)) and not file.problem]
         if show and not self._closed:
-            first, *rest = wanted or ids[:1]
-            self.show(first)
-            self._watch(self._opener.submit(self._intake.jobs.add, rest))
+            self.show((wanted or ids)[0])
+            self._watch(self._opener.submit(self._intake.jobs.ensure, wanted))
         else:
             self._intake.jobs.add(wanted)
         return ids
