@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QToolTip, QWidget
 from reviewer.gui.viewer.page_area import PageArea
 
 CLEAR = 5  # Pixels between the bar and the highlight.
-FURTHEST = 24
+FURTHEST = 9  # Any further, and it would seem to belong to the next clause.
 
 
 def place_beside(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view: QSize) -> QPoint | None:

@@ -120,7 +120,7 @@ class DocumentView(QWidget):
         password: str | None = None,
         position: int = 0,
     ) -> None:
-        """`data` is a PDF's own bytes. Without them its text is shown, and it is for the caller to say why."""
+        """`data` is a PDF's own bytes. Without them its text is shown, and the caller says why."""
         self.document, self._name, self._pages_lost = document, name, False
         self._has_pages = bool(document and document.pages and data is not None)
         self.pictures.open(data if self._has_pages else None, password)
