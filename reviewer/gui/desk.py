@@ -33,6 +33,7 @@ class Desk(QObject):
     matter_changed = Signal()
     files_changed = Signal()
     contract_changed = Signal()  # Another file, or a new snapshot of the same one.
+    glimpsed = Signal(object)  # The pages of a PDF, ahead of its contract.
     setting_changed = Signal()
     filter_changed = Signal()
     listing_changed = Signal()
@@ -163,14 +164,13 @@ class Desk(QObject):
             self.review = None
 
     def add(self, paths: list[Path]) -> None:
-        def show_first(ids: list[int]) -> None:
-            fresh = set(ids)
-            entries = [each for each in self.files if each.id in fresh]
-            self.show(next((each.id for each in entries if each.state != "failed"), ids[0]))
+        def show_first(_: list[int]) -> None:
+            if self.review and self.review.current is not None:
+                self.show(self.review.current)
             self.added.emit()
 
         if self.review and paths:
-            self.when_done(self.review.add(paths), "Nothing was added.", show_first)
+            self.when_done(self.review.add(paths, show=True), "Nothing was added.", show_first)
 
     @property
     def file_id(self) -> int | None:
@@ -217,7 +217,9 @@ class Desk(QObject):
     def _see(self, file: FileEntry | None, contract: Contract | None) -> None:
         arriving = contract is not None and self.contract is None
         self.file, self.contract = file, contract
-        wanted = self._wanted if arriving else None
+        wanted = None
+        if arriving:
+            wanted, self._wanted = self._wanted, None
         if contract and arriving:
             self.key = wanted or (contract.place or {}).get("key")
         if not self.highlight:
@@ -240,8 +242,13 @@ class Desk(QObject):
         if source is not self._source:
             return
         match event:
-            case events.Shown() if event.file.id == self.file_id:
-                self._see(event.file, event.contract)
+            case events.Shown() | events.Glimpsed() if self.review and event.file.id == self.review.current:
+                if event.file.id != self.file_id:  # It was just added, and is ready before word of that.
+                    self._see(event.file, None)
+                if isinstance(event, events.Shown):
+                    self._see(event.file, event.contract)
+                elif not self.contract:
+                    self.glimpsed.emit(event)
             case events.FilesChanged():
                 self._files_stale = True
                 if self.file_id in event.removed:

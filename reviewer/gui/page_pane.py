@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from reviewer.app.events import Glimpsed
 from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.decision_bar import DecisionBar
@@ -37,6 +38,7 @@ class PagePane(QWidget):
         view.set_action_bar(self.bar)
 
         desk.contract_changed.connect(self._show_contract)
+        desk.glimpsed.connect(self._show_glimpse)
         desk.listing_changed.connect(self._show_highlights)
         desk.current_changed.connect(self._show_current)
         view.highlight_clicked.connect(lambda key: desk.choose(key, reveal=False))
@@ -60,7 +62,14 @@ class PagePane(QWidget):
         notices = [contract.notice, "" if contract.file.english else NOT_ENGLISH] if contract else []
         self.notice.say(" ".join(filter(None, notices)))
         view.commands.find.setEnabled(contract is not None)
-        front = view if contract else self.unopened
+        self._bring_forward(view if contract else self.unopened)
+
+    def _show_glimpse(self, glimpse: Glimpsed) -> None:
+        self._file_id, self._original = glimpse.file.id, glimpse.original
+        self._view.show_document(glimpse.document, glimpse.file.name, glimpse.original)
+        self._bring_forward(self._view)
+
+    def _bring_forward(self, front: QWidget) -> None:
         self._stack.setCurrentWidget(front)
         self.setFocusProxy(front)
 
@@ -94,7 +103,7 @@ class PagePane(QWidget):
 
     def remember_place(self) -> None:
         desk = self._desk
-        if desk.review and self._file_id is not None:
+        if desk.review and desk.contract and self._file_id is not None:
             desk.review.remember_place(self._file_id, {"position": self._view.position(), "key": desk.key})
 
     def _fill_menu(self, menu: QMenu, key: str | None) -> None:

@@ -1,9 +1,11 @@
 import shutil
+import threading
 import zipfile
 
 import pymupdf
 from PySide6.QtCore import Qt
 
+from reviewer.app.pipeline import Pipeline
 from reviewer.documents.document import Document
 from reviewer.gui.welcome import SAMPLE
 from tests.gui.lawyer import button_in, words_in
@@ -64,7 +66,7 @@ def test_a_cancelled_scan_never_looks_like_nothing_found_and_resumes(lawyer, fin
 
 def test_unread_text_is_marked_wherever_not_found_would_be(lawyer, supply, monkeypatch):
     partial = Document("txt", "Some words.", warnings=("Page 4 could not be read.",), unread=True)
-    monkeypatch.setattr("reviewer.app.pipeline.Pipeline.read", lambda *_, **__: partial)
+    monkeypatch.setattr(Pipeline, "read", lambda *_, **__: partial)
     lawyer.open(supply)
     assert lawyer.files == ["Supply.txt, Page 4 could not be read."]
     assert lawyer.clauses == ["Not found in the part that was read, 8"]
@@ -159,3 +161,17 @@ def test_a_restart_comes_back_to_the_same_file_and_place(lawyer, supply):
     view = lawyer.window.view
     assert (lawyer.desk.key, view.zoom, view.document.page_at(view.position())) == before
     assert lawyer.window.outline.isVisible()
+
+
+def test_a_pdfs_pages_show_while_its_words_are_still_being_read(lawyer, monkeypatch):
+    reader, read = threading.Event(), Pipeline.read
+    monkeypatch.setattr(Pipeline, "read", lambda *details: reader.wait(30) and read(*details))
+    lawyer.start(SAMPLE)
+    view = lawyer.window.view
+    lawyer.wait(lambda: view.isVisible() and view.pictures.of_page(0))
+    assert "has not been searched" in words_in(lawyer.window.clauses)
+    assert not view.commands.find.isEnabled()
+    reader.set()
+    lawyer.wait_for_scan()
+    assert "Larkfield" in view.document.text
+    assert len(lawyer.painted) == 8
