@@ -39,7 +39,11 @@ def notes_for(aside: Aside) -> list[Note]:
 
 def page_note(page: Page, number: int) -> Note | None:
     if page.state == "unread":
-        return Note(f"Page {number} could not be read.", "It was not searched: read it yourself.", "alarm")
+        return Note(
+            f"Page {number} could not be read.",
+            "Words on it may have been missed: read it yourself.",
+            "alarm",
+        )
     if page.state == "pending":
         return Note(f"Page {number} is a scan, waiting to be read.", "It has not been searched yet.", "alarm")
     return None

@@ -25,6 +25,7 @@ from reviewer.gui.viewer.strip import Strip
 
 NO_PAGES = "The pages could not be drawn, so this is the text that was read from them."
 TRACKED = "This file has tracked changes. It is read as if they were accepted."
+STRUCK = "Words that are struck through are read as deleted, and were not searched."
 KEYS_HINT = "Shift and the arrows select. F7 goes to the other end. Esc stops."
 
 
@@ -52,6 +53,7 @@ class DocumentView(QWidget):
         self._bar = BarSlot(self.area)
         self.peek = Peek(self.area)
         self._background = Background(self)
+        self._soon = QTimer(self, singleShot=True, interval=40)  # Lets the first page be painted first.
         self._pause = QTimer(self, singleShot=True, interval=300)
         self.setFocusProxy(self.area)
         self.setMinimumSize(340, 240)  # Or a notice or the find bar would push the other panes about.
@@ -81,6 +83,7 @@ class DocumentView(QWidget):
         area.moved.connect(self._describe)
         area.moved.connect(self._pause.start)
         self._pause.timeout.connect(self._paused)
+        self._soon.timeout.connect(self._find_links)
         self.strip.highlight_clicked.connect(self.highlight_clicked)
         self.find_bar.changed.connect(self._repaint)
         self.pictures.arrived.connect(area.viewport().update)
@@ -105,10 +108,12 @@ class DocumentView(QWidget):
     @property
     def busy(self) -> bool:
         """Whether pages, links or matches are still on their way."""
-        return self.pictures.busy or self._background.busy or self.find_bar.background.busy
+        jobs = (self.pictures, self._background, self.find_bar.background)
+        return self._soon.isActive() or any(job.busy for job in jobs)
 
     def shut_down(self) -> None:
         self._pause.stop()
+        self._soon.stop()
         self._background.cancel()
         self.pictures.shut_down()
 
@@ -151,14 +156,15 @@ class DocumentView(QWidget):
     def _lay_out(self) -> None:
         document, changes = self.document, self.commands.show_changes
         tracked = bool(document and any(aside.kind in ("inserted", "deleted") for aside in document.asides))
-        changes.setEnabled(tracked)
+        changes.setEnabled(tracked and not self._has_pages)  # A PDF's pages show their own.
         self.area.text = document.text if document else ""
         if not document:
             self.notice.say([], False)
             self.area.set_sheet(None)
             return
         missing = [NO_PAGES] if self._pages_lost else []
-        self.notice.say(missing + list(document.warnings) + ([TRACKED] if tracked else []), tracked)
+        changed = [STRUCK if document.pages else TRACKED] if tracked else []
+        self.notice.say([*missing, *document.warnings, *changed], changes.isEnabled())
         if self._has_pages:
             self.area.set_sheet(PdfSheet(document, self.pictures))
         else:
@@ -181,12 +187,15 @@ class DocumentView(QWidget):
     def _read(self) -> None:
         self._trail.clear()
         self._background.cancel()
-        if document := self.document:
-            self._background.run(lambda: find_references(document), self._take_links)
+        self._soon.start()
         self.area.setAccessibleName(f"Contract: {self._name}" if self._name else "Contract")
-        self.find_bar.set_document(document)
+        self.find_bar.set_document(self.document)
         self.document_changed.emit()
         self._repaint()
+
+    def _find_links(self) -> None:
+        if document := self.document:
+            self._background.run(lambda: find_references(document), self._take_links)
 
     def _take_links(self, references: tuple[Reference, ...]) -> None:
         self.area.overlay.links = Links(references)

@@ -7,14 +7,14 @@ import pymupdf
 import pytest
 from PySide6.QtCore import QPointF
 
-from reviewer.documents.document import Document
+from reviewer.documents.document import Aside, Document
 from reviewer.documents.pages import Page
 from reviewer.documents.read import read_document
 from reviewer.gui.viewer import pictures
 from reviewer.gui.viewer.colours import LIGHT, wash
 from reviewer.gui.viewer.highlights import Highlight
 from reviewer.gui.viewer.pdf_sheet import PdfSheet
-from reviewer.gui.viewer.view import NO_PAGES
+from reviewer.gui.viewer.view import NO_PAGES, STRUCK
 
 LINES = [
     "The cap applies to all claims made under this agreement",
@@ -123,6 +123,13 @@ def test_a_page_that_was_not_read_is_marked_and_a_search_says_so(screen, state):
     assert screen.view.find_bar.count.text() == "Not found in what could be read"
     screen.show(screen.view.document)
     assert screen.where(LIGHT.alarm).any()
+
+
+def test_a_redline_says_that_struck_words_were_not_searched(screen):
+    document = screen.show_pdf(LINES)
+    screen.view.update_document(replace(document, asides=(Aside("deleted", "never", 4, 4),)))
+    assert screen.view.notice.label.text() == STRUCK
+    assert not screen.view.commands.show_changes.isEnabled()
 
 
 def test_a_protected_file_is_drawn_with_its_password(screen):
