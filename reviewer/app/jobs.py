@@ -30,7 +30,7 @@ class Jobs:
         self._waiting: dict[int, None] = {}
         self._running: dict[int, Job] = {}
         self._first: int | None = None
-        self._done = 0
+        self._done = self._holds = 0
         self._told = 0.0
         self._closed = False
 
@@ -70,9 +70,15 @@ class Jobs:
             self._closed = True
             self.cancel()
 
-    def wait(self, timeout: float | None = None) -> bool:
+    def hold(self) -> None:
+        """No file is started until `release`."""
         with self._changed:
-            return self._changed.wait_for(lambda: not self._running, timeout)
+            self._holds += 1
+
+    def release(self) -> None:
+        with self._changed:
+            self._holds -= 1
+            self._dispatch()
 
     def report(self, job: Job, activity: str, fraction: float, give_way: bool = False) -> None:
         """Raises Cancelled. With `give_way`, waits while the file on screen can use this core."""
@@ -92,7 +98,7 @@ class Jobs:
         )
 
     def _dispatch(self) -> None:
-        while (file_id := self._next()) is not None:
+        while not self._holds and (file_id := self._next()) is not None:
             del self._waiting[file_id]
             job = self._running[file_id] = Job(file_id)
             threading.Thread(target=self._run, args=(job,), name="scan").start()

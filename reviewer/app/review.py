@@ -134,8 +134,10 @@ class Review:
         # Finished files go too, and are read again only if they have changed.
         wanted = [each for each in ids if (file := self.file(each)) and not file.problem]
         if show and not self._closed:
+            self._intake.jobs.hold()
+            self._intake.jobs.add(wanted)
             self.show((wanted or ids)[0])
-            self._watch(self._opener.submit(self._intake.jobs.ensure, wanted))
+            self._watch(self._opener.submit(self._intake.jobs.release))
         else:
             self._intake.jobs.add(wanted)
         return ids
@@ -203,6 +205,8 @@ class Review:
         self._screen.current = file_id
         self._remember({"current": file_id})
         self._intake.jobs.put_first(file_id)
+        if (file := self.file(file_id)) and self._intake.has_work(file):
+            self._intake.jobs.ensure([file_id])
         if not self._closed:
             self._watch(self._opener.submit(self._screen.open, file_id))
 

@@ -36,12 +36,15 @@ class Screen:
             if self.current != file_id:
                 raise Cancelled
 
-        files, original = self._keeper.matter.files, Original(None)
+        original = Original(None)
         stop_if_left()
         with self._intake.guarded(file_id):
-            if self._keeper.matter.file(file_id).state != "failed":
+            listed = self._keeper.matter.file(file_id)
+            if listed.state != "failed":
                 original = self._intake.original(file_id)
                 file = self._keeper.matter.file(file_id)
+                if listed.document not in (None, file.document):  # It has changed on the disk.
+                    self._intake.jobs.add([file_id])
                 if file.state == "waiting" and original.data:
                     pages = self._intake.pipeline.glimpse(original.data)
                     if pages and self.current == file_id:
@@ -55,9 +58,6 @@ class Screen:
             self.refresh(matter)
 
         self._keeper.do(present)
-        stop_if_left()
-        if (file := files.get(file_id)) and self._intake.has_work(file):
-            self._intake.jobs.ensure([file_id])
 
     def refresh(self, matter: Matter) -> None:
         """Runs on the matter's thread after every change."""

@@ -146,12 +146,20 @@ def test_a_document_is_readable_before_its_scan_and_nothing_is_not_found_yet(win
 def test_a_pdf_s_pages_come_before_its_words_and_the_other_files_follow(window, tmp_path):
     (tmp_path / "a.pdf").write_bytes(data := pdf_of(LAW))
     write(tmp_path, "b.txt")
-    first, second = window.review.add([tmp_path], show=True).result(WAIT)
+    first, _ = window.review.add([tmp_path], show=True).result(WAIT)
     glimpse = window.wait(Glimpsed)
     assert (glimpse.file.id, glimpse.original, len(glimpse.document.pages)) == (first, data, 1)
     assert window.shown(first).document.text == LAW
-    while window.review.file(second).state != "scanned":
-        window.wait(object)
+    assert window.finish()["b.txt"].state == "scanned"
+
+
+def test_adding_can_be_cancelled_at_once(window, tmp_path):
+    window.model.go.clear()
+    files = window.review.add([write(tmp_path, name) for name in ("a.txt", "b.txt")], show=True).result(WAIT)
+    assert window.review.progress.running
+    window.review.cancel()
+    window.shown(files[0], "read")
+    assert (window.review.progress.running, window.review.unfinished) == (False, files)
 
 
 def test_the_document_on_screen_goes_first(window, tmp_path):
