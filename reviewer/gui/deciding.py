@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -37,6 +38,8 @@ class Deciding(QObject):
         super().__init__(window)
         self._window, self._desk, self._commands = window, desk, commands
         self._unsaved: list[str] = []  # Still shown as undecided, but not to be offered again.
+        self._first_lost: str | None = None
+        self._drafts: dict[tuple[Path, int, str], str] = {}  # Notes that could not be saved.
         c = commands
         for action, change in (
             (c.accept, partial(self._decide, "accepted", False)),
@@ -111,6 +114,8 @@ class Deciding(QObject):
         def settle() -> None:
             for key in keys:
                 self._unsaved.remove(key)
+            if not self._unsaved:
+                self._first_lost = None
             self._name_undo()
 
         def saved(change: Change) -> None:
@@ -120,8 +125,10 @@ class Deciding(QObject):
             desk.said.emit(f"Saved: {change.label}. {self._all_done()}")
 
         def lost() -> None:
+            # Back to the first of a run of decisions that were lost, so that none is passed over.
+            self._first_lost = self._first_lost or current.key
+            desk.show(file_id, self._first_lost)
             settle()
-            desk.show(file_id, current.key)
 
         desk.when_done(review.decide(file_id, keys, state), NOT_SAVED, saved, lost)
         self._name_undo()
@@ -191,11 +198,19 @@ class Deciding(QObject):
         dialogs.TypePicker(self._window, "Change type", quote, review.card.types, change).open()
 
     def _note(self, review: Review, file_id: int, current: Highlight) -> None:
+        about = review.path, file_id, current.key
+
         def write(note: str) -> None:
             if note != current.note:
-                saving(self._desk, review.set_note(file_id, current.key, note))
+                edit = review.set_note(file_id, current.key, note)
+                edit.add_done_callback(
+                    lambda _: self._drafts.update({about: note} if edit.exception() else {})
+                )
+                saving(self._desk, edit)
 
-        dialogs.ask_note(self._window, current.clause, current.note, write)
+        dialogs.ask_note(
+            self._window, wording.spelled(current.clause), self._drafts.pop(about, current.note), write
+        )
 
     def _correct_value(self, review: Review, file_id: int, current: Highlight) -> None:
         def correct(value: str) -> None:

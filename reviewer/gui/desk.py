@@ -58,7 +58,7 @@ class Desk(QObject):
         self.filter = Filter()
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
         self._source = object()  # Marks the events of the open matter, so that a closed one's cannot land.
-        self._opening: Future[Review] | None = None
+        self.opening: Future[Review] | None = None
         self._prepared: tuple[Contract, int, Listing] | None = None
         self._files_stale = False
         self._inbox: deque[Callable[[], object]] = deque()
@@ -123,13 +123,13 @@ class Desk(QObject):
         otherwise: Callable[[], object] | None = None,
     ) -> None:
         """The matter that is open stays so until the new one has opened."""
-        if self._opening:
+        if self.opening:
             return
         source = object()
-        self._opening = opener(partial(self._listen, source))
+        self.opening = opener(partial(self._listen, source))
 
         def opened(review: Review) -> None:
-            self._opening = None
+            self.opening = None
             self._let_go()
             self.review, self._source, self.setting = review, source, review.setting
             self.set_filter(Filter(**review.view.get("filter", {})))
@@ -143,16 +143,16 @@ class Desk(QObject):
             self.progressed.emit()
 
         def failed() -> None:
-            self._opening = None
+            self.opening = None
             if otherwise:
                 otherwise()
 
-        self.when_done(self._opening, "The matter was not opened.", opened, failed)
+        self.when_done(self.opening, "The matter was not opened.", opened, failed)
 
     def close(self) -> None:
-        if self._opening and not self._opening.exception():
-            self._opening.result().close()
-        self._opening = None
+        if self.opening and not self.opening.exception():
+            self.opening.result().close()
+        self.opening = None
         self._let_go()
         self._inbox.clear()
 

@@ -160,6 +160,7 @@ def choose_paths(
     dialog = QFileDialog(parent, title, folder, kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ReadOnly)  # Qt's own dialog could otherwise delete a contract.
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
     dialog.open()

@@ -9,7 +9,7 @@ from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.icons import icon
-from reviewer.gui.parts import Line, column, label
+from reviewer.gui.parts import Line, button, column, label, row, tooltip
 from reviewer.gui.rows import Row, RowList, Tone
 from reviewer.matter.files import FileEntry
 
@@ -67,9 +67,12 @@ class FilePane(QWidget):
         self._followed: int | None = None
         self.list = RowList("Files in this matter", self._describe)
         self.name, self.summary = Line("strong"), label(role="muted", wrap=True)
-        self.setLayout(
-            column(column(self.name, self.summary, gap=1, margins=(10, 6, 6, 6)), self.list, gap=0)
-        )
+        self._name_it = button("Name…", commands.rename_matter.trigger)
+        self._name_it.setAccessibleName("Name this matter")
+        self._name_it.setFlat(True)
+        heading = row(self.name, self._name_it)
+        heading.setStretch(0, 1)
+        self.setLayout(column(column(heading, self.summary, gap=1, margins=(10, 6, 6, 6)), self.list, gap=0))
         self.setFocusProxy(self.list)
 
         self.list.chosen.connect(lambda number: desk.show(self._files[number].id))
@@ -107,6 +110,8 @@ class FilePane(QWidget):
         self._commands.previous_file.setEnabled(bool(current))
         self._commands.next_file.setEnabled(current is not None and current + 1 < len(files))
         self.name.setText(desk.review.name if desk.review else "")
+        self.name.setToolTip(tooltip(self.name.text()))
+        self._name_it.setVisible(desk.review is not None and desk.review.untitled)
         troubles = {
             "not read": sum(file.state == "failed" for file in files),
             "locked": sum(file.state == "locked" for file in files),

@@ -74,6 +74,7 @@ def show_accuracy(parent: QWidget, card: Card, setting: int) -> None:
 def show_about(parent: QWidget) -> None:
     picture = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
     picture.setPixmap(application_icon().pixmap(64))
+    picture.setFixedWidth(64)
     paragraphs = (
         "It suggests clauses for a lawyer to review, and it misses some. It does not give legal advice. "
         "Nothing that you open leaves this computer.",

@@ -58,25 +58,21 @@ class Opening(QObject):
     def open_paths(self, paths: list[Path]) -> None:
         """Opens the matter among them, if there is one, and adds the rest to whichever is then open."""
         desk = self._desk
+        if desk.opening:
+            desk.opening.add_done_callback(lambda _: desk.post(partial(self.open_paths, paths)))
+            return
         matters = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
         files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
         add = partial(desk.add, files)
         if len(matters) > 1:
-            dialogs.tell(self._window, "One matter is open at a time.", f"Only {matters[0].name} is opened.")
+            desk.noticed.emit(f"One matter is open at a time, so only {matters[0].name} was opened.")
         if matters and not (desk.review and desk.review.path.resolve() == matters[0].resolve()):
-            desk.open_matter(partial(self._open_review, matters[0]), add, self._fall_back)
+            # If it will not open, the files that were meant for it go nowhere else.
+            desk.open_matter(partial(self._open_review, matters[0]), add, lambda: self.open_paths([]))
         elif desk.review:
             add()
         else:
-            desk.open_matter(
-                partial(self._open_review, None, paths=files), add, partial(self._fall_back, files)
-            )
-
-    def _fall_back(self, files: list[Path] | None = None) -> None:
-        """A matter that will not open is left as it is, and the window gets an empty one to work in."""
-        if not self._desk.review:
-            create = partial(self._open_review, new_matter_path(), create=True)
-            self._desk.open_matter(create, partial(self._desk.add, files or []))
+            desk.open_matter(partial(self._open_review, None, paths=files), add)
 
     def _ask_new(self) -> None:
         def create(name: str) -> None:

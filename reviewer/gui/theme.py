@@ -68,6 +68,8 @@ QLabel[role="title"] {{ font-size: {title}pt; font-weight: 600; }}
 QPushButton {{ background: {c.button}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px 10px; }}
 QPushButton:hover {{ background: {c.hover}; }}
 QPushButton:focus {{ border-color: {c.accent}; }}
+QPushButton:flat {{ background: transparent; color: {c.accent}; padding: 0 4px; }}
+QPushButton:flat:!focus {{ border-color: transparent; }}
 QPushButton:disabled {{ background: transparent; }}
 QPushButton:default {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
 QPushButton:default:focus {{ border-color: {c.text}; }}

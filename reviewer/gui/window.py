@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QMainWindow,
+    QMessageBox,
     QSplitter,
     QStackedWidget,
     QTabWidget,
@@ -85,8 +86,8 @@ class MainWindow(QMainWindow):
         desk.contract_changed.connect(self._show_title)
         desk.contract_changed.connect(self._offer_password)
         desk.added.connect(self._focus_contract)
-        desk.noticed.connect(self.trouble.say)
-        desk.refused.connect(lambda heading, cause: dialogs.tell(self, heading, cause))
+        desk.noticed.connect(self._notice)
+        desk.refused.connect(self._refuse)
         desk.crashed.connect(self.crashes.report)
         self.files.entered.connect(self._focus_contract)
         c.quit.triggered.connect(self.close)
@@ -109,6 +110,16 @@ class MainWindow(QMainWindow):
             self.top_bar.setVisible(screen is self.panes)
             self.screens.setCurrentWidget(screen)
             (self.clauses if screen is self.panes else screen).setFocus()
+
+    def _refuse(self, heading: str, cause: str) -> None:
+        self._show_screen()  # Still blank if it was the first matter that would not open.
+        # Keys pressed ahead of a full disk all fail alike, and one message tells of them all.
+        if not any(box.isVisible() and box.text().endswith(cause) for box in self.findChildren(QMessageBox)):
+            dialogs.tell(self, heading, cause)
+
+    def _notice(self, message: str) -> None:
+        earlier = [line for line in self.trouble.words.text().splitlines() if line != message]
+        self.trouble.say("\n".join([*earlier[-2:], message]))
 
     def _show_title(self) -> None:
         review, file = self.desk.review, self.desk.file

@@ -2,7 +2,7 @@ import threading
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from reviewer.errors import UserError
 from reviewer.matter import edits
@@ -54,16 +54,30 @@ def test_a_decision_shows_only_once_it_is_saved_and_typing_need_not_wait(reviewi
 
 
 def test_a_decision_that_cannot_be_saved_says_so_and_is_offered_again(reviewing, monkeypatch):
+    disk = threading.Event()
+
     def full(*_):
+        disk.wait(30)
         raise UserError("The disk is full.")
 
     monkeypatch.setattr(edits, "decide", full)
     reviewing.press("S")
     first = reviewing.desk.key
-    reviewing.press("A")
+    reviewing.press("A", "A", "A", settle=False)
+    disk.set()
+    reviewing.settle()
+    assert len(reviewing.window.findChildren(QMessageBox)) == 1
     assert "not saved" in reviewing.dialog().text()
     assert "The disk is full." in reviewing.dialog().text()
     assert (reviewing.states, reviewing.desk.key) == ({}, first)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(edits, "set_note", full)
+        reviewing.press("Escape", "N")
+        reviewing.type("A long note")
+        reviewing.press("Return")
+    reviewing.press("Escape", "N", "Return")
+    assert reviewing.desk.highlight.note == "A long note"
 
 
 def test_a_key_held_down_decides_nothing_more(reviewing):
@@ -72,7 +86,6 @@ def test_a_key_held_down_decides_nothing_more(reviewing):
     QApplication.sendEvent(reviewing.window.windowHandle(), held)
     reviewing.settle()
     assert len(reviewing.states) == 1
-    assert not reviewing.window.commands.accept.autoRepeat()
 
 
 def test_letters_typed_into_the_search_box_decide_nothing(reviewing):

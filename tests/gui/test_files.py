@@ -175,3 +175,10 @@ def test_a_pdfs_pages_show_while_its_words_are_still_being_read(lawyer, monkeypa
     lawyer.wait_for_scan()
     assert "Larkfield" in view.document.text
     assert len(lawyer.painted) == 8
+
+
+def test_starting_on_a_matter_that_will_not_open_leaves_a_window_to_work_in(lawyer, supply, tmp_path):
+    lawyer.start(tmp_path / "Gone.reviewer", supply)
+    assert "Gone.reviewer" in lawyer.dialog().text()
+    assert lawyer.window.welcome.isVisible()
+    assert not (tmp_path / "Gone.reviewer").exists()
