@@ -251,10 +251,10 @@ class Desk(QObject):
                     self.glimpsed.emit(event)
             case events.FilesChanged():
                 self._files_stale = True
-                if self.file_id in event.removed:
+                if self.file and (gone := self.file.id) in event.removed:
                     self._see(None, None)
-                    if self.files:
-                        self.show(self.files[0].id)
+                    if ids := [each.id for each in self.files]:
+                        self.show(next((each for each in ids if each > gone), ids[-1]))
             case events.Progress():
                 self.progressed.emit()
             case events.UndoChanged():

@@ -100,6 +100,10 @@ class Selecting(QFrame):
             return
 
         def add(clause: str) -> None:
+            if self._view.document is not contract.document:  # Its offsets would now index other words.
+                cause = "More of this file was read while you were choosing. Select the words again."
+                self._desk.refused.emit("The clause was not marked.", cause)
+                return
             self._view.clear_selection()
             saving(self._desk, review.add_clause(contract.file.id, clause, start, end), new=True)
 
