@@ -24,7 +24,7 @@ _MARKER = re.compile(
     )\s*""",
     re.VERBOSE,
 )
-_PARAGRAPH = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*(?=[A-Z])")
+_PARAGRAPH = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*")
 _CITING = re.compile(
     r"(?:\b(?:sections?|clauses?|articles?|paragraphs?|schedules?|exhibits?|no\.|through|to|in|of|under)|[§,$&])$",
     re.IGNORECASE,

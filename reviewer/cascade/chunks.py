@@ -1,0 +1,124 @@
+"""Cuts a document into the sentences, list items and headings that models score."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from reviewer.documents.document import Document, Section
+
+LONGEST = 1200  # Characters.
+_PASSAGE = 2500  # An unnumbered run of text is cut into passages of about this many characters.
+
+# What a plain copy keeps of its pages: their numbers, and the footer that EDGAR's viewers print.
+_FURNITURE = re.compile(
+    r"(?:\n\s*?\n|\s{3})[^\S\n]*(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)? ?[-–]?|Source: [^\n]{1,120}/\d{4})"
+    r"(?=[^\S\n]*\n[^\S\n]*\n)"
+)
+_RULE = re.compile(r"(?P<line>[-=]{4,}|(?<=___)_+|(?<=\.\.\.)\.+)")  # Underlining, long blanks and leaders.
+_BREAK = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[]*[^\W\d_a-z]|[•·●])|\n[^\S\n]*\n\s*|\s(?=[•●])""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Za-z]\.)*[A-Za-z]|\b(?i:no|nos|mr|mrs|ms|dr|st|sec|art|vs|jr|sr|cf|approx|attn|ave|reg|pty|pte))$"
+)
+_COMPANY = re.compile(r"\b(?i:inc|ltd|corp|co|llc|etc|seq|plc)$")
+_LETTERED_THING = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix|Attachment|Article|Part) [A-Z]$")
+_OPENER = re.compile(r"(?:The|This|In|If|Each|Any|All|Such|It|For|Upon|No|Neither|WHEREAS)\b")
+_CUTS = tuple(map(re.compile, (r"[;:]\s+", r",\s+(?=\(|provided|and|or)", r",\s+", r"\s+")))
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    start: int
+    end: int
+    words: str  # Its text, with any page furniture blanked out, so that offsets still hold.
+    is_heading: bool = False
+    headings: tuple[int, ...] = ()  # The chunks that hold its two nearest headings, outer first.
+    passage: int = 0  # Chunks under one section number share this.
+    opens_section: bool = False
+
+
+def split_into_chunks(document: Document) -> list[Chunk]:
+    """Every word of the text is in exactly one chunk, apart from bare section numbers and page furniture."""
+    text = _RULE.sub(_blanked, _FURNITURE.sub(_blanked, document.text))
+    chunks: list[Chunk] = []
+    above: list[tuple[int, int]] = []  # Where each open heading's section ends, and the heading's chunk.
+    passage = passage_start = 0
+
+    def add(start: int, end: int, is_heading: bool, opens: bool) -> None:
+        nonlocal passage, passage_start
+        for low, high in _short_enough(text, start, end):
+            if low - passage_start > _PASSAGE:
+                passage, passage_start = passage + 1, low
+            headings = tuple(index for _, index in above[-2:])
+            chunks.append(Chunk(low, high, text[low:high], is_heading, headings, passage, opens))
+            opens = False
+
+    parts = [Section(0, 0, len(text), "", "", 0), *document.sections]
+    for part, limit in zip(parts, [s.start for s in document.sections] + [len(text)], strict=True):
+        while above and above[-1][0] <= part.start:
+            above.pop()
+        if part.heading or not part.number.endswith(")"):
+            passage, passage_start = passage + 1, part.start
+        body = min(part.body, limit)
+        if part.heading:
+            count = len(chunks)
+            add(part.start, body, True, True)
+            above += [(part.end, count)] * (len(chunks) > count)
+        for place, (start, end) in enumerate(_sentences(text, body, limit)):
+            add(start, end, False, place == 0)
+    return chunks
+
+
+def overlapping(chunks: list[Chunk], start: int, end: int) -> range:
+    """The chunks that share a character with a span."""
+    return range(
+        bisect_right(chunks, start, key=lambda chunk: chunk.end),
+        bisect_right(chunks, end - 1, key=lambda chunk: chunk.start),
+    )
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return match.group()[: match.start("line") - match.start()] + " " * len(match["line"])
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    cuts = [start]
+    for match in _BREAK.finditer(text, start, end):
+        if _ends_sentence(text, cuts[-1], match):
+            cuts.append(match.end())
+    return ((low, high) for low, high in pairwise([*cuts, end]) if text[low:high].strip())
+
+
+def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
+    before = text[max(start, match.start() - 70) : match.start()]
+    paragraph = match.group().count("\n") > 1
+    if match.group()[0] == ".":
+        tail = before[-16:]
+        if paragraph or _LETTERED_THING.search(tail):
+            return True
+        if _ABBREVIATION.search(tail) or _COMPANY.search(tail):
+            return _OPENER.match(text, match.end()) is not None
+    elif paragraph and match.group()[0] == "\n":
+        # A line or page that ends in mid-sentence.
+        last, following = before.rstrip()[-1:], text[match.end() : match.end() + 1]
+        if following.islower():
+            return last in ".;:"
+        return not (
+            match.start() - start >= 90 and (last.isalpha() or last == ",") and following not in "•·●"
+        )
+    return True
+
+
+def _short_enough(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Trims a span, and cuts an overlong one at the strongest punctuation that leaves fair pieces."""
+    while start < end:
+        stop = end
+        if end - start > LONGEST:
+            reach = start + min(LONGEST, (end - start) * 2 // 3)
+            found = ([m.end() for m in cut.finditer(text, start + LONGEST // 4, reach)] for cut in _CUTS)
+            stop = next((places[-1] for places in found if places), reach)
+        piece = text[start:stop]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        start = stop

@@ -1,0 +1,54 @@
+"""The files of a clause finder. They hold data only, so opening a colleague's model cannot run anything."""
+
+import json
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from reviewer.cascade.keywords import KeywordFilter
+from reviewer.cascade.ranker import Ranker
+from reviewer.cascade.tokens import Floats
+
+SCORER_FILE = "scorer.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+HEAD_FILE = "head.safetensors"
+_SETTINGS_FILE = "cascade.json"
+_THRESHOLDS_FILE = "thresholds.npz"
+_ARRAY_FILES = {KeywordFilter: "filter.npz", Ranker: "ranker.npz"}
+
+Arrays = TypeVar("Arrays", KeywordFilter, Ranker)
+
+
+@dataclass(frozen=True)
+class Settings:
+    window: int
+    gate: float  # The filter passes chunks whose promise is at least this.
+    trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
+
+
+def write_settings(settings: Settings, folder: Path) -> None:
+    (folder / _SETTINGS_FILE).write_text(json.dumps(asdict(settings)) + "\n", encoding="utf-8")
+
+
+def read_settings(folder: Path) -> Settings:
+    return Settings(**json.loads((folder / _SETTINGS_FILE).read_text(encoding="utf-8")))
+
+
+def write_arrays(arrays: KeywordFilter | Ranker, folder: Path) -> None:
+    np.savez(folder / _ARRAY_FILES[type(arrays)], **vars(arrays))
+
+
+def read_arrays(kind: type[Arrays], folder: Path) -> Arrays:
+    with np.load(folder / _ARRAY_FILES[kind]) as file:
+        return kind(*(file[field.name] for field in fields(kind)))
+
+
+def write_thresholds(thresholds: Floats, folder: Path) -> None:
+    np.savez(folder / _THRESHOLDS_FILE, thresholds=thresholds)
+
+
+def read_thresholds(folder: Path) -> Floats:
+    with np.load(folder / _THRESHOLDS_FILE) as file:
+        return file["thresholds"]

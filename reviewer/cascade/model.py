@@ -1,0 +1,102 @@
+"""A clause finder: a Document in, its findings out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from reviewer.cascade import folder as files
+from reviewer.cascade.candidates import NEAREST, propose
+from reviewer.cascade.card import Card, read_card
+from reviewer.cascade.catalogue import match_headings
+from reviewer.cascade.chunks import split_into_chunks
+from reviewer.cascade.evidence import Evidence, gather
+from reviewer.cascade.facts import fact_value
+from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
+from reviewer.cascade.keywords import KeywordFilter, choose
+from reviewer.cascade.language import is_english
+from reviewer.cascade.ranker import Ranker, describe
+from reviewer.cascade.scorer import Scorer, load_scorer
+from reviewer.cascade.tokens import Floats, Ints, Tokenised, pack, tokenise
+from reviewer.documents.document import Document
+from reviewer.errors import UserError
+
+Each = Callable[[Scorer, Iterable[Ints]], Iterable[Floats]]
+
+
+@dataclass(frozen=True)
+class Model:
+    """Safe to share between threads."""
+
+    card: Card
+    settings: files.Settings
+    tokenizer: Tokenizer
+    filter: KeywordFilter
+    scorer: Scorer
+    ranker: Ranker
+    thresholds: Floats  # A row per clause type and a column per slider setting.
+
+    def scan(
+        self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
+    ) -> Scan:
+        """To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`."""
+        text = tokenise(split_into_chunks(document), self.tokenizer)
+        findings = self._rank(document, text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
+        names = tuple(kind.name for kind in self.card.types)
+        return Scan(findings, match_headings(document, names), is_english(document.text))
+
+    def _weigh(self, text: Tokenised, progress: Callable[[float], None], each: Each) -> Evidence:
+        grains = np.array([kind.grain for kind in self.card.types])
+        keyword = self.filter.score(text)
+        chosen = choose(text, keyword, grains == "sections", self.settings.gate)
+        windows = list(pack(text, chosen, self.settings.window))
+
+        def scored() -> Iterator[tuple[Ints, Floats]]:
+            for done, logits in enumerate(each(self.scorer, (text.ids[window] for window in windows))):
+                progress(done / len(windows))
+                yield windows[done], logits
+
+        return gather(text, keyword, grains == "words", scored())
+
+    def _rank(self, document: Document, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
+        grains = {kind.name: kind.grain for kind in self.card.types}
+        candidates = propose(text, evidence, list(grains.values()), self.tokenizer)
+        if not candidates:
+            return ()
+        kinds = np.array([candidate.kind for candidate in candidates])
+        scores = self.ranker.score(describe(text, evidence, candidates, grains), kinds)
+        levels = LOWEST_RECALL + (self.thresholds[kinds] > scores[:, None]).sum(axis=1)
+        findings, kept = [], np.zeros(len(grains), int)
+        for place in np.argsort(-scores, kind="stable").tolist():
+            candidate, level = candidates[place], int(levels[place])
+            kept[candidate.kind] += 1
+            if level > HIGHEST_RECALL:
+                if kept[candidate.kind] > NEAREST:
+                    continue
+                level = BEYOND_SLIDER
+            clause, start, end = self.card.types[candidate.kind].name, candidate.start, candidate.end
+            value = fact_value(clause, document.text[start:end])
+            findings.append(Finding(clause, start, end, round(float(scores[place]), 5), level, value))
+        return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.clause)))
+
+
+def load_model(folder: Path, threads: int = 0) -> Model:
+    """`threads` is how many cores one scan may use; 0 is all of them."""
+    card = read_card(folder)
+    try:
+        model = Model(
+            card,
+            files.read_settings(folder),
+            Tokenizer.from_file(str(folder / files.TOKENIZER_FILE)),
+            files.read_arrays(KeywordFilter, folder),
+            load_scorer(folder / files.SCORER_FILE, threads),
+            files.read_arrays(Ranker, folder),
+            files.read_thresholds(folder),
+        )
+    except Exception as error:  # tokenizers and ONNX Runtime raise nothing narrower.
+        raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
+    if {len(model.thresholds), len(model.ranker.bias), len(model.filter.bias) - 1} != {len(card.types)}:
+        raise UserError(f"The model in {folder} is damaged: its files come from different models.")
+    return model

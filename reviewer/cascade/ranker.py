@@ -1,0 +1,96 @@
+"""The last stage: a small network that weighs both models' scores against the rest of the document."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewer.cascade.candidates import Candidate, blend, body_weights, by_passage, probability
+from reviewer.cascade.card import Grain
+from reviewer.cascade.catalogue import named_by
+from reviewer.cascade.evidence import UNLIKELY, Evidence
+from reviewer.cascade.tokens import Floats, Ints, Tokenised
+
+
+def describe(
+    text: Tokenised, evidence: Evidence, candidates: list[Candidate], grains: dict[str, Grain]
+) -> Floats:
+    """A row of features for each candidate. The first is its own strength."""
+    kind, first, last, start, end, strength, repeats = np.array(candidates).T
+    kind, first, last = (column.astype(int) for column in (kind, first, last))
+    names = tuple(grains)
+    by_section = np.array([grain == "sections" for grain in grains.values()])
+    logits = blend(evidence).clip(UNLIKELY - 2)
+    around = np.pad(logits, ((2, 2), (0, 0)), constant_values=UNLIKELY)
+    weights = body_weights(text) + 1e-3
+
+    def mean(values: Floats, weights: Floats) -> Floats:
+        sums = np.cumsum(np.pad(values * weights[:, None], ((1, 0), (0, 0))), axis=0, dtype=np.float64)
+        totals = np.cumsum(np.r_[0, weights], dtype=np.float64)
+        return (sums[last + 1, kind] - sums[first, kind]) / (totals[last + 1] - totals[first]).clip(1e-6)
+
+    passages = np.pad(by_passage(text, logits, weights, UNLIKELY), ((1, 1), (0, 0)), constant_values=UNLIKELY)
+    passage = text.passages[first] + 1
+    rivals = [
+        np.where(np.eye(len(names), dtype=bool)[kind] | group, UNLIKELY, logits[first]).max(axis=1)
+        for group in (by_section, ~by_section)
+    ]
+    joins = np.r_[probability(evidence.deep[:, -1]) * evidence.read, 0]
+
+    best, second, rank, expected = (np.zeros(len(kind)) for _ in range(4))
+    for column in np.unique(kind):
+        mine = np.flatnonzero(kind == column)
+        mine = mine[np.argsort(-strength[mine], kind="stable")]
+        best[mine], rank[mine] = strength[mine[0]], np.arange(len(mine))
+        second[mine] = strength[mine[1]] if len(mine) > 1 else UNLIKELY
+        expected[mine] = probability(strength[mine]).sum()
+
+    headed = [
+        any(names[k] in named_by(text.chunks[h].words, names) for h in text.chunks[i].headings)
+        for k, i in zip(kind.tolist(), first.tolist(), strict=True)
+    ]
+    features = [
+        strength,
+        mean(evidence.deep.clip(UNLIKELY - 2), weights * evidence.read),
+        mean(evidence.keyword, weights),
+        mean(np.broadcast_to(evidence.read[:, None], logits.shape), weights),
+        evidence.keyword[first, -1],
+        *(around[place, kind] for place in (first, first + 1, last + 3, last + 4)),
+        *(passages[passage + step, kind] for step in (-1, 0, 1)),
+        *rivals,
+        joins[first] * probability(around[first + 1, kind]),
+        joins[last + 1] * probability(around[last + 3, kind]),
+        best,
+        second,
+        best - strength,
+        np.log1p(rank),
+        np.log1p(expected),
+        np.log(end - start),
+        np.log1p(last - first),
+        np.log1p(repeats),
+        np.log(200 + start),
+        start / text.chunks[-1].end,
+        np.full(len(kind), np.log(len(text.chunks))),
+        text.is_heading[first],
+        headed & ~by_section[kind],
+        *((np.array(list(grains.values())) == grain)[kind] for grain in ("words", "sections")),
+    ]
+    return np.stack(features, axis=1).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    centre: Floats
+    scale: Floats
+    inner: Floats  # Features by hidden units.
+    inner_by_type: Floats  # Types by hidden units.
+    outer: Floats
+    direct: Floats  # Types by features.
+    bias: Floats
+
+    def score(self, features: Floats, kinds: Ints) -> Floats:
+        """The probability that each candidate is a clause of its type, with the right ends."""
+        standard = (features - self.centre) / self.scale
+        hidden = np.maximum(standard @ self.inner + self.inner_by_type[kinds], 0)
+        return probability(
+            hidden @ self.outer + (standard * self.direct[kinds]).sum(axis=1) + self.bias[kinds]
+        )

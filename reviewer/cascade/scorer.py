@@ -1,0 +1,24 @@
+"""Runs the transformer on ONNX Runtime, which releases the GIL."""
+
+from pathlib import Path
+from typing import Protocol
+
+import onnxruntime
+
+from reviewer.cascade.tokens import Floats, Ints
+
+
+class Scorer(Protocol):
+    def __call__(self, ids: Ints) -> Floats:
+        """Logits for one window: a row per token, laid out like `Evidence.deep`."""
+
+
+def load_scorer(path: Path, threads: int) -> Scorer:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # From bytes, so that the file cannot point at other files.
+    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    # One window at a time needs no padding, and its int8 scales then depend on no other window.
+    return lambda ids: session.run(None, {"ids": ids[None]})[0][0]

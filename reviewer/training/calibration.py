@@ -1,0 +1,92 @@
+"""Fits the last stage and the slider on contracts that the transformer did not train on, and tests both."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from reviewer.cascade.candidates import propose
+from reviewer.cascade.card import ClauseType, Grain
+from reviewer.cascade.catalogue import catalogue
+from reviewer.cascade.evidence import Evidence
+from reviewer.cascade.findings import SETTINGS
+from reviewer.cascade.ranker import Ranker, describe
+from reviewer.cascade.tokens import Floats, Ints, Mask
+from reviewer.training.examples import Example
+from reviewer.training.matching import found_at, matches
+from reviewer.training.ranker_fit import fit_ranker
+from reviewer.training.targets import Lesson
+from reviewer.training.thresholds import fit_thresholds
+
+_PARTS = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The candidates in one contract, and which of them are right."""
+
+    example: Example
+    kinds: Ints
+    spans: Ints
+    features: Floats
+    right: Mask
+    judged: Mask
+
+
+def try_on(lesson: Lesson, evidence: Evidence, grains: dict[str, Grain], tokenizer: Tokenizer) -> Trial:
+    example, text = lesson.example, lesson.example.document.text
+    candidates = propose(lesson.text, evidence, list(grains.values()), tokenizer)
+    kinds = np.array([c.kind for c in candidates])
+    right = np.zeros(len(candidates), bool)
+    for kind, name in enumerate(grains):
+        found = [text[c.start : c.end] for c in candidates if c.kind == kind]
+        right[kinds == kind] = matches(
+            found, [text[m.start : m.end] for m in example.marks if m.clause == name]
+        ).any(axis=1)
+    judged = right | (lesson.chunks[[c.first for c in candidates], kinds] >= 0)
+    spans = np.array([(c.start, c.end) for c in candidates])
+    return Trial(example, kinds, spans, describe(lesson.text, evidence, candidates, grains), right, judged)
+
+
+def calibrate(trials: list[Trial], grains: dict[str, Grain]) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
+    """Recall is counted on each part of the contracts with a last stage and thresholds from the other parts."""
+    names = list(grains)
+    by_section = np.array([grain == "sections" for grain in grains.values()])
+    parts = min(_PARTS, len(trials))
+    rows = []
+    for part in range(parts):
+        ranker = _ranker([t for i, t in enumerate(trials) if i % parts != part], len(names))
+        for trial in trials[part::parts]:
+            scores, text = ranker.score(trial.features, trial.kinds), trial.example.document.text
+            for kind, name in enumerate(names):
+                marks = [(m.start, m.end) for m in trial.example.marks if m.clause == name]
+                mine = trial.kinds == kind
+                if marks:
+                    rows += [
+                        (part, kind, at)
+                        for at in found_at(text, trial.spans[mine].tolist(), scores[mine], marks)
+                    ]
+    table = np.array(rows).reshape(-1, 3)
+    where, kinds, shown_at = table[:, 0], table[:, 1].astype(int), table[:, 2]
+    found = np.zeros((len(names), len(SETTINGS)), int)
+    for part in range(parts):
+        held = where == part
+        thresholds = fit_thresholds(shown_at[~held], kinds[~held], by_section)
+        np.add.at(found, kinds[held], shown_at[held, None] >= thresholds[kinds[held]])
+    types = tuple(
+        ClauseType(
+            name,
+            catalogue()[name].description if name in catalogue() else "",
+            grains[name],
+            int((kinds == kind).sum()),
+            dict(zip(map(str, SETTINGS), found[kind].tolist(), strict=True)),
+        )
+        for kind, name in enumerate(names)
+    )
+    return _ranker(trials, len(names)), fit_thresholds(shown_at, kinds, by_section), types
+
+
+def _ranker(trials: list[Trial], types: int) -> Ranker:
+    columns = ((t.features[t.judged], t.kinds[t.judged], t.right[t.judged]) for t in trials)
+    features, kinds, right = map(np.concatenate, zip(*columns, strict=True))
+    return fit_ranker(features, kinds, right, types)

@@ -1,0 +1,196 @@
+"""Trains the whole cascade. Each finished stage is kept in a work folder, so a second run carries on."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from reviewer.cascade import folder as files
+from reviewer.cascade.card import Card, write_card
+from reviewer.cascade.evidence import UNLIKELY, Evidence, gather
+from reviewer.cascade.keywords import KeywordFilter, choose, promise
+from reviewer.cascade.tokens import Floats, Mask
+from reviewer.errors import UserError
+from reviewer.training.batches import Deck
+from reviewer.training.calibration import calibrate, try_on
+from reviewer.training.examples import Example
+from reviewer.training.heading_labels import label_by_heading
+from reviewer.training.keyword_fit import fit_filter
+from reviewer.training.loop import device
+from reviewer.training.network import Network, load_tokenizer, translation
+from reviewer.training.recipe import Course, Recipe
+from reviewer.training.saving import export_scorer, load_network, save_network
+from reviewer.training.stages import stage
+from reviewer.training.targets import find_grains, prepare
+from reviewer.training.tuning import Teacher, learn_clauses, read_text, score_windows
+
+Report = Callable[[str, float], None]  # What is being done, and the share of it that is.
+_NO_FOLD = -1
+
+
+class Training:
+    def __init__(
+        self,
+        examples: list[Example],
+        recipe: Recipe,
+        base: Path,
+        teacher: Path | None,
+        work: Path,
+        report: Report,
+    ) -> None:
+        self.recipe, self.base, self.teacher, self.work, self.report = recipe, base, teacher, work, report
+        if recipe.by_heading:
+            examples = [label_by_heading(example, recipe.by_heading) for example in examples]
+        self.grains = find_grains(examples, recipe.by_heading)
+        self.by_word, self.by_section = (
+            np.array(list(self.grains.values())) == g for g in ("words", "sections")
+        )
+        self.tokenizer, self.mask = load_tokenizer(base)
+        lessons = (prepare(example, self.grains, self.tokenizer) for example in examples if example.judged)
+        self.lessons = [lesson for lesson in lessons if lesson.text.bounds[-1]]
+        self.folds = _deal_folds([lesson.example for lesson in self.lessons], recipe.folds)
+        if not self.grains or len(self._contracts(0)) < 2:
+            raise UserError(
+                f"Teaching needs at least {2 * recipe.folds} different contracts with clauses marked in them, "
+                "so that some can be kept back to test it."
+            )
+
+    def run(self, output: Path) -> Card:
+        tested = range(self.recipe.folds if self.recipe.cross_fit else 1)
+        trials = [
+            try_on(self.lessons[index], evidence, self.grains, self.tokenizer)
+            for fold in tested
+            for index, evidence in self.evidence(fold).items()
+        ]
+        shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output, dirs_exist_ok=True)
+        self.report("Setting the slider", 0)
+        ranker, thresholds, types = calibrate(trials, self.grains)
+        export_scorer(output)
+        files.write_arrays(self._filter(_NO_FOLD), output)
+        files.write_arrays(ranker, output)
+        files.write_thresholds(thresholds, output)
+        seen = sorted({x.example.fingerprint for x in self.lessons if x.example.heading is None})
+        files.write_settings(files.Settings(self.recipe.window, self.gate, seen), output)
+        digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
+        card = Card(digest.hexdigest()[:16], self.recipe.name, self.recipe.measured_on, types)
+        write_card(card, output)
+        return card
+
+    def _contracts(self, fold: int) -> list[int]:
+        return [i for i, f in enumerate(self.folds) if f == fold and self.lessons[i].example.heading is None]
+
+    def _filter(self, without: int) -> KeywordFilter:
+        def make(folder: Path) -> None:
+            self.report("Learning keywords", max(without, 0) / self.recipe.folds)
+            lessons = [x for x, fold in zip(self.lessons, self.folds, strict=True) if fold != without]
+            files.write_arrays(fit_filter(lessons, self.by_section), folder)
+
+        return files.read_arrays(KeywordFilter, stage(self.work / f"filter{without}", make))
+
+    @cached_property
+    def keyword(self) -> list[Floats]:
+        """Each lesson's scores from a filter that did not see it."""
+        filters = [self._filter(fold) for fold in range(self.recipe.folds)]
+        return [filters[fold].score(x.text) for x, fold in zip(self.lessons, self.folds, strict=True)]
+
+    @cached_property
+    def gate(self) -> float:
+        whole = [
+            (x.text, k) for x, k in zip(self.lessons, self.keyword, strict=True) if x.example.heading is None
+        ]
+        promises = np.concatenate([promise(text, scores, self.by_section) for text, scores in whole])
+        lengths = np.concatenate([text.lengths for text, _ in whole])
+        return float(np.quantile(promises, 1 - self.recipe.passed, weights=lengths, method="inverted_cdf"))
+
+    @cached_property
+    def chosen(self) -> list[Mask]:
+        return [
+            choose(x.text, k, self.by_section, self.gate)
+            for x, k in zip(self.lessons, self.keyword, strict=True)
+        ]
+
+    @cached_property
+    def deck(self) -> Deck:
+        return Deck(self.lessons, self.recipe.window)
+
+    def _tune(self, base: Path, course: Course, without: int, teacher: Teacher | None, doing: str) -> Teacher:
+        torch.manual_seed(0)
+        ids = translation(self.base, base).to(device())
+        learned = [i for i, fold in enumerate(self.folds) if fold != without]
+        network = Network(base, len(self.grains) + 1).to(device())
+        if course.reading:
+            read_text(
+                network, self.deck, learned, course, self.mask, ids, lambda done: self.report("Reading", done)
+            )
+        chosen, grains = {i: self.chosen[i] for i in learned}, list(self.grains.values())
+        learn_clauses(
+            network,
+            self.deck,
+            chosen,
+            grains,
+            course,
+            self.mask,
+            ids,
+            teacher,
+            lambda done: self.report(doing, done),
+        )
+        return Teacher(network, ids)
+
+    def network(self, without: int) -> Path:
+        """The folder of a network that has seen all but one fold."""
+
+        def make(folder: Path) -> None:
+            part = (
+                f" (test {without + 1} of {self.recipe.folds})"
+                if self.recipe.cross_fit and without >= 0
+                else ""
+            )
+            teacher = self.teacher and self._tune(
+                self.teacher, self.recipe.teacher_course, without, None, f"Training the teacher{part}"
+            )
+            student = self._tune(self.base, self.recipe.course, without, teacher, f"Learning clauses{part}")
+            save_network(student.network, self.base, folder)
+
+        return stage(self.work / f"network{without}", make)
+
+    def evidence(self, fold: int) -> dict[int, Evidence]:
+        """What the models that never saw a fold's contracts make of them."""
+
+        def make(folder: Path) -> None:
+            network = load_network(self.network(fold)).to(device())
+            ids = translation(self.base, self.base).to(device())
+            arrays = {}
+            for index in self._contracts(fold):
+                scored = score_windows(network, self.deck, index, self.chosen[index], ids)
+                found = gather(self.lessons[index].text, self.keyword[index], self.by_word, scored)
+                arrays[f"read{index}"] = found.read
+                arrays[f"deep{index}"] = found.deep.astype(np.float16)
+                arrays[f"words{index}"] = found.words.clip(UNLIKELY).astype(np.float16)
+            np.savez_compressed(folder / "scores.npz", **arrays)
+
+        with np.load(stage(self.work / f"evidence{fold}", make) / "scores.npz") as file:
+            return {
+                i: Evidence(
+                    self.keyword[i],
+                    file[f"read{i}"],
+                    *(file[f"{n}{i}"].astype(np.float32) for n in ("deep", "words")),
+                )
+                for i in self._contracts(fold)
+            }
+
+
+def _deal_folds(examples: list[Example], folds: int) -> list[int]:
+    """Contracts whose names start alike stay together, since one client's papers share wording."""
+
+    def family(example: Example) -> str:
+        return example.name if example.heading else example.name.split("_")[0].lower()
+
+    keys = [family(example) for example in examples]
+    if len(set(keys)) < len(keys) / 3:
+        keys = [example.fingerprint for example in examples]
+    order = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    return [order[key] % folds for key in keys]

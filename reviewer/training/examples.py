@@ -1,0 +1,74 @@
+"""Contracts with their clauses marked, and the files that they come in."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reviewer.documents.document import Document
+from reviewer.documents.sections import find_sections
+from reviewer.errors import UserError
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    clause: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    document: Document
+    marks: tuple[Mark, ...]
+    judged: frozenset[str]  # The types that were looked for. Only for these is unmarked text a negative.
+    unsure: tuple[Mark, ...] = ()  # Exceptions to that.
+    heading: str | None = None  # Set when this is one provision cut from a contract, not a whole one.
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256("".join(self.document.text.split()).encode()).hexdigest()[:12]
+
+
+def read_examples(path: Path) -> list[Example]:
+    """Reads CUAD's SQuAD-style JSON, gzipped or not, or JSON Lines of provisions and their headings."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            if ".jsonl" in path.name.lower():
+                rows = (json.loads(line) for line in file if line.strip())
+                return [_provision(f"{path.name}:{n}", row) for n, row in enumerate(rows, 1)]
+            return [
+                _contract(contract["title"], paragraph)
+                for contract in json.load(file)["data"]
+                for paragraph in contract["paragraphs"]
+            ]
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except (ValueError, KeyError, TypeError, AttributeError, EOFError, zlib.error) as error:
+        raise UserError(
+            f"{path} is neither marked contracts in CUAD's JSON format nor JSON Lines with a text and a label "
+            f"in each row ({type(error).__name__}: {error})."
+        ) from error
+
+
+def _provision(name: str, row: dict[str, Any]) -> Example:
+    return Example(name, Document("txt", row["text"].strip()), (), frozenset(), heading=row["label"].strip())
+
+
+def _contract(title: str, paragraph: dict[str, Any]) -> Example:
+    text, marks, judged = paragraph["context"], [], set()
+    for question in paragraph["qas"]:
+        clause = question["id"].rpartition("__")[2]
+        judged.add(clause)
+        for answer in question["answers"]:
+            start, quote = answer["answer_start"], answer["text"]
+            if not quote or text[start : start + len(quote)] != quote:
+                raise UserError(
+                    f"In {title}, a mark for {clause} does not match the text at position {start}."
+                )
+            marks.append(Mark(clause, start, start + len(quote)))
+    return Example(title, Document("txt", text, find_sections(text)), tuple(marks), frozenset(judged))

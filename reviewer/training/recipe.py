@@ -1,0 +1,42 @@
+"""The settings of a clause finder's training. The defaults suit a laptop."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reviewer.errors import UserError
+
+
+@dataclass(frozen=True)
+class Course:
+    """How one encoder is trained."""
+
+    epochs: int = 6
+    rate: float = 2e-4
+    batch: int = 8  # Windows.
+    noise: float = 0.1  # The share of tokens hidden, so that no single word can carry a decision.
+    reading: int = 0  # Epochs of guessing hidden words in the examples' text, before any label is seen.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str = ""
+    measured_on: str = "examples that were kept out of its training"
+    by_heading: tuple[str, ...] = ()  # Types to label from section headings.
+    window: int = 256  # Tokens.
+    passed: float = 0.5  # The share of tokens that the filter passes on.
+    folds: int = 5
+    # Without this, one fold is kept out for calibration. With it, each is in turn, and the model sees all.
+    cross_fit: bool = False
+    course: Course = field(default_factory=Course)
+    teacher: str = ""  # A larger encoder with the same vocabulary, whose answers the model learns too.
+    teacher_course: Course = field(default_factory=Course)
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        fields = json.loads(path.read_text(encoding="utf-8-sig"))
+        courses = {name: Course(**fields[name]) for name in ("course", "teacher_course") if name in fields}
+        return Recipe(**fields | courses | {"by_heading": tuple(fields.get("by_heading", ()))})
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"The recipe {path} cannot be read: {error}") from error

@@ -1,0 +1,61 @@
+"""Writes a trained network: fp16 weights for further training, and int8 ONNX for review."""
+
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import load_file, save_file
+from transformers import AutoTokenizer
+
+from reviewer.cascade.folder import HEAD_FILE, SCORER_FILE, TOKENIZER_FILE
+from reviewer.training.network import Network, load_tokenizer
+
+
+def save_network(network: Network, base: Path, folder: Path) -> None:
+    """The folder loads in plain transformers as an encoder."""
+    weights = {name: tensor.half() for name, tensor in network.encoder.state_dict().items()}
+    network.encoder.save_pretrained(folder, state_dict=weights)
+    AutoTokenizer.from_pretrained(base).save_pretrained(folder)
+    load_tokenizer(base)[0].save(str(folder / TOKENIZER_FILE), pretty=False)
+    save_file(network.head.state_dict(), folder / HEAD_FILE)
+
+
+def load_network(folder: Path) -> Network:
+    head = load_file(folder / HEAD_FILE)
+    network = Network(folder, len(head["bias"])).eval()
+    network.head.load_state_dict(head)
+    return network
+
+
+def export_scorer(folder: Path) -> None:
+    network = load_network(folder)
+    network.encoder.set_attn_implementation("eager")
+    with tempfile.TemporaryDirectory(dir=folder) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further library.
+        full = Path(scratch) / "full.onnx"
+        sample = (torch.full((1, 16), 5),)
+        torch.onnx.export(
+            network,
+            sample,
+            full,
+            input_names=["ids"],
+            dynamic_axes={"ids": {1: "tokens"}},
+            dynamo=False,
+            opset_version=17,
+        )
+        logging.disable(logging.WARNING)  # It advises a preparation step that makes this graph no faster.
+        try:
+            # Full-range int8 saturates on x86 processors without VNNI.
+            quantize_dynamic(
+                full,
+                folder / SCORER_FILE,
+                per_channel=True,
+                reduce_range=True,
+                weight_type=QuantType.QInt8,
+                nodes_to_exclude=["/head/MatMul"],
+            )
+        finally:
+            logging.disable(logging.NOTSET)

@@ -1,0 +1,107 @@
+"""Turns marks into what each chunk and token should score."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from reviewer.cascade.card import Grain
+from reviewer.cascade.chunks import overlapping, split_into_chunks
+from reviewer.cascade.tokens import Tokenised, token_offsets, tokenise
+from reviewer.training.examples import Example, Mark
+
+UNKNOWN = -1
+Answers = NDArray[np.int8]  # 1, 0 or UNKNOWN.
+_FEW_WORDS = 8
+_OPENING = 6000  # Characters, within which a contract usually names itself and its parties.
+
+
+@dataclass(frozen=True)
+class Lesson:
+    example: Example
+    text: Tokenised
+    chunks: Answers  # Laid out like `Evidence.deep`.
+    words: Answers  # Laid out like `Evidence.words`.
+
+
+def find_grains(examples: list[Example], by_heading: tuple[str, ...]) -> dict[str, Grain]:
+    """Every type that has a mark, with the size of its findings."""
+    sizes: dict[str, list[int]] = {}
+    for example in examples:
+        for mark in example.marks:
+            sizes.setdefault(mark.clause, []).append(
+                len(example.document.text[mark.start : mark.end].split())
+            )
+    return {
+        name: "sections" if name in by_heading else "words" if np.median(found) < _FEW_WORDS else "sentences"
+        for name, found in sizes.items()
+    }
+
+
+def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer) -> Lesson:
+    text = tokenise(split_into_chunks(example.document), tokenizer)
+    column = {name: index for index, name in enumerate(grains)}
+    chunks = np.full((len(text.chunks), len(grains) + 1), UNKNOWN, np.int8)
+    chunks[:, [column[name] for name in example.judged if name in column]] = 0
+    for mark in example.unsure:
+        chunks[overlapping(text.chunks, mark.start, mark.end), column.get(mark.clause, -1)] = UNKNOWN
+    joined = []
+    for mark in example.marks:
+        held = []
+        for index in overlapping(text.chunks, mark.start, mark.end):
+            chunk = text.chunks[index]
+            shared = min(chunk.end, mark.end) - max(chunk.start, mark.start)
+            if shared >= min(chunk.end - chunk.start, mark.end - mark.start) / 2:
+                held.append(index)
+        chunks[held, column[mark.clause]] = 1
+        if grains[mark.clause] == "sentences":
+            joined += [second for _, second in pairwise(held)]
+    marked = chunks[:, :-1][:, [grain == "sentences" for grain in grains.values()]] == 1
+    chunks[1:, -1][(marked[1:] & marked[:-1]).any(axis=1)] = 0
+    chunks[joined, -1] = 1
+    chunks[:, :-1][np.ix_(text.is_heading, [grain == "sections" for grain in grains.values()])] = UNKNOWN
+
+    by_word = [name for name, grain in grains.items() if grain == "words"]
+    words = np.zeros((text.bounds[-1], len(by_word)), np.int8)
+    for place, name in enumerate(by_word):
+        words[:, place] = chunks[text.owners[:-2], column[name]].clip(max=0)
+        for mark, answer in sorted(_mentions(example, name, text), key=lambda pair: pair[1]):
+            for index in overlapping(text.chunks, mark.start, mark.end):
+                offsets = token_offsets(text.chunks[index], tokenizer)
+                inside = np.flatnonzero((offsets[:, 1] > mark.start) & (offsets[:, 0] < mark.end))
+                words[text.bounds[index] + inside, place] = answer
+                if answer == 1:
+                    chunks[index, column[name]] = 1
+    return Lesson(example, text, chunks, words)
+
+
+def _mentions(example: Example, clause: str, text: Tokenised) -> list[tuple[Mark, int]]:
+    """A name or date is marked at just one of its mentions, often a stray one. Teaches where it is introduced."""
+    whole = example.document.text
+    marks = [mark for mark in example.marks if mark.clause == clause]
+    mentions = []
+    for mark in marks:
+        wording = r"\s+".join(map(re.escape, whole[mark.start : mark.end].strip(" ,.").split())) or "$^"
+        found = re.finditer(rf"(?<!\w){wording}(?!\w)", whole, re.IGNORECASE)
+        mentions.append([Mark(clause, *m.span()) for m in found if m.group() != m.group().lower()] or [mark])
+    # The chunk that mentions most of them is where they are introduced.
+    counts = np.zeros(len(text.chunks) + 1)
+    for same in mentions:
+        counts[list({overlapping(text.chunks, m.start, m.end).start for m in same})] += 1
+    home = int(np.argmax(counts - np.arange(len(counts)) / 100))
+    answers = []
+    for mark, same in zip(marks, mentions, strict=True):
+        short = len(whole[mark.start : mark.end].split()) == 1
+        near = [m for m in same if overlapping(text.chunks, m.start, m.end).start == home]
+        if len(marks) < 3 or not near:
+            answers += [(mark, 1), *((m, 1) for m in same[:1] if not short and m.start < _OPENING)]
+        elif short:
+            quoted = [m for m in near if whole[m.start - 1 : m.start] in "\"“'‘("]
+            answers += [*((m, UNKNOWN) for m in near), ((quoted or near)[0], 1)]
+        else:
+            answers += [(m, 1) for m in near]
+        answers += [(m, UNKNOWN) for m in (same if not short else [mark])]
+    return answers

@@ -1,0 +1,39 @@
+"""Turns each setting of the slider into a score threshold for each clause type."""
+
+import numpy as np
+
+from reviewer.cascade.findings import SETTINGS
+from reviewer.cascade.tokens import Floats, Ints, Mask
+
+LOWEST_SCORE = 1e-3
+_PRIOR = 15  # A type with this many examples goes half by its own results and half by the pool's.
+_SLACK = 0.06  # How far behind the pool a type may fall before its threshold is lowered.
+
+
+def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask) -> Floats:
+    """A row per type and a column per setting. `found_at` is the score at which each marked clause shows.
+
+    Types labelled by headings are pooled apart, so that they cannot make up for the others.
+    """
+    thresholds = np.full((len(by_section), len(SETTINGS)), LOWEST_SCORE, np.float32)
+    for pool in (by_section, ~by_section):
+        if pool[kinds].any():
+            thresholds[pool] = _pooled(found_at[pool[kinds]], kinds[pool[kinds]], len(pool))[pool]
+    return thresholds
+
+
+def _pooled(found_at: Floats, kinds: Ints, types: int) -> Floats:
+    logs = np.log(found_at.clip(LOWEST_SCORE))
+    aims = np.linspace(0.01, 1, 991)
+    shared = np.quantile(logs, 1 - aims, method="lower")
+    tried = np.tile(shared, (types, 1))
+    for kind in np.unique(kinds):
+        own = logs[kinds == kind]
+        # A threshold is only ever lowered. Raising an easy type's would hide clauses that are nearly certain.
+        lag = np.minimum(np.quantile(own, (1 - aims + _SLACK).clip(max=1)) - shared, 0)
+        tried[kind] += lag * len(own) / (len(own) + _PRIOR)
+    tried = np.minimum.accumulate(tried, axis=1)
+    recall = ((logs[:, None] >= tried[kinds]) & (found_at[:, None] >= LOWEST_SCORE)).mean(axis=0)
+    return np.exp(tried[:, np.searchsorted(recall, np.array(SETTINGS) / 100).clip(max=len(aims) - 1)]) * (
+        1 - 1e-6
+    )
