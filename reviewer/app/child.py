@@ -8,9 +8,11 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
+from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.read import Progress, no_progress
 from reviewer.errors import Cancelled, UserError
@@ -22,8 +24,13 @@ TICK = 0.05  # Seconds between chances to cancel.
 class Child:
     """One call at a time, though any thread may close it. After a failure, the next call starts afresh."""
 
-    def __init__(self, patience: float = PATIENCE, preload: Callable[[], object] | None = None) -> None:
-        self._patience, self._preload = patience, preload
+    def __init__(
+        self,
+        patience: float = PATIENCE,
+        preload: Callable[[], object] | None = None,
+        memory: int = limits.MEMORY_BYTES,
+    ) -> None:
+        self._patience, self._preload, self._memory = patience, preload, memory
         self._lock = threading.Lock()
         self._running: tuple[Any, Any] | None = None  # The process, and the pipe to it.
         self._busy = self._closed = False
@@ -79,6 +86,8 @@ class Child:
                 raise Unreadable("The file made the reader crash. It is probably damaged.") from None
             if message is None:
                 waited += TICK  # Counted, not read from a clock, which would run on while a laptop sleeps.
+                if waited > 0.5:
+                    self._check_memory()
             elif message[0] is None:
                 reached, waited = message[1], 0.0
             else:
@@ -88,6 +97,17 @@ class Child:
             f"Reading was stopped after {self._patience:.0f} seconds without progress. "
             "The file is probably damaged."
         )
+
+    def _check_memory(self) -> None:
+        """A small file can unpack without end. Only some systems let a process set itself a cap."""
+        import psutil
+
+        with suppress(psutil.Error):
+            if self._running and psutil.Process(self._running[0].pid).memory_info().rss > self._memory:
+                raise Unreadable(
+                    f"Reading it takes more memory than the limit of {self._memory // limits.MB:,} MB. "
+                    "The file is probably damaged."
+                )
 
     def _start(self) -> Connection:
         if self._closed:

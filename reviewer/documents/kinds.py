@@ -1,9 +1,13 @@
 """What kind of file this is, and what to do about the kinds that are not read."""
 
+import re
+
 TEXT_SUFFIXES = {".txt", ".text"}
 WORD_SUFFIXES = {".docx", ".docm", ".dotx", ".dotm", ".doc", ".dot", ".rtf", ".odt"}
 SUFFIXES = {".pdf", *WORD_SUFFIXES, *TEXT_SUFFIXES}
 PDF_MARK_WITHIN = 1024  # Acrobat allows this much, such as a mail header, before the mark.
+
+_PDF_MARK = re.compile(rb"\A%PDF-|%PDF-\d\.\d ?[\r\n%]")
 
 _ADVICE = {
     ".jpg .jpeg .png .tif .tiff .gif .bmp .heic .webp": "It is a picture. Save it as PDF to have it read.",
@@ -28,12 +32,12 @@ def kind_of(data: bytes) -> str | None:
         return ".odt" if b"opendocument.text" in data[:128] else ".docx"
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         # Office's old container holds both Word 97 files and today's files when they have a password.
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            return ".docx"
-        return ".doc" if "WordDocument".encode("utf-16-le") in data else None
+        # An Outlook message uses it too, and may have either attached.
+        streams = {"__substg1.0_": None, "EncryptedPackage": ".docx", "WordDocument": ".doc"}
+        return next((kind for name, kind in streams.items() if name.encode("utf-16-le") in data), None)
     if data.startswith(b"{\\rtf"):
         return ".rtf"
-    return ".pdf" if b"%PDF-" in data[:PDF_MARK_WITHIN] else None
+    return ".pdf" if _PDF_MARK.search(data[:PDF_MARK_WITHIN]) else None
 
 
 def why_not_read(suffix: str) -> str:

@@ -7,6 +7,7 @@ MB = 1_000_000
 FILE_BYTES = 500 * MB
 PAGES = 5_000
 CHARACTERS = 30_000_000  # Of text in one document: 5,000 pages of small print.
+MEMORY_BYTES = 2_500 * MB  # Of the process that reads one file.
 UNPACKED_BYTES = 200 * MB  # Of the XML in a Word file.
 NESTING = 40  # Tables within tables, and the like.
 

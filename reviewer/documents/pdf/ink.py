@@ -62,13 +62,18 @@ def strokes(view: View, faint: bool) -> Mask:
         busy &= (
             pixels[:height, :width].reshape(height // side, side, width // side, side).min(axis=(1, 3)) < 160
         )
-    beside = np.zeros_like(busy)
-    for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
-        beside[near] |= busy[far]
-        beside[:, near] |= busy[:, far]
+
     kept = np.zeros_like(edges)
-    kept[:height, :width] = (busy & beside).repeat(side, 0).repeat(side, 1)
+    kept[:height, :width] = (busy & _beside(busy)).repeat(side, 0).repeat(side, 1)
     return edges & kept
+
+
+def _beside(mask: Mask) -> Mask:
+    beside = np.zeros_like(mask)
+    for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
+        beside[near] |= mask[far]
+        beside[:, near] |= mask[:, far]
+    return beside
 
 
 def slant(marks: Mask) -> float:
@@ -78,33 +83,37 @@ def slant(marks: Mask) -> float:
     # Without the jitter, the grid of pixels would itself look like lines at 0 and 90 degrees.
     x, y = np.stack((x[::step], y[::step])) + np.random.default_rng(0).random((2, len(x[::step])))
 
-    def sharpness(angle: float) -> float:
-        heights = y * np.cos(np.radians(angle)) - x * np.sin(np.radians(angle))
-        profile = np.bincount((heights - heights.min()).astype(int) + 3, minlength=8).astype(float)
+    def sharpness(angle: float, width: float = 150) -> float:
+        """Strip by strip, or turning the page could seem to line up two columns that are out of step."""
+        cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+        heights, strips = y * cos - x * sin, (x * cos + y * sin) // width
+        places = heights - heights.min() + 3 + (strips - strips.min()) * (np.ptp(heights) + 8)
+        profile = np.bincount(places.astype(int), minlength=8).astype(float)
         return float(np.square(profile[3:] - profile[:-3]).sum())
 
     def best(around: float) -> float:
         coarse = max(around + np.arange(-15, 15.1, 0.5), key=sharpness)
-        fine = max(coarse + np.arange(-0.4, 0.41, 0.1), key=sharpness)
-        return (
-            float(fine) if abs(fine - around) > 0.15 and sharpness(fine) > 1.1 * sharpness(around) else around
-        )
+        fine = max(coarse + np.arange(-0.4, 0.41, 0.1), key=lambda angle: sharpness(angle, 400))
+        worth_it = abs(fine - around) > 0.15 and sharpness(fine, 400) > 1.05 * sharpness(around, 400)
+        return float(fine) if worth_it else around
 
     level, sideways = best(0), best(90)
     return sideways if sharpness(sideways) > 1.5 * sharpness(level) else level
 
 
-def erase_rules(view: View) -> Mask:
-    """Paints out the upright lines of tables, which OCR would read as letters. Returns the ink that is left."""
+def clean(view: View) -> Mask:
+    """Paints out specks and the upright rules of tables, which OCR would read. Returns the ink left."""
     paper = np.median(view.pixels[::8, ::8])
     darkest, lightest = int(view.pixels.min()), int(view.pixels.max())
     if lightest - paper > paper - darkest:  # Light on dark.
         np.subtract(255, view.pixels, out=view.pixels)
         paper, darkest = 255 - paper, 255 - lightest
     dark = view.pixels < paper - 0.25 * (paper - darkest)
+
     rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
     rules[:, 1:] |= rules[:, :-1].copy()
     rules[:, :-1] |= rules[:, 1:].copy()
+    rules |= dark & ~_beside(dark)
     view.pixels[rules] = paper
     return dark & ~rules & ~_runs(dark.T, round(30 * view.scale)).T
 
@@ -150,6 +159,15 @@ def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[t
     yield from regions(dark[end:], scale, top + end, left)
 
 
+def bands(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
+    """Each stretch of the page, between white rows, that has room and ink enough for a word."""
+    inked = dark.sum(axis=1) > scale
+    for start, end in np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2).tolist():
+        if end - start > 3 * scale and np.count_nonzero(dark[start:end]) > 15 * scale * scale:
+            top, bottom = max(0, start - round(3 * scale)), end + round(3 * scale)
+            yield slice(top, bottom), _inked(dark[start:end].any(axis=0), 0, scale)
+
+
 def _inked(ink: Mask, offset: int, scale: float) -> slice:
     places, spare = np.flatnonzero(ink), round(3 * scale)
     return slice(offset + max(0, int(places[0]) - spare), offset + min(len(ink), int(places[-1]) + spare))
@@ -164,23 +182,20 @@ def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
     clear = np.union1d(clear, (0, len(dark)))
     best, most = None, 8 * scale
     for x in range(20, inked.shape[1] - 24):
-        on_left, on_right = before[:, x] > 4, before[:, -1] - before[:, x] > 4
         blocked = np.flatnonzero(np.r_[True, inked[:, x - 1 : x + 3].any(axis=1), True]) - 1
         for gap in np.flatnonzero(np.diff(blocked) > 40 * scale):
             cuts = clear[(clear > blocked[gap]) & (clear <= blocked[gap + 1])]
             if len(cuts) > 1:
-                rows = slice(cuts[0], cuts[-1])
-                if (astray := _out_of_step(on_left[rows], on_right[rows], scale)) > most:
+                rows = before[cuts[0] : cuts[-1]]
+                astray = _out_of_step(rows[:, x] > 4, rows[:, -1] - rows[:, x] > 4, round(5 * scale))
+                if astray > most:
                     best, most = ((x + 1) * cell, int(cuts[0]), int(cuts[-1])), astray
     return best
 
 
-def _out_of_step(left: Mask, right: Mask, scale: float) -> float:
-    """How far the lines on the two sides overlap without being level, in rows of pixels."""
-    bounds = np.flatnonzero(np.diff(np.r_[False, left | right, False])).reshape(-1, 2)
-    total = 0
-    for start, end in bounds.tolist():
-        own = left[start:end].sum(), right[start:end].sum()
-        if min(own) > 3 * scale and end - start > max(own) + scale:
-            total += end - start - max(own)
-    return total
+def _out_of_step(left: Mask, right: Mask, reach: int) -> float:
+    """Counts the rows of pixels where one side has a line, and the other has one just above or below."""
+    if not (left.any() and right.any()) or len(left) <= 2 * reach:
+        return 0
+    near_left, near_right = (np.convolve(side, np.ones(2 * reach + 1), "same") > 0 for side in (left, right))
+    return float(((left ^ right) & near_left & near_right).sum() - 0.35 * (left & right).sum())

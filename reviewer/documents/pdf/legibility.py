@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from reviewer.documents.pdf.english import is_english
 
 _COMMON = frozenset(
-    """a about after against agreement all also an and any are as at be been before between but by can company
-    contract date day days do each for from had has have he her here his i if in including into is it its law
-    made may more must name no not of on one only or other our out page party parties per said section services
-    shall she should so such term terms than that the their them then there these they this time title to under
-    up upon us use was we were when where which who will with within without would written you your""".split()  # noqa: SIM905
+    """
+    a about after against agreement all also an and any are as at be been before between but by can company
+    contract date day days do each for from had has have he her here his i if in including into is it its
+    law made may more must name no not of on one only or other our out page party parties per said section
+    services shall she should so such term terms than that the their them then there these they this time
+    title to under up upon us use was we were when where which who will with within without would written
+    you your
+    """.split()  # noqa: SIM905
 )
 _EDGES = "\"'“”‘’„«»()[]{}.,;:!?*_-–—…•/"
 _NUMBER = re.compile(r"[$£€#§]?\d[\d.,:/–-]*(\(\w{1,4}\)?)*(%|st|nd|rd|th|[A-Za-z])?")

@@ -1,7 +1,7 @@
 """Reads the words in a picture of the page, whichever way up it is."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from statistics import median
 
@@ -11,7 +11,7 @@ import pymupdf
 from reviewer.documents.pdf import glyphs, ink
 from reviewer.documents.pdf.legibility import english_share, is_legible, legible_share, makes_sense, merit
 from reviewer.documents.pdf.tesseract import Found, read_lines
-from reviewer.documents.pdf.words import NO_WORDS, Words
+from reviewer.documents.pdf.words import NO_WORDS, Mask, Words
 
 _BULLETS = set("¢«°®")  # What it takes a bullet for.
 _MOST_PIXELS = 16_000_000
@@ -57,21 +57,25 @@ def sample(view: ink.View, points: float, turn: int = 0) -> list[str]:
 
 
 def recognise(view: ink.View, alive: Callable[[], None]) -> Words:
-    dark = ink.erase_rules(view)
-    # A picture beside a line would spoil the line. It may hold words of its own, so it is read apart.
-    drawn = ink.pictures(dark, view.scale)
+    dark = ink.clean(view)
     paper = np.uint8(np.median(view.pixels[::8, ::8]))
-    lines: list[Found] = []
-    for part in (~drawn, drawn):
+
+    def read(part: Mask, divide: Callable[[Mask, float], Iterator[tuple[slice, slice]]]) -> Iterator[Found]:
         pixels = np.where(part, view.pixels, paper)
-        for rows, columns in ink.regions(dark & part, view.scale):
+        for rows, columns in divide(dark & part, view.scale):
             alive()
             x, y = columns.start, rows.start
-            lines += (
-                [(text, (box[0] + x, box[1] + y, box[2] + x, box[3] + y)) for text, box in line]
-                for line in read_lines(pixels[rows, columns])
-                if part is not drawn or makes_sense([text for text, _ in line])
-            )
+            for line in read_lines(pixels[rows, columns]):
+                yield [(text, (box[0] + x, box[1] + y, box[2] + x, box[3] + y)) for text, box in line]
+
+    # A picture beside a line would spoil the line.
+    lines = list(read(~ink.pictures(dark, view.scale), ink.regions))
+    # But it may hold words of its own, and Tesseract skips a line that is much unlike the others.
+    rest, spare = np.ones_like(dark), round(2 * view.scale)
+    for line in lines:
+        (left, top, _, _), (_, _, right, bottom) = np.array((line[0][1], line[-1][1]), int).tolist()
+        rest[max(0, top - spare) : bottom + spare, max(0, left - spare) : right + 3 * spare] = False
+    lines += (line for line in read(rest, ink.bands) if makes_sense([text for text, _ in line]))
     if not lines:
         return NO_WORDS
     words = Words.of(_evened(lines), view.angle)

@@ -32,14 +32,14 @@ def unread_parts(pdf: pymupdf.Document, data: bytes, attachments: list[str]) -> 
     if names := [name or "unnamed" for name in attachments if not name.endswith(".joboptions")]:
         listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
         sentences.append(
-            f"Files attached inside this PDF were not read: {listed}. Save them from a PDF viewer and add them."
+            f"Files attached to this PDF were not read: {listed}. Save them from a PDF viewer and add them."
         )
     if mupdf.pdf_dict_getp(root, "AcroForm/XFA").m_internal and (
         mupdf.pdf_to_bool(mupdf.pdf_dict_gets(root, "NeedsRendering"))
         or not mupdf.pdf_array_len(mupdf.pdf_dict_getp(root, "AcroForm/Fields"))
     ):
         sentences.append(
-            "This PDF holds an Adobe XFA form, which was not read. Print it to PDF from Adobe Reader and add that."
+            "This PDF holds an XFA form, which was not read. Print it to PDF from Adobe Reader and add that."
         )
     if pdf.is_repaired and b"%%EOF" not in data[-2048:]:
         sentences.append(

@@ -34,6 +34,6 @@ def open_pdf(data: bytes, password: str | None) -> tuple[pymupdf.Document, bool]
         raise Unreadable("The PDF has no pages. It is probably damaged or incomplete.")
     if pages > limits.PAGES:
         raise Unreadable(
-            f"The PDF has {pages:,} pages, more than the limit of {limits.PAGES:,}. Split it into smaller files."
+            f"The PDF has {pages:,} pages, and the limit is {limits.PAGES:,}. Split it into smaller files."
         )
     return pdf, protected

@@ -112,6 +112,9 @@ def _drawn_as_columns(sheet: Sheet, rows: list[Row]) -> Iterator[tuple[int, int,
         for (_, foot, _, right), (_, top, left, _) in pairwise(drawn)
         if top < foot and left > right
     )
+    backward = sum(top < foot and left < right for (_, foot, _, right), (_, top, left, _) in pairwise(drawn))
+    if backward > 1 + 0.1 * len(drawn):
+        return  # It was drawn in no order at all.
     stretches: list[list[tuple[int, int, float]]] = []
     reach = 0
     for start, end, x in climbs:
@@ -251,7 +254,7 @@ def _runs_on(sheet: Sheet, above: list[Row], piece: Piece) -> bool:
     first, last = texts[piece.words[0]], texts[over[-1].words[-1]]
     if last[-1] in ".;:":
         return False
-    wide = over[-1].right > piece.right - 0.15 * (piece.right - piece.left)
+    wide = over[-1].right > piece.right - 0.3 * (piece.right - piece.left)
     return wide and (first[0].islower() or (len(over[-1].words) > 6 and last.islower()))
 
 

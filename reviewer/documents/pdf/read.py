@@ -27,8 +27,8 @@ from reviewer.documents.sections import find_sections
 
 # MuPDF skips what it cannot parse, and only notes the fact. These are the notes that mean lost content.
 _LOSS = re.compile(
-    r"zlib error|flate|read error|premature end|syntax error|too many|cannot (?:load|find|parse) (?:object|XObject|page)"
-    r"|content stream part|non-page object|page may not be correct|cannot decode|unknown filter",
+    "zlib error|flate|read error|premature end|syntax error|too many|content stream|non-page object"
+    "|cannot (?:load|find|parse) (?:object|XObject|page)|page may not be correct|cannot decode|unknown filter"
 )
 
 

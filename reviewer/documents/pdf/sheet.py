@@ -55,11 +55,13 @@ def _set_apart(sheet: Sheet, off: np.ndarray, level: Mask, paper: np.ndarray) ->
     margin = 0.08 * (right - left)
     central = centred_in(sheet.boxes, [(left + margin, top, right - margin, bottom)])
     turns = np.round(off / 15) * 15
-    for turn in np.unique(turns[~level]).tolist():
-        chosen = ~level & (turns == turn)
+    lines = np.cumsum(sheet.words.starts)
+    central = np.isin(lines, lines[central]) | (turns % 90 != 0)
+    for turn, inside in sorted(set(zip(turns[~level].tolist(), central[~level].tolist(), strict=True))):
+        chosen = ~level & (turns == turn) & (central == inside)
         words = np.flatnonzero(chosen).tolist()
         distinct = len({sheet.words.texts[word] for word in words})
-        if (distinct <= 15 and turn % 90) or (distinct <= 25 and not central[chosen].any()):
+        if (distinct <= 15 and turn % 90) or (distinct <= 25 and not inside):
             sheet.remarks.append(Remark("header", sheet.text_of(words)))
         else:
             sheet.sideways.append(words)

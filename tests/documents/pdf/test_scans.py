@@ -1,0 +1,142 @@
+import numpy as np
+import pymupdf
+import pytest
+
+from tests.documents.pdf.building import (
+    CAP,
+    LAW,
+    TERM,
+    box_of,
+    check_positions,
+    contract,
+    paragraphs,
+    read,
+    scanned,
+    unicode_font,
+    write,
+)
+
+
+def small(*texts):
+    """Part of a page, since OCR is slow."""
+    pdf = contract(texts)
+    pdf[0].set_cropbox(pymupdf.Rect(40, 60, 520, 90 + 60 * len(texts) + 30))
+    return pdf
+
+
+def states(document):
+    return [page.state for page in document.pages]
+
+
+@pytest.mark.parametrize("angle", [0, 3, -7, 90, 180, 272])
+def test_a_scan_is_read_whichever_way_it_lies(angle):
+    original = small(CAP, LAW)
+    document = read(scanned(original, angle))
+    assert paragraphs(document) == [CAP, LAW]
+    assert (states(document), document.unread) == (["ocr"], False)
+    check_positions(document)
+    turn = pymupdf.Matrix(angle)
+    expected = original[0].search_for("Delaware,")[0] * turn
+    corner = (original[0].rect * turn).tl
+    assert tuple(box_of(document, "Delaware")) == pytest.approx(tuple(expected - (*corner, *corner)), abs=4)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda pixels: pixels * 0.25 + 170,
+        lambda pixels: pixels * 0.7 + np.random.default_rng(0).normal(30, 12, pixels.shape),
+        lambda pixels: np.where(np.random.default_rng(0).random(pixels.shape) < 0.002, 0, pixels),
+        lambda pixels: np.pad(pixels[30:-30, 40:-40], ((30, 30), (40, 40))),
+        lambda pixels: 255 - pixels,
+    ],
+    ids=["faint", "grainy", "speckled", "black border", "negative"],
+)
+def test_a_poor_scan_is_read(spoil):
+    document = read(scanned(small(CAP, LAW), spoil=spoil))
+    assert "exceed the fees that the Customer paid in the twelve months" in document.text
+    assert "governed by the laws of the State of Delaware" in document.text
+    assert not document.unread
+
+
+def test_without_ocr_a_scan_is_pending_and_says_so():
+    pdf = contract([CAP])
+    pdf.insert_pdf(scanned(small(LAW)))
+    document = read(pdf, ocr=False)
+    assert (document.text, states(document), document.unread) == (CAP, ["text", "pending"], True)
+    assert document.warnings == ("Page 2 is scanned and has not been read yet.",)
+
+
+def test_a_stamp_does_not_pass_for_the_text_of_a_scan():
+    pdf = scanned(small(CAP))
+    pdf[0].insert_text((10, 12), "DocuSign Envelope ID: 0A1B2C3D-0000-4000-8000-123456789ABC", fontsize=8)
+    assert read(pdf).text == CAP
+
+
+def test_a_pasted_picture_of_a_clause_is_read_in_its_place():
+    pdf = contract([CAP])
+    write(pdf[0], TERM, y=300)
+    pdf[0].insert_image((40, 160, 520, 280), pixmap=small(LAW)[0].get_pixmap(dpi=200))
+    assert paragraphs(read(pdf)) == [CAP, LAW, TERM]
+
+
+def test_text_drawn_as_outlines_is_read():
+    drawing = pymupdf.open(stream=small(CAP)[0].get_svg_image().encode(), filetype="svg")
+    pdf = pymupdf.open(stream=drawing.convert_to_pdf())
+    assert not pdf[0].get_text()
+    assert read(pdf).text == CAP
+
+
+@pytest.mark.parametrize("meaning", ["none", "shifted"])
+def test_a_garbage_text_layer_is_replaced(meaning):
+    pdf = small("")
+    write(pdf[0], CAP, x=30, y=40, fontname=unicode_font(pdf[0]))
+    table = int(pdf.xref_get_key(pdf[0].get_fonts()[0][0], "ToUnicode")[1].split()[0])
+    start = {"none": "e000", "shifted": "0002"}[meaning]
+    pdf.update_stream(table, f"begincmap 1 beginbfrange <0000> <00f0> <{start}> endbfrange endcmap".encode())
+    assert "Supplier" not in pymupdf.open(stream=pdf.tobytes())[0].get_text()
+    assert read(pdf).text == CAP
+
+
+@pytest.mark.parametrize("poor", [False, True])
+def test_someone_elses_ocr_is_kept_only_if_it_is_good(poor):
+    pdf = scanned(small(CAP))
+    write(pdf[0], CAP.replace("i", "l").replace("m", "rn") if poor else CAP, x=32, y=50, render_mode=3)
+    document = read(pdf)
+    assert (document.text, states(document)) == (CAP, ["ocr" if poor else "text"])
+
+
+def test_scanned_columns_that_are_out_of_step_are_read_in_turn():
+    pdf = small("", "", "")
+    write(pdf[0], CAP, x=10, y=30, width=40)
+    write(pdf[0], LAW, x=250, y=37, width=40)
+    assert " ".join(read(scanned(pdf)).text.split()) == f"{CAP} {LAW}"
+
+
+def test_a_page_that_cannot_be_read_is_marked_and_a_blank_one_is_not():
+    def smudge(pixels):
+        noise = np.random.default_rng(0).random((pixels.shape[0] // 3 + 1, pixels.shape[1] // 3 + 1))
+        noise = noise.repeat(3, 0).repeat(3, 1)[: pixels.shape[0], : pixels.shape[1]]
+        near_ink = sum(np.roll(pixels < 128, shift, 1) for shift in range(-6, 7)) > 0
+        return np.where(near_ink & (noise < 0.5), 0, 255)
+
+    pdf = contract([CAP[:99]], [])
+    pdf.insert_pdf(scanned(small(LAW), spoil=smudge))
+    pdf.insert_pdf(
+        scanned(small(""), spoil=lambda pixels: pixels - np.random.default_rng(0).normal(20, 4, pixels.shape))
+    )
+    pdf.insert_pdf(contract([CAP[100:]]))
+    document = read(pdf)
+    assert states(document) == ["text", "blank", "unread", "blank", "text"]
+    assert document.unread
+    assert document.warnings[0].startswith("Page 3 could not be read")
+    assert CAP not in document.text
+
+
+def test_a_logo_or_a_signature_calls_for_no_ocr():
+    pdf = contract([CAP, LAW])
+    pdf[0].insert_image(
+        (450, 20, 570, 60), pixmap=small("ACME")[0].get_pixmap(clip=(20, 30, 80, 60), dpi=200)
+    )
+    pdf[0].draw_bezier((72, 300), (120, 240), (150, 360), (240, 290))
+    assert states(read(pdf, ocr=False)) == ["text"]
