@@ -28,7 +28,7 @@ class TopBar(QToolBar):
         self._offer(commands.shortcuts, "Keys", "keys")
 
     def _offer(self, action: QAction, words: str, picture: str) -> None:
-        action.setIconText(words)
+        action.setIconText(f" {words}")  # The style leaves no gap after the icon.
         action.setIcon(icon(picture))
         action.setIconVisibleInMenu(False)
         self._icons.append((action, picture))

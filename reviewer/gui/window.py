@@ -168,7 +168,7 @@ class MainWindow(QMainWindow):
         saved: Any = self._settings  # Its values have the type of their defaults.
         if not self.restoreGeometry(saved.value("geometry", b"")):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 32)))
-        self.panes.setSizes([230, self.width() - 230 - 400, 400])
+        self.panes.setSizes([240, self.width() - 240 - 400, 400])
         self.panes.restoreState(saved.value("panes", b""))
         self.clauses.restoreState(saved.value("clauses", b""))
         self.tabs.setCurrentIndex(saved.value("tab", 0, int))

@@ -35,7 +35,7 @@ class StandIn:
         self.go = threading.Event()  # Clear it to hold every scan up.
         self.go.set()
 
-    def scan(self, document, progress):
+    def scan(self, document, progress, each=map):
         while not self.go.wait(0.01):
             progress(0.5)
         text = document.text
