@@ -74,7 +74,6 @@ def scan_files(
     """An outcome for each, in the order given. Closing the iterator stops the work."""
     files = sum(isinstance(each, Source) for each in found)
     pipeline, stopped = Pipeline(model), threading.Event()
-    all_cores = files < pipeline.lanes
 
     def check(*_: float) -> None:
         if stopped.is_set():
@@ -85,7 +84,7 @@ def scan_files(
             return source
         try:
             document = pipeline.read(source.read_bytes(), source.name, password, True, check)
-            return Scanned(source, document, pipeline.scan(document, check, all_cores))
+            return Scanned(source, document, pipeline.scan(document, check))
         except Unreadable as error:
             return Skipped(source, str(error))
         except (UserError, Cancelled):
@@ -100,7 +99,7 @@ def scan_files(
         for number, each in enumerate(found, 1):
             under_way.append(lanes.submit(work, each))
             if files and number == min(len(found), _AHEAD):
-                pipeline.model(all_cores)  # It loads while the readers start.
+                pipeline.model()  # It loads while the readers start.
             if len(under_way) > _AHEAD:
                 yield under_way.popleft().result()
         while under_way:

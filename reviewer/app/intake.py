@@ -132,13 +132,13 @@ class Intake:
             reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
         if reviewed.model == self._model:
             return
-        start, job.all_cores = job.fraction, self.jobs.is_first(job)
+        start, job.scanning = job.fraction, True
 
         def report(share: float) -> None:
             self.jobs.report(job, f"Finding clauses in {name}", start + share * (1 - start), give_way=True)
 
         report(0)
-        scan = self.pipeline.scan(reviewed.document, report, job.all_cores)
+        scan = self.pipeline.scan(reviewed.document, report, lambda: self.jobs.is_first(job))
         self._keeper.do(lambda matter: matter.keep_scan(reviewed, self._model, scan))
 
     def _read(

@@ -18,7 +18,7 @@ class Job:
     activity: str = ""
     fraction: float = 0
     cancelled: bool = False
-    all_cores: bool = False  # It is scanning, and can use whatever cores the others give up.
+    scanning: bool = False  # Then it can use whatever cores the others give up.
 
 
 class Jobs:
@@ -52,9 +52,7 @@ class Jobs:
             self._dispatch()
 
     def is_first(self, job: Job) -> bool:
-        """Whether it is on screen, or is all that there is to do."""
-        with self._changed:
-            return job.file_id == self._first or len(self._running) + len(self._waiting) == 1
+        return job.file_id == self._first
 
     def cancel(self, file_id: int | None = None) -> None:
         """One file, or all of them."""
@@ -93,7 +91,7 @@ class Jobs:
 
     def _is_behind(self, job: Job) -> bool:
         return any(
-            other.all_cores and other.file_id == self._first and other is not job
+            other.scanning and other.file_id == self._first and other is not job
             for other in self._running.values()
         )
 

@@ -2,14 +2,18 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reviewer.app.workers import Workers
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.read import Progress
+from reviewer.errors import Cancelled
 
 if TYPE_CHECKING:
     from reviewer.cascade.model import Model
@@ -39,13 +43,18 @@ class Pipeline:
         self._readers = min(self.lanes, MOST_READERS)
         self._turns = threading.Semaphore(self._readers)
         self._workers = Workers(self._readers + FOR_THE_SCREEN)
+        self._helpers = ThreadPoolExecutor(self.lanes, "model")
+        self._busy: set[int] = set()  # The threads that are reading or scanning.
         self._folder = model
-        self._models: dict[int, Model] = {}
+        self._model: Model | None = None
         self._loading = threading.Lock()
 
     def warm_up(self, files: int) -> None:
         """Starts the readers for so many files, and returns at once."""
         self._workers.start(min(files, self._readers))
+
+    def glimpse(self, data: bytes) -> Document | None:
+        return self._workers.glimpse(data)
 
     def read(
         self,
@@ -56,28 +65,59 @@ class Pipeline:
         progress: Progress,
         urgent: bool = False,
     ) -> Document:
-        if urgent:
-            return self._workers.read(data, name, password, ocr, progress)
-        while not self._turns.acquire(timeout=0.1):
+        while not urgent and not self._turns.acquire(timeout=0.1):
             progress(0, 1)
         try:
-            return self._workers.read(data, name, password, ocr, progress)
+            with self._using_a_core():
+                return self._workers.read(data, name, password, ocr, progress)
         finally:
-            self._turns.release()
+            if not urgent:
+                self._turns.release()
 
-    def glimpse(self, data: bytes) -> Document | None:
-        return self._workers.glimpse(data)
-
-    def model(self, all_cores: bool) -> "Model":
-        """A folder goes fastest with a core to each file, and one file with all of them."""
-        threads = self.lanes if all_cores else 1
+    def model(self) -> "Model":
         with self._loading:
-            if threads not in self._models:
-                self._models[threads] = load(self._folder, threads)
-            return self._models[threads]
+            self._model = self._model or load(self._folder, 1)
+            return self._model
 
-    def scan(self, document: Document, progress: Callable[[float], None], all_cores: bool) -> Scan:
-        return self.model(all_cores).scan(document, progress)
+    def scan(
+        self,
+        document: Document,
+        progress: Callable[[float], None],
+        urgent: Callable[[], bool] = lambda: False,
+    ) -> Scan:
+        """A folder goes fastest with a core to each file. One takes more if it is urgent or they idle."""
+
+        def each(score: Callable[[Any], Any], windows: Iterable[Any]) -> Iterator[Any]:
+            ahead: deque[Future[Any]] = deque()
+            for window in windows:
+                share = self.lanes if urgent() else max(self.lanes - len(self._busy), 0) + 1
+                if share == 1:
+                    while ahead:
+                        yield ahead.popleft().result()
+                    yield score(window)
+                    continue
+                ahead.append(self._hand_over(score, window))
+                while len(ahead) > share:
+                    yield ahead.popleft().result()
+            yield from (future.result() for future in ahead)
+
+        with self._using_a_core():
+            return self.model().scan(document, progress, each)
 
     def close(self) -> None:
         self._workers.close()
+        self._helpers.shutdown(wait=False)
+
+    def _hand_over(self, score: Callable[[Any], Any], window: Any) -> "Future[Any]":
+        try:
+            return self._helpers.submit(score, window)
+        except RuntimeError:  # It has been closed.
+            raise Cancelled from None
+
+    @contextmanager
+    def _using_a_core(self) -> Iterator[None]:
+        self._busy.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._busy.remove(threading.get_ident())

@@ -28,7 +28,7 @@ class Model:
         self.go = threading.Event()
         self.go.set()
 
-    def scan(self, document, progress):
+    def scan(self, document, progress, each):
         self.started.put(document.text)
         while not self.go.wait(0.01):
             progress(0.5)
