@@ -7,6 +7,7 @@ Each case starts the application afresh, on an empty matter. It uses the screen 
 a 2 ms timer. Scrolling and dragging are measured after a contract's scan, and during the folder's.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -94,11 +95,11 @@ def bare_window(began: float) -> dict[str, float]:
 
 
 def real_window(began: float, path: Path, whole: bool) -> dict[str, float]:
+    from PySide6.QtWidgets import QApplication
+
     from reviewer import cli
 
     figures: dict[str, float] = {}
-
-    from PySide6.QtWidgets import QApplication
 
     def measure(application: QApplication) -> int:
         [window] = [each for each in application.topLevelWidgets() if hasattr(each, "desk")]
@@ -165,6 +166,7 @@ def launch(*arguments: object) -> dict[str, float]:
 def main(cases: list[str]) -> None:
     from inputs import folder_of, sized_pdf
 
+    compileall.compile_dir(Path(__file__).parents[1] / "reviewer", quiet=1)  # As installing it does.
     bare = [launch() for _ in range(STARTS)]
     floor = median(run["window"] for run in bare)
     idle = max(run["scanning"] for run in bare)
