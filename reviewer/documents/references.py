@@ -1,12 +1,16 @@
 """Links within a contract, and citations of it."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 from reviewer.documents.crossrefs import find_mentions, is_annex
 from reviewer.documents.document import Document, Section
 from reviewer.documents.flow import Paragraph
 from reviewer.documents.terms import find_terms
+
+_START = attrgetter("start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +35,24 @@ def find_references(document: Document) -> tuple[Reference, ...]:
 
 def citation(document: Document, name: str, start: int, end: int) -> str:
     """Where a quote is from: "Supply Agreement.pdf, Schedule 2, § 9.2, p. 7"."""
+    section, first, last = whereabouts(document, start, end)
+    page = "" if first is None else _span("p.", "pp.", str(first), str(last))
+    return ", ".join(filter(None, [name, section, page]))
+
+
+def whereabouts(document: Document, start: int, end: int) -> tuple[str, int | None, int | None]:
+    """A quote's section as it is cited, and its first and last page."""
     quote = document.text[start:end]
     first = start + len(quote) - len(quote.lstrip()) if quote.strip() else start
     last = max(start + len(quote.rstrip()) - 1, first)
-    pages = document.page_at(first), document.page_at(last)
-    page = "" if pages[0] is None else _span("p.", "pp.", *map(str, pages))
-    place = [note] if (note := _note(document, first)) else _sections(document, first, last)
-    return ", ".join(filter(None, [name, *place, page]))
+    section = _note(document, first) or ", ".join(filter(None, _sections(document, first, last)))
+    return section, document.page_at(first), document.page_at(last)
 
 
 def _note(document: Document, offset: int) -> str:
     """Notes come after the last section, but are not part of it."""
     for block in reversed(document.blocks):
-        if isinstance(block, Paragraph) and block.start <= offset:
+        if isinstance(block, Paragraph) and (block.start <= offset or block.role == "body"):
             return block.role if block.role in ("footnote", "endnote") else ""
     return ""
 
@@ -64,7 +73,15 @@ def _sections(document: Document, first: int, last: int) -> list[str]:
 
 
 def _holding(document: Document, offset: int) -> list[Section]:
-    return [section for section in document.sections if section.start <= offset < section.end]
+    """Outermost first."""
+    held = []
+    for index in range(bisect_right(document.sections, offset, key=_START) - 1, -1, -1):
+        section = document.sections[index]
+        if offset < section.end:
+            held.append(section)
+        if section.level == 1:
+            break
+    return held[::-1]
 
 
 def _span(one: str, several: str, first: str, last: str) -> str:

@@ -1,6 +1,7 @@
 """Lays drafts end to end, which gives the text and every offset into it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from reviewer.documents import limits
 from reviewer.documents.document import Aside
@@ -16,9 +17,19 @@ from reviewer.documents.word.drafts import (
     Words,
     is_shown,
 )
+from reviewer.documents.word.markup import Element
 
 _PLAIN = (False,) * 6
 _MARK = "¶"
+
+
+class Trace(NamedTuple):
+    """Where some of the text came from."""
+
+    start: int
+    end: int
+    origin: int  # Where the element's first character would be, had no space been trimmed.
+    element: Element
 
 
 @dataclass(slots=True)
@@ -42,6 +53,7 @@ class Composition:
         self._margins: list[Aside] = []
         self._notes: list[Aside] = []
         self.unread: list[tuple[int, Unread]] = []
+        self.traces: list[Trace] = []  # In order. Automatic numbers and embedded files have none.
         self.struck = False
         self.blocks = self._blocks(items)
         self.text = "\n\n".join(self._paragraphs)
@@ -90,6 +102,8 @@ class Composition:
                     right = body if at < body else end if at > end else at
                     if right == left:
                         continue
+                    if piece.source is not None:
+                        self.traces.append(Trace(left, right, at - len(piece.text), piece.source))
                     _emphasise(emphasis, piece, left, right)
                     sizes[piece.look.size] = sizes.get(piece.look.size, 0) + right - left
                     self.struck |= piece.look.struck and not piece.text.isspace()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from reviewer.documents.document import Aside
+from reviewer.documents.word.markup import Element
 from reviewer.documents.word.styles import Look
 
 Role = Literal["body", "footnote", "endnote", "text box"]
@@ -28,6 +29,7 @@ class Words(NamedTuple):
     text: str
     look: Look
     status: Status | None = None
+    source: Element | None = None  # What it was read from, if the package keeps its trees.
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,11 +17,11 @@ _PAGE_FURNITURE = ("header", "footer")
 
 
 class WordFile:
-    def __init__(self, data: bytes, allowance: Allowance, depth: int = 0) -> None:
-        self.package = Package(data, allowance)
+    def __init__(self, data: bytes, allowance: Allowance, depth: int = 0, keep: bool = False) -> None:
+        self.package = Package(data, allowance, keep)
         self.depth = depth
-        self._main = self.package.linked("", "officeDocument") or "word/document.xml"
-        if self._main not in self.package:
+        self.main = self.package.linked("", "officeDocument") or "word/document.xml"
+        if self.main not in self.package:
             raise Unreadable("It is not a Word file. If it opens in Word, save it as DOCX.")
         self.styles = Styles(self._part("styles"))
         self.lists = Lists(self._part("numbering"), self.styles)
@@ -31,7 +31,7 @@ class WordFile:
 
     def read(self, status: Status | None = None) -> list[Item]:
         self._read_comments()
-        items = Story(self, self._main).read(self.package.body(self._main), status)
+        items = Story(self, self.main).read(self.package.body(self.main), status)
         self.notes.end_section(None)
         items += self._read_notes("footnote") + self._read_notes("endnote")
         rest: list[Piece] = [comment for comment in self._comments.values() if comment not in self._anchored]
@@ -63,14 +63,14 @@ class WordFile:
         return [*items, Draft([Unread("picture")] if pictures else [])]
 
     def _part(self, kind: str) -> Element | None:
-        part = self.package.linked(self._main, kind)
+        part = self.package.linked(self.main, kind)
         return None if part is None else self.package.xml(part)
 
     def _entries(self, kind: str) -> tuple[str, dict[str, Element]]:
         """The part that holds the comments, footnotes or endnotes, and each of them by its id."""
         root = self._part(kind + "s")
         entries = {} if root is None else {x.get(W + "id"): x for x in outermost(root, (W + kind,))}
-        return self.package.linked(self._main, kind + "s") or "", entries
+        return self.package.linked(self.main, kind + "s") or "", entries
 
     def _read_comments(self) -> None:
         part, entries = self._entries("comment")
@@ -101,7 +101,7 @@ class WordFile:
 
     def _read_margins(self) -> list[Piece]:
         found: list[Piece] = []
-        for link in dict.fromkeys(self.package.links(self._main).values()):
+        for link in dict.fromkeys(self.package.links(self.main).values()):
             if link.kind in _PAGE_FURNITURE and link.part in self.package:
                 text = _as_text(Story(self, link.part).read(self.package.xml(link.part)))
                 if text:

@@ -56,7 +56,8 @@ class Link:
 
 
 class Package:
-    def __init__(self, data: bytes, allowance: Allowance) -> None:
+    def __init__(self, data: bytes, allowance: Allowance, keep: bool = False) -> None:
+        """With `keep`, the parts stay in `trees` once parsed, so that words can be traced back to them."""
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _ZIP_ERRORS as error:
@@ -64,9 +65,14 @@ class Package:
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
         self._links: dict[str, dict[str, Link]] = {}
         self.allowance = allowance
+        self.trees: dict[str, Element] | None = {} if keep else None
 
     def __contains__(self, part: str) -> bool:
         return part in self._entries
+
+    def name(self, part: str) -> str:
+        """As the ZIP spells it."""
+        return self._entries[part].filename if part in self else part
 
     def read(self, part: str) -> bytes:
         entry = self._entries.get(part)
@@ -81,11 +87,16 @@ class Package:
             raise Unreadable(DAMAGED) from error
 
     def xml(self, part: str) -> Element:
-        with _parsing():
-            return _checked(etree.fromstring(self._markup(part), etree.XMLParser(**_SAFE)))
+        root = parse(self._markup(part))
+        if self.trees is not None:
+            self.trees[part] = root
+        return root
 
     def body(self, part: str) -> Iterator[Element]:
         """The main part's paragraphs and tables. Each is freed once read: a tree is ten times its XML."""
+        if self.trees is not None:
+            yield from self.xml(part)
+            return
         data = self._markup(part)
         parser = etree.XMLPullParser(("start",), tag=W + "body", **_SAFE)
         body = None
@@ -115,8 +126,7 @@ class Package:
     def links(self, part: str) -> dict[str, Link]:
         """The parts that a part refers to, by id. Links that leave the file are never followed."""
         if part not in self._links:
-            folder, name = posixpath.split(part)
-            listing = posixpath.join(folder, "_rels", name + ".rels")
+            folder, listing = posixpath.dirname(part), links_part(part)
             self._links[part] = {
                 link.get("Id"): Link(
                     link.get("Type", "").rpartition("/")[2],
@@ -130,6 +140,16 @@ class Package:
     def linked(self, part: str, kind: str) -> str | None:
         """The first part of a kind that a part refers to and that is really there."""
         return next((x.part for x in self.links(part).values() if x.kind == kind and x.part in self), None)
+
+
+def links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", name + ".rels")
+
+
+def parse(markup: bytes) -> Element:
+    with _parsing():
+        return _checked(etree.fromstring(markup.lstrip(), etree.XMLParser(**_SAFE)))
 
 
 @contextmanager

@@ -32,3 +32,11 @@ def decrypt(data: bytes, password: str | None) -> bytes:
     except Exception as error:  # On a damaged container the library raises errors of every kind.
         raise Unreadable(DAMAGED) from error
     raise PasswordNeeded("The file is protected by a password.")
+
+
+def encrypt(data: bytes, password: str) -> bytes:
+    from msoffcrypto.format.ooxml import OOXMLFile
+
+    sealed = io.BytesIO()
+    OOXMLFile(io.BytesIO(data)).encrypt(password, sealed)
+    return sealed.getvalue()

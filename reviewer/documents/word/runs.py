@@ -37,6 +37,15 @@ _TIDY = str.maketrans(
 )
 
 
+def typed_length(typed: str, read: int) -> int:
+    """How many characters of a `w:t` it takes to make so many of the text."""
+    for count, character in enumerate(typed):
+        if read <= 0:
+            return count
+        read -= len(character.translate(_TIDY))
+    return len(typed)
+
+
 def changed(status: Status | None, change: Element) -> Status | None:
     """The status inside a tracked change. What is deleted or hidden stays so, whoever inserted it."""
     if not is_shown(status):
@@ -68,6 +77,7 @@ class Line:
 
     def __init__(self, story: "Story", style: str, place: tuple[List, int] | None, heading: int) -> None:
         self._story, self._style, self._place, self._heading = story, style, place, heading
+        self._traced = story.file.package.trees is not None
         self.pieces: list[Piece] = []
         self.floating: list[tuple[Element | str | drawings.Embedded, Status | None]] = []
 
@@ -84,9 +94,9 @@ class Line:
             elif tag in COMMENT_EDGES:
                 self.pieces += self._story.file.comment_edge(element)
             elif tag in EQUATIONS:
-                self._add(equation(element), self._plain(), status)
+                self._add(equation(element), self._plain(), status, element)
             elif tag == W + "fldSimple" and not len(element):
-                self._add(self._computed(element.get(W + "instr", "")), self._plain(), status)
+                self._add(self._computed(element.get(W + "instr", "")), self._plain(), status, element)
             elif tag == ALTERNATIVES:
                 self.read(chosen(element), status)
             elif tag in (W + "subDoc", W + "altChunk"):
@@ -94,7 +104,7 @@ class Line:
                     (drawings.embedded(element, self._story.file.package, self._story.part), status)
                 )
             elif tag == _TEXT:
-                self._add(element.text, self._plain(), status)
+                self._add(element.text, self._plain(), status, element)
             else:  # Links, content controls, smart tags, and wrappers not yet invented.
                 if tag == W + "sdt":
                     fields.show_tick(element)
@@ -108,9 +118,9 @@ class Line:
             if tag == _LOOK:
                 pass
             elif tag == _TEXT:
-                self._add(element.text, look, status)
+                self._add(element.text, look, status, element)
             elif tag in _SIGNS:
-                self._sign(_SIGNS[tag], look, status)
+                self._sign(_SIGNS[tag], look, status, element)
             elif tag == _DELETED_TEXT:
                 self._add(element.text, look, Status("deleted") if is_shown(status) else status)
             elif tag == W + "instrText":
@@ -119,7 +129,7 @@ class Line:
             elif tag == W + "fldChar":
                 self._field(element, look, status)
             elif tag == W + "sym":
-                self._sign(_symbol(element), look, status)
+                self._sign(_symbol(element), look, status, element)
             elif tag in _NOTES:
                 self._note(element, status)
             elif tag in _DRAWINGS:
@@ -134,17 +144,16 @@ class Line:
     def _plain(self) -> Look:
         return self._story.file.styles.look(self._style, None)
 
-    def _add(self, text: str | None, look: Look, status: Status | None) -> None:
+    def _add(self, text: str | None, look: Look, status: Status | None, source: Element = None) -> None:
         if text and (look.font or not text.isascii() or "\n" in text or "\r" in text):
             text = readable(text, look.font).translate(_TIDY)
             if self._story.fields and not text.strip(_BLANK):
                 text = text.replace(_BLANK, "_")
-        if text:
-            self.pieces.append(Words(text, look, status))
+        self._sign(text, look, status, source)
 
-    def _sign(self, text: str, look: Look, status: Status | None) -> None:
+    def _sign(self, text: str | None, look: Look, status: Status | None, source: Element = None) -> None:
         if text:
-            self.pieces.append(Words(text, look, status))
+            self.pieces.append(Words(text, look, status, source if self._traced else None))
 
     def _field(self, edge: Element, look: Look, status: Status | None) -> None:
         opened = self._story.fields

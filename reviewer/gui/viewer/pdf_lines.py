@@ -1,4 +1,4 @@
-"""Joins the words of a PDF page into lines, whichever way they run."""
+"""The lines of a PDF page, as the pointer and the highlights meet them."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
+from reviewer.documents.page_lines import direction, line_starts
 from reviewer.documents.pages import Page
 from reviewer.gui.viewer.typeset import font_for
 
@@ -65,23 +66,6 @@ class WordLine:
         )
 
 
-def _follows(boxes: NDArray[np.float32], axis: int, backward: bool) -> NDArray[np.bool_]:
-    """For each word but the first, whether it carries on the line of the one before."""
-    one, two, across = boxes[:-1], boxes[1:], 1 - axis
-    thickness = np.minimum(one[:, across + 2] - one[:, across], two[:, across + 2] - two[:, across])
-    shared = np.minimum(one[:, across + 2], two[:, across + 2]) - np.maximum(one[:, across], two[:, across])
-    gap = one[:, axis] - two[:, axis + 2] if backward else two[:, axis] - one[:, axis + 2]
-    return (shared > 0.5 * thickness) & (gap > -0.5 * thickness) & (gap < 3 * thickness)
-
-
-def _direction(page: Page) -> tuple[int, bool]:
-    """The axis along which most of a page's words run (0 across, 1 down), and whether against it."""
-    long = page.boxes[page.spans[:, 1] - page.spans[:, 0] > 3]
-    axis = int(2 * np.count_nonzero(long[:, 2] - long[:, 0] >= long[:, 3] - long[:, 1]) < len(long))
-    forward, backward = (_follows(page.boxes, axis, way).sum() for way in (False, True))
-    return axis, bool(backward > forward)
-
-
 def turned(boxes: NDArray[Any], width: float, height: float, turns: int) -> NDArray[Any]:
     """Boxes on a page of some size, once it has been given quarter turns clockwise."""
     for _ in range(turns):
@@ -94,28 +78,17 @@ def upright(page: Page) -> tuple[Page, int]:
     """A page that was scanned sideways or upside down, turned to be read, and the quarter turns it took."""
     if page.state != "ocr" or len(page.spans) < FEWEST_WORDS:
         return page, 0
-    axis, backward = _direction(page)
+    axis, backward = direction(page)
     turns = (3 * axis + 2 * backward) % 4
     width, height = (page.height, page.width) if axis else (page.width, page.height)
     boxes = turned(page.boxes, page.width, page.height, turns).astype(np.float32)
     return replace(page, width=width, height=height, boxes=boxes), turns
 
 
-def _step(boxes: NDArray[np.float32], axis: int) -> int:
-    """How many words of a line go in one box. A skewed scan's line would cover its neighbours if all did."""
-    low, high = boxes[:, 1 - axis], boxes[:, 3 - axis]
-    third = max(len(boxes) // 3, 1)
-    drift = 0.75 * abs(float((low + high)[:third].mean() - (low + high)[-third:].mean()))
-    parts = 1 + int(drift / (0.3 * max(float((high - low).max()), 1)))
-    return -(-len(boxes) // parts)
-
-
 def lines_of(page: Page, text: str, scale: float, corner: tuple[float, float]) -> list[WordLine]:
     if not len(page.spans):
         return []
     boxes = page.boxes * np.float32(scale) + np.array(corner * 2, dtype=np.float32)
-    axis, backward = _direction(page)
-    cuts = [0, *(np.flatnonzero(~_follows(boxes, axis, backward)) + 1).tolist(), len(boxes)]
-    if page.state == "ocr":
-        cuts = [cut for a, b in pairwise(cuts) for cut in range(a, b, _step(boxes[a:b], axis))] + [len(boxes)]
+    axis, backward = direction(page)
+    cuts = line_starts(page, axis, backward)
     return [WordLine(text, page.spans[a:b], boxes[a:b], axis, backward) for a, b in pairwise(cuts)]
