@@ -3,6 +3,8 @@
 import os
 import queue
 import re
+import subprocess
+import sys
 import threading
 import zipfile
 
@@ -300,3 +302,12 @@ def test_a_damaged_last_matter_is_kept_and_a_new_one_started(window):
 @pytest.mark.skipif(os.name != "posix", reason="Windows keeps the user's data folder private itself")
 def test_only_the_user_can_read_the_data(window):
     assert [each for each in matters.data_folder().rglob("*") if each.stat().st_mode & 0o077] == []
+
+
+def test_adding_the_folder_that_holds_the_matter_keeps_other_windows_out(window, tmp_path):
+    path = window.open(tmp_path / "deal.reviewer", create=True, name="Deal").path
+    write(tmp_path, "a.txt")
+    window.add(tmp_path)
+    assert list(window.finish()) == ["a.txt"]
+    other = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('SELECT * FROM files')"
+    assert b"locked" in subprocess.run([sys.executable, "-c", other, path], capture_output=True).stderr
