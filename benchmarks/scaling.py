@@ -94,8 +94,9 @@ def main() -> None:
             unit_time, unit_memory = costs[10][0] / 10, max(1, costs[10][1] / 10)
             for size, (seconds, memory, pages) in costs.items():
                 print(
-                    f"| {kind} | {size}x | {pages or ''} | {seconds:.3f} s | {seconds / size / unit_time:.2f} "
-                    f"| {memory / 1e6:.0f} MB | {memory / size / unit_memory:.2f} |"
+                    f"| {kind} | {size}x | {pages or ''} | {seconds:.3f} s "
+                    f"| {seconds / size / unit_time:.2f} | {memory / 1e6:.0f} MB "
+                    f"| {memory / size / unit_memory:.2f} |"
                 )
 
 

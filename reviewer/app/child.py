@@ -1,6 +1,7 @@
 """A child process that runs functions for its parent, and can crash or hang without harming it."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -143,11 +144,14 @@ def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | No
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     if preload:
         preload()
+    # Reading makes a great many small objects and next to no cycles, so the collector mostly wastes time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     reported = 0.0
 
     def watch() -> None:
         # Native code that hangs can keep that thread from running. This watchdog needs no GIL.
-        faulthandler.dump_traceback_later(2 * patience + 5, file=nowhere, exit=True)
+        faulthandler.dump_traceback_later(2 * patience + 1, file=nowhere, exit=True)
 
     def progress(done: int, total: int) -> None:
         nonlocal reported

@@ -18,6 +18,7 @@ _ADVICE = {
     ".pages .wpd .wps": "This word processor's files are not read. Save it as DOCX or PDF.",
     ".7z .rar .tar .gz .tgz .bz2 .xz": "Only ZIP archives are opened. Unpack it and add the folder.",
     ".lnk .url .gdoc .icloud": "It is only a shortcut. Add the document itself.",
+    ".reviewer .reviewer-journal": "It is a matter, not a contract.",
     # These are read when they hold what their name says.
     ".pdf": "It is named as a PDF but is not one. It may be damaged, or a failed download.",
     " ".join(
@@ -38,6 +39,10 @@ def kind_of(data: bytes) -> str | None:
     if data.startswith(b"{\\rtf"):
         return ".rtf"
     return ".pdf" if _PDF_MARK.search(data[:PDF_MARK_WITHIN]) else None
+
+
+def is_known(suffix: str) -> bool:
+    return any(suffix in suffixes.split() for suffixes in _ADVICE)
 
 
 def why_not_read(suffix: str) -> str:

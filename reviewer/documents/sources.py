@@ -1,6 +1,7 @@
 """Finds the contracts among the files, folders and ZIP archives that a lawyer hands over."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,9 +12,10 @@ from pathlib import Path, PurePosixPath
 from reviewer.documents import limits
 from reviewer.documents.archives import Archive
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import PDF_MARK_WITHIN, SUFFIXES, kind_of, why_not_read
+from reviewer.documents.kinds import PDF_MARK_WITHIN, SUFFIXES, is_known, kind_of, why_not_read
 
 _INSIDE = "//"  # Neither a Path nor an archive's entry holds this after its first character.
+_UNDECODED = re.compile("[\ud800-\udfff]")  # How Python keeps a name that is not valid text.
 _LITTER = {".ds_store", ".localized", "thumbs.db", "desktop.ini", "icon\r", "__macosx"}
 _LITTER_PREFIXES = ("~$", ".~lock.", "._")  # Word's and LibreOffice's locks, and a Mac's attributes.
 
@@ -119,17 +121,26 @@ def _file(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
     suffix = PurePosixPath(source.name).suffix.lower()
     try:
         with _named_errors():
+            if _UNDECODED.search(str(source)):
+                raise Unreadable("Its name or its folder's name is garbled. Rename it and add it again.")
             if suffix == ".zip":
                 yield from _unpack(source, allowance)
                 return
             source._check()
-            # A name such as "Lease v2.1" has lost its suffix. Spreadsheets start as a DOCX does.
-            if suffix in SUFFIXES or kind_of(source._read(PDF_MARK_WITHIN)) in (".pdf", ".rtf", ".odt"):
+            if suffix in SUFFIXES or (not is_known(suffix) and _is_misnamed(source)):
                 yield source
             else:
                 yield Skipped(source, why_not_read(suffix))
     except Unreadable as error:
-        yield Skipped(source, str(error))
+        yield Skipped(Source.parse(_UNDECODED.sub("\ufffd", str(source))), str(error))
+
+
+def _is_misnamed(source: Source) -> bool:
+    """A name such as "Lease v2.1" has lost its suffix.
+
+    Never ask this of a matter: on POSIX, closing any handle on a file drops the process's lock on it.
+    """
+    return kind_of(source._read(PDF_MARK_WITHIN)) is not None
 
 
 def _unpack(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:

@@ -108,7 +108,8 @@ def test_a_child_does_not_outlive_a_killed_parent(chore):
 def test_the_parent_never_loads_pymupdf(tmp_path):
     contract([CAP]).save(tmp_path / "a.pdf")
     script = (
-        "import sys, pathlib; from reviewer.app.workers import *; data = pathlib.Path(sys.argv[1]).read_bytes()\n"
+        "import sys, pathlib; from reviewer.app.workers import *\n"
+        "data = pathlib.Path(sys.argv[1]).read_bytes()\n"
         "Workers(1).read(data, 'a.pdf'); renderer = Renderer(); renderer.open(data); renderer.render(0, 1)\n"
         "print(*sys.modules)"
     )

@@ -26,7 +26,10 @@ from reviewer.documents.read import read_document
 from reviewer.documents.sources import Skipped, find_sources
 for source in find_sources(sys.argv[1:]):
     try:
-        print(source.reason if isinstance(source, Skipped) else read_document(source.read_bytes(), source.name).warnings)
+        if isinstance(source, Skipped):
+            print(source.reason)
+        else:
+            print(read_document(source.read_bytes(), source.name).warnings)
     except Unreadable as error:
         print(error)
 """
@@ -44,7 +47,8 @@ def many_pages(count):
     pages = b"".join(b"%d 0 obj<</Type/Page/Parent 2 0 R>>endobj\n" % (n + 3) for n in range(count))
     return (
         b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
-        b"2 0 obj<</Type/Pages/MediaBox[0 0 612 792]/Count %d/Kids[%s]>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF"
+        b"2 0 obj<</Type/Pages/MediaBox[0 0 612 792]/Count %d/Kids[%s]>>endobj\n%s"
+        b"trailer<</Root 1 0 R>>\n%%%%EOF"
     ) % (count, kids, pages)
 
 

@@ -66,6 +66,7 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
         {
             "fees.xlsx": archive({"a": b""}),
             "page.jpg": b"\xff\xd8",
+            "Acme.reviewer": b"%PDF-1.7\n",
             "broken.zip": b"PK\3\4",
             "empty.zip": archive({}),
             "1.zip": bytes(locked),
@@ -76,6 +77,7 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
     causes = {
         "fees.xlsx": "spreadsheet",
         "page.jpg": "picture",
+        "Acme.reviewer": "matter",
         "broken.zip": "damaged",
         "empty.zip": "empty",
         "locked.pdf": "password",

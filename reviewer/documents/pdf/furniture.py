@@ -70,7 +70,7 @@ def remove_furniture(sheets: list[Sheet]) -> None:
     """Moves it from each sheet's rows to its remarks."""
     numbers = folios.page_numbers(sheets)
     gone = {id(sheets[page].rows[place]) for page, places in numbers.items() for place in places}
-    sides = []
+    sides: list[_Side] = []
     for page, sheet in enumerate(sheets):
         for before, after in pairwise([-1, *numbers[page], len(sheet.rows)]):
             if rows := sheet.rows[before + 1 : after]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from reviewer.documents.pdf.glyphs import SOFT_HYPHEN
 
 _EDGES = "\"'“”‘’()[].,;:!?"
+_HYPHENS = ("-", SOFT_HYPHEN)
 _HEAD = re.compile(r"[^\W_]*$")
 _TAIL = re.compile(r"[^\W_]*")
 _PREFIXES = {
@@ -51,11 +52,11 @@ class Spelling:
         for texts in self._pages:
             words = set(texts)
             # The two ends of a broken word are no evidence of anything.
-            if any(word[-1] in "-\xad" for word in words):
+            if any(word.endswith(_HYPHENS) for word in words):
                 words = {
                     word
                     for before, word in zip([" ", *texts], texts, strict=False)
-                    if before[-1] not in "-\xad"
+                    if not before.endswith(_HYPHENS)
                 }
             known |= words
         return {word.strip(_EDGES).lower() for word in known}
@@ -82,7 +83,7 @@ class Spelling:
         """What a line's last word becomes, and what goes between it and the next line's first."""
         if len(before) > 1 and before[-1] == "–" and before[-2].isdigit():
             return before, ""
-        if len(before) < 2 or before[-1] not in "-\xad" or not before[-2].isalnum():
+        if len(before) < 2 or not before.endswith(_HYPHENS) or not before[-2].isalnum():
             return before, " "
         if after in ("and", "or", "and/or", "to"):  # As in "pre- and post-closing".
             return before[:-1] + "-", " "

@@ -46,26 +46,23 @@ def strokes(view: View, faint: bool) -> Mask:
 
     Unless `faint` ones are wanted, as on a scan, those as pale as a watermark are left out.
     """
-    pixels = view.pixels.astype(np.int16)
+    pixels = view.pixels
     # Faint print still counts where nothing on the page is darker.
-    contrast = np.clip((np.median(pixels[::4, ::4]) - pixels.min()) / 4, 14, 40)
-    across, down = np.zeros((2, *pixels.shape), bool)
-    across[:, 2:] = np.abs(pixels[:, 2:] - pixels[:, :-2]) > contrast
-    down[2:] = np.abs(pixels[2:] - pixels[:-2]) > contrast
-    edges = across & down
+    contrast = int(np.clip((np.median(pixels[::8, ::8]) - pixels.min()) / 4, 14, 40))
+    here, edges = pixels[2:, 2:], np.zeros(pixels.shape, bool)
+    edges[2:, 2:] = True
+    for other in (pixels[2:, :-2], pixels[:-2, 2:]):
+        edges[2:, 2:] &= np.maximum(here, other) - np.minimum(here, other) > contrast
     # Count them in squares about as big as a letter, and forget the squares with hardly any.
     side = max(2, round(6 * view.scale))
-    height, width = (size // side * side for size in edges.shape)
-    counts = edges[:height, :width].reshape(height // side, side, width // side, side).sum(axis=(1, 3))
-    busy = counts > 0.1 * side * side
+    shape = (pixels.shape[0] // side + 1, pixels.shape[1] // side + 1)
+    y, x = np.divmod(np.flatnonzero(edges), pixels.shape[1])
+    squares = y // side * shape[1] + x // side
+    busy = np.bincount(squares, minlength=shape[0] * shape[1]) > 0.1 * side * side
     if not faint:
-        busy &= (
-            pixels[:height, :width].reshape(height // side, side, width // side, side).min(axis=(1, 3)) < 160
-        )
-
-    kept = np.zeros_like(edges)
-    kept[:height, :width] = (busy & _beside(busy)).repeat(side, 0).repeat(side, 1)
-    return edges & kept
+        busy &= np.bincount(squares, pixels[y, x] < 160, len(busy)) > 0
+    edges[y, x] = (busy & _beside(busy.reshape(shape)).ravel())[squares]
+    return edges
 
 
 def _beside(mask: Mask) -> Mask:
@@ -150,7 +147,7 @@ def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[t
         return
     gutter = _gutter(dark, scale)
     if gutter is None:
-        yield _inked(dark.any(axis=1), top, scale), _inked(dark.any(axis=0), left, scale)
+        yield _inked(dark, top, scale), _inked(dark.T, left, scale)
         return
     x, start, end = gutter
     yield from regions(dark[:start], scale, top, left)
@@ -165,12 +162,13 @@ def bands(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
     for start, end in np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2).tolist():
         if end - start > 3 * scale and np.count_nonzero(dark[start:end]) > 15 * scale * scale:
             top, bottom = max(0, start - round(3 * scale)), end + round(3 * scale)
-            yield slice(top, bottom), _inked(dark[start:end].any(axis=0), 0, scale)
+            yield slice(top, bottom), _inked(dark[start:end].T, 0, scale)
 
 
-def _inked(ink: Mask, offset: int, scale: float) -> slice:
-    places, spare = np.flatnonzero(ink), round(3 * scale)
-    return slice(offset + max(0, int(places[0]) - spare), offset + min(len(ink), int(places[-1]) + spare))
+def _inked(dark: Mask, offset: int, scale: float) -> slice:
+    """From the first row with ink to the last."""
+    places, spare = np.flatnonzero(dark.any(axis=1)), round(3 * scale)
+    return slice(offset + max(0, int(places[0]) - spare), offset + min(len(dark), int(places[-1]) + spare))
 
 
 def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:

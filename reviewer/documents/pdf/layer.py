@@ -15,6 +15,10 @@ from reviewer.documents.pdf.words import NO_WORDS, Box, Words, centred_in
 # Ligatures come apart by default. Lazy vectors keep an underline from cutting a word in two.
 _TEXT = mupdf.FZ_STEXT_CLIP
 _ALL = _TEXT | mupdf.FZ_STEXT_PRESERVE_IMAGES | mupdf.FZ_STEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
+_EDGES = ("left", "top", "right", "bottom")
+_WORD = np.dtype(
+    [*((edge, "f4") for edge in _EDGES), ("text", "O"), ("block", "i4"), ("line", "i4"), ("place", "i4")]
+)
 _MOST_DRAWINGS = 20_000  # A map can have millions.
 _MAYBE_PICTURE = re.compile("[\uf020-\uf0ff]")
 _LONE_PICTURES = frozenset("opqrx£ü")
@@ -64,13 +68,10 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
         angles.append(angle)
         block = block.next
     if found := text.extractWORDS():
-        *edges, texts, blocks, _, places = zip(*found, strict=True)
-        words = Words(
-            list(texts),
-            np.nan_to_num(np.array(edges, np.float32).T),
-            np.array(places) == 0,
-            np.array(angles, np.float32)[list(blocks)] if any(angles) else np.zeros(len(texts), np.float32),
-        )
+        table = np.array(found, _WORD)
+        turned = np.array(angles, np.float32)[table["block"]]
+        boxes = np.stack([table[edge] for edge in _EDGES], axis=1)
+        words = Words(table["text"].tolist(), np.clip(boxes, -1e6, 1e6), table["place"] == 0, turned)
         layer.words = glyphs.cleaned(_with_pictures(words, text))
     return layer
 

@@ -19,7 +19,8 @@ _EDGES = "\"'“”‘’„«»()[]{}.,;:!?*_-–—…•/"
 _NUMBER = re.compile(r"[$£€#§]?\d[\d.,:/–-]*(\(\w{1,4}\)?)*(%|st|nd|rd|th|[A-Za-z])?")
 _LONG = re.compile(r"[^\W\d_]{4,}")
 _PARTS = re.compile(r"[-–—/'’.@&_\xad]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
-_VOWEL = re.compile("[aeiouyà-žƀ-\U0003ffff]")  # Any letter of another script passes.
+_VOWEL = re.compile("[aeiouyà-ɏḀ-ỿ]")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3000-\ud7ff\ufb1d-\uffef]")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}|(.)\1\1|q[^u]|[jvqx][bdfgjkmqvwxz]")
 UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")  # What stands for a glyph with no known meaning.
 
@@ -28,6 +29,8 @@ def is_legible(word: str) -> bool:
     """Whether it has the shape of a number or of a word, in any language."""
     word = word.strip(_EDGES)
     if word.lower() in _COMMON or _NUMBER.fullmatch(word):
+        return True
+    if not word.isascii() and 2 * len(_OTHER_SCRIPT.findall(word)) > len(word):
         return True
     parts = _PARTS.split(word)
     letters = "".join(parts).lower()
@@ -63,6 +66,10 @@ def english_share(words: Sequence[str]) -> float:
     """Of the longer words, since almost any two or three letters spell something."""
     long = _LONG.findall(" ".join(words))
     return sum(map(is_english, long)) / max(1, len(long))
+
+
+def is_foreign(words: Sequence[str]) -> bool:
+    return len(_LONG.findall(" ".join(words))) > 2 and english_share(words) < 0.5
 
 
 def merit(words: Sequence[str]) -> float:

@@ -1,6 +1,7 @@
 """Gathers a page's words into rows, with the page turned so that its text runs level."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -39,6 +40,8 @@ class Row:
 
     @property
     def words(self) -> list[int]:
+        if len(self.pieces) == 1:
+            return self.pieces[0].words
         return [word for piece in self.pieces for word in piece.words]
 
 
@@ -76,7 +79,7 @@ def find_rows(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Row]:
     """From top to bottom. It mends `texts` where a blank has been filled in."""
     rows: list[Row] = []
     for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
-        if rows and _is_level(row := rows[-1], piece, texts):
+        if rows and piece.top < rows[-1].bottom and _is_level(row := rows[-1], piece, texts):
             if piece.right - piece.left > row.pieces[0].right - row.pieces[0].left:
                 row.pieces.insert(0, piece)  # The widest speaks for the row.
                 row.top, row.bottom = piece.top, piece.bottom
@@ -119,7 +122,7 @@ def _is_level(row: Row, piece: Piece, texts: list[str]) -> bool:
 
 
 def _joined(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Piece]:
-    joined = pieces[:1]
+    joined, overlaid = pieces[:1], set()
     for piece in pieces[1:]:
         last = joined[-1]
         height = min(last.bottom - last.top, piece.bottom - piece.top)
@@ -131,44 +134,43 @@ def _joined(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Piece]:
         if gap > (0.6 if following else 0.3) * height and not label:
             joined.append(piece)
             continue
+        # Some files let each run of a line overlap the next a little.
         if gap < -0.5 * height and (not following or gap < -3 * height or piece.left < last.left + 1):
-            _overlay(last, piece, texts, boxes)
-        else:
-            last.words += piece.words
+            overlaid.add(len(joined) - 1)
+        last.words += piece.words
         if piece.right - piece.left > last.right - last.left:
             last.top, last.bottom = piece.top, piece.bottom
         last.right = max(last.right, piece.right)
         last.hanging |= label and gap > 0.5 * height
+    for place in overlaid:
+        joined[place].words = _untangled(joined[place].words, texts, boxes)
     return joined
 
 
-def _overlay(under: Piece, over: Piece, texts: list[str], boxes: Boxes) -> None:
-    """One is written on the other: a value on its blank, or the same words twice to look bold."""
-    words = sorted(under.words + over.words, key=lambda word: boxes[word, 0])
-    kept = words[:1]
-    for word in words[1:]:
-        last = kept[-1]
-        (left, _, right, _), (last_left, _, last_right, _) = boxes[word], boxes[last]
-        if texts[word] == texts[last] and left - last_left < 0.3 * (right - left):
-            continue
+def _untangled(words: list[int], texts: list[str], boxes: Boxes) -> list[int]:
+    """Some are written on others: a value on its blank, a cross in its box, a word twice to look bold."""
+    placed = sorted(zip(boxes[words, 0].tolist(), boxes[words, 2].tolist(), words, strict=True))
+    kept = placed[:1]
+    for place, (left, right, word) in enumerate(placed[1:], 1):
+        last_left, last_right, last = kept[-1]
         if min(right, last_right) - left > 0.3 * min(right - left, last_right - last_left):
-            blank = next((one for one in (last, word) if _BLANK.search(texts[one])), None)
-            if blank is not None:
-                before, *_, after = _BLANK.split(texts[blank])
-                if blank == last and (before + after).strip():
-                    # What followed the blank now follows the value, which may run to several words.
-                    value = max((w for w in words if left <= boxes[w, 0] < last_right), key=words.index)
-                    texts[value] += after
-                    after = ""
-                if before + after:
-                    texts[blank] = before + after
-                elif blank == last:
+            if texts[word] == texts[last] and (
+                left - last_left < 0.3 * (right - left) or texts[word] == UNTICKED
+            ):
+                continue
+            if _BLANK.search(texts[last]):
+                before, *_, after = _BLANK.split(texts[last])
+                # What followed the blank now follows the value, which may run to several words.
+                texts[placed[max(place, bisect_left(placed, (last_right,)) - 1)][2]] += after
+                texts[last] = before
+                if not before:
                     kept.pop()
-                else:
+            elif _BLANK.search(texts[word]):
+                texts[word] = _BLANK.sub("", texts[word])
+                if not texts[word]:
                     continue
             elif {texts[word], texts[last]} & {TICKED, UNTICKED} and len(texts[word] + texts[last]) == 2:
-                # A mark typed in a box, or a field laid over a printed box.
-                texts[last] = UNTICKED if texts[word] == texts[last] == UNTICKED else TICKED
+                texts[last] = TICKED
                 continue
-        kept.append(word)
-    under.words = kept
+        kept.append((left, right, word))
+    return [word for _, _, word in kept]

@@ -34,7 +34,8 @@ def recognise_any_way_up(look: Callable[[float], ink.View], angle: float, alive:
         merits = [merit(sample(view, 108, turn)) for turn in range(4)]
         turns = [turn for turn in turns if merits[turn] == max(merits) > 0]
     others = [recognise(look(angle + 90 * turn), alive) for turn in turns]
-    return max(words, *others, key=lambda reading: merit(reading.texts)) if others else words
+    best = max(others, key=lambda reading: merit(reading.texts), default=words)
+    return best if merit(best.texts) > max(0, merit(words.texts)) else words
 
 
 def sample(view: ink.View, points: float, turn: int = 0) -> list[str]:

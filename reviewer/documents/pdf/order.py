@@ -36,13 +36,28 @@ def _read(sheet: Sheet, rows: list[Row], depth: int) -> Iterator[Line]:
     if not rows:
         return
     margins = min(row.pieces[0].left for row in rows), max(row.pieces[-1].right for row in rows)
+    if depth >= _DEEPEST or not _has_sides(rows):
+        yield from [_line(row, margins) for row in rows]
+        return
     done = 0
-    if depth < _DEEPEST:
-        for start, end, gutter in _drawn_as_columns(sheet, rows):
-            yield from _read_across(sheet, rows[done:start], margins, depth)
-            yield from _read_down(sheet, rows[start:end], gutter, margins, depth)
-            done = end
+    for start, end, gutter in _drawn_as_columns(sheet, rows):
+        yield from _read_across(sheet, rows[done:start], margins, depth)
+        yield from _read_down(sheet, rows[start:end], gutter, margins, depth)
+        done = end
     yield from _read_across(sheet, rows[done:], margins, depth)
+
+
+def _has_sides(rows: list[Row]) -> bool:
+    """Most pages have nothing side by side, and need no more thought."""
+    return any(
+        len(above.pieces) > 1 or len(row.pieces) > 1 or _are_abreast(above, row)
+        for above, row in pairwise(rows)
+    )
+
+
+def _are_abreast(above: Row, row: Row) -> bool:
+    upper, lower = above.pieces[0], row.pieces[0]
+    return upper.left > lower.right or (row.top < above.bottom and lower.left > upper.right)
 
 
 def _read_down(
@@ -58,15 +73,14 @@ def _read_down(
 
 def _read_across(sheet: Sheet, rows: list[Row], margins: tuple[float, float], depth: int) -> Iterator[Line]:
     done = 0
-    if depth < _DEEPEST:
-        for start, end, gutter in _gutters(rows):
-            yield from (_line(row, margins) for row in rows[done:start])
-            for group in _side_by_side(sheet, rows[start:end], gutter):
-                if len(group) > 1 and not _spills(sheet, group, gutter):
-                    yield from _read_down(sheet, group, gutter, margins, depth)
-                else:
-                    yield from (_line(row, margins) for row in group)
-            done = end
+    for start, end, gutter in _gutters(rows):
+        yield from (_line(row, margins) for row in rows[done:start])
+        for group in _side_by_side(sheet, rows[start:end], gutter):
+            if len(group) > 1 and not _spills(sheet, group, gutter):
+                yield from _read_down(sheet, group, gutter, margins, depth)
+            else:
+                yield from (_line(row, margins) for row in group)
+        done = end
     yield from (_line(row, margins) for row in rows[done:])
 
 

@@ -124,7 +124,7 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
     if not above.ended:
         left, _ = upper.margins
         long = len(upper.words) > 6 and upper.right - left > 0.8 * (above.edge - left)
-        if near:
+        if near or (above.last == "the" and pitch < 2.7 and not jump):
             return full or (
                 above.dangles and (long or (len(upper.words) > 2 and not upper.tabular and _is_cut(above)))
             )
@@ -133,7 +133,7 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
             return not heading and (
                 _is_cut(above) or ((full or long) and (above.dangles or before is not None))
             )
-        return full and above.dangles and pitch < 2.7
+        return above.dangles and (full or (long and _is_cut(above))) and pitch < 2.7
     # A sentence ends at the end of a full line. The paragraph goes on, unless the next is set in.
     if not full or (_TITLED.fullmatch(line.first) and (jump or line.first.isupper())):
         return False

@@ -68,7 +68,7 @@ def glimpse_pdf(data: bytes, password: str | None) -> Document:
     spans = np.empty((0, 2), np.int32)
     with pdf:
         try:
-            pages = tuple(Page(0, 0, *_area(page)[2:], "text", spans, NO_WORDS.boxes) for page in pdf)
+            pages = tuple(Page(0, 0, *_area(page)[2:], "text", spans, NO_WORDS.boxes) for page in pdf.pages())
         except DAMAGE as error:
             raise Unreadable(DAMAGED) from error
     return Document("pdf", "", pages=pages, protected=protected)

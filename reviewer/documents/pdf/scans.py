@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import pairwise
 
@@ -15,13 +16,14 @@ from reviewer.documents.pdf.legibility import (
     UNKNOWN,
     common_share,
     english_share,
+    is_foreign,
     legible_share,
     makes_sense,
     merit,
 )
 from reviewer.documents.pdf.lines import LABEL
 from reviewer.documents.pdf.ocr import recognise, recognise_any_way_up, sample, scale_for
-from reviewer.documents.pdf.words import NO_WORDS, Box, Words, centred_in
+from reviewer.documents.pdf.words import NO_WORDS, Box, Mask, Words, centred_in
 
 _GLANCE = 1.25  # Pixels to the point, when only looking for writing.
 _GLANCE_PIXELS = 1_500_000
@@ -42,50 +44,68 @@ def complete(
     draw: Callable[[], pymupdf.DisplayList], area: Box, layer: Layer, ocr: bool, alive: Callable[[], None]
 ) -> Reading:
     """The page's own words, with any that OCR adds or mends."""
-    covered = _share_covered(layer.pictures, area)
-    trusted, doubted = _sort_out(layer.words, scanned=covered > 0.5)
-    logos = [box for box in layer.pictures if len(trusted) > 30 and _is_logo(box, area)]
+    scanned = _share_covered(layer.pictures, area) > 0.5
+    trusted, doubted = _sort_out(layer.words, scanned)
+    has_text = len(trusted) > 30  # More than a stamp.
+    logos = {box for box in layer.pictures if has_text and _is_logo(box, area)}
     if not doubted and not _may_show_more(layer, [box for box in layer.pictures if box not in logos], area):
         return Reading("text" if trusted else "blank", trusted)
+    pending = Reading("pending", trusted if legible_share(doubted.texts) < 0.5 else layer.words)
+    if scanned and not has_text and not ocr:
+        return pending
 
-    pasted = bool(trusted) and covered < 0.5  # As opposed to a scan, which may have a stamp.
-    drawn, known = draw(), np.vstack((trusted.boxes, np.array(logos, np.float32).reshape(-1, 4)))
-    glance = ink.view_of(drawn, min(_GLANCE, (_GLANCE_PIXELS / (area[2] * area[3])) ** 0.5), known, 0)
+    pasted = bool(trusted) and not scanned  # Whatever else the page shows was put into a page of text.
+    known = np.vstack((trusted.boxes, np.array(list(logos), np.float32).reshape(-1, 4)))
+    glance = ink.view_of(draw(), min(_GLANCE, (_GLANCE_PIXELS / (area[2] * area[3])) ** 0.5), known, 0)
     marks = ink.strokes(glance, faint=not pasted)
     writing = marks.sum() / _GLANCE**2
-    if writing < (_SOME_WORDS if (pasted or len(trusted) > 30) and not doubted else _A_WORD):
+    if writing < (_SOME_WORDS if (pasted or has_text) and not doubted else _A_WORD):
         words = _without_unknown(layer.words)
         return Reading("text" if words else "blank", words)
     if not ocr:
-        return Reading("pending", trusted if legible_share(doubted.texts) < 0.5 else layer.words)
+        return pending
+    if scanned and has_text and writing > _A_WORD * len(trusted):
+        # The layer misses much of the scan, or does not lie on it. Reading the rest could read it twice.
+        trusted, doubted, known = NO_WORDS, layer.words, NO_WORDS.boxes
 
-    look = partial(ink.view_of, drawn, scale_for(drawn, layer.dpi), known)
+    look = partial(ink.view_of, draw(), scale_for(draw(), layer.dpi), known)
     angle = ink.slant(marks)
     if not pasted or angle > 45:
         found = recognise_any_way_up(look, angle, alive)
-    else:  # A level picture in a page of text is the right way up.
+    else:
         view = look(angle)
         # A blurred screenshot takes the longest of all, and gives only nonsense.
         if 0 < layer.dpi < 150 and writing > 2 * _SOME_WORDS and not _is_clear(sample(view, 36)):
             return Reading("unread", trusted)
         found = recognise(view, alive)
-    if doubted and _is_better(doubted, found):
+    if doubted and _is_better(doubted, found, scanned):
         trusted, found = layer.words, NO_WORDS
-    elif pasted or legible_share(found.texts) < 0.6 or merit(found.texts) < 6:
+    elif pasted or len(trusted) > 30 or legible_share(found.texts) < 0.6 or merit(found.texts) < 6:
         found = _clearest(found)
-    words = trusted + found
-    legible = np.array(
-        [legible_share([text]) == 1 or bool(LABEL.fullmatch(text)) for text in words.texts], bool
-    )
-    for left, top, right, bottom in glance.from_page(words.boxes[legible]).tolist():
-        marks[top:bottom, left:right] = False
-    left_over = marks.sum() / _GLANCE**2
+
+    left_over = _left_over(marks, glance, found + trusted, only_legible=scanned or bool(found))
     # A logo or a signature is not worth a warning. Lines of something that may be writing are.
     lost = len(trusted) < len(layer.words) and not found
-    most = left_over > 0.5 * writing and (lost or (not pasted and left_over > _SOME_WORDS and len(found) < 5))
-    if most or left_over > max(_SOME_LINES, 0.2 * writing):
+    fruitless = not (pasted or has_text) and len(found) < 5 and left_over > _SOME_WORDS
+    # Only English is read. Another language comes out misspelt, and another script as nonsense.
+    foreign = (pasted or not has_text) and writing > _SOME_WORDS and is_foreign(found.texts)
+    if (
+        foreign
+        or left_over > max(_SOME_LINES, 0.2 * writing)
+        or (left_over > writing / 2 and (lost or fruitless))
+    ):
         return Reading("unread", trusted, found)
-    return Reading("ocr" if found else "text" if words else "blank", trusted, found)
+    return Reading("ocr" if found else "text" if trusted else "blank", trusted, found)
+
+
+def _left_over(marks: Mask, glance: ink.View, words: Words, only_legible: bool) -> float:
+    """The amount of writing that no word accounts for."""
+    sound = [
+        not only_legible or legible_share([text]) == 1 or bool(LABEL.fullmatch(text)) for text in words.texts
+    ]
+    for left, top, right, bottom in glance.from_page(words.boxes[np.array(sound, bool)]).tolist():
+        marks[top:bottom, left:right] = False
+    return marks.sum() / _GLANCE**2
 
 
 def _sort_out(words: Words, scanned: bool) -> tuple[Words, Words]:
@@ -109,15 +129,17 @@ def _sort_out(words: Words, scanned: bool) -> tuple[Words, Words]:
     return words.only(~unknown), words.only(unknown)
 
 
-def _is_better(layer: Words, found: Words) -> bool:
-    """OCR wins a near tie only where the layer is known to have holes."""
-    if legible_share(layer.texts) < 0.5 and UNKNOWN.search(layer.text):
-        return False
-    return merit(layer.texts) >= merit(found.texts) and (merit(layer.texts) > 0 or layer.texts == found.texts)
+def _is_better(layer: Words, found: Words, scanned: bool) -> bool:
+    """Whether a text layer that was in doubt beats what OCR made of the same words."""
+    if not scanned and SequenceMatcher(None, layer.text[:2000], found.text[:2000], False).ratio() > 0.6:
+        return not UNKNOWN.search(
+            layer.text
+        )  # The page really shows them: they are part numbers or the like.
+    return merit(layer.texts) >= max(1, merit(found.texts)) and not UNKNOWN.search(layer.text)
 
 
 def _is_clear(words: list[str]) -> bool:
-    return len(words) > 2 and legible_share(words) > 0.8 and not 0 < english_share(words) < 0.88
+    return len(words) > 2 and legible_share(words) > 0.9 and not 0 < english_share(words) < 0.88
 
 
 def _without_unknown(words: Words) -> Words:

@@ -82,7 +82,8 @@ def _page(sheet: Sheet, runs: list[_Run], offset: int, spelling: Spelling) -> tu
     words = [texts[word] for word in order]
     if SOFT_HYPHEN in "".join(words):
         words = [spelling.mend(word) if SOFT_HYPHEN in word else word for word in words]
-    gaps, parts, at = np.ones(len(words), np.int32), [], 0
+    parts: list[str] = []
+    gaps, at = np.ones(len(words), np.int32), 0
     for run in runs:
         gaps[at] = len(run.gap)
         parts += run.gap, " ".join(words[at : at + len(run.words)])

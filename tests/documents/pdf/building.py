@@ -39,11 +39,9 @@ def contract(*pages):
     return pdf
 
 
-def unicode_font(page, name="open"):
-    page.insert_font(
-        name, fontbuffer=pymupdf.Font("cjk").buffer if name == "cjk" else pymupdf.Font("helv").buffer
-    )
-    return name
+def unicode_font(page):
+    page.insert_font("open", fontbuffer=pymupdf.Font("helv").buffer)
+    return "open"
 
 
 def scanned(pdf, angle=0, dpi=200, spoil=None):

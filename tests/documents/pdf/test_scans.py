@@ -140,3 +140,24 @@ def test_a_logo_or_a_signature_calls_for_no_ocr():
     )
     pdf[0].draw_bezier((72, 300), (120, 240), (150, 360), (240, 290))
     assert states(read(pdf, ocr=False)) == ["text"]
+
+
+def test_text_that_only_looks_like_nonsense_is_kept():
+    codes = ["XK4-99Z1 QB7-001X ZZ9-PL7A", "JX2-77KQ WQ8-120F KP0-33XV"]
+    document = read(small(*codes))
+    assert (document.text.split(), document.unread) == (" ".join(codes).split(), False)
+
+
+def test_another_script_is_kept_as_text_and_marked_unread_as_a_scan():
+    lines = ["本协议受中华人民共和国法律管辖，并按其解释。", "未经对方书面同意，任何一方不得转让本协议。"]
+    pdf = small("")
+    for i, line in enumerate(lines):
+        pdf[0].insert_text((30, 40 + 30 * i), line, fontname="china-s")
+    assert read(pdf).text.split() == lines
+    assert states(read(scanned(pdf))) == ["unread"]
+
+
+def test_someone_elses_ocr_in_the_wrong_place_is_not_read_twice():
+    pdf = scanned(small(CAP, ""))
+    write(pdf[0], CAP, x=32, y=130, render_mode=3)
+    assert read(pdf).text == CAP
