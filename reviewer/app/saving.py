@@ -1,27 +1,28 @@
 """Writes a file whole or not at all."""
 
+import io
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from reviewer.errors import UserError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
     """The new file is private to its owner, since it may quote contracts."""
     try:
         if path.exists() and not path.is_file():  # A device or a pipe is written to, and never replaced.
-            with _open(path) as file:
-                yield file
+            with path.open("wb") as device:
+                yield device
             return
         path = path.resolve()
         handle, draft = tempfile.mkstemp(prefix=".reviewer-", suffix=".part", dir=path.parent)
         try:
-            with _open(handle) as file:
+            with open(handle, "wb") as file:  # noqa: PTH123
                 yield file
                 file.flush()
                 os.fsync(handle)
@@ -32,5 +33,9 @@ def replacing(path: Path) -> Iterator[TextIO]:
         raise UserError(f"{path} could not be written: {error.strerror}.") from error
 
 
-def _open(target: Path | int) -> TextIO:
-    return open(target, "w", encoding="utf-8", errors="backslashreplace", newline="\n")  # noqa: PTH123
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    with replacing_bytes(path) as file:
+        # It holds nothing back, so the file is whole when it is closed beneath it.
+        text = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", write_through=True)
+        yield text

@@ -64,12 +64,12 @@ def carried_to(text: str, decisions: list[Decision]) -> list[Decision]:
     return [
         old
         if old.text == now
-        else replace(old, text=now, proposed=_find(old.proposed, text), mark=_find(old.mark, text))
+        else replace(old, text=now, proposed=find_again(old.proposed, text), mark=find_again(old.mark, text))
         for old in decisions
     ]
 
 
-def _find(mark: Mark, text: str) -> Mark:
+def find_again(mark: Mark, text: str) -> Mark:
     words = r"\s*".join(map(re.escape, mark.quote.split()))
     before = "".join(mark.before.split())
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
-from reviewer.cascade.findings import Finding, HeadingMatch, Scan
+from reviewer.cascade.findings import BEYOND_SLIDER, Finding, HeadingMatch, Scan
 from reviewer.documents import serial
 from reviewer.documents.document import Document
 from reviewer.documents.errors import PasswordNeeded
@@ -37,6 +37,26 @@ class Reviewed:
     def with_decisions(self, changes: dict[str, Decision | None]) -> "Reviewed":
         kept = [each for each in (self.decisions | changes).values() if each]
         return replace(self, decisions={each.key: each for each in carried_to(self.document.text, kept)})
+
+
+@dataclass(frozen=True, repr=False)
+class Stored:
+    """A document's records, still packed. Opening them is the slow part, and any process can do it."""
+
+    hash: str
+    seal: Seal
+    text: bytes
+    scan: bytes | None
+    decisions: tuple[bytes, ...]
+
+    def open(self, up_to: int = BEYOND_SLIDER) -> Reviewed:
+        """It is quicker with only the findings up to some level."""
+        reviewed = Reviewed(self.hash, serial.load(self.seal.open(self.text)))
+        if self.scan:
+            fields = self.seal.unpack(self.scan)
+            reviewed = replace(reviewed, scan=_scan_from(fields, up_to), model=fields["model"])
+        decisions = (decision_from(self.seal.unpack(body)) for body in self.decisions)
+        return reviewed.with_decisions({each.key: each for each in decisions})
 
 
 def waits_for_ocr(document: Document) -> bool:
@@ -70,19 +90,20 @@ class Documents:
         return self._database.value("SELECT lock FROM documents WHERE hash = ?", document)
 
     def load(self, document: str) -> Reviewed | None:
-        seal = self.seal(document)
+        self.seal(document)
         if held := self._held.get(document):
             return held
+        stored = self.stored(document)
+        return self.hold(stored.open()) if stored else None
+
+    def stored(self, document: str) -> Stored | None:
+        seal = self.seal(document)
         text = self._database.value("SELECT body FROM texts WHERE document = ?", document)
         if text is None:
             return None
-        reviewed = Reviewed(document, serial.load(seal.open(text)))
-        if scan := self._database.value("SELECT body FROM scans WHERE document = ?", document):
-            fields = seal.unpack(scan)
-            reviewed = replace(reviewed, scan=_scan_from(fields), model=fields["model"])
+        scan = self._database.value("SELECT body FROM scans WHERE document = ?", document)
         rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
-        decisions = (decision_from(seal.unpack(body)) for (body,) in rows)
-        return self.hold(reviewed.with_decisions({each.key: each for each in decisions}))
+        return Stored(document, seal, text, scan, tuple(body for (body,) in rows))
 
     def hold(self, reviewed: Reviewed) -> Reviewed:
         self._held[reviewed.hash] = reviewed
@@ -154,9 +175,9 @@ def summary_from(fields: dict[str, Any]) -> Summary:
     return replace(Summary(**fields), warnings=tuple(fields["warnings"]), tally=counts)
 
 
-def _scan_from(fields: dict[str, Any]) -> Scan:
+def _scan_from(fields: dict[str, Any], up_to: int) -> Scan:
     return Scan(
-        tuple(Finding(*row) for row in fields["findings"]),
+        tuple(Finding(*row) for row in fields["findings"] if row[4] <= up_to),
         tuple(HeadingMatch(*row) for row in fields["heading_matches"]),
         fields["english"],
     )

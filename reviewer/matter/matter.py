@@ -11,7 +11,7 @@ from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter.database import DAMAGED, Database
-from reviewer.matter.documents import Documents, Reviewed, summary_from, waits_for_ocr
+from reviewer.matter.documents import Documents, Reviewed, Stored, summary_from, waits_for_ocr
 from reviewer.matter.edits import Edit
 from reviewer.matter.files import About, FileEntry, entry_for
 from reviewer.matter.history import Entry, History
@@ -139,6 +139,10 @@ class Matter:
         """None until the file has been read."""
         document = self.file(file_id).document
         return self._documents.load(document) if document else None
+
+    def stored(self, file_id: int) -> Stored | None:
+        document = self.file(file_id).document
+        return self._documents.stored(document) if document else None
 
     def keep_text(self, digest: str, document: Document, password: str | None = None) -> Reviewed:
         """Decisions carry over from any text kept before. Its scan does not."""

@@ -1,0 +1,1 @@
+"""Workbook, report and annotated copies. Whatever writes or parses here runs in a child process."""

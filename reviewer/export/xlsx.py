@@ -1,0 +1,226 @@
+"""Writes an Excel workbook as a stream, which a general library does several times too slowly.
+
+Rows carry no numbers and text sits in its cell, so rows can be made in any process and laid end to end.
+Such text is never taken for a formula.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+from itertools import chain
+from typing import BinaryIO, NamedTuple
+
+from reviewer.export.ooxml import HEAD, OFFICE, escaped, relationships, write_frame
+
+MOST_ROWS = 1_048_576
+LONGEST = 32_767  # UTF-16 units to a cell.
+
+Value = str | int | date | datetime | None
+
+_MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+_EPOCH = datetime(1899, 12, 30)
+_FIRST_DAY = date(1900, 3, 1)  # Excel has no earlier dates, or has them wrong.
+_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as "A".
+
+
+class Look(NamedTuple):
+    ink: str = "16181C"
+    fill: str = ""
+    bold: bool = False
+    italic: bool = False
+    size: int = 10
+    wrap: bool = True
+    form: str = ""  # A number format.
+    ruled: bool = True
+
+
+class Styles:
+    """Every look that a workbook may use, numbered alike in every process."""
+
+    def __init__(self, looks: Iterable[Look]) -> None:
+        self._numbers = {look: number for number, look in enumerate(dict.fromkeys(looks), 1)}
+        self.cell = lru_cache(maxsize=4096, typed=True)(self.uncached)
+
+    def uncached(self, value: Value, look: Look) -> str:
+        """Text must fit: see `parts_of`."""
+        style = self._numbers[look]
+        if isinstance(value, date):
+            moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
+            if moment.date() >= _FIRST_DAY:
+                days = (moment.replace(tzinfo=None) - _EPOCH).total_seconds() / 86_400
+                return f'<c s="{style}"><v>{days}</v></c>'
+            value = value.isoformat()
+        if isinstance(value, int):
+            return f'<c s="{style}"><v>{value}</v></c>'
+        if not value:
+            return f'<c s="{style}"/>'
+        text = escaped(_CODE.sub("_x005F_", value) if "_x" in value else value)
+        return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+
+    def row(self, cells: Iterable[tuple[Value, Look]]) -> list[str]:
+        """One row, and more below it for as long as some cell's text runs on."""
+        split = [(parts_of(value), look) for value, look in cells]
+        return [
+            "<row>"
+            + "".join(self.cell(parts[line] if line < len(parts) else None, look) for parts, look in split)
+            + "</row>"
+            for line in range(max((len(parts) for parts, _ in split), default=1))
+        ]
+
+    def xml(self) -> str:
+        looks = [Look(wrap=False, ruled=False), *self._numbers]
+        fonts = list(dict.fromkeys(map(_font, looks)))
+        fills = ["none", "gray125", *dict.fromkeys(look.fill for look in looks if look.fill)]
+        forms = {form: n for n, form in enumerate(dict.fromkeys(x.form for x in looks if x.form), 164)}
+        rules = "".join(
+            f'<{side} style="thin"><color rgb="FFD5D9E0"/></{side}>'
+            for side in ("left", "right", "top", "bottom")
+        )
+        # The quote prefix keeps "=…" as text even after somebody edits its cell.
+        formats = [
+            f'<xf numFmtId="{forms.get(look.form, 0)}" fontId="{fonts.index(_font(look))}" '
+            f'fillId="{fills.index(look.fill or "none")}" borderId="{look.ruled:d}" xfId="0" '
+            f'quotePrefix="{bool(number and not look.form):d}" applyNumberFormat="1" applyFont="1" '
+            'applyFill="1" applyBorder="1" applyAlignment="1">'
+            f'<alignment horizontal="left" vertical="top" wrapText="{look.wrap:d}"/></xf>'
+            for number, look in enumerate(looks)
+        ]
+        groups = {
+            "numFmts": [
+                f'<numFmt numFmtId="{n}" formatCode="{escaped(form)}"/>' for form, n in forms.items()
+            ],
+            "fonts": fonts,
+            "fills": [f'<fill><patternFill patternType="{fill}"/></fill>' for fill in fills[:2]]
+            + [
+                f'<fill><patternFill patternType="solid"><fgColor rgb="FF{fill}"/></patternFill></fill>'
+                for fill in fills[2:]
+            ],
+            "borders": ["<border/>", f"<border>{rules}</border>"],
+            "cellStyleXfs": ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'],
+            "cellXfs": formats,
+            "cellStyles": ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'],
+        }
+        inner = "".join(f'<{tag} count="{len(x)}">{"".join(x)}</{tag}>' for tag, x in groups.items())
+        return f"{HEAD}<styleSheet {_MAIN}>{inner}</styleSheet>"
+
+
+def _font(look: Look) -> str:
+    return (
+        f'<font>{"<b/>" * look.bold}{"<i/>" * look.italic}<sz val="{look.size}"/>'
+        f'<color rgb="FF{look.ink}"/><name val="Arial"/></font>'
+    )
+
+
+RUNS_ON, RAN_ON = " [continued in the next row]", "[continued] "
+
+
+def fits(text: str) -> bool:
+    return 2 * len(text) <= LONGEST or len(text.encode("utf-16-le", "surrogatepass")) <= 2 * LONGEST
+
+
+def parts_of(value: Value) -> Sequence[Value]:
+    """A value in as many cells as it takes, each saying that there is another."""
+    if not isinstance(value, str) or fits(value):
+        return (value,)
+    step = LONGEST // 2 - len(RUNS_ON + RAN_ON)
+    return [
+        RAN_ON * bool(at) + value[at : at + step] + RUNS_ON * (at + step < len(value))
+        for at in range(0, len(value), step)
+    ]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    widths: Sequence[float]  # Of the columns, in characters.
+    head: Sequence[str]  # Its first rows, of which the last names the columns.
+    across: bool = False  # Too wide to be printed on one page.
+
+
+class Workbook:
+    def __init__(self, archive: zipfile.ZipFile, legend: str) -> None:
+        self._archive, self._legend = archive, legend
+        self.sheets: list[tuple[int, str, int, str]] = []  # Place, name, heading row, and the table's range.
+
+    def add(self, sheet: Sheet, place: int, batches: Iterable[Sequence[str]]) -> None:
+        """Rows past Excel's limit go on a further sheet."""
+        waiting = (batch for batch in batches)
+        left: Sequence[str] = ()
+        for page in range(1, MOST_ROWS):
+            name = sheet.name if page == 1 else f"{sheet.name} ({page})"
+            left = self._write(sheet, place, name, chain([left], waiting))
+            if not left:
+                return
+
+    def _write(self, sheet: Sheet, place: int, name: str, batches: Iterator[Sequence[str]]) -> Sequence[str]:
+        """Returns the rows that there was no room for."""
+        count = heading = len(sheet.head)
+        left: Sequence[str] = ()
+        widths = "".join(
+            f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>'
+            for n, width in enumerate(sheet.widths, 1)
+        )
+        frozen = '<pane xSplit="1" ySplit="1" topLeftCell="B2" activePane="bottomRight" state="frozen"/>'
+        with self._archive.open(f"xl/worksheets/sheet{len(self.sheets) + 1}.xml", "w") as part:
+            part.write(
+                f'{HEAD}<worksheet {_MAIN}><sheetPr><pageSetUpPr fitToPage="{not sheet.across:d}"/></sheetPr>'
+                f'<sheetViews><sheetView showGridLines="0" workbookViewId="0">{frozen * (heading == 1)}'
+                f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{''.join(sheet.head)}".encode()
+            )
+            for batch in batches:
+                rows, left = batch[: MOST_ROWS - count], batch[MOST_ROWS - count :]
+                part.write("".join(rows).encode())
+                count += len(rows)
+                if left:
+                    break
+            area = f"$A${heading}:${_letters(len(sheet.widths))}${count}"
+            part.write(
+                f'</sheetData><autoFilter ref="{area.replace("$", "")}"/>'
+                '<pageMargins left="0.4" right="0.4" top="0.7" bottom="0.7" header="0.3" footer="0.3"/>'
+                '<pageSetup paperSize="9" scale="65" fitToHeight="0" orientation="landscape"/>'
+                f"<headerFooter><oddHeader>&amp;C{escaped(self._legend)}</oddHeader>"
+                "<oddFooter>&amp;C&amp;A, page &amp;P</oddFooter></headerFooter></worksheet>".encode()
+            )
+        self.sheets.append((place, name, heading, area))
+        return left
+
+
+def _letters(column: int) -> str:
+    return _letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column else ""
+
+
+@contextmanager
+def writing(file: BinaryIO, styles: Styles, title: str, legend: str) -> Iterator[Workbook]:
+    """The legend heads every printed page."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        book = Workbook(archive, legend)
+        yield book
+        parts = [f"worksheets/sheet{number}.xml" for number in range(1, len(book.sheets) + 1)]
+        tabs = names = ""
+        in_order = sorted(enumerate(book.sheets, 1), key=lambda pair: pair[1][0])
+        for tab, (number, (_, name, heading, area)) in enumerate(in_order):
+            tabs += f'<sheet name="{name}" sheetId="{number}" r:id="rId{number}"/>'
+            names += (
+                f'<definedName name="_xlnm._FilterDatabase" localSheetId="{tab}" hidden="1">'
+                f"'{name}'!{area}</definedName>"
+                f'<definedName name="_xlnm.Print_Titles" localSheetId="{tab}">'
+                f"'{name}'!$A:$A,'{name}'!${heading}:${heading}</definedName>"
+            )
+        archive.writestr(
+            "xl/workbook.xml",
+            f'{HEAD}<workbook {_MAIN} xmlns:r="{OFFICE}/relationships"><bookViews><workbookView/></bookViews>'
+            f"<sheets>{tabs}</sheets><definedNames>{names}</definedNames></workbook>",
+        )
+        kinds = dict.fromkeys(parts, "worksheet") | {"styles.xml": "styles"}
+        links = ((f"{OFFICE}/relationships/{kind}", part) for part, kind in kinds.items())
+        archive.writestr("xl/_rels/workbook.xml.rels", relationships(links))
+        archive.writestr("xl/styles.xml", styles.xml())
+        types = {
+            f"xl/{part}": f"spreadsheetml.{kind}"
+            for part, kind in (kinds | {"workbook.xml": "sheet.main"}).items()
+        }
+        write_frame(archive, "xl/workbook.xml", types, title)

@@ -1,0 +1,41 @@
+"""Words that the window and the exports share."""
+
+import re
+
+from reviewer.matter.highlights import Highlight
+
+_INITIALS = re.compile(r"\b(?:Ip|Rofr|Rofo|Rofn)\b")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spelled(text: str) -> str:
+    """CUAD's names for clause types, which files and the command line keep, as a lawyer writes them."""
+    return _INITIALS.sub(lambda match: match[0].upper(), text)
+
+
+def misses(setting: int) -> str:
+    """A test result and not a promise, in the simplest fraction that does not flatter it."""
+    missed = 100 - setting
+    if missed <= 25 or 100 % missed == 0:
+        return f"In tests it missed about 1 clause in {100 // missed}"
+    if missed % 10 == 0:
+        return f"In tests it missed about {missed // 10} clauses in 10"
+    return f"In tests it missed about {missed} clauses in 100"
+
+
+def standing(highlight: Highlight) -> str:
+    """The decision if there is one, and otherwise how likely the suggestion is."""
+    if highlight.state != "undecided":
+        return highlight.state
+    if highlight.score is None:
+        return "heading" if highlight.origin == "heading" else "undecided"
+    steps = ((0.85, "very likely"), (0.5, "likely"), (0.15, "possible"), (0, "long shot"))
+    return next(word for floor, word in steps if highlight.score >= floor)
+
+
+def excerpt(text: str, length: int) -> str:
+    words = " ".join(text[: 2 * length].split())
+    return words if len(words) <= length else words[: length - 1].rstrip() + "…"
