@@ -1,11 +1,14 @@
 """The contract on screen, as it stood at one moment."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from reviewer.app.listing import Listing, listing, nearest
 from reviewer.cascade.card import Card
+from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.documents.document import Document
+from reviewer.matter.checklists import Checklist, narrowed
 from reviewer.matter.documents import Reviewed
 from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight
@@ -20,22 +23,31 @@ class Contract:
     password: str | None = field(default=None, repr=False)
     notice: str = ""  # Why there is no original.
     place: Any = None
+    checklist: Checklist | None = None
 
     @property
     def document(self) -> Document:
         return self.reviewed.document
 
-    @property
+    @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
-        """At every level, in reading order."""
-        return self.reviewed.highlights
+        """Of the checklist's types, at every level, in reading order."""
+        return narrowed(self.reviewed.highlights, self.checklist)
+
+    def lists(self, clause: str) -> bool:
+        return not self.checklist or clause in self.checklist.roles
 
     def highlight(self, key: str) -> Highlight | None:
-        return self.reviewed.highlight(key)
+        """One that the checklist leaves out can still be looked at, like one from below the slider."""
+        found = self.reviewed.highlight(key)
+        if found and not self.lists(found.clause):
+            return replace(found, level=BEYOND_SLIDER)
+        return found and narrowed([found], self.checklist)[0]
 
     def at(self, setting: int) -> Listing:
         scanned = self.reviewed.scan is not None
-        return listing(self.highlights, self.card, setting, scanned, self.file.caveat)
+        card = replace(self.card, types=tuple(kind for kind in self.card.types if self.lists(kind.name)))
+        return listing(self.highlights, card, setting, scanned, self.file.caveat)
 
     def candidates(self, clause: str, setting: int) -> tuple[Highlight, ...]:
         return nearest((each for each in self.highlights if each.clause == clause), setting)

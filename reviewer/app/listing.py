@@ -9,7 +9,7 @@ from typing import Literal
 
 from reviewer.cascade.card import Card
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.matter.highlights import Highlight, visible
+from reviewer.matter.highlights import Highlight, doubt, fact_sources, visible
 
 CANDIDATES = 3
 
@@ -104,7 +104,7 @@ def listing(
     descriptions = {kind.name: kind.description for kind in card.types}
     groups = {}
     for clause, of_clause in by_clause.items():
-        if shown := sorted(visible(of_clause, setting), key=_doubt):
+        if shown := sorted(visible(of_clause, setting), key=doubt):
             scored = tuple(each for each in shown if each.origin != "heading")
             headed = tuple(each for each in shown if each.origin == "heading")
             groups[clause] = Group(clause, descriptions.get(clause, ""), scored, headed)
@@ -121,30 +121,16 @@ def listing(
 
 def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, ...]:
     """The likeliest of those that the slider hides."""
-    return tuple(nsmallest(CANDIDATES, (each for each in highlights if each.level > setting), key=_doubt))
-
-
-def _doubt(highlight: Highlight) -> tuple[float, int]:
-    """A decision leaves this as it is, so that the list holds still under the lawyer's hands."""
-    if highlight.score is not None:
-        return -highlight.score, highlight.start
-    return 0 if highlight.origin == "heading" else -1, highlight.start
+    return tuple(nsmallest(CANDIDATES, (each for each in highlights if each.level > setting), key=doubt))
 
 
 def _place(group: Group) -> tuple[int, float, str]:
     rank = KEY_FACTS.index(group.clause) if group.clause in KEY_FACTS else len(KEY_FACTS)
-    return rank, _doubt((*group.highlights, *group.heading_matches)[0])[0], group.clause
+    return rank, doubt((*group.highlights, *group.heading_matches)[0])[0], group.clause
 
 
 def _fact(group: Group) -> KeyFact:
-    standing = [each for each in group.highlights if each.state != "rejected" and each.value]
-    confirmed = [each for each in standing if each.corrected]
-    confirmed += [each for each in standing if each.state == "accepted" and not each.corrected]
-    chosen = confirmed + standing if group.clause == "Parties" else confirmed or standing[:1]
-    by_value: dict[str, Highlight] = {}
-    for each in chosen:
-        by_value.setdefault(str(each.value).casefold(), each)
-    sources = tuple(by_value.values())
+    sources = fact_sources(group.clause, group.highlights)
     return KeyFact(group.clause, tuple(str(each.value) for each in sources), sources)
 
 
@@ -159,7 +145,7 @@ def _passages(highlights: tuple[Highlight, ...]) -> tuple[Passage, ...]:
             open_ones.append(home)
         home.append(each)
     return tuple(
-        Passage(members[0].start, max(each.end for each in members), tuple(sorted(members, key=_doubt)))
+        Passage(members[0].start, max(each.end for each in members), tuple(sorted(members, key=doubt)))
         for members in passages
     )
 

@@ -82,11 +82,13 @@ class Screen:
         reviewed = matter.load(file.id) if file.readable else None
         if not reviewed:
             return None
-        _ = reviewed.highlights  # Worked out here, and so not on the window's thread.
         notice = original.absence and f"The original cannot be shown. {original.absence}"
         password = self._intake.passwords.get(reviewed.hash)
-        return Contract(file, reviewed, self._card, original.data, password, notice, matter.place(reviewed))
+        place, checklist = matter.place(reviewed), matter.setup.checklist
+        contract = Contract(file, reviewed, self._card, original.data, password, notice, place, checklist)
+        _ = contract.highlights  # Worked out here, and so not on the window's thread.
+        return contract
 
 
 def _content(shown: Shown) -> object:
-    return shown.file, shown.contract and shown.contract.reviewed
+    return shown.file, shown.contract and (shown.contract.reviewed, shown.contract.checklist)

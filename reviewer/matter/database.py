@@ -21,7 +21,13 @@ BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE documents (hash TEXT PRIMARY KEY, lock TEXT, summary BLOB, place BLOB);
+CREATE TABLE documents (hash TEXT PRIMARY KEY, lock TEXT, summary BLOB, place BLOB, verdicts BLOB);
+CREATE TABLE holdings (
+    document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    counts BLOB NOT NULL,
+    naming BLOB NOT NULL,
+    words BLOB NOT NULL
+);
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document TEXT REFERENCES documents,
@@ -37,7 +43,7 @@ CREATE TABLE decisions (
 );
 CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    document TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    document TEXT REFERENCES documents ON DELETE CASCADE,  -- None for a change to the matter's setup.
     body BLOB NOT NULL
 );
 CREATE TABLE steps (entry INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE, undone INTEGER NOT NULL);

@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 State = Literal["undecided", "accepted", "rejected", "flagged"]
 Origin = Literal["model", "heading", "lawyer"]
+Risk = Literal["", "low", "medium", "high"]
+
+RISKS: tuple[Risk, ...] = ("", "low", "medium", "high")
 
 _CONTEXT = 40
 
@@ -38,11 +41,12 @@ class Decision:
     value: str | None = None  # The lawyer's correction of a key fact.
     who: str = ""
     when: str = ""  # ISO 8601, in UTC.
+    risk: Risk = ""
 
     @property
     def says_nothing(self) -> bool:
         """Whether it leaves a proposal just as it was made."""
-        untouched = self.mark == self.proposed and not self.note and self.value is None
+        untouched = self.mark == self.proposed and not (self.note or self.risk) and self.value is None
         return untouched and self.state == "undecided" and self.origin != "lawyer"
 
 

@@ -14,7 +14,9 @@ from reviewer.matter.database import Database
 from reviewer.matter.decisions import Decision, carried_to, decision_from
 from reviewer.matter.files import Summary
 from reviewer.matter.highlights import Highlight, Tally, merge, tally
+from reviewer.matter.holdings import pack_holdings
 from reviewer.matter.seals import Seal, new_lock, open_lock
+from reviewer.matter.verdicts import Verdicts, verdict_fields, verdicts_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Reviewed:
     scan: Scan | None = None
     model: str | None = None
     decisions: dict[str, Decision] = field(default_factory=dict)  # By key, with offsets into this text.
+    verdicts: Verdicts = field(default_factory=dict)
 
     @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
@@ -48,10 +51,12 @@ class Stored:
     text: bytes
     scan: bytes | None
     decisions: tuple[bytes, ...]
+    verdicts: bytes | None
 
     def open(self, up_to: int = BEYOND_SLIDER) -> Reviewed:
         """It is quicker with only the findings up to some level."""
-        reviewed = Reviewed(self.hash, serial.load(self.seal.open(self.text)))
+        verdicts = verdicts_from(self.seal.unpack(self.verdicts)) if self.verdicts else {}
+        reviewed = Reviewed(self.hash, serial.load(self.seal.open(self.text)), verdicts=verdicts)
         if self.scan:
             fields = self.seal.unpack(self.scan)
             reviewed = replace(reviewed, scan=_scan_from(fields, up_to), model=fields["model"])
@@ -103,7 +108,8 @@ class Documents:
             return None
         scan = self._database.value("SELECT body FROM scans WHERE document = ?", document)
         rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
-        return Stored(document, seal, text, scan, tuple(body for (body,) in rows))
+        verdicts = self._database.value("SELECT verdicts FROM documents WHERE hash = ?", document)
+        return Stored(document, seal, text, scan, tuple(body for (body,) in rows), verdicts)
 
     def hold(self, reviewed: Reviewed) -> Reviewed:
         self._held[reviewed.hash] = reviewed
@@ -158,8 +164,16 @@ class Documents:
             english=reviewed.scan is None or reviewed.scan.english,
             tally=tally(reviewed.highlights),
         )
-        body = self.seal(reviewed.hash).pack(asdict(summary))
-        self._database.run("UPDATE documents SET summary = ? WHERE hash = ?", body, reviewed.hash)
+        seal = self.seal(reviewed.hash)
+        verdicts = seal.pack(verdict_fields(reviewed.verdicts)) if reviewed.verdicts else None
+        self._database.run(
+            "UPDATE documents SET summary = ?, verdicts = ? WHERE hash = ?",
+            seal.pack(asdict(summary)),
+            verdicts,
+            reviewed.hash,
+        )
+        holdings = pack_holdings(seal, reviewed.document.text, reviewed.highlights)
+        self._database.run("REPLACE INTO holdings VALUES (?, ?, ?, ?)", reviewed.hash, *holdings)
 
     def place(self, document: str) -> Any:
         body = self._database.value("SELECT place FROM documents WHERE hash = ?", document)

@@ -1,13 +1,15 @@
 """The things a lawyer can do to a document's highlights. Nothing here touches the disk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
 from reviewer.errors import UserError
-from reviewer.matter.decisions import Decision, Mark, State, fingerprint, mark_in
+from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
 from reviewer.matter.documents import Reviewed
+from reviewer.matter.setup import Column
+from reviewer.matter.verdicts import REVIEWED, absence_of, answer_to
 
 _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
 
@@ -16,6 +18,7 @@ _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undeci
 class Edit:
     label: str  # Follows "Undo".
     decisions: dict[str, Decision | None]  # By key. None takes a decision away.
+    verdicts: dict[str, Any] = field(default_factory=dict)  # Likewise, by topic.
 
 
 def decide(reviewed: Reviewed, keys: Sequence[str], state: State) -> Edit:
@@ -44,6 +47,10 @@ def correct_value(reviewed: Reviewed, key: str, value: str | None) -> Edit:
     return _amend("Correct", _decision(reviewed, key), value=(value or "").strip() or None)
 
 
+def rate_risk(reviewed: Reviewed, key: str, risk: Risk) -> Edit:
+    return _amend(f"{risk.capitalize() or 'No'} risk for", _decision(reviewed, key), risk=risk)
+
+
 def add_clause(reviewed: Reviewed, clause: str, start: int, end: int) -> Edit:
     mark = _selected(reviewed, clause, start, end)
     text = fingerprint(reviewed.document.text)
@@ -56,12 +63,46 @@ def discard(reviewed: Reviewed, key: str) -> Edit:
     return Edit(f"{'Delete' if old.origin == 'lawyer' else 'Reset'} {old.mark.clause}", {key: None})
 
 
+def mark_reviewed(reviewed: Reviewed, setting: int | None, checklist: str = "") -> Edit:
+    """It records how widely the lawyer looked. With no setting, the mark is taken off."""
+    if setting is None:
+        return Edit("Mark not reviewed", {}, {REVIEWED: None})
+    _require_scan(reviewed)
+    return Edit("Mark reviewed", {}, {REVIEWED: {"setting": setting, "checklist": checklist}})
+
+
+def confirm_absent(reviewed: Reviewed, clause: str, absent: bool) -> Edit:
+    if absent:
+        _require_scan(reviewed)
+    if absent and any(_affirms(each) for each in reviewed.decisions.values() if each.mark.clause == clause):
+        raise UserError(f"You have accepted or flagged a passage here as {clause}. Reject that first.")
+    label = f"Confirm {clause} absent" if absent else f"Take back {clause} as absent"
+    return Edit(label, {}, {absence_of(clause): absent or None})
+
+
+def answer(reviewed: Reviewed, column: Column, words: str) -> Edit:
+    return Edit(f"Answer {column.name}", {}, {answer_to(column.id): words.strip() or None})
+
+
+def _require_scan(reviewed: Reviewed) -> None:
+    """Until then, more of its pages may yet be read."""
+    if not reviewed.scan:
+        raise UserError("This contract has not been searched for clauses yet. Wait until it has.")
+
+
+def _affirms(decision: Decision) -> bool:
+    return decision.state in ("accepted", "flagged")
+
+
 def _amend(verb: str, old: Decision, **changes: Any) -> Edit:
     return _edit(f"{verb} {old.mark.clause}", replace(old, **changes))
 
 
 def _edit(label: str, *decisions: Decision) -> Edit:
-    return Edit(label, {each.key: None if each.says_nothing else each for each in decisions})
+    no_longer_absent = dict.fromkeys(absence_of(each.mark.clause) for each in decisions if _affirms(each))
+    return Edit(
+        label, {each.key: None if each.says_nothing else each for each in decisions}, no_longer_absent
+    )
 
 
 def _decision(reviewed: Reviewed, key: str) -> Decision:

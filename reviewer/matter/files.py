@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reviewer.matter.checklists import Checklist
 from reviewer.matter.highlights import Tally
+from reviewer.matter.holdings import Holdings
+from reviewer.matter.verdicts import Verdicts
 
 NOT_ENGLISH = "This document does not seem to be in English, so its clauses may not be found."
 
@@ -47,6 +50,11 @@ class FileEntry:
     model: str | None = None
     english: bool = True
     tally: Tally = field(default_factory=Tally)
+    verdicts: Verdicts = field(default_factory=dict, repr=False, hash=False)
+    holdings: Holdings | None = field(default=None, repr=False, compare=False)
+
+    def tally_under(self, checklist: Checklist | None) -> Tally:
+        return self.holdings.tally(checklist) if checklist and self.holdings else self.tally
 
     @property
     def copies(self) -> tuple[str, ...]:
@@ -76,6 +84,8 @@ def entry_for(
     twins: tuple[tuple[int, str], ...],
     summary: Summary | None,
     locked: bool,
+    verdicts: Verdicts,
+    holdings: Holdings | None,
 ) -> FileEntry:
     state: Literal["waiting", "read", "scanned", "locked", "failed"]
     if summary:
@@ -100,4 +110,6 @@ def entry_for(
         model=known.model,
         english=known.english,
         tally=known.tally,
+        verdicts=verdicts,
+        holdings=holdings,
     )

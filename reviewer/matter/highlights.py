@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import Scan
-from reviewer.matter.decisions import Decision, Mark, Origin, State
+from reviewer.matter.decisions import Decision, Mark, Origin, Risk, State
 
 ALWAYS = 0  # The level of what shows wherever the slider stands.
 
@@ -32,6 +32,7 @@ class Highlight:
     note: str = ""
     who: str = ""
     when: str = ""
+    risk: Risk = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,25 @@ def merge(text: str, scan: Scan | None, decisions: Iterable[Decision]) -> tuple[
 
 def visible(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, ...]:
     return tuple(each for each in highlights if each.level <= setting)
+
+
+def doubt(highlight: Highlight) -> tuple[float, int]:
+    """A decision leaves this as it is, so that the list holds still under the lawyer's hands."""
+    if highlight.score is not None:
+        return -highlight.score, highlight.start
+    return 0 if highlight.origin == "heading" else -1, highlight.start
+
+
+def fact_sources(clause: str, highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
+    """Of a key fact's highlights, likeliest first, those that give its values."""
+    standing = [each for each in highlights if each.state != "rejected" and each.value]
+    confirmed = [each for each in standing if each.corrected]
+    confirmed += [each for each in standing if each.state == "accepted" and not each.corrected]
+    chosen = confirmed + standing if clause == "Parties" else confirmed or standing[:1]
+    by_value: dict[str, Highlight] = {}
+    for each in chosen:
+        by_value.setdefault(str(each.value).casefold(), each)
+    return tuple(by_value.values())
 
 
 def _stands_for(mark: Mark, proposal: Highlight) -> bool:
@@ -121,4 +141,5 @@ def _decided(decision: Decision) -> Highlight:
         note=decision.note,
         who=decision.who,
         when=decision.when,
+        risk=decision.risk,
     )

@@ -15,8 +15,12 @@ from reviewer.matter.documents import Documents, Reviewed, Stored, summary_from,
 from reviewer.matter.edits import Edit
 from reviewer.matter.files import About, FileEntry, entry_for
 from reviewer.matter.history import Entry, History
+from reviewer.matter.holdings import Holdings
+from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.verdicts import verdicts_from
 
-_FILES = "SELECT id, about, document, lock, summary FROM files LEFT JOIN documents ON hash = document"
+_FILES = """SELECT id, about, document, lock, summary, verdicts, counts, naming, words
+FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
 
 
 class Removed(UserError):
@@ -28,13 +32,13 @@ class Removed(UserError):
 
 @dataclass(frozen=True)
 class Change:
-    file_id: int
+    file_id: int | None  # None for a change to the setup.
     keys: tuple[str, ...]
     label: str
 
 
 class Matter:
-    """For use by the thread that opened it. Other threads may read `files`."""
+    """For use by the thread that opened it. Other threads may read `files` and `setup`."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path = path
@@ -45,6 +49,7 @@ class Matter:
         # Told, after each commit, of the entries that it touched and the ids that it removed.
         self.on_files: Callable[[tuple[FileEntry, ...], tuple[int, ...]], None] = lambda *_: None
         try:
+            self.setup = self._history.setup()
             self._list(self._database.run(f"{_FILES} ORDER BY id"))
         except (UserError, ValueError, TypeError) as error:
             self.close()
@@ -149,7 +154,8 @@ class Matter:
         old = self._present(digest)
         if old and waits_for_ocr(document):
             return old
-        new = Reviewed(digest, document).with_decisions(dict(old.decisions) if old else {})
+        new = Reviewed(digest, document, verdicts=old.verdicts if old else {})
+        new = new.with_decisions(dict(old.decisions) if old else {})
         with self._database.transaction():
             self._documents.write_text(new, password)
         return self._kept(new)
@@ -174,11 +180,23 @@ class Matter:
             self._kept(done[0])
         return Change(file_id, tuple(edit.decisions), edit.label)
 
+    def arrange(self, make: Callable[[Setup], Arrangement]) -> Change:
+        arrangement = make(self.setup)
+        self._history.arrange(arrangement)
+        return self._arranged(arrangement.label)
+
+    def _arranged(self, label: str) -> Change:
+        self.setup = self._history.setup()
+        self.on_files((), ())
+        return Change(None, (), label)
+
     def step(self, back: bool, prefer: int | None = None) -> Change | None:
         """Undo or redo. Of several copies of the document, the change names the preferred file."""
         if not (done := self._history.step(back)):
             return None
         reviewed, entry = done
+        if not reviewed:
+            return self._arranged(entry.label)
         self._kept(reviewed)
         ids = [file.id for file in self.files.values() if file.document == reviewed.hash]
         return Change(prefer if prefer in ids else ids[0], tuple(entry.outcome), entry.label)
@@ -232,11 +250,20 @@ class Matter:
             if document:
                 names[document].append((file_id, abouts[file_id].name))
         twins = {document: tuple(pairs) for document, pairs in names.items()}
-        for file_id, _, document, lock, body in rows:
+        for file_id, _, document, lock, body, said, counts, naming, words in rows:
             seal = self._documents.seal_for(lock)
             summary = summary_from(seal.unpack(body)) if seal and body else None
+            verdicts = verdicts_from(seal.unpack(said)) if seal and said else {}
+            holdings = Holdings(seal, counts, naming, words) if seal and counts else None
             self.files[file_id] = entry_for(
-                file_id, abouts[file_id], document, twins.get(document, ()), summary, locked=seal is None
+                file_id,
+                abouts[file_id],
+                document,
+                twins.get(document, ()),
+                summary,
+                not seal,
+                verdicts,
+                holdings,
             )
         return tuple(self.files[file_id] for file_id in abouts)
 

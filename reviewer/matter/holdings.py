@@ -1,0 +1,128 @@
+"""What the grid needs of a document at any slider setting, so that it never loads one.
+
+It stays packed until it is looked at, which keeps a matter of thousands quick to open.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.matter.checklists import Checklist, level_under
+from reviewer.matter.decisions import RISKS, Risk
+from reviewer.matter.highlights import Highlight, Tally, doubt
+from reviewer.matter.seals import Seal
+from reviewer.matter.wording import excerpt
+
+WORDS = 240
+OPENING = 1500  # Enough for a title, the parties and the recital that names an earlier agreement.
+NAMING = ("Document Name", "Parties", "Agreement Date", "Effective Date")
+
+
+class Count(NamedTuple):
+    """The highlights of one type."""
+
+    levels: str = ""  # Of the undecided ones, in rising order. A character to each is quick to unpack.
+    accepted: int = 0
+    flagged: int = 0
+    rejected: int = 0
+    risk: Risk = ""  # The highest.
+
+    def undecided(self, setting: int) -> int:
+        return sum(ord(level) <= setting for level in self.levels)
+
+
+@dataclass(frozen=True)
+class Holdings:
+    seal: Seal = field(repr=False)
+    # Three records, since every row needs the first, families the second, and only rows on screen the third.
+    counts: bytes = field(repr=False)
+    naming: bytes = field(repr=False)
+    words: bytes = field(repr=False)
+    _tallies: dict[Checklist, Tally] = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def _counts(self) -> dict[str, list[Any]]:
+        return self.seal.unpack(self.counts)
+
+    @cached_property
+    def _naming(self) -> dict[str, Any]:
+        return self.seal.unpack(self.naming)
+
+    @cached_property
+    def _words(self) -> dict[str, Any]:
+        return self.seal.unpack(self.words)
+
+    @property
+    def clauses(self) -> list[str]:
+        return list(self._counts)
+
+    @property
+    def opening(self) -> str:
+        return self._naming["opening"]
+
+    def count(self, clause: str) -> Count:
+        return Count(*self._counts.get(clause, ()))
+
+    def leads(self, clause: str) -> list[Highlight]:
+        """The highlights that a cell could show, likeliest first, with their quotes cut short."""
+        rows = (self._naming["leads"] if clause in NAMING else self._words).get(clause, ())
+        return [
+            Highlight(key, clause, start, end, quote, origin, level, None, value, corrected, state)
+            for key, start, end, quote, origin, level, value, corrected, state in rows
+        ]
+
+    def tally(self, checklist: Checklist) -> Tally:
+        if (known := self._tallies.get(checklist)) is None:
+            levels: list[int] = []
+            decided = flagged = 0
+            for clause in checklist.roles.keys() & self._counts.keys():
+                undecided, *states, _ = self._counts[clause]
+                levels += [level_under(checklist, clause, ord(level)) for level in undecided]
+                decided += sum(states)
+                flagged += states[1]
+            known = Tally(tuple(Counter(levels + [0] * decided).items()), decided, flagged)
+            self._tallies.clear()
+            self._tallies[checklist] = known
+        return known
+
+
+def pack_holdings(seal: Seal, text: str, highlights: tuple[Highlight, ...]) -> tuple[bytes, bytes, bytes]:
+    by_clause = defaultdict(list)
+    for each in highlights:
+        if each.level <= HIGHEST_RECALL:
+            by_clause[each.clause].append(each)
+    leads = {clause: list(_leads(clause, found)) for clause, found in by_clause.items()}
+    naming = {"opening": text[:OPENING], "leads": {clause: leads.pop(clause, []) for clause in NAMING}}
+    counts = {clause: _count(found) for clause, found in by_clause.items()}
+    return seal.pack(counts), seal.pack(naming), seal.pack(leads)
+
+
+def _count(highlights: list[Highlight]) -> Count:
+    states = Counter(each.state for each in highlights)
+    levels = "".join(sorted(chr(each.level) for each in highlights if each.state == "undecided"))
+    risk = max((each.risk for each in highlights if each.state != "rejected"), key=RISKS.index, default="")
+    return Count(levels, states["accepted"], states["flagged"], states["rejected"], risk)
+
+
+def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:
+    lowest = HIGHEST_RECALL + 1
+    for h in sorted(highlights, key=doubt):
+        if h.state == "undecided" and not h.corrected and clause != "Parties":
+            if h.level >= lowest:  # Wherever it shows, so does a likelier one.
+                continue
+            lowest = h.level
+        if h.state != "rejected":
+            yield (
+                h.key,
+                h.start,
+                h.end,
+                excerpt(h.quote, WORDS),
+                h.origin,
+                h.level,
+                h.value,
+                h.corrected,
+                h.state,
+            )

@@ -1,0 +1,199 @@
+"""Contracts by clause types: the grid that the window shows and the exports write."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from reviewer.cascade.card import Card
+from reviewer.cascade.findings import KEY_FACTS
+from reviewer.matter.checklists import Checklist, Role, setting_for
+from reviewer.matter.decisions import Risk
+from reviewer.matter.files import FileEntry
+from reviewer.matter.highlights import Highlight, fact_sources, visible
+from reviewer.matter.holdings import Count
+from reviewer.matter.setup import Column, Link, Relation, Setup
+from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_to
+
+CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
+FOUND = ("flagged", "accepted", "undecided")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    clause: str
+    state: CellState
+    words: str  # A key fact's values, or the start of the quote, or why nothing can be said.
+    values: tuple[str, ...]
+    keys: tuple[str, ...]  # Of the highlights that the words come from.
+    count: int  # The highlights that show and are not rejected.
+    undecided: int
+    rejected: int
+    risk: Risk
+    superseded: bool  # Possibly, by an amendment.
+    absent: Verdict | None
+    role: Role
+
+    @property
+    def alert(self) -> bool:
+        return _is_alert(self.role, self.state)
+
+
+def _is_alert(role: Role, state: CellState) -> bool:
+    """What was not read raises no alert, and is not cleared either."""
+    if role == "expected":
+        return state in ("none found", "confirmed absent")
+    return role == "red flag" and state in FOUND
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the contracts were searched for, and how widely."""
+
+    model: str
+    types: frozenset[str]
+    checklist: Checklist | None
+    setting: int
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    file: FileEntry
+    scope: Scope
+    base: FileEntry | None = None  # The document that it amends, or is a schedule to.
+    relation: Relation = ""
+    amended_by: tuple[str, ...] = ()
+
+    @property
+    def reviewed(self) -> Verdict | None:
+        return self.file.verdicts.get(REVIEWED)
+
+    @property
+    def decided(self) -> int:
+        return self.file.tally_under(self.scope.checklist).decided
+
+    @cached_property
+    def total(self) -> int:
+        return self.file.tally_under(self.scope.checklist).shown(self.scope.setting)
+
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        """The types that were expected and not found."""
+        return self._alerts("expected")
+
+    @cached_property
+    def red_flags(self) -> tuple[str, ...]:
+        return self._alerts("red flag")
+
+    def _alerts(self, role: Role) -> tuple[str, ...]:
+        clauses = self.scope.checklist.having(role) if self.scope.checklist else ()
+        return tuple(clause for clause in clauses if _is_alert(role, self.state(clause)))
+
+    def answer(self, column: Column) -> str:
+        verdict = self.file.verdicts.get(answer_to(column.id))
+        return verdict.value if verdict else ""
+
+    def count(self, clause: str) -> Count:
+        return self.file.holdings.count(clause) if self.file.holdings else Count()
+
+    def _setting(self, clause: str) -> int:
+        return setting_for(self.scope.checklist, clause, self.scope.setting) or self.scope.setting
+
+    def state(self, clause: str) -> CellState:
+        """Much quicker than the whole cell."""
+        count = self.count(clause)
+        if count.flagged:
+            return "flagged"
+        if count.accepted:
+            return "accepted"
+        if absence_of(clause) in self.file.verdicts:
+            return "confirmed absent"
+        if count.levels and ord(count.levels[0]) <= self._setting(clause):
+            return "undecided"
+        return "not read" if self._doubt(clause) else "none found"
+
+    def _doubt(self, clause: str) -> str:
+        """Why finding nothing would not show that there is nothing."""
+        if self.file.caveat:
+            return self.file.caveat
+        if self.file.model != self.scope.model:
+            return "This document has not been searched with the matter's present models yet."
+        return "" if clause in self.scope.types else "None of the matter's models looks for this type."
+
+    def cell(self, clause: str) -> Cell:
+        state, count, setting = self.state(clause), self.count(clause), self._setting(clause)
+        words = self._doubt(clause) if state == "not read" else ""
+        values: tuple[str, ...] = ()
+        sources: tuple[Highlight, ...] = ()
+        if state in FOUND and self.file.holdings:
+            # The words have the cell's state, so that a suggestion never passes for an accepted one.
+            leads = [
+                each for each in visible(self.file.holdings.leads(clause), setting) if each.state == state
+            ]
+            sources = fact_sources(clause, leads) or tuple(leads[:1])
+            values = tuple(each.value for each in sources if each.value)
+            words = "; ".join(values) or sources[0].quote
+        undecided = count.undecided(setting)
+        return Cell(
+            clause=clause,
+            state=state,
+            words=words,
+            values=values,
+            keys=tuple(each.key for each in sources),
+            count=undecided + count.accepted + count.flagged,
+            undecided=undecided,
+            rejected=count.rejected,
+            risk=count.risk,
+            superseded=bool(self.amended_by) and clause in KEY_FACTS,
+            absent=self.file.verdicts.get(absence_of(clause)) if state == "confirmed absent" else None,
+            role=self.scope.checklist.roles.get(clause, "") if self.scope.checklist else "",
+        )
+
+
+class Progress(NamedTuple):
+    contracts: int
+    reviewed: int
+    decided: int
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    setting: int
+    checklist: Checklist | None
+    clauses: tuple[str, ...]
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]  # Each base agreement is followed by its family.
+
+    @cached_property
+    def progress(self) -> Progress:
+        rows = self.rows
+        reviewed = sum(row.reviewed is not None for row in rows)
+        return Progress(len(rows), reviewed, sum(row.decided for row in rows), sum(row.total for row in rows))
+
+
+def table_of(files: Iterable[FileEntry], card: Card, setup: Setup, setting: int) -> Table:
+    checklist, names = setup.checklist, [kind.name for kind in card.types]
+    scope = Scope(card.id, frozenset(names), checklist, setting)
+    wanted = list(checklist.roles) if checklist else sorted(names)
+    clauses = dict.fromkeys([*(each for each in KEY_FACTS if each in wanted), *wanted])
+    rows = _in_families({file.id: file for file in files if not file.earlier}, setup.families, scope)
+    return Table(setting, checklist, tuple(clauses), setup.columns, tuple(rows))
+
+
+def _in_families(files: dict[int, FileEntry], links: dict[int, Link], scope: Scope) -> Iterator[Row]:
+    under: defaultdict[int | None, list[int]] = defaultdict(list)
+    for file_id in files:
+        base = links[file_id].base if file_id in links else None
+        under[base if base in files else None].append(file_id)
+    waiting: list[tuple[int, int | None]] = [(file_id, None) for file_id in reversed(under[None])]
+    while waiting:
+        file_id, base = waiting.pop()
+        members = under.get(file_id, [])
+        amendments = tuple(files[each].name for each in members if links[each].relation == "amendment")
+        if base is None:
+            yield Row(files[file_id], scope, amended_by=amendments)
+        else:
+            yield Row(files[file_id], scope, files[base], links[file_id].relation, amendments)
+        waiting += [(each, file_id) for each in reversed(members)]
