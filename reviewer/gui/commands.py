@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from reviewer.gui.viewer.view import DocumentView
+from reviewer.matter.decisions import RISKS
 
 
 class Commands:
@@ -44,6 +45,19 @@ class Commands:
         for action in (self.accept, self.reject, self.flag, self.accept_all, self.reject_all, self.discard):
             action.setAutoRepeat(False)  # A key held down must not decide clauses that nobody has read.
 
+        self.risks = {
+            risk: make(f"{risk.capitalize() or 'No'} Risk{'' if risk else ' Rating'}", str(number))
+            for number, risk in enumerate(RISKS)
+        }
+        self.confirm_absent = make("Confirm A&bsent", "X", "You have checked that there is no such clause")
+        self.confirm_absent.setCheckable(True)
+
+        self.mark_reviewed = make("Mark Contract &Reviewed…", "D", "Take a second look, then sign it off")
+        self.checklists = make("&Checklists…", "Ctrl+K", "Narrow the review to the clause types that matter")
+        self.families = make("&Families…", "", "Group amendments and schedules under their agreements")
+        self.choose_columns = make("C&hoose Columns…")
+        self.add_column = make("&Add a Column of Your Own…")
+
         self.next = make("&Next Highlight", "J")
         self.previous = make("&Previous Highlight", "K")
         self.next_undecided = make("Next &Undecided", "S")
@@ -79,7 +93,8 @@ class Commands:
         page, recent = view.commands, self.recent_menu.menuAction()
         decisions = [self.accept, self.reject, self.flag, self.undecide]
         changes = [self.change_type, self.move_ends, self.note, self.correct_value, self.discard]
-        self.for_highlight = [*decisions, *changes]
+        risks = [self.risks[risk] for risk in reversed(RISKS)]
+        self.for_highlight = [*decisions, *changes, *risks]
         self.menus = {
             "&File": [
                 [self.open, self.open_folder],
@@ -93,7 +108,18 @@ class Commands:
                 [page.copy, page.select_with_keys],
                 [page.find, page.find_next, page.find_previous],
             ],
-            "&Clause": [decisions, [self.accept_all, self.reject_all], changes, [self.mark]],
+            "&Clause": [
+                decisions,
+                [self.accept_all, self.reject_all],
+                changes,
+                risks,
+                [self.mark, self.confirm_absent],
+            ],
+            "&Matter": [
+                [self.mark_reviewed],
+                [self.checklists, self.families],
+                [self.choose_columns, self.add_column],
+            ],
             "&Go": [
                 [self.next, self.previous, self.next_undecided, self.previous_undecided],
                 [self.next_file, self.previous_file],
@@ -101,6 +127,7 @@ class Commands:
                 [self.outline, self.next_pane],
             ],
             "&View": [
+                [],  # The pages.
                 [self.raise_recall, self.lower_recall],
                 [self.filter_type, self.filter_state, self.by_page],
                 [page.zoom_in, page.zoom_out, page.fit_width],
@@ -108,10 +135,16 @@ class Commands:
             ],
             "&Help": [[self.shortcuts, self.accuracy], [self.about]],
         }
-        for title, groups in self.menus.items():
-            self._window.menuBar().addMenu(self._menu(title, groups))
-        self.highlight_menu = self._menu("Clause", [decisions, changes])
+        self._bar = {title: self._menu(title, groups) for title, groups in self.menus.items()}
+        for menu in self._bar.values():
+            self._window.menuBar().addMenu(menu)
+        self.highlight_menu = self._menu("Clause", [decisions, changes, risks, [self.confirm_absent]])
         self.file_menu = self._menu("File", [[self.retry, self.remove]])
+
+    def add_page(self, action: QAction) -> None:
+        pages, menu = self.menus["&View"][0], self._bar["&View"]
+        menu.insertAction(menu.actions()[len(pages) + 1], action)
+        pages.append(action)
 
     def _menu(self, title: str, groups: list[list[QAction]]) -> QMenu:
         menu = QMenu(title, self._window)

@@ -12,7 +12,7 @@ from reviewer.app.review import Change, Review
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.gui import dialogs, wording
 from reviewer.gui.commands import Commands
-from reviewer.gui.desk import Desk
+from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.entries import in_order
 from reviewer.gui.entry_rows import others_with
 from reviewer.gui.parts import keys_of, literal
@@ -27,7 +27,7 @@ def saving(desk: Desk, edit: Future[Change], new: bool = False) -> None:
 
     def saved(change: Change) -> None:
         desk.said.emit(f"Saved: {change.label}")
-        if change.file_id == desk.file_id and (new or desk.key in change.keys):
+        if change.keys and change.file_id == desk.file_id and (new or desk.key in change.keys):
             desk.choose(change.keys[0], reveal=False)  # The list may have it under another type now.
 
     desk.when_done(edit, NOT_SAVED, saved)
@@ -62,6 +62,7 @@ class Deciding(QObject):
         c.redo.triggered.connect(lambda: self._travel(Review.redo, "Redone"))
         desk.listing_changed.connect(self._enable)
         desk.current_changed.connect(self._enable)
+        desk.page_changed.connect(self._enable)
         desk.undo_changed.connect(self._name_undo)
         desk.matter_changed.connect(self._unsaved.clear)
         self._enable()
@@ -69,6 +70,8 @@ class Deciding(QObject):
 
     def _enable(self) -> None:
         c, current, listing = self._commands, self._desk.highlight, self._desk.listing
+        if self._desk.page != DOCUMENT:  # A key must not decide a clause that is out of sight.
+            current = listing = None
         for action in (
             c.accept,
             c.reject,
@@ -183,7 +186,8 @@ class Deciding(QObject):
 
         def moved(change: Change | None) -> None:
             if change:
-                desk.show(change.file_id, change.keys[0] if change.keys else None)
+                if change.file_id is not None:
+                    desk.show(change.file_id, change.keys[0] if change.keys else None)
                 desk.said.emit(f"{verb}: {change.label}")
 
         if desk.review:

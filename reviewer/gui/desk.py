@@ -28,9 +28,12 @@ from reviewer.matter.highlights import Highlight
 T = TypeVar("T")
 Listener = Callable[[object], None]
 
+DOCUMENT = "Document"  # The page that shows one contract.
+
 
 class Desk(QObject):
     matter_changed = Signal()
+    page_changed = Signal()
     files_changed = Signal()
     contract_changed = Signal()  # Another file, or a new snapshot of the same one.
     glimpsed = Signal(object)  # The pages of a PDF, ahead of its contract.
@@ -56,6 +59,7 @@ class Desk(QObject):
         self.key: str | None = None
         self.setting = DEFAULT_RECALL
         self.filter = Filter()
+        self.page = DOCUMENT
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
         self._source = object()  # Marks the events of the open matter, so that a closed one's cannot land.
         self.opening: Future[Review] | None = None
@@ -184,6 +188,11 @@ class Desk(QObject):
             self._see(entry, None)
             self._wanted = key
             self.review.show(file_id)
+
+    def turn_to(self, page: str) -> None:
+        if page != self.page:
+            self.page = page
+            self.page_changed.emit()
 
     def choose(self, key: str | None, reveal: bool = True) -> None:
         self.key = key

@@ -13,7 +13,7 @@ from reviewer.gui.parts import STRETCH, column, keys_of, label, row
 from reviewer.gui.rows import Row, RowList
 from reviewer.gui.wording import spelled
 
-_SHEET = (("&Clause", "&Help"), ("&Go", "&View"), ("&File", "&Edit"))
+_SHEET = (("&Clause", "&Help"), ("&Go", "&View"), ("&File", "&Edit", "&Matter"))
 
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:

@@ -1,17 +1,17 @@
 """The status bar: what was just saved, how the reading is going, and how much is decided."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from reviewer.gui.commands import Commands
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import button, label, show_text, tooltip
+from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.gui.parts import Line, button, label, show_text, tooltip
 from reviewer.gui.wording import spelled
 
 _STEPS = 1000
 
 
 class Status(QStatusBar):
-    def __init__(self, desk: Desk, commands: Commands) -> None:
+    def __init__(self, desk: Desk, commands: Commands, switch: QWidget) -> None:
         super().__init__()
         self._desk, self._commands = desk, commands
         self.activity, self.decided = label(), label()
@@ -21,6 +21,11 @@ class Status(QStatusBar):
         self.cancel = button("Cancel", commands.stop.trigger)
         self.resume = button("Resume", commands.resume.trigger)
         self.decided.setContentsMargins(16, 0, 8, 0)
+        # Qt would write its messages over the switch, so they are given a label beside it.
+        message = Line()
+        self.messageChanged.connect(message.setText)
+        self.addPermanentWidget(switch)
+        self.addPermanentWidget(message, 1)
         for part in (self.activity, self.bar, self.cancel, self.resume, self.decided):
             self.addPermanentWidget(part)
         self.setSizeGripEnabled(False)
@@ -32,6 +37,7 @@ class Status(QStatusBar):
         desk.progressed.connect(self._show_progress)
         desk.files_changed.connect(self._show_progress)
         desk.listing_changed.connect(self._show_decided)
+        desk.page_changed.connect(self._show_decided)
         desk.contract_changed.connect(self._forget_message)
         self._show_progress()
 
@@ -58,7 +64,7 @@ class Status(QStatusBar):
         self._commands.resume.setEnabled(left > 0)
 
     def _show_decided(self) -> None:
-        listing = self._desk.listing
+        listing = self._desk.listing if self._desk.page == DOCUMENT else None
         self.decided.setText(
             f"{listing.decided} of {listing.total} decided" if listing and listing.total else ""
         )

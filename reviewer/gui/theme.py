@@ -83,6 +83,10 @@ QToolBar > QToolButton:focus {{ border-color: {c.accent}; }}
 QStatusBar {{ border-top: 1px solid {c.line}; }}
 QStatusBar::item {{ border: 0; }}
 QStatusBar QPushButton {{ padding: 1px 10px; }}
+#switch QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 1px 8px; }}
+#switch QToolButton:hover {{ background: {c.hover}; }}
+#switch QToolButton:checked {{ background: {c.chosen}; border-color: {c.line}; }}
+#switch QToolButton:focus {{ border-color: {c.accent}; }}
 QProgressBar {{ background: {c.line}; border: 0; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
 QSplitter::handle {{ background: {c.line}; }}

@@ -20,11 +20,12 @@ from reviewer.gui.clause_pane import ClausePane
 from reviewer.gui.commands import Commands
 from reviewer.gui.crashes import CrashReporter
 from reviewer.gui.deciding import Deciding
-from reviewer.gui.desk import Desk
+from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.file_pane import FilePane
 from reviewer.gui.icons import application_icon
 from reviewer.gui.opening import Opening
 from reviewer.gui.page_pane import PagePane
+from reviewer.gui.pages import Pages
 from reviewer.gui.parts import Banner, button, column
 from reviewer.gui.status import Status
 from reviewer.gui.top_bar import TopBar
@@ -50,7 +51,9 @@ class MainWindow(QMainWindow):
         self.opening = Opening(self, desk, commands, model)
         self._deciding = Deciding(self, desk, commands)
 
-        self.top_bar, self.status = TopBar(desk, commands, self.view), Status(desk, commands)
+        self.pages = Pages(desk, commands)
+        self.top_bar = TopBar(desk, commands, self.view)
+        self.status = Status(desk, commands, self.pages.switch)
         self.welcome, self.files = Welcome(desk, commands), FilePane(desk, commands)
         self.outline = Outline(self.view)
         self.page, self.clauses = PagePane(desk, commands, self.view), ClausePane(desk, commands)
@@ -68,8 +71,10 @@ class MainWindow(QMainWindow):
         for pane in (self.tabs, self.page, self.clauses):
             self.panes.addWidget(pane)
         self.panes.setStretchFactor(1, 1)
+        self.panes.setFocusProxy(self.clauses)
+        self.pages.add(DOCUMENT, self.panes)
         self.screens = QStackedWidget()
-        for screen in (QWidget(), self.welcome, self.panes):  # Blank until it is known which is wanted.
+        for screen in (QWidget(), self.welcome, self.pages):  # Blank until it is known which is wanted.
             self.screens.addWidget(screen)
         middle = QWidget()
         middle.setLayout(column(self.trouble, self.screens, gap=0))
@@ -85,11 +90,14 @@ class MainWindow(QMainWindow):
         desk.matter_changed.connect(self._show_title)
         desk.contract_changed.connect(self._show_title)
         desk.contract_changed.connect(self._offer_password)
+        desk.page_changed.connect(self._offer_password)
         desk.added.connect(self._focus_contract)
         desk.noticed.connect(self._notice)
         desk.refused.connect(self._refuse)
         desk.crashed.connect(self.crashes.report)
         self.files.entered.connect(self._focus_contract)
+        for action in (c.next_pane, c.outline, c.by_page, self.view.commands.find):
+            action.triggered.connect(lambda: desk.turn_to(DOCUMENT))
         c.quit.triggered.connect(self.close)
         c.next_pane.triggered.connect(self._focus_next_pane)
         c.outline.triggered.connect(self._turn_outline)
@@ -105,11 +113,13 @@ class MainWindow(QMainWindow):
         self.view.warm_up()
 
     def _show_screen(self) -> None:
-        screen = self.panes if self.desk.files else self.welcome
+        screen = self.pages if self.desk.files else self.welcome
         if screen is not self.screens.currentWidget():
-            self.top_bar.setVisible(screen is self.panes)
+            self.top_bar.setVisible(screen is self.pages)
+            self.pages.offer(screen is self.pages)
+            self.desk.turn_to(DOCUMENT)
             self.screens.setCurrentWidget(screen)
-            (self.clauses if screen is self.panes else screen).setFocus()
+            (self.clauses if screen is self.pages else screen).setFocus()
 
     def _refuse(self, heading: str, cause: str) -> None:
         self._show_screen()  # Still blank if it was the first matter that would not open.
@@ -128,12 +138,13 @@ class MainWindow(QMainWindow):
 
     def _focus_contract(self) -> None:
         file = self.desk.file
-        (self.page if file and file.state in ("locked", "failed") else self.clauses).setFocus()
+        if self.desk.page == DOCUMENT:
+            (self.page if file and file.state in ("locked", "failed") else self.clauses).setFocus()
 
     def _offer_password(self) -> None:
         """Typing a password must never reach the one-letter commands, nor they the password box."""
         file, focus = self.desk.file, self.focusWidget()
-        if file and file.state == "locked":
+        if file and file.state == "locked" and self.desk.page == DOCUMENT:
             if focus is not self.files.list:
                 self.page.setFocus()
         elif focus and self.page.unopened.isAncestorOf(focus):
@@ -177,7 +188,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         saved = self._settings
         saved.setValue("geometry", self.saveGeometry())
-        if self.screens.currentWidget() is self.panes:
+        if self.screens.currentWidget() is self.pages:
             saved.setValue("panes", self.panes.saveState())
             saved.setValue("clauses", self.clauses.saveState())
         saved.setValue("tab", self.tabs.currentIndex())

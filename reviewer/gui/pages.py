@@ -1,0 +1,46 @@
+"""The ways of looking at a matter, and the switch between them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
+
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import keys_of, row
+
+
+class Pages(QStackedWidget):
+    def __init__(self, desk: Desk, commands: Commands) -> None:
+        super().__init__()
+        self._desk, self._commands = desk, commands
+        self._pages: dict[str, tuple[QWidget, QAction]] = {}
+        self._group = QActionGroup(self)
+        self._buttons = row(gap=2, margins=(4, 0, 8, 0))
+        self.switch = QWidget(objectName="switch")
+        self.switch.setLayout(self._buttons)
+        self.switch.hide()
+        desk.page_changed.connect(self._turn)
+
+    def add(self, name: str, page: QWidget) -> None:
+        action = QAction(name, self._group, checkable=True, checked=name == self._desk.page)
+        action.setShortcut(QKeySequence(f"Ctrl+{len(self._pages) + 1}"))
+        action.setToolTip(f"{name} ({keys_of(action)})")
+        action.triggered.connect(lambda: self._desk.turn_to(name))
+        self._commands.add_page(action)
+        button = QToolButton()
+        button.setDefaultAction(action)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._buttons.addWidget(button)
+        self._pages[name] = page, action
+        self.addWidget(page)
+
+    def offer(self, offered: bool) -> None:
+        """There is nothing to switch between in a matter with no files."""
+        self.switch.setVisible(offered)
+        self._group.setEnabled(offered)
+
+    def _turn(self) -> None:
+        page, action = self._pages[self._desk.page]
+        action.setChecked(True)
+        self.setCurrentWidget(page)
+        page.setFocus()
