@@ -95,11 +95,21 @@ def _command_parser() -> argparse.ArgumentParser:
 
     for command in (text, scan):
         command.add_argument("--password", metavar="P", help="for protected files")
-    for command in (scan, evaluate):
-        command.add_argument(
-            "--model", type=Path, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder"
-        )
+    scan.add_argument(
+        "--model",
+        type=_model,
+        action="append",
+        metavar="M",
+        help="a model's folder, or 'shipped' (the default); repeat it to use several side by side",
+    )
+    evaluate.add_argument(
+        "--model", type=_model, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder"
+    )
     return parser
+
+
+def _model(value: str) -> Path:
+    return shipped.CLAUSE_MODEL if value == "shipped" else Path(value)
 
 
 def _recall(value: str) -> int:
@@ -149,9 +159,10 @@ def _scan(options: argparse.Namespace) -> int:
     output: Path | None = options.output
     form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
     found, failed = files_to_scan(options.paths, output), 0
+    first, *beside = dict.fromkeys(options.model or [shipped.CLAUSE_MODEL])
     with (
         replacing(output) if output else nullcontext(sys.stdout) as out,
-        closing(scan_files(found, options.model, options.password)) as outcomes,
+        closing(scan_files(found, first, options.password, beside)) as outcomes,
     ):
         # A table on the screen shows its own progress and warnings.
         on_screen = out.isatty() and form == "table"

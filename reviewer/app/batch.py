@@ -69,11 +69,11 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def scan_files(
-    found: Sequence[Source | Skipped], model: Path, password: str | None = None
+    found: Sequence[Source | Skipped], model: Path, password: str | None = None, beside: Sequence[Path] = ()
 ) -> Generator[Scanned | Skipped]:
     """An outcome for each, in the order given. Closing the iterator stops the work."""
     files = sum(isinstance(each, Source) for each in found)
-    pipeline, stopped = Pipeline(model), threading.Event()
+    pipeline, stopped = Pipeline(model, beside), threading.Event()
 
     def check(*_: float) -> None:
         if stopped.is_set():
@@ -99,7 +99,8 @@ def scan_files(
         for number, each in enumerate(found, 1):
             under_way.append(lanes.submit(work, each))
             if files and number == min(len(found), _AHEAD):
-                pipeline.model()  # It loads while the readers start.
+                for member in pipeline.scanners.lineup.members:
+                    pipeline.scanners.check(member)  # It loads while the readers start.
             if len(under_way) > _AHEAD:
                 yield under_way.popleft().result()
         while under_way:

@@ -141,7 +141,7 @@ def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | No
     os.dup2(nowhere, 2)
     # Each child has one core's worth of work.
     os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    threading.Thread(target=leave_with_parent, daemon=True).start()
     if preload:
         preload()
     # Reading makes a great many small objects and next to no cycles, so the collector mostly wastes time.
@@ -178,7 +178,7 @@ def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | No
         del arguments
 
 
-def _leave_with_parent() -> None:
+def leave_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

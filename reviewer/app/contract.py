@@ -34,6 +34,11 @@ class Contract:
         """Of the checklist's types, at every level, in reading order."""
         return narrowed(self.reviewed.highlights, self.checklist)
 
+    @property
+    def caveat(self) -> str:
+        behind = "The models have changed, and this document has not been searched with them yet."
+        return self.file.caveat or (behind if self.reviewed.model != self.card.id else "")
+
     def lists(self, clause: str) -> bool:
         return not self.checklist or clause in self.checklist.roles
 
@@ -45,9 +50,9 @@ class Contract:
         return found and narrowed([found], self.checklist)[0]
 
     def at(self, setting: int) -> Listing:
-        scanned = self.reviewed.scan is not None
+        scanned = self.reviewed.model == self.card.id
         card = replace(self.card, types=tuple(kind for kind in self.card.types if self.lists(kind.name)))
-        return listing(self.highlights, card, setting, scanned, self.file.caveat)
+        return listing(self.highlights, card, setting, scanned, self.caveat)
 
     def candidates(self, clause: str, setting: int) -> tuple[Highlight, ...]:
         return nearest((each for each in self.highlights if each.clause == clause), setting)

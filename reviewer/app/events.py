@@ -46,6 +46,16 @@ class UndoChanged:
 
 
 @dataclass(frozen=True)
+class ModelsChanged:
+    types: bool  # Whether `Review.card` has changed, and not only the library.
+
+
+@dataclass(frozen=True)
+class Taught:
+    """There is news of the model that is being taught: see `Teacher.state`."""
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something the lawyer should know, which no call of theirs is waiting to hear."""
 
@@ -59,4 +69,4 @@ class Crashed:
     error: BaseException
 
 
-Event = FilesChanged | Glimpsed | Shown | Progress | UndoChanged | Notice | Crashed
+Event = FilesChanged | Glimpsed | Shown | Progress | UndoChanged | ModelsChanged | Taught | Notice | Crashed

@@ -14,6 +14,7 @@ from reviewer.app.events import Crashed, Event, Notice
 from reviewer.app.jobs import Job, Jobs
 from reviewer.app.keeper import Keeper
 from reviewer.app.pipeline import FAULT, Pipeline
+from reviewer.cascade.card import Card
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.read import Progress
 from reviewer.documents.sources import Source
@@ -38,16 +39,20 @@ class Original:
 
 
 class Intake:
-    def __init__(self, keeper: Keeper, pipeline: Pipeline, model: str, tell: Callable[[Event], None]) -> None:
+    def __init__(self, keeper: Keeper, pipeline: Pipeline, tell: Callable[[Event], None]) -> None:
         self.passwords: dict[str | None, str] = {}  # By document, in memory only.
         self.jobs = Jobs(pipeline.lanes, self._work, tell)
         self.pipeline = pipeline
-        self._keeper, self._model, self._tell = keeper, model, tell
+        self._keeper, self._tell = keeper, tell
         self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
         self._making_lock = threading.Lock()
 
+    @property
+    def card(self) -> Card:
+        return self.pipeline.scanners.lineup.card
+
     def has_work(self, file: FileEntry) -> bool:
-        return file.state not in ("locked", "failed") and file.model != self._model
+        return file.state not in ("locked", "failed") and file.model != self.card.id
 
     def original(self, file_id: int) -> Original:
         """Reads the file from its place, and notices if it is no longer the one that was reviewed."""
@@ -130,16 +135,28 @@ class Intake:
             progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
             password = self.passwords.get(reviewed.hash)
             reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
-        if reviewed.model == self._model:
-            return
-        start, job.scanning = job.fraction, True
+        while reviewed.model != self.card.id:
+            reviewed = self._scan(job, name, reviewed)
+
+    def _scan(self, job: Job, name: str, reviewed: Reviewed) -> Reviewed:
+        """Gives it back as it was if the models are changed meanwhile."""
+        start, job.scanning, lineup = job.fraction, True, self.pipeline.scanners.lineup
 
         def report(share: float) -> None:
+            if lineup.card.id != self.card.id:
+                raise Cancelled
             self.jobs.report(job, f"Finding clauses in {name}", start + share * (1 - start), give_way=True)
 
-        report(0)
-        scan = self.pipeline.scan(reviewed.document, report, lambda: self.jobs.is_first(job))
-        self._keeper.do(lambda matter: matter.keep_scan(reviewed, self._model, scan))
+        try:
+            report(0)
+            scan = self.pipeline.scan(
+                reviewed.document, report, lambda: self.jobs.is_first(job), lineup, reviewed
+            )
+        except (Cancelled, UserError):
+            if job.cancelled or lineup is self.pipeline.scanners.lineup:
+                raise
+            return reviewed
+        return self._keeper.do(lambda matter: matter.keep_scan(reviewed, lineup.card.id, scan))
 
     def _read(
         self,

@@ -3,17 +3,20 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reviewer.app.lineup import Lineup, read_member
+from reviewer.app.scanners import Scanners
 from reviewer.app.workers import Workers
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.read import Progress
 from reviewer.errors import Cancelled
+from reviewer.matter.documents import Reviewed
 
 if TYPE_CHECKING:
     from reviewer.cascade.model import Model
@@ -38,16 +41,15 @@ def load(folder: Path, threads: int) -> "Model":
 class Pipeline:
     """Its calls block, and any number of threads may make them. Raise Cancelled from `progress` to stop."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, beside: Sequence[Path] = ()) -> None:
+        lineup = Lineup(tuple(map(read_member, (model, *beside))))
+        self.scanners = Scanners(lineup, lambda folder: load(folder, 1))
         self.lanes = cores()  # How many files to have under way at once.
         self._readers = min(self.lanes, MOST_READERS)
         self._turns = threading.Semaphore(self._readers)
         self._workers = Workers(self._readers + FOR_THE_SCREEN)
         self._helpers = ThreadPoolExecutor(self.lanes, "model")
         self._busy: set[int] = set()  # The threads that are reading or scanning.
-        self._folder = model
-        self._model: Model | None = None
-        self._loading = threading.Lock()
 
     def warm_up(self, files: int) -> None:
         """Starts the readers for so many files, and returns at once."""
@@ -75,15 +77,15 @@ class Pipeline:
                 self._turns.release()
 
     def model(self) -> "Model":
-        with self._loading:
-            self._model = self._model or load(self._folder, 1)
-            return self._model
+        return self.scanners.loaded(self.scanners.encoder)
 
     def scan(
         self,
         document: Document,
         progress: Callable[[float], None],
         urgent: Callable[[], bool] = lambda: False,
+        lineup: Lineup | None = None,
+        earlier: Reviewed | None = None,
     ) -> Scan:
         """A folder goes fastest with a core to each file. One takes more if it is urgent or they idle."""
 
@@ -102,10 +104,15 @@ class Pipeline:
             yield from (future.result() for future in ahead)
 
         with self._using_a_core():
-            return self.model().scan(document, progress, each)
+            return (lineup or self.scanners.lineup).scan(
+                lambda member, so_far, report: self.scanners.run(member, document, so_far, report, each),
+                progress,
+                *((earlier.scan, earlier.model) if earlier else ()),
+            )
 
     def close(self) -> None:
         self._workers.close()
+        self.scanners.close()
         self._helpers.shutdown(wait=False)
 
     def _hand_over(self, score: Callable[[Any], Any], window: Any) -> "Future[Any]":

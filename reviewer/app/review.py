@@ -12,9 +12,10 @@ from reviewer.app import matters
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, Progress, UndoChanged
 from reviewer.app.intake import Intake
 from reviewer.app.keeper import Keeper
+from reviewer.app.models import Models
 from reviewer.app.pipeline import Pipeline
 from reviewer.app.screen import Screen
-from reviewer.cascade.card import Card, read_card
+from reviewer.cascade.card import Card
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import Cancelled, UserError
@@ -41,7 +42,7 @@ def open_review(
     thread = ThreadPoolExecutor(1, "matter")
 
     def open_it() -> Review:
-        card, notice = read_card(model), ""
+        pipeline, notice = Pipeline(model), ""
         if path:
             matter = Matter(matters.absolute(path), create)
         else:
@@ -49,7 +50,7 @@ def open_review(
         try:
             if "name" not in matter.settings():
                 matter.remember({"name": name or matters.untitled_name(), "untitled": not name})
-            return Review(Keeper(matter, thread), listener, card, model, notice)
+            return Review(Keeper(matter, thread), listener, pipeline, notice)
         except BaseException:
             matter.close()
             raise
@@ -68,21 +69,22 @@ def _default_matter(paths: Sequence[Path]) -> tuple[Matter, str]:
 
 
 class Review:
-    def __init__(self, keeper: Keeper, listener: Listener, card: Card, model: Path, notice: str) -> None:
+    def __init__(self, keeper: Keeper, listener: Listener, pipeline: Pipeline, notice: str) -> None:
         """Runs on the matter's thread."""
         matter, settings = keeper.matter, keeper.matter.settings()
-        self.path, self.card = matter.path, card
+        self.path = matter.path
         self.name: str = settings["name"]
         self.untitled: bool = settings["untitled"]
         self.setting: int = settings.get("setting", DEFAULT_RECALL)
         self.view: dict[str, Any] = settings.get("view", {})  # Whatever else the window wants back.
         self.undo_label, self.redo_label = matter.step_labels()
         self._keeper, self._listener, self._notice = keeper, listener, notice
-        self._pipeline = Pipeline(model)
-        self._intake = Intake(keeper, self._pipeline, card.id, self._tell)
+        self._pipeline = pipeline
+        self._intake = Intake(keeper, self._pipeline, self._tell)
+        self.models = Models(keeper, self._intake, self._tell, self._models_changed)
         self._finder = ThreadPoolExecutor(1, "add")
         self._opener = ThreadPoolExecutor(1, "show")
-        self._screen = Screen(keeper, self._intake, card, self._tell, self.show)
+        self._screen = Screen(keeper, self._intake, self._tell, self.show)
         self._screen.current = settings["current"] if settings.get("current") in matter.files else None
         self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
         self._unsaved_lock = threading.Lock()
@@ -94,6 +96,7 @@ class Review:
         """Takes up the files that were left unfinished."""
         if self._notice:
             self._tell(Notice(self._notice))
+        self.models.start()
         self._watch(self._opener.submit(self._pipeline.warm_up, 1))
         self._intake.jobs.put_first(self.current)
         self.resume()
@@ -102,10 +105,20 @@ class Review:
         """Every change asked for before is saved, and nothing more is told."""
         self._closed = True
         self._intake.jobs.close()
+        self.models.close()
         self._pipeline.close()
         self._keeper.close()
         for helper in (self._finder, self._opener):
             helper.shutdown(wait=False, cancel_futures=True)
+
+    @property
+    def card(self) -> Card:
+        """Of all the models that are switched on, as if they were one."""
+        return self._intake.card
+
+    def _models_changed(self) -> None:
+        self._watch(self._keeper.ask(self._screen.refresh))
+        self._intake.jobs.add(self.unfinished)
 
     # Files
 

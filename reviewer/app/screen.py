@@ -7,7 +7,6 @@ from reviewer.app.contract import Contract
 from reviewer.app.events import Event, Glimpsed, Shown
 from reviewer.app.intake import Intake, Original
 from reviewer.app.keeper import Keeper
-from reviewer.cascade.card import Card
 from reviewer.documents.errors import Unreadable
 from reviewer.errors import Cancelled
 from reviewer.matter.files import FileEntry
@@ -19,12 +18,11 @@ class Screen:
         self,
         keeper: Keeper,
         intake: Intake,
-        card: Card,
         tell: Callable[[Event], None],
         reopen: Callable[[int], None],
     ) -> None:
         self.current: int | None = None
-        self._keeper, self._intake, self._card, self._tell, self._reopen = keeper, intake, card, tell, reopen
+        self._keeper, self._intake, self._tell, self._reopen = keeper, intake, tell, reopen
         # These two belong to the matter's thread.
         self._opened: tuple[int, Original] | None = None
         self._shown: Shown | None = None
@@ -85,10 +83,16 @@ class Screen:
         notice = original.absence and f"The original cannot be shown. {original.absence}"
         password = self._intake.passwords.get(reviewed.hash)
         place, checklist = matter.place(reviewed), matter.setup.checklist
-        contract = Contract(file, reviewed, self._card, original.data, password, notice, place, checklist)
+        contract = Contract(
+            file, reviewed, self._intake.card, original.data, password, notice, place, checklist
+        )
         _ = contract.highlights  # Worked out here, and so not on the window's thread.
         return contract
 
 
 def _content(shown: Shown) -> object:
-    return shown.file, shown.contract and (shown.contract.reviewed, shown.contract.checklist)
+    return shown.file, shown.contract and (
+        shown.contract.reviewed,
+        shown.contract.checklist,
+        shown.contract.card.id,
+    )

@@ -42,3 +42,4 @@ class Scan:
     findings: tuple[Finding, ...]  # In order of start. Those of one type never overlap.
     heading_matches: tuple[HeadingMatch, ...] = ()
     english: bool = True
+    sources: tuple[tuple[str, str], ...] = ()  # Each type that a taught model looked for, and that model.

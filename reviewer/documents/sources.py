@@ -170,7 +170,8 @@ def _listed(source: Source, *version: int) -> Archive:
 
 
 def _is_litter(name: str) -> bool:
-    return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES)
+    """A matter's folder of models counts, since it may lie among the contracts."""
+    return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES) or name.endswith(".reviewer-models")
 
 
 @contextmanager

@@ -134,6 +134,7 @@ class Documents:
         fields = {
             "model": reviewed.model,
             "english": reviewed.scan.english,
+            "sources": reviewed.scan.sources,
             "findings": [
                 (f.clause, f.start, f.end, f.score, f.level, f.value) for f in reviewed.scan.findings
             ],
@@ -194,4 +195,5 @@ def _scan_from(fields: dict[str, Any], up_to: int) -> Scan:
         tuple(Finding(*row) for row in fields["findings"] if row[4] <= up_to),
         tuple(HeadingMatch(*row) for row in fields["heading_matches"]),
         fields["english"],
+        tuple(map(tuple, fields.get("sources", ()))),
     )

@@ -114,7 +114,8 @@ def _decision(reviewed: Reviewed, key: str) -> Decision:
         raise UserError("That highlight has just been replaced, so the change was not saved. Try again.")
     text = reviewed.document.text
     mark = mark_in(text, found.clause, found.start, found.end)
-    model = reviewed.model or ""
+    taught = dict(reviewed.scan.sources) if reviewed.scan else {}
+    model = taught.get(found.clause) or (reviewed.model or "").partition("+")[0]
     return Decision(
         key, reviewed.hash, fingerprint(text), found.origin, model, mark, mark, found.score, found.value
     )

@@ -1,0 +1,107 @@
+"""A child process for whatever needs torch, which never loads in the window's.
+
+Unlike a reader's, it may use every core, as much memory as it needs, and as long as it takes.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from reviewer.app.child import TICK, leave_with_parent
+from reviewer.errors import Cancelled, UserError
+
+_OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or choose a smaller model."
+
+
+class Apart:
+    """Calls take turns. Any thread may close it."""
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+        self._running: tuple[Any, Any] | None = None  # The process, and the pipe to it.
+        self._closed = False
+
+    def call(self, function: Callable[..., Any], *arguments: Any, progress: Callable[[Any], None]) -> Any:
+        """The function is given a last argument to report to. `progress` hears None when there is no news.
+
+        If `progress` raises, the process is ended.
+        """
+        with self._turn:
+            try:
+                pipe = self._start()
+                pipe.send((function, arguments))
+                while (message := pipe.recv() if pipe.poll(TICK) else (None, None))[0] is None:
+                    if self._closed:
+                        raise Cancelled
+                    progress(message[1])
+            except BaseException as error:
+                self._stop()
+                if isinstance(error, EOFError | OSError):
+                    stopped = "The work stopped unexpectedly, perhaps because the computer ran out of memory."
+                    raise Cancelled() if self._closed else UserError(stopped) from None
+                raise
+        if not message[0]:
+            raise message[1]
+        return message[1]
+
+    def close(self) -> None:
+        """A call in flight, and any later one, raises Cancelled. The process has ended when this returns."""
+        self._closed = True
+        if running := self._running:
+            running[0].kill()
+        with self._turn:
+            self._stop()
+
+    def _start(self) -> Connection:
+        if self._closed:
+            raise Cancelled
+        if not self._running:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._running = process, ours
+        return self._running[1]
+
+    def _stop(self) -> None:
+        if self._running:
+            (process, pipe), self._running = self._running, None
+            process.kill()
+            process.join()
+            pipe.close()
+
+
+def _serve(pipe: Connection) -> None:
+    import psutil
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    nowhere = os.open(os.devnull, os.O_WRONLY)  # A library's complaints can quote the examples.
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    os.environ.pop("OPENBLAS_NUM_THREADS", None)
+    with suppress(psutil.Error):  # The review comes first.
+        process = psutil.Process()
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), 5)))
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    while True:
+        function, arguments = pipe.recv()
+        try:
+            pipe.send((True, function(*arguments, lambda news: pipe.send((None, news)))))
+        except UserError as error:
+            pipe.send((False, UserError(str(error))))
+        except MemoryError:
+            pipe.send((False, UserError(_OUT_OF_MEMORY)))
+        except OSError as error:
+            pipe.send((False, UserError(f"A file could not be read or saved: {error.strerror or error}.")))
+        except Exception as error:
+            # A bug. Its message is left out, since it may quote a contract.
+            failure = RuntimeError(type(error).__name__)
+            failure.add_note("".join(traceback.format_tb(error.__traceback__)))
+            pipe.send((False, failure))

@@ -1,0 +1,135 @@
+"""Where taught models are kept: each matter's own beside it, and the shared ones in the data folder."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from secrets import token_hex
+
+from reviewer.app.lineup import Lineup, Member, read_member
+from reviewer.app.matters import data_folder
+from reviewer.app.saving import replacing
+from reviewer.errors import UserError
+from reviewer.matter.matter import Matter
+
+ORIGIN_FILE = "origin.json"
+IN_USE = "models"  # The matter's setting: the name of each model that is switched on, by its slot.
+_SLOT = "model-"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model's card says in words. It names no matter and no file, since it travels with the model."""
+
+    name: str
+    when: str = ""  # ISO 8601.
+    who: str = ""
+    taught_on: str = ""
+    results: tuple[str, ...] = ()
+    decisions: int = 0  # How many a model had learned from, if it goes on learning from its matter.
+
+
+@dataclass(frozen=True)
+class Shelved:
+    slot: str  # Its folder's name, which is the same on either shelf.
+    shared: bool
+    origin: Origin
+    member: Member | None  # None when it cannot be read.
+    problem: str = ""
+
+
+def folder_of(matter: Path) -> Path:
+    return matter.with_name(f"{matter.name}-models")
+
+
+def shelf(matter: Path, shared: bool) -> Path:
+    return data_folder() / "models" if shared else folder_of(matter)
+
+
+def shelved(matter: Path) -> list[Shelved]:
+    """The matter's own, then the shared ones."""
+    found = [
+        _read(folder, shared)
+        for shared in (False, True)
+        for folder in shelf(matter, shared).glob(f"{_SLOT}*")
+    ]
+    return sorted(found, key=lambda each: (each.shared, each.origin.name.casefold(), each.origin.when))
+
+
+def lineup_of(matter: Matter, first: Path) -> Lineup:
+    return lined_up(read_member(first), shelved(matter.path), matter.settings().get(IN_USE, {}))
+
+
+def lined_up(first: Member, models: list[Shelved], in_use: dict[str, str]) -> Lineup:
+    members = {each.slot: each.member for each in models}
+    taught = [member for slot in in_use if (member := members.get(slot))]
+    # An adapter corrects the shipped model's findings, and no other's.
+    return Lineup((first, *sorted(taught, key=lambda member: member.kind != "adapter")))
+
+
+def shelve(matter: Path, make: Callable[[Path], object], shared: bool = False, slot: str = "") -> Shelved:
+    """Has `make` create a model's folder, which appears whole or not at all."""
+    with on_disk():
+        place = shelf(matter, shared)
+        place.mkdir(0o700, exist_ok=True)
+        draft, folder = place / f"draft-{token_hex(6)}", place / (slot or _SLOT + token_hex(6))
+        try:
+            make(draft)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return _read(folder, shared)
+
+
+def discard(folder: Path) -> None:
+    """It is renamed first, so that a model is never left half there."""
+    with on_disk():
+        if folder.exists():
+            shutil.rmtree(folder.rename(folder.with_name(f"draft-{token_hex(6)}")))
+
+
+def sweep(matter: Path) -> None:
+    """Clears away what a crash left half made."""
+    for draft in folder_of(matter).glob("draft-*"):
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_origin(origin: Origin, folder: Path) -> None:
+    with replacing(folder / ORIGIN_FILE) as file:
+        json.dump(asdict(origin), file)
+
+
+def read_origin(folder: Path) -> Origin | None:
+    """None for a model that was made on the command line."""
+    try:
+        fields = json.loads((folder / ORIGIN_FILE).read_bytes())
+        words = (str(fields[name]) for name in ("name", "when", "who", "taught_on"))
+        name, when, who, taught_on = words
+        return Origin(
+            name, when, who, taught_on, tuple(map(str, fields["results"])), int(fields["decisions"])
+        )
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise UserError(f"The model in {folder} is damaged: {ORIGIN_FILE} cannot be read.") from error
+
+
+@contextmanager
+def on_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        raise UserError(f"A model's files could not be read or saved: {error.strerror}{where}.") from error
+
+
+def _read(folder: Path, shared: bool) -> Shelved:
+    origin = None
+    try:
+        origin, member = read_origin(folder), read_member(folder)
+    except UserError as error:
+        return Shelved(folder.name, shared, origin or Origin(folder.name), None, str(error))
+    origin = origin or Origin(member.card.name)
+    return Shelved(folder.name, shared, origin, replace(member, card=replace(member.card, name=origin.name)))

@@ -1,0 +1,202 @@
+"""The model library, as one matter sees it. Every change is a Future, and none touches a decision."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from reviewer.app import bundles, library
+from reviewer.app.events import Event, ModelsChanged, Notice
+from reviewer.app.intake import Intake
+from reviewer.app.keeper import Keeper
+from reviewer.app.library import IN_USE, Origin, Shelved
+from reviewer.app.lineup import Lineup, Member, read_member
+from reviewer.cascade.card import ClauseType
+from reviewer.errors import Cancelled, UserError
+from reviewer.matter.wording import spelled
+
+T = TypeVar("T")
+
+LONGEST_NAME = 80
+_OWN_TYPES = "own types"
+
+
+@dataclass(frozen=True)
+class Listed(Shelved):
+    on: bool = False
+
+
+def tidy_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME or not any(map(str.isalnum, name)):
+        raise UserError(f"Give it a name of up to {LONGEST_NAME} characters, with a letter or a digit in it.")
+    return name
+
+
+class Models:
+    def __init__(
+        self, keeper: Keeper, intake: Intake, tell: Callable[[Event], None], rescan: Callable[[], None]
+    ) -> None:
+        """Runs on the matter's thread."""
+        self._keeper, self._tell, self._rescan = keeper, tell, rescan
+        self._path, self._scanners = keeper.matter.path, intake.pipeline.scanners
+        settings = keeper.matter.settings()
+        self._in_use: dict[str, str] = settings.get(IN_USE, {})
+        self._own_types: list[str] = settings.get(_OWN_TYPES, [])
+        self._thread = ThreadPoolExecutor(1, "library")
+        self.listed: tuple[Listed, ...] = ()
+        library.sweep(self._path)
+        self._scanners.change(self._list())
+
+    def start(self) -> None:
+        """Says which models that were in use cannot be."""
+        usable = {each.slot for each in self.listed if each.on}
+        if lost := [f"“{name}”" for slot, name in self._in_use.items() if slot not in usable]:
+            self._tell(
+                Notice(
+                    f"This matter's model {', '.join(lost)} is missing or damaged, so its clauses are not "
+                    "being looked for. If the matter was moved, move the folder "
+                    f"{library.folder_of(self._path).name} with it."
+                )
+            )
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    @property
+    def types(self) -> tuple[ClauseType, ...]:
+        """What a clause can be marked as: the models' types, and those that no model finds yet."""
+        known = self._scanners.lineup.card.types
+        names = {kind.name for kind in known}
+        own = (name for name in self._own_types if name not in names)
+        return (*known, *(ClauseType(name, "Your own type.", "sentences", 0, {}) for name in own))
+
+    def add_type(self, name: str) -> "Future[str]":
+        """Gives the type's name, spelt as before if there is such a type already."""
+
+        def add() -> str:
+            tidy = tidy_name(name)
+            for kind in self.types:
+                if tidy.casefold() == spelled(kind.name).casefold():
+                    return kind.name
+            self._keeper.do(lambda matter: matter.remember({_OWN_TYPES: [*self._own_types, tidy]}))
+            self._own_types = [*self._own_types, tidy]
+            return tidy
+
+        return self._ask(add)
+
+    def find(self, slot: str) -> Listed | None:
+        return next((each for each in self.listed if each.slot == slot), None)
+
+    def refresh(self) -> "Future[None]":
+        """Another window may have changed the shared ones."""
+        return self._ask(lambda: None)
+
+    def switch(self, slot: str, on: bool, instead_of: str = "") -> "Future[None]":
+        def switch() -> None:
+            if on:
+                self._scanners.check(self._member(slot))
+            others = {key: name for key, name in self._in_use.items() if key not in (slot, instead_of)}
+            self._use(others | ({slot: self._get(slot).origin.name} if on else {}))
+
+        return self._ask(switch)
+
+    def rename(self, slot: str, name: str) -> "Future[None]":
+        def rename() -> None:
+            origin = replace(self._get(slot).origin, name=tidy_name(name))
+            library.write_origin(origin, self._member(slot).folder)
+
+        return self._ask(rename)
+
+    def delete(self, slot: str) -> "Future[None]":
+        def delete() -> None:
+            folder = library.shelf(self._path, self._get(slot).shared) / slot
+            self._use({key: name for key, name in self._in_use.items() if key != slot})
+            self._settle()
+            library.discard(folder)
+
+        return self._ask(delete)
+
+    def share(self, slot: str) -> "Future[None]":
+        """It moves to the shared shelf, where other matters find it switched off."""
+
+        def share() -> None:
+            member = self._member(slot)
+            library.shelve(self._path, lambda draft: shutil.copytree(member.folder, draft), True, slot)
+            self._settle()
+            library.discard(member.folder)
+
+        return self._ask(share)
+
+    def export(self, slot: str, target: Path) -> "Future[None]":
+        if not target.name.lower().endswith(bundles.SUFFIX):  # So it can never take a contract's place.
+            target = target.with_name(target.name + bundles.SUFFIX)
+        return self._ask(lambda: bundles.pack(self._member(slot).folder, target))
+
+    def bring_in(self, source: Path) -> "Future[str]":
+        """Imports a model into this matter, switched off. Gives its slot."""
+
+        def make(draft: Path) -> None:
+            bundles.unpack(source, draft)
+            member = read_member(draft)
+            if twins := [
+                each for each in self.listed if each.member and each.member.card.id == member.card.id
+            ]:
+                raise UserError(f"That model is here already, as “{twins[0].origin.name}”.")
+            origin = library.read_origin(draft) or Origin(member.card.name or source.parent.name)
+            library.write_origin(replace(origin, decisions=0), draft)
+            try:
+                self._scanners.check(member)
+            except UserError as error:
+                raise UserError(f"{source.name}: {error}".replace(f" in {draft}", "")) from error
+
+        return self.add(make)
+
+    def add(self, make: Callable[[Path], object]) -> "Future[str]":
+        """Has `make` create a model's folder in this matter. Gives its slot."""
+        return self._ask(lambda: library.shelve(self._path, make).slot)
+
+    def _ask(self, action: Callable[[], T]) -> "Future[T]":
+        def run() -> T:
+            result = action()
+            self._settle()
+            return result
+
+        try:
+            return self._thread.submit(run)
+        except RuntimeError:  # It has been closed.
+            refused: Future[T] = Future()
+            refused.set_exception(Cancelled())
+            return refused
+
+    def _get(self, slot: str) -> Listed:
+        if not (found := self.find(slot)):
+            raise UserError("That model is no longer in the library.")
+        return found
+
+    def _member(self, slot: str) -> Member:
+        if not (found := self._get(slot)).member:
+            raise UserError(found.problem)
+        return found.member
+
+    def _use(self, in_use: dict[str, str]) -> None:
+        self._keeper.do(lambda matter: matter.remember({IN_USE: in_use}))
+        self._in_use = in_use
+
+    def _list(self) -> Lineup:
+        found = {each.slot: each for each in library.shelved(self._path)}
+        self.listed = tuple(
+            Listed(**vars(each), on=slot in self._in_use and each.member is not None)
+            for slot, each in found.items()
+        )
+        return library.lined_up(self._scanners.lineup.members[0], list(found.values()), self._in_use)
+
+    def _settle(self) -> None:
+        lineup = self._list()
+        changed = lineup != self._scanners.lineup
+        if changed:
+            self._scanners.change(lineup)
+            self._rescan()
+        self._tell(ModelsChanged(changed))

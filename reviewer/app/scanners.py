@@ -1,0 +1,131 @@
+"""Keeps the models of a lineup loaded, and runs each in the way that its kind needs."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reviewer import shipped
+from reviewer.app.apart import Apart
+from reviewer.app.child import TICK
+from reviewer.app.lineup import Lineup, Member, read_member
+from reviewer.cascade.findings import Scan
+from reviewer.documents.document import Document
+from reviewer.errors import Cancelled
+from reviewer.matter.decisions import fingerprint
+
+if TYPE_CHECKING:
+    from reviewer.cascade.model import Each, Model
+    from reviewer.cascade.quick import Reading
+
+Report = Callable[[float], None]
+
+_REMEMBERED = 150_000  # Sentences whose reading is kept, at about 1.5 kB each. None is written to disk.
+
+
+class Scanners:
+    """Its calls block, and any number of threads may make them."""
+
+    def __init__(self, lineup: Lineup, load: Callable[[Path], "Model"]) -> None:
+        self.lineup = lineup
+        self._load = load
+        self._loaded: dict[str, Any] = {}
+        self._loading, self._remembering = threading.Lock(), threading.Lock()
+        self._readings: OrderedDict[str, Reading] = OrderedDict()
+        self._apart = Apart()
+        self._caller = ThreadPoolExecutor(1, "labeller")
+
+    def change(self, lineup: Lineup) -> None:
+        self.lineup = lineup
+        wanted = {member.card.id for member in lineup.members}
+        self._loaded = {name: model for name, model in self._loaded.copy().items() if name in wanted}
+
+    def close(self) -> None:
+        self._apart.close()
+        self._caller.shutdown(wait=False)
+
+    def loaded(self, member: Member) -> Any:
+        with self._loading:
+            if not (model := self._loaded.get(member.card.id)):
+                if member.kind == "finder":
+                    model = self._load(member.folder)
+                else:
+                    from reviewer.cascade.quick import load_quick
+
+                    model = load_quick(member.folder, self.encoder.card.id)
+                self._loaded[member.card.id] = model
+            return model
+
+    @property
+    def encoder(self) -> Member:
+        """The model that quick ones are built on."""
+        first = self.lineup.members[0]
+        return first if first.kind == "finder" else read_member(shipped.CLAUSE_MODEL)
+
+    def check(self, member: Member) -> None:
+        """Raises UserError if the model cannot be used."""
+        if member.kind != "labeller":
+            self.loaded(member)
+
+    def run(
+        self, member: Member, document: Document, so_far: Scan | None, progress: Report, each: "Each"
+    ) -> Scan:
+        if member.kind == "labeller":
+            return self._label(member, document, progress)
+        model = self.loaded(member)
+        if member.kind == "finder":
+            return model.scan(document, progress, each)
+        reading = self.reading(document, progress, each)
+        if member.kind == "quick":
+            return model.scan(document, reading)
+        return model.adapt(so_far or self.run(self.encoder, document, None, progress, each), reading)
+
+    def reading(self, document: Document, progress: Report, each: "Each" = map) -> "Reading":
+        """It is the slow part of a quick model, and the same for all of them."""
+        from reviewer.cascade.quick import read_with
+
+        name = fingerprint(document.text)
+        reading = self._readings.get(name) or read_with(self.loaded(self.encoder), document, progress, each)
+        with self._remembering:
+            self._readings[name] = reading
+            self._readings.move_to_end(name)
+            while sum(map(len, self._readings.values())) > max(_REMEMBERED, len(reading)):
+                self._readings.popitem(last=False)
+        return reading
+
+    def _label(self, member: Member, document: Document, progress: Report) -> Scan:
+        """Another thread makes the call, since `progress` may wait for a file that needs the same child."""
+        share, wanted = 0.0, True
+
+        def hear(news: float | None) -> None:
+            nonlocal share
+            if not wanted:
+                raise Cancelled
+            share = news or share
+
+        text = Document(document.kind, document.text, document.sections)
+        try:
+            call = self._caller.submit(self._apart.call, _label, member, text, progress=hear)
+        except RuntimeError:  # It has been closed.
+            raise Cancelled from None
+        try:
+            while not wait([call], TICK).done:
+                progress(share)
+            return call.result()
+        finally:
+            wanted = False
+            call.cancel()
+
+
+def _label(member: Member, document: Document, progress: Report) -> Scan:
+    return _labeller(member.folder, member.card.id).scan(document, progress)
+
+
+@lru_cache(maxsize=4)
+def _labeller(folder: Path, _version: str) -> Any:
+    from reviewer.app.labelling import load_labeller
+
+    return load_labeller(folder)

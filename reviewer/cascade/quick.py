@@ -1,0 +1,195 @@
+"""Quick models: a linear score for each sentence, from what the shipped encoder makes of it and its words.
+
+They hold weights and no examples. Words are known only by 16-bit hashes, so no text can be read from one.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewer.cascade.candidates import NEAREST, probability
+from reviewer.cascade.card import Card, read_card, write_card
+from reviewer.cascade.catalogue import match_headings
+from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, SETTINGS, Finding, Scan
+from reviewer.cascade.keywords import count_features
+from reviewer.cascade.language import is_english
+from reviewer.cascade.tokens import Floats, Ints, Mask
+from reviewer.documents.document import Document
+from reviewer.errors import UserError
+
+if TYPE_CHECKING:
+    from reviewer.cascade.model import Each, Model
+
+BUCKETS = 1 << 16
+QUICK_FILE, ADAPTER_FILE = "quick.npz", "adapter.npz"
+ALIKE = (
+    0.6  # An adapter acts only where a score is further from 0 than this. A copy of an example scores 0.9.
+)
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A document as every quick model sees it: a row for each sentence."""
+
+    spans: Ints
+    is_heading: Mask
+    states: NDArray[np.float16]
+    rows: NDArray[np.int32]  # With `buckets`, each word or pair of words in a sentence or its headings.
+    buckets: NDArray[np.uint16]
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def under(self, start: int, end: int) -> Ints:
+        """The sentences that are mostly inside a span, or that hold most of it."""
+        shared = self.spans[:, 1].clip(max=end) - self.spans[:, 0].clip(min=start)
+        return np.flatnonzero((shared > 0) & (2 * shared >= np.diff(self.spans)[:, 0].clip(max=end - start)))
+
+
+def read_with(
+    encoder: "Model", document: Document, progress: Callable[[float], None], each: "Each"
+) -> Reading:
+    text, states = encoder.embed(document, progress, each)
+    rows, features, _ = count_features(text)
+    buckets = (features.astype(np.uint64) * _SCATTER >> np.uint64(48)).astype(np.uint16)
+    spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks], np.int64).reshape(-1, 2)
+    return Reading(spans, text.is_heading, states.astype(np.float16), rows.astype(np.int32), buckets)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Sentences as unit vectors: one of meaning, and a sparse one of words."""
+
+    reading: Reading
+    meaning: Floats
+    amounts: Floats  # One for each of the reading's buckets.
+
+    def scores(self, by_meaning: Floats, by_word: Floats) -> Floats:
+        words = np.bincount(
+            self.reading.rows, self.amounts * by_word[self.reading.buckets], len(self.reading)
+        )
+        return (self.meaning @ by_meaning + words).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Space:
+    """What is usual in contract text, so that only what sets a sentence apart counts."""
+
+    centre: Floats
+    whitening: Floats
+    rarity: Floats
+
+    def place(self, reading: Reading) -> Placed:
+        meaning = (reading.states.astype(np.float32) - self.centre) @ self.whitening
+        meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-6)
+        amounts = self.rarity[reading.buckets]
+        sizes = np.sqrt(np.bincount(reading.rows, amounts**2, len(reading))).clip(1e-6)
+        return Placed(reading, meaning, (amounts / sizes[reading.rows]).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A row for each clause type."""
+
+    by_meaning: Floats
+    by_word: Floats
+    slope: Floats  # With `bias`, turns a score into a logit.
+    bias: Floats
+    thresholds: Floats  # A column for each slider setting.
+
+
+@dataclass(frozen=True)
+class Quick:
+    card: Card
+    encoder: str  # The id of the model whose readings it takes.
+    space: Space
+    weights: Weights
+
+    def scan(self, document: Document, reading: Reading) -> Scan:
+        findings = []
+        for kind, (clause, scores) in enumerate(self._scores(reading)):
+            levels = LOWEST_RECALL + (self.weights.thresholds[kind] > scores[:, None]).sum(axis=1)
+            chances = probability(self.weights.slope[kind] * scores + self.weights.bias[kind])
+            body = np.flatnonzero(~reading.is_heading)
+            for rank, row in enumerate(body[np.argsort(-scores[body], kind="stable")].tolist()):
+                if levels[row] > HIGHEST_RECALL and rank >= NEAREST:
+                    break
+                level = int(levels[row]) if levels[row] <= HIGHEST_RECALL else BEYOND_SLIDER
+                start, end = reading.spans[row].tolist()
+                findings.append(Finding(clause, start, end, round(float(chances[row]), 5), level))
+        names = tuple(kind.name for kind in self.card.types)
+        return Scan(_in_order(findings), match_headings(document, names), is_english(document.text))
+
+    def adapt(self, scan: Scan, reading: Reading) -> Scan:
+        """Wording like what was accepted always shows. Wording like what was rejected shows only at the
+        top of the slider. All other findings stay exactly as they were."""
+        alike = dict(self._scores(reading))
+        findings, taken = [], {clause: reading.is_heading.copy() for clause in alike}
+        for finding in scan.findings:
+            if finding.clause in alike:
+                taken[finding.clause] |= (reading.spans[:, 0] < finding.end) & (
+                    reading.spans[:, 1] > finding.start
+                )
+                if len(rows := reading.under(finding.start, finding.end)):
+                    finding = _corrected(finding, float(alike[finding.clause][rows].max()))
+            findings.append(finding)
+        for clause, scores in alike.items():
+            for row in np.flatnonzero((scores > ALIKE) & ~taken[clause]).tolist():
+                start, end = reading.spans[row].tolist()
+                findings.append(_corrected(Finding(clause, start, end, 0, BEYOND_SLIDER), float(scores[row])))
+        return replace(scan, findings=_in_order(findings))
+
+    def _scores(self, reading: Reading) -> Iterator[tuple[str, Floats]]:
+        placed, weights = self.space.place(reading), self.weights
+        for kind, by_meaning, by_word in zip(
+            self.card.types, weights.by_meaning, weights.by_word, strict=True
+        ):
+            yield kind.name, placed.scores(by_meaning, by_word)
+
+
+def _corrected(finding: Finding, likeness: float) -> Finding:
+    if likeness > ALIKE:
+        return replace(finding, score=max(finding.score, round(min(likeness, 0.99), 5)), level=LOWEST_RECALL)
+    if likeness < -ALIKE:
+        score = round(finding.score * max(1 + likeness, 0.01), 5)
+        return replace(finding, score=score, level=max(finding.level, HIGHEST_RECALL))
+    return finding
+
+
+def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda each: (each.start, each.end, each.clause)))
+
+
+def write_quick(model: Quick, folder: Path, adapts: bool) -> None:
+    folder.mkdir(0o700, exist_ok=True)
+    arrays = vars(model.space) | vars(model.weights)
+    np.savez_compressed(folder / (ADAPTER_FILE if adapts else QUICK_FILE), encoder=model.encoder, **arrays)
+    write_card(model.card, folder)
+
+
+def load_quick(folder: Path, encoder: str) -> Quick:
+    card = read_card(folder)
+    try:
+        with np.load(folder / (QUICK_FILE if (folder / QUICK_FILE).exists() else ADAPTER_FILE)) as file:
+            space = Space(*(file[field.name].astype(np.float32) for field in fields(Space)))
+            weights = Weights(*(file[field.name].astype(np.float32) for field in fields(Weights)))
+            model = Quick(card, str(file["encoder"]), space, weights)
+        types, size = len(card.types), len(space.centre)
+        shapes = [(size,), (size, size), (BUCKETS,), (types, size), (types, BUCKETS)]
+        shapes += [(types,), (types,), (types, len(SETTINGS))]
+        arrays = (*vars(space).values(), *vars(weights).values())
+        if [array.shape for array in arrays] != shapes or not all(np.isfinite(a).all() for a in arrays):
+            raise ValueError("its parts do not fit together")
+    except Exception as error:  # NumPy and the ZIP reader beneath it raise nothing narrower.
+        raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
+    if model.encoder != encoder:
+        raise UserError(
+            f"“{card.name}” is built on another version of Reviewer's clause finder. Teach it again from the "
+            "matter that holds its examples."
+        )
+    return model
