@@ -65,6 +65,16 @@ def strokes(view: View, faint: bool) -> Mask:
     return edges
 
 
+def smudges(view: View) -> Mask:
+    """Writing too blurred to have edges: darker than the paper a little above and below it."""
+    step, pixels = max(1, round(6 * view.scale)), view.pixels.astype(np.int16)
+    found = np.zeros(pixels.shape, bool)
+    found[step:-step] = np.minimum(pixels[: -2 * step], pixels[2 * step :]) - pixels[step:-step] > 20
+    # Only where it runs along the page, as grain does not. A fold or a rule alone is too little.
+    found = _runs(found.T, step).T
+    return found if found.mean() > 0.01 else np.zeros_like(found)
+
+
 def _beside(mask: Mask) -> Mask:
     beside = np.zeros_like(mask)
     for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):

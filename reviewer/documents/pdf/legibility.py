@@ -17,7 +17,8 @@ _COMMON = frozenset(
 )
 _EDGES = "\"'“”‘’„«»()[]{}.,;:!?*_-–—…•/"
 _NUMBER = re.compile(r"[$£€#§]?\d[\d.,:/–-]*(\(\w{1,4}\)?)*(%|st|nd|rd|th|[A-Za-z])?")
-_LONG = re.compile(r"[^\W\d_]{4,}")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_LONG = re.compile(r"[^\W\d_]{5,}")
 _PARTS = re.compile(r"[-–—/'’.@&_\xad]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _VOWEL = re.compile("[aeiouyà-ɏḀ-ỿ]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3000-\ud7ff\ufb1d-\uffef]")
@@ -63,13 +64,22 @@ def common_share(words: Sequence[str]) -> float:
 
 
 def english_share(words: Sequence[str]) -> float:
-    """Of the longer words, since almost any two or three letters spell something."""
+    """Of the longer words, since almost any three or four letters spell something."""
     long = _LONG.findall(" ".join(words))
     return sum(map(is_english, long)) / max(1, len(long))
 
 
 def is_foreign(words: Sequence[str]) -> bool:
-    return len(_LONG.findall(" ".join(words))) > 2 and english_share(words) < 0.5
+    """Or badly misread. A few names can make up much of a line, but not of a page."""
+    count = len(_LONG.findall(" ".join(words)))
+    if count > 2 and english_share(words) < (0.5 if count < 12 else 0.75):
+        return True
+    # What OCR makes of a blur is mostly scraps.
+    runs = _LETTERS.findall(" ".join(words).lower())
+    sound = sum(
+        len(run) for run in runs if (len(run) > 1 and run in _COMMON) or (len(run) > 4 and is_english(run))
+    )
+    return len(runs) > 5 and sound < 0.4 * sum(map(len, runs))
 
 
 def merit(words: Sequence[str]) -> float:

@@ -9,7 +9,14 @@ import numpy as np
 import pymupdf
 
 from reviewer.documents.pdf import glyphs, ink
-from reviewer.documents.pdf.legibility import english_share, is_legible, legible_share, makes_sense, merit
+from reviewer.documents.pdf.legibility import (
+    english_share,
+    is_foreign,
+    is_legible,
+    legible_share,
+    makes_sense,
+    merit,
+)
 from reviewer.documents.pdf.tesseract import Found, read_lines
 from reviewer.documents.pdf.words import NO_WORDS, Mask, Words
 
@@ -76,7 +83,10 @@ def recognise(view: ink.View, alive: Callable[[], None]) -> Words:
     for line in lines:
         (left, top, _, _), (_, _, right, bottom) = np.array((line[0][1], line[-1][1]), int).tolist()
         rest[max(0, top - spare) : bottom + spare, max(0, left - spare) : right + 3 * spare] = False
-    lines += (line for line in read(rest, ink.bands) if makes_sense([text for text, _ in line]))
+    for line in read(rest, ink.bands):
+        texts = [text for text, _ in line]
+        if makes_sense(texts) and not is_foreign(texts):  # It may be only half of a line already read.
+            lines.append(line)
     if not lines:
         return NO_WORDS
     words = Words.of(_evened(lines), view.angle)

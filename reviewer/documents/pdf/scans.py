@@ -58,6 +58,8 @@ def complete(
     known = np.vstack((trusted.boxes, np.array(list(logos), np.float32).reshape(-1, 4)))
     glance = ink.view_of(draw(), min(_GLANCE, (_GLANCE_PIXELS / (area[2] * area[3])) ** 0.5), known, 0)
     marks = ink.strokes(glance, faint=not pasted)
+    if scanned and not has_text and marks.sum() < _SOME_WORDS * _GLANCE**2:
+        marks |= ink.smudges(glance)
     writing = marks.sum() / _GLANCE**2
     if writing < (_SOME_WORDS if (pasted or has_text) and not doubted else _A_WORD):
         words = _without_unknown(layer.words)

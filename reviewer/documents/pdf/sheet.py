@@ -102,12 +102,14 @@ def _line_numbers(sheet: Sheet, keep: Mask) -> Mask:
         beside[column] = False
         # OCR misreads a few of them, which then stand in the margin as other short words.
         strays = beside & (near < far[column].max())
-        if strays.any() and (sheet.state == "text" or (far[strays] > far[column].max() + 5).any()):
+        astray = (far[strays] > far[column].max() + 5) | (near[strays] < near[column].min() - 10)
+        if strays.any() and (sheet.state == "text" or astray.any() or strays.sum() > len(column) / 2):
             continue
         if _counts_lines(sheet, column, np.flatnonzero(beside & ~strays)):
+            column += np.flatnonzero(strays).tolist()
             found[column] = True
-            found |= strays
             sheet.remarks.append(Remark("header", sheet.text_of(column)))
+            break
     return found
 
 

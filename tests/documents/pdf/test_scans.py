@@ -161,3 +161,16 @@ def test_someone_elses_ocr_in_the_wrong_place_is_not_read_twice():
     pdf = scanned(small(CAP, ""))
     write(pdf[0], CAP, x=32, y=130, render_mode=3)
     assert read(pdf).text == CAP
+
+
+def test_line_numbers_on_a_scan_stay_out_of_sentences():
+    pdf = small("", "", "", "")
+    write(pdf[0], f"{CAP} {LAW}", x=60, y=30, width=50, pitch=22)
+    for number in range(1, 12):
+        pdf[0].insert_text((20, 8 + 22 * number), str(number))
+    assert " ".join(read(scanned(pdf)).text.split()) == f"{CAP} {LAW}"
+
+
+@pytest.mark.parametrize("dpi", [20, 25, 30, 35, 45])
+def test_a_scan_too_coarse_to_read_is_neither_blank_nor_read(dpi):
+    assert states(read(scanned(small(CAP, LAW), dpi=dpi))) == ["unread"]
