@@ -13,6 +13,7 @@ from reviewer.errors import UserError
 SUFFIX = ".reviewer"
 APPLICATION_ID = int.from_bytes(b"RVWR")
 FORMAT = 1
+PARAGRAPHS = "fts5(words, folded, place UNINDEXED, tokenize = 'unicode61 remove_diacritics 2')"
 
 # Every BLOB passes through its document's Seal, so that a protected file leaves nothing readable.
 # The large ones have tables of their own, so that listing the files reads none of them.
@@ -46,7 +47,29 @@ CREATE TABLE history (
     document TEXT REFERENCES documents ON DELETE CASCADE,  -- None for a change to the matter's setup.
     body BLOB NOT NULL
 );
-CREATE TABLE steps (entry INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE, undone INTEGER NOT NULL);
+CREATE TABLE steps (
+    entry INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE,
+    undone INTEGER NOT NULL,
+    step INTEGER NOT NULL  -- Shared by the entries of a bulk decision.
+);
+CREATE TABLE instances (
+    document TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    clause TEXT NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (document, clause)
+);
+CREATE TABLE drafts (
+    document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    earlier TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    carried INTEGER NOT NULL
+);
+CREATE TABLE indexed (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    document TEXT NOT NULL UNIQUE REFERENCES documents ON DELETE CASCADE
+);
+CREATE VIRTUAL TABLE paragraphs USING {PARAGRAPHS};
+CREATE INDEX instances_by_clause ON instances (clause);
+CREATE INDEX steps_by_number ON steps (step);
 CREATE INDEX files_by_document ON files (document);
 CREATE INDEX history_by_document ON history (document);
 CREATE INDEX steps_by_state ON steps (undone, entry);
@@ -81,6 +104,12 @@ _CAUSES = {
 
 class MatterInUse(UserError):
     """Another window, here or on another computer, has the matter open."""
+
+
+class MatterDamaged(UserError):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"The matter {path} {cause}")
+        self.path = path
 
 
 class Database:
@@ -132,6 +161,9 @@ class Database:
         rows = self.run(statement, *values)
         return rows[0][0] if rows else None
 
+    def copy_to(self, other: sqlite3.Connection) -> None:
+        self._connection.backup(other)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """When it ends without an error, the changes are on the disk."""
@@ -147,6 +179,8 @@ class Database:
             yield
 
     def fault(self, cause: str) -> UserError:
+        if cause in (DAMAGED, _FOREIGN):
+            return MatterDamaged(self.path, cause)
         return UserError(f"The matter {self.path} {cause}")
 
     @contextmanager

@@ -42,12 +42,13 @@ class Decision:
     who: str = ""
     when: str = ""  # ISO 8601, in UTC.
     risk: Risk = ""
+    redrafted: bool = False  # It was decided in an earlier draft, whose words were different.
 
     @property
     def says_nothing(self) -> bool:
         """Whether it leaves a proposal just as it was made."""
         untouched = self.mark == self.proposed and not (self.note or self.risk) and self.value is None
-        return untouched and self.state == "undecided" and self.origin != "lawyer"
+        return untouched and self.state == "undecided" and self.origin != "lawyer" and not self.redrafted
 
 
 def decision_from(fields: dict[str, Any]) -> Decision:

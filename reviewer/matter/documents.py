@@ -1,6 +1,7 @@
 """What a matter keeps of each document: its text, its scan and the decisions on it."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from reviewer.matter.decisions import Decision, carried_to, decision_from
 from reviewer.matter.files import Summary
 from reviewer.matter.highlights import Highlight, Tally, merge, tally
 from reviewer.matter.holdings import pack_holdings
+from reviewer.matter.index import Index
+from reviewer.matter.instances import write_instances
 from reviewer.matter.seals import Seal, new_lock, open_lock
 from reviewer.matter.verdicts import Verdicts, verdict_fields, verdicts_from
 
@@ -73,6 +76,7 @@ class Documents:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.index = Index(database)
         self._seals: dict[str, Seal] = {}  # By lock.
         # What is on screen or being scanned is not loaded again, and nothing else stays in memory.
         self._held: WeakValueDictionary[str, Reviewed] = WeakValueDictionary()
@@ -90,6 +94,14 @@ class Documents:
     def unlock(self, document: str, password: str) -> None:
         if lock := self._lock(document):
             self._seals[lock] = open_lock(lock, password)
+            if reviewed := self.load(document):
+                with self._database.transaction():
+                    self.index.unlock(document, reviewed.document)
+
+    def unlocked(self) -> dict[str, Seal]:
+        """The protected documents whose passwords have been given."""
+        locks = self._database.run("SELECT hash, lock FROM documents WHERE lock IS NOT NULL")
+        return {document: self._seals[lock] for document, lock in locks if lock in self._seals}
 
     def _lock(self, document: str) -> str | None:
         return self._database.value("SELECT lock FROM documents WHERE hash = ?", document)
@@ -115,9 +127,13 @@ class Documents:
         self._held[reviewed.hash] = reviewed
         return reviewed
 
-    def delete(self, document: str) -> None:
-        self._database.run("DELETE FROM documents WHERE hash = ?", document)
+    def let_go(self, document: str) -> None:
         self._held.pop(document, None)
+
+    def delete(self, document: str) -> None:
+        self.index.delete(document)
+        self._database.run("DELETE FROM documents WHERE hash = ?", document)
+        self.let_go(document)
 
     def write_text(self, reviewed: Reviewed, password: str | None) -> None:
         if reviewed.document.protected and not self._lock(reviewed.hash):
@@ -127,6 +143,7 @@ class Documents:
         body = self.seal(reviewed.hash).close(serial.dump(reviewed.document))
         self._database.run("REPLACE INTO texts VALUES (?, ?)", reviewed.hash, body)
         self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
+        self.index.write(reviewed.hash, reviewed.document)
         self._write_summary(reviewed)
 
     def write_scan(self, reviewed: Reviewed) -> None:
@@ -144,7 +161,10 @@ class Documents:
         self._database.run("REPLACE INTO scans VALUES (?, ?)", reviewed.hash, body)
         self._write_summary(reviewed)
 
-    def write_decisions(self, reviewed: Reviewed, changes: dict[str, Decision | None]) -> None:
+    def write_decisions(
+        self, reviewed: Reviewed, changes: dict[str, Decision | None], clauses: Collection[str]
+    ) -> None:
+        """`clauses` are the types that the changes bear on."""
         seal = self.seal(reviewed.hash)
         for key, decision in changes.items():
             row = reviewed.hash, seal.disguise(key)
@@ -154,9 +174,9 @@ class Documents:
                 )
             else:
                 self._database.run("DELETE FROM decisions WHERE document = ? AND key = ?", *row)
-        self._write_summary(reviewed)
+        self._write_summary(reviewed, clauses)
 
-    def _write_summary(self, reviewed: Reviewed) -> None:
+    def _write_summary(self, reviewed: Reviewed, clauses: Collection[str] | None = None) -> None:
         summary = Summary(
             warnings=reviewed.document.warnings,
             unread=reviewed.document.unread,
@@ -175,6 +195,7 @@ class Documents:
         )
         holdings = pack_holdings(seal, reviewed.document.text, reviewed.highlights)
         self._database.run("REPLACE INTO holdings VALUES (?, ?, ?, ?)", reviewed.hash, *holdings)
+        write_instances(self._database, seal, reviewed.hash, reviewed.document, reviewed.highlights, clauses)
 
     def place(self, document: str) -> Any:
         body = self._database.value("SELECT place FROM documents WHERE hash = ?", document)

@@ -33,6 +33,7 @@ class Highlight:
     who: str = ""
     when: str = ""
     risk: Risk = ""
+    redrafted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,4 +143,5 @@ def _decided(decision: Decision) -> Highlight:
         who=decision.who,
         when=decision.when,
         risk=decision.risk,
+        redrafted=decision.redrafted,
     )

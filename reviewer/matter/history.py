@@ -5,6 +5,7 @@ The history only grows: undoing a step adds an entry that reverses it.
 
 import getpass
 import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -28,6 +29,7 @@ class Entry:
     when: str
     changes: tuple[tuple[Decision | None, Decision | None], ...]  # Each decision before and after.
     verdicts: tuple[tuple[str, Verdict | None, Verdict | None], ...] = ()  # Each topic, before and after.
+    bulk: int = 0  # In how many contracts it was decided at once, without each being opened.
 
     @property
     def outcome(self) -> dict[str, Decision | None]:
@@ -39,10 +41,10 @@ class Entry:
     def again(self, back: bool) -> "Entry":
         """The entry that undoes or redoes this one."""
         if not back:
-            return Entry(f"Redo {self.label}", *_signature(), self.changes, self.verdicts)
+            return Entry(f"Redo {self.label}", *_signature(), self.changes, self.verdicts, self.bulk)
         changes = tuple((after, before) for before, after in self.changes)
         verdicts = tuple((topic, after, before) for topic, before, after in self.verdicts)
-        return Entry(f"Undo {self.label}", *_signature(), changes, verdicts)
+        return Entry(f"Undo {self.label}", *_signature(), changes, verdicts, self.bulk)
 
 
 class History:
@@ -55,20 +57,36 @@ class History:
 
     def do(self, reviewed: Reviewed, edit: Edit) -> tuple[Reviewed, Entry] | None:
         """None if the edit changes nothing, and so is no step."""
-        who, when = _signature()
-        changes = tuple(
-            (reviewed.decisions.get(key), new and replace(new, who=who, when=when))
-            for key, new in edit.decisions.items()
-            if new != reviewed.decisions.get(key)
-        )
-        verdicts = _differences(reviewed.verdicts, edit.verdicts, who, when)
-        if not changes and not verdicts:
+        if not (entry := _entry_for(reviewed, edit, *_signature())):
             return None
-        entry = Entry(edit.label, who, when, changes, verdicts)
         with self._database.transaction():
             reviewed = self._apply(reviewed, entry)
             self._make_step()
         return self._documents.hold(reviewed), entry
+
+    def do_together(self, label: str, makers: Mapping[str, Callable[[Reviewed], Edit]]) -> None:
+        """One step, with an entry for each document. Thousands are not kept in memory for it."""
+        signature, step = _signature(), None
+        with self._database.transaction():
+            for document, make in makers.items():
+                reviewed = self._documents.load(document)
+                if reviewed and (entry := _entry_for(reviewed, make(reviewed), *signature)):
+                    self._apply(reviewed, replace(entry, label=label, bulk=len(makers)))
+                    step = self._make_step(step)
+                self._documents.let_go(document)
+
+    def inherit(self, reviewed: Reviewed, decisions: Sequence[Decision], verdicts: Verdicts) -> Reviewed:
+        """They keep the name and time that they were made with. Callers hold a transaction."""
+        if not decisions and not verdicts:
+            return reviewed
+        changes = tuple((None, each) for each in decisions)
+        said = tuple((topic, None, each) for topic, each in verdicts.items())
+        return self._apply(reviewed, Entry("Carry over from the earlier draft", *_signature(), changes, said))
+
+    def drop_steps(self, document: str) -> None:
+        """Undo must not reach back into a draft that has been replaced. Callers hold a transaction."""
+        entries = "SELECT id FROM history WHERE document = ?"
+        self._database.run(f"DELETE FROM steps WHERE entry IN ({entries})", document)
 
     def arrange(self, arrangement: Arrangement) -> None:
         who, when = _signature()
@@ -77,33 +95,51 @@ class History:
                 self._apply_to_setup(Entry(arrangement.label, who, when, (), verdicts))
                 self._make_step()
 
-    def _make_step(self) -> None:
-        """Of the entry that has just been written."""
-        self._database.run("INSERT INTO steps VALUES (last_insert_rowid(), FALSE)")
+    def _make_step(self, step: int | None = None) -> int:
+        """Of the entry that has just been written, which may join an earlier one's `step`."""
+        entry = self._database.value("SELECT last_insert_rowid()")
+        self._database.run("INSERT INTO steps VALUES (?, FALSE, ?)", entry, step or entry)
         self._database.run("DELETE FROM steps WHERE undone = TRUE")
+        return step or entry
 
-    def step(self, back: bool) -> tuple[Reviewed | None, Entry] | None:
-        """Undoes or redoes one step, if there is one. A step that changed the setup has no document."""
-        if not (step := self._next(back)):
+    def step(self, back: bool) -> tuple[list[str], Entry] | None:
+        """Undoes or redoes one step, if there is one, and gives its documents. The setup is none of them."""
+        if not (rows := self._next(back)):
             return None
-        number, document, done = step
-        entry = done.again(back)
-        reviewed = self._documents.load(document) if document else None
         with self._database.transaction():
-            if reviewed:
-                reviewed = self._apply(reviewed, entry)
-            else:
-                self._apply_to_setup(entry)
-            self._database.run("UPDATE steps SET undone = ? WHERE entry = ?", back, number)
-        return reviewed and self._documents.hold(reviewed), entry
+            for number, document, body in rows:
+                entry = self._entry(document, body).again(back)
+                if reviewed := document and self._documents.load(document):
+                    reviewed = self._apply(reviewed, entry)
+                    if entry.bulk:
+                        self._documents.let_go(document)
+                else:
+                    self._apply_to_setup(entry)
+                self._database.run("UPDATE steps SET undone = ? WHERE entry = ?", back, number)
+        if reviewed:
+            self._documents.hold(reviewed)
+        return [document for _, document, _ in rows if document], entry
 
     def label(self, back: bool) -> str | None:
         """What undo or redo would do."""
         try:
-            step = self._next(back)
+            return next((self._entry(document, body).label for _, document, body in self._next(back)), None)
         except PasswordNeeded:
             return "a change in a locked file"
-        return step[2].label if step else None
+
+    def numbers(self, document: str | None = None) -> list[int]:
+        """Of a document's entries, or with none of every entry in the matter. Latest first."""
+        rows = self._database.run("SELECT id FROM history WHERE ?1 IS NULL OR document = ?1", document)
+        return sorted((number for (number,) in rows), reverse=True)
+
+    def read(self, number: int) -> tuple[str | None, Entry | None]:
+        """Its document, and the entry unless that is locked or has been removed."""
+        for document, body in self._database.run("SELECT document, body FROM history WHERE id = ?", number):
+            try:
+                return document, self._entry(document, body)
+            except PasswordNeeded:
+                return document, None
+        return None, None
 
     def of(self, document: str | None) -> list[Entry]:
         """With no document, the changes to the setup."""
@@ -113,16 +149,17 @@ class History:
     def mentions(self, document: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM history WHERE document = ? LIMIT 1", document))
 
-    def _next(self, back: bool) -> tuple[int, str | None, Entry] | None:
+    def _next(self, back: bool) -> list[tuple[int, str | None, bytes]]:
         which = "max(entry) FROM steps WHERE undone = 0" if back else "min(entry) FROM steps WHERE undone = 1"
-        rows = self._database.run(f"SELECT id, document, body FROM history WHERE id = (SELECT {which})")
-        return next(
-            ((number, document, self._entry(document, body)) for number, document, body in rows), None
-        )
+        step = self._database.value(f"SELECT step FROM steps WHERE entry = (SELECT {which})")
+        entries = "SELECT id, document, body FROM steps JOIN history ON id = entry WHERE step = ? ORDER BY id"
+        return self._database.run(entries, step)
 
     def _apply(self, reviewed: Reviewed, entry: Entry) -> Reviewed:
         reviewed = replace(reviewed.with_decisions(entry.outcome), verdicts=entry.amend(reviewed.verdicts))
-        self._documents.write_decisions(reviewed, entry.outcome)
+        decisions = [each for pair in entry.changes for each in pair if each]
+        clauses = {mark.clause for each in decisions for mark in (each.mark, each.proposed)}
+        self._documents.write_decisions(reviewed, entry.outcome, clauses)
         self._record(reviewed.hash, entry)
         return reviewed
 
@@ -149,6 +186,16 @@ class History:
             for topic, before, after in fields["verdicts"]
         )
         return Entry(**fields | {"changes": changes, "verdicts": verdicts})
+
+
+def _entry_for(reviewed: Reviewed, edit: Edit, who: str, when: str) -> Entry | None:
+    changes = tuple(
+        (reviewed.decisions.get(key), new and replace(new, who=who, when=when))
+        for key, new in edit.decisions.items()
+        if new != reviewed.decisions.get(key)
+    )
+    verdicts = _differences(reviewed.verdicts, edit.verdicts, who, when)
+    return Entry(edit.label, who, when, changes, verdicts) if changes or verdicts else None
 
 
 def _differences(

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,16 @@ from typing import Any
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
+from reviewer.matter.backups import Backups
 from reviewer.matter.database import DAMAGED, Database
 from reviewer.matter.documents import Documents, Reviewed, Stored, summary_from, waits_for_ocr
 from reviewer.matter.edits import Edit
 from reviewer.matter.files import About, FileEntry, entry_for
 from reviewer.matter.history import Entry, History
 from reviewer.matter.holdings import Holdings
+from reviewer.matter.instances import Packed, read_instances
 from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.succession import Succession
 from reviewer.matter.verdicts import verdicts_from
 
 _FILES = """SELECT id, about, document, lock, summary, verdicts, counts, naming, words
@@ -32,23 +35,27 @@ class Removed(UserError):
 
 @dataclass(frozen=True)
 class Change:
-    file_id: int | None  # None for a change to the setup.
+    file_id: int | None  # None for a change to the setup, or a bulk decision.
     keys: tuple[str, ...]
     label: str
 
 
 class Matter:
-    """For use by the thread that opened it. Other threads may read `files` and `setup`."""
+    """For use by the thread that opened it. Other threads may read `files`, `setup` and `follows`."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path = path
         self._database = Database(path, create)
-        self._documents = Documents(self._database)
-        self._history = History(self._database, self._documents)
+        self.backups = Backups(path)
         self.files: dict[int, FileEntry] = {}  # In the order they were added.
         # Told, after each commit, of the entries that it touched and the ids that it removed.
         self.on_files: Callable[[tuple[FileEntry, ...], tuple[int, ...]], None] = lambda *_: None
         try:
+            self._documents = Documents(self._database)
+            self._history = History(self._database, self._documents)
+            self._succession = Succession(self._database, self._documents, self._history)
+            self.index = self._documents.index
+            self.follows = self._succession.earlier()  # The earlier draft of each document that has one.
             self.setup = self._history.setup()
             self._list(self._database.run(f"{_FILES} ORDER BY id"))
         except (UserError, ValueError, TypeError) as error:
@@ -57,6 +64,10 @@ class Matter:
 
     def close(self) -> None:
         self._database.close()
+
+    def start_backup(self) -> None:
+        """`backups.keep` finishes it."""
+        self.backups.copy(self._database)
 
     # Settings
 
@@ -103,34 +114,82 @@ class Matter:
             self._describe(file_id, about)
         self._refresh(ids=[file_id])
 
-    def link(self, file_id: int, document: str) -> FileEntry | None:
-        """Records what the file holds now. Returns the line of an earlier version, if one had to be kept."""
+    def link(self, file_id: int, document: str, draft: About | None = None) -> FileEntry | None:
+        """Records what the file holds now, or that another file is its new `draft`.
+
+        Returns the line of the earlier version, if one had to be kept.
+        """
         file, kept = self.file(file_id), None
         if file.document == document:
             return None
-        about = self._about(file_id)
+        old, about = file.document, draft or About(file.name, file.source)
+        same_place = (
+            each for each in self.files.values() if each.source == about.source and not each.earlier
+        )
+        doubles = tuple(each.id for each in same_place if each is not file and each.document == document)
         with self._database.transaction():
             self._database.run("INSERT OR IGNORE INTO documents (hash) VALUES (?)", document)
             self._database.run("UPDATE files SET document = ? WHERE id = ?", document, file_id)
-            self._describe(file_id, About(about.name, about.source))
-            if file.document and not file.copies:
-                if self._history.mentions(file.document):
-                    earlier = About(f"{about.name} (earlier version)", about.source, earlier=True)
-                    kept = self._insert(earlier, file.document)
-                else:
-                    self._documents.delete(file.document)
-        self._refresh(documents=[file.document, document])
+            self._describe(file_id, about)
+            for each in doubles:
+                self._database.run("DELETE FROM files WHERE id = ?", each)
+            if old and (
+                self._history.mentions(old) or (draft and file.readable and not self._succession.owed(old))
+            ):
+                self._succession.record(document, old)
+                if not file.copies:
+                    kept = self._insert(
+                        About(f"{file.name} (earlier version)", file.source, earlier=True), old
+                    )
+                    self._history.drop_steps(old)
+            elif old:
+                if owed := self._succession.owed(old):
+                    self._succession.record(document, owed)
+                if not file.copies:
+                    self._documents.delete(old)
+        self._dropped(doubles, [old, document, *(self._carry() if old else ())])
         return self.files[kept] if kept else None
 
-    def remove(self, file_id: int) -> None:
-        """Final. With the last file of a document go its text, decisions and history."""
-        file = self.file(file_id)
+    def relink(self, abouts: Mapping[int, About]) -> None:
+        """The same files, in other places."""
         with self._database.transaction():
-            self._database.run("DELETE FROM files WHERE id = ?", file_id)
-            if file.document and not file.copies:
-                self._documents.delete(file.document)
-        del self.files[file_id]
-        self._refresh(documents=[file.document], removed=(file_id,))
+            for file_id, about in abouts.items():
+                self._describe(file_id, about)
+        self._refresh(ids=abouts)
+
+    def earlier_versions(self, file_id: int) -> list[FileEntry]:
+        """The lines that were kept for a file's earlier drafts, and go when it does."""
+        file, follows = self.file(file_id), dict(self.follows)
+        chain, document = set(), file.document
+        while not file.copies and document in follows:
+            chain.add(document := follows.pop(document))
+        return [
+            each
+            for each in self.files.copy().values()
+            if each.earlier and each.document in chain - {file.document}
+        ]
+
+    def remove(self, file_id: int) -> None:
+        """Final. With the last file of a document go its text, decisions and history, and every backup."""
+        going = {each.id: each for each in (self.file(file_id), *self.earlier_versions(file_id))}
+        documents = {each.document for each in going.values() if each.document}
+        staying = {each.document for each in self.files.values() if each.id not in going}
+        with self._database.transaction():
+            for each in going:
+                self._database.run("DELETE FROM files WHERE id = ?", each)
+            for document in documents - staying:
+                self._documents.delete(document)
+            if documents - staying:
+                self.index.purge()
+                # Last, so that a removal that fails costs no backup, and one that is saved leaves none.
+                self.backups.erase_everywhere(self._database)
+        self._dropped(tuple(going), documents)
+
+    def _dropped(self, ids: tuple[int, ...], documents: Iterable[str | None]) -> None:
+        for each in ids:
+            del self.files[each]
+        self.follows = self._succession.earlier()
+        self._refresh(documents=documents, removed=ids)
 
     # Documents
 
@@ -138,7 +197,7 @@ class Matter:
         """Does nothing if the matter holds nothing of the file yet, and so cannot judge the password."""
         if document := self.file(file_id).document:
             self._documents.unlock(document, password)
-            self._refresh(documents=[document])
+            self._refresh(documents=[document, *self._carry()])
 
     def load(self, file_id: int) -> Reviewed | None:
         """None until the file has been read."""
@@ -149,6 +208,17 @@ class Matter:
         document = self.file(file_id).document
         return self._documents.stored(document) if document else None
 
+    def instances(self, clause: str) -> dict[str, Packed]:
+        return read_instances(self._database, clause, self._documents.unlocked())
+
+    def drafts_of(self, file_id: int) -> tuple[Reviewed, Reviewed] | None:
+        """The earlier draft and this one, once decisions have been carried from one to the other."""
+        document = self.file(file_id).document or ""
+        if document not in self.follows or self._succession.owed(document):
+            return None
+        old, new = self._documents.load(self.follows[document]), self._documents.load(document)
+        return (old, new) if old and new else None
+
     def keep_text(self, digest: str, document: Document, password: str | None = None) -> Reviewed:
         """Decisions carry over from any text kept before. Its scan does not."""
         old = self._present(digest)
@@ -158,7 +228,7 @@ class Matter:
         new = new.with_decisions(dict(old.decisions) if old else {})
         with self._database.transaction():
             self._documents.write_text(new, password)
-        return self._kept(new)
+        return self._kept_draft(new)
 
     def keep_scan(self, scanned: Reviewed, model: str, scan: Scan) -> Reviewed:
         now = self._present(scanned.hash)
@@ -167,7 +237,7 @@ class Matter:
         new = replace(now, scan=scan, model=model)
         with self._database.transaction():
             self._documents.write_scan(new)
-        return self._kept(new)
+        return self._kept_draft(new)
 
     # Decisions
 
@@ -179,6 +249,13 @@ class Matter:
         if done := self._history.do(reviewed, edit):
             self._kept(done[0])
         return Change(file_id, tuple(edit.decisions), edit.label)
+
+    def edit_together(self, label: str, makers: Mapping[int, Callable[[Reviewed], Edit]]) -> Change:
+        """One step over many files: all of it is saved, or none."""
+        by_document = {self.file(file_id).document or "": make for file_id, make in makers.items()}
+        self._history.do_together(label, by_document)
+        self._refresh(documents=by_document)
+        return Change(None, (), label)
 
     def arrange(self, make: Callable[[Setup], Arrangement]) -> Change:
         arrangement = make(self.setup)
@@ -194,11 +271,13 @@ class Matter:
         """Undo or redo. Of several copies of the document, the change names the preferred file."""
         if not (done := self._history.step(back)):
             return None
-        reviewed, entry = done
-        if not reviewed:
+        documents, entry = done
+        if not documents:
             return self._arranged(entry.label)
-        self._kept(reviewed)
-        ids = [file.id for file in self.files.values() if file.document == reviewed.hash]
+        self._refresh(documents=documents)
+        if entry.bulk:
+            return Change(None, (), entry.label)
+        ids = [file.id for file in self.files.values() if file.document == documents[0]]
         return Change(prefer if prefer in ids else ids[0], tuple(entry.outcome), entry.label)
 
     def step_labels(self) -> tuple[str | None, str | None]:
@@ -208,6 +287,23 @@ class Matter:
     def history(self, file_id: int) -> list[Entry]:
         document = self.file(file_id).document
         return self._history.of(document) if document else []
+
+    def entry_numbers(self, file_id: int | None = None) -> list[int]:
+        """In the history of one file, or of the whole matter. Latest first."""
+        return self._history.numbers(None if file_id is None else self.file(file_id).document or "")
+
+    def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, Entry | None]]:
+        return [self._history.read(number) for number in numbers]
+
+    def _carry(self) -> list[str]:
+        return [each.hash for each in self._succession.carry()]
+
+    def _kept_draft(self, reviewed: Reviewed) -> Reviewed:
+        """Now that more of it is known, it may be ready for an earlier draft's decisions."""
+        if self._succession.owed(self._documents.hold(reviewed).hash):
+            carried = self._succession.carry()
+            reviewed = next((each for each in carried if each.hash == reviewed.hash), reviewed)
+        return self._kept(reviewed)
 
     def _present(self, digest: str) -> Reviewed | None:
         if not self._database.value("SELECT 1 FROM documents WHERE hash = ?", digest):

@@ -124,7 +124,7 @@ def test_a_changed_file_starts_afresh_and_its_decided_version_is_kept(matter):
     assert matter.link(untouched, "d" * 64) is None
     assert (matter.load(decided), matter.file(decided).state) == (None, "waiting")
     assert (earlier.name, earlier.tally.decided) == ("a.txt (earlier version)", 1)
-    assert matter.step(back=True).file_id == earlier.id
+    assert matter.step(back=True) is None  # Undo does not reach into a draft that was replaced.
 
 
 def test_only_a_whole_english_scan_has_no_caveat(matter):

@@ -1,0 +1,86 @@
+"""Each document's highlights again, by type, so that one type is read across the matter in one go."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.documents.document import Document
+from reviewer.matter.database import Database
+from reviewer.matter.decisions import Origin, State
+from reviewer.matter.highlights import Highlight
+from reviewer.matter.seals import Seal
+from reviewer.matter.words import after_number
+
+
+class Instance(NamedTuple):
+    key: str
+    start: int
+    end: int
+    words: str  # The quote, without the number of a section that it opens with.
+    place: str
+    origin: Origin
+    level: int
+    state: State
+
+
+def place_of(document: Document, offset: int) -> str:
+    section, page = document.section_at(offset), document.page_at(offset)
+    cited = [f"§{section.number}"] if section and section.number else []
+    return ", ".join(cited + [f"p. {page}"] * bool(page))
+
+
+def unnumbered(document: Document, highlight: Highlight) -> str:
+    start, sections = highlight.start, document.sections
+    at = bisect_left(sections, start, key=lambda section: section.start)
+    if at < len(sections) and sections[at].start == start:
+        start = after_number(document.text, sections[at])
+    return document.text[start : highlight.end] or highlight.quote
+
+
+def write_instances(
+    database: Database,
+    seal: Seal,
+    digest: str,
+    document: Document,
+    highlights: Iterable[Highlight],
+    only: Collection[str] | None = None,
+) -> None:
+    """Of every type, or `only` some."""
+    by_clause = defaultdict(list)
+    for h in highlights:
+        if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
+            words, place = unnumbered(document, h), place_of(document, h.start)
+            by_clause[h.clause].append(
+                Instance(h.key, h.start, h.end, words, place, h.origin, h.level, h.state)
+            )
+    if only is None:
+        database.run("DELETE FROM instances WHERE document = ?", digest)
+    for clause in only or ():
+        database.run("DELETE FROM instances WHERE document = ? AND clause = ?", digest, seal.disguise(clause))
+    for clause, instances in by_clause.items():
+        database.run(
+            "INSERT INTO instances VALUES (?, ?, ?)", digest, seal.disguise(clause), seal.pack(instances)
+        )
+
+
+class Packed(NamedTuple):
+    """One document's instances of a type. Opening them needs no database, so any thread can."""
+
+    seal: Seal
+    body: bytes
+
+    def open(self) -> list[Instance]:
+        return [Instance(*row) for row in self.seal.unpack(self.body)]
+
+
+def read_instances(database: Database, clause: str, unlocked: dict[str, Seal]) -> dict[str, Packed]:
+    """By document. `unlocked` has the seals of the protected documents that may be read."""
+    rows = database.run("SELECT document, body FROM instances WHERE clause = ?", clause)
+    packed = {digest: Packed(Seal(), body) for digest, body in rows}
+    for digest, seal in unlocked.items():
+        find = "SELECT body FROM instances WHERE document = ? AND clause = ?"
+        if body := database.value(find, digest, seal.disguise(clause)):
+            packed[digest] = Packed(seal, body)
+    return packed
