@@ -14,7 +14,7 @@ from reviewer import shipped
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.errors import UserError
 
-_COMMANDS = ("text", "scan", "train", "evaluate")
+_COMMANDS = ("text", "scan", "export", "train", "evaluate")
 _INTERRUPTED = 130
 
 
@@ -51,8 +51,8 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="reviewer",
         usage=f"reviewer [PATH ...]\n       reviewer {{{','.join(_COMMANDS)}}} ...",
         description="Find and review contract clauses. With no command, opens the window.",
-        epilog="text prints a file's text, scan finds clauses, train makes a model and evaluate tests one. "
-        "Each has its own --help.",
+        epilog="text prints a file's text, scan finds clauses, export writes them up, train makes a model "
+        "and evaluate tests one. Each has its own --help.",
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files, folders or a matter")
     parser.set_defaults(run=_window)
@@ -81,6 +81,9 @@ def _command_parser() -> argparse.ArgumentParser:
     scan.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here and not to the screen")
     scan.set_defaults(run=_scan)
 
+    export = commands.add_parser("export", description="Write a workbook, a report or annotated copies.")
+    _describe_export(export)
+
     train = commands.add_parser("train", description="Make a model from marked examples.")
     train.add_argument("data", nargs="+", type=Path, metavar="DATA")
     train.add_argument("--kind", required=True, choices=("clause-finder",))
@@ -93,7 +96,7 @@ def _command_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("data", type=Path, metavar="DATA")
     evaluate.set_defaults(run=_evaluate)
 
-    for command in (text, scan):
+    for command in (text, scan, export):
         command.add_argument("--password", metavar="P", help="for protected files")
     scan.add_argument(
         "--model",
@@ -106,6 +109,29 @@ def _command_parser() -> argparse.ArgumentParser:
         "--model", type=_model, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder"
     )
     return parser
+
+
+def _describe_export(export: argparse.ArgumentParser) -> None:
+    add = export.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a matter, or files, folders and ZIP archives")
+    add("--workbook", type=Path, metavar="F.xlsx", help="the grid, the findings and what was read")
+    add("--csv", type=Path, metavar="F.csv", help="a row for each finding")
+    add("--grid-csv", type=Path, metavar="F.csv", help="a row for each contract")
+    add("--report", type=Path, metavar="F.docx", help="a Word report")
+    add("--by", choices=("contract", "clause"), default="contract", help="the report's chapters")
+    add("--annotated", type=Path, metavar="FOLDER", help="copies with highlights and comments")
+    add(
+        "--other-side",
+        action="append",
+        default=[],
+        metavar="TYPE",
+        help="mark only accepted findings of this clause type in the copies, with no notes or names; "
+        "repeat it for several types",
+    )
+    add("--no-suggestions", action="store_true", help="count undecided suggestions, but do not quote them")
+    add("--recall", type=_recall, help=f"default: the matter's slider, or else {DEFAULT_RECALL}")
+    add("--model", type=_model, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder")
+    export.set_defaults(run=_export)
 
 
 def _model(value: str) -> Path:
@@ -183,6 +209,39 @@ def _scan(options: argparse.Namespace) -> int:
     if failed and len(found) > 1:
         _say(f"{failed} of {len(found)} files could not be read.")
     return 1 if failed else 0
+
+
+def _export(options: argparse.Namespace) -> int:
+    _one_core_each()
+    from reviewer.app.exporting import Order
+    from reviewer.app.exporting_paths import Wishes, export_paths
+    from reviewer.app.printout import printable
+
+    def progress(activity: str, share: float) -> None:
+        if sys.stderr.isatty():
+            print(f"{printable(activity)[:60]}: {share:.0%}".ljust(70), end="\r", file=sys.stderr)
+
+    order = Order(
+        workbook=options.workbook,
+        findings_csv=options.csv,
+        grid_csv=options.grid_csv,
+        report=options.report,
+        by_clause=options.by == "clause",
+        copies=options.annotated,
+        suggestions=not options.no_suggestions,
+    )
+    if not (order.targets or order.copies):
+        raise UserError("Say what to write: --workbook, --csv, --grid-csv, --report or --annotated.")
+    if options.other_side and (order.targets or not order.copies):
+        raise UserError("--other-side goes with --annotated alone. The other exports are internal.")
+    wishes = Wishes(options.model, options.recall, options.password, tuple(options.other_side))
+    outcome = export_paths(options.paths, order, wishes, progress)
+    progress("Finished", 1)
+    for line in (*outcome.notes, *(f"{name}: {reason}" for name, reason in outcome.missed.items())):
+        _say(printable(line))
+    for path in outcome.written:
+        print(printable(str(path)))
+    return 1 if outcome.missed else 0
 
 
 def _train(options: argparse.Namespace) -> int:

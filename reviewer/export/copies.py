@@ -1,5 +1,6 @@
 """An annotated copy of one contract: what it is called, what it opens with, and which kind it takes."""
 
+import hashlib
 import io
 import re
 from collections.abc import Sequence
@@ -7,9 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from reviewer.documents.document import Document
+from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import kind_of
+from reviewer.documents.sources import Source
 from reviewer.export import docx, remarks
 from reviewer.export.words import LEGEND, SUGGESTIONS
+from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count, excerpt, spelled
 
@@ -32,6 +36,17 @@ class Copy:
     suffix: str
     data: bytes = field(repr=False)
     notes: tuple[str, ...] = ()  # What the lawyer should know of it.
+
+
+def fetch(file: FileEntry, password: str | None) -> Original:
+    """Raises Unreadable unless the original is still the very file that was reviewed."""
+    try:
+        data = Source.parse(file.source).read_bytes()
+    except Unreadable as error:
+        raise Unreadable(f"The original could not be opened. {error}") from error
+    if hashlib.sha256(data).hexdigest() != file.document:
+        raise Unreadable("The original has changed since it was reviewed. Open it in Reviewer again.")
+    return Original(file.name, data, password)
 
 
 def stem_for(name: str, internal: bool) -> str:

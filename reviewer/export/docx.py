@@ -48,6 +48,8 @@ _PARAGRAPH_STYLES = {
     "Remark": (_space(0, 4), _look(9, GREY)),
     "Warning": (_BARRED + _space(4, 6) + '<w:ind w:left="140"/>', _look(9.5)),
     "Cell": (_space(1, 1), _look(9)),
+    "Note": (shade("F1F3F6") + _space(3, 1), _look(9)),
+    "Line": (_space(5, 2), _look(9)),
     "Column": (_KEEP + _space(1, 1), _look(8.5, INK, bold=True)),
     "Suggestion": (_space(1, 1), _look(8.5, GREY, italic=True)),
 }

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from reviewer.export.words import SOFTWARE, STATES, short_value
+from reviewer.export.words import SOFTWARE, STATES, likelihood, short_value
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import spelled, standing
+from reviewer.matter.wording import spelled
 
 Tone = Literal["accepted", "flagged", "undecided", "plain"]
 
@@ -49,8 +49,10 @@ def _about(highlight: Highlight) -> str:
     lines = [spelled(highlight.clause)]
     if value := short_value(highlight):
         lines[0] += f" – {value}"
-    if highlight.state == "undecided" and (doubt := standing(highlight)) != "undecided":
-        lines[0] += f" ({'named in the heading' if doubt == 'heading' else doubt})"
+    if doubt := likelihood(highlight):
+        lines[0] += f" ({doubt})"
+    if highlight.risk:
+        lines.append(f"Risk: {highlight.risk}")
     if highlight.note:
         by = f" by {highlight.who}" if highlight.state == "undecided" else ""
         lines.append(f"Note{by}: {highlight.note}")

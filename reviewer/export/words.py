@@ -1,20 +1,59 @@
 """What every export calls things."""
 
-from reviewer.matter.decisions import State
+from collections import Counter
+from datetime import date
+
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.table import Cell
+from reviewer.matter.wording import standing
 
 LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
 SOFTWARE = "Reviewer (software)"
-STATES: dict[State, str] = {
+ABSENT = "Confirmed absent"
+SUPERSEDED = "possibly superseded"
+STATES = {
     "accepted": "Accepted",
     "flagged": "Flagged",
     "rejected": "Rejected",
     "undecided": "Undecided suggestion",
 }
+CELLS = STATES | {"none found": "None found", "confirmed absent": ABSENT, "not read": "Not read"}
 SUGGESTIONS = "An undecided suggestion was made by software, and no lawyer has confirmed it."
+KEY = {
+    "accepted": "A lawyer confirmed that the words are this type of clause.",
+    "flagged": "A lawyer marked the words for a second look.",
+    "undecided": "The software proposed the words. No lawyer has confirmed them.",
+    "none found": "The software found nothing, or a lawyer rejected all that it found. It can miss clauses.",
+    "confirmed absent": "A lawyer confirmed that the contract has no such clause.",
+    "not read": "The file, or part of it, was not read or not searched. It may hold such a clause.",
+}
 
 
 def short_value(highlight: Highlight) -> str:
     """A key fact's value, unless it only repeats the quote."""
     value = highlight.value or ""
-    return "" if value.split() == highlight.quote.split() else value
+    return value if value and value.split() != highlight.quote.split() else ""
+
+
+def likelihood(highlight: Highlight) -> str:
+    """What the software makes of an undecided suggestion."""
+    if highlight.state != "undecided":
+        return ""
+    word = standing(highlight)
+    return {"heading": "named in the heading", "undecided": ""}.get(word, word)
+
+
+def alert(cell: Cell) -> str:
+    """Why the checklist brings a cell out."""
+    if cell.role == "expected":
+        return f"expected; {CELLS[cell.state].lower()}"
+    return f"red flag; {CELLS[cell.state].lower()}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B} {when.year}"
+
+
+def tally(readings: Counter[str]) -> str:
+    """How many files were read, and how far: "3 read in full, 1 not read"."""
+    return ", ".join(f"{number:,} {reading.lower()}" for reading, number in readings.most_common())

@@ -18,6 +18,7 @@ from reviewer.export.ooxml import HEAD, OFFICE, escaped, relationships, write_fr
 
 MOST_ROWS = 1_048_576
 LONGEST = 32_767  # UTF-16 units to a cell.
+_ALWAYS_FITS = 16_000  # Characters, of up to two units each.
 
 Value = str | int | date | datetime | None
 
@@ -43,10 +44,9 @@ class Styles:
 
     def __init__(self, looks: Iterable[Look]) -> None:
         self._numbers = {look: number for number, look in enumerate(dict.fromkeys(looks), 1)}
-        self.cell = lru_cache(maxsize=4096, typed=True)(self.uncached)
+        self._cell = lru_cache(maxsize=1024)(self._make_cell)
 
-    def uncached(self, value: Value, look: Look) -> str:
-        """Text must fit: see `parts_of`."""
+    def _make_cell(self, value: Value, look: Look) -> str:
         style = self._numbers[look]
         if isinstance(value, date):
             moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
@@ -61,15 +61,9 @@ class Styles:
         text = escaped(_CODE.sub("_x005F_", value) if "_x" in value else value)
         return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
-    def row(self, cells: Iterable[tuple[Value, Look]]) -> list[str]:
+    def row(self, values: Sequence[Value], looks: Sequence[Look]) -> list[str]:
         """One row, and more below it for as long as some cell's text runs on."""
-        split = [(parts_of(value), look) for value, look in cells]
-        return [
-            "<row>"
-            + "".join(self.cell(parts[line] if line < len(parts) else None, look) for parts, look in split)
-            + "</row>"
-            for line in range(max((len(parts) for parts, _ in split), default=1))
-        ]
+        return [f"<row>{''.join(map(self._cell, line, looks))}</row>" for line in spread(values)]
 
     def xml(self) -> str:
         looks = [Look(wrap=False, ruled=False), *self._numbers]
@@ -115,22 +109,22 @@ def _font(look: Look) -> str:
     )
 
 
-RUNS_ON, RAN_ON = " [continued in the next row]", "[continued] "
-
-
-def fits(text: str) -> bool:
-    return 2 * len(text) <= LONGEST or len(text.encode("utf-16-le", "surrogatepass")) <= 2 * LONGEST
-
-
-def parts_of(value: Value) -> Sequence[Value]:
-    """A value in as many cells as it takes, each saying that there is another."""
-    if not isinstance(value, str) or fits(value):
-        return (value,)
-    step = LONGEST // 2 - len(RUNS_ON + RAN_ON)
+def spread(row: Sequence[Value]) -> Sequence[Sequence[Value]]:
+    """A row as several if some text is too long for a cell. Short values repeat, so that it can be sorted."""
+    if all(len(value) <= _ALWAYS_FITS for value in row if type(value) is str):
+        return (row,)
+    columns = [_parts(value) if isinstance(value, str) else [value] for value in row]
     return [
-        RAN_ON * bool(at) + value[at : at + step] + RUNS_ON * (at + step < len(value))
-        for at in range(0, len(value), step)
+        [parts[0] if len(parts) == 1 else parts[line] if line < len(parts) else None for parts in columns]
+        for line in range(max(map(len, columns)))
     ]
+
+
+def _parts(text: str) -> list[Value]:
+    if len(text.encode("utf-16-le", "surrogatepass")) < 2 * LONGEST:
+        return [text]
+    starts = range(0, len(text), _ALWAYS_FITS)
+    return [f"[Part {n} of {len(starts)}] {text[at : at + _ALWAYS_FITS]}" for n, at in enumerate(starts, 1)]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Word files that take a password to open. They are decrypted in memory only."""
 
 import io
+import zipfile
 
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.word.package import DAMAGED
+
+_SHORTEST = 4096  # Bytes. The library makes a damaged container of anything shorter.
 
 
 def is_encrypted(data: bytes) -> bool:
@@ -37,6 +40,9 @@ def decrypt(data: bytes, password: str | None) -> bytes:
 def encrypt(data: bytes, password: str) -> bytes:
     from msoffcrypto.format.ooxml import OOXMLFile
 
-    sealed = io.BytesIO()
-    OOXMLFile(io.BytesIO(data)).encrypt(password, sealed)
+    plain, sealed = io.BytesIO(data), io.BytesIO()
+    if len(data) < _SHORTEST:
+        with zipfile.ZipFile(plain, "a") as archive:
+            archive.comment = b" " * _SHORTEST
+    OOXMLFile(plain).encrypt(password, sealed)
     return sealed.getvalue()

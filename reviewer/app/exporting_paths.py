@@ -1,0 +1,124 @@
+"""Exports a matter, or files and folders that are in none, for the command line."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reviewer.app.batch import Scanned, files_to_scan, scan_files
+from reviewer.app.export_places import check_targets, is_earlier_export, make_folder
+from reviewer.app.exporting import Basis, Order, Outcome, Progress, export
+from reviewer.app.library import lineup_of
+from reviewer.app.matters import SUFFIX, absolute
+from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.documents.errors import PasswordNeeded, Unreadable
+from reviewer.documents.sources import Skipped, Source
+from reviewer.errors import UserError
+from reviewer.export.copies import INTERNAL, MARKED
+from reviewer.matter.files import About
+from reviewer.matter.matter import Matter
+from reviewer.matter.wording import count
+
+
+@dataclass(frozen=True)
+class Wishes:
+    model: Path
+    setting: int | None = None  # Otherwise the matter's own.
+    password: str | None = None
+    other_side: tuple[str, ...] = ()  # The clause types whose accepted findings that side may see.
+
+
+def export_paths(paths: Sequence[Path], order: Order, wishes: Wishes, progress: Progress) -> Outcome:
+    if any(path.suffix.lower() == SUFFIX for path in paths):
+        if len(paths) > 1:
+            raise UserError("A matter is exported on its own. Name one matter, or else files and folders.")
+        with closing(Matter(absolute(paths[0]))) as matter:
+            for file in list(matter.files.values()):
+                if wishes.password and matter.file(file.id).state == "locked":
+                    with suppress(PasswordNeeded):  # It stays locked, and is listed as such.
+                        matter.unlock(file.id, wishes.password)
+            return _export(matter, matter.settings().get("name", paths[0].stem), order, wishes, progress)
+    if wishes.other_side:
+        raise UserError("A copy for the other side holds only accepted findings, so it needs a matter.")
+    found = _contracts_in([absolute(path) for path in paths], order)
+    with _passing_matter(order) as matter:
+        _fill(matter, found, wishes, progress)
+        name = absolute(paths[0]).name if len(paths) == 1 else count(len(found), "file")
+        return _export(matter, name, order, wishes, progress)
+
+
+def _export(matter: Matter, name: str, order: Order, wishes: Wishes, progress: Progress) -> Outcome:
+    setting = wishes.setting or matter.settings().get("setting", DEFAULT_RECALL)
+    passwords = {file.document: wishes.password for file in matter.files.values() if wishes.password}
+    basis = Basis(name, lineup_of(matter, wishes.model).card, setting, passwords)  # type: ignore[arg-type]
+    if wishes.other_side:
+        order = replace(order, chosen=_accepted(matter, wishes.other_side))
+    return export(lambda action: action(matter), basis, order, progress)
+
+
+def _accepted(matter: Matter, clauses: Sequence[str]) -> dict[int, frozenset[str]]:
+    wanted, chosen = {clause.casefold(): clause for clause in clauses}, {}
+    unused = dict(wanted)
+    for file in matter.files.values():
+        if file.tally.decided and not file.earlier and (reviewed := matter.load(file.id)):
+            found = [
+                x for x in reviewed.highlights if x.state == "accepted" and x.clause.casefold() in wanted
+            ]
+            chosen[file.id] = frozenset(each.key for each in found)
+            for each in found:
+                unused.pop(each.clause.casefold(), None)
+    if unused:
+        raise UserError(f"The matter has no accepted finding of this type: {', '.join(unused.values())}.")
+    return chosen
+
+
+def _contracts_in(paths: Sequence[Path], order: Order) -> list[Source | Skipped]:
+    """What an earlier run wrote among the contracts is not taken for one, unless it is asked for by name."""
+    targets = {absolute(path) for path, _ in order.targets if is_earlier_export(path)}
+
+    def is_ours(path: Path) -> bool:
+        a_copy = order.copies and path.parent == absolute(order.copies)
+        return path in targets or bool(a_copy and (INTERNAL in path.name or MARKED in path.name))
+
+    found = [
+        x for x in files_to_scan(paths, None) if _source(x).path in paths or not is_ours(_source(x).path)
+    ]
+    check_targets(order.targets, [_source(each).path for each in found])
+    return found
+
+
+def _source(found: Source | Skipped) -> Source:
+    return found.source if isinstance(found, Skipped) else found
+
+
+@contextmanager
+def _passing_matter(order: Order) -> Iterator[Matter]:
+    """It is kept beside the export, so that the contracts' words go nowhere that they were not sent."""
+    if order.copies:
+        make_folder(order.copies)
+    beside = order.copies or order.targets[0][0].parent
+    try:
+        folder = TemporaryDirectory(prefix=".reviewer-", dir=beside)
+    except OSError as error:
+        raise UserError(f"Nothing can be written in {beside}: {error.strerror}.") from error
+    with folder, closing(Matter(Path(folder.name, f"export{SUFFIX}"), create=True)) as matter:
+        yield matter
+
+
+def _fill(matter: Matter, found: Sequence[Source | Skipped], wishes: Wishes, progress: Progress) -> None:
+    model = lineup_of(matter, wishes.model).card.id
+    with closing(scan_files(found, wishes.model, wishes.password)) as outcomes:
+        for number, outcome in enumerate(outcomes, 1):
+            [file_id] = matter.add([About(outcome.source.name, str(outcome.source))])
+            try:
+                if not isinstance(outcome, Scanned):
+                    raise Unreadable(outcome.reason)
+                matter.link(file_id, digest := hashlib.sha256(outcome.source.read_bytes()).hexdigest())
+                if not matter.file(file_id).readable:  # Or else it is a copy of an earlier one.
+                    reviewed = matter.keep_text(digest, outcome.document, wishes.password)
+                    matter.keep_scan(reviewed, model, outcome.scan)
+            except Unreadable as error:
+                matter.note_problem(file_id, str(error))
+            progress("Finding clauses", number / len(found))

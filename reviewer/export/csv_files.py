@@ -1,0 +1,63 @@
+"""The findings or the grid as CSV, in UTF-8 with the mark by which Excel knows it."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from reviewer.export import tables
+from reviewer.export.ooxml import legible
+from reviewer.export.scope import Contract, Scope
+from reviewer.export.xlsx import Value, spread
+
+_FORMULA = ("=", "+", "-", "@")
+
+
+def is_export(path: Path) -> bool:
+    headings = (b"Document,Clause type,State,", b"Document,Review,Family,")
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(64).startswith(tuple(codecs.BOM_UTF8 + each for each in headings))
+    return False
+
+
+def render_findings(contract: Contract, scope: Scope) -> bytes:
+    return _lines(tables.finding_rows(contract, scope))
+
+
+def render_grid(contract: Contract, scope: Scope) -> bytes:
+    return _lines([[f"{x.before}{x.value}{x.after}" for x in tables.grid_row(contract, scope)]])
+
+
+def write_findings(file: BinaryIO, scope: Scope, contracts: Iterable[bytes]) -> None:
+    _write(file, list(tables.FINDING_COLUMNS), contracts)
+
+
+def write_grid(file: BinaryIO, scope: Scope, contracts: Iterable[bytes]) -> None:
+    _write(file, [name for name, _ in tables.grid_columns(scope)], contracts)
+
+
+def _write(file: BinaryIO, heading: list[str], contracts: Iterable[bytes]) -> None:
+    file.write(codecs.BOM_UTF8 + _lines([heading]))
+    file.writelines(contracts)
+
+
+def _lines(rows: Iterable[Iterable[Value]]) -> bytes:
+    """Most CSV files are opened in Excel, which would cut or scatter an overlong field."""
+    lines = io.StringIO()
+    csv.writer(lines).writerows(map(_field, line) for row in rows for line in spread(list(row)))
+    return lines.getvalue().encode()
+
+
+def _field(value: Value) -> str | int | None:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, str):
+        text = legible(value)
+        return "'" * text.lstrip().startswith(_FORMULA) + text  # A spreadsheet would run it otherwise.
+    return value

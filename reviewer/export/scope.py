@@ -1,0 +1,151 @@
+"""What an export covers, and each contract as the exports see it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from reviewer.cascade.card import Card
+from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.documents.document import Document
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.references import whereabouts
+from reviewer.matter.checklists import Checklist, setting_for, shown
+from reviewer.matter.documents import Stored
+from reviewer.matter.highlights import Highlight
+from reviewer.matter.setup import Column
+from reviewer.matter.table import Row
+from reviewer.matter.wording import count, misses
+
+IN_FULL, IN_PART, NOT_SEARCHED, LOCKED, NOT_READ = (
+    "Read in full",
+    "Partly read",
+    "Not searched",
+    "Not read (locked)",
+    "Not read",
+)
+_EARLIER_MODEL = "It was searched by another model, which may not have looked for every type of clause."
+
+
+@dataclass(frozen=True)
+class Scope:
+    matter: str
+    card: Card
+    setting: int
+    checklist: Checklist | None
+    clauses: tuple[str, ...]
+    columns: tuple[Column, ...]  # The lawyer's own.
+    suggestions: bool  # Whether undecided ones are quoted, or only counted.
+    made: datetime
+
+    @cached_property
+    def highest(self) -> int:
+        """No finding above this level is exported."""
+        levels = (setting_for(self.checklist, clause, self.setting) or 0 for clause in self.clauses)
+        return max([self.setting, *levels])
+
+    @property
+    def basis(self) -> dict[str, str]:
+        """How the clauses were looked for."""
+        basis = {
+            "Model": f"{self.card.name} ({self.card.id})",
+            "Recall setting": f"{self.setting}%. {misses(self.setting)}.",
+        }
+        if self.card.measured_on:
+            basis["Recall setting"] += f" Measured on {self.card.measured_on}."
+        if self.checklist:
+            basis["Checklist"] = f"{self.checklist.name}. Other types of clause are left out."
+            if self.highest > self.setting:
+                basis["Checklist"] += f" Its red flags were looked for at {HIGHEST_RECALL}%."
+        if not self.suggestions:
+            basis["Suggestions"] = "Undecided suggestions are counted, but not quoted."
+        return basis
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A contract on its way to a child process."""
+
+    name: str  # With its folder, if another has the same name.
+    row: Row
+    stored: Stored | None = field(repr=False)
+
+
+class Contract:
+    def __init__(self, packed: Packed, scope: Scope) -> None:
+        self.name, self.row, self.file = packed.name, packed.row, packed.row.file
+        self.document: Document | None = None
+        self.damage = ""
+        highlights: tuple[Highlight, ...] = ()
+        try:
+            if packed.stored:
+                reviewed = packed.stored.open(scope.highest)
+                self.document = reviewed.document
+                highlights = shown(reviewed.highlights, scope.checklist, scope.setting)
+        except Unreadable as error:
+            self.damage = str(error)
+        self.states = Counter(each.state for each in highlights)
+        self.undecided = [each for each in highlights if each.state == "undecided"]
+        # What a lawyer has written on is exported whatever its state.
+        self.findings = [
+            each
+            for each in highlights
+            if scope.suggestions or each.state != "undecided" or each.note or each.risk
+        ]
+        self._scope = scope
+        self._places: dict[tuple[int, int], tuple[str, int | None, int | None]] = {}
+
+    def where(self, finding: Highlight) -> tuple[str, int | None, int | None]:
+        """Its section, and its first and last page."""
+        span = finding.start, finding.end
+        if finding.start == finding.end or self.document is None:
+            return "No longer in the text", None, None
+        if span not in self._places:
+            self._places[span] = whereabouts(self.document, *span)
+        return self._places[span]
+
+    @property
+    def reading(self) -> str:
+        if self.file.state == "locked":
+            return LOCKED
+        if self.document is None:
+            return NOT_READ
+        if self.file.state != "scanned":
+            return NOT_SEARCHED
+        return IN_PART if self.file.caveat or self.file.model != self._scope.card.id else IN_FULL
+
+    @property
+    def warning(self) -> str:
+        """Why the lack of a finding says nothing here, or "" if it was read in full."""
+        if self.reading == IN_FULL:
+            return ""
+        if self.reading == LOCKED:
+            return "It needs a password, so neither its text nor any decision on it is in this export."
+        outdated = self.file.model not in (None, self._scope.card.id)
+        reasons = [self.damage, self.file.caveat, _EARLIER_MODEL * outdated, *self.file.warnings]
+        return " ".join(filter(None, reasons))
+
+    @property
+    def remarks(self) -> str:
+        """All that there is to say of how it was read."""
+        said = [self.warning] if self.warning else list(self.file.warnings)
+        if self.document:
+            if scanned := sum(page.state == "ocr" for page in self.document.pages):
+                said.append(f"Text recognition was used on {count(scanned, 'page')}, and can misread words.")
+            if any(aside.kind in ("inserted", "deleted") for aside in self.document.asides):
+                said.append("It has tracked changes, which were read as if accepted.")
+            if self.document.protected:
+                said.append("It has a password, which does not protect its words in this export.")
+        return " ".join(said)
+
+    @property
+    def family(self) -> str:
+        row = self.row
+        lines = (
+            [f"{'Amends' if row.relation == 'amendment' else 'Schedule to'} {row.base.name}"]
+            if row.base
+            else []
+        )
+        if row.amended_by:
+            lines.append(f"Amended by {', '.join(row.amended_by)}")
+        return "; ".join(lines)

@@ -1,0 +1,176 @@
+"""The rows of the grid, the findings and the list of what was read, for the workbook and for CSV."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from reviewer.export.scope import IN_FULL, Contract, Scope
+from reviewer.export.words import ABSENT, CELLS, STATES, SUPERSEDED, alert, likelihood, short_value
+from reviewer.export.xlsx import Value
+from reviewer.matter.table import Cell
+from reviewer.matter.wording import count, spelled
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class Finding(NamedTuple):
+    """A row. One whose state is no decision says that a contract or a clause is missing."""
+
+    document: str
+    clause: str
+    state: str
+    risk: str = ""
+    section: str = ""
+    page: int | None = None
+    quote: str = ""
+    value: Value = None
+    note: str = ""
+    who: str = ""
+    when: datetime | None = None
+    remarks: str = ""
+
+
+FINDING_COLUMNS = {
+    "Document": 28,
+    "Clause type": 24,
+    "State": 21,
+    "Risk": 9,
+    "Section": 14,
+    "Page": 8,
+    "Quote": 80,
+    "Value": 20,
+    "Note": 34,
+    "Who": 12,
+    "When": 18,
+    "Remarks": 26,
+}
+READING_COLUMNS = {
+    "Document": 36,
+    "Read": 17,
+    "Pages": 9,
+    "Details": 70,
+    "Reviewed by": 14,
+    "Reviewed on": 18,
+    "Accepted": 12,
+    "Flagged": 11,
+    "Rejected": 12,
+    "Undecided": 13,
+}
+
+
+class Entry(NamedTuple):
+    """A cell of the grid. A date stays one, so the words on either side of it are kept apart."""
+
+    value: Value
+    state: str = ""
+    before: str = ""
+    after: str = ""
+
+
+@lru_cache(maxsize=1024)
+def moment(when: str) -> datetime | None:
+    """In the time zone of this computer."""
+    return datetime.fromisoformat(when).astimezone() if when else None
+
+
+def dated(value: str) -> date | str:
+    if _ISO_DATE.fullmatch(value):
+        with suppress(ValueError):
+            return date.fromisoformat(value)
+    return value
+
+
+def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
+    name, row = contract.name, contract.row
+    if contract.reading != IN_FULL:
+        yield Finding(name, "", contract.reading, remarks=contract.warning)
+    elif not contract.findings:
+        hidden = len(contract.undecided)
+        said = f"{count(hidden, 'undecided suggestion')} left out." if hidden else ""
+        yield Finding(name, "", CELLS["undecided" if hidden else "none found"], remarks=said)
+    superseded = {clause for clause in scope.clauses if row.amended_by and row.cell(clause).superseded}
+    for each in contract.findings:
+        section, page, _ = contract.where(each)
+        remarks = likelihood(each).capitalize()
+        if each.clause in superseded:
+            remarks = "; ".join(filter(None, [remarks, SUPERSEDED.capitalize()]))
+        value = dated(each.value or "") if each.value else None
+        yield Finding(
+            name,
+            spelled(each.clause),
+            STATES[each.state],
+            each.risk.capitalize(),
+            section,
+            page,
+            each.quote,
+            value if isinstance(value, date) else short_value(each),
+            each.note,
+            each.who,
+            moment(each.when),
+            remarks,
+        )
+    for clause in scope.clauses:
+        if row.state(clause) == "confirmed absent" and (absent := row.cell(clause).absent):
+            yield Finding(name, spelled(clause), ABSENT, who=absent.who, when=moment(absent.when))
+
+
+def grid_columns(scope: Scope) -> list[tuple[str, int]]:
+    roles = [("Checklist alerts", 30)] if scope.checklist else []
+    own = [(column.name, 22) for column in scope.columns]
+    clauses = [(spelled(clause), 38) for clause in scope.clauses]
+    return [("Document", 30), ("Review", 20), ("Family", 20), *roles, *own, *clauses]
+
+
+def grid_row(contract: Contract, scope: Scope) -> list[Entry]:
+    row = contract.row
+    progress = f"Reviewed by {row.reviewed.who}" if row.reviewed else "Not marked reviewed"
+    lines = [contract.reading] * (contract.reading != IN_FULL)
+    if contract.document:
+        lines += [progress, f"{row.decided:,} of {row.total:,} decided"]
+    entries = [
+        Entry(contract.name, "name"),
+        Entry("\n".join(lines), "" if contract.reading == IN_FULL else "not read"),
+        Entry(contract.family),
+    ]
+    cells = [row.cell(clause) for clause in scope.clauses]
+    if scope.checklist:
+        alerts = "\n".join(f"{spelled(cell.clause)}: {alert(cell)}" for cell in cells if cell.alert)
+        entries.append(Entry(alerts, "flagged" if alerts else ""))
+    entries += [Entry(row.answer(column)) for column in scope.columns]
+    if contract.document is None:
+        return entries + [Entry(CELLS["not read"], "not read")] * len(cells)
+    return entries + [_entry(cell, scope) for cell in cells]
+
+
+def _entry(cell: Cell, scope: Scope) -> Entry:
+    label = CELLS[cell.state]
+    if cell.state not in STATES:
+        return Entry(label, cell.state)
+    if cell.state == "undecided" and not scope.suggestions:
+        return Entry(f"{count(cell.undecided, 'undecided suggestion')}, not quoted", cell.state)
+    extras = [SUPERSEDED] * cell.superseded
+    value = dated(cell.words)
+    if isinstance(value, date):
+        return Entry(value, cell.state, f"{label}: ", f" ({SUPERSEDED})" * cell.superseded)
+    if cell.risk:
+        extras.append(f"{cell.risk} risk")
+    if not cell.values and cell.count > 1:
+        extras.append(f"{cell.count - 1} more under Findings")
+    return Entry(cell.words, cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else "")
+
+
+def reading_row(contract: Contract) -> list[Value]:
+    document, reviewed = contract.document, contract.row.reviewed
+    counts = [contract.states[state] for state in ("accepted", "flagged", "rejected", "undecided")]
+    return [
+        contract.name,
+        contract.reading,
+        len(document.pages) or None if document else None,
+        contract.remarks,
+        reviewed.who if reviewed else None,
+        moment(reviewed.when) if reviewed else None,
+        *(counts if document else [None] * len(counts)),
+    ]

@@ -1,0 +1,36 @@
+"""What a child process is asked to do for an export."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from reviewer.documents.errors import Unreadable
+from reviewer.export.copies import Copy, copy_for_the_other_side, fetch, internal_copy
+from reviewer.export.scope import IN_FULL, IN_PART, Contract, Packed, Scope
+
+T = TypeVar("T")
+
+
+def render_all(
+    render: Callable[[Contract, Scope], T], scope: Scope, batch: Sequence[Packed]
+) -> list[tuple[str, str, T]]:
+    """For each contract: its name, why it was not searched if it was not, and its part of the export."""
+    contracts = (Contract(packed, scope) for packed in batch)
+    return [
+        (each.name, "" if each.reading in (IN_FULL, IN_PART) else each.warning, render(each, scope))
+        for each in contracts
+    ]
+
+
+def copy_of(packed: Packed, scope: Scope, password: str | None, chosen: frozenset[str] | None) -> Copy:
+    """With `chosen` highlights, by key, the copy is for the other side. Raises Unreadable."""
+    contract = Contract(packed, scope)
+    if contract.document is None or packed.stored is None:
+        raise Unreadable(contract.warning)
+    original = fetch(contract.file, password)
+    if chosen is not None:
+        highlights = [each for each in packed.stored.open(0).highlights if each.key in chosen]
+        return copy_for_the_other_side(original, contract.document, highlights)
+    limits = [f"{contract.reading}. {contract.warning}"] * bool(contract.warning)
+    limits += ["\n".join(f"{name}: {words}" for name, words in scope.basis.items())]
+    copy = internal_copy(original, contract.document, contract.findings, limits)
+    return Copy(copy.suffix, copy.data, (*limits[:-1], *copy.notes))

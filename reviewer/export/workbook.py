@@ -1,0 +1,136 @@
+"""The Excel workbook: the grid, a row for each finding, and what was and was not read."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import cache
+from itertools import product
+from typing import BinaryIO, NamedTuple
+
+from reviewer.export import tables, xlsx
+from reviewer.export.scope import IN_FULL, Contract, Scope
+from reviewer.export.words import CELLS, KEY, LEGEND, STATES, SUPERSEDED, tally
+from reviewer.export.xlsx import Look, Value
+
+_DAY, _TIME = "d mmm yyyy", "d mmm yyyy hh:mm"
+_PLAIN, _GREY = Look(), Look("5B616B", italic=True)
+_HEADING = Look("FFFFFF", "1F3552", bold=True)
+_LINE = Look(wrap=False, ruled=False)
+_LABEL, _TITLE = _LINE._replace(bold=True), _LINE._replace(bold=True, size=14, ink="1F3552")
+_ALARM = _LINE._replace(bold=True, ink="B3261E")
+_LOOKS = {
+    "": _PLAIN,
+    "name": Look(bold=True),
+    "accepted": Look(fill="DDF3E3"),
+    "flagged": Look(fill="FFDCD3"),
+    "rejected": Look("6B717B", "EEEFF1"),
+    "undecided": _GREY._replace(fill="FFFBE6"),
+    "none found": Look("7A808A"),
+    "confirmed absent": Look(fill="E3ECF9"),
+    "not read": Look("FFFFFF", "8A4B00", bold=True),
+}
+_BY_LABEL = {label: _LOOKS[state] for state, label in CELLS.items()}
+
+
+def _dated(look: Look, before: str = "", after: str = "") -> Look:
+    """A number format shows the state beside a date, which then still sorts and filters as one."""
+    return look._replace(form=f'"{before}"{_DAY}"{after}"'.replace('""', ""))
+
+
+_WHEN = _PLAIN._replace(form=_TIME)
+_STYLES = xlsx.Styles(
+    [
+        *(_GREY, _HEADING, _LINE, _LABEL, _TITLE, _ALARM, _WHEN, _LINE._replace(form=_TIME)),
+        *(_dated(_PLAIN), _dated(_GREY), *_LOOKS.values()),
+        *(
+            _dated(_LOOKS[state], f"{label}: ", after)
+            for (state, label), after in product(STATES.items(), ("", f" ({SUPERSEDED})"))
+        ),
+    ]
+)
+
+
+class Rows(NamedTuple):
+    """One contract's part of each sheet."""
+
+    grid: list[str]
+    findings: list[str]
+    read: list[str]
+    reading: str
+
+
+def render(contract: Contract, scope: Scope) -> Rows:
+    read = [(value, _WHEN if isinstance(value, date) else _PLAIN) for value in tables.reading_row(contract)]
+    read[1] = contract.reading, _LOOKS["" if contract.reading == IN_FULL else "not read"]
+    return Rows(
+        _row(map(_grid_cell, tables.grid_row(contract, scope))),
+        [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
+        _row(read),
+        contract.reading,
+    )
+
+
+def _grid_cell(entry: tables.Entry) -> tuple[Value, Look]:
+    look = _LOOKS[entry.state]
+    if isinstance(entry.value, date):
+        return entry.value, _dated(look, entry.before, entry.after)
+    return f"{entry.before}{entry.value}{entry.after}", look
+
+
+def _row(cells: Iterable[tuple[Value, Look]]) -> list[str]:
+    pairs = list(cells)
+    return _STYLES.row([value for value, _ in pairs], [look for _, look in pairs])
+
+
+@cache
+def _finding_looks(state: str, has_date: bool) -> list[Look]:
+    words = _GREY if state in (STATES["undecided"], STATES["rejected"]) else _PLAIN
+    special = {
+        "state": _BY_LABEL.get(state, _LOOKS["not read"]),
+        "quote": words,
+        "value": _dated(words) if has_date else words,
+        "when": _WHEN,
+    }
+    return [special.get(name, _PLAIN) for name in tables.Finding._fields]
+
+
+def _finding(finding: tables.Finding) -> list[str]:
+    return _STYLES.row(finding, _finding_looks(finding.state, isinstance(finding.value, date)))
+
+
+def write(file: BinaryIO, scope: Scope, contracts: Iterable[Rows]) -> None:
+    grid, read, readings = [], [], Counter[str]()
+
+    def findings() -> Iterator[list[str]]:
+        for rows in contracts:
+            grid.append(rows.grid)
+            read.append(rows.read)
+            readings[rows.reading] += 1
+            yield rows.findings
+
+    with xlsx.writing(file, _STYLES, scope.matter, LEGEND) as book:
+        book.add(_sheet("Findings", tables.FINDING_COLUMNS.items()), 2, findings())
+        book.add(_sheet("Grid", tables.grid_columns(scope), across=True), 1, grid)
+        book.add(_sheet("What was read", tables.READING_COLUMNS.items(), _preface(scope, readings)), 3, read)
+
+
+def _sheet(
+    name: str, columns: Iterable[tuple[str, int]], preface: Iterable[str] = (), across: bool = False
+) -> xlsx.Sheet:
+    names, widths = zip(*columns, strict=True)
+    return xlsx.Sheet(name, widths, [*preface, *_row((each, _HEADING) for each in names)], across)
+
+
+def _preface(scope: Scope, readings: Counter[str]) -> list[str]:
+    facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
+    lines: list[list[tuple[Value, Look]]] = [
+        [(scope.matter, _TITLE)],
+        [(LEGEND, _ALARM)],
+        [],
+        [("Exported", _LABEL), (scope.made, _LINE._replace(form=_TIME)), (f"UTC{scope.made:%z}", _LINE)],
+        *([(name, _LABEL), (words, _LINE)] for name, words in facts.items()),
+        [],
+        *([(CELLS[state], _LOOKS[state]), (meaning, _LINE)] for state, meaning in KEY.items()),
+        [],
+    ]
+    return [row for line in lines for row in _row(line)]
