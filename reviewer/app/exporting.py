@@ -104,7 +104,7 @@ class _Export:
         self._names = names_of([row.file for row in self._rows])
         self._scope = Scope(
             matter=basis.name,
-            card=replace(basis.card, types=()),
+            card=basis.card,
             setting=basis.setting,
             checklist=table.checklist,
             clauses=table.clauses,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reviewer import shipped
 from reviewer.app import matters
@@ -24,6 +24,9 @@ from reviewer.matter.decisions import State
 from reviewer.matter.files import About, FileEntry
 from reviewer.matter.history import Entry
 from reviewer.matter.matter import Change, Matter
+
+if TYPE_CHECKING:
+    from reviewer.app.exporting import Order, Outcome
 
 T = TypeVar("T")
 Listener = Callable[[Event], None]
@@ -190,6 +193,18 @@ class Review:
             matters.note_use(matters.Recent(self.path, self.name))
 
         return self._keeper.ask(rename)
+
+    def export(self, order: "Order", progress: Callable[[str, float], None]) -> "Future[Outcome]":
+        """`progress` is called from other threads. Raise Cancelled from it to stop."""
+        from reviewer.app.exporting import Basis, export_in_background
+
+        def report(activity: str, share: float) -> None:
+            if self._closed:
+                raise Cancelled
+            progress(activity, share)
+
+        basis = Basis(self.name, self.card, self.setting, dict(self._intake.passwords))
+        return export_in_background(self._keeper.do, basis, order, report)
 
     # Background work
 

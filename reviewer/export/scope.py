@@ -15,7 +15,7 @@ from reviewer.matter.documents import Stored
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import Column
 from reviewer.matter.table import Row
-from reviewer.matter.wording import count, misses
+from reviewer.matter.wording import count, misses, spelled
 
 IN_FULL, IN_PART, NOT_SEARCHED, LOCKED, NOT_READ = (
     "Read in full",
@@ -53,6 +53,8 @@ class Scope:
         }
         if self.card.measured_on:
             basis["Recall setting"] += f" Measured on {self.card.measured_on}."
+        if unknown := [x.name for x in self.card.types if not x.examples and x.name in self.clauses]:
+            basis["Recall setting"] += f" Not measured for: {spelled(', '.join(unknown))}."
         if self.checklist:
             basis["Checklist"] = f"{self.checklist.name}. Other types of clause are left out."
             if self.highest > self.setting:

@@ -17,6 +17,7 @@ class Commands:
         self.open_matter = make("Open &Matter…", "Ctrl+Shift+M")
         self.rename_matter = make("N&ame This Matter…", "F2")
         self.locate_matter = make("&Show Where It Is Saved")
+        self.export = make("E&xport…", "Ctrl+E", "Write a workbook, a report or annotated copies")
         self.retry = make("&Try This File Again")
         self.remove = make("Remo&ve This File…")
         self.stop = make("&Cancel Reading", "Ctrl+.")
@@ -101,6 +102,7 @@ class Commands:
                 [self.new_matter, self.open_matter, recent, self.rename_matter, self.locate_matter],
                 [self.retry, self.remove],
                 [self.stop, self.resume],
+                [self.export],
                 [self.quit],
             ],
             "&Edit": [

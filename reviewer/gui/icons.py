@@ -14,6 +14,7 @@ _RING = "M8 1.5a6.5 6.5 0 1 0 .01 0z"
 # Each is a path on a 16-unit square, and the name of its colour.
 _ICONS = {
     "open": ("M1.5 13V3h4.5l1.5 2h5.5v2M1.5 13l2-6H15l-2 6z", "text"),
+    "export": ("M8 10.5V2M5 4.8L8 2l3 2.8M2.5 9v5h11V9", "text"),
     "undo": ("M5.5 2.5l-3 3 3 3M2.5 5.5h7a4 4 0 0 1 0 8H6", "text"),
     "redo": ("M10.5 2.5l3 3-3 3M13.5 5.5h-7a4 4 0 0 0 0 8H10", "text"),
     "search": ("M6.8 2a4.8 4.8 0 1 0 .01 0zM10.3 10.3L14.2 14.2", "text"),

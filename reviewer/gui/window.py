@@ -21,6 +21,7 @@ from reviewer.gui.commands import Commands
 from reviewer.gui.crashes import CrashReporter
 from reviewer.gui.deciding import Deciding
 from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.gui.exporting import Exporting
 from reviewer.gui.file_pane import FilePane
 from reviewer.gui.icons import application_icon
 from reviewer.gui.opening import Opening
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         # These come first, so that the panes find the commands already switched on or off.
         self.opening = Opening(self, desk, commands, model)
         self._deciding = Deciding(self, desk, commands)
+        self.exporting = Exporting(self, desk, commands)
 
         self.pages = Pages(desk, commands)
         self.top_bar = TopBar(desk, commands, self.view)

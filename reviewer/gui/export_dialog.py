@@ -1,0 +1,165 @@
+"""Asks what to export. Where it goes is asked afterwards."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QDialogButtonBox,
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QWidget,
+)
+
+from reviewer.app.review import Review
+from reviewer.gui import wording
+from reviewer.gui.desk import Desk
+from reviewer.gui.dialogs import Dialog
+from reviewer.gui.parts import STRETCH, Banner, column, label, row, show_text, tooltip
+
+WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
+
+_KINDS = {
+    WORKBOOK: ("Excel &workbook", "The grid, a row for each finding, and what was and was not read."),
+    REPORT: ("Word &report", "A summary and the findings, to send to a partner."),
+    CSV: ("CS&V file", "One table, for another program."),
+    COPIES: (
+        "&Annotated copies, internal",
+        "Highlights and comments, with your notes and a privilege legend.",
+    ),
+    OTHER_SIDE: (
+        "Copy for the &other side",
+        "Only the passages that you tick, and their clause types. No notes, ratings or names.",
+    ),
+}
+_KEY = Qt.ItemDataRole.UserRole
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: str
+    by_clause: bool
+    grid: bool  # The CSV file is of the findings otherwise.
+    only: int | None  # A file's id.
+    suggestions: bool
+    keys: frozenset[str]  # What the other side may see.
+
+
+def _combo(name: str, *entries: str) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.addItems(entries)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return box
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, desk: Desk, review: Review) -> None:
+        self._files = [file for file in review.files if not file.earlier]
+        self._current = desk.file if desk.file and not desk.file.earlier else None
+        self._setting, self._checklist = desk.setting, review.setup.checklist
+        self.kinds = {kind: QRadioButton(name) for kind, (name, _) in _KINDS.items()}
+        self.chapters = _combo("The report's chapters", "By contract", "By clause type")
+        self.table = _combo("Which table", "Findings", "Grid")
+        self.contracts = _combo(
+            "Which contracts", f"The whole matter ({wording.count(len(self._files), 'file')})"
+        )
+        if self._current and len(self._files) > 1:
+            self.contracts.addItem(f"Only {wording.excerpt(self._current.name, 44)}")
+        self.suggestions = QCheckBox()
+        self.suggestions.setChecked(True)
+        self.passages = self._passages(desk)
+        self._hint, self._unread = label(role="muted", wrap=True), Banner()
+        options = {REPORT: self.chapters, CSV: self.table}
+        kinds = column(*(self._option(kind, options.get(kind)) for kind in _KINDS), gap=8)
+        super().__init__(
+            parent,
+            "Export",
+            kinds,
+            self.passages,
+            row(self.contracts, STRETCH, margins=(0, 6, 0, 0)),
+            self.suggestions,
+            self._hint,
+            self._unread,
+            verb="Export…",
+        )
+        self.setMinimumWidth(560)
+        self._group = QButtonGroup(self)
+        for each in self.kinds.values():
+            self._group.addButton(each)
+        self.kinds[WORKBOOK].setChecked(True)
+        self.kinds[WORKBOOK].setFocus()
+        self._group.buttonToggled.connect(self._refresh)
+        self.contracts.currentIndexChanged.connect(self._refresh)
+        self.passages.itemChanged.connect(self._refresh)
+        self._refresh()
+
+    def _option(self, kind: str, detail: QComboBox | None) -> QLayout:
+        self.kinds[kind].setAccessibleDescription(_KINDS[kind][1])
+        words = column(self.kinds[kind], row(label(_KINDS[kind][1], "muted"), margins=(22, 0, 0, 0)), gap=0)
+        return row(words, STRETCH, *([detail] if detail else []))
+
+    def _passages(self, desk: Desk) -> QListWidget:
+        """Nothing is ticked to begin with, and the software's suggestions are never offered."""
+        passages = QListWidget()
+        passages.setAccessibleName("Passages that the other side may see")
+        passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        passages.setFixedHeight(140)
+        contract = desk.contract if self._current else None
+        for each in contract.highlights if contract else ():
+            if contract and each.state in ("accepted", "flagged") and each.start < each.end:
+                where, words = wording.place(contract.document, each), wording.excerpt(each.quote, 400)
+                item = QListWidgetItem(f"{wording.spelled(each.clause)}, {where}: {words}", passages)
+                item.setData(_KEY, each.key)
+                item.setToolTip(tooltip(words))
+                item.setCheckState(Qt.CheckState.Unchecked)
+        return passages
+
+    @property
+    def choice(self) -> Choice:
+        kind = next(kind for kind, button in self.kinds.items() if button.isChecked())
+        items = (self.passages.item(number) for number in range(self.passages.count()))
+        one = kind == OTHER_SIDE or self.contracts.currentIndex() == 1
+        return Choice(
+            kind,
+            by_clause=self.chapters.currentIndex() == 1,
+            grid=self.table.currentIndex() == 1,
+            only=self._current.id if one and self._current else None,
+            suggestions=self.suggestions.isChecked(),
+            keys=frozenset(x.data(_KEY) for x in items if x.checkState() == Qt.CheckState.Checked),
+        )
+
+    def _refresh(self) -> None:
+        choice = self.choice
+        outside = choice.kind == OTHER_SIDE
+        files = [file for file in self._files if choice.only in (None, file.id)]
+        self.chapters.setEnabled(choice.kind == REPORT)
+        self.table.setEnabled(choice.kind == CSV)
+        self.passages.setVisible(outside and self.passages.count() > 0)
+        self.contracts.setVisible(not outside and self.contracts.count() > 1)
+        undecided = sum(file.tally_under(self._checklist).undecided(self._setting) for file in files)
+        self.suggestions.setText(f"Quote {wording.count(undecided, 'undecided &suggestion')}, marked as such")
+        self.suggestions.setVisible(not outside and undecided > 0)
+        if not outside:
+            hint = f"Only the types on the checklist “{self._checklist.name}”." if self._checklist else ""
+        elif self._current and self.passages.count():
+            hint = f"From {self._current.name}. Even a highlight tells them what interests you."
+        else:
+            hint = "Open a contract and accept or flag its passages. They are then listed here."
+        show_text(self._hint, hint)
+        doubtful = 0 if outside else sum(bool(file.caveat) for file in files)
+        locked = sum(file.state == "locked" for file in files)
+        warning = (
+            f"Not read or not searched in full: {wording.count(doubtful, 'file')}. The export will say so."
+        )
+        if locked:
+            warning += f" Locked, and left out until you give the password: {locked:,}."
+        self._unread.say(warning if doubtful else "")
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not outside or bool(choice.keys))
+        if layout := self.layout():
+            layout.activate()
+        self.resize(self.width(), self.heightForWidth(self.width()))

@@ -1,0 +1,111 @@
+"""The Export command: what, then where, then its progress. All of that loads when it is first wanted."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+
+if TYPE_CHECKING:
+    from reviewer.app.exporting import Outcome
+    from reviewer.gui.export_dialog import Choice
+    from reviewer.gui.export_progress import ExportProgress
+
+_FOLDER = "export folder"  # Kept with the matter, so that one client's work is not offered another's folder.
+_FILES = {
+    "workbook": ("review", "xlsx", "Excel workbooks"),
+    "report": ("report", "docx", "Word files"),
+    "csv": ("table", "csv", "CSV files"),
+}
+
+
+class Exporting(QObject):
+    def __init__(self, window: QWidget, desk: Desk, commands: Commands) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._command = window, desk, commands.export
+        self.progress: ExportProgress | None = None
+        self._command.triggered.connect(self._ask_what)
+        desk.files_changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self._command.setEnabled(bool(self._desk.files))
+
+    def _ask_what(self) -> None:
+        from reviewer.gui.export_dialog import ExportDialog
+
+        if self._desk.review:
+            dialog = ExportDialog(self._window, self._desk, self._desk.review)
+            dialog.accepted.connect(lambda: self._ask_where(dialog.choice))
+            dialog.open()
+
+    def _ask_where(self, choice: "Choice") -> None:
+        from reviewer.export.copies import stem_for
+
+        if not (review := self._desk.review):
+            return
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        dialog = QFileDialog(self._window, "Export", review.view.get(_FOLDER, documents))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if choice.kind in _FILES:
+            noun, suffix, kinds = _FILES[choice.kind]
+            noun = ("grid" if choice.grid else "findings") if suffix == "csv" else noun
+            file = None if choice.only is None else review.file(choice.only)
+            subject = Path(file.name).stem if file else review.name
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setNameFilter(f"{kinds} (*.{suffix})")
+            dialog.setDefaultSuffix(suffix)
+            dialog.selectFile(f"{stem_for(f'{subject} {noun}.{suffix}', internal=True)}.{suffix}")
+        else:
+            dialog.setWindowTitle("Choose a folder for the copies")
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.fileSelected.connect(lambda name: self._start(choice, Path(name)))
+        dialog.open()
+
+    def _start(self, choice: "Choice", path: Path) -> None:
+        from reviewer.app.exporting import Order
+        from reviewer.gui.export_dialog import CSV, OTHER_SIDE, REPORT, WORKBOOK
+        from reviewer.gui.export_progress import ExportProgress, Watch
+
+        if not (review := self._desk.review):
+            return
+        kind, only, a_file = choice.kind, choice.only, choice.kind in _FILES
+        order = Order(
+            workbook=path if kind == WORKBOOK else None,
+            findings_csv=path if kind == CSV and not choice.grid else None,
+            grid_csv=path if kind == CSV and choice.grid else None,
+            report=path if kind == REPORT else None,
+            by_clause=choice.by_clause,
+            copies=None if a_file else path,
+            chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
+            only=None if only is None else frozenset([only]),
+            suggestions=choice.suggestions,
+        )
+        if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
+            review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
+        watch = Watch()
+        self.progress = progress = ExportProgress(self._window, watch)
+        future = review.export(order, watch)
+
+        def closed() -> None:
+            watch.stop.set()
+            self._desk.matter_changed.disconnect(close_if_left)
+            if not future.done():
+                self._desk.said.emit("The export was cancelled. No file was left half-written.")
+
+        def close_if_left() -> None:
+            if self._desk.review is not review:
+                progress.reject()
+
+        def finished(outcome: "Outcome | None" = None) -> None:
+            if not watch.stop.is_set():  # Or else its window has gone.
+                progress.tell(outcome) if outcome else progress.reject()
+
+        progress.finished.connect(closed)
+        self._desk.matter_changed.connect(close_if_left)
+        progress.show()
+        self._desk.when_done(future, "The export was not finished.", finished, finished)
