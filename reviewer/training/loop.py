@@ -1,13 +1,20 @@
 """The training loop."""
 
+import math
+import time
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 import torch
 
+from reviewer.errors import UserError
+from reviewer.training.checkpoints import Checkpoint
+
 Batch = TypeVar("Batch")
 _WARM_UP = 0.06
+_SMOOTHING = 0.95
 
 
 @cache
@@ -29,8 +36,14 @@ def fit(
     batches: Iterable[tuple[float, Batch]],
     loss: Callable[[Batch], torch.Tensor],
     progress: Callable[[float], None],
+    checkpoint: Checkpoint | None = None,
+    watch: Callable[[float, float], None] | None = None,
 ) -> None:
-    """Trains each group of parameters at its own peak rate. A batch comes with the share of training done."""
+    """Trains each group of parameters at its own peak rate. A batch comes with the share of training done.
+
+    `watch` is given that share and the smoothed loss. To cancel, raise from it or from `progress`.
+    To resume from a checkpoint, deal the same batches again: those already learned are skipped.
+    """
     optimiser = torch.optim.AdamW(
         [
             {
@@ -46,7 +59,9 @@ def fit(
         fused=True,
     )
     everything = [parameter for parameters, _ in groups for parameter in parameters]
-    for done, batch in batches:
+    step = first = checkpoint.restore(everything, optimiser.state) if checkpoint else 0
+    saved, smoothed = time.monotonic(), 0.0
+    for done, batch in islice(batches, first, None):
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP + 0.01, (1 - done) / (1 - _WARM_UP))
         with fast_arithmetic():
@@ -55,4 +70,16 @@ def fit(
         torch.nn.utils.clip_grad_norm_(everything, 1.0)
         optimiser.step()
         optimiser.zero_grad()
+        step += 1
+        if watch:  # Reading the loss makes a GPU wait, so it is done only on request.
+            smoothed = _SMOOTHING * smoothed + (1 - _SMOOTHING) * cost.item()
+            if not math.isfinite(smoothed):
+                raise UserError("Training became unstable. Lower the learning rate and try again.")
+        if checkpoint and time.monotonic() - saved >= checkpoint.seconds:
+            checkpoint.save(step, everything, optimiser.state)
+            saved = time.monotonic()
         progress(done)
+        if watch:
+            watch(done, smoothed / (1 - _SMOOTHING ** (step - first)))
+    if checkpoint and step > first:
+        checkpoint.save(step, everything, {})

@@ -1,0 +1,35 @@
+"""The settings of a generative model's training. The defaults suit a laptop."""
+
+import json
+import math
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from reviewer.errors import UserError
+
+
+@dataclass(frozen=True)
+class Settings:
+    """0 means that it is chosen to suit the examples and the base model."""
+
+    name: str = ""  # Otherwise the folder's.
+    epochs: int = 0
+    rate: float = 0
+    batch: int = 16  # Examples.
+    length: int = 128  # Tokens read at once.
+    lora: int = 0  # The adapters' rank. With 0, the model's own layers are trained.
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for field in fields(self)[1:]:
+            value, least = getattr(self, field.name), {"batch": 1, "length": 16}.get(field.name, 0)
+            whole = field.name != "rate"
+            if type(value) not in ((int,) if whole else (int, float)) or not least <= value < math.inf:
+                raise UserError(f"“{field.name}” must be a {'whole ' * whole}number, {least} or more.")
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        return Settings(**json.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"The recipe {path} cannot be read: {error}") from error
