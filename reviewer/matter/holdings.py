@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.matter.checklists import Checklist, level_under
 from reviewer.matter.decisions import RISKS, Risk
 from reviewer.matter.highlights import Highlight, Tally, doubt
@@ -18,7 +18,6 @@ from reviewer.matter.wording import excerpt
 
 WORDS = 240
 OPENING = 1500  # Enough for a title, the parties and the recital that names an earlier agreement.
-NAMING = ("Document Name", "Parties", "Agreement Date", "Effective Date")
 
 
 class Count(NamedTuple):
@@ -37,9 +36,9 @@ class Count(NamedTuple):
 @dataclass(frozen=True)
 class Holdings:
     seal: Seal = field(repr=False)
-    # Three records, since every row needs the first, families the second, and only rows on screen the third.
+    # Every row needs the first record, sorting and families the second, and only rows on screen the third.
     counts: bytes = field(repr=False)
-    naming: bytes = field(repr=False)
+    facts: bytes = field(repr=False)
     words: bytes = field(repr=False)
     _tallies: dict[Checklist, Tally] = field(default_factory=dict, compare=False, repr=False)
 
@@ -48,8 +47,8 @@ class Holdings:
         return self.seal.unpack(self.counts)
 
     @cached_property
-    def _naming(self) -> dict[str, Any]:
-        return self.seal.unpack(self.naming)
+    def _facts(self) -> dict[str, Any]:
+        return self.seal.unpack(self.facts)
 
     @cached_property
     def _words(self) -> dict[str, Any]:
@@ -61,14 +60,14 @@ class Holdings:
 
     @property
     def opening(self) -> str:
-        return self._naming["opening"]
+        return self._facts["opening"]
 
     def count(self, clause: str) -> Count:
         return Count(*self._counts.get(clause, ()))
 
     def leads(self, clause: str) -> list[Highlight]:
         """The highlights that a cell could show, likeliest first, with their quotes cut short."""
-        rows = (self._naming["leads"] if clause in NAMING else self._words).get(clause, ())
+        rows = (self._facts["leads"] if clause in KEY_FACTS else self._words).get(clause, ())
         return [
             Highlight(key, clause, start, end, quote, origin, level, None, value, corrected, state)
             for key, start, end, quote, origin, level, value, corrected, state in rows
@@ -95,9 +94,9 @@ def pack_holdings(seal: Seal, text: str, highlights: tuple[Highlight, ...]) -> t
         if each.level <= HIGHEST_RECALL:
             by_clause[each.clause].append(each)
     leads = {clause: list(_leads(clause, found)) for clause, found in by_clause.items()}
-    naming = {"opening": text[:OPENING], "leads": {clause: leads.pop(clause, []) for clause in NAMING}}
+    facts = {"opening": text[:OPENING], "leads": {clause: leads.pop(clause, []) for clause in KEY_FACTS}}
     counts = {clause: _count(found) for clause, found in by_clause.items()}
-    return seal.pack(counts), seal.pack(naming), seal.pack(leads)
+    return seal.pack(counts), seal.pack(facts), seal.pack(leads)
 
 
 def _count(highlights: list[Highlight]) -> Count:

@@ -64,6 +64,7 @@ class Row:
     base: FileEntry | None = None  # The document that it amends, or is a schedule to.
     relation: Relation = ""
     amended_by: tuple[str, ...] = ()
+    has_members: bool = False
 
     @property
     def reviewed(self) -> Verdict | None:
@@ -193,7 +194,7 @@ def _in_families(files: dict[int, FileEntry], links: dict[int, Link], scope: Sco
         members = under.get(file_id, [])
         amendments = tuple(files[each].name for each in members if links[each].relation == "amendment")
         if base is None:
-            yield Row(files[file_id], scope, amended_by=amendments)
+            yield Row(files[file_id], scope, amended_by=amendments, has_members=bool(members))
         else:
-            yield Row(files[file_id], scope, files[base], links[file_id].relation, amendments)
+            yield Row(files[file_id], scope, files[base], links[file_id].relation, amendments, bool(members))
         waiting += [(each, file_id) for each in reversed(members)]

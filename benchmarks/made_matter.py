@@ -1,0 +1,90 @@
+"""A large matter to measure with, made without running the model.
+
+Its contracts are CUAD's training contracts, repeated. Their findings are the clauses that CUAD marks, among
+sentences picked at random to give a real scan's number. One contract in ten is partly decided.
+"""
+
+import hashlib
+import random
+import re
+import tempfile
+from collections import defaultdict
+from contextlib import closing
+from itertools import cycle, islice
+from pathlib import Path
+
+from inputs import DATA
+
+from reviewer import shipped
+from reviewer.cascade.card import read_card
+from reviewer.cascade.catalogue import catalogue, match_headings
+from reviewer.cascade.facts import fact_value
+from reviewer.cascade.findings import BEYOND_SLIDER, Finding, Scan
+from reviewer.documents.document import Document
+from reviewer.documents.plain import read_plain
+from reviewer.matter import database, edits, holdings
+from reviewer.matter.files import About
+from reviewer.matter.matter import Matter
+from reviewer.training.examples import Example, read_examples
+
+FALSE_ALARMS = 500  # In a contract of 50,000 characters. About one in eight shows at the default setting.
+_SENTENCE = re.compile(r"[A-Z][^.\n]{40,600}\.")
+
+
+def made_matter(contracts: int = 2000) -> Path:
+    """It is kept in the temp folder until the model or the way of storing changes. Work on a copy."""
+    model = read_card(shipped.CLAUSE_MODEL).id
+    recipe = b"".join(Path(file).read_bytes() for file in (__file__, database.__file__, holdings.__file__))
+    name = hashlib.sha256(model.encode() + recipe).hexdigest()[:12]
+    path = Path(tempfile.gettempdir()) / "reviewer-benchmarks" / f"{contracts}-{name}.reviewer"
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            _build(draft := Path(folder) / path.name, contracts, model)
+            for old in path.parent.glob(f"{contracts}-*.reviewer"):
+                old.unlink()
+            draft.rename(path)
+    return path
+
+
+def _build(path: Path, contracts: int, model: str) -> None:
+    source = DATA / "cuad" / "train.json.gz"
+    if not source.exists():
+        raise SystemExit("This benchmark needs ../shared/data/cuad/train.json.gz.")
+    chance = random.Random(0)
+    scanned = [(each.name, *_scanned(each, chance)) for each in read_examples(source)[:contracts]]
+    chosen = list(islice(cycle(scanned), contracts))
+    names = [f"{number:04} {name[:70]}.txt" for number, (name, *_) in enumerate(chosen, 1)]
+    with closing(Matter(path, create=True)) as matter:
+        matter._database.run("PRAGMA synchronous = OFF")
+        matter.remember({"name": f"{contracts:,} contracts", "untitled": False})
+        ids = matter.add(About(name, str(Path("/contracts", name).absolute())) for name in names)
+        for file_id, (_, document, scan) in zip(ids, chosen, strict=True):
+            matter.link(file_id, digest := hashlib.sha256(b"%d" % file_id).hexdigest())
+            reviewed = matter.keep_scan(matter.keep_text(digest, document), model, scan)
+            if file_id % 10 == 1:
+                for state, levels in (("accepted", range(70)), ("rejected", range(80, 90))):
+                    if keys := [each.key for each in reviewed.highlights if each.level in levels]:
+                        matter.edit(file_id, lambda now, k=keys, s=state: edits.decide(now, k, s))
+
+
+def _scanned(example: Example, chance: random.Random) -> tuple[Document, Scan]:
+    document, types = read_plain(example.document.text.encode()), tuple(catalogue())
+    text, sentences = document.text, [each.span() for each in _SENTENCE.finditer(document.text)]
+    spans = [(mark.clause, mark.start, mark.end, chance.randint(50, 92)) for mark in example.marks]
+    for _ in range(min(FALSE_ALARMS * len(text) // 50_000, 2 * FALSE_ALARMS) if sentences else 0):
+        level = chance.randint(80, 98) if chance.random() < 0.22 else BEYOND_SLIDER
+        spans.append((chance.choice(types), *chance.choice(sentences), level))
+    taken: defaultdict[str, list[Finding]] = defaultdict(list)
+    for clause, start, end, level in spans:
+        if clause in types and all(end <= each.start or each.end <= start for each in taken[clause]):
+            score = round((BEYOND_SLIDER - level + chance.random()) / 51, 4)
+            taken[clause].append(
+                Finding(clause, start, end, score, level, fact_value(clause, text[start:end]))
+            )
+    findings = sorted((each for found in taken.values() for each in found), key=lambda each: each.start)
+    return document, Scan(tuple(findings), match_headings(document, types))
+
+
+if __name__ == "__main__":
+    print(made_matter())

@@ -1,0 +1,149 @@
+"""Which of the grid's rows and columns the lawyer has asked to see, and in what order."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from reviewer.cascade.findings import KEY_FACTS
+from reviewer.matter.decisions import RISKS
+from reviewer.matter.setup import Column
+from reviewer.matter.table import FOUND, CellState, Row, Table
+
+NAME = "name"
+STATES: tuple[CellState, ...] = get_args(CellState)
+ANY_FOUND, UNANSWERED = "found", "not answered"
+
+_DAYS = {"day": 1, "business day": 1.4, "working day": 1.4, "week": 7, "month": 30.4, "year": 365}
+_PERIOD = re.compile(rf"(\d+) ({'|'.join(_DAYS)})s?")
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: Literal["progress", "alerts", "own", "clause"]
+    name: str
+    own: Column | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}/{self.own.id if self.own else self.name}"
+
+
+@dataclass(frozen=True)
+class View:
+    sort: str = ""  # A heading's id, or NAME. With neither, contracts come as they were added.
+    descending: bool = False
+    hidden: frozenset[str] = frozenset()
+    words: str = ""
+    show: str = ""  # One of SHOWS.
+    only: tuple[tuple[str, str], ...] = ()  # A heading's id, and the state or answer that it must have.
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.words or self.show or self.only)
+
+
+@dataclass(frozen=True)
+class Arranged:
+    table: Table
+    view: View
+    headings: tuple[Heading, ...]
+    rows: tuple[Row, ...]
+    with_red_flags: int
+    with_missing: int
+
+
+def _highest_risk(row: Row) -> int:
+    checklist, holdings = row.scope.checklist, row.file.holdings
+    clauses = checklist.roles if checklist else holdings.clauses if holdings else ()
+    return max((RISKS.index(row.count(clause).risk) for clause in clauses), default=0)
+
+
+SHOWS: dict[str, Callable[[Row], object]] = {
+    "Not reviewed": lambda row: not row.reviewed,
+    "Reviewed": lambda row: row.reviewed,
+    "Something undecided": lambda row: row.decided < row.total,
+    "Something flagged": lambda row: row.file.tally_under(row.scope.checklist).flagged,
+    "High risk": lambda row: RISKS[_highest_risk(row)] == "high",
+    "Red flag found": lambda row: row.red_flags,
+    "Expected clause not found": lambda row: row.missing,
+    "Not wholly read": lambda row: row.file.caveat,
+    "In a family": lambda row: row.base or row.has_members,
+}
+
+
+def headings_of(table: Table) -> tuple[Heading, ...]:
+    alerts = table.checklist is not None and any(table.checklist.roles.values())
+    return (
+        Heading("progress", "Progress"),
+        *[Heading("alerts", "Checklist")] * alerts,
+        *(Heading("own", column.name, column) for column in table.columns),
+        *(Heading("clause", clause) for clause in table.clauses),
+    )
+
+
+def arrange(table: Table, view: View) -> Arranged:
+    """It takes a moment in a large matter, so the window calls it from another thread."""
+    headings = {heading.id: heading for heading in headings_of(table)}
+    rows = [row for row in table.rows if not view.show or SHOWS[view.show](row)]
+    for heading_id, wanted in view.only:
+        if heading := headings.get(heading_id):
+            rows = [row for row in rows if _has(row, heading, wanted)]
+    if words := view.words.casefold().split():
+        rows = [row for row in rows if _mentions(row, table, words)]
+    if view.sort == NAME:
+        rows.sort(key=lambda row: _naturally(row.file.name), reverse=view.descending)
+    elif heading := headings.get(view.sort):
+        # Rows with nothing there go last either way round.
+        keyed = [(_order(row, heading), row) for row in rows]
+        filled = sorted(
+            (pair for pair in keyed if pair[0]), key=lambda pair: pair[0], reverse=view.descending
+        )
+        rows = [row for _, row in filled] + [row for key, row in keyed if not key]
+    _ = table.progress
+    return Arranged(
+        table=table,
+        view=view,
+        headings=tuple(heading for heading in headings.values() if heading.id not in view.hidden),
+        rows=tuple(rows),
+        with_red_flags=sum(bool(row.red_flags) for row in table.rows),
+        with_missing=sum(bool(row.missing) for row in table.rows),
+    )
+
+
+def _has(row: Row, heading: Heading, wanted: str) -> bool:
+    if heading.own:
+        return (row.answer(heading.own) or UNANSWERED) == wanted
+    return row.state(heading.name) in (FOUND if wanted == ANY_FOUND else (wanted,))
+
+
+def _mentions(row: Row, table: Table, words: list[str]) -> bool:
+    facts = (value for clause in KEY_FACTS if clause in table.clauses for value in row.cell(clause).values)
+    text = " ".join([row.file.name, *facts, *map(row.answer, table.columns)]).casefold()
+    return all(word in text for word in words)
+
+
+def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
+    """What most needs attention comes first. Empty when there is nothing to sort by."""
+    if heading.kind == "progress":
+        return row.reviewed is not None, row.decided / row.total if row.total else not row.file.caveat
+    if heading.kind == "alerts":
+        return -len(row.red_flags), -len(row.missing)
+    if heading.own:
+        answer, choices = row.answer(heading.own), heading.own.choices
+        return (
+            (choices.index(answer) if answer in choices else len(choices), _naturally(answer))
+            if answer
+            else ()
+        )
+    if heading.name in KEY_FACTS:
+        values = row.cell(heading.name).values
+        if period := values and _PERIOD.fullmatch(values[0]):
+            return 0, int(period[1]) * _DAYS[period[2]]
+        return (1, _naturally(values[0])) if values else ()
+    return -RISKS.index(row.count(heading.name).risk), STATES.index(row.state(heading.name))
+
+
+def _naturally(words: str) -> list[str]:
+    """Amendment 2 comes before Amendment 10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", words.casefold())]

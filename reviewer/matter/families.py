@@ -1,0 +1,138 @@
+"""Proposes which agreement an amendment or a schedule belongs to, from titles, parties and dates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from reviewer.cascade.dates import dates_in
+from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.matter.files import FileEntry
+from reviewer.matter.highlights import fact_sources, visible
+from reviewer.matter.holdings import Holdings
+from reviewer.matter.setup import Link, Relation
+
+_AMENDMENT = re.compile(
+    r"\b(?:amendments?|amending|amended (?:and )?restated|addendum|variation|modification|side letter"
+    r"|change order)\b"
+)
+# "Exhibit 10.4" is the number that a whole agreement was filed under with the SEC.
+_SCHEDULE = re.compile(
+    r"\b(?:schedule|annex|appendix|attachment|statement of work|sow|order form|work order|exhibit [a-z])\b"
+)
+_TITLE_ENDS = re.compile(r"\b(?:this|between|among|dated|whereas|contents|is made)\b")
+_ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|the|of|and|agreement)\b")
+_COMPANY = r"inc|incorporated|corp|corporation|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
+_COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY}))+$")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    file: FileEntry
+    link: Link  # It has no base when the file looks like an amendment, but of nothing that is here.
+    reasons: tuple[str, ...] = ()
+
+
+def _plain(words: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", words.casefold()))
+
+
+class _Profile:
+    def __init__(self, file: FileEntry, holdings: Holdings) -> None:
+        self.file, self._holdings = file, holdings
+        self.title = _plain(" ".join(self._values("Document Name")))
+        self.dates = {*self._values("Agreement Date"), *self._values("Effective Date")}
+        # A role such as "Supplier" is one word, and is the same in contracts that have nothing in common.
+        names = (name for name in map(_plain, self._values("Parties")) if " " in name.removeprefix("the "))
+        self.parties = {_COMPANY_FORM.sub("", name) for name in names}
+
+    def _values(self, clause: str) -> list[str]:
+        leads = visible(self._holdings.leads(clause), DEFAULT_RECALL)
+        return [str(each.value) for each in fact_sources(clause, leads)]
+
+    @cached_property
+    def opening(self) -> str:
+        return f" {_plain(self._holdings.opening)} "
+
+    @cached_property
+    def cited_dates(self) -> set[str]:
+        return {date for _, date in dates_in(" ".join(self._holdings.opening.split()))}
+
+    @cached_property
+    def relation(self) -> Relation:
+        heading = _TITLE_ENDS.split(_plain(self._holdings.opening[:160]))[0]
+        for words in (self.title, _plain(self.file.name), heading):
+            if _AMENDMENT.search(words):
+                return "amendment"
+            if _SCHEDULE.search(words):
+                return "schedule"
+        return ""
+
+    @cached_property
+    def subject(self) -> str:
+        """The title, if it says more than "Agreement"."""
+        return self.title if _ORDINAL.sub("", self.title).strip() else ""
+
+    @cached_property
+    def first_date(self) -> str:
+        return min((date for date in self.dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)), default="")
+
+
+def propose_families(files: Iterable[FileEntry], settled: Mapping[int, Link]) -> list[Proposal]:
+    """One for each file that reads like an amendment or a schedule, and that the lawyer has not placed."""
+    files = [file for file in files if not file.earlier]
+    present = {None, *(file.id for file in files)}
+    profiles = [_Profile(file, file.holdings) for file in files if file.holdings and file.state == "scanned"]
+    bases: defaultdict[str, list[_Profile]] = defaultdict(list)
+    for each in profiles:
+        if not each.relation or "restated" in each.title:
+            for clue in each.parties | each.dates:
+                bases[clue].append(each)
+    return [
+        _proposal(each, bases)
+        for each in profiles
+        if each.relation and not ((link := settled.get(each.file.id)) and link.base in present)
+    ]
+
+
+def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> Proposal:
+    near = {base for clue in member.parties | member.cited_dates for base in bases.get(clue, ())}
+    # Copies of one agreement are one candidate.
+    others = {
+        base.file.document: base
+        for base in sorted(near, key=lambda base: -base.file.id)
+        if base.file.document != member.file.document and _could_precede(base, member)
+    }
+    ranked = sorted(((*_evidence(member, base), base.file.id) for base in others.values()), reverse=True)
+    # A tie is left to the lawyer: the same two companies often have several agreements.
+    if not ranked or ranked[0][0] < 3 or (len(ranked) > 1 and ranked[1][0] == ranked[0][0]):
+        return Proposal(member.file, Link(None, member.relation))
+    _, reasons, base_id = ranked[0]
+    return Proposal(member.file, Link(base_id, member.relation), reasons)
+
+
+def _could_precede(base: _Profile, member: _Profile) -> bool:
+    if base.relation and "restated" in member.title:  # Only dates can say which restates the other.
+        return bool(base.first_date) and base.first_date < member.first_date
+    return (
+        not member.first_date or base.first_date <= member.first_date or bool(base.dates & member.cited_dates)
+    )
+
+
+def _evidence(member: _Profile, base: _Profile) -> tuple[int, tuple[str, ...]]:
+    """In due diligence one company is party to everything, so a single shared party counts for little."""
+    shared = sum(name in member.parties or f" {name} " in member.opening for name in base.parties)
+    if (
+        shared < 2
+        and len(base.parties) > 1
+        and len(member.parties) > 1
+        and not base.dates & member.cited_dates
+    ):
+        return 0, ()
+    clues = (
+        (min(shared, 2) + (shared > 1), "the same parties" if shared > 1 else "a party in common"),
+        (bool(base.subject) and f" {base.subject} " in member.opening, "names its title"),
+        (2 * bool(base.dates & member.cited_dates), "cites its date"),
+    )
+    return sum(weight for weight, _ in clues), tuple(words for weight, words in clues if weight)
