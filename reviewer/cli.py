@@ -14,7 +14,7 @@ from reviewer import shipped
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.errors import UserError
 
-_COMMANDS = ("text", "scan", "export", "train", "evaluate")
+_COMMANDS = ("text", "scan", "export", "train", "predict", "evaluate")
 _INTERRUPTED = 130
 
 
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        if error.filename or options.run not in (_text, _scan):
+        if error.filename or options.run not in (_text, _scan, _predict):
             raise
         # Standard output has failed, and Python would complain again when it flushes it on leaving.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -51,8 +51,8 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="reviewer",
         usage=f"reviewer [PATH ...]\n       reviewer {{{','.join(_COMMANDS)}}} ...",
         description="Find and review contract clauses. With no command, opens the window.",
-        epilog="text prints a file's text, scan finds clauses, export writes them up, train makes a model "
-        "and evaluate tests one. Each has its own --help.",
+        epilog="text prints a file's text, scan finds clauses, export writes them up, train makes a model, "
+        "predict labels rows with one and evaluate tests one. Each has its own --help.",
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files, folders or a matter")
     parser.set_defaults(run=_window)
@@ -86,11 +86,19 @@ def _command_parser() -> argparse.ArgumentParser:
 
     train = commands.add_parser("train", description="Make a model from marked examples.")
     train.add_argument("data", nargs="+", type=Path, metavar="DATA")
-    train.add_argument("--kind", required=True, choices=("clause-finder",))
+    train.add_argument("--kind", required=True, choices=("generative", "clause-finder"))
     train.add_argument("--base", metavar="NAME_OR_FOLDER", help="the model to start from")
     train.add_argument("--recipe", type=Path, metavar="FILE.json", help="training settings")
     train.add_argument("-o", "--output", required=True, type=Path, metavar="M", help="the new model's folder")
     train.set_defaults(run=_train)
+
+    predict = commands.add_parser("predict", description="Label each row of a table.")
+    predict.add_argument("model", type=Path, metavar="M", help="a model's folder")
+    predict.add_argument("data", type=Path, metavar="DATA")
+    predict.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.jsonl", help="write here, not to the screen"
+    )
+    predict.set_defaults(run=_predict)
 
     evaluate = commands.add_parser("evaluate", description="Test a model on marked examples.")
     evaluate.add_argument("data", type=Path, metavar="DATA")
@@ -247,7 +255,19 @@ def _export(options: argparse.Namespace) -> int:
 def _train(options: argparse.Namespace) -> int:
     from reviewer.app.teaching import train
 
-    train(options.data, options.output, options.base, options.recipe, _say)
+    train(options.data, options.output, options.kind, options.base, options.recipe, _say)
+    return 0
+
+
+def _predict(options: argparse.Namespace) -> int:
+    from reviewer.app.evaluation import predict
+    from reviewer.app.saving import replacing
+
+    output: Path | None = options.output
+    if output and output.exists() and options.data.exists() and output.samefile(options.data):
+        raise UserError(f"{output} is the file to be labelled. Name another for the results.")
+    with replacing(output) if output else nullcontext(sys.stdout) as out:
+        predict(options.model, options.data, out, _say)
     return 0
 
 
