@@ -50,7 +50,7 @@ def fetch(file: FileEntry, password: str | None) -> Original:
 
 
 def stem_for(name: str, internal: bool) -> str:
-    stem = _NOT_IN_A_NAME.sub(" - ", name.removesuffix(PurePath(name).suffix)).lstrip(". ")
+    stem = _NOT_IN_A_NAME.sub(" - ", name.removesuffix(PurePath(name).suffix)).strip(".- ")
     return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + (INTERNAL if internal else MARKED)
 
 

@@ -57,7 +57,8 @@ def write_frame(archive: zipfile.ZipFile, main: str, types: dict[str, str], titl
         (f"{PACKAGE}/relationships/metadata/core-properties", "docProps/core.xml"),
     ]
     archive.writestr("_rels/.rels", relationships(links))
-    archive.writestr(_ABOUT, f'{HEAD}<Properties xmlns="{OFFICE}/extended-properties">{_OURS}</Properties>')
+    maker = _OURS if title else ""  # With no title it is a contract's copy, which no export may replace.
+    archive.writestr(_ABOUT, f'{HEAD}<Properties xmlns="{OFFICE}/extended-properties">{maker}</Properties>')
     archive.writestr(
         "docProps/core.xml",
         f'{HEAD}<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" '

@@ -1,0 +1,107 @@
+import errno
+import os
+
+import pytest
+
+from reviewer.documents.read import read_document
+from reviewer.errors import Cancelled, UserError
+from reviewer.export.copies import stem_for
+from reviewer.matter.files import About
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_no_file_of_the_matter_is_overwritten_under_any_name(deal):
+    deal.add("Supply.txt")
+    prices = deal.folder / "Prices.xlsx"
+    prices.write_bytes(b"theirs")
+    deal.matter.add([About("Prices.xlsx", str(prices), "It is a spreadsheet.")])
+    deal.add_failed("Moved.docx")
+    os.link(prices, deal.out / "link.xlsx")
+    for order in (
+        {"workbook": prices},
+        {"workbook": deal.out / "link.xlsx"},
+        {"report": deal.out / ".." / "Moved.docx"},
+        {"workbook": deal.matter.path},
+        {"findings_csv": deal.folder / "Supply.txt"},
+    ):
+        with pytest.raises(UserError, match=r"overwrite|must end in"):
+            deal.export(**order)
+    assert prices.read_bytes() == b"theirs" and names(deal.out) == ["link.xlsx"]
+
+
+def test_a_report_replaces_an_untouched_report_but_no_other_word_file(deal):
+    deal.add("Supply.txt")
+    path = deal.out / "a.docx"
+    deal.export(report=path)
+    deal.add("Lease.txt")
+    deal.export(report=path)
+    assert "Lease.txt" in read_document(path.read_bytes(), path.name).text
+    path.write_bytes(b"PK somebody's contract")
+    with pytest.raises(UserError, match="may be a contract"):
+        deal.export(report=path)
+
+
+def test_a_cancelled_or_failed_export_leaves_the_last_one_whole(deal, monkeypatch):
+    deal.add("Supply.txt")
+    path = deal.out / "a.xlsx"
+    path.write_bytes(b"last week")
+
+    def cancel_when_written(activity, share):
+        if share == 1:
+            raise Cancelled
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(Cancelled):
+        deal.export(workbook=path, progress=cancel_when_written)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(UserError, match="No space left"):
+        deal.export(workbook=path)
+    assert path.read_bytes() == b"last week" and names(deal.out) == ["a.xlsx"]
+
+
+def test_copies_say_they_are_privileged_replace_nothing_and_list_what_has_none(deal):
+    deal.add("Supply.txt")
+    deal.add("Changed.txt")
+    deal.add("Gone.txt")
+    deal.add_failed("Empty.docx")
+    (deal.folder / "Changed.txt").write_text("Other words")
+    (deal.folder / "Gone.txt").unlink()
+    earlier = deal.out / "Supply (PRIVILEGED - internal).docx"
+    earlier.write_bytes(b"worked on")
+    outcome = deal.export(copies=deal.out)
+    assert [path.name for path in outcome.written] == ["Supply (PRIVILEGED - internal) (2).docx"]
+    assert earlier.read_bytes() == b"worked on"
+    assert list(outcome.missed) == ["Changed.txt", "Gone.txt", "Empty.docx"]
+    [listing] = deal.out.glob("*.txt")
+    assert "Changed.txt: The original has changed" in listing.read_text(encoding="utf-8")
+
+
+def test_the_other_side_gets_only_what_was_chosen(deal):
+    supply, lease = deal.add("Problems/Supply.txt"), deal.add("Fine/Supply.txt")
+    deal.decide(supply, "Cap On Liability", note="Walk away", risk="high")
+    deal.decide(supply, "Audit Rights")
+    deal.export(
+        copies=deal.out, chosen={supply: frozenset([deal.key(supply, "Cap On Liability")]), lease: ()}
+    )
+    [copy] = deal.out.iterdir()
+    assert copy.name == "Supply (marked).docx"
+    assert [aside.text for aside in read_document(copy.read_bytes(), copy.name).asides] == [
+        "Cap On Liability"
+    ]
+
+
+def test_a_copy_has_a_name_that_any_system_allows():
+    assert stem_for('../a:b*"c".pdf', False) == "a - b - c (marked)"
+    assert len(stem_for("é" * 300 + ".pdf", True).encode()) < 200
+
+
+def test_a_word_file_made_of_a_text_is_not_taken_for_a_report(deal):
+    deal.add("Supply.txt")
+    [copy] = deal.export(copies=deal.out).written
+    with pytest.raises(UserError, match="may be a contract"):
+        deal.export(report=copy)

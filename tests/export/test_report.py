@@ -1,0 +1,79 @@
+import docx
+
+from reviewer.documents.read import read_document
+from reviewer.export import report
+from reviewer.export.words import LEGEND
+from reviewer.matter import edits, setup
+from tests.export.deal import AUDIT, CAP
+
+
+def written(deal, **order):
+    """Its text under each pair of headings."""
+    outcome = deal.export(report=deal.out / "a.docx", **order)
+    under, chapter, part = {}, "", ""
+    for block in docx.Document(deal.out / "a.docx").iter_inner_content():
+        if isinstance(block, docx.table.Table):
+            words = "\n".join(" | ".join(cell.text for cell in row.cells) for row in block.rows)
+        elif block.style.name == "Heading 1":
+            chapter, part, words = block.text, "", ""
+        elif block.style.name == "Heading 2":
+            part, words = block.text, ""
+        else:
+            words = block.text
+        under[chapter, part] = f"{under.get((chapter, part), '')}\n{words}"
+    return under, outcome
+
+
+def reviewed(deal):
+    supply = deal.add("Supply.txt")
+    deal.decide(supply, "Cap On Liability", "flagged", note="Too <low> & \x02", risk="high")
+    deal.decide(supply, "Agreement Date")
+    deal.edit(supply, edits.confirm_absent, "Non-Compete", True)
+    deal.arrange(setup.save_column, "Consent?", ())
+    deal.edit(supply, edits.answer, deal.matter.setup.columns[0], "Needed")
+    deal.add("Part.txt", found=(), unread=True, warnings=("Page 4 could not be read.",))
+    deal.add_failed("Empty.docx")
+
+
+def test_by_contract_conclusions_suggestions_and_gaps_stand_apart(deal):
+    reviewed(deal)
+    under, _ = written(deal)
+    assert "3 files" in under["", ""] and "1 suggestion that no lawyer has confirmed" in under["", ""]
+    assert "Flagged, high risk. Too <low> & \ufffd" in under["", "For attention"]
+    assert (
+        "Page 4" in under["", "Not read, or not in full"] and "empty" in under["", "Not read, or not in full"]
+    )
+    assert "3 March 2021" in under["Supply.txt", "Key facts"]
+    assert "Consent? | Needed" in under["Supply.txt", "Answers"]
+    assert CAP in under["Supply.txt", "Findings"]
+    assert [heading for heading, words in under.items() if AUDIT in words] == [
+        ("Supply.txt", "Undecided suggestions")
+    ]
+    assert "Non-Compete" in under["Supply.txt", "Confirmed absent"]
+    assert "Insurance" in under["Supply.txt", "None found"]
+    assert not {("Part.txt", "None found"), ("Empty.docx", "None found")} & set(under)
+    document = read_document((deal.out / "a.docx").read_bytes(), "a.docx")
+    assert LEGEND in [aside.text for aside in document.asides if aside.kind == "header"]
+
+
+def test_by_clause_every_contract_is_accounted_for_under_every_type(deal):
+    reviewed(deal)
+    under, _ = written(deal, by_clause=True)
+    assert CAP in under["Cap On Liability", "Findings"]
+    assert AUDIT in under["Audit Rights", "Undecided suggestions"]
+    assert "None found: Supply.txt." in under["Insurance", ""]
+    assert "not fully read: Part.txt; Empty.docx." in under["Insurance", ""]
+    assert "Consent?: Needed" in under["", "Answers"]
+
+
+def test_a_rejected_finding_is_left_out(deal):
+    deal.decide(deal.add("Supply.txt"), "Audit Rights", "rejected")
+    assert AUDIT not in str(written(deal)[0])
+
+
+def test_more_suggestions_than_word_could_show_are_counted_and_the_lawyer_is_told(deal, monkeypatch):
+    monkeypatch.setattr(report, "MOST_SUGGESTIONS", 2)
+    deal.add("Supply.txt")
+    under, outcome = written(deal)
+    assert AUDIT not in str(under) and "without quoting" in outcome.notes[0]
+    assert "Audit Rights (1)" in under["Supply.txt", "Undecided suggestions, not quoted"]

@@ -1,0 +1,145 @@
+import csv
+import getpass
+import re
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import openpyxl
+
+from reviewer.export import xlsx
+from reviewer.matter import edits, seals, setup
+from reviewer.matter.checklists import Checklist
+from reviewer.matter.matter import Matter
+from tests.export.deal import AUDIT, CAP, INSURE
+
+
+def workbook(deal, **order):
+    deal.export(workbook=deal.out / "a.xlsx", **order)
+    return openpyxl.load_workbook(deal.out / "a.xlsx")
+
+
+def table(sheet):
+    rows = list(sheet.values)
+    at = next(number for number, row in enumerate(rows) if row[0] == "Document")
+    return [dict(zip(rows[at], row, strict=True)) for row in rows[at + 1 :]]
+
+
+def lines(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_finding_has_its_place_words_state_note_and_signature_and_stays_text(deal):
+    supply = deal.add("Supply.txt")
+    deal.decide(supply, "Cap On Liability", "flagged", note="@cmd \x01 _x0041_", risk="high")
+    book = workbook(deal, findings_csv=deal.out / "a.csv")
+    assert book.sheetnames == ["Grid", "Findings", "What was read"]
+    dated, cap, audit = table(book["Findings"])
+    assert [
+        cap[name] for name in ("Document", "Clause type", "State", "Risk", "Section", "Quote", "Who")
+    ] == [*("Supply.txt", "Cap On Liability", "Flagged", "High", "§ 1", CAP, getpass.getuser())]
+    assert cap["Note"].replace("_x005F_", "_") == "@cmd \ufffd _x0041_"
+    assert abs(cap["When"] - datetime.now()) < timedelta(minutes=10)
+    assert dated["Value"] == datetime(2021, 3, 3)
+    assert (audit["State"], audit["Who"], audit["When"]) == ("Undecided suggestion", None, None)
+    assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+    dated, cap, _ = lines(deal.out / "a.csv")
+    assert (dated["Value"], cap["Quote"], cap["Note"][:5]) == ("2021-03-03", f"'{CAP}", "'@cmd")
+
+
+def test_each_cell_of_the_grid_names_its_state_and_a_date_stays_a_date(deal):
+    supply, amendment = deal.add("Supply.txt"), deal.add("Amendment.txt", found=())
+    deal.arrange(setup.link_files, {amendment: setup.Link(supply, "amendment")})
+    deal.arrange(setup.save_column, "Consent?", ("consent", "notice"))
+    deal.edit(supply, edits.answer, deal.matter.setup.columns[0], "notice")
+    deal.decide(supply, "Cap On Liability", risk="low")
+    deal.edit(supply, edits.confirm_absent, "Non-Compete", True)
+    deal.edit(amendment, edits.mark_reviewed, 90)
+    book = workbook(deal, grid_csv=deal.out / "grid.csv")
+    first, second = table(book["Grid"])
+    assert first == {
+        "Document": "Supply.txt",
+        "Review": "Not marked reviewed\n1 of 3 decided",
+        "Family": "Amended by Amendment.txt",
+        "Consent?": "notice",
+        "Agreement Date": datetime(2021, 3, 3),
+        "Audit Rights": f"Undecided suggestion: {AUDIT}",
+        "Cap On Liability": f"Accepted: {CAP} (low risk)",
+        "Insurance": "None found",
+        "Non-Compete": "Confirmed absent",
+    }
+    assert re.fullmatch('"Undecided suggestion: ".*possibly superseded.*', book["Grid"]["E2"].number_format)
+    assert second["Family"] == "Amends Supply.txt" and second["Review"].startswith("Reviewed by")
+    assert lines(deal.out / "grid.csv")[0]["Agreement Date"] == (
+        "Undecided suggestion: 2021-03-03 (possibly superseded)"
+    )
+    assert [(x["Clause type"], x["State"]) for x in table(book["Findings"])][-2:] == [
+        ("Non-Compete", "Confirmed absent"),
+        (None, "None found"),
+    ]
+
+
+def test_what_was_not_read_never_looks_like_none_found_and_a_locked_file_shows_nothing(deal, monkeypatch):
+    monkeypatch.setattr(seals, "SCRYPT_COST", 2**4)
+    deal.add("Part.txt", found=(), unread=True, warnings=("Page 4 could not be read.",))
+    deal.add("Waiting.txt", found=None)
+    deal.add_failed("Empty.docx")
+    deal.decide(deal.add("Secret.txt", password="pw"), "Audit Rights", note="Hush")
+    deal.matter.close()
+    with closing(Matter(deal.matter.path)) as deal.matter:
+        book = workbook(deal, setting=85)
+    readings = ["Partly read", "Not searched", "Not read", "Not read (locked)"]
+    assert [row["Read"] for row in table(book["What was read"])] == readings
+    assert [row["State"] for row in table(book["Findings"])] == readings
+    assert "Page 4 could not be read." in table(book["Findings"])[0]["Remarks"]
+    assert {row["Audit Rights"] for row in table(book["Grid"])} == {"Not read"}
+    said = str([list(sheet.values) for sheet in book])
+    assert "Hush" not in said and AUDIT not in said
+    assert "Test finder (model-1)" in said and "85%" in said
+
+
+def test_a_checklist_narrows_the_export_and_its_red_flags_run_at_the_highest_recall(deal):
+    deal.add("Supply.txt")
+    deal.arrange(
+        setup.save_checklist, Checklist("Risks", (("Insurance", "red flag"), ("Non-Compete", "expected")))
+    )
+    book = workbook(deal)
+    assert [row["Quote"] for row in table(book["Findings"])] == [INSURE]
+    assert table(book["Grid"])[0]["Checklist alerts"] == (
+        "Insurance: red flag; undecided suggestion\nNon-Compete: expected; none found"
+    )
+
+
+def test_suggestions_that_are_left_out_are_still_counted(deal):
+    deal.decide(deal.add("Supply.txt"), "Cap On Liability")
+    book = workbook(deal, suggestions=False)
+    assert [row["State"] for row in table(book["Findings"])] == ["Accepted"]
+    assert table(book["Grid"])[0]["Audit Rights"] == "1 undecided suggestion, not quoted"
+    assert table(book["What was read"])[0]["Undecided"] == 2
+
+
+def test_a_quote_too_long_for_a_cell_goes_on_in_further_rows_and_loses_nothing(deal):
+    quote = "Fees 𝔞re due. " * 2400 + "End."
+    deal.add("Long.txt", quote, [("Insurance", quote, 50, None)])
+    rows = table(workbook(deal, findings_csv=deal.out / "a.csv")["Findings"])
+    parts = [row["Quote"] for row in rows]
+    assert [part[:13] for part in parts] == [f"[Part {n} of 3]" for n in (1, 2, 3)]
+    assert "".join(part[14:] for part in parts) == quote
+    assert {row["State"] for row in rows} == {"Undecided suggestion"}
+    assert [row["Quote"] for row in lines(deal.out / "a.csv")] == parts
+
+
+def test_rows_past_the_limit_of_a_sheet_go_on_the_next(deal, monkeypatch):
+    monkeypatch.setattr(xlsx, "MOST_ROWS", 20)
+    for number in range(8):
+        deal.add(f"{number}.txt")
+    monkeypatch.setattr("reviewer.export.workbook._preface", lambda *_: [])
+    book = workbook(deal)
+    assert [len(table(book[name])) for name in ("Findings", "Findings (2)")] == [19, 5]
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(deal):
+    for name in ("North/Lease.txt", "South/Lease.txt", "South/Supply.txt"):
+        deal.add(name)
+    names = [row["Document"] for row in table(workbook(deal)["Grid"])]
+    assert names == ["North/Lease.txt", "South/Lease.txt", "Supply.txt"]
