@@ -51,6 +51,7 @@ class Arranged:
     rows: tuple[Row, ...]
     with_red_flags: int
     with_missing: int
+    not_wholly_read: int
 
 
 def _highest_risk(row: Row) -> int:
@@ -108,6 +109,7 @@ def arrange(table: Table, view: View) -> Arranged:
         rows=tuple(rows),
         with_red_flags=sum(bool(row.red_flags) for row in table.rows),
         with_missing=sum(bool(row.missing) for row in table.rows),
+        not_wholly_read=sum(bool(row.file.caveat) for row in table.rows),
     )
 
 

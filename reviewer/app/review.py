@@ -24,6 +24,7 @@ from reviewer.matter.decisions import State
 from reviewer.matter.files import About, FileEntry
 from reviewer.matter.history import Entry
 from reviewer.matter.matter import Change, Matter
+from reviewer.matter.setup import Arrangement, Setup
 
 if TYPE_CHECKING:
     from reviewer.app.exporting import Order, Outcome
@@ -269,25 +270,25 @@ class Review:
     # Decisions. Each future is done once its change is on the disk.
 
     def decide(self, file_id: int, keys: Sequence[str], state: State) -> "Future[Change]":
-        return self._edit(file_id, edits.decide, tuple(keys), state)
+        return self.edit(file_id, edits.decide, tuple(keys), state)
 
     def change_type(self, file_id: int, key: str, clause: str) -> "Future[Change]":
-        return self._edit(file_id, edits.change_type, key, clause)
+        return self.edit(file_id, edits.change_type, key, clause)
 
     def move_ends(self, file_id: int, key: str, start: int, end: int) -> "Future[Change]":
-        return self._edit(file_id, edits.move_ends, key, start, end)
+        return self.edit(file_id, edits.move_ends, key, start, end)
 
     def set_note(self, file_id: int, key: str, note: str) -> "Future[Change]":
-        return self._edit(file_id, edits.set_note, key, note)
+        return self.edit(file_id, edits.set_note, key, note)
 
     def correct_value(self, file_id: int, key: str, value: str | None) -> "Future[Change]":
-        return self._edit(file_id, edits.correct_value, key, value)
+        return self.edit(file_id, edits.correct_value, key, value)
 
     def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":
-        return self._edit(file_id, edits.add_clause, clause, start, end)
+        return self.edit(file_id, edits.add_clause, clause, start, end)
 
     def discard(self, file_id: int, key: str) -> "Future[Change]":
-        return self._edit(file_id, edits.discard, key)
+        return self.edit(file_id, edits.discard, key)
 
     def undo(self) -> "Future[Change | None]":
         return self._change(lambda matter: matter.step(back=True, prefer=self.current))
@@ -298,8 +299,19 @@ class Review:
     def history(self, file_id: int) -> "Future[list[Entry]]":
         return self._keeper.ask(lambda matter: matter.history(file_id))
 
-    def _edit(self, file_id: int, make: Callable[..., edits.Edit], *details: object) -> "Future[Change]":
+    def edit(self, file_id: int, make: Callable[..., edits.Edit], *details: object) -> "Future[Change]":
         return self._change(lambda matter: matter.edit(file_id, lambda reviewed: make(reviewed, *details)))
+
+    @property
+    def setup(self) -> Setup:
+        return self._keeper.matter.setup
+
+    def arrange(self, make: Callable[..., Arrangement], *details: object) -> "Future[Change]":
+        return self._change(lambda matter: matter.arrange(lambda setup: make(setup, *details)))
+
+    def ask(self, question: Callable[[Matter], T]) -> "Future[T]":
+        """For what changes nothing. It sees every change that was asked for before."""
+        return self._keeper.ask(question)
 
     def _change(self, action: Callable[[Matter], T]) -> "Future[T]":
         def change(matter: Matter) -> T:

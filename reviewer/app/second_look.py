@@ -1,12 +1,15 @@
 """What is put to the lawyer before a contract is marked reviewed."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 
+from reviewer.app.review import Review
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.documents.document import Document
 from reviewer.matter.checklists import Checklist, narrowed
 from reviewer.matter.documents import Reviewed
 from reviewer.matter.highlights import Highlight, doubt, visible
+from reviewer.matter.matter import Matter, Removed
 from reviewer.matter.verdicts import absence_of
 
 CANDIDATES = 5
@@ -19,6 +22,15 @@ class SecondLook:
     undecided: int
     flagged: int
     missing: tuple[str, ...]  # Expected, and neither found nor confirmed absent.
+
+
+def second_look_at(review: Review, file_id: int) -> "Future[SecondLook]":
+    def look(matter: Matter) -> SecondLook:
+        if not (reviewed := matter.load(file_id)):
+            raise Removed
+        return second_look(reviewed, matter.setup.checklist, review.setting)
+
+    return review.ask(look)
 
 
 def second_look(reviewed: Reviewed, checklist: Checklist | None, setting: int) -> SecondLook:

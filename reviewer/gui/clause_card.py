@@ -1,7 +1,7 @@
 """All that is known of the current highlight, or of the clause type that the list is on."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QWidget
 
 from reviewer.documents.gaps import gaps_in
 from reviewer.gui import wording
@@ -10,6 +10,7 @@ from reviewer.gui.desk import Desk
 from reviewer.gui.entry_rows import others_with
 from reviewer.gui.parts import STRETCH, Line, button_for, column, keys_of, label, row, show_text
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.verdicts import absence_of
 
 
 class ClauseCard(QFrame):
@@ -33,6 +34,10 @@ class ClauseCard(QFrame):
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setAccessibleName("About this clause")
         self._value_button = button_for(commands.correct_value, "Value")
+        self.risk, self.absent = QPushButton("Risk"), button_for(commands.confirm_absent, "Confirm absent")
+        self.risk.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.risk.setMenu(QMenu(self))
+        self.risk.menu().addActions(list(reversed(commands.risks.values())))
         self._buttons = QWidget()
         self._buttons.setLayout(
             row(
@@ -40,13 +45,16 @@ class ClauseCard(QFrame):
                 button_for(commands.move_ends, "Ends"),
                 button_for(commands.note, "Note"),
                 self._value_button,
+                self.risk,
                 STRETCH,
                 gap=4,
             )
         )
         top = row(self.title, self.standing)
         top.setStretch(0, 1)
-        self.setLayout(column(top, scroller, self._buttons, gap=4, margins=(10, 8, 6, 8)))
+        self.setLayout(
+            column(top, scroller, self._buttons, row(self.absent, STRETCH), gap=4, margins=(10, 8, 6, 8))
+        )
 
     def show_about(self, clause: str | None, missing: bool) -> None:
         desk, current = self._desk, self._desk.highlight
@@ -59,8 +67,9 @@ class ClauseCard(QFrame):
             said[self.measured] = (
                 f"{wording.measured(kind, desk.setting)} Measured on {desk.review.card.measured_on}."
             )
+        absent = desk.file.verdicts.get(absence_of(clause or "")) if desk.file else None
         if current:
-            standing = wording.standing(current)
+            standing = wording.standing(current) + (current.risk and f" · {current.risk} risk")
             if current.value is not None:
                 said[self.value] = f"Value: {current.value}" + " (corrected)" * current.corrected
             said[self.cautions] = self._cautions(current)
@@ -70,6 +79,9 @@ class ClauseCard(QFrame):
                 types = ", ".join(f"{each.clause} ({wording.standing(each)})" for each in others)
                 said[self.others] = f"Also on these words: {wording.spelled(types)}."
             said[self.signed] = wording.signed(current)
+        elif missing and absent:
+            standing = "confirmed absent"
+            said[self.signed] = wording.by_whom("Confirmed absent", absent.who, absent.when)
         elif missing and desk.file:
             standing = "not found"
             said[self.cautions] = desk.file.caveat or (
@@ -83,12 +95,18 @@ class ClauseCard(QFrame):
         for line, text in said.items():
             show_text(line, text)
         self._buttons.setVisible(current is not None)
+        self.absent.setVisible(missing and current is None)
+        self.absent.setText(
+            f"{'Take back' if absent else 'Confirm absent'} ({keys_of(self._commands.confirm_absent)})"
+        )
         self._value_button.setVisible(self._commands.correct_value.isEnabled())
 
     def _cautions(self, current: Highlight) -> str:
         cautions = [wording.GAPS[gap][1] for gap in gaps_in(current.quote)]
         if current.start == current.end:
             cautions.append(f"These words are no longer in the text: “{wording.excerpt(current.quote, 400)}”")
+        elif self._desk.contract and not self._desk.contract.lists(current.clause):
+            cautions.append("The checklist leaves this type out, so it is not listed.")
         elif current.level > self._desk.setting:
             cautions.append("This is only a near passage: it falls below the recall setting.")
         elif wording.look(current) == "heading":

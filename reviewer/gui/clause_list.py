@@ -33,6 +33,15 @@ class ClauseList(RowList):
         number = self.currentIndex().row()
         return self.entries[number] if 0 <= number < len(self.entries) else None
 
+    @property
+    def missing(self) -> str:
+        """The type that was not found, if the cursor is on one or the list is narrowed to one."""
+        desk, entry = self._desk, self.entry
+        if entry and entry.kind == "missing":
+            return entry.name
+        not_found = desk.listing.not_found if desk.listing else ()
+        return next((each.clause for each in not_found if each.clause == desk.filter.clause), "")
+
     def _is_open(self, fold: str) -> bool:
         wanted = self._desk.filter
         by_default = bool(wanted.clause) or wanted.state not in ("", "undecided")

@@ -9,13 +9,13 @@ from reviewer.gui.clause_list import ClauseList
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.entries import Filter
-from reviewer.gui.parts import Banner, Line, button, column, row
+from reviewer.gui.parts import Banner, Line, button, choice, column, row
 
 _STATES = ("undecided", "accepted", "rejected", "flagged")
 
 
 class ClausePane(QSplitter):
-    def __init__(self, desk: Desk, commands: Commands) -> None:
+    def __init__(self, desk: Desk, commands: Commands, above: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._desk = desk
         self.list, self.card, self.caveat = ClauseList(desk), ClauseCard(desk, commands), Banner()
@@ -36,7 +36,7 @@ class ClausePane(QSplitter):
         self._hidden.setLayout(hidden)
         self._hidden.hide()
         top = QWidget()
-        top.setLayout(column(filters, self._hidden, self.caveat, self.list, gap=0))
+        top.setLayout(column(above, filters, self._hidden, self.caveat, self.list, gap=0))
         self.addWidget(top)
         self.addWidget(self.card)
         self.setHandleWidth(1)
@@ -60,13 +60,7 @@ class ClausePane(QSplitter):
         desk.filter_changed.connect(lambda: commands.by_page.setChecked(desk.filter.by_page))
 
     def _choice(self, name: str, letters: int) -> QComboBox:
-        box = QComboBox()
-        box.setAccessibleName(name)
-        box.setToolTip(name)
-        box.setMaxVisibleItems(24)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(letters)
-        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        box = choice(name, letters)
         box.activated.connect(self._set_filter)
         return box
 
@@ -107,6 +101,5 @@ class ClausePane(QSplitter):
         self._hidden.setVisible(desk.filter.narrows)
 
     def _show_card(self) -> None:
-        entry = self.list.entry
-        missing = entry is not None and entry.kind == "missing"
-        self.card.show_about(entry.name if entry and missing else None, missing)
+        missing = self.list.missing
+        self.card.show_about(missing or None, bool(missing))

@@ -22,7 +22,7 @@ from reviewer.matter.highlights import Highlight
 NOT_SAVED = "That change was not saved."
 
 
-def saving(desk: Desk, edit: Future[Change], new: bool = False) -> None:
+def saving(desk: Desk, edit: Future[Change], new: bool = False, failure: str = NOT_SAVED) -> None:
     """Once an edit is on disk, says so. A `new` highlight then becomes the current one."""
 
     def saved(change: Change) -> None:
@@ -30,7 +30,7 @@ def saving(desk: Desk, edit: Future[Change], new: bool = False) -> None:
         if change.keys and change.file_id == desk.file_id and (new or desk.key in change.keys):
             desk.choose(change.keys[0], reveal=False)  # The list may have it under another type now.
 
-    desk.when_done(edit, NOT_SAVED, saved)
+    desk.when_done(edit, failure, saved)
 
 
 class Deciding(QObject):

@@ -6,13 +6,14 @@ news from background threads crosses to the window's.
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from reviewer.app import events
 from reviewer.app.contract import Contract
@@ -65,6 +66,7 @@ class Desk(QObject):
         self.opening: Future[Review] | None = None
         self._prepared: tuple[Contract, int, Listing] | None = None
         self._files_stale = False
+        self.aside = ThreadPoolExecutor(2, "aside").submit  # For sums too long for the window's thread.
         self._inbox: deque[Callable[[], object]] = deque()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -89,21 +91,22 @@ class Desk(QObject):
         failure: str,
         then: Callable[[T], object] | None = None,
         otherwise: Callable[[], object] | None = None,
+        owner: QObject | None = None,
     ) -> None:
-        """Calls back in the window's thread. An error is shown under the heading `failure`."""
+        """Calls back in the window's thread, if `owner` is still there. An error is headed `failure`."""
         source = self._source
 
         def finish() -> None:
-            error = future.exception()
+            error, wanted = future.exception(), source is self._source and isValid(owner or self)
             if error is None:
-                if then and source is self._source:
+                if then and wanted:
                     then(future.result())
                 return
             if isinstance(error, UserError):
                 self.refused.emit(failure, str(error))
             elif not isinstance(error, Cancelled):
                 self.crashed.emit(error)
-            if otherwise and source is self._source:
+            if otherwise and wanted:
                 otherwise()
 
         future.add_done_callback(lambda _: self.post(finish))

@@ -84,14 +84,18 @@ class _NoteField(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-def ask_note(parent: QWidget, about: str, text: str, then: Callable[[str], object]) -> None:
+def ask_note(
+    parent: QWidget, about: str, text: str, then: Callable[[str], object], noun: str = "note"
+) -> None:
     field = _NoteField()
     field.setPlainText(text)
-    field.setAccessibleName("Note")
+    field.setAccessibleName(noun.capitalize())
     field.setTabChangesFocus(True)
     field.moveCursor(QTextCursor.MoveOperation.End)
-    hint = label("Enter saves the note. Shift+Enter starts a new line.", "muted")
-    dialog = Dialog(parent, "Note", label(about, "strong", wrap=True), field, hint, verb="Save note")
+    hint = label(f"Enter saves the {noun}. Shift+Enter starts a new line.", "muted")
+    dialog = Dialog(
+        parent, noun.capitalize(), label(about, "strong", wrap=True), field, hint, verb=f"Save {noun}"
+    )
     dialog.accepted.connect(lambda: then(field.toPlainText().strip()))
     dialog.open()
 

@@ -14,21 +14,34 @@ from reviewer.gui.icons import icon
 from reviewer.gui.rows import Row, Tone
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.verdicts import absence_of
 
 TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": "muted", "flagged": "bad"}
 
 
 def row_for(entry: Entry, contract: Contract, listing: Listing, is_open: bool, description: str) -> Row:
     arrow, name = icon("opened" if is_open else "closed"), wording.spelled(entry.name)
+    roles = contract.checklist.roles if contract.checklist else {}
+    role = roles.get(entry.name, "")
     match entry.kind:
         case "caption":
             return Row(name, caption=True)
         case "remark":
             return Row(name, indent=2, tone="muted")
         case "not found":
+            expected = sum(roles.get(each.clause) == "expected" for each in listing.not_found)
             return Row(
-                _not_found_title(contract), entry.name, icon=arrow, caption=True, more=(listing.caveat,)
+                _not_found_title(contract),
+                f"{entry.name}, {expected} expected" if expected else entry.name,
+                icon=arrow,
+                caption=True,
+                trailing_tone="warning" if expected else "muted",
+                more=(listing.caveat,),
             )
+        case "missing" if absence_of(entry.name) in contract.file.verdicts:
+            return Row(name, "✓ confirmed absent", icon=arrow, trailing_tone="good", more=(description,))
+        case "missing" if role == "expected":
+            return Row(name, "expected, not found", icon=arrow, trailing_tone="warning", more=(description,))
         case "missing":
             return Row(name, "not found", icon=arrow, tone="muted", more=(description,))
         case "fact":
@@ -46,6 +59,10 @@ def row_for(entry: Entry, contract: Contract, listing: Listing, is_open: bool, d
             return Row(name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
         case "type":
             words, tone = _progress(entry.highlights)
+            if role == "red flag" and any(each.state != "rejected" for each in entry.highlights):
+                words, tone = f"red flag · {words}", "bad"
+            elif absence_of(entry.name) in contract.file.verdicts:
+                words = f"confirmed absent · {words}"
             return Row(name, words, icon=arrow, trailing_tone=tone, more=(description,))
     return _highlight_row(entry, contract, listing)
 
@@ -81,6 +98,7 @@ def _highlight_row(entry: Entry, contract: Contract, listing: Listing) -> Row:
     first = next((each for each in entry.highlights if each.state == "undecided"), entry.highlights[0])
     place, quote = wording.place(contract.document, first), wording.excerpt(first.quote, 300)
     marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
+    marks += [f"{first.risk} risk"] * bool(first.risk)
     marks += ["note"] * any(each.note for each in entry.highlights)
     if entry.kind == "passage":
         types = ", ".join(wording.spelled(each.clause) for each in entry.highlights)

@@ -11,12 +11,14 @@ from reviewer.gui.desk import Desk
 from reviewer.gui.icons import icon
 from reviewer.gui.parts import Line, button, column, label, row, tooltip
 from reviewer.gui.rows import Row, RowList, Tone
+from reviewer.matter.checklists import Checklist
 from reviewer.matter.files import FileEntry
+from reviewer.matter.verdicts import REVIEWED
 
 
-def file_row(file: FileEntry, setting: int, working: bool) -> Row:
-    left = file.tally.undecided(setting) if file.state == "scanned" else 0
-    picture, words, tone = _standing(file, setting, working)
+def file_row(file: FileEntry, checklist: Checklist | None, setting: int, working: bool) -> Row:
+    left = file.tally_under(checklist).undecided(setting) if file.state == "scanned" else 0
+    picture, words, tone = standing_of(file, checklist, setting, working)
     same = file.copies and f"Same as {', '.join(file.copies)}"
     version = "Earlier version" if file.earlier else ""
     # Trouble comes first, since a narrow pane cuts the line short.
@@ -26,7 +28,9 @@ def file_row(file: FileEntry, setting: int, working: bool) -> Row:
     return Row(file.name, str(left or ""), detail, icon(picture), file_name=True, detail_tone=tone, more=more)
 
 
-def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, Tone]:
+def standing_of(
+    file: FileEntry, checklist: Checklist | None, setting: int, working: bool
+) -> tuple[str, str, Tone]:
     if file.state == "locked":
         return "locked", "Locked: needs its password", "warning"
     if file.state == "failed":
@@ -43,12 +47,15 @@ def _standing(file: FileEntry, setting: int, working: bool) -> tuple[str, str, T
         return "warning", _unread(file), "warning"
     if not file.english:
         return "warning", "Not in English", "warning"
-    shown, decided = file.tally.shown(setting), file.tally.decided
-    flagged = f" · {file.tally.flagged} flagged" if file.tally.flagged else ""
+    tally = file.tally_under(checklist)
+    shown, decided = tally.shown(setting), tally.decided
+    flagged = f" · {tally.flagged} flagged" if tally.flagged else ""
+    if REVIEWED in file.verdicts:
+        return "done", f"Reviewed{flagged}", "good"
     if not shown:
         return "file", "No highlights at this setting", "muted"
     if decided == shown:
-        return "done", f"All {shown} decided{flagged}", "good"
+        return "file", f"All {shown} decided{flagged}", "good"
     return "file", f"{decided} of {shown} decided{flagged}", "muted"
 
 
@@ -91,7 +98,8 @@ class FilePane(QWidget):
 
     def _describe(self, number: int) -> Row:
         review = self._desk.review
-        return file_row(self._files[number], self._desk.setting, bool(review and review.progress.running))
+        checklist, working = (review.setup.checklist, review.progress.running) if review else (None, False)
+        return file_row(self._files[number], checklist, self._desk.setting, working)
 
     def _repaint(self) -> None:
         self.list.viewport().update()
@@ -113,6 +121,7 @@ class FilePane(QWidget):
         self.name.setToolTip(tooltip(self.name.text()))
         self._name_it.setVisible(desk.review is not None and desk.review.untitled)
         troubles = {
+            "reviewed": sum(REVIEWED in file.verdicts for file in files),
             "not read": sum(file.state == "failed" for file in files),
             "locked": sum(file.state == "locked" for file in files),
             "partly read": sum(file.unread and not file.pending for file in files),

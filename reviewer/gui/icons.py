@@ -27,6 +27,9 @@ _ICONS = {
     "locked": ("M3.5 7h9v7h-9zM5.5 7V4.5a2.5 2.5 0 0 1 5 0V7", "warning"),
     "warning": ("M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1", "warning"),
     "failed": (_RING + "M8 4.5v4.2M8 11.3v.1", "bad"),
+    "nothing": ("M4.5 8h7", "muted"),
+    "absent": (_RING + "M3.6 12.4l8.8-8.8", "text"),
+    "member": ("M3.5 2v7.5h9M9.5 6.5l3 3-3 3", "muted"),
     "done": (_RING + "M5 8.2l2.2 2.2L11 6", "good"),
 }
 

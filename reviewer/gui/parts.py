@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -68,6 +70,25 @@ def button_for(action: QAction, text: str) -> QPushButton:
     made.setEnabled(action.isEnabled())
     action.enabledChanged.connect(made.setEnabled)
     return made
+
+
+def choice(name: str, letters: int) -> QComboBox:
+    """A click on it leaves the focus where the lawyer is working."""
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setMaxVisibleItems(24)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return box
+
+
+def offer(menu: QMenu, words: str, then: Callable[[], object], ticked: bool | None = None) -> None:
+    action = menu.addAction(literal(words))
+    action.setCheckable(ticked is not None)
+    action.setChecked(bool(ticked))
+    action.triggered.connect(lambda: then())
 
 
 Margins = tuple[int, int, int, int]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.gui import wording
 from reviewer.gui.commands import Commands
-from reviewer.gui.desk import Desk
+from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.parts import Line, column, label, row, tooltip
 
 
@@ -32,6 +32,7 @@ class RecallSlider(QWidget):
         commands.lower_recall.triggered.connect(lambda: self.slider.setValue(self.slider.value() - 1))
         desk.setting_changed.connect(self._show)
         desk.listing_changed.connect(self._show)
+        desk.page_changed.connect(self._show)
         desk.matter_changed.connect(self._explain)
         self._show()
 
@@ -46,7 +47,9 @@ class RecallSlider(QWidget):
         elif desk.file.state != "scanned":
             self.count.setText("Not searched for clauses yet")
         else:
-            self.count.setText(f"{wording.count(desk.listing.total, 'highlight')} in this contract")
+            within = "on the checklist" if desk.contract and desk.contract.checklist else "in this contract"
+            self.count.setText(f"{wording.count(desk.listing.total, 'highlight')} {within}")
+        self.count.setVisible(desk.page == DOCUMENT)
         self.slider.setAccessibleDescription(f"{self.meaning.text()}. {self.count.text()}")
 
     def _explain(self) -> None:

@@ -70,6 +70,7 @@ QPushButton:hover {{ background: {c.hover}; }}
 QPushButton:focus {{ border-color: {c.accent}; }}
 QPushButton:flat {{ background: transparent; color: {c.accent}; padding: 0 4px; }}
 QPushButton:flat:!focus {{ border-color: transparent; }}
+QPushButton:checked {{ background: {c.chosen}; border-color: {c.accent}; }}
 QPushButton:disabled {{ background: transparent; }}
 QPushButton:default {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
 QPushButton:default:focus {{ border-color: {c.text}; }}
@@ -97,6 +98,7 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #prompt {{ background: {c.chosen}; border-bottom: 1px solid {c.line}; }}
 #bar {{ background: {c.window}; border: 1px solid {c.muted}; border-radius: 7px; }}
 #bar QPushButton, #card QPushButton {{ padding: 3px 8px; }}
+#tools {{ border-bottom: 1px solid {c.line}; }}
 #card {{ border-top: 1px solid {c.line}; }}
 #target {{ background: {c.base}; border: 2px dashed {c.line}; border-radius: 14px; }}
 #target QPushButton {{ padding: 8px 16px; }}

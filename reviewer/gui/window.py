@@ -16,13 +16,17 @@ from PySide6.QtWidgets import (
 
 from reviewer.app.matters import data_folder
 from reviewer.gui import dialogs, help
+from reviewer.gui.answers import Answers
 from reviewer.gui.clause_pane import ClausePane
 from reviewer.gui.commands import Commands
+from reviewer.gui.concluding import Concluding
+from reviewer.gui.contract_bar import ContractBar
 from reviewer.gui.crashes import CrashReporter
 from reviewer.gui.deciding import Deciding
 from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.exporting import Exporting
 from reviewer.gui.file_pane import FilePane
+from reviewer.gui.grid.page import GRID, GridPage
 from reviewer.gui.icons import application_icon
 from reviewer.gui.opening import Opening
 from reviewer.gui.page_pane import PagePane
@@ -58,7 +62,11 @@ class MainWindow(QMainWindow):
         self.status = Status(desk, commands, self.pages.switch)
         self.welcome, self.files = Welcome(desk, commands), FilePane(desk, commands)
         self.outline = Outline(self.view)
-        self.page, self.clauses = PagePane(desk, commands, self.view), ClausePane(desk, commands)
+        answers = Answers(self, desk)
+        self.grid, self.contract_bar = GridPage(desk, commands, answers), ContractBar(desk, commands, answers)
+        self.page = PagePane(desk, commands, self.view)
+        self.clauses = ClausePane(desk, commands, self.contract_bar)
+        self._concluding = Concluding(self, desk, commands, self.clauses.list, self.grid.sheet)
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
         self._lay_out()
         self._connect()
@@ -75,6 +83,7 @@ class MainWindow(QMainWindow):
         self.panes.setStretchFactor(1, 1)
         self.panes.setFocusProxy(self.clauses)
         self.pages.add(DOCUMENT, self.panes)
+        self.pages.add(GRID, self.grid)
         self.screens = QStackedWidget()
         for screen in (QWidget(), self.welcome, self.pages):  # Blank until it is known which is wanted.
             self.screens.addWidget(screen)

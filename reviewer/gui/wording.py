@@ -7,6 +7,7 @@ from reviewer.cascade.card import ClauseType
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.verdicts import Verdict
 from reviewer.matter.wording import count as count
 from reviewer.matter.wording import excerpt as excerpt
 from reviewer.matter.wording import misses as misses
@@ -55,6 +56,17 @@ def place(document: Document, highlight: Highlight) -> str:
 def signed(highlight: Highlight) -> str:
     if not highlight.when:
         return ""
-    when = datetime.fromisoformat(highlight.when).astimezone()
     verb = "Changed" if highlight.state == "undecided" else highlight.state.capitalize()
-    return f"{verb} by {highlight.who} on {when.day} {when:%B %Y} at {when:%H:%M}."
+    return by_whom(verb, highlight.who, highlight.when)
+
+
+def by_whom(verb: str, who: str, when: str) -> str:
+    time = datetime.fromisoformat(when).astimezone()
+    return f"{verb} by {who} on {time.day} {time:%B %Y} at {time:%H:%M}."
+
+
+def reviewed(verdict: Verdict) -> str:
+    checklist = verdict.value["checklist"] and f", with the checklist {verdict.value['checklist']}"
+    return (
+        f"{by_whom('Reviewed', verdict.who, verdict.when)} Recall was {verdict.value['setting']}%{checklist}."
+    )

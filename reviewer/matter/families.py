@@ -23,7 +23,9 @@ _SCHEDULE = re.compile(
 )
 _TITLE_ENDS = re.compile(r"\b(?:this|between|among|dated|whereas|contents|is made)\b")
 _ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|the|of|and|agreement)\b")
-_COMPANY = r"inc|incorporated|corp|corporation|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
+_COMPANY = (
+    r"inc(?:orporated)?|corp(?:oration)?|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
+)
 _COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY}))+$")
 
 

@@ -72,6 +72,9 @@ class Setup:
     def families(self) -> dict[int, Link]:
         return {int(file_id): Link(*link) for file_id, link in self._under("family")}
 
+    def amendments_to(self, file_id: int) -> list[int]:
+        return [each for each, link in self.families.items() if link == (file_id, "amendment")]
+
 
 def save_column(setup: Setup, name: str, choices: tuple[str, ...], column_id: str = "") -> Arrangement:
     name = " ".join(name.split())

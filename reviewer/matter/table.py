@@ -14,7 +14,7 @@ from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight, fact_sources, visible
 from reviewer.matter.holdings import Count
 from reviewer.matter.setup import Column, Link, Relation, Setup
-from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_to
+from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_in
 
 CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
 FOUND = ("flagged", "accepted", "undecided")
@@ -92,8 +92,7 @@ class Row:
         return tuple(clause for clause in clauses if _is_alert(role, self.state(clause)))
 
     def answer(self, column: Column) -> str:
-        verdict = self.file.verdicts.get(answer_to(column.id))
-        return verdict.value if verdict else ""
+        return answer_in(self.file.verdicts, column.id)
 
     def count(self, clause: str) -> Count:
         return self.file.holdings.count(clause) if self.file.holdings else Count()

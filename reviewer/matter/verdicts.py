@@ -25,6 +25,11 @@ def answer_to(column: str) -> str:
     return f"answer/{column}"
 
 
+def answer_in(verdicts: Verdicts, column: str) -> str:
+    verdict = verdicts.get(answer_to(column))
+    return verdict.value if verdict else ""
+
+
 def amended(verdicts: Verdicts, changes: Mapping[str, Verdict | None]) -> Verdicts:
     return {topic: each for topic, each in {**verdicts, **changes}.items() if each}
 

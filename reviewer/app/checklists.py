@@ -1,0 +1,32 @@
+"""Passing a checklist to another matter, or to a colleague, as a file."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+from reviewer.app.review import Change, Review
+from reviewer.app.saving import replacing
+from reviewer.errors import UserError
+from reviewer.matter import setup
+from reviewer.matter.checklists import SUFFIX, Checklist, checklist_text, read_checklist
+
+
+def import_checklist(review: Review, path: Path) -> "Future[Change]":
+    def make(now: setup.Setup) -> setup.Arrangement:
+        _require_suffix(path)  # Merely opening the matter's own file would drop its lock.
+        return setup.import_checklist(now, read_checklist(path))
+
+    return review.arrange(make)
+
+
+def export_checklist(review: Review, checklist: Checklist, path: Path) -> "Future[None]":
+    def write(_: object) -> None:
+        _require_suffix(path)  # So that it can never take the place of a contract or a matter.
+        with replacing(path) as file:
+            file.write(checklist_text(checklist))
+
+    return review.ask(write)
+
+
+def _require_suffix(path: Path) -> None:
+    if path.suffix.lower() != SUFFIX:
+        raise UserError(f"A checklist's file name ends in {SUFFIX}, and {path.name} does not.")

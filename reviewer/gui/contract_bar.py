@@ -1,0 +1,54 @@
+"""Above the list of clauses: the checklist, the contract's answers, and whether it is reviewed or amended."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from reviewer.gui import wording
+from reviewer.gui.answers import Answers
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.grid.checklists import ChecklistChoice
+from reviewer.gui.parts import Banner, button_for, column, keys_of, row, tooltip
+from reviewer.matter.verdicts import REVIEWED
+
+
+class ContractBar(QWidget):
+    def __init__(self, desk: Desk, commands: Commands, answers: Answers) -> None:
+        super().__init__()
+        self._desk, self._commands, self._answers = desk, commands, answers
+        self.checklist, self.amended = ChecklistChoice(desk, commands), Banner()
+        self.checklist.box.setMinimumContentsLength(8)
+        self.reviewed = button_for(commands.mark_reviewed, "Mark reviewed")
+        self.answers = QPushButton("Answers")
+        self.answers.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.answers.setMenu(QMenu(self))
+        self.answers.menu().aboutToShow.connect(self._fill_answers)
+        tools = row(self.checklist, self.answers, self.reviewed, gap=4, margins=(6, 5, 6, 0))
+        tools.setStretch(0, 1)
+        self.setLayout(column(self.amended, tools, gap=0))
+        desk.contract_changed.connect(self._show)
+        desk.files_changed.connect(self._show)
+
+    def _show(self) -> None:
+        review, file = self._desk.review, self._desk.file
+        verdict = file.verdicts.get(REVIEWED) if file else None
+        action = self._commands.mark_reviewed
+        self.reviewed.setText("✓ Reviewed" if verdict else f"Mark reviewed ({keys_of(action)})")
+        self.reviewed.setAccessibleName("Reviewed" if verdict else "Mark reviewed")
+        lines = (
+            (wording.reviewed(verdict), "Click to take the mark off.") if verdict else (action.statusTip(),)
+        )
+        self.reviewed.setToolTip(tooltip(*lines))
+        self.answers.setVisible(bool(review and file and file.readable and review.setup.columns))
+        amendments = map(review.file, review.setup.amendments_to(file.id)) if review and file else ()
+        names = [each.name for each in amendments if each]
+        by = wording.excerpt(names[0], 60) if len(names) == 1 else wording.count(len(names), "amendment")
+        self.amended.say(f"Its key facts are possibly superseded by {by}." if names else "")
+
+    def _fill_answers(self) -> None:
+        review, file, menu = self._desk.review, self._desk.file, self.answers.menu()
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        if review and file:
+            self._answers.fill(menu, file, review.setup.columns)

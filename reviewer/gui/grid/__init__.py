@@ -1,0 +1,1 @@
+"""The grid of a whole matter, and the dialogs that arrange it."""

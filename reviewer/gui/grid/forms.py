@@ -1,0 +1,47 @@
+"""A dialog that stays open, with all that was typed, until its change has been saved."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from PySide6.QtWidgets import QLayout, QWidget
+from shiboken6 import isValid
+
+from reviewer.app.review import Change
+from reviewer.errors import UserError
+from reviewer.gui.deciding import saving
+from reviewer.gui.desk import Desk
+from reviewer.gui.dialogs import Dialog
+from reviewer.gui.parts import label, show_text
+from reviewer.matter.setup import Arrangement
+
+
+class Form(Dialog):
+    def __init__(self, parent: QWidget, desk: Desk, title: str, *parts: QWidget | QLayout, verb: str) -> None:
+        self._desk, self.objection = desk, label(role="bad", wrap=True)
+        super().__init__(parent, title, *parts, self.objection, verb=verb)
+        self.objection.hide()
+
+    def save(self) -> None:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        self.save()
+
+    def refuse(self, words: str) -> None:
+        show_text(self.objection, words)
+
+    def arrange(self, make: Callable[..., Arrangement], *details: object) -> None:
+        def finish(done: Future[Change]) -> None:
+            if isValid(self):
+                self.buttons.setEnabled(True)
+                if isinstance(error := done.exception(), UserError):
+                    self.refuse(str(error))
+                    return
+                self.done(Dialog.DialogCode.Accepted)
+            saving(self._desk, done)
+
+        if review := self._desk.review:
+            self.buttons.setEnabled(False)
+            review.arrange(make, *details).add_done_callback(
+                lambda done: self._desk.post(lambda: finish(done))
+            )

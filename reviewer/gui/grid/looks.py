@@ -1,0 +1,137 @@
+"""How each cell of the grid reads."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from reviewer.app.grid_view import Heading
+from reviewer.gui import wording
+from reviewer.gui.file_pane import standing_of
+from reviewer.gui.icons import icon
+from reviewer.gui.rows import Tone
+from reviewer.gui.viewer.highlights import state_icon
+from reviewer.matter.table import Cell, Row
+
+_TONES: dict[str, Tone] = {
+    "accepted": "good",
+    "flagged": "bad",
+    "not read": "warning",
+    "confirmed absent": "text",
+}
+RISK_TONES: dict[str, Tone] = {"": "muted", "low": "good", "medium": "warning", "high": "bad"}
+_ICONS = {"none found": "nothing", "confirmed absent": "absent", "not read": "warning"}
+_badges: dict[tuple[str, int], QIcon] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """A line of state, above up to two lines of words."""
+
+    state: str = ""
+    words: str = ""
+    icon: QIcon | None = None
+    tone: Tone = "muted"
+    words_tone: Tone = "text"
+    aside: str = ""  # At the right of the state.
+    aside_tone: Tone = "muted"
+    foot: str = ""  # A warning, which takes the place of the second line of words.
+    alert: bool = False
+    share: float | None = None  # Drawn as a bar.
+    more: tuple[str, ...] = ()
+
+    @property
+    def spoken(self) -> str:
+        return ", ".join(filter(None, (self.state, self.aside, self.words, self.foot)))
+
+
+def look_of(row: Row, heading: Heading, working: bool) -> Look:
+    if heading.kind == "progress":
+        return _progress(row, working)
+    if heading.kind == "alerts":
+        return _alerts(row)
+    if heading.own:
+        if answer := row.answer(heading.own):
+            return Look(words=wording.excerpt(answer, 240), more=(wording.excerpt(answer, 2000),))
+        prompt = "Choose…" if heading.own.choices else "Write…"
+        return Look(words=prompt if row.file.readable else "", words_tone="muted")
+    return _clause(row, row.cell(heading.name))
+
+
+def family_of(row: Row) -> str:
+    if row.base:
+        return f"{row.relation.capitalize()} to {row.base.name}"
+    if row.amended_by:
+        return f"Has {wording.count(len(row.amended_by), 'amendment')}"
+    return f"Same as {row.file.copies[0]}" if row.file.copies else ""
+
+
+def _progress(row: Row, working: bool) -> Look:
+    picture, words, tone = standing_of(row.file, row.scope.checklist, row.scope.setting, working)
+    if row.file.state != "scanned":
+        state, _, cause = words.partition(": ")
+        return Look(state, cause, icon(picture), tone, "muted", more=(row.file.caveat,))
+    caveat = words if row.file.caveat else ""
+    counts = f"{row.decided} of {row.total} decided" if row.total else "No highlights"
+    share = None if caveat or not row.total else row.decided / row.total
+    more = (wording.reviewed(row.reviewed) if row.reviewed else "", row.file.caveat, *row.file.warnings)
+    if row.reviewed:
+        return Look("Reviewed", counts, icon("done"), "good", foot=caveat, share=share, more=more)
+    return Look("Not reviewed", counts, icon("file"), foot=caveat, share=share, more=more)
+
+
+def _alerts(row: Row) -> Look:
+    red, missing = (wording.spelled(", ".join(each)) for each in (row.red_flags, row.missing))
+    more = (red and f"Red flags: {red}.", missing and f"Expected and not found: {missing}.", row.file.caveat)
+    lacking = f"{len(row.missing)} not found" if missing else ""
+    if red:
+        flags = wording.count(len(row.red_flags), "red flag")
+        foot = missing and f"Lacks {missing}"
+        return Look(flags, red, icon("failed"), "bad", foot=foot, more=more)
+    if missing:
+        return Look(f"Expected: {lacking}", missing, icon("warning"), "warning", more=more)
+    checklist = row.scope.checklist
+    if checklist and any(row.state(clause) == "not read" for clause, role in checklist.items if role):
+        return Look("Not fully checked", icon=icon("warning"), tone="warning", more=more)
+    return Look("Nothing stands out", icon=icon("nothing"))
+
+
+def _clause(row: Row, cell: Cell) -> Look:
+    others = cell.undecided - (cell.state == "undecided") * len(cell.keys)
+    aside = f"+{others}" if others > 0 else ""
+    words, tone = cell.words, "text"
+    if not cell.keys:
+        rejected = f"{cell.rejected} rejected" if cell.rejected and cell.state == "none found" else ""
+        words, tone = ("Expected" if cell.alert else rejected), "muted"
+        if cell.state == "not read" and row.file.state == "scanned" and row.file.unread:
+            words = "None found in the part that was read"
+    if cell.state != "undecided" and others > 0:
+        aside = f"+{others} undecided"
+    more = (
+        cell.words,
+        f"{wording.count(others, 'more passage')} to decide." if others > 0 else "",
+        cell.risk and f"Rated {cell.risk} risk.",
+        wording.by_whom("Confirmed absent", cell.absent.who, cell.absent.when) if cell.absent else "",
+        f"Possibly superseded by {', '.join(row.amended_by)}." if cell.superseded else "",
+        f"The checklist marks this type as {cell.role}." if cell.role else "",
+    )
+    return Look(
+        state=cell.state.capitalize(),
+        words=words,
+        icon=icon(_ICONS[cell.state]) if cell.state in _ICONS else _badge(cell.state),
+        tone=_TONES.get(cell.state, "muted"),
+        words_tone="text" if tone == "text" else "muted",
+        aside=f"{cell.risk} risk" if cell.risk else aside,
+        aside_tone=RISK_TONES[cell.risk],
+        foot="Possibly superseded" if cell.superseded else "",
+        alert=cell.alert,
+        more=more,
+    )
+
+
+def _badge(state: str) -> QIcon:
+    palette = QApplication.palette()
+    key = state, palette.window().color().lightness()
+    if key not in _badges:
+        _badges[key] = state_icon(state, palette)  # type: ignore[arg-type]
+    return _badges[key]

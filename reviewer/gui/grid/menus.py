@@ -1,0 +1,68 @@
+"""The menus of a column and of a cell."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from reviewer.app.grid_view import ANY_FOUND, STATES, UNANSWERED, Heading
+from reviewer.gui.commands import Commands
+from reviewer.gui.deciding import saving
+from reviewer.gui.desk import Desk
+from reviewer.gui.grid.columns import ColumnEditor
+from reviewer.gui.grid.families import FamilyEditor
+from reviewer.gui.parts import literal, offer
+from reviewer.matter import setup
+
+if TYPE_CHECKING:
+    from reviewer.gui.grid.page import GridPage
+
+
+def _menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def for_heading(page: "GridPage", desk: Desk, heading: Heading) -> QMenu:
+    return _fill(_menu(page), page, desk, heading)
+
+
+def _fill(menu: QMenu, page: "GridPage", desk: Desk, heading: Heading) -> QMenu:
+    view, own, review = page.view, heading.own, desk.review
+
+    def sorter(descending: bool) -> Callable[[], None]:
+        return lambda: page.change(sort=heading.id, descending=descending)
+
+    def narrower(wanted: str) -> Callable[[], None]:
+        only = tuple((each, its) for each, its in (dict(view.only) | {heading.id: wanted}).items() if its)
+        return lambda: page.change(only=only)
+
+    for words, descending in (("Sort", False), ("Sort in Reverse", True)):
+        offer(menu, words, sorter(descending), (view.sort, view.descending) == (heading.id, descending))
+    menu.addSeparator()
+    if kinds := (*own.choices, UNANSWERED) if own else (ANY_FOUND, *STATES) * (heading.kind == "clause"):
+        for wanted in ("", *kinds):
+            words = f"Only {wanted}" if wanted else "All"
+            offer(menu, words, narrower(wanted), dict(view.only).get(heading.id, "") == wanted)
+        menu.addSeparator()
+    offer(menu, "Hide Column", lambda: page.change(hidden=view.hidden | {heading.id}))
+    if own and review:
+        offer(menu, "Change Column…", lambda: ColumnEditor(page, desk, own).open())
+        offer(menu, "Delete Column", lambda: saving(desk, review.arrange(setup.delete_column, own)))
+    return menu
+
+
+def for_cell(page: "GridPage", desk: Desk, commands: Commands) -> QMenu:
+    menu, row, heading = _menu(page), page.sheet.row, page.sheet.heading
+    if not row or not heading:
+        return menu
+    offer(menu, "Answer…" if heading.own else "Open", page.open_cell)
+    for group in ([*reversed(commands.risks.values()), commands.confirm_absent], [commands.mark_reviewed]):
+        menu.addSeparator()
+        menu.addActions([action for action in group if action.isEnabled()])
+    offer(menu, "Family…", lambda: FamilyEditor(page, desk, row.file).open())
+    menu.addSeparator()
+    _fill(menu.addMenu(literal(f"Column “{page.sheet.cells.title(heading)}”")), page, desk, heading)
+    return menu

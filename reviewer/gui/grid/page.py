@@ -1,0 +1,230 @@
+"""The Grid page: the sheet, what narrows it, and how far the whole matter has got."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QPushButton, QWidget
+
+from reviewer.app.grid_view import SHOWS, Arranged, Heading, View, arrange, headings_of
+from reviewer.gui import wording
+from reviewer.gui.answers import Answers
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.gui.grid import menus
+from reviewer.gui.grid.checklists import ChecklistChoice
+from reviewer.gui.grid.columns import ColumnChooser, ColumnEditor
+from reviewer.gui.grid.sheet import Sheet
+from reviewer.gui.parts import Line, button, choice, column, label, row, show_text
+from reviewer.matter.families import Proposal, propose_families
+from reviewer.matter.table import table_of
+
+GRID = "Grid"
+_NO_HIGHLIGHT = "none"  # A key that keeps a contract from opening on its last highlight.
+
+
+class GridPage(QWidget):
+    def __init__(self, desk: Desk, commands: Commands, answers: Answers) -> None:
+        super().__init__()
+        self._desk, self._commands, self._answers = desk, commands, answers
+        self.view = View()
+        self.busy = False  # A table is being worked out, off the window's thread.
+        self._stale = self._follow = False
+        self._review: object = None
+        self.sheet, self.checklist = Sheet(), ChecklistChoice(desk, commands)
+        self.shows = choice("Contracts to show", 20)
+        self.shows.addItem("All contracts", "")
+        for name in SHOWS:
+            self.shows.addItem(name, name)
+        self.words = QLineEdit(placeholderText="Filter by name, key fact or answer", clearButtonEnabled=True)
+        self.words.setAccessibleName(self.words.placeholderText())
+        self.families = button("Families…", commands.families.trigger)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Contracts reviewed")
+        self.bar.setFixedWidth(120)
+        self.reviewed, self.summary, self.narrowed = (
+            label(role="strong"),
+            Line("muted"),
+            label(role="warning"),
+        )
+        self.red_flags = self._link(lambda: self.change(show="Red flag found"))
+        self.missing = self._link(lambda: self.change(show="Expected clause not found"))
+        self.unread = self._link(lambda: self.change(show="Not wholly read"))
+        self.show_all = self._link(lambda: self.change(words="", show="", only=()), "Show all")
+        self._lay_out()
+        self._connect()
+
+    def _link(self, pressed: Callable[[], None], words: str = "") -> QPushButton:
+        link = button(words, pressed)
+        link.setFlat(True)
+        link.hide()
+        return link
+
+    def _lay_out(self) -> None:
+        c = self._commands
+        tools = row(
+            self.checklist,
+            self.shows,
+            self.words,
+            self.families,
+            button("Columns…", c.choose_columns.trigger),
+            button("Add a column…", c.add_column.trigger),
+        )
+        tools.setStretch(2, 1)
+        links = (self.red_flags, self.missing, self.unread, self.narrowed, self.show_all)
+        progress = row(self.reviewed, self.bar, self.summary, *links, gap=10)
+        progress.setStretch(2, 1)
+        self.reviewed.setMinimumHeight(self.show_all.sizeHint().height())
+        top = QFrame(objectName="tools")
+        top.setLayout(column(tools, progress, margins=(8, 6, 8, 6)))
+        self.setLayout(column(top, self.sheet, gap=0))
+        self.setFocusProxy(self.sheet)
+
+    def _connect(self) -> None:
+        desk, sheet = self._desk, self.sheet
+        desk.matter_changed.connect(self._recall)
+        desk.files_changed.connect(self._refresh)
+        desk.setting_changed.connect(self._refresh)
+        desk.page_changed.connect(self._arrive)
+        desk.progressed.connect(self._note_progress)
+        self.shows.activated.connect(lambda: self.change(show=self.shows.currentData()))
+        self.words.textChanged.connect(lambda words: self.change(words=words))
+        self.words.returnPressed.connect(sheet.setFocus)
+        sheet.opened.connect(self.open_cell)
+        sheet.name_clicked.connect(self.open_contract)
+        sheet.sort_asked.connect(self._sort)
+        sheet.heading_menu_asked.connect(self._heading_menu)
+        sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self, desk, self._commands).popup(at))
+        self._commands.choose_columns.triggered.connect(self._choose_columns)
+        self._commands.add_column.triggered.connect(self._add_column)
+
+    def change(self, **changes: Any) -> None:
+        view, review = replace(self.view, **changes), self._desk.review
+        if view == self.view or not review:
+            return
+        self.view = view
+        # Filters are not kept: they may quote a locked contract, and would hide some from the next reader.
+        review.remember_view(
+            grid={"sort": view.sort, "descending": view.descending, "hidden": [*view.hidden]}
+        )
+        if changes.keys() != {"hidden"}:
+            self.sheet.verticalScrollBar().setValue(0)
+        self._refresh()
+
+    def _recall(self) -> None:
+        review = self._desk.review
+        if review and review is not self._review:
+            self._review, self.busy, kept = review, False, review.view.get("grid", {})
+            self.view = View(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
+            self.sheet.show_arranged(None)
+        self._refresh()
+
+    def _arrive(self) -> None:
+        self._follow = True
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """One at a time, and then once more if anything changed meanwhile."""
+        desk, review = self._desk, self._desk.review
+        self.shows.setCurrentIndex(self.shows.findData(self.view.show))
+        if self.words.text() != self.view.words:
+            self.words.setText(self.view.words)
+        self._stale = True
+        if self.busy or not review or desk.page != GRID:
+            return
+        self.busy, self._stale = True, False
+        inputs, view = (review.files, review.card, review.setup, desk.setting), self.view
+        work = desk.aside(lambda: arrange(table_of(*inputs), view))
+        desk.when_done(work, "The grid could not be shown.", self._show, lambda: setattr(self, "busy", False))
+
+    def _show(self, arranged: Arranged) -> None:
+        self.busy = False
+        self._note_progress()
+        self.sheet.show_arranged(arranged)
+        if self._follow:  # The cursor comes to the contract that the lawyer was last in.
+            self._follow, heading, here = False, self.sheet.heading, self.sheet.currentIndex()
+            self.sheet.go_to(self._desk.file_id, heading and heading.id, (here.row(), here.column()))
+            self._count_families()
+        self._sum_up(arranged)
+        if self._stale:
+            self._refresh()
+
+    def _note_progress(self) -> None:
+        review, cells = self._desk.review, self.sheet.cells
+        if cells.working != (working := bool(review and review.progress.running)):
+            cells.working = working
+            self.sheet.viewport().update()
+            self._count_families()
+
+    def _sum_up(self, arranged: Arranged) -> None:
+        progress = arranged.table.progress
+        self.reviewed.setText(
+            f"{progress.reviewed:,} of {wording.count(progress.contracts, 'contract')} reviewed"
+        )
+        self.bar.setRange(0, max(progress.contracts, 1))
+        self.bar.setValue(progress.reviewed)
+        self.summary.setText(f"{progress.decided:,} of {wording.count(progress.total, 'highlight')} decided")
+        for link, number, words in (
+            (self.red_flags, arranged.with_red_flags, "with a red flag"),
+            (self.missing, arranged.with_missing, "without an expected clause"),
+            (self.unread, arranged.not_wholly_read, "not wholly read"),
+        ):
+            link.setText(f"{number:,} {words}")
+            link.setVisible(number > 0)
+        narrows = arranged.view.narrows
+        show_text(self.narrowed, f"Showing {len(arranged.rows):,} of {progress.contracts:,}" * narrows)
+        self.show_all.setVisible(narrows)
+
+    def _count_families(self) -> None:
+        def offer(proposals: list[Proposal]) -> None:
+            number = sum(each.link.base is not None for each in proposals)
+            self.families.setText(f"Families ({number:,} proposed)…" if number else "Families…")
+
+        if (review := self._desk.review) and self._desk.page == GRID and not self.sheet.cells.working:
+            work = self._desk.aside(propose_families, review.files, review.setup.families)
+            self._desk.when_done(work, "Families could not be proposed.", offer)
+
+    def _sort(self, heading_id: str) -> None:
+        if self.view.sort != heading_id:
+            self.change(sort=heading_id, descending=False)
+        else:
+            self.change(sort="" if self.view.descending else heading_id, descending=not self.view.descending)
+
+    def _heading_menu(self, heading: Heading, at: QPoint) -> None:
+        menus.for_heading(self, self._desk, heading).popup(at)
+
+    def open_contract(self, key: str | None = None) -> None:
+        if chosen := self.sheet.row:
+            self._desk.turn_to(DOCUMENT)
+            self._desk.set_filter(replace(self._desk.filter, clause="", state=""))
+            self._desk.show(chosen.file.id, key)
+
+    def open_cell(self) -> None:
+        chosen, heading, desk = self.sheet.row, self.sheet.heading, self._desk
+        if not chosen or not heading:
+            return
+        if heading.own and chosen.file.readable:
+            self._answers.ask(chosen.file, heading.own, self.sheet.below_cursor())
+            return
+        clause = heading.name if heading.kind == "clause" else ""
+        if heading.kind == "alerts":
+            clause = next(iter(chosen.red_flags + chosen.missing), "")
+        keys = chosen.cell(clause).keys if clause else ()
+        if keys or not clause or chosen.file.state != "scanned":
+            self.open_contract(keys[0] if keys else None)
+        else:
+            self.open_contract(_NO_HIGHLIGHT)
+            desk.choose(None)
+            desk.set_filter(replace(desk.filter, clause=clause))  # Which lists the nearest passages.
+
+    def _choose_columns(self) -> None:
+        if review := self._desk.review:
+            self._desk.turn_to(GRID)
+            headings = headings_of(table_of((), review.card, review.setup, self._desk.setting))
+            ColumnChooser(self, headings, self.view.hidden, lambda hidden: self.change(hidden=hidden)).open()
+
+    def _add_column(self) -> None:
+        self._desk.turn_to(GRID)
+        self.sheet.horizontalScrollBar().setValue(0)
+        ColumnEditor(self, self._desk).open()
