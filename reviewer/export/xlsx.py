@@ -1,4 +1,4 @@
-"""Writes an Excel workbook as a stream, which a general library does several times too slowly.
+"""Writes an Excel workbook as a stream, since a general library would take most of the time allowed.
 
 Rows carry no numbers and text sits in its cell, so rows can be made in any process and laid end to end.
 Such text is never taken for a formula.
