@@ -32,6 +32,7 @@ class GridPage(QWidget):
         self.busy = False  # A table is being worked out, off the window's thread.
         self._stale = self._follow = False
         self._review: object = None
+        self._counted: object = None  # What the proposed families were counted from.
         self.sheet, self.checklist = Sheet(), ChecklistChoice(desk, commands)
         self.shows = choice("Contracts to show", 20)
         self.shows.addItem("All contracts", "")
@@ -140,13 +141,12 @@ class GridPage(QWidget):
 
     def _show(self, arranged: Arranged) -> None:
         self.busy = False
-        self._note_progress()
         self.sheet.show_arranged(arranged)
         if self._follow:  # The cursor comes to the contract that the lawyer was last in.
             self._follow, heading, here = False, self.sheet.heading, self.sheet.currentIndex()
             self.sheet.go_to(self._desk.file_id, heading and heading.id, (here.row(), here.column()))
-            self._count_families()
         self._sum_up(arranged)
+        self._count_families()
         if self._stale:
             self._refresh()
 
@@ -154,8 +154,7 @@ class GridPage(QWidget):
         review, cells = self._desk.review, self.sheet.cells
         if cells.working != (working := bool(review and review.progress.running)):
             cells.working = working
-            self.sheet.viewport().update()
-            self._count_families()
+            self._refresh()
 
     def _sum_up(self, arranged: Arranged) -> None:
         progress = arranged.table.progress
@@ -181,7 +180,12 @@ class GridPage(QWidget):
             number = sum(each.link.base is not None for each in proposals)
             self.families.setText(f"Families ({number:,} proposed)…" if number else "Families…")
 
-        if (review := self._desk.review) and self._desk.page == GRID and not self.sheet.cells.working:
+        review = self._desk.review
+        if not review or review.progress.running:
+            return
+        grounds = review.setup.families, [(file.document, file.model) for file in review.files]
+        if grounds != self._counted:
+            self._counted = grounds
             work = self._desk.aside(propose_families, review.files, review.setup.families)
             self._desk.when_done(work, "Families could not be proposed.", offer)
 

@@ -1,0 +1,116 @@
+"""The real window on a matter of 2,000 contracts, beside one of 20.
+
+python benchmarks/matter.py
+
+Each time runs from the lawyer's action until its result has been painted, and is the median of three starts
+of the application. A stall is the longest gap between the beats of a 2 ms timer meanwhile, in the worst
+start. It uses the screen if there is one, and otherwise draws into memory. See made_matter.py for the matter.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from window import Watch, after
+
+SIZES = (20, 2000)
+STARTS = 3
+LIMIT = 0.5  # Seconds.
+
+
+def use(matter: Path) -> dict[str, tuple[float, float]]:
+    """Each action's seconds, and its longest stall in milliseconds."""
+    from PySide6.QtWidgets import QApplication
+
+    from reviewer.gui.grid.page import GRID
+    from reviewer.gui.main import open_window
+    from reviewer.matter import edits, setup
+
+    application = QApplication([])
+    window = open_window(application, [])
+    window.resize(1366, 736)
+    desk, grid, watch, figures = window.desk, window.grid, Watch(), {}
+    cells, slider = grid.sheet.cells, window.top_bar.recall.slider
+    watch.longest_stall(lambda: desk.review)
+    watch.longest_stall(after(1))
+
+    def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
+        began, steps = time.perf_counter(), [action]
+        stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
+        window.repaint()
+        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(1)))
+
+    def in_grid(name: str, action: Callable[[], object]) -> None:
+        before = cells.arranged
+        measure(name, action, lambda: cells.arranged is not before and not grid.busy)
+
+    measure(
+        "Open the matter",
+        lambda: window.opening.open_paths([matter]),
+        lambda: desk.review.path == matter and desk.listing,
+    )
+    assert not desk.review.unfinished, "The matter was made for another model."
+    measure("Move the slider, in a contract", lambda: slider.setValue(95), lambda: desk.setting == 95)
+    in_grid("Open the grid", lambda: desk.turn_to(GRID))
+    in_grid("Move the slider, in the grid", lambda: slider.setValue(85))
+    in_grid("Sort by a key fact", lambda: grid.change(sort="clause/Expiration Date"))
+    in_grid("Choose a checklist", lambda: desk.review.arrange(setup.choose_checklist, "M&A diligence"))
+    in_grid("Move the slider, sorted and with the checklist", lambda: slider.setValue(92))
+    in_grid("Mark a contract reviewed", lambda: desk.review.edit(2, edits.mark_reviewed, 92))
+    in_grid("Filter by words", lambda: grid.words.setText("inc"))
+    in_grid("Clear the filter", grid.words.clear)
+
+    bar, settings = grid.sheet.verticalScrollBar(), list(range(slider.minimum(), slider.maximum() + 1))
+
+    def drag() -> None:
+        settings.insert(0, settings.pop())
+        slider.setValue(settings[0])
+
+    def scroll() -> None:
+        bar.setValue((bar.value() + max(bar.maximum() // 200, 40)) % (bar.maximum() + 1))
+
+    figures["Drag the slider for 3 s"] = 0, watch.longest_stall(after(3), drag)
+    figures["Scroll the grid for 3 s"] = 0, watch.longest_stall(after(3), scroll)
+    window.close()
+    return figures
+
+
+def launch(matter: Path) -> dict[str, list[float]]:
+    with TemporaryDirectory() as home:
+        environment = os.environ | {"REVIEWER_HOME": home}
+        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        command = [sys.executable, __file__, shutil.copy(matter, Path(home).resolve())]
+        return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def main() -> int:
+    from made_matter import made_matter
+
+    small, large = ([launch(made_matter(size)) for _ in range(STARTS)] for size in SIZES)
+    print(
+        f"| Action | {SIZES[0]} contracts | {SIZES[1]:,} contracts | Ratio | Longest stall, of {SIZES[1]:,} |"
+    )
+    print("|---" * 5 + "|")
+    slowest = 0.0
+    for action in large[0]:
+        few, many = (median(run[action][0] for run in runs) for runs in (small, large))
+        times = f"{few:.2f} s | {many:.2f} s | {many / few:.1f}" if few else " | |"
+        print(f"| {action} | {times} | {max(run[action][1] for run in large):.0f} ms |")
+        slowest = max(slowest, many)
+    print(f"\nThe slowest takes {slowest:.2f} s. The limit is {LIMIT} s.")
+    return slowest > LIMIT
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print(json.dumps(use(Path(sys.argv[1]))))
+    else:
+        sys.exit(main())

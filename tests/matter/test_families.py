@@ -1,0 +1,61 @@
+from reviewer.cascade.facts import fact_value
+from reviewer.cascade.findings import Finding, Scan
+from reviewer.documents.document import Document
+from reviewer.matter.families import propose_families
+from reviewer.matter.files import About
+from reviewer.matter.setup import Link
+
+ACME, BOLT, CRANE = "Acme Tools, Inc.", "Bolt & Sons Ltd", "Crane Haulage LLC"
+
+
+def add(matter, title, one, other, date, recital="", name=""):
+    text = (
+        f"Exhibit 10.4\n\n{title}\n\nThis is made on {date} between {one} (Supplier) and {other}. {recital}"
+    )
+    facts = [
+        ("Document Name", title),
+        ("Agreement Date", date),
+        *(("Parties", p) for p in (one, other, "Supplier")),
+    ]
+    findings = [
+        Finding(clause, at := text.index(words), at + len(words), 0.9, 50, fact_value(clause, words))
+        for clause, words in facts
+    ]
+    number = len(matter.files)
+    [file] = matter.add([About(name or f"scan{number}.pdf", f"/{number}")])
+    matter.link(file, str(file))
+    matter.keep_scan(matter.keep_text(str(file), Document("txt", text)), "model", Scan(tuple(findings)))
+    return file
+
+
+def proposed(matter, settled=None):
+    return {each.file.id: each.link for each in propose_families(matter.files.values(), settled or {})}
+
+
+def test_an_amendment_finds_its_base_among_other_agreements_of_the_same_company(matter):
+    supply = add(matter, "Supply Agreement", ACME, BOLT, "March 3, 2019")
+    lease = add(matter, "Equipment Lease", ACME, BOLT, "May 1, 2018")
+    haulage = add(matter, "Supply Agreement", ACME, CRANE, "June 9, 2017")
+    by_date = add(
+        matter, "AMENDMENT NO. 1", "ACME TOOLS INC", BOLT, "May 5, 2020", "Its date was 1 May 2018."
+    )
+    by_title = add(matter, "First Amendment to Supply Agreement", BOLT, ACME, "July 4, 2021")
+    work = add(matter, "Statement of Work 2", ACME, CRANE, "July 4, 2021")
+    named = add(matter, "Letter", ACME, CRANE, "July 5, 2021", name="Crane_amendment_2.pdf")
+    assert proposed(matter) == {
+        by_date: Link(lease, "amendment"),
+        by_title: Link(supply, "amendment"),
+        work: Link(haulage, "schedule"),
+        named: Link(haulage, "amendment"),
+    }
+    settled = {by_date: Link(), by_title: Link(lease, "schedule"), work: Link(999, "schedule")}
+    assert set(proposed(matter, settled)) == {work, named}
+
+
+def test_no_base_is_guessed_from_a_tie_a_single_party_or_a_later_date(matter):
+    add(matter, "Supply Agreement", ACME, BOLT, "March 3, 2019")
+    add(matter, "Equipment Lease", ACME, BOLT, "May 1, 2018")
+    tie = add(matter, "Amendment", ACME, BOLT, "May 5, 2020")
+    stranger = add(matter, "Amendment to Supply Agreement", ACME, CRANE, "May 5, 2020")
+    early = add(matter, "Amendment to Supply Agreement", ACME, BOLT, "May 5, 2010")
+    assert proposed(matter) == dict.fromkeys((tie, stranger, early), Link(None, "amendment"))
