@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from reviewer.app.contract import Contract
 from reviewer.documents.document import Document
+from reviewer.matter.database import MatterDamaged
 from reviewer.matter.files import FileEntry
 
 
@@ -63,10 +64,28 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Damaged:
+    """Follows the Notice that a matter is damaged, so that its last good backup can be offered."""
+
+    damage: MatterDamaged
+
+
+@dataclass(frozen=True)
 class Crashed:
     """A bug in background work."""
 
     error: BaseException
 
 
-Event = FilesChanged | Glimpsed | Shown | Progress | UndoChanged | ModelsChanged | Taught | Notice | Crashed
+Event = (
+    FilesChanged
+    | Glimpsed
+    | Shown
+    | Progress
+    | UndoChanged
+    | ModelsChanged
+    | Taught
+    | Notice
+    | Damaged
+    | Crashed
+)

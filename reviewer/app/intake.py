@@ -21,7 +21,7 @@ from reviewer.documents.sources import Source
 from reviewer.errors import Cancelled, UserError
 from reviewer.matter.documents import Reviewed, waits_for_ocr
 from reviewer.matter.files import FileEntry
-from reviewer.matter.matter import Removed
+from reviewer.matter.matter import Matter, Removed
 
 _READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
 
@@ -57,16 +57,23 @@ class Intake:
     def original(self, file_id: int) -> Original:
         """Reads the file from its place, and notices if it is no longer the one that was reviewed."""
         file = self._keeper.matter.file(file_id)
-        if file.earlier:
-            return Original(file.document, absence="It has changed since this version was reviewed.")
         try:
             data = Source.parse(file.source).read_bytes()
         except Unreadable as error:
             return Original(file.document, absence=str(error))
         digest = hashlib.sha256(data).hexdigest()
-        if kept := self._keeper.do(lambda matter: matter.link(file_id, digest)):
+        if file.earlier and digest != file.document:
+            return Original(file.document, absence="It has changed since this version was reviewed.")
+
+        def link(matter: Matter) -> FileEntry | None:
+            if matter.file(file_id).source != file.source:  # A new draft has taken its place meanwhile.
+                raise Removed
+            return matter.link(file_id, digest)
+
+        if kept := self._keeper.do(link):
             message = (
-                f"{file.name} has changed since it was reviewed. Your decisions are kept in {kept.name}."
+                f"{file.name} has changed since it was reviewed. Your decisions carry over to its unchanged "
+                f"clauses, and all of them are kept in {kept.name}."
             )
             self._tell(Notice(message))
         return Original(digest, data)

@@ -53,9 +53,17 @@ def recent_matters() -> list[Recent]:
 def note_use(matter: Recent) -> None:
     """The list is a convenience: not being able to write it is no reason to stop a review."""
     with suppress(UserError):
-        matters = [matter, *(each for each in _listed() if each.path != matter.path)]
-        with replacing(data_folder() / "recent.json") as file:
-            json.dump([(str(each.path), each.name, each.untitled) for each in matters], file)
+        _relist(matter.path, matter)
+
+
+def forget(matter: Path) -> None:
+    _relist(matter)
+
+
+def _relist(without: Path, *first: Recent) -> None:
+    matters = [*first, *(each for each in _listed() if each.path != without)]
+    with replacing(data_folder() / "recent.json") as file:
+        json.dump([(str(each.path), each.name, each.untitled) for each in matters], file)
 
 
 def matter_for(paths: Sequence[Path]) -> Path | None:

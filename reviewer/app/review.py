@@ -9,17 +9,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from reviewer import shipped
 from reviewer.app import matters
-from reviewer.app.events import Crashed, Event, FilesChanged, Notice, Progress, UndoChanged
+from reviewer.app.chronicle import Chronicle, chronicle
+from reviewer.app.comparing import Comparing
+from reviewer.app.events import Crashed, Damaged, Event, FilesChanged, Notice, Progress, UndoChanged
 from reviewer.app.intake import Intake
 from reviewer.app.keeper import Keeper
 from reviewer.app.models import Models
 from reviewer.app.pipeline import Pipeline
+from reviewer.app.safekeeping import BackingUp
 from reviewer.app.screen import Screen
+from reviewer.app.searching import Searching
+from reviewer.app.versions import Versions
 from reviewer.cascade.card import Card
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import Cancelled, UserError
 from reviewer.matter import edits
+from reviewer.matter.backups import backup_folder, journal_of
+from reviewer.matter.database import MatterDamaged
 from reviewer.matter.decisions import State
 from reviewer.matter.files import About, FileEntry
 from reviewer.matter.history import Entry
@@ -46,15 +53,12 @@ def open_review(
     thread = ThreadPoolExecutor(1, "matter")
 
     def open_it() -> Review:
-        pipeline, notice = Pipeline(model), ""
-        if path:
-            matter = Matter(matters.absolute(path), create)
-        else:
-            matter, notice = _default_matter(paths)
+        pipeline, news = Pipeline(model), list[Event]()
+        matter = Matter(matters.absolute(path), create) if path else _default_matter(paths, news)
         try:
             if "name" not in matter.settings():
                 matter.remember({"name": name or matters.untitled_name(), "untitled": not name})
-            return Review(Keeper(matter, thread), listener, pipeline, notice)
+            return Review(Keeper(matter, thread), listener, pipeline, news)
         except BaseException:
             matter.close()
             raise
@@ -62,18 +66,19 @@ def open_review(
     return thread.submit(open_it)
 
 
-def _default_matter(paths: Sequence[Path]) -> tuple[Matter, str]:
-    notice = ""
+def _default_matter(paths: Sequence[Path], news: list[Event]) -> Matter:
     if last := matters.matter_for(paths):
         try:
-            return Matter(last), notice
+            return Matter(last)
         except UserError as error:
-            notice = f"{error} A new matter has been started in this window."
-    return Matter(matters.new_matter_path(), create=True), notice
+            news.append(Notice(f"{error} A new matter has been started in this window."))
+            if isinstance(error, MatterDamaged):
+                news.append(Damaged(error))
+    return Matter(matters.new_matter_path(), create=True)
 
 
 class Review:
-    def __init__(self, keeper: Keeper, listener: Listener, pipeline: Pipeline, notice: str) -> None:
+    def __init__(self, keeper: Keeper, listener: Listener, pipeline: Pipeline, news: list[Event]) -> None:
         """Runs on the matter's thread."""
         matter, settings = keeper.matter, keeper.matter.settings()
         self.path = matter.path
@@ -82,12 +87,17 @@ class Review:
         self.setting: int = settings.get("setting", DEFAULT_RECALL)
         self.view: dict[str, Any] = settings.get("view", {})  # Whatever else the window wants back.
         self.undo_label, self.redo_label = matter.step_labels()
-        self._keeper, self._listener, self._notice = keeper, listener, notice
+        self._keeper, self._listener, self._news = keeper, listener, news
         self._pipeline = pipeline
         self._intake = Intake(keeper, self._pipeline, self._tell)
         self.models = Models(keeper, self._intake, self._tell, self._models_changed)
         self._finder = ThreadPoolExecutor(1, "add")
         self._opener = ThreadPoolExecutor(1, "show")
+        self._helper = ThreadPoolExecutor(3, "across")
+        self.compare = Comparing(keeper, self._helper, self._change)
+        self.search = Searching(keeper, self._helper)
+        self.versions = Versions(keeper, self._helper, self._intake, self._change, self._show_again)
+        self.backing_up = BackingUp(keeper, self._tell)
         self._screen = Screen(keeper, self._intake, self._tell, self.show)
         self._screen.current = settings["current"] if settings.get("current") in matter.files else None
         self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
@@ -98,8 +108,9 @@ class Review:
 
     def start(self) -> None:
         """Takes up the files that were left unfinished."""
-        if self._notice:
-            self._tell(Notice(self._notice))
+        for event in self._news:
+            self._tell(event)
+        self.backing_up.start()
         self.models.start()
         self._watch(self._opener.submit(self._pipeline.warm_up, 1))
         self._intake.jobs.put_first(self.current)
@@ -108,10 +119,12 @@ class Review:
     def close(self) -> None:
         """Every change asked for before is saved, and nothing more is told."""
         self._closed = True
+        self.backing_up.close()
         self._intake.jobs.close()
         self.models.close()
         self._pipeline.close()
         self._keeper.close()
+        self._helper.shutdown(wait=False)
         for helper in (self._finder, self._opener):
             helper.shutdown(wait=False, cancel_futures=True)
 
@@ -133,6 +146,15 @@ class Review:
     def file(self, file_id: int) -> FileEntry | None:
         return self._keeper.matter.files.get(file_id)
 
+    def earlier_versions(self, file_id: int) -> list[FileEntry]:
+        """They are removed along with the file."""
+        return self._keeper.matter.earlier_versions(file_id)
+
+    def earlier_draft(self, file_id: int) -> FileEntry | None:
+        file = self.file(file_id)
+        earlier = file and self._keeper.matter.follows.get(file.document or "")
+        return next((each for each in self.files if each.document == earlier), None) if earlier else None
+
     def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
         """With `show`, the first that can be read becomes current, and is read before the rest start."""
         return self._finder.submit(self._add, [matters.absolute(path) for path in paths], show=show)
@@ -143,7 +165,10 @@ class Review:
             if self._closed:
                 raise Cancelled
             source, problem = (each.source, each.reason) if isinstance(each, Skipped) else (each, "")
-            if str(source).startswith(only) and source.path not in (self.path, Path(f"{self.path}-journal")):
+            ours = source.path in (self.path, journal_of(self.path)) or source.path.parent == backup_folder(
+                self.path
+            )
+            if str(source).startswith(only) and not ours:
                 found.append(About(source.name, str(source), problem))
         if not found:
             raise UserError("There are no files there to review.")
@@ -239,6 +264,10 @@ class Review:
         if not self._closed:
             self._watch(self._opener.submit(self._screen.open, file_id))
 
+    def _show_again(self, file_id: int) -> None:
+        if file_id == self.current:
+            self.show(file_id)
+
     def set_setting(self, setting: int) -> None:
         self.setting = setting
         self._remember({"setting": setting})
@@ -295,6 +324,9 @@ class Review:
 
     def redo(self) -> "Future[Change | None]":
         return self._change(lambda matter: matter.step(back=False, prefer=self.current))
+
+    def chronicle(self, file_id: int | None = None) -> "Future[Chronicle]":
+        return chronicle(self._keeper, file_id)
 
     def history(self, file_id: int) -> "Future[list[Entry]]":
         return self._keeper.ask(lambda matter: matter.history(file_id))

@@ -27,7 +27,8 @@ class ClauseCard(QFrame):
             self.description, self.value, self.cautions, self.note, self.others, self.signed, self.measured,
         )  # fmt: skip
         body = QWidget()
-        body.setLayout(column(*self._lines, STRETCH, gap=4))
+        self.body = column(*self._lines, STRETCH, gap=4)
+        body.setLayout(self.body)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(body)
         scroller.setFrameShape(QFrame.Shape.NoFrame)

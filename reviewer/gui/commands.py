@@ -20,6 +20,9 @@ class Commands:
         self.export = make("E&xport…", "Ctrl+E", "Write a workbook, a report or annotated copies")
         self.retry = make("&Try This File Again")
         self.remove = make("Remo&ve This File…")
+        self.new_draft = make("Replace with a New &Draft…", "", "Carry the decisions over to a later version")
+        self.draft_changes = make("Changes from the Ear&lier Draft…")
+        self.relink = make("Locate the Ori&ginal…", "", "Say where a moved or renamed file is now")
         self.stop = make("&Cancel Reading", "Ctrl+.")
         self.resume = make("R&esume Reading", "Ctrl+R")
         self.quit = make("&Quit", "Ctrl+Q")
@@ -58,6 +61,11 @@ class Commands:
         self.families = make("&Families…", "", "Group amendments and schedules under their agreements")
         self.choose_columns = make("C&hoose Columns…")
         self.add_column = make("&Add a Column of Your Own…")
+
+        self.search = make("&Search the Matter…", "Ctrl+Shift+F", "Find words in every contract")
+        self.find_like = make("Find Passages &Like This", "L", "Find similar wording in every contract")
+        self.history = make("H&istory…", "Ctrl+Shift+H", "Every decision, with who made it and when")
+        self.destroy = make("&Destroy Matter…", "", "Delete the matter, its backups and its models for good")
 
         self.next = make("&Next Highlight", "J")
         self.previous = make("&Previous Highlight", "K")
@@ -100,6 +108,7 @@ class Commands:
             "&File": [
                 [self.open, self.open_folder],
                 [self.new_matter, self.open_matter, recent, self.rename_matter, self.locate_matter],
+                [self.new_draft, self.draft_changes, self.relink],
                 [self.retry, self.remove],
                 [self.stop, self.resume],
                 [self.export],
@@ -109,6 +118,7 @@ class Commands:
                 [self.undo, self.redo],
                 [page.copy, page.select_with_keys],
                 [page.find, page.find_next, page.find_previous],
+                [self.search, self.find_like],
             ],
             "&Clause": [
                 decisions,
@@ -121,6 +131,8 @@ class Commands:
                 [self.mark_reviewed],
                 [self.checklists, self.families],
                 [self.choose_columns, self.add_column],
+                [self.history],
+                [self.destroy],
             ],
             "&Go": [
                 [self.next, self.previous, self.next_undecided, self.previous_undecided],
@@ -140,8 +152,10 @@ class Commands:
         self._bar = {title: self._menu(title, groups) for title, groups in self.menus.items()}
         for menu in self._bar.values():
             self._window.menuBar().addMenu(menu)
-        self.highlight_menu = self._menu("Clause", [decisions, changes, risks, [self.confirm_absent]])
-        self.file_menu = self._menu("File", [[self.retry, self.remove]])
+        self.highlight_menu = self._menu(
+            "Clause", [decisions, changes, risks, [self.confirm_absent, self.find_like]]
+        )
+        self.file_menu = self._menu("File", [[self.new_draft, self.relink], [self.retry, self.remove]])
 
     def add_page(self, action: QAction) -> None:
         pages, menu = self.menus["&View"][0], self._bar["&View"]

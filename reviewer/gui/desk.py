@@ -23,6 +23,7 @@ from reviewer.cascade.card import ClauseType
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import Cancelled, UserError
 from reviewer.gui.entries import Filter
+from reviewer.matter.database import MatterDamaged
 from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight
 
@@ -48,6 +49,7 @@ class Desk(QObject):
     said = Signal(str)  # A passing word for the status bar.
     noticed = Signal(str)  # Trouble in the background.
     refused = Signal(str, str)  # What was not done, and why.
+    damaged = Signal(str, object)  # What was not done, unless that has been said, and the MatterDamaged.
     crashed = Signal(object)
     _posted = Signal()
 
@@ -102,7 +104,9 @@ class Desk(QObject):
                 if then and wanted:
                     then(future.result())
                 return
-            if isinstance(error, UserError):
+            if isinstance(error, MatterDamaged):
+                self.damaged.emit(failure, error)
+            elif isinstance(error, UserError):
                 self.refused.emit(failure, str(error))
             elif not isinstance(error, Cancelled):
                 self.crashed.emit(error)
@@ -162,6 +166,12 @@ class Desk(QObject):
         self.opening = None
         self._let_go()
         self._inbox.clear()
+
+    def put_away(self) -> None:
+        """Closes the matter, and leaves the window open with none."""
+        self._let_go()
+        for signal in (self.matter_changed, self.files_changed, self.undo_changed, self.progressed):
+            signal.emit()
 
     def _let_go(self) -> None:
         self._source, self._prepared = object(), None
@@ -273,5 +283,7 @@ class Desk(QObject):
                 self.undo_changed.emit()
             case events.Notice():
                 self.noticed.emit(event.message)
+            case events.Damaged():
+                self.damaged.emit("", event.damage)
             case events.Crashed():
                 self.crashed.emit(event.error)

@@ -55,11 +55,12 @@ def tell(parent: QWidget | None, heading: str, text: str) -> QMessageBox:
     return box
 
 
-def confirm(parent: QWidget, question: str, text: str, verb: str, then: Callable[[], object]) -> None:
+def confirm(parent: QWidget, question: str, text: str, verb: str, then: Callable[[], object]) -> QMessageBox:
     box = _message(parent, QMessageBox.Icon.Question, question, text)
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.open()
+    return box
 
 
 def ask_line(

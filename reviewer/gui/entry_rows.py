@@ -99,6 +99,7 @@ def _highlight_row(entry: Entry, contract: Contract, listing: Listing) -> Row:
     place, quote = wording.place(contract.document, first), wording.excerpt(first.quote, 300)
     marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
     marks += [f"{first.risk} risk"] * bool(first.risk)
+    marks += ["changed"] * (first.redrafted and first.state == "undecided")
     marks += ["note"] * any(each.note for each in entry.highlights)
     if entry.kind == "passage":
         types = ", ".join(wording.spelled(each.clause) for each in entry.highlights)

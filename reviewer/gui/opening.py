@@ -1,5 +1,6 @@
 """Getting files and matters in and out: the File menu, drops, and paths from the command line."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from reviewer.gui import dialogs
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.parts import literal, tooltip
+from reviewer.gui.wording import count
 
 _Mode = QFileDialog.FileMode
 
@@ -47,7 +49,7 @@ class Opening(QObject):
 
     def _enable(self) -> None:
         c, file = self._commands, self._desk.file
-        for action in (c.rename_matter, c.locate_matter, c.accuracy):
+        for action in (c.rename_matter, c.locate_matter, c.accuracy, c.history):
             action.setEnabled(self._desk.review is not None)
         c.remove.setEnabled(file is not None)
         c.retry.setEnabled(file is not None and (bool(file.problem) or file.unread))
@@ -73,6 +75,9 @@ class Opening(QObject):
             add()
         else:
             desk.open_matter(partial(self._open_review, None, paths=files), add)
+
+    def start_afresh(self, then: Callable[[], object]) -> None:
+        self._desk.open_matter(partial(self._open_review, new_matter_path(), create=True), then)
 
     def _ask_new(self) -> None:
         def create(name: str) -> None:
@@ -109,7 +114,14 @@ class Opening(QObject):
         if file.copies:
             loss = f"Its decisions stay with {file.copies[0]}, which is the same file."
         else:
-            loss = "Its decisions and notes are removed with it. This cannot be undone."
+            earlier = len(review.earlier_versions(file.id))
+            also = f", with those of {count(earlier, 'earlier version')}," * bool(earlier)
+            loss = (
+                f"Its text, decisions, notes and history{also} are erased from the matter and its search "
+                "index. The matter's backups, and any damaged copy kept with them, are deleted and a new "
+                "backup is made. This cannot be undone."
+            )
+            loss = loss if file.document else "It was never read, so the matter holds only its name."
         dialogs.confirm(
             self._window,
             f"Remove {file.name} from this matter?",

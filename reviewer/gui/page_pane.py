@@ -7,7 +7,8 @@ from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.decision_bar import DecisionBar
 from reviewer.gui.desk import Desk
-from reviewer.gui.parts import Banner, column
+from reviewer.gui.drafts import Drafts
+from reviewer.gui.parts import Banner, button, column
 from reviewer.gui.selecting import Selecting
 from reviewer.gui.unopened import Unopened
 from reviewer.gui.viewer.highlights import Highlight as Painted
@@ -29,12 +30,14 @@ class PagePane(QWidget):
         self._original: bytes | None = None
         self._painted: dict[str, tuple[Highlight, Painted]] = {}  # There can be thousands, and few change.
         self._beyond: str | None = None  # A candidate from below the slider, painted while it is current.
-        self.notice, self.selecting = Banner(), Selecting(desk, commands, view)
+        self._locate = button("Locate…", commands.relink.trigger)
+        self.notice, self.selecting = Banner(self._locate), Selecting(desk, commands, view)
+        self.drafts = Drafts(desk, commands, view)
         self.unopened, self.bar = Unopened(desk, commands), DecisionBar(desk, commands)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.unopened)
         self._stack.addWidget(view)
-        self.setLayout(column(self.notice, self.selecting, self._stack, gap=0))
+        self.setLayout(column(self.notice, self.drafts, self.selecting, self._stack, gap=0))
         view.set_action_bar(self.bar)
 
         desk.contract_changed.connect(self._show_contract)
@@ -61,6 +64,7 @@ class PagePane(QWidget):
             view.update_document(contract.document)
         notices = [contract.notice, "" if contract.file.english else NOT_ENGLISH] if contract else []
         self.notice.say(" ".join(filter(None, notices)))
+        self._locate.setVisible(bool(contract and contract.notice))
         view.commands.find.setEnabled(contract is not None)
         self._bring_forward(view if contract else self.unopened)
 

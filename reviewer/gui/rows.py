@@ -77,7 +77,10 @@ class _Painter(QStyledItemDelegate):
         self._rows = view.rows
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, theme = self._rows.describe(index.row()), colours()
+        self.paint_row(painter, option, self._rows.describe(index.row()))
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, row: Row) -> None:
+        theme = colours()
         box: QRect = option.rect
         painter.save()
         if row.caption:

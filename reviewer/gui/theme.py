@@ -95,6 +95,8 @@ QTabWidget::pane {{ border: 0; border-top: 1px solid {c.line}; }}
 QTabBar::tab {{ border: 0; border-bottom: 2px solid transparent; padding: 7px 12px; color: {c.muted}; }}
 QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #banner {{ background: {c.warning_fill}; border-bottom: 1px solid {c.line}; }}
+#paper {{ border: 1px solid {c.line}; }}
+#paper QLabel {{ background: {c.base}; }}
 #prompt {{ background: {c.chosen}; border-bottom: 1px solid {c.line}; }}
 #bar {{ background: {c.window}; border: 1px solid {c.muted}; border-radius: 7px; }}
 #bar QPushButton, #card QPushButton {{ padding: 3px 8px; }}

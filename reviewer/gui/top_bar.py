@@ -8,11 +8,10 @@ from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.icons import icon
 from reviewer.gui.recall_slider import RecallSlider
-from reviewer.gui.viewer.view import DocumentView
 
 
 class TopBar(QToolBar):
-    def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
+    def __init__(self, desk: Desk, commands: Commands) -> None:
         super().__init__("Commands")
         self._icons: list[tuple[QAction, str]] = []
         self.setMovable(False)
@@ -25,7 +24,7 @@ class TopBar(QToolBar):
         self._offer(commands.redo, "Redo", "redo")
         self.addWidget(self.recall)
         self._offer(commands.mark, "Mark a clause", "mark")
-        self._offer(view.commands.find, "Search", "search")
+        self._offer(commands.search, "Search", "search")
         self._offer(commands.shortcuts, "Keys", "keys")
 
     def _offer(self, action: QAction, words: str, picture: str) -> None:

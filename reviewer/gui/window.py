@@ -19,6 +19,7 @@ from reviewer.gui import dialogs, help
 from reviewer.gui.answers import Answers
 from reviewer.gui.clause_pane import ClausePane
 from reviewer.gui.commands import Commands
+from reviewer.gui.compare_page import ComparePage
 from reviewer.gui.concluding import Concluding
 from reviewer.gui.contract_bar import ContractBar
 from reviewer.gui.crashes import CrashReporter
@@ -27,17 +28,22 @@ from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.exporting import Exporting
 from reviewer.gui.file_pane import FilePane
 from reviewer.gui.grid.page import GRID, GridPage
+from reviewer.gui.history_view import HistoryView
 from reviewer.gui.icons import application_icon
 from reviewer.gui.opening import Opening
 from reviewer.gui.page_pane import PagePane
 from reviewer.gui.pages import Pages
 from reviewer.gui.parts import Banner, button, column
+from reviewer.gui.safekeeping import Safekeeping
+from reviewer.gui.search_pane import SearchPane
 from reviewer.gui.status import Status
 from reviewer.gui.top_bar import TopBar
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.welcome import Welcome
 from reviewer.shipped import CLAUSE_MODEL
+
+_SEARCH_WIDTH = 340
 
 
 class MainWindow(QMainWindow):
@@ -58,7 +64,7 @@ class MainWindow(QMainWindow):
         self.exporting = Exporting(self, desk, commands)
 
         self.pages = Pages(desk, commands)
-        self.top_bar = TopBar(desk, commands, self.view)
+        self.top_bar = TopBar(desk, commands)
         self.status = Status(desk, commands, self.pages.switch)
         self.welcome, self.files = Welcome(desk, commands), FilePane(desk, commands)
         self.outline = Outline(self.view)
@@ -67,16 +73,21 @@ class MainWindow(QMainWindow):
         self.page = PagePane(desk, commands, self.view)
         self.clauses = ClausePane(desk, commands, self.contract_bar)
         self._concluding = Concluding(self, desk, commands, self.clauses.list, self.grid.sheet)
+        self.clauses.card.body.insertWidget(0, self.page.drafts.note)
+        self.search, self.compare = SearchPane(desk, commands, self.view), ComparePage(desk)
+        self._safekeeping = Safekeeping(self, desk, commands, self.opening)
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
+        self._borrowed = 0  # The width that the search has taken from the page.
         self._lay_out()
         self._connect()
         self._restore()
 
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Files or outline")
+        self.tabs.tabBar().setAccessibleName("Files, outline or search")
         self.tabs.addTab(self.files, "Matter")
         self.tabs.addTab(self.outline, "Outline")
+        self.tabs.addTab(self.search, "Search")
         self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         for pane in (self.tabs, self.page, self.clauses):
             self.panes.addWidget(pane)
@@ -84,6 +95,7 @@ class MainWindow(QMainWindow):
         self.panes.setFocusProxy(self.clauses)
         self.pages.add(DOCUMENT, self.panes)
         self.pages.add(GRID, self.grid)
+        self.pages.add("Compare", self.compare)
         self.screens = QStackedWidget()
         for screen in (QWidget(), self.welcome, self.pages):  # Blank until it is known which is wanted.
             self.screens.addWidget(screen)
@@ -109,6 +121,10 @@ class MainWindow(QMainWindow):
         self.files.entered.connect(self._focus_contract)
         for action in (c.next_pane, c.outline, c.by_page, self.view.commands.find):
             action.triggered.connect(lambda: desk.turn_to(DOCUMENT))
+        self.search.wanted.connect(lambda: desk.turn_to(DOCUMENT))
+        self.search.wanted.connect(lambda: self.tabs.setCurrentWidget(self.search))
+        self.tabs.currentChanged.connect(self._make_room)
+        c.history.triggered.connect(lambda: HistoryView(self, desk).open())
         c.quit.triggered.connect(self.close)
         c.next_pane.triggered.connect(self._focus_next_pane)
         c.outline.triggered.connect(self._turn_outline)
@@ -168,6 +184,15 @@ class MainWindow(QMainWindow):
         )
         panes[(here + 1) % len(panes)].setFocus()
 
+    def _make_room(self) -> None:
+        """Search results need a wider pane than names do."""
+        searching = self.tabs.currentWidget() is self.search
+        left, middle, right = self.panes.sizes()
+        extra = max(_SEARCH_WIDTH - left, 0) if searching else -self._borrowed
+        self._borrowed = max(extra, 0)
+        if extra:
+            self.panes.setSizes([left + extra, middle - extra, right])
+
     def _turn_outline(self) -> None:
         opening = self.tabs.currentWidget() is not self.outline
         self.tabs.setCurrentWidget(self.outline if opening else self.files)
@@ -198,6 +223,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         saved = self._settings
+        if self.tabs.currentWidget() is self.search:  # A search is not kept.
+            self.tabs.setCurrentWidget(self.files)
         saved.setValue("geometry", self.saveGeometry())
         if self.screens.currentWidget() is self.pages:
             saved.setValue("panes", self.panes.saveState())

@@ -61,8 +61,7 @@ def signed(highlight: Highlight) -> str:
 
 
 def by_whom(verb: str, who: str, when: str) -> str:
-    time = datetime.fromisoformat(when).astimezone()
-    return f"{verb} by {who} on {time.day} {time:%B %Y} at {time:%H:%M}."
+    return f"{verb} by {who} on {moment(when)}."
 
 
 def reviewed(verdict: Verdict) -> str:
@@ -70,3 +69,8 @@ def reviewed(verdict: Verdict) -> str:
     return (
         f"{by_whom('Reviewed', verdict.who, verdict.when)} Recall was {verdict.value['setting']}%{checklist}."
     )
+
+
+def moment(iso: str) -> str:
+    when = datetime.fromisoformat(iso).astimezone()
+    return f"{when.day} {when:%B %Y} at {when:%H:%M}"

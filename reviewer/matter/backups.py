@@ -31,10 +31,11 @@ def taken_at(backup: Path) -> datetime:
 
 
 class Backups:
+    _lock = threading.Lock()  # `keep` runs beside the matter's own thread, and may outlast its closing.
+
     def __init__(self, matter: Path) -> None:
         self._matter, self.folder = matter, backup_folder(matter)
         self._draft = self.folder / "draft.part"
-        self._lock = threading.Lock()  # `keep` runs beside the matter's own thread.
 
     def listed(self) -> list[Path]:
         """Latest first."""

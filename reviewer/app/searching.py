@@ -1,0 +1,138 @@
+"""Searching the whole matter, by words or by likeness to a passage."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+
+from reviewer.app.keeper import Keeper
+from reviewer.errors import UserError
+from reviewer.matter.files import FileEntry
+from reviewer.matter.index import Paragraph
+from reviewer.matter.matter import Matter
+from reviewer.matter.query import Term, marked, spans_of, terms_of, tokens
+from reviewer.matter.words import Run, likeness, traits
+
+MOST_ALIKE = 100
+_LEAST_LIKENESS = 0.15
+_LEAD = 50  # Characters shown ahead of the first match.
+_SHOWN = 600
+_LONGEST_PASSAGE = 20_000
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Hit:
+    file: FileEntry
+    start: int  # Of the first words that match, or for a like passage of all of them.
+    end: int
+    place: str
+    excerpt: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class Results:
+    passages: int
+    contracts: int
+    unsearched: tuple[tuple[FileEntry, str], ...]  # With the reason.
+    # Those from one number up to another. There can be far too many to read at once.
+    read: Callable[[int, int], "Future[list[Hit | None]]"]
+
+
+class Searching:
+    def __init__(self, keeper: Keeper, helper: Executor) -> None:
+        self._keeper, self._helper = keeper, helper
+
+    def find(self, typed: str) -> "Future[Results]":
+        """Every paragraph that has all the words, in the order of the files."""
+
+        def find(matter: Matter) -> Results:
+            terms = terms_of(typed)
+            found, files = matter.index.find(terms), _by_document(matter)
+            ids = [each for digest in files for each in found.get(digest, ())]
+
+            def read(first: int, end: int) -> list[Hit | None]:
+                paragraphs = self._keeper.do(lambda matter: matter.index.read(ids[first:end]))
+                return [
+                    each and _hit(files[each.document], each, spans_of(terms, each.text))
+                    for each in paragraphs
+                ]
+
+            return Results(len(ids), len(found), _unsearched(matter), partial(self._helper.submit, read))
+
+        return self._keeper.ask(find)
+
+    def like(self, passage: str, document: str | None = None, start: int = 0) -> "Future[Results]":
+        """Likest first, without the passage itself, which is at `start` in `document`."""
+
+        def like() -> Results:
+            if len(passage) > _LONGEST_PASSAGE or not (words := tokens(passage)):
+                raise UserError("Select a passage of words, no longer than a few pages.")
+            candidates, files, unsearched = self._keeper.do(
+                lambda matter: (matter.index.resembling(passage), _by_document(matter), _unsearched(matter))
+            )
+            wanted = traits(passage)
+            scored = [
+                (_resemblance(wanted, traits(each.text)), each)
+                for each in candidates
+                if not (each.document == document and _overlaps(each, start, start + len(passage)))
+            ]
+            scored.sort(key=lambda pair: (-pair[0], files[pair[1].document].id, pair[1].start))
+            best = [each for score, each in scored[:MOST_ALIKE] if score >= _LEAST_LIKENESS]
+            size = min(len(words), 3)
+            shared = {Term(tuple(words[n : n + size])) for n in range(len(words) - size + 1)}
+
+            def read(first: int, end: int) -> list[Hit | None]:
+                return [
+                    _hit(files[each.document], each, spans_of(shared, each.text), whole=True)
+                    for each in best[first:end]
+                ]
+
+            contracts = len({each.document for each in best})
+            return Results(len(best), contracts, unsearched, partial(self._helper.submit, read))
+
+        return self._helper.submit(like)
+
+
+def _resemblance(wanted: frozenset[object], found: frozenset[object]) -> float:
+    """A sentence is often one of several in its paragraph, so the rest count against it only a little."""
+    return (3 * len(wanted & found) / (len(wanted) or 1) + likeness(wanted, found)) / 4
+
+
+def _overlaps(paragraph: Paragraph, start: int, end: int) -> bool:
+    return paragraph.start < end and start < paragraph.start + len(paragraph.text)
+
+
+def _hit(file: FileEntry, paragraph: Paragraph, spans: Sequence[Span], whole: bool = False) -> Hit:
+    text = paragraph.text
+    first, end = (spans[0][0], spans[-1 if whole else 0][1]) if spans else (0, len(text))
+    start = text.find(" ", first - _LEAD, first) + 1 if first > _LEAD else 0
+    start = start or (first if first > _LEAD else 0)
+    shown = [(a - start, b - start) for a, b in spans if a < start + _SHOWN]
+    excerpt = (Run("plain", "…"),) * bool(start) + marked(text[start : start + _SHOWN], shown)
+    return Hit(file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt)
+
+
+def _by_document(matter: Matter) -> dict[str, FileEntry]:
+    files: dict[str, FileEntry] = {}
+    for file in sorted(matter.files.values(), key=lambda file: file.earlier):
+        if file.document:
+            files.setdefault(file.document, file)
+    return files
+
+
+def _unsearched(matter: Matter) -> tuple[tuple[FileEntry, str], ...]:
+    return tuple((file, why) for file in matter.files.values() if (why := _why_not(file)))
+
+
+def _why_not(file: FileEntry) -> str:
+    if file.state == "locked":
+        return "Locked: needs its password"
+    if file.state == "failed":
+        return f"Not read: {file.problem}"
+    if file.state == "waiting":
+        return "Not read yet"
+    if file.pending:
+        return "Its scanned pages have not been read yet"
+    return "Part of it could not be read" if file.unread else ""

@@ -1,0 +1,78 @@
+"""Every decision, undo and redo, latest first, with who made it and when."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from reviewer.app.chronicle import Chronicle, Happening, particulars
+from reviewer.gui import wording
+from reviewer.gui.card_dialogs import CardDialog
+from reviewer.gui.cards import Card
+from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.gui.icons import icon
+from reviewer.gui.parts import STRETCH, label, row
+from reviewer.gui.redline import plain
+from reviewer.gui.rows import Row
+from reviewer.matter.words import Run
+
+_NOT_READ = "The history could not be read."
+
+
+class HistoryView(CardDialog):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        self._desk = desk
+        self._asked: object = None
+        self.scope, self.summary = QComboBox(), label(role="muted")
+        self.scope.setAccessibleName("Whose history")
+        self.scope.addItem("The whole matter", None)
+        if desk.file:
+            self.scope.addItem(wording.excerpt(desk.file.name, 60), desk.file.id)
+        super().__init__(parent, "History", row(self.scope, self.summary, STRETCH, gap=10), self._show_there)
+        self.scope.currentIndexChanged.connect(self._ask)
+        self.finished.connect(self._forget)
+        self._ask()
+
+    def _forget(self) -> None:
+        self._asked = None
+
+    def _ask(self) -> None:
+        if review := self._desk.review:
+            asked = self._asked = review.chronicle(self.scope.currentData())
+            self._desk.when_done(asked, _NOT_READ, partial(self._show, asked))
+
+    def _show(self, asked: object, chronicle: Chronicle) -> None:
+        def fetch(first: int, end: int, take: Callable[[Sequence[Card]], None]) -> None:
+            def arrived(happenings: list[Happening]) -> None:
+                if asked is self._asked:
+                    take([_card(each) for each in happenings])
+
+            self._desk.when_done(chronicle.read(first, end), _NOT_READ, arrived)
+
+        if asked is not self._asked:
+            return
+        total = wording.count(chronicle.length, "change")
+        self.summary.setText(f"{total}, latest first" if chronicle.length else "Nothing has been decided yet")
+        self.show_whole(None)
+        self.list.show_cards(chronicle.length, fetch)
+        self.list.selectRow(0)
+
+    def _show_there(self, card: Card) -> None:
+        happening = card.subject
+        self._desk.turn_to(DOCUMENT)
+        self._desk.show(
+            happening.file.id, next(iter(happening.entry.outcome), None) if happening.entry else None
+        )
+
+
+def _card(happening: Happening) -> Card:
+    file, entry = happening.file, happening.entry
+    subject = happening if file else None
+    if not entry:
+        words = f"{file.name}: give its password to see this." if file else ""
+        return Card(Row("A change in a locked file", icon=icon("locked")), plain(words), subject)
+    lines = [f"{what}. “{' '.join(quote.split())}”" if quote else what for what, quote in particulars(entry)]
+    title = f"Bulk decision: {entry.label}" if entry.bulk else entry.label
+    heading = Row(wording.spelled(title), f"{entry.who}, {wording.moment(entry.when)}", strong=True)
+    words = " · ".join(filter(None, [file.name if file else "The whole matter", "\n".join(lines)]))
+    return Card(heading, (Run("plain", words),), subject)

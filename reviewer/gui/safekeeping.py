@@ -1,0 +1,121 @@
+"""Offering the last good backup of a damaged matter, and destroying a matter for good."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
+
+from reviewer.app.safekeeping import Backup, destroy, last_good_backup, restore
+from reviewer.gui import dialogs
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.opening import Opening
+from reviewer.gui.parts import label
+from reviewer.gui.wording import count, moment
+from reviewer.matter.database import MatterDamaged
+
+T = TypeVar("T")
+
+_WORD = "destroy"
+
+
+class Safekeeping(QObject):
+    def __init__(self, window: QWidget, desk: Desk, commands: Commands, opening: Opening) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._opening = window, desk, opening
+        self._offered: set[Path] = set()  # One damaged matter can be met several times over.
+        desk.damaged.connect(self._look_for_backup)
+        commands.destroy.triggered.connect(self._ask_to_destroy)
+        desk.matter_changed.connect(lambda: commands.destroy.setEnabled(desk.review is not None))
+        commands.destroy.setEnabled(False)
+
+    def _after(
+        self, work: Future[T], then: Callable[[T], object], failure: str, anyway: Callable[[], object]
+    ) -> None:
+        """Unlike `Desk.when_done`, it outlasts a change of matter."""
+
+        def finish() -> None:
+            if work.exception():
+                self._desk.when_done(work, failure)
+                anyway()
+            else:
+                then(work.result())
+
+        work.add_done_callback(lambda _: self._desk.post(finish))
+
+    def _look_for_backup(self, failure: str, damage: MatterDamaged) -> None:
+        def offer(backup: Backup | None) -> None:
+            if not backup:
+                self._offered.discard(damage.path)
+                if failure:
+                    self._desk.refused.emit(failure, str(damage))
+                return
+            box = dialogs.confirm(
+                self._window,
+                f"Go back to the backup of {moment(backup.taken.isoformat())}?",
+                f"{damage}\n\nThe backup is sound, but lacks whatever was done after that time. "
+                f"The damaged file is kept, in {backup.path.parent}.",
+                "Use the backup",
+                lambda: self._restore(backup),
+            )
+            box.finished.connect(lambda: self._offered.discard(damage.path))
+
+        if damage.path not in self._offered:
+            self._offered.add(damage.path)
+            self._after(last_good_backup(damage.path), offer, "No backup was found.", lambda: None)
+
+    def _restore(self, backup: Backup) -> None:
+        def reopen() -> None:
+            self._opening.open_paths([backup.matter])
+
+        def restored(damaged: Path) -> None:
+            reopen()
+            when = moment(backup.taken.isoformat())
+            self._desk.noticed.emit(f"This is the backup of {when}. The damaged matter is kept as {damaged}.")
+
+        if self._desk.review and self._desk.review.path == backup.matter:
+            self._desk.put_away()
+        self._after(
+            restore(backup), restored, "The backup was not restored.", lambda: self._opening.open_paths([])
+        )
+
+    def _ask_to_destroy(self) -> None:
+        review = self._desk.review
+        if not review:
+            return
+        field = QLineEdit()
+        field.setAccessibleName(f"Type {_WORD} to confirm")
+        dialog = dialogs.Dialog(
+            self._window,
+            "Destroy matter",
+            label(f"Destroy “{review.name}” for good?", "strong", wrap=True),
+            label(
+                f"This deletes the text of its {count(len(review.files), 'file')}, every decision and note, "
+                "its history, its backups and the models that were taught in it. It cannot be undone.\n\n"
+                "Your originals, your exports and the models in the shared library are not deleted.",
+                wrap=True,
+            ),
+            label(f"Type “{_WORD}” to confirm:"),
+            field,
+            verb="Destroy",
+        )
+        confirm = dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
+        confirm.setEnabled(False)
+        field.textChanged.connect(lambda typed: confirm.setEnabled(typed.strip().casefold() == _WORD))
+        dialog.accepted.connect(lambda: self._destroy(review.path, review.name))
+        dialog.open()
+
+    def _destroy(self, path: Path, name: str) -> None:
+        def destroyed(_: None) -> None:
+            self._opening.start_afresh(lambda: self._desk.said.emit(f"“{name}” has been destroyed."))
+
+        self._desk.put_away()
+        self._after(
+            destroy(path),
+            destroyed,
+            "The matter was not wholly destroyed.",
+            lambda: self._opening.open_paths([path]),
+        )

@@ -1,0 +1,206 @@
+"""Searching the whole matter. Moving through the results shows each on the page."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from reviewer.app.review import Review
+from reviewer.app.searching import MOST_ALIKE, Hit, Results
+from reviewer.errors import UserError
+from reviewer.gui.card_dialogs import list_files
+from reviewer.gui.cards import Card, CardList
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.gui.parts import Banner, button, column, label
+from reviewer.gui.rows import Row
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.wording import count, excerpt
+
+_HOW = (
+    "Finds the paragraphs that have all your words, in every contract. Endings may differ: terminate "
+    "finds termination. Put an exact word or phrase in quotation marks."
+)
+_FAILED = "The search failed."
+
+
+class SearchPane(QWidget):
+    wanted = Signal()  # It has to be brought forward.
+
+    def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
+        super().__init__()
+        self._desk, self._commands, self._view = desk, commands, view
+        self._search: Callable[[Review], Future[Results]] | None = None
+        self._like = self._like_from = ""  # The passage that others are like, and its document.
+        self._asked: object = None
+        self._results: Results | None = None
+        self._texts: set[tuple[int, str | None, bool, bool]] = set()
+        self._going_to: Hit | None = None
+        self.field = QLineEdit(placeholderText='Words, or a "phrase"', clearButtonEnabled=True)
+        self.field.setAccessibleName("Search the whole matter")
+        self.summary, self.list = label(_HOW, "muted", wrap=True), CardList("Passages found", 3)
+        self.unsearched = Banner(button("List", self._list_unsearched))
+        top = column(self.field, self.summary, margins=(8, 8, 8, 8))
+        self.setLayout(column(top, self.unsearched, self.list, gap=0))
+        self.setFocusProxy(self.field)
+        self._typing = QTimer(self, singleShot=True, interval=300)
+        self._changing = QTimer(self, singleShot=True, interval=1000)
+
+        self.field.textChanged.connect(lambda: self._typing.start())
+        self.field.returnPressed.connect(self._enter)
+        self._typing.timeout.connect(self._find)
+        self._changing.timeout.connect(lambda: self._run(again=True))
+        self.list.ready.connect(lambda card: self._go_to(card.subject))
+        self.list.pressed.connect(lambda index: self.list.chosen.emit(index.row()))
+        self.list.entered.connect(lambda: view.area.setFocus())
+        commands.search.triggered.connect(self._offer)
+        commands.find_like.triggered.connect(self._find_like)
+        view.context_menu_requested.connect(self._fill_menu)
+        desk.matter_changed.connect(self._follow_files)
+        desk.files_changed.connect(self._follow_files)
+        desk.contract_changed.connect(self._arrive)
+        for signal in (desk.listing_changed, desk.current_changed, desk.page_changed, view.selection_changed):
+            signal.connect(self._enable)
+        self._review = desk.review
+        self._enable()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.field.hasFocus():
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    def _enable(self) -> None:
+        self._commands.search.setEnabled(bool(self._desk.review and self._texts))
+        self._commands.find_like.setEnabled(self._desk.page == DOCUMENT and self._passage() is not None)
+
+    def _passage(self) -> tuple[int, int] | None:
+        current = self._desk.highlight
+        span = self._view.selection() or (current and (current.start, current.end))
+        return span if self._desk.contract and span and span[0] < span[1] else None
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(self._commands.find_like)
+
+    def _offer(self) -> None:
+        self.wanted.emit()
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def _enter(self) -> None:
+        if self._typing.isActive():
+            self._find()
+        elif self._results and self._results.passages:
+            self.list.setFocus()
+            self.list.selectRow(max(self.list.currentIndex().row(), 0))
+
+    def _find(self) -> None:
+        typed = self.field.text()
+        self._start((lambda review: review.search.find(typed)) if typed.strip() else None)
+
+    def _find_like(self) -> None:
+        contract, span = self._desk.contract, self._passage()
+        if contract and span:
+            passage, digest = contract.document.text[slice(*span)], contract.reviewed.hash
+            self.wanted.emit()
+            self.field.clear()
+            self._start(lambda review: review.search.like(passage, digest, span[0]), passage)
+            self._like_from = digest
+            self.list.setFocus()
+
+    def _start(self, search: Callable[[Review], Future[Results]] | None, like: str = "") -> None:
+        self._typing.stop()
+        self._search, self._like, self._like_from = search, like, ""
+        self._run()
+
+    def _follow_files(self) -> None:
+        """Results follow the files as they are read or unlocked, and nothing stays of one that is removed."""
+        files = self._desk.files
+        texts = {(file.id, file.document, file.readable, file.pending) for file in files}
+        before, self._texts = self._texts, texts
+        self._enable()
+        documents = {file.document for file in files}
+        if self._desk.review is not self._review or (self._like and self._like_from not in documents):
+            self._review = self._desk.review
+            self.field.clear()
+            self._start(None)
+        elif before and {each[1] for each in before if each[1]} - documents:
+            self._show(None)
+            self._run()
+        elif before != texts and not self._changing.isActive():
+            self._changing.start()
+
+    def _run(self, again: bool = False) -> None:
+        desk = self._desk
+        if not self._search or not desk.review:
+            self._asked = None
+            self._show(None)
+            return
+
+        def answered(asked: Future[Results]) -> None:
+            if asked is not self._asked or asked.cancelled():
+                return
+            if type(error := asked.exception()) is UserError:
+                self._show(None)
+                self.summary.setText(str(error))
+            else:
+                desk.when_done(
+                    asked, _FAILED, lambda found: asked is self._asked and self._show(found, again)
+                )
+
+        self._asked = future = self._search(desk.review)
+        future.add_done_callback(lambda _: desk.post(partial(answered, future)))
+
+    def _show(self, results: Results | None, again: bool = False) -> None:
+        def fetch(first: int, end: int, take: Callable[[Sequence[Card]], None]) -> None:
+            if results:
+                self._desk.when_done(
+                    results.read(first, end), _FAILED, lambda hits: take([*map(_card, hits)])
+                )
+
+        self._results, total = results, results.passages if results else 0
+        current = self.list.currentIndex().row()
+        self.list.show_cards(total, fetch, current if again and 0 <= current < total else None, again)
+        self.summary.setText(self._summed(results) if results else _HOW)
+        left_out = [file.name for file, _ in results.unsearched] if results else []
+        names = ", ".join(excerpt(name, 32) for name in left_out[:2])
+        more = f" and {len(left_out) - 2:,} more" if len(left_out) > 2 else ""
+        self.unsearched.say(names and f"Not searched in full: {names}{more}")
+
+    def _summed(self, results: Results) -> str:
+        where = f"{count(results.passages, 'passage')} in {count(results.contracts, 'contract')}"
+        if not self._like:
+            return where if results.passages else "No paragraph that was searched has all of these words."
+        like = f"“{excerpt(self._like, 70)}”"
+        if not results.passages:
+            return f"No other passage shares much wording with {like}"
+        return f"{'The closest ' * (results.passages == MOST_ALIKE)}{where} worded like {like}"
+
+    def _list_unsearched(self) -> None:
+        if self._results:
+            about = "These files may hold what you are looking for."
+            list_files(self, self._desk, "Not searched in full", about, self._results.unsearched)
+
+    def _go_to(self, hit: Hit | None) -> None:
+        self._going_to = hit
+        if hit:
+            self._desk.show(hit.file.id)
+            self._arrive()
+
+    def _arrive(self) -> None:
+        desk, hit = self._desk, self._going_to
+        if hit and (desk.contract or desk.file_id != hit.file.id):
+            self._going_to = None
+            if desk.contract and desk.contract.reviewed.hash == hit.file.document:
+                desk.choose(None, reveal=False)  # A key must not decide a clause that is now out of sight.
+                self._view.jump(hit.start, hit.end)
+
+
+def _card(hit: Hit | None) -> Card:
+    if not hit:
+        return Card(Row("This passage has been read anew", tone="muted"))
+    heading = Row(hit.file.name, hit.place, strong=True, file_name=True, more=(hit.file.source,))
+    return Card(heading, hit.excerpt, hit)
