@@ -100,5 +100,5 @@ def _check_card(folder: Path) -> None:
         if not kind.name or not all(0 <= count <= kind.examples for count in counts):
             raise ValueError
     named = re.fullmatch(r"[\w-]+", card.id) and all(isinstance(each, str) for each in words)
-    if not named or not 0 < len(card.types) <= MOST_TYPES:
+    if not named or len(card.types) > MOST_TYPES:
         raise ValueError

@@ -8,11 +8,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from secrets import token_hex
 
-from reviewer.app.lineup import Lineup, Member, read_member
+from reviewer.app.lineup import ENOUGH_TO_MEASURE, Lineup, Member, read_member
 from reviewer.app.matters import data_folder
 from reviewer.app.saving import replacing
+from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import UserError
 from reviewer.matter.matter import Matter
+from reviewer.training.labels.report import REPORT_FILE, read_report
 
 ORIGIN_FILE = "origin.json"
 IN_USE = "models"  # The matter's setting: the name of each model that is switched on, by its slot.
@@ -116,6 +118,22 @@ def read_origin(folder: Path) -> Origin | None:
         raise UserError(f"The model in {folder} is damaged: {ORIGIN_FILE} cannot be read.") from error
 
 
+def origin_of(member: Member) -> Origin:
+    """What can be told of a model that was made on the command line."""
+    card = member.card
+    recalls = (
+        (kind, kind.recall(DEFAULT_RECALL)) for kind in card.types if kind.examples >= ENOUGH_TO_MEASURE
+    )
+    results = [
+        f"{kind.name}: found {r.found:.0%} of {r.examples:,} (likely {r.low:.0%} to {r.high:.0%})"
+        for kind, r in recalls
+        if r
+    ]
+    measured = [f"Measured at {DEFAULT_RECALL}% recall on {card.measured_on}."] * bool(results)
+    summary = read_report(member.folder).summary if (member.folder / REPORT_FILE).is_file() else []
+    return Origin(card.name or "Unnamed model", results=(*summary, *measured, *results))
+
+
 @contextmanager
 def on_disk() -> Iterator[None]:
     try:
@@ -129,7 +147,7 @@ def _read(folder: Path, shared: bool) -> Shelved:
     origin = None
     try:
         origin, member = read_origin(folder), read_member(folder)
+        origin = origin or origin_of(member)
     except UserError as error:
         return Shelved(folder.name, shared, origin or Origin(folder.name), None, str(error))
-    origin = origin or Origin(member.card.name)
     return Shelved(folder.name, shared, origin, replace(member, card=replace(member.card, name=origin.name)))

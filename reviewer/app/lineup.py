@@ -22,6 +22,7 @@ _MARKERS: dict[str, Kind] = {"quick.npz": "quick", "adapter.npz": "adapter"}
 class TaughtType(ClauseType):
     model: str  # Its name.
     measured_on: str
+    new: bool  # Otherwise it is a built-in type that has been adapted.
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Lineup:
                     types[kind.name] = _taught(kind, member.card)
                 elif member.kind == "adapter":
                     before = f"{first.card.measured_on}, before it was adapted"
-                    types[kind.name] = _as_taught(types[kind.name], member.card.name, before)
+                    types[kind.name] = _as_taught(types[kind.name], member.card.name, before, new=False)
         name = ", ".join(member.card.name for member in self.members)
         return Card("+".join(self.teams), name, first.card.measured_on, tuple(types.values()))
 
@@ -110,11 +111,13 @@ def measured_on(card: Card, kind: ClauseType) -> str:
 def _taught(kind: ClauseType, card: Card) -> TaughtType:
     if kind.examples < ENOUGH_TO_MEASURE:
         kind = replace(kind, examples=0, found={})
-    return _as_taught(kind, card.name, card.measured_on)
+    return _as_taught(kind, card.name, card.measured_on, new=True)
 
 
-def _as_taught(kind: ClauseType, model: str, measured: str) -> TaughtType:
-    return TaughtType(kind.name, kind.description, kind.grain, kind.examples, kind.found, model, measured)
+def _as_taught(kind: ClauseType, model: str, measured: str, new: bool) -> TaughtType:
+    return TaughtType(
+        kind.name, kind.description, kind.grain, kind.examples, kind.found, model, measured, new
+    )
 
 
 def _only(scan: Scan, clauses: set[str]) -> Scan:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -11,10 +11,11 @@ from reviewer.app import bundles, library
 from reviewer.app.events import Event, ModelsChanged, Notice
 from reviewer.app.intake import Intake
 from reviewer.app.keeper import Keeper
-from reviewer.app.library import IN_USE, Origin, Shelved
+from reviewer.app.lane import Lane
+from reviewer.app.library import IN_USE, Shelved
 from reviewer.app.lineup import Lineup, Member, read_member
 from reviewer.cascade.card import ClauseType
-from reviewer.errors import Cancelled, UserError
+from reviewer.errors import UserError
 from reviewer.matter.wording import spelled
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Models:
         settings = keeper.matter.settings()
         self._in_use: dict[str, str] = settings.get(IN_USE, {})
         self._own_types: list[str] = settings.get(_OWN_TYPES, [])
-        self._thread = ThreadPoolExecutor(1, "library")
+        self._lane = Lane("library")
         self.listed: tuple[Listed, ...] = ()
         library.sweep(self._path)
         self._scanners.change(self._list())
@@ -63,7 +64,7 @@ class Models:
             )
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+        self._lane.close(wait=True)
 
     @property
     def types(self) -> tuple[ClauseType, ...]:
@@ -97,6 +98,10 @@ class Models:
     def switch(self, slot: str, on: bool, instead_of: str = "") -> "Future[None]":
         def switch() -> None:
             if on:
+                if not self._member(slot).clauses:
+                    raise UserError(
+                        "This model picks among choices, so it has nothing to find in a contract."
+                    )
                 self._scanners.check(self._member(slot))
             others = {key: name for key, name in self._in_use.items() if key not in (slot, instead_of)}
             self._use(others | ({slot: self._get(slot).origin.name} if on else {}))
@@ -145,7 +150,7 @@ class Models:
                 each for each in self.listed if each.member and each.member.card.id == member.card.id
             ]:
                 raise UserError(f"That model is here already, as “{twins[0].origin.name}”.")
-            origin = library.read_origin(draft) or Origin(member.card.name or source.parent.name)
+            origin = library.read_origin(draft) or library.origin_of(member)
             library.write_origin(replace(origin, decisions=0), draft)
             try:
                 self._scanners.check(member)
@@ -158,18 +163,29 @@ class Models:
         """Has `make` create a model's folder in this matter. Gives its slot."""
         return self._ask(lambda: library.shelve(self._path, make).slot)
 
+    def renew(self, old: Listed, make: Callable[[Path], object]) -> "Future[None]":
+        """Puts a new version in a model's place, unless the lawyer has done something to it meanwhile."""
+
+        def renew() -> None:
+            if self.find(old.slot) == old and old.member:
+                new = library.shelve(self._path, make).slot
+                self._use({new if key == old.slot else key: name for key, name in self._in_use.items()})
+                self._settle()
+                library.discard(old.member.folder)
+
+        return self._ask(renew)
+
+    def attempt(self, slot: str, text: str, setting: int) -> "Future[list[tuple[str, float, bool]]]":
+        """What a model makes of any text: each type with its chance, and whether it would be given."""
+        return self._lane.ask(lambda: self._scanners.attempt(self._member(slot), text, setting))
+
     def _ask(self, action: Callable[[], T]) -> "Future[T]":
         def run() -> T:
             result = action()
             self._settle()
             return result
 
-        try:
-            return self._thread.submit(run)
-        except RuntimeError:  # It has been closed.
-            refused: Future[T] = Future()
-            refused.set_exception(Cancelled())
-            return refused
+        return self._lane.ask(run)
 
     def _get(self, slot: str) -> Listed:
         if not (found := self.find(slot)):

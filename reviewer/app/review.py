@@ -19,6 +19,8 @@ from reviewer.app.pipeline import Pipeline
 from reviewer.app.safekeeping import BackingUp
 from reviewer.app.screen import Screen
 from reviewer.app.searching import Searching
+from reviewer.app.sourcing import Sourcing
+from reviewer.app.teacher import Teacher
 from reviewer.app.versions import Versions
 from reviewer.cascade.card import Card
 from reviewer.cascade.findings import DEFAULT_RECALL
@@ -91,6 +93,8 @@ class Review:
         self._pipeline = pipeline
         self._intake = Intake(keeper, self._pipeline, self._tell)
         self.models = Models(keeper, self._intake, self._tell, self._models_changed)
+        self.sourcing = Sourcing(keeper, pipeline.scanners, self.models, lambda: self.setting, self.edit)
+        self.teacher = Teacher(self.path, self.models, self.sourcing, self._tell)
         self._finder = ThreadPoolExecutor(1, "add")
         self._opener = ThreadPoolExecutor(1, "show")
         self._helper = ThreadPoolExecutor(3, "across")
@@ -112,6 +116,7 @@ class Review:
             self._tell(event)
         self.backing_up.start()
         self.models.start()
+        self._watch(self.teacher.start())
         self._watch(self._opener.submit(self._pipeline.warm_up, 1))
         self._intake.jobs.put_first(self.current)
         self.resume()
@@ -121,8 +126,10 @@ class Review:
         self._closed = True
         self.backing_up.close()
         self._intake.jobs.close()
-        self.models.close()
+        self.teacher.close()
+        self.sourcing.close()
         self._pipeline.close()
+        self.models.close()
         self._keeper.close()
         self._helper.shutdown(wait=False)
         for helper in (self._finder, self._opener):
@@ -263,6 +270,7 @@ class Review:
             self._intake.jobs.ensure([file_id])
         if not self._closed:
             self._watch(self._opener.submit(self._screen.open, file_id))
+            self._watch(self.sourcing.keep_learning())
 
     def _show_again(self, file_id: int) -> None:
         if file_id == self.current:
@@ -360,6 +368,8 @@ class Review:
     def _files_changed(self, changed: tuple[FileEntry, ...], removed: tuple[int, ...]) -> None:
         if self.current in removed:
             self._screen.current = None
+        if removed and (forgetting := self.teacher.forget_removed()):
+            self._watch(forgetting)
         self._tell(FilesChanged(changed, removed))
         self._screen.refresh(self._keeper.matter)
 

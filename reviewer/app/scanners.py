@@ -16,6 +16,7 @@ from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.errors import Cancelled
 from reviewer.matter.decisions import fingerprint
+from reviewer.training.labels.rows import Row
 
 if TYPE_CHECKING:
     from reviewer.cascade.model import Each, Model
@@ -69,6 +70,18 @@ class Scanners:
         """Raises UserError if the model cannot be used."""
         if member.kind != "labeller":
             self.loaded(member)
+        else:
+            self._apart.call(_check, member, progress=lambda _: None)
+
+    def attempt(self, member: Member, text: str, setting: int) -> list[tuple[str, float, bool]]:
+        """Likeliest first."""
+        if member.kind == "labeller":
+            found = self._apart.call(_predict, member, text, progress=lambda _: None)
+        else:
+            scan = self.run(member, Document("txt", text), None, lambda _: None, map)
+            findings = sorted(scan.findings, key=lambda each: (-each.level, each.score))
+            found = list({x.clause: (x.clause, x.score, x.level <= setting) for x in findings}.values())
+        return sorted(found, key=lambda each: (not each[2], -each[1]))
 
     def run(
         self, member: Member, document: Document, so_far: Scan | None, progress: Report, each: "Each"
@@ -122,6 +135,18 @@ class Scanners:
 
 def _label(member: Member, document: Document, progress: Report) -> Scan:
     return _labeller(member.folder, member.card.id).scan(document, progress)
+
+
+def _check(member: Member, _progress: Report) -> None:
+    _labeller(member.folder, member.card.id)
+
+
+def _predict(member: Member, text: str, _progress: Report) -> list[tuple[str, float, bool]]:
+    """A model that picks among choices takes each line after the first for one."""
+    first, *rest = filter(str.strip, text.splitlines())
+    row = Row(text, None) if member.clauses else Row(first, None, choices=tuple(rest))
+    [answer] = _labeller(member.folder, member.card.id).predict([row])
+    return [(label, score, label in answer.labels) for label, score in answer.scores.items()]
 
 
 @lru_cache(maxsize=4)

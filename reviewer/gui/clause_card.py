@@ -65,9 +65,7 @@ class ClauseCard(QFrame):
         title, standing = clause or "", ""
         if kind and desk.review:
             said[self.description] = kind.description
-            said[self.measured] = (
-                f"{wording.measured(kind, desk.setting)} Measured on {desk.review.card.measured_on}."
-            )
+            said[self.measured] = wording.measured(kind, desk.setting, desk.review.card)
         absent = desk.file.verdicts.get(absence_of(clause or "")) if desk.file else None
         if current:
             standing = wording.standing(current) + (current.risk and f" · {current.risk} risk")

@@ -94,7 +94,7 @@ class ClausePane(QSplitter):
     def _show_limits(self) -> None:
         """Whatever could make a short list look like a contract without those clauses."""
         desk = self._desk
-        self.caveat.say(desk.file.caveat if desk.file else "")
+        self.caveat.say(desk.contract.caveat if desk.contract else desk.file.caveat if desk.file else "")
         highlights = desk.listing.highlights if desk.listing else ()
         hidden = len(highlights) - len(desk.filter.keep(highlights))
         self.hidden_words.setText(f"The filter hides {wording.count(hidden, 'highlight')}.")

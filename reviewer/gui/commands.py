@@ -67,6 +67,9 @@ class Commands:
         self.history = make("H&istory…", "Ctrl+Shift+H", "Every decision, with who made it and when")
         self.destroy = make("&Destroy Matter…", "", "Delete the matter, its backups and its models for good")
 
+        self.teach = make("&Teach…", "F8", "Teach Reviewer a new kind of clause, or your own labels")
+        self.models = make("M&odels…", "Shift+F8", "Switch, share, export or import the models you taught")
+
         self.next = make("&Next Highlight", "J")
         self.previous = make("&Previous Highlight", "K")
         self.next_undecided = make("Next &Undecided", "S")
@@ -131,6 +134,7 @@ class Commands:
                 [self.mark_reviewed],
                 [self.checklists, self.families],
                 [self.choose_columns, self.add_column],
+                [self.teach, self.models],
                 [self.history],
                 [self.destroy],
             ],

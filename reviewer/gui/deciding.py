@@ -199,7 +199,7 @@ class Deciding(QObject):
                 saving(self._desk, review.change_type(file_id, current.key, clause))
 
         quote = f"Now {current.clause}: “{wording.excerpt(current.quote, 200)}”"
-        dialogs.TypePicker(self._window, "Change type", quote, review.card.types, change).open()
+        dialogs.TypePicker(self._window, "Change type", quote, review.models.types, change).open()
 
     def _note(self, review: Review, file_id: int, current: Highlight) -> None:
         about = review.path, file_id, current.key

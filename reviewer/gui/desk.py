@@ -45,6 +45,8 @@ class Desk(QObject):
     current_changed = Signal(bool)  # Whether to scroll the page to it.
     progressed = Signal()
     undo_changed = Signal()
+    models_changed = Signal()  # The library. When the clause types change too, so does the matter.
+    taught = Signal()
     added = Signal()  # The file on screen is one that the lawyer has just opened.
     said = Signal(str)  # A passing word for the status bar.
     noticed = Signal(str)  # Trouble in the background.
@@ -81,7 +83,7 @@ class Desk(QObject):
         return self.review.files if self.review else ()
 
     def kind(self, clause: str) -> ClauseType | None:
-        types = self.review.card.types if self.review else ()
+        types = self.review.models.types if self.review else ()
         return next((kind for kind in types if kind.name == clause), None)
 
     def nearest(self, clause: str) -> Sequence[Highlight]:
@@ -281,6 +283,13 @@ class Desk(QObject):
                 self.progressed.emit()
             case events.UndoChanged():
                 self.undo_changed.emit()
+            case events.ModelsChanged():
+                self.models_changed.emit()
+                if event.types:
+                    self.set_filter(self.filter)
+                    self.matter_changed.emit()
+            case events.Taught():
+                self.taught.emit()
             case events.Notice():
                 self.noticed.emit(event.message)
             case events.Damaged():

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QWidget
 
+from reviewer.app.lineup import TaughtType
 from reviewer.cascade.card import Card
 from reviewer.gui.commands import Commands
 from reviewer.gui.crashes import release
@@ -66,6 +67,10 @@ def show_accuracy(parent: QWidget, card: Card, setting: int) -> None:
         "In brackets is the range in which the true rate probably lies (95% confidence): it is wide where "
         f"there were few to test on. Measured on {card.measured_on}. Other contracts may fare worse."
     )
+    for model, source in {
+        k.model: k.measured_on for k in types if isinstance(k, TaughtType) and k.examples
+    }.items():
+        words += f" The types of “{model}” were measured on {source}."
     dialog = Dialog(parent, "How often each type is found", label(words, wrap=True), table)
     dialog.resize(720, 580)
     dialog.open()

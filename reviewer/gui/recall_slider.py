@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
+from reviewer.app.lineup import TaughtType
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.gui import wording
 from reviewer.gui.commands import Commands
@@ -34,14 +35,15 @@ class RecallSlider(QWidget):
         desk.listing_changed.connect(self._show)
         desk.page_changed.connect(self._show)
         desk.matter_changed.connect(self._explain)
+        for signal in (desk.current_changed, desk.filter_changed, desk.matter_changed):
+            signal.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         desk = self._desk
         with QSignalBlocker(self.slider):
             self.slider.setValue(desk.setting)
-        self.percent.setText(f"{desk.setting}%")
-        self.meaning.setText(wording.misses(desk.setting))
+        self._show_meaning()
         if not desk.listing or not desk.file:
             self.count.setText("")
         elif desk.file.state != "scanned":
@@ -51,6 +53,23 @@ class RecallSlider(QWidget):
             self.count.setText(f"{wording.count(desk.listing.total, 'highlight')} {within}")
         self.count.setVisible(desk.page == DOCUMENT)
         self.slider.setAccessibleDescription(f"{self.meaning.text()}. {self.count.text()}")
+
+    def _show_meaning(self) -> None:
+        """The figure is the built-in types'. A taught type in view has its own, or none."""
+        desk, current = self._desk, self._desk.highlight
+        types = desk.review.card.types if desk.review else ()
+        taught = [kind for kind in types if isinstance(kind, TaughtType) and kind.new]
+        in_view = (current.clause if current else desk.filter.clause) if desk.page == DOCUMENT else ""
+        number, meaning = f"{desk.setting}%", wording.misses(desk.setting)
+        if kind := next((kind for kind in taught if kind.name == in_view), None):
+            if recall := kind.recall(desk.setting):
+                meaning = f"In tests it found {recall.found:.0%} of {wording.spelled(kind.name)}"
+            else:
+                number, meaning = "", f"Too few examples to measure recall for {wording.spelled(kind.name)}"
+        elif taught:
+            meaning += ", of the built-in types"
+        self.percent.setText(number)
+        self.meaning.setText(meaning)
 
     def _explain(self) -> None:
         if review := self._desk.review:

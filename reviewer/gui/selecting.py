@@ -108,7 +108,7 @@ class Selecting(QFrame):
             saving(self._desk, review.add_clause(contract.file.id, clause, start, end), new=True)
 
         quote = f"“{wording.excerpt(contract.document.text[start:end], 200)}”"
-        dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.card.types, add).open()
+        dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.models.types, add).open()
 
     def _move_ends(self) -> None:
         desk, view = self._desk, self._view

@@ -20,6 +20,7 @@ class TopBar(QToolBar):
         self.recall = RecallSlider(desk, commands)
         self._offer(commands.open, "Open…", "open")
         self._offer(commands.export, "Export…", "export")
+        self._offer(commands.teach, "Teach…", "teach")
         self._offer(commands.undo, "Undo", "undo")
         self._offer(commands.redo, "Redo", "redo")
         self.addWidget(self.recall)

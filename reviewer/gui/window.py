@@ -37,6 +37,7 @@ from reviewer.gui.parts import Banner, button, column
 from reviewer.gui.safekeeping import Safekeeping
 from reviewer.gui.search_pane import SearchPane
 from reviewer.gui.status import Status
+from reviewer.gui.teach.teaching import Teaching
 from reviewer.gui.top_bar import TopBar
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
@@ -66,6 +67,9 @@ class MainWindow(QMainWindow):
         self.pages = Pages(desk, commands)
         self.top_bar = TopBar(desk, commands)
         self.status = Status(desk, commands, self.pages.switch)
+        self.teaching = Teaching(self, desk, commands, self.view)
+        self.status.insertPermanentWidget(2, self.teaching)
+        self.teaching.hide()
         self.welcome, self.files = Welcome(desk, commands), FilePane(desk, commands)
         self.outline = Outline(self.view)
         answers = Answers(self, desk)

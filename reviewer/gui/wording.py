@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
-from reviewer.cascade.card import ClauseType
+from reviewer.app.lineup import TaughtType, measured_on
+from reviewer.cascade.card import Card, ClauseType
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
@@ -21,13 +22,14 @@ GAPS = {
 }
 
 
-def measured(kind: ClauseType, setting: int) -> str:
+def measured(kind: ClauseType, setting: int, card: Card) -> str:
     recall = kind.recall(setting)
+    source = f"From your model “{kind.model}”. " if isinstance(kind, TaughtType) else ""
     if recall is None:
-        return "How often this type is missed has not been measured."
+        return f"{source}There are too few examples to measure how often this type is missed."
     return (
-        f"At this setting it found {recall.found:.0%} of {count(recall.examples, 'test clause')} "
-        f"(true rate probably {recall.low:.0%} to {recall.high:.0%})."
+        f"{source}At this setting it found {recall.found:.0%} of {count(recall.examples, 'test clause')} "
+        f"(true rate probably {recall.low:.0%} to {recall.high:.0%}). Measured on {measured_on(card, kind)}."
     )
 
 

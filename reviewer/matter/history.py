@@ -41,10 +41,10 @@ class Entry:
     def again(self, back: bool) -> "Entry":
         """The entry that undoes or redoes this one."""
         if not back:
-            return Entry(f"Redo {self.label}", *_signature(), self.changes, self.verdicts, self.bulk)
+            return Entry(f"Redo {self.label}", *signature(), self.changes, self.verdicts, self.bulk)
         changes = tuple((after, before) for before, after in self.changes)
         verdicts = tuple((topic, after, before) for topic, before, after in self.verdicts)
-        return Entry(f"Undo {self.label}", *_signature(), changes, verdicts, self.bulk)
+        return Entry(f"Undo {self.label}", *signature(), changes, verdicts, self.bulk)
 
 
 class History:
@@ -57,7 +57,7 @@ class History:
 
     def do(self, reviewed: Reviewed, edit: Edit) -> tuple[Reviewed, Entry] | None:
         """None if the edit changes nothing, and so is no step."""
-        if not (entry := _entry_for(reviewed, edit, *_signature())):
+        if not (entry := _entry_for(reviewed, edit, *signature())):
             return None
         with self._database.transaction():
             reviewed = self._apply(reviewed, entry)
@@ -66,11 +66,11 @@ class History:
 
     def do_together(self, label: str, makers: Mapping[str, Callable[[Reviewed], Edit]]) -> None:
         """One step, with an entry for each document. Thousands are not kept in memory for it."""
-        signature, step = _signature(), None
+        signed, step = signature(), None
         with self._database.transaction():
             for document, make in makers.items():
                 reviewed = self._documents.load(document)
-                if reviewed and (entry := _entry_for(reviewed, make(reviewed), *signature)):
+                if reviewed and (entry := _entry_for(reviewed, make(reviewed), *signed)):
                     self._apply(reviewed, replace(entry, label=label, bulk=len(makers)))
                     step = self._make_step(step)
                 self._documents.let_go(document)
@@ -81,7 +81,7 @@ class History:
             return reviewed
         changes = tuple((None, each) for each in decisions)
         said = tuple((topic, None, each) for topic, each in verdicts.items())
-        return self._apply(reviewed, Entry("Carry over from the earlier draft", *_signature(), changes, said))
+        return self._apply(reviewed, Entry("Carry over from the earlier draft", *signature(), changes, said))
 
     def drop_steps(self, document: str) -> None:
         """Undo must not reach back into a draft that has been replaced. Callers hold a transaction."""
@@ -89,7 +89,7 @@ class History:
         self._database.run(f"DELETE FROM steps WHERE entry IN ({entries})", document)
 
     def arrange(self, arrangement: Arrangement) -> None:
-        who, when = _signature()
+        who, when = signature()
         if verdicts := _differences(self.setup().verdicts, arrangement.verdicts, who, when):
             with self._database.transaction():
                 self._apply_to_setup(Entry(arrangement.label, who, when, (), verdicts))
@@ -208,7 +208,7 @@ def _differences(
     )
 
 
-def _signature() -> tuple[str, str]:
+def signature() -> tuple[str, str]:
     try:
         who = getpass.getuser()
     except (KeyError, OSError):  # An account with no name, as in some containers.

@@ -1,0 +1,1 @@
+"""Teaching a model, and the library of those that have been taught."""

@@ -1,0 +1,177 @@
+"""The third step: how hard to work, from which base model, and how long that will take here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QLineEdit
+
+from reviewer.app.lessons import Examples, Method, Plan
+from reviewer.app.marked import Marks
+from reviewer.app.models import LONGEST_NAME
+from reviewer.app.review import Review
+from reviewer.errors import UserError
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import STRETCH, button, column, label, row, show_text
+from reviewer.gui.teach.base_picker import BasePicker
+from reviewer.gui.teach.steps import Draft, Step, drop_down, duration, option, panel
+
+# Its name in the settings, its name here, its least and greatest value, and its decimals.
+_ADVANCED = (
+    ("epochs", "Epochs", 1, 100, 0),
+    ("rate", "Learning rate", 1e-6, 0.01, 6),
+    ("batch", "Batch size", 1, 256, 0),
+    ("length", "Tokens read at once", 32, 4096, 0),
+    ("lora", "LoRA rank", 1, 256, 0),
+)
+_TYPING = 600  # Milliseconds to wait for the next key before measuring again.
+
+
+class EffortStep(Step):
+    title = "Base model and effort"
+    verb = "Teach"
+
+    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
+        super().__init__(desk, review, draft)
+        self._blocked, self._measuring = False, object()
+        self.name, self.replaces = QLineEdit(maxLength=LONGEST_NAME), drop_down("Model to replace")
+        self.name.setAccessibleName("Name of the model")
+        group = QButtonGroup(self)
+        self.quick, quick = option(group, "Quick", "Ready in seconds, and goes on learning as you review.")
+        self.thorough, thorough = option(
+            group, "Thorough", "Teaches a whole clause finder. It needs contracts that are fully marked."
+        )
+        self.quick.setChecked(True)
+        self.complete = QCheckBox("Wherever I accepted an example, I marked every one in that contract")
+        self._efforts = panel(quick, thorough, self.complete, gap=10)
+        self.base, self.estimate = BasePicker(self), label(role="strong", wrap=True)
+        self.notes = label(role="warning", wrap=True)
+        self._retime = QTimer(self, singleShot=True, interval=_TYPING)
+        self._retime.timeout.connect(self._measure)
+        self.numbers: dict[str, QDoubleSpinBox] = {}
+        self._advanced = panel(self._numbers())
+        self._advanced.hide()
+        more = button("Advanced", lambda: self._advanced.setVisible(self._advanced.isHidden()))
+        more.setFlat(True)
+        self._long = panel(self.base, row(more, STRETCH), self._advanced)
+        self._form = QFormLayout()
+        self._form.addRow("Name", self.name)
+        self._form.addRow("Replaces", self.replaces)
+        parts = (self._form, self._efforts, self._long, self.estimate, self.notes, self.problem, STRETCH)
+        self.setLayout(column(*parts, gap=12))
+        for signal in (self.thorough.toggled, self.complete.toggled, self.base.changed):
+            signal.connect(self._measure)
+        self.name.textChanged.connect(self.changed)
+        self.changed.connect(lambda: self.estimate.hide() if self.problem.text() else None)
+
+    def _numbers(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
+        for place, (key, words, least, most, decimals) in enumerate(_ADVANCED):
+            box = self.numbers[key] = QDoubleSpinBox(decimals=decimals, maximum=most, singleStep=least)
+            box.setSpecialValueText("Automatic")
+            box.setAccessibleName(words)
+            box.valueChanged.connect(lambda: self._retime.start())
+            grid.addWidget(label(words, "muted"), 0, place)
+            grid.addWidget(box, 1, place)
+        self._grid = grid
+        return grid
+
+    @property
+    def ready(self) -> bool:
+        """Whether there is memory and disk enough is known only once it has been measured."""
+        unsure = self._retime.isActive() or self.awaits("forecast") or self._blocked
+        return bool(self.name.text().strip()) and not unsure
+
+    def enter(self) -> None:
+        labels = self.draft.goal == "labels"
+        self.name.setText(self.draft.name)
+        self.replaces.clear()
+        self.replaces.addItem("Nothing: use it beside the others", "")
+        for each in self.review.models.listed:
+            if each.on:
+                self.replaces.addItem(each.origin.name, each.slot)
+        self.replaces.setCurrentIndex(max(self.replaces.findText(self.draft.name), 0))
+        self._form.setRowVisible(self.replaces, self.replaces.count() > 1)
+        self._efforts.setVisible(not labels)
+        for place in (3, 4):
+            for line in (0, 1):
+                if (item := self._grid.itemAtPosition(line, place)) and (part := item.widget()):
+                    part.setVisible(labels)
+        self.base.offer(
+            "generative" if labels else "clause-finder", self.review.sourcing.scanners.encoder.folder
+        )
+        self.name.setFocus()
+
+    def hideEvent(self, event: Any) -> None:
+        if not event.spontaneous():
+            self._measuring = object()
+
+    def leave(self, then: Callable[[], None]) -> None:
+        try:
+            self.review.teacher.begin(self._plan(), self._examples())
+        except UserError as error:
+            show_text(self.problem, str(error))
+        else:
+            then()
+
+    @property
+    def _method(self) -> Method:
+        if self.draft.goal == "labels":
+            return "labels"
+        return "thorough" if self.thorough.isChecked() else "adapt" if self.draft.goal == "adapt" else "quick"
+
+    def _examples(self) -> Examples:
+        marks = self.draft.examples
+        if not isinstance(marks, Marks):
+            return marks
+        marks = marks.completed() if self.complete.isChecked() and not self.complete.isHidden() else marks
+        return marks.in_the_open() if self._method == "thorough" else marks
+
+    def _plan(self) -> Plan:
+        examples, taught_on = self._examples(), self.draft.taught_on
+        if isinstance(examples, Marks):
+            sources, taught_on = {each.hash for each in examples.contracts}, examples.description
+        else:
+            sources = {each.document for each in examples}
+        documents = tuple(sorted(sources & {file.document for file in self.review.files}))
+        plan = Plan(
+            self._method,
+            self.name.text(),
+            taught_on,
+            replaces=self.replaces.currentData(),
+            documents=documents,
+        )
+        boxes = {key: box for key, box in self.numbers.items() if box.value() and not box.isHidden()}
+        settings = {key: box.value() if box.decimals() else int(box.value()) for key, box in boxes.items()}
+        return (
+            replace(plan, base=str(self.base.folder or Path()), settings=settings) if plan.is_long else plan
+        )
+
+    def _measure(self) -> None:
+        marks = self.draft.examples
+        unfinished = isinstance(marks, Marks) and marks.completed() != marks
+        self.complete.setVisible(unfinished and self._method != "adapt")
+        plan, examples = self._plan(), self._examples()
+        self._measuring = turn = object()
+        self.forget("forecast")
+        self._long.setVisible(plan.is_long)
+        self._blocked = plan.is_long
+        show_text(self.notes, " ".join(examples.notes) if isinstance(examples, Marks) else "")
+        show_text(self.problem, "")
+        show_text(self.estimate, "")
+        if plan.is_long and self.base.folder:
+            show_text(self.estimate, "Timing a short trial on this computer…")
+            forecast = self.review.teacher.forecast(plan, examples, lambda: self._measuring is turn)
+            self.await_("forecast", forecast, self._show)
+        self.changed.emit()
+
+    def _show(self, forecast: Any) -> None:
+        self._blocked = bool(forecast.obstacle)
+        show_text(self.problem, forecast.obstacle or "")
+        words = (
+            f"It will take {duration(forecast.seconds)} on this computer. You can go on reviewing meanwhile."
+        )
+        show_text(self.estimate, "" if self._blocked else words)

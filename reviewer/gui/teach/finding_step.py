@@ -1,0 +1,209 @@
+"""The examples of a new kind of clause: the lawyer names it, and answers suggestions."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
+
+from reviewer.app.lineup import TaughtType
+from reviewer.app.marked import Marks, from_examples
+from reviewer.app.models import LONGEST_NAME
+from reviewer.app.review import Review
+from reviewer.app.suggesting import Round, Suggestion
+from reviewer.gui import dialogs
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
+from reviewer.gui.teach.steps import REJECT_MEANS, Draft, Step, drop_down, reading_box
+from reviewer.gui.theme import colours
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.matter.wording import count, spelled
+from reviewer.training.examples import read_examples
+
+_GOOD_START = 5
+_HOW = (
+    "Type a name in words that such a clause would use, such as “Data breach notice”, and press Enter.\n\n"
+    "Reviewer then suggests passages from this matter, one at a time, and learns from each answer."
+)
+
+
+class FindingStep(Step):
+    title = "Name the clause, and give a few examples"
+
+    def __init__(self, desk: Desk, review: Review, draft: Draft, view: DocumentView) -> None:
+        super().__init__(desk, review, draft)
+        self._view = view
+        self._clause = ""
+        self._round: Round | None = None
+        self._file: Marks | None = None  # Marked contracts, in place of this matter.
+        self.name = drop_down("Name of the clause type")
+        self.name.setEditable(True)
+        self.name.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.name.setCompleter(None)  # type: ignore[arg-type]
+        field = self.name.lineEdit()
+        assert field
+        field.setMaxLength(LONGEST_NAME)
+        field.returnPressed.connect(self._start)
+        self.name.activated.connect(self._start)
+        self.name.editTextChanged.connect(self.changed)
+        self.source, self.passage = Line("muted"), reading_box("Suggested passage")
+        self.question, self.tally = Line("strong"), label(wrap=True)
+        self._answers = [
+            self._key("Accept", "A", lambda: self._answer(True)),
+            self._key("Reject", "R", lambda: self._answer(False)),
+            self._key("Skip", "S", lambda: self._ask(self._suggestion)),
+        ]
+        self._undo = self._key("Undo", "Ctrl+Z", self._take_back)
+        self._selected = button("Add the selected words", self._add_selection)
+        self._selected.setToolTip("Select a clause in the contract behind this window, then press this")
+        self._suggest = button("Suggest passages", self._start)
+        from_file = button("Use a file of marked contracts instead…", self._choose_file)
+        from_file.setFlat(True)
+        naming = row(label("Name"), self.name, self._suggest)
+        naming.setStretch(1, 1)
+        self.setLayout(
+            column(
+                naming,
+                column(self.question, self.source, gap=2),
+                self.passage,
+                row(*self._answers, self._undo, STRETCH, self._selected),
+                self.tally,
+                self.problem,
+                label(REJECT_MEANS, "muted", wrap=True),
+                row(from_file, STRETCH),
+                gap=8,
+            )
+        )
+        self.passage.setPlaceholderText(_HOW)
+        self.changed.connect(self._enable)
+        view.selection_changed.connect(self._enable)
+        desk.undo_changed.connect(self._enable)
+
+    @property
+    def ready(self) -> bool:
+        found = bool(self._round and self._round.accepted and self._named)
+        return self._file is not None or (found and not self.awaits("round"))
+
+    def enter(self) -> None:
+        if not self.name.count():
+            typed, known = self.name.currentText(), {kind.name for kind in self.review.card.types}
+            own = (k for k in self.review.models.types if isinstance(k, TaughtType) or k.name not in known)
+            self.name.addItems(sorted(spelled(kind.name) for kind in own))
+            self.name.setCurrentIndex(-1)
+            self.name.setEditText(typed)
+        self.name.setFocus()
+        self._enable()
+
+    def leave(self, then: Callable[[], None]) -> None:
+        def take(marks: Marks) -> None:
+            self.draft.examples, self.draft.taught_on = marks, marks.description
+            self.draft.name = self.name.currentText()
+            then()
+
+        if self._file:
+            take(self._file)
+        else:
+            self.await_("round", self.review.sourcing.marks(), lambda marks: take(marks.only([self._clause])))
+
+    @property
+    def _named(self) -> bool:
+        return bool(self._clause) and spelled(self._clause) == self.name.currentText()
+
+    @property
+    def _suggestion(self) -> Suggestion | None:
+        return self._round.suggestion if self._round else None
+
+    def _key(self, words: str, key: str, action: Callable[[], None]) -> QPushButton:
+        made = button(
+            f"{words} ({QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)})", action
+        )
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        QShortcut(QKeySequence(key), self, made.click).setAutoRepeat(False)
+        return made
+
+    def _enable(self) -> None:
+        idle = self._named and not self.awaits("round")
+        for each in self._answers:
+            each.setEnabled(idle and self._suggestion is not None)
+        self._undo.setEnabled(idle and (self.review.undo_label or "").endswith(self._clause))
+        self._selected.setEnabled(idle and self._view.selection() is not None)
+        self._suggest.setEnabled(not self._named)
+
+    def _start(self) -> None:
+        def named(clause: str) -> None:
+            self._clause, self._round, self._file = clause, None, None
+            self.name.setEditText(spelled(clause))
+            self.passage.setPlainText("Reading the contracts…")
+            self.passage.setFocus()
+            self._ask()
+
+        if not self._named:
+            self.await_("round", self.review.models.add_type(self.name.currentText()), named)
+
+    def _ask(self, skip: Suggestion | None = None) -> None:
+        self.await_("round", self.review.sourcing.suggest(self._clause, self.desk.file_id, skip), self._show)
+
+    def _answer(self, accept: bool) -> None:
+        if self._suggestion:
+            self.await_("round", self.review.sourcing.answer(self._suggestion, accept), lambda _: self._ask())
+
+    def _take_back(self) -> None:
+        self.await_("round", self.review.undo(), lambda _: self._ask())
+
+    def _add_selection(self) -> None:
+        selection, file_id = self._view.selection(), self.desk.file_id
+        if selection and file_id is not None:
+            self.await_(
+                "round", self.review.add_clause(file_id, self._clause, *selection), lambda _: self._ask()
+            )
+            self._view.clear_selection()
+
+    def _show(self, found: Round) -> None:
+        self._round, suggestion = found, found.suggestion
+        self.question.setText(f"Is this “{spelled(self._clause)}”?" if suggestion else "")
+        self.source.setText(
+            f"{suggestion.file.name} · best of {count(found.searched, 'contract')}" if suggestion else ""
+        )
+        if suggestion:
+            self._quote(suggestion)
+        else:
+            nothing = "There is nothing left to suggest." if found.searched else "Open some contracts first."
+            self.passage.setPlainText(nothing)
+        advice = "That is enough to start, and more will help."
+        if found.accepted < _GOOD_START:
+            advice = f"{_GOOD_START} accepted make a fair start."
+        where = f" in {count(found.contracts, 'contract')}" if found.accepted else ""
+        show_text(self.tally, f"{found.accepted} accepted{where}, {found.rejected} rejected. {advice}")
+
+    def _quote(self, suggestion: Suggestion) -> None:
+        faint, marked = QTextCharFormat(), QTextCharFormat()
+        faint.setForeground(QColor(colours().muted))
+        marked.setBackground(QColor(colours().chosen))
+        self.passage.clear()
+        cursor = QTextCursor(self.passage.document())
+        before, quote, after = (
+            " ".join(x.split()) for x in (suggestion.before, suggestion.quote, suggestion.after)
+        )
+        cursor.insertText(f"…{before.partition(' ')[2]}\n\n" if before else "", faint)
+        cursor.insertText(quote, marked)
+        cursor.insertText(f"\n\n{after.rpartition(' ')[0]}…" if after else "", faint)
+        self.passage.moveCursor(QTextCursor.MoveOperation.Start)
+        self.passage.setAccessibleDescription(quote)
+
+    def _choose_file(self) -> None:
+        kinds = "Marked contracts in CUAD's format (*.json *.gz)"
+        mode = QFileDialog.FileMode.ExistingFile
+        dialogs.choose_paths(self, "Marked contracts", mode, kinds, lambda paths: self.use_file(paths[0]))
+
+    def use_file(self, path: Path) -> None:
+        def show(marks: Marks) -> None:
+            self._file, self._clause, self._round = marks if marks.clauses else None, "", None
+            self.name.setEditText(path.name.partition(".")[0])
+            self.question.setText(f"It marks {count(len(marks.clauses), 'type')} of clause")
+            self.source.setText(path.name)
+            counts = ((name, sum(len(said.accepted) for said in marks.of(name))) for name in marks.clauses)
+            self.passage.setPlainText("\n".join(f"{name}: {number:,}" for name, number in counts))
+            show_text(self.tally, f"{marks.description}.")
+
+        self.await_("round", self.review.sourcing.aside(lambda: from_examples(read_examples(path))), show)

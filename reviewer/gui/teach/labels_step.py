@@ -1,0 +1,142 @@
+"""The examples for a model that labels clauses: where they come from, and what is in them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QGridLayout
+
+from reviewer.app.labelling import read_examples
+from reviewer.app.marked import Marks, as_rows
+from reviewer.app.review import Review
+from reviewer.gui import dialogs
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import STRETCH, Line, button, column, label, row
+from reviewer.gui.teach.column_picker import ColumnPicker
+from reviewer.gui.teach.steps import REJECT_MEANS, Draft, Sheet, Step, panel, reading_box
+from reviewer.matter.wording import count, excerpt
+from reviewer.training.labels.columns import Columns, propose_columns
+from reviewer.training.labels.reading import rows_of
+from reviewer.training.labels.rows import Row
+from reviewer.training.labels.survey import FEW, Survey, preview, survey
+from reviewer.training.labels.tables import Table, read_table
+
+_TABLES = "Examples (*.csv *.tsv *.xlsx *.xlsm *.jsonl *.ndjson *.json *.txt)"
+_PREVIEWED = 30
+_HELP = (
+    "A table needs a column for the words of each clause and a column for its label. It may be an Excel "
+    "workbook, CSV, JSON Lines, or text with “<|label|>” before each label.\n\n"
+    "A folder needs a folder inside it for each label, with one example in each file."
+)
+
+
+class LabelsStep(Step):
+    title = "Where are the examples?"
+
+    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
+        super().__init__(desk, review, draft)
+        self._survey: Survey | None = None
+        self._table: tuple[Path, Table] | None = None
+        self._name = ""
+        modes = QFileDialog.FileMode
+        self._first = button(
+            "A table…", lambda: self._choose("A table of examples", modes.ExistingFile, _TABLES)
+        )
+        folder = button(
+            "A folder per label…", lambda: self._choose("A folder per label", modes.Directory, "")
+        )
+        self.source, self.columns = Line("strong"), ColumnPicker()
+        self.columns.changed.connect(self._take_columns)
+        self.columns.sheet_chosen.connect(lambda sheet: self._table and self.use(self._table[0], sheet))
+        self.preview, self.counts = (
+            reading_box("Examples as the model sees them"),
+            Sheet("Examples of each label"),
+        )
+        self.notes = reading_box("Notes on the examples")
+        self.notes.setFixedHeight(5 * self.fontMetrics().height())
+        grid = QGridLayout()
+        self._totals = Line("muted")
+        for place, parts in enumerate(((Line("muted"), self.preview), (self._totals, self.counts))):
+            grid.addLayout(column(*parts, gap=3), 0, place)
+            grid.setColumnStretch(place, 3 - place)
+            parts[0].setText("As the model will see them")
+        self._found, self._help = panel(grid, self.notes), panel(label(_HELP, "muted", wrap=True), STRETCH)
+        sources = row(self._first, folder, button("This matter's decisions", self._use_matter), self.source)
+        sources.setStretch(3, 1)
+        self.setLayout(column(sources, self.columns, self.problem, self._found, self._help, gap=8))
+        self._clear("")
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._survey and not self._survey.obstacle)
+
+    def enter(self) -> None:
+        self._first.setFocus()
+
+    def leave(self, then: Callable[[], None]) -> None:
+        if found := self._survey:
+            labels = f" of {count(len(found.counts), 'label')}" if found.counts else ""
+            self.draft.examples, self.draft.name = found.rows, self._name
+            self.draft.taught_on = count(len(found.rows), "example") + labels
+            then()
+
+    def use(self, path: Path, sheet: str | None = None) -> None:
+        def read() -> tuple[Table, Columns]:
+            table = read_table(path, sheet)
+            return table, propose_columns(table)
+
+        def show_columns(found: tuple[Table, Columns]) -> None:
+            self._table = path, found[0]
+            self.columns.offer(*found)
+            self._take_columns(found[1])
+
+        self._clear(path.name)
+        self._name = path.stem
+        if path.is_dir():
+            self._look(lambda: read_examples([path]))
+        else:
+            self.await_("rows", self.review.sourcing.aside(read), show_columns)
+
+    def _choose(self, title: str, mode: QFileDialog.FileMode, kinds: str) -> None:
+        dialogs.choose_paths(self, title, mode, kinds, lambda paths: self.use(paths[0]))
+
+    def _use_matter(self) -> None:
+        def look(marks: Marks) -> None:
+            marks = marks.in_the_open()
+            self._look(lambda: as_rows(marks), *marks.notes, REJECT_MEANS)
+
+        self._clear("This matter")
+        self._name = "Our labels"
+        self.await_("rows", self.review.sourcing.marks(), look)
+
+    def _take_columns(self, columns: Columns) -> None:
+        if self._table:
+            table = self._table[1]
+            self._look(lambda: rows_of(table, columns))
+
+    def _clear(self, source: str) -> None:
+        self._survey = self._table = None
+        self.source.setText(source)
+        self.columns.hide()
+        self._found.hide()
+        self._help.show()
+
+    def _look(self, read: Callable[[], list[Row]], *notes: str) -> None:
+        self._survey = None
+        self.await_(
+            "rows", self.review.sourcing.aside(lambda: survey(read())), lambda x: self._show(x, notes)
+        )
+
+    def _show(self, found: Survey, notes: tuple[str, ...]) -> None:
+        self._survey = found
+        some = found.rows[:: max(len(found.rows) // _PREVIEWED, 1)]
+        self.preview.setPlainText("\n\n".join(preview(replace(x, text=excerpt(x.text, 240))) for x in some))
+        counts = [(name, f"{n:,}" + " (too few)" * (n < FEW)) for name, n in found.counts.items()]
+        unlabelled = [("(no label)", f"{found.unlabelled:,}")] * bool(found.unlabelled)
+        self.counts.fill(("Label", "Examples"), counts + unlabelled)
+        self._totals.setText(f"{count(len(found.rows), 'example')}, {count(len(found.counts), 'label')}")
+        self.notes.setPlainText("\n".join([*found.notes, *notes]) or "There are no duplicates or conflicts.")
+        self.problem.setText(found.obstacle or "")
+        self.problem.setVisible(bool(found.obstacle))
+        self._help.hide()
+        self._found.show()

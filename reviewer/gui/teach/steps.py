@@ -1,0 +1,172 @@
+"""What the wizard's steps share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QButtonGroup,
+    QComboBox,
+    QHeaderView,
+    QLayout,
+    QPlainTextEdit,
+    QRadioButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from reviewer.app.lessons import Examples
+from reviewer.app.review import Review
+from reviewer.errors import Cancelled, UserError
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import column, label, show_text, tooltip
+from reviewer.matter.wording import count
+
+T = TypeVar("T")
+Goal = Literal["find", "adapt", "labels"]
+
+REJECT_MEANS = (
+    "Reject means “not this type of clause”, never “a clause I dislike”. "
+    "Text that you have not decided is not taken as a wrong example."
+)
+
+
+@dataclass
+class Draft:
+    """What the lawyer has chosen so far."""
+
+    goal: Goal = "find"
+    name: str = ""
+    examples: Examples = ()
+    taught_on: str = ""
+
+
+class Step(QWidget):
+    changed = Signal()  # `ready` or `verb` may have.
+
+    title = ""
+    verb = "Next"
+
+    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
+        super().__init__()
+        self.desk, self.review, self.draft = desk, review, draft
+        self.problem = label(role="bad", wrap=True)
+        self.problem.hide()
+        self._latest: dict[str, object] = {}
+
+    @property
+    def ready(self) -> bool:
+        return True
+
+    def enter(self) -> None:
+        """It has come into view."""
+
+    def leave(self, then: Callable[[], None]) -> None:
+        """The lawyer wants to go on."""
+        then()
+
+    def await_(self, topic: str, future: Future[T], then: Callable[[T], object]) -> None:
+        """Only the latest answer on a topic lands. An error is shown in the step itself."""
+        self._latest[topic] = future
+        show_text(self.problem, "")
+
+        def land() -> None:
+            if not isValid(self) or self._latest.get(topic) is not future:
+                return
+            del self._latest[topic]
+            if (error := future.exception()) is None:
+                then(future.result())
+            elif isinstance(error, UserError):
+                show_text(self.problem, str(error))
+            elif not isinstance(error, Cancelled):
+                self.desk.crashed.emit(error)
+            if isValid(self):
+                self.changed.emit()
+
+        future.add_done_callback(lambda _: self.desk.post(land))
+        self.changed.emit()
+
+    def awaits(self, topic: str) -> bool:
+        return topic in self._latest
+
+    def forget(self, topic: str) -> None:
+        self._latest.pop(topic, None)
+
+
+def option(group: QButtonGroup, title: str, words: str) -> tuple[QRadioButton, QLayout]:
+    """A radio button with its explanation beneath."""
+    choice, explanation = QRadioButton(title), label(words, "muted", wrap=True)
+    choice.setStyleSheet("font-weight: 600")
+    choice.setAccessibleDescription(words)
+    explanation.setContentsMargins(22, 0, 0, 0)
+    group.addButton(choice)
+    return choice, column(choice, explanation, gap=2)
+
+
+def panel(*parts: QWidget | QLayout | None, gap: int = 8) -> QWidget:
+    """Parts that are shown and hidden together."""
+    made = QWidget()
+    made.setLayout(column(*parts, gap=gap))
+    return made
+
+
+def drop_down(name: str) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(10)
+    return box
+
+
+def reading_box(name: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(readOnly=True)
+    box.setAccessibleName(name)
+    box.setTabChangesFocus(True)
+    return box
+
+
+class Sheet(QTableWidget):
+    """A table to read. Its first column takes the spare room."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+
+    def fill(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        lines = list(rows)
+        self.setColumnCount(len(header))
+        self.setRowCount(len(lines))
+        self.setHorizontalHeaderLabels(list(header))
+        for number, line in enumerate(lines):
+            for place, text in enumerate(line):
+                item = QTableWidgetItem(text)
+                item.setToolTip(tooltip(text) if len(text) > 30 else "")
+                self.setItem(number, place, item)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.resizeColumnsToContents()
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 50:
+        return "less than a minute"
+    minutes = round(seconds / 60)
+    return f"about {count(minutes, 'minute')}" if minutes < 100 else f"about {seconds / 3600:.1f} hours"

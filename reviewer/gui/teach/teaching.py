@@ -1,0 +1,62 @@
+"""Opens the wizard and the library, and shows in the status bar how teaching is going."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QMainWindow, QPushButton
+from shiboken6 import isValid
+
+from reviewer.app.review import Review
+from reviewer.gui.commands import Commands
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import literal
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.matter.wording import excerpt
+
+
+class Teaching(QPushButton):
+    """The wizard's modules load when it is first wanted, so that the window is not kept waiting."""
+
+    def __init__(self, window: QMainWindow, desk: Desk, commands: Commands, view: DocumentView) -> None:
+        super().__init__(window)
+        self._window, self._desk, self._view = window, desk, view
+        self._review: Review | None = None
+        self.wizard: QDialog | None = None
+        self.setFlat(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.hide()
+        self.clicked.connect(self._teach)
+        commands.teach.triggered.connect(self._teach)
+        commands.models.triggered.connect(self._open_library)
+        desk.matter_changed.connect(self._follow_matter)
+        desk.taught.connect(self._show)
+
+    def _teach(self) -> None:
+        from reviewer.gui.teach.wizard import Wizard
+
+        if review := self._desk.review:
+            if not (self.wizard and isValid(self.wizard) and self.wizard.isVisible()):
+                self.wizard = Wizard(self._window, self._desk, review, self._view)
+            self.wizard.show()
+            self.wizard.activateWindow()
+
+    def _open_library(self) -> None:
+        from reviewer.gui.teach.library import Library
+
+        if review := self._desk.review:
+            Library(self._window, self._desk, review).open()
+
+    def _follow_matter(self) -> None:
+        if self._review is not self._desk.review:
+            self._review = self._desk.review
+            if self.wizard and isValid(self.wizard):
+                self.wizard.close()
+            self._show()
+
+    def _show(self) -> None:
+        state = self._review.teacher.state if self._review else None
+        self.setVisible(bool(state and state.plan))
+        if state and state.plan:
+            from reviewer.gui.teach.training_step import how_far
+
+            name = literal(excerpt(state.plan.name, 24))
+            words = {"running": f"Teaching {name}: {how_far(state)}", "stopped": f"Resume teaching {name}…"}
+            self.setText(words.get(state.phase, f"{name} is ready…"))

@@ -1,0 +1,107 @@
+"""The five steps of teaching, in a window that leaves the review usable."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QStackedWidget, QWidget
+
+from reviewer.app.review import Review
+from reviewer.gui.desk import Desk
+from reviewer.gui.parts import STRETCH, button, column, label, row
+from reviewer.gui.teach.adapting_step import AdaptingStep
+from reviewer.gui.teach.effort_step import EffortStep
+from reviewer.gui.teach.finding_step import FindingStep
+from reviewer.gui.teach.goal_step import GoalStep
+from reviewer.gui.teach.labels_step import LabelsStep
+from reviewer.gui.teach.result_step import ResultStep
+from reviewer.gui.teach.steps import Draft, Step
+from reviewer.gui.teach.training_step import TrainingStep
+from reviewer.gui.viewer.view import DocumentView
+
+_NAMES = ("What to teach", "Examples", "Effort", "Teaching", "Result")
+_TRAINING, _RESULT = 3, 4
+
+
+class Wizard(QDialog):
+    def __init__(self, parent: QWidget, desk: Desk, review: Review, view: DocumentView) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Teach Reviewer")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._desk, self._review, self._draft, self._number = desk, review, Draft(), 0
+        shared = desk, review, self._draft
+        self.goal, self.effort = GoalStep(*shared), EffortStep(*shared)
+        self.training, self.outcome = TrainingStep(*shared), ResultStep(*shared)
+        self.finding, self.labels = FindingStep(*shared, view), LabelsStep(*shared)
+        self._examples = {"find": self.finding, "adapt": AdaptingStep(*shared), "labels": self.labels}
+        self._stack = QStackedWidget()
+        for step in (self.goal, *self._examples.values(), self.effort, self.training, self.outcome):
+            self._stack.addWidget(step)
+            step.changed.connect(self._enable)
+        self._title = label(role="title")
+        self._trail = [QLabel() for _ in _NAMES]
+        self.back = button("Back", self._go_back)
+        self.next = button("Next", lambda: self.step.leave(self._go_on))
+        trail = row(*self._trail, STRETCH, gap=22)
+        buttons = row(button("Close", self.close), STRETCH, self.back, self.next)
+        self.setLayout(column(trail, self._title, self._stack, buttons, gap=12, margins=(20, 14, 20, 14)))
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+        for each in (self.back, self.next):
+            each.setMinimumWidth(84)
+        self.resize(860, 560)
+        self.finished.connect(self._stop_background)
+        desk.taught.connect(self._follow)
+        self._turn_to(0)
+        self._follow()
+
+    @property
+    def step(self) -> Step:
+        steps = self.goal, self._examples[self._draft.goal], self.effort, self.training, self.outcome
+        return steps[self._number]
+
+    def _turn_to(self, number: int) -> None:
+        self._number = number
+        self._stack.setCurrentWidget(self.step)
+        self._title.setText(self.step.title)
+        for place, (mark, name) in enumerate(zip(self._trail, _NAMES, strict=True)):
+            mark.setText(f"{place + 1}  {name}")
+            mark.setProperty("role", "key" if place == number else "muted")
+            mark.style().polish(mark)
+        self.step.enter()
+        self._enable()
+
+    def _enable(self) -> None:
+        self.next.setText(self.step.verb)
+        self.next.setEnabled(self.step.ready)
+        # While a name is being typed, Enter is for the name.
+        self.next.setDefault(self.step is not self.finding or self.step.ready)
+        self.next.setVisible(self._number != _TRAINING)
+        self.back.setVisible(self._number not in (0, _TRAINING))
+        self.back.setText("Teach another" if self._number == _RESULT else "Back")
+
+    def _go_back(self) -> None:
+        if self._number == _RESULT:
+            self._review.teacher.dismiss()
+        else:
+            self._turn_to(self._number - 1)
+
+    def _go_on(self) -> None:
+        if self._number == _RESULT:
+            plan = self._review.teacher.state.plan
+            self._desk.said.emit(f"Now using “{plan.name if plan else ''}”")
+            self._review.teacher.dismiss()
+            self.close()
+        else:
+            self._review.sourcing.rest()
+            self._turn_to(self._number + 1)
+
+    def _follow(self) -> None:
+        """From the fourth step on, the teaching itself says which step it is."""
+        phase = self._review.teacher.state.phase
+        if phase != "idle":
+            self._turn_to(_RESULT if phase == "done" else _TRAINING)
+        elif self._number >= _TRAINING:
+            self._turn_to(0)
+
+    def _stop_background(self) -> None:
+        self._desk.taught.disconnect(self._follow)
+        self.effort.base.stop()
+        self._review.sourcing.rest()
