@@ -63,4 +63,5 @@ def list_files(
     listed.doubleClicked.connect(dialog.accept)
     dialog.accepted.connect(open_it)
     dialog.resize(620, 440)
+    listed.setFocus()
     dialog.open()

@@ -52,6 +52,9 @@ class CardList(RowList):
         if not again:
             self.scrollToTop()
 
+    def choose(self, number: int) -> None:
+        self.setCurrentIndex(self.rows.index(number))
+
     def card(self, number: int) -> Card | None:
         """None until it has been fetched."""
         batch, batches = number // _BATCH, self._batches

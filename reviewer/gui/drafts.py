@@ -168,7 +168,7 @@ class ChangeList(CardDialog):
         revisions = self._lists[self.scope.currentIndex()]
         self.show_whole(None)
         self.list.show_cards(len(revisions), lambda a, b, take: take([*map(_card, revisions[a:b])]))
-        self.list.selectRow(0)
+        self.list.choose(0)
 
 
 def _how(revision: Revision) -> str:

@@ -55,7 +55,7 @@ class HistoryView(CardDialog):
         self.summary.setText(f"{total}, latest first" if chronicle.length else "Nothing has been decided yet")
         self.show_whole(None)
         self.list.show_cards(chronicle.length, fetch)
-        self.list.selectRow(0)
+        self.list.choose(0)
 
     def _show_there(self, card: Card) -> None:
         happening = card.subject

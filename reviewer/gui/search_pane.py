@@ -95,7 +95,7 @@ class SearchPane(QWidget):
             self._find()
         elif self._results and self._results.passages:
             self.list.setFocus()
-            self.list.selectRow(max(self.list.currentIndex().row(), 0))
+            self.list.choose(max(self.list.currentIndex().row(), 0))
 
     def _find(self) -> None:
         typed = self.field.text()

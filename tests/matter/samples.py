@@ -2,6 +2,7 @@
 
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 from reviewer.documents.document import Document
+from reviewer.documents.sections import find_sections
 from reviewer.matter import edits
 from reviewer.matter.files import About
 
@@ -32,6 +33,13 @@ def add_scanned(matter, name="a.txt", digest="a" * 64, password=None):
     if not matter.load(file_id):
         reviewed = matter.keep_text(digest, Document("txt", TEXT, protected=bool(password)), password)
         matter.keep_scan(reviewed, "model-1", scan_of())
+    return file_id
+
+
+def add_text(matter, text, name="a.txt", password=None):
+    [file_id] = matter.add([About(name, f"/contracts/{name}")])
+    matter.link(file_id, name)
+    matter.keep_text(name, Document("txt", text, find_sections(text), protected=bool(password)), password)
     return file_id
 
 

@@ -7,7 +7,8 @@ import pytest
 from reviewer.documents import serial
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.matter import edits
-from tests.matter.samples import add_scanned, decide, do, found, span
+from reviewer.matter.matter import Matter
+from tests.matter.samples import add_scanned, add_text, decide, do, found, span
 
 PASSWORD = "sésame ouvre-toi"
 SECRETS = [b"zebrafish", b"Ruritania", b"Cap On Liability", b"wombat", b"narwhal", b"axolotl", b"Insurance"]
@@ -25,7 +26,7 @@ def recoverable(data):
 
 
 def secrets_beside(path):
-    data = b"".join(recoverable(each.read_bytes()) for each in path.parent.iterdir())
+    data = b"".join(recoverable(each.read_bytes()) for each in path.parent.rglob("*") if each.is_file())
     return [secret for secret in [*SECRETS, PASSWORD.encode()] if secret in data]
 
 
@@ -56,6 +57,56 @@ def test_removing_a_file_leaves_nothing_of_it(matter, path):
     matter.remove(work_on(matter, None))
     assert matter.step_labels() == (None, None)
     assert all(each == path or not each.stat().st_size for each in path.parent.iterdir())
+    matter.close()
+    assert secrets_beside(path) == []
+
+
+def back_up(matter):
+    matter.start_backup()
+    matter.backups.keep()
+
+
+def test_removal_reaches_the_index_and_the_backups(matter, path):
+    """The index stores only the end of a word that starts as the one before it does."""
+    add_text(matter, "This contract stays.", "stays.txt")
+    file = work_on(matter, None)
+    for number in range(20):
+        add_text(matter, f"Another, number {number}, which makes the index merge its parts.", f"{number}.txt")
+    back_up(matter)
+    assert b"ebrafish" in matter.backups.listed()[0].read_bytes()
+    matter.remove(file)
+    assert matter.backups.listed() == []
+    back_up(matter)
+    matter.close()
+    assert secrets_beside(path) == []
+    for each in (path, *matter.backups.listed()):
+        assert not any(
+            word in each.read_bytes().lower() for word in (b"brafish", b"ritania", b"okka", b"/a.txt")
+        )
+        assert b"This contract stays." in each.read_bytes()
+
+
+def test_removal_reaches_the_backups_of_a_matter_that_was_moved(matter, path):
+    file = work_on(matter, None)
+    back_up(matter)
+    matter.close()
+    with closing(Matter(path.rename(path.with_name("Renamed.reviewer")))) as moved:
+        moved.remove(file)
+    assert secrets_beside(path) == []
+
+
+def test_a_backup_under_way_does_not_outlive_a_removal(matter, path):
+    file = work_on(matter, None)
+    matter.start_backup()
+    matter.remove(file)
+    matter.backups.keep()
+    matter.close()
+    assert secrets_beside(path) == []
+
+
+def test_a_protected_file_is_no_more_readable_in_a_backup(matter, path):
+    work_on(matter, PASSWORD)
+    back_up(matter)
     matter.close()
     assert secrets_beside(path) == []
 

@@ -1,0 +1,74 @@
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from reviewer.errors import UserError
+from reviewer.matter.backups import KEPT, Backups
+from reviewer.matter.database import MatterDamaged
+from reviewer.matter.matter import Matter
+from tests.matter.samples import add_scanned, decide, found
+from tests.matter.test_privacy import back_up
+
+
+def test_the_latest_few_are_kept_and_private(matter):
+    for number in range(KEPT + 2):
+        matter.remember({"number": number})
+        back_up(matter)
+    numbers = []
+    for each in matter.backups.listed():
+        with closing(Matter(each)) as backup:
+            numbers.append(backup.settings()["number"])
+        assert os.name == "nt" or (each.stat().st_mode | each.parent.stat().st_mode) & 0o077 == 0
+    assert numbers == [4, 3, 2]
+
+
+def test_a_damaged_matter_is_kept_and_its_last_good_backup_takes_its_place(matter, path, reopen):
+    file = add_scanned(matter)
+    decide(matter, file, "Cap On Liability")
+    back_up(matter)
+    back_up(matter)
+    matter.close()
+    latest, good = matter.backups.listed()
+    for each in (path, latest):
+        each.write_bytes(damage := each.read_bytes()[:5000])
+    with pytest.raises(MatterDamaged):
+        reopen()
+    assert Backups(path).last_good() == good
+    assert Backups(path).restore(good).stat().st_size == len(damage)
+    assert found(reopen(), file, "Cap On Liability").state == "accepted"
+
+
+def test_damage_deep_in_a_matter_never_pushes_out_a_good_backup(matter, path, reopen):
+    add_scanned(matter)
+    back_up(matter)
+    good = matter.backups.listed()
+    page = matter._database.value("SELECT rootpage FROM sqlite_master WHERE name = 'texts'")
+    matter.close()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(MatterDamaged):
+        back_up(reopen())
+    assert list(matter.backups.folder.iterdir()) == good
+
+
+def test_a_contract_stays_if_its_backups_cannot_be_deleted(matter, reopen):
+    file = add_scanned(matter)
+    back_up(matter)
+    [backup] = matter.backups.listed()
+    backup.unlink()
+    backup.mkdir()
+    with pytest.raises(UserError, match="backups"):
+        matter.remove(file)
+    assert found(reopen(), file, "Cap On Liability")
+
+
+def test_a_copy_of_a_matter_leaves_the_backups_of_the_first_alone(matter, path):
+    file = add_scanned(matter)
+    back_up(matter)
+    matter.close()
+    with closing(Matter(shutil.copy(path, path.with_name("Copy.reviewer")))) as copy:
+        copy.remove(file)
+    assert len(matter.backups.listed()) == 1
