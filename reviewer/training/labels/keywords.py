@@ -121,7 +121,7 @@ def write_keywords(model: KeywordModel, folder: Path) -> None:
 
 
 def read_keywords(folder: Path) -> KeywordModel:
-    with np.load(folder / _FILE) as file:
+    with (folder / _FILE).open("rb") as data, np.load(data) as file:
         terms = file["terms"].tobytes().decode().splitlines()
         vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, file["rarity"].tolist())
         return KeywordModel(vocabulary, *(file[x].astype(np.float32) for x in ("weights", "bias", "centres")))

@@ -13,6 +13,7 @@ from reviewer.training.labels.columns import TICKED, Columns, are_ticks, listed,
 from reviewer.training.labels.rows import NO_LABEL, Row, folded, tidy
 from reviewer.training.labels.tables import Table, read_table
 
+TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 _NONE = frozenset({NO_LABEL, "nolabel", "(none)", "(nolabel)"})
 _LITTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__macosx", re.IGNORECASE)
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!)")
@@ -21,7 +22,7 @@ ReadFile = Callable[[Path], str]
 
 
 def text_file(path: Path) -> str:
-    if path.suffix.lower() not in (".txt", ".text", ".md", ""):
+    if path.suffix.lower() not in TEXT_SUFFIXES:
         raise UserError("It is not a text file.")
     limits.check_size(path.stat().st_size)
     return decode(path.read_bytes()) if path.stat().st_size else ""

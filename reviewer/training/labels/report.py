@@ -65,18 +65,18 @@ class Report:
     @property
     def summary(self) -> list[str]:
         scores = self.scores
-        source = f" from {self.documents:,} document{'s' * (self.documents > 1)}" if self.documents else ""
+        source = f" (from {self.documents:,} document{'s' * (self.documents > 1)})" if self.documents else ""
         meaning = (
             "averaged over the labels and “no label”" if self.task == "several" else "for the right answer"
         )
         lines = [
-            f"Tested on {self.tested:,} of the {self.examples:,} examples{source and ',' + source + ','} before "
+            f"Tested on {self.tested:,} of the {self.examples:,} examples{source} before "
             f"it had seen them, the model scored {scores['model']} {meaning}."
         ]
         if self.base:
             lines.append(
-                f"It blends a language model, which alone scored {scores['generative']}, with a simple keyword "
-                f"model, which alone scored {scores['keywords']}."
+                f"It blends a language model, which alone scored {scores['generative']}, with a simple "
+                f"keyword model, which alone scored {scores['keywords']}."
             )
         if self.keywords_won:
             lines.append("The keyword model did at least as well, and is much quicker. Consider using it.")

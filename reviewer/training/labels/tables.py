@@ -22,7 +22,7 @@ from reviewer.training.labels.rows import TAG, folded, tidy
 MOST_ROWS = 200_000
 MOST_COLUMNS = 500
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t;|,"  # A tie goes to the one that is rarer in prose.
 _TOP = 30  # Rows among which the header is looked for.
 _LONGEST_NAME = 40
 _TEXT_MARKS = re.compile(r"<\|(?:start|end)oftext\|>")

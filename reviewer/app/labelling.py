@@ -1,0 +1,62 @@
+"""Uses a model that labels texts. A generative one loads torch, so keep it out of the window's process."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.cascade.card import CARD_FILE
+from reviewer.errors import UserError
+from reviewer.training.labels.folder import is_labeller
+from reviewer.training.labels.reading import TEXT_SUFFIXES, read_rows, text_file
+from reviewer.training.labels.rows import Row
+
+if TYPE_CHECKING:
+    from reviewer.app.workers import Workers
+    from reviewer.training.labels.labeller import Labeller
+
+
+def load_labeller(folder: Path) -> "Labeller":
+    from reviewer.training.labels.labeller import read_labeller
+
+    if (folder / CARD_FILE).is_file() and not is_labeller(folder):
+        raise UserError(f"The model in {folder} finds clauses in contracts. Use it with “reviewer scan”.")
+    model = read_labeller(folder)
+    if not model.judge.blend:
+        return model
+    from reviewer.training.generative.network import Network
+    from reviewer.training.generative.reader import Reader
+
+    return replace(model, reader=Reader(Network(folder, model.judge.task, model.judge.labels), model.length))
+
+
+def read_examples(paths: Sequence[Path]) -> list[Row]:
+    """Tables, and folders whose files may be anything that can be reviewed."""
+    with ExitStack() as stack:
+
+        @cache
+        def workers() -> "Workers":
+            from reviewer.app.workers import Workers
+
+            return stack.enter_context(closing(Workers(1)))
+
+        def read(path: Path) -> str:
+            if path.suffix.lower() in TEXT_SUFFIXES:
+                return text_file(path)
+            return workers().read(path.read_bytes(), path.name).text
+
+        return read_rows(paths, read)
+
+
+def in_tenths(doing: str, report: Callable[[str], None]) -> Callable[[float], None]:
+    told = 0
+
+    def progress(done: float) -> None:
+        nonlocal told
+        if int(done * 10) > told:
+            told = int(done * 10)
+            report(f"{doing}: {told}0%")
+
+    return progress

@@ -1,0 +1,1 @@
+"""Causal language models taught on `text <|label|> label`."""

@@ -1,0 +1,82 @@
+"""Teaches a generative model from start to finish."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from reviewer.training.checkpoints import Checkpoint
+from reviewer.training.generative.course import Batch, Course, with_shares
+from reviewer.training.generative.network import Network
+from reviewer.training.generative.reader import Reader
+from reviewer.training.labels.labeller import Labeller
+from reviewer.training.labels.report import Report
+from reviewer.training.labels.results import Reading, write_results
+from reviewer.training.labels.settings import Settings
+from reviewer.training.labels.survey import Survey
+from reviewer.training.labels.trial import hold_out
+from reviewer.training.loop import fit
+from reviewer.training.progress import Clock, Progress
+
+CHECKPOINT_SECONDS = 60.0
+_OPENING, _CLOSING = 0.02, 0.02  # Shares of the job that are not the language model's.
+_READING = 0.3  # The cost of reading a token, against learning from it.
+_LAST_RATE = 0.4  # Gentle, so that the calibration from the test still holds.
+
+
+def teach(
+    found: Survey,
+    base: Path,
+    settings: Settings,
+    earlier: Labeller | None,
+    work: Path,
+    folder: Path,
+    progress: Callable[[Progress], None],
+) -> Report:
+    """Checkpoints go in `work`, and the same call resumes from them. The model goes in `folder`."""
+    progress(Progress("Loading the base model", 0))
+    reader = Reader(Network(base, found.task, sorted(found.counts)), settings.length)
+    trial = hold_out(
+        found, settings.seed, lambda done: progress(Progress("Learning keywords", done * _OPENING))
+    )
+    course = Course(reader, trial.rows, trial.labels, settings)
+    first, last = course.plan(trial.held, trial.keyword.max(axis=(1, 2)))
+    costs = [_tokens(first), _READING * reader.cost(trial.tested), _tokens(last)]
+    clock = Clock()
+
+    def tell(stage: str, part: int, done: float, loss: float | None = None) -> None:
+        share = _OPENING + (1 - _OPENING - _CLOSING) * (sum(costs[:part]) + done * costs[part]) / sum(costs)
+        progress(Progress(stage, share, clock.seconds_left(share), loss))
+
+    weights = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in sorted(base.glob("*.*"))]
+    lesson = (weights, replace(settings, name=""), trial.labels, course.answers.tobytes(), first, last)
+    key = hashlib.sha256(repr(lesson).encode()).hexdigest()
+
+    def learn(stage: str, part: int, batches: list[Batch], rate: float) -> None:
+        checkpoint = Checkpoint(work / f"part-{part}.safetensors", key, CHECKPOINT_SECONDS)
+        shares = with_shares(batches)
+        fit(course.groups(rate), shares, course.loss, _quiet, checkpoint, lambda *at: tell(stage, part, *at))
+
+    learn("Learning", 0, first, 1)
+    evidence = reader(trial.tested, lambda done: tell("Testing", 1, done))
+    learn("Learning the tested examples too", 2, last, _LAST_RATE)
+    progress(Progress("Saving", 1 - _CLOSING))
+    reader.network.save(course.sample, folder)
+    reading = Reading(_name(base), settings.length, evidence)
+    return write_results(trial, reading, settings.name, earlier, folder)
+
+
+def _tokens(batches: list[Batch]) -> int:
+    return sum(batch.tokens for batch in batches)
+
+
+def _quiet(done: float) -> None:
+    """Progress is told together with the loss."""
+
+
+def _name(base: Path) -> str:
+    """A downloaded model's own name, and never the path, which may name a client."""
+    base = base.resolve()
+    if base.parent.name == "snapshots":
+        return base.parents[1].name.removeprefix("models--").replace("--", "/")
+    return base.name
