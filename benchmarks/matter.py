@@ -64,7 +64,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     in_grid("Choose a checklist", lambda: desk.review.arrange(setup.choose_checklist, "M&A diligence"))
     in_grid("Move the slider, sorted and with the checklist", lambda: slider.setValue(92))
     in_grid("Mark a contract reviewed", lambda: desk.review.edit(2, edits.mark_reviewed, 92))
-    in_grid("Filter by words", lambda: grid.words.setText("inc"))
+    in_grid("Filter by words", lambda: grid.words.setText("delaware"))
     in_grid("Clear the filter", grid.words.clear)
 
     bar, settings = grid.sheet.verticalScrollBar(), list(range(slider.minimum(), slider.maximum() + 1))
@@ -82,12 +82,13 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     return figures
 
 
-def launch(matter: Path) -> dict[str, list[float]]:
+def launch(matter: Path, script: str = __file__) -> dict[str, list[float]]:
     with TemporaryDirectory() as home:
         environment = os.environ | {"REVIEWER_HOME": home}
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
             environment["QT_QPA_PLATFORM"] = "offscreen"
-        command = [sys.executable, __file__, shutil.copy(matter, Path(home).resolve())]
+            environment["QT_LOGGING_RULES"] = "default.warning=false"  # That it cannot size windows.
+        command = [sys.executable, script, shutil.copy(matter, Path(home).resolve())]
         return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 

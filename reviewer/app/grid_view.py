@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, get_args
 
 from reviewer.cascade.findings import KEY_FACTS
@@ -120,9 +121,11 @@ def _has(row: Row, heading: Heading, wanted: str) -> bool:
 
 
 def _mentions(row: Row, table: Table, words: list[str]) -> bool:
-    facts = (value for clause in KEY_FACTS if clause in table.clauses for value in row.cell(clause).values)
-    text = " ".join([row.file.name, *facts, *map(row.answer, table.columns)]).casefold()
-    return all(word in text for word in words)
+    facts = (value for clause in KEY_FACTS if clause in table.clauses for value in row.values(clause))
+    for text in chain([row.file.name], map(row.answer, table.columns), facts):
+        if not (words := [word for word in words if word not in text.casefold()]):
+            return True
+    return False
 
 
 def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
@@ -139,7 +142,7 @@ def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
             else ()
         )
     if heading.name in KEY_FACTS:
-        values = row.cell(heading.name).values
+        values = row.values(heading.name)
         if period := values and _PERIOD.fullmatch(values[0]):
             return 0, int(period[1]) * _DAYS[period[2]]
         return (1, _naturally(values[0])) if values else ()

@@ -26,7 +26,7 @@ CREATE TABLE documents (hash TEXT PRIMARY KEY, lock TEXT, summary BLOB, place BL
 CREATE TABLE holdings (
     document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     counts BLOB NOT NULL,
-    naming BLOB NOT NULL,
+    facts BLOB NOT NULL,
     words BLOB NOT NULL
 );
 CREATE TABLE files (

@@ -9,7 +9,7 @@ from functools import cached_property
 from reviewer.cascade.dates import dates_in
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.matter.files import FileEntry
-from reviewer.matter.highlights import fact_sources, visible
+from reviewer.matter.highlights import fact_sources
 from reviewer.matter.holdings import Holdings
 from reviewer.matter.setup import Link, Relation
 
@@ -50,7 +50,7 @@ class _Profile:
         self.parties = {_COMPANY_FORM.sub("", name) for name in names}
 
     def _values(self, clause: str) -> list[str]:
-        leads = visible(self._holdings.leads(clause), DEFAULT_RECALL)
+        leads = self._holdings.leads(clause, DEFAULT_RECALL)
         return [str(each.value) for each in fact_sources(clause, leads)]
 
     @cached_property

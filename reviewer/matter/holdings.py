@@ -3,6 +3,8 @@
 It stays packed until it is looked at, which keeps a matter of thousands quick to open.
 """
 
+import json
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,7 +32,7 @@ class Count(NamedTuple):
     risk: Risk = ""  # The highest.
 
     def undecided(self, setting: int) -> int:
-        return sum(ord(level) <= setting for level in self.levels)
+        return bisect_right(self.levels, chr(setting))
 
 
 @dataclass(frozen=True)
@@ -42,16 +44,18 @@ class Holdings:
     words: bytes = field(repr=False)
     _tallies: dict[Checklist, Tally] = field(default_factory=dict, compare=False, repr=False)
 
-    @cached_property
-    def _counts(self) -> dict[str, list[Any]]:
-        return self.seal.unpack(self.counts)
+    # What is unpacked holds only text and tuples. The garbage collector would stop the window to walk lists.
 
     @cached_property
-    def _facts(self) -> dict[str, Any]:
+    def _counts(self) -> dict[str, tuple[Any, ...]]:
+        return {clause: tuple(count) for clause, count in self.seal.unpack(self.counts).items()}
+
+    @cached_property
+    def _facts(self) -> dict[str, str]:
         return self.seal.unpack(self.facts)
 
     @cached_property
-    def _words(self) -> dict[str, Any]:
+    def _words(self) -> dict[str, str]:
         return self.seal.unpack(self.words)
 
     @property
@@ -65,12 +69,13 @@ class Holdings:
     def count(self, clause: str) -> Count:
         return Count(*self._counts.get(clause, ()))
 
-    def leads(self, clause: str) -> list[Highlight]:
+    def leads(self, clause: str, setting: int) -> list[Highlight]:
         """The highlights that a cell could show, likeliest first, with their quotes cut short."""
-        rows = (self._facts["leads"] if clause in KEY_FACTS else self._words).get(clause, ())
+        rows = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
         return [
             Highlight(key, clause, start, end, quote, origin, level, None, value, corrected, state)
             for key, start, end, quote, origin, level, value, corrected, state in rows
+            if level <= setting
         ]
 
     def tally(self, checklist: Checklist) -> Tally:
@@ -93,8 +98,10 @@ def pack_holdings(seal: Seal, text: str, highlights: tuple[Highlight, ...]) -> t
     for each in highlights:
         if each.level <= HIGHEST_RECALL:
             by_clause[each.clause].append(each)
-    leads = {clause: list(_leads(clause, found)) for clause, found in by_clause.items()}
-    facts = {"opening": text[:OPENING], "leads": {clause: leads.pop(clause, []) for clause in KEY_FACTS}}
+    leads = {clause: json.dumps(list(_leads(clause, found))) for clause, found in by_clause.items()}
+    facts = {"opening": text[:OPENING]} | {
+        clause: leads.pop(clause) for clause in KEY_FACTS if clause in leads
+    }
     counts = {clause: _count(found) for clause, found in by_clause.items()}
     return seal.pack(counts), seal.pack(facts), seal.pack(leads)
 

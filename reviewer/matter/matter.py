@@ -22,7 +22,7 @@ from reviewer.matter.setup import Arrangement, Setup
 from reviewer.matter.succession import Succession
 from reviewer.matter.verdicts import verdicts_from
 
-_FILES = """SELECT id, about, document, lock, summary, verdicts, counts, naming, words
+_FILES = """SELECT id, about, document, lock, summary, verdicts, counts, facts, words
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
 
 
@@ -346,11 +346,11 @@ class Matter:
             if document:
                 names[document].append((file_id, abouts[file_id].name))
         twins = {document: tuple(pairs) for document, pairs in names.items()}
-        for file_id, _, document, lock, body, said, counts, naming, words in rows:
+        for file_id, _, document, lock, body, said, counts, facts, words in rows:
             seal = self._documents.seal_for(lock)
             summary = summary_from(seal.unpack(body)) if seal and body else None
             verdicts = verdicts_from(seal.unpack(said)) if seal and said else {}
-            holdings = Holdings(seal, counts, naming, words) if seal and counts else None
+            holdings = Holdings(seal, counts, facts, words) if seal and counts else None
             self.files[file_id] = entry_for(
                 file_id,
                 abouts[file_id],

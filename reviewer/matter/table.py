@@ -11,7 +11,7 @@ from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.checklists import Checklist, Role, setting_for
 from reviewer.matter.decisions import Risk
 from reviewer.matter.files import FileEntry
-from reviewer.matter.highlights import Highlight, fact_sources, visible
+from reviewer.matter.highlights import Highlight, fact_sources
 from reviewer.matter.holdings import Count
 from reviewer.matter.setup import Column, Link, Relation, Setup
 from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_in
@@ -121,20 +121,26 @@ class Row:
             return "This document has not been searched with the matter's present models yet."
         return "" if clause in self.scope.types else "None of the matter's models looks for this type."
 
+    def values(self, clause: str) -> tuple[str, ...]:
+        """Of a key fact."""
+        return tuple(each.value for each in self._sources(clause, self.state(clause)) if each.value)
+
+    def _sources(self, clause: str, state: CellState) -> tuple[Highlight, ...]:
+        """They have the cell's state, so that a suggestion never passes for an accepted one."""
+        if state not in FOUND or not self.file.holdings:
+            return ()
+        leads = [
+            each for each in self.file.holdings.leads(clause, self._setting(clause)) if each.state == state
+        ]
+        return fact_sources(clause, leads) or tuple(leads[:1])
+
     def cell(self, clause: str) -> Cell:
-        state, count, setting = self.state(clause), self.count(clause), self._setting(clause)
+        state, count = self.state(clause), self.count(clause)
+        sources, undecided = self._sources(clause, state), count.undecided(self._setting(clause))
+        values = tuple(each.value for each in sources if each.value)
         words = self._doubt(clause) if state == "not read" else ""
-        values: tuple[str, ...] = ()
-        sources: tuple[Highlight, ...] = ()
-        if state in FOUND and self.file.holdings:
-            # The words have the cell's state, so that a suggestion never passes for an accepted one.
-            leads = [
-                each for each in visible(self.file.holdings.leads(clause), setting) if each.state == state
-            ]
-            sources = fact_sources(clause, leads) or tuple(leads[:1])
-            values = tuple(each.value for each in sources if each.value)
+        if sources:
             words = "; ".join(values) or sources[0].quote
-        undecided = count.undecided(setting)
         return Cell(
             clause=clause,
             state=state,
