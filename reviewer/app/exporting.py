@@ -19,7 +19,7 @@ from reviewer.documents.sources import Source
 from reviewer.errors import UserError
 from reviewer.export import csv_files, report, tasks, workbook
 from reviewer.export.copies import INTERNAL, stem_for
-from reviewer.export.scope import Packed, Scope
+from reviewer.export.scope import IN_PART, Packed, Scope
 from reviewer.export.words import LEGEND
 from reviewer.matter.matter import Matter
 from reviewer.matter.table import Row, table_of
@@ -134,7 +134,7 @@ class _Export:
                 )
             if order.copies:
                 self._copy(order.copies)
-        return self._outcome
+        return replace(self._outcome, notes=list(dict.fromkeys(self._outcome.notes)))
 
     def _tell(self, more: int = 0) -> None:
         with self._telling:
@@ -175,9 +175,11 @@ class _Export:
         def rendered() -> Iterator[Any]:
             work = ((render, scope, batch) for batch in self._batches(self._rows, _BATCH))
             for future in self._crew.each(tasks.render_all, work):
-                for name, trouble, piece in future.result():
-                    if trouble:
-                        self._outcome.missed[name] = trouble
+                for name, reading, warning, piece in future.result():
+                    if reading == IN_PART:
+                        self._outcome.notes.append(f"{name}: {reading}. {warning}")
+                    elif warning:
+                        self._outcome.missed[name] = warning
                     yield piece
                 self._tell(len(future.result()))
 

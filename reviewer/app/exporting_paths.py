@@ -52,7 +52,7 @@ def export_paths(paths: Sequence[Path], order: Order, wishes: Wishes, progress: 
 def _export(matter: Matter, name: str, order: Order, wishes: Wishes, progress: Progress) -> Outcome:
     setting = wishes.setting or matter.settings().get("setting", DEFAULT_RECALL)
     passwords = {file.document: wishes.password for file in matter.files.values() if wishes.password}
-    basis = Basis(name, lineup_of(matter, wishes.model).card, setting, passwords)  # type: ignore[arg-type]
+    basis = Basis(name, lineup_of(matter, wishes.model).card, setting, passwords)
     if wishes.other_side:
         order = replace(order, chosen=_accepted(matter, wishes.other_side))
     return export(lambda action: action(matter), basis, order, progress)

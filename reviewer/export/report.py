@@ -23,7 +23,7 @@ _TITLE = "Contract review report"
 _DECIDED = ("accepted", "flagged")
 _ATTENTION = {"Contract": 26, "Clause": 26, "Why": 48}
 _CONTRACTS = {"Contract": 34, "Read": 14, "Reviewed by": 18, "Accepted": 11, "Flagged": 10, "Undecided": 13}
-_FACTS = {"Fact": 24, "Value": 38, "Where": 16, "State": 22}
+_FACTS = {"Fact": 24, "Value": 47, "Where": 15, "State": 14}
 _WITHOUT = {
     "confirmed absent": (ABSENT, ""),
     "none found": (
@@ -31,8 +31,8 @@ _WITHOUT = {
         "The software can miss clauses. No lawyer has confirmed that these are absent.",
     ),
     "not read": (
-        "Not known, since not fully read",
-        "Nothing was found, but the text was not all searched for these.",
+        "Not read, or not searched",
+        "These may be in the contract, since not all of it was searched for them.",
     ),
 }
 
@@ -113,11 +113,12 @@ def _unquoted(contract: Contract) -> list[Highlight]:
 
 def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     summary, reviewed = _summary(contract, scope), contract.row.reviewed
-    status = (
-        f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}" if reviewed else "Not marked as reviewed"
-    )
-    pages = contract.document and contract.document.pages and count(len(contract.document.pages), "page")
-    about = ". ".join(filter(None, [status, pages, contract.family])) + "."
+    status = "Not marked as reviewed"
+    if reviewed:
+        status = f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}"
+        status += f", at {reviewed.value['setting']}% recall"
+    pages = len(contract.document.pages) if contract.document else 0
+    about = ". ".join(filter(None, [status, count(pages, "page") * bool(pages), contract.family])) + "."
     body = text(contract.name, "heading 1")
     if contract.warning:
         body += paragraph(run(f"{contract.reading}. ", "Strong") + run(contract.remarks), "Warning")
@@ -137,9 +138,9 @@ def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     told = {key for cell in facts for key in cell.keys}
     rest = [x for x in contract.findings if x.key not in told or x.note or x.risk or x.state == "flagged"]
     decided = [parts.decided_row(contract, x, spelled(x.clause)) for x in rest if x.state in _DECIDED]
-    body += parts.section("Findings", {"Clause": 24, "Where": 12, "Words": 64}, decided)
+    body += parts.section("Findings", {"Clause": 24, "Where": 15, "Words": 61}, decided)
     suggested = parts.suggestion_rows(contract, (x for x in rest if x.state == "undecided"))
-    body += parts.section(SUGGESTED, {"May be": 24, "Where": 12, "Words": 64}, suggested, UNCONFIRMED)
+    body += parts.section(SUGGESTED, {"May be": 24, "Where": 15, "Words": 61}, suggested, UNCONFIRMED)
     unquoted = Counter(spelled(each.clause) for each in _unquoted(contract))
     names = [f"{name} ({number})" for name, number in sorted(unquoted.items())]
     body += parts.listed(f"{SUGGESTED}, not quoted", names, UNCONFIRMED)
@@ -192,7 +193,7 @@ def _clause(clause: str, shares: Sequence[Share]) -> str:
     body = text(spelled(clause), "heading 1")
     if clause not in KEY_FACTS and (entry := catalogue().get(clause)):
         body += text(entry.description, "Remark", keep=True)
-    columns = {"Contract": 24, "Where": 12, "Words": 64}
+    columns = {"Contract": 24, "Where": 15, "Words": 61}
     body += parts.section("Findings", columns, [row for each in shares for row in each.decided])
     body += parts.section(SUGGESTED, columns, [row for x in shares for row in x.suggested], UNCONFIRMED)
     unquoted = [f"{each.name} ({each.unquoted})" for each in shares if each.unquoted]
@@ -210,16 +211,13 @@ def _opening(scope: Scope, summaries: Sequence[Summary], answers: str = "") -> s
     for each in summaries:
         states.update(each.states)
     reviewed = sum(each.reviewed for each in summaries)
-    decided = states["accepted"] + states["flagged"]
+    accepted, flagged = states["accepted"], states["flagged"]
     body = text(_TITLE, "Title") + text(f"{scope.matter}  ·  {day(scope.made)}", "Subtitle")
+    found = f"The review has accepted {count(accepted, 'finding')} and flagged {flagged:,}."
     body += text(
         f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
         f"Marked as reviewed: {reviewed:,} of {len(summaries):,}. "
-        + (
-            f"The review has accepted {count(states['accepted'], 'finding')} and flagged {states['flagged']:,}."
-            if decided
-            else "No finding has been accepted or flagged."
-        )
+        + (found if accepted or flagged else "No finding has been accepted or flagged.")
     )
     if undecided := states["undecided"]:
         warning = f"The software made {count(undecided, 'suggestion')} that no lawyer has confirmed. "
@@ -232,7 +230,10 @@ def _opening(scope: Scope, summaries: Sequence[Summary], answers: str = "") -> s
     body += parts.section("Contracts", _CONTRACTS, [each.row for each in summaries]) + answers
     body += text("How to read this report", "heading 2")
     lines = {CELLS[state]: KEY[state] for state in (*_DECIDED, "undecided", "none found")} | scope.basis
-    return body + "".join(paragraph(run(f"{a}: ", "Strong") + run(b), "Remark") for a, b in lines.items())
+    last = next(reversed(lines))
+    return body + "".join(
+        paragraph(run(f"{a}: ", "Strong") + run(b), "Remark", keep=a != last) for a, b in lines.items()
+    )
 
 
 def _write(file: BinaryIO, scope: Scope, opening: str, chapters: Iterator[str]) -> None:

@@ -17,12 +17,15 @@ SUGGESTED = "Undecided suggestions"
 UNCONFIRMED = "Proposed by software. No lawyer has confirmed these, and some will be wrong."
 
 _EXCERPT = 280  # Characters of a suggestion. What a lawyer decided on is quoted whole.
+_AROUND = 20  # Characters. With more than this around a fact's value, its words are quoted too.
 _SHORT = 900  # A row with no more characters is kept on one page.
 
 
 def place(contract: Contract, finding: Highlight) -> str:
     section, first, last = contract.where(finding)
     pages = "" if first is None else f"p.\xa0{first}" if first == last else f"pp.\xa0{first}–{last}"
+    if section.startswith("“"):  # An unnumbered heading, which is often the contract's own long title.
+        section = "" if pages else f"{excerpt(section[:-1], 24)}”"
     return "\n".join(filter(None, [section.replace("§ ", "§\xa0"), pages]))
 
 
@@ -45,6 +48,8 @@ def fact_row(contract: Contract, cell: Cell) -> str:
     style = "Suggestion" if cell.state == "undecided" else "Cell"
     source = next((each for each in contract.findings if each.key in cell.keys), None)
     value = run("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))
+    if source and len(cell.values) == 1 and len(source.quote) > len(cell.values[0]) + _AROUND:
+        value += run(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet")
     if cell.superseded:
         value += run(f"\n{SUPERSEDED.capitalize()}", "Flagged")
     return docx.row(

@@ -86,7 +86,7 @@ class Contract:
                 highlights = shown(reviewed.highlights, scope.checklist, scope.setting)
         except Unreadable as error:
             self.damage = str(error)
-        self.states = Counter(each.state for each in highlights)
+        self.states: Counter[str] = Counter(each.state for each in highlights)
         self.undecided = [each for each in highlights if each.state == "undecided"]
         # What a lawyer has written on is exported whatever its state.
         self.findings = [
@@ -125,7 +125,7 @@ class Contract:
             return "It needs a password, so neither its text nor any decision on it is in this export."
         outdated = self.file.model not in (None, self._scope.card.id)
         reasons = [self.damage, self.file.caveat, _EARLIER_MODEL * outdated, *self.file.warnings]
-        return " ".join(filter(None, reasons))
+        return " ".join(filter(None, reasons)).removeprefix("This file was not read. ")
 
     @property
     def remarks(self) -> str:

@@ -14,6 +14,7 @@ from reviewer.matter.table import Cell
 from reviewer.matter.wording import count, spelled
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_SHORT = 100  # A longer quote is not repeated as its own value.
 
 
 class Finding(NamedTuple):
@@ -36,15 +37,15 @@ class Finding(NamedTuple):
 FINDING_COLUMNS = {
     "Document": 28,
     "Clause type": 24,
-    "State": 21,
-    "Risk": 9,
+    "State": 23,
+    "Risk": 10,
     "Section": 14,
-    "Page": 8,
-    "Quote": 80,
+    "Page": 9,
+    "Quote": 72,
     "Value": 20,
     "Note": 34,
     "Who": 12,
-    "When": 18,
+    "When": 19,
     "Remarks": 26,
 }
 READING_COLUMNS = {
@@ -53,7 +54,8 @@ READING_COLUMNS = {
     "Pages": 9,
     "Details": 70,
     "Reviewed by": 14,
-    "Reviewed on": 18,
+    "Reviewed on": 19,
+    "At recall": 12,
     "Accepted": 12,
     "Flagged": 11,
     "Rejected": 12,
@@ -106,7 +108,7 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
             section,
             page,
             each.quote,
-            value if isinstance(value, date) else short_value(each),
+            value if len(each.quote) < _SHORT else short_value(each) and value,
             each.note,
             each.who,
             moment(each.when),
@@ -158,7 +160,7 @@ def _entry(cell: Cell, scope: Scope) -> Entry:
     if cell.risk:
         extras.append(f"{cell.risk} risk")
     if not cell.values and cell.count > 1:
-        extras.append(f"{cell.count - 1} more under Findings")
+        extras.append(f"{cell.count - 1} more")
     return Entry(cell.words, cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else "")
 
 
@@ -172,5 +174,6 @@ def reading_row(contract: Contract) -> list[Value]:
         contract.remarks,
         reviewed.who if reviewed else None,
         moment(reviewed.when) if reviewed else None,
+        f"{reviewed.value['setting']}%" if reviewed else None,
         *(counts if document else [None] * len(counts)),
     ]

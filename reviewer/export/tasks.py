@@ -5,20 +5,17 @@ from typing import TypeVar
 
 from reviewer.documents.errors import Unreadable
 from reviewer.export.copies import Copy, copy_for_the_other_side, fetch, internal_copy
-from reviewer.export.scope import IN_FULL, IN_PART, Contract, Packed, Scope
+from reviewer.export.scope import Contract, Packed, Scope
 
 T = TypeVar("T")
 
 
 def render_all(
     render: Callable[[Contract, Scope], T], scope: Scope, batch: Sequence[Packed]
-) -> list[tuple[str, str, T]]:
-    """For each contract: its name, why it was not searched if it was not, and its part of the export."""
+) -> list[tuple[str, str, str, T]]:
+    """For each contract: its name, how far it was read and why, and its part of the export."""
     contracts = (Contract(packed, scope) for packed in batch)
-    return [
-        (each.name, "" if each.reading in (IN_FULL, IN_PART) else each.warning, render(each, scope))
-        for each in contracts
-    ]
+    return [(each.name, each.reading, each.warning, render(each, scope)) for each in contracts]
 
 
 def copy_of(packed: Packed, scope: Scope, password: str | None, chosen: frozenset[str] | None) -> Copy:

@@ -15,7 +15,7 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.word.compose import Composition, Trace
 from reviewer.documents.word.file import WordFile
 from reviewer.documents.word.markup import Element, W
-from reviewer.documents.word.package import Allowance, Package, links_part, parse
+from reviewer.documents.word.package import DAMAGED, ZIP_ERRORS, Allowance, Package, links_part, parse
 from reviewer.export.docx import run
 from reviewer.export.ooxml import CONTENT_TYPES, OFFICE, PACKAGE, TYPES, escaped
 from reviewer.export.remarks import Remark
@@ -49,7 +49,10 @@ def annotate_word(data: bytes, text: str, remarks: Sequence[Remark], preface: st
         ranges[number] = parts.twin(start), parts.twin(end)
         parts.comments.append(_comment(number, remark, parts.w))
     anchor(ranges, parts.w, parts.free_ids)
-    copy = parts.zipped(data)
+    try:
+        copy = parts.zipped(data)
+    except ZIP_ERRORS as error:  # In a part that holds no words, and so was not read before.
+        raise Unreadable(DAMAGED) from error
     if Composition(WordFile(copy, Allowance()).read()).text != written.text:
         raise Unreadable("Comments could not be added without changing its text.")
     return copy, notes

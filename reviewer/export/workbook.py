@@ -1,7 +1,7 @@
 """The Excel workbook: the grid, a row for each finding, and what was and was not read."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from itertools import product
@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 from reviewer.export import tables, xlsx
 from reviewer.export.scope import IN_FULL, Contract, Scope
 from reviewer.export.words import CELLS, KEY, LEGEND, STATES, SUPERSEDED, tally
-from reviewer.export.xlsx import Look, Value
+from reviewer.export.xlsx import Look, Row, Value
 
 _DAY, _TIME = "d mmm yyyy", "d mmm yyyy hh:mm"
 _PLAIN, _GREY = Look(), Look("5B616B", italic=True)
@@ -25,9 +25,9 @@ _LOOKS = {
     "flagged": Look(fill="FFDCD3"),
     "rejected": Look("6B717B", "EEEFF1"),
     "undecided": _GREY._replace(fill="FFFBE6"),
-    "none found": Look("7A808A"),
+    "none found": Look("6B717B"),
     "confirmed absent": Look(fill="E3ECF9"),
-    "not read": Look("FFFFFF", "8A4B00", bold=True),
+    "not read": Look("7A3E00", "FBD9A5", bold=True),
 }
 _BY_LABEL = {label: _LOOKS[state] for state, label in CELLS.items()}
 
@@ -53,9 +53,9 @@ _STYLES = xlsx.Styles(
 class Rows(NamedTuple):
     """One contract's part of each sheet."""
 
-    grid: list[str]
-    findings: list[str]
-    read: list[str]
+    grid: list[Row]
+    findings: list[Row]
+    read: list[Row]
     reading: str
 
 
@@ -63,9 +63,9 @@ def render(contract: Contract, scope: Scope) -> Rows:
     read = [(value, _WHEN if isinstance(value, date) else _PLAIN) for value in tables.reading_row(contract)]
     read[1] = contract.reading, _LOOKS["" if contract.reading == IN_FULL else "not read"]
     return Rows(
-        _row(map(_grid_cell, tables.grid_row(contract, scope))),
+        _row(map(_grid_cell, tables.grid_row(contract, scope)), [x for _, x in tables.grid_columns(scope)]),
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
-        _row(read),
+        _row(read, tables.READING_COLUMNS.values()),
         contract.reading,
     )
 
@@ -77,9 +77,9 @@ def _grid_cell(entry: tables.Entry) -> tuple[Value, Look]:
     return f"{entry.before}{entry.value}{entry.after}", look
 
 
-def _row(cells: Iterable[tuple[Value, Look]]) -> list[str]:
+def _row(cells: Iterable[tuple[Value, Look]], widths: Iterable[int]) -> list[Row]:
     pairs = list(cells)
-    return _STYLES.row([value for value, _ in pairs], [look for _, look in pairs])
+    return _STYLES.row([value for value, _ in pairs], [look for _, look in pairs], widths)
 
 
 @cache
@@ -94,14 +94,15 @@ def _finding_looks(state: str, has_date: bool) -> list[Look]:
     return [special.get(name, _PLAIN) for name in tables.Finding._fields]
 
 
-def _finding(finding: tables.Finding) -> list[str]:
-    return _STYLES.row(finding, _finding_looks(finding.state, isinstance(finding.value, date)))
+def _finding(finding: tables.Finding) -> list[Row]:
+    looks = _finding_looks(finding.state, isinstance(finding.value, date))
+    return _STYLES.row(finding, looks, tables.FINDING_COLUMNS.values())
 
 
 def write(file: BinaryIO, scope: Scope, contracts: Iterable[Rows]) -> None:
     grid, read, readings = [], [], Counter[str]()
 
-    def findings() -> Iterator[list[str]]:
+    def findings() -> Iterator[list[Row]]:
         for rows in contracts:
             grid.append(rows.grid)
             read.append(rows.read)
@@ -115,15 +116,15 @@ def write(file: BinaryIO, scope: Scope, contracts: Iterable[Rows]) -> None:
 
 
 def _sheet(
-    name: str, columns: Iterable[tuple[str, int]], preface: Iterable[str] = (), across: bool = False
+    name: str, columns: Iterable[tuple[str, int]], preface: Iterable[Row] = (), across: bool = False
 ) -> xlsx.Sheet:
     names, widths = zip(*columns, strict=True)
-    return xlsx.Sheet(name, widths, [*preface, *_row((each, _HEADING) for each in names)], across)
+    return xlsx.Sheet(name, widths, [*preface, *_row(((each, _HEADING) for each in names), widths)], across)
 
 
-def _preface(scope: Scope, readings: Counter[str]) -> list[str]:
+def _preface(scope: Scope, readings: Counter[str]) -> list[Row]:
     facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
-    lines: list[list[tuple[Value, Look]]] = [
+    lines: list[Sequence[tuple[Value, Look]]] = [
         [(scope.matter, _TITLE)],
         [(LEGEND, _ALARM)],
         [],
@@ -133,4 +134,4 @@ def _preface(scope: Scope, readings: Counter[str]) -> list[str]:
         *([(CELLS[state], _LOOKS[state]), (meaning, _LINE)] for state, meaning in KEY.items()),
         [],
     ]
-    return [row for line in lines for row in _row(line)]
+    return [row for line in lines for row in _row(line or [(None, _LINE)], tables.READING_COLUMNS.values())]

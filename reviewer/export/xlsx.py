@@ -1,6 +1,6 @@
 """Writes an Excel workbook as a stream, since a general library would take most of the time allowed.
 
-Rows carry no numbers and text sits in its cell, so rows can be made in any process and laid end to end.
+Cells carry no addresses and hold their own text, so rows can be made in any process and laid end to end.
 Such text is never taken for a formula.
 """
 
@@ -19,8 +19,10 @@ from reviewer.export.ooxml import HEAD, OFFICE, escaped, relationships, write_fr
 MOST_ROWS = 1_048_576
 LONGEST = 32_767  # UTF-16 units to a cell.
 _ALWAYS_FITS = 16_000  # Characters, of up to two units each.
+_TALLEST = 409  # Points.
 
 Value = str | int | date | datetime | None
+Row = tuple[int, str]  # Its height and its cells.
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _EPOCH = datetime(1899, 12, 30)
@@ -44,7 +46,7 @@ class Styles:
 
     def __init__(self, looks: Iterable[Look]) -> None:
         self._numbers = {look: number for number, look in enumerate(dict.fromkeys(looks), 1)}
-        self._cell = lru_cache(maxsize=1024)(self._make_cell)
+        self._cell = lru_cache(maxsize=1024)(self._measured_cell)
 
     def _make_cell(self, value: Value, look: Look) -> str:
         style = self._numbers[look]
@@ -61,9 +63,21 @@ class Styles:
         text = escaped(_CODE.sub("_x005F_", value) if "_x" in value else value)
         return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
-    def row(self, values: Sequence[Value], looks: Sequence[Look]) -> list[str]:
+    def _measured_cell(self, value: Value, look: Look, width: int) -> tuple[str, float]:
+        """Its XML, and the height that it needs. Not every program fits rows to their text by itself."""
+        lines = 1
+        if look.wrap and isinstance(value, str):
+            room = (width - 1) / (1.35 if value.isupper() else 1.1 if look.bold else 1.03)
+            lines = sum([int(len(line) / room) + 1 for line in value.split("\n")])
+        return self._make_cell(value, look), lines * look.size * 1.28
+
+    def row(self, values: Sequence[Value], looks: Sequence[Look], widths: Iterable[int]) -> list[Row]:
         """One row, and more below it for as long as some cell's text runs on."""
-        return [f"<row>{''.join(map(self._cell, line, looks))}</row>" for line in spread(values)]
+        rows = []
+        for line in spread(values):
+            cells, heights = zip(*map(self._cell, line, looks, widths), strict=True)
+            rows.append((min(round(max(heights)) + 5, _TALLEST), "".join(cells)))
+        return rows
 
     def xml(self) -> str:
         looks = [Look(wrap=False, ruled=False), *self._numbers]
@@ -80,7 +94,7 @@ class Styles:
             f'fillId="{fills.index(look.fill or "none")}" borderId="{look.ruled:d}" xfId="0" '
             f'quotePrefix="{bool(number and not look.form):d}" applyNumberFormat="1" applyFont="1" '
             'applyFill="1" applyBorder="1" applyAlignment="1">'
-            f'<alignment horizontal="left" vertical="top" wrapText="{look.wrap:d}"/></xf>'
+            f'<alignment horizontal="left" indent="1" vertical="top" {_fitting(look)}/></xf>'
             for number, look in enumerate(looks)
         ]
         groups = {
@@ -100,6 +114,11 @@ class Styles:
         }
         inner = "".join(f'<{tag} count="{len(x)}">{"".join(x)}</{tag}>' for tag, x in groups.items())
         return f"{HEAD}<styleSheet {_MAIN}>{inner}</styleSheet>"
+
+
+def _fitting(look: Look) -> str:
+    """A date cannot wrap, and would show as #### where it does not fit."""
+    return 'shrinkToFit="1"' if look.form else f'wrapText="{look.wrap:d}"'
 
 
 def _font(look: Look) -> str:
@@ -131,7 +150,7 @@ def _parts(text: str) -> list[Value]:
 class Sheet:
     name: str
     widths: Sequence[float]  # Of the columns, in characters.
-    head: Sequence[str]  # Its first rows, of which the last names the columns.
+    head: Sequence[Row]  # Its first rows, of which the last names the columns.
     across: bool = False  # Too wide to be printed on one page.
 
 
@@ -140,20 +159,20 @@ class Workbook:
         self._archive, self._legend = archive, legend
         self.sheets: list[tuple[int, str, int, str]] = []  # Place, name, heading row, and the table's range.
 
-    def add(self, sheet: Sheet, place: int, batches: Iterable[Sequence[str]]) -> None:
+    def add(self, sheet: Sheet, place: int, batches: Iterable[Sequence[Row]]) -> None:
         """Rows past Excel's limit go on a further sheet."""
         waiting = (batch for batch in batches)
-        left: Sequence[str] = ()
+        left: Sequence[Row] = ()
         for page in range(1, MOST_ROWS):
             name = sheet.name if page == 1 else f"{sheet.name} ({page})"
             left = self._write(sheet, place, name, chain([left], waiting))
             if not left:
                 return
 
-    def _write(self, sheet: Sheet, place: int, name: str, batches: Iterator[Sequence[str]]) -> Sequence[str]:
+    def _write(self, sheet: Sheet, place: int, name: str, batches: Iterator[Sequence[Row]]) -> Sequence[Row]:
         """Returns the rows that there was no room for."""
         count = heading = len(sheet.head)
-        left: Sequence[str] = ()
+        left: Sequence[Row] = ()
         widths = "".join(
             f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>'
             for n, width in enumerate(sheet.widths, 1)
@@ -163,11 +182,12 @@ class Workbook:
             part.write(
                 f'{HEAD}<worksheet {_MAIN}><sheetPr><pageSetUpPr fitToPage="{not sheet.across:d}"/></sheetPr>'
                 f'<sheetViews><sheetView showGridLines="0" workbookViewId="0">{frozen * (heading == 1)}'
-                f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>{''.join(sheet.head)}".encode()
+                '</sheetView></sheetViews><sheetFormatPr defaultRowHeight="13"/>'
+                f"<cols>{widths}</cols><sheetData>{_numbered(sheet.head, 1)}".encode()
             )
             for batch in batches:
                 rows, left = batch[: MOST_ROWS - count], batch[MOST_ROWS - count :]
-                part.write("".join(rows).encode())
+                part.write(_numbered(rows, count + 1).encode())
                 count += len(rows)
                 if left:
                     break
@@ -181,6 +201,10 @@ class Workbook:
             )
         self.sheets.append((place, name, heading, area))
         return left
+
+
+def _numbered(rows: Sequence[Row], first: int) -> str:
+    return "".join([f'<row r="{n}" ht="{ht}">{x}</row>' for n, (ht, x) in enumerate(rows, first)])
 
 
 def _letters(column: int) -> str:

@@ -152,14 +152,14 @@ class ExportDialog(Dialog):
             hint = "Open a contract and accept or flag its passages. They are then listed here."
         show_text(self._hint, hint)
         doubtful = 0 if outside else sum(bool(file.caveat) for file in files)
-        locked = sum(file.state == "locked" for file in files)
+        locked = any(file.state == "locked" for file in files)
         warning = (
             f"Not read or not searched in full: {wording.count(doubtful, 'file')}. The export will say so."
         )
         if locked:
-            warning += f" Locked, and left out until you give the password: {locked:,}."
+            warning += " A locked file is left out until you open it and give its password."
         self._unread.say(warning if doubtful else "")
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not outside or bool(choice.keys))
         if layout := self.layout():
             layout.activate()
-        self.resize(self.width(), self.heightForWidth(self.width()))
+        self.setFixedHeight(max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))

@@ -62,7 +62,7 @@ def test_by_clause_every_contract_is_accounted_for_under_every_type(deal):
     assert CAP in under["Cap On Liability", "Findings"]
     assert AUDIT in under["Audit Rights", "Undecided suggestions"]
     assert "None found: Supply.txt." in under["Insurance", ""]
-    assert "not fully read: Part.txt; Empty.docx." in under["Insurance", ""]
+    assert "not searched: Part.txt; Empty.docx." in under["Insurance", ""]
     assert "Consent?: Needed" in under["", "Answers"]
 
 

@@ -6,11 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+from reviewer.documents.convert import find_libreoffice
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.documents.read import read_document
 from reviewer.documents.word.markup import W
 from reviewer.documents.word.password import encrypt
 from reviewer.export.copies import Original, copy_for_the_other_side, internal_copy
+from reviewer.export.docx import text as typed
+from reviewer.export.docx import write_docx
 from reviewer.export.words import LEGEND, SOFTWARE
 from tests.documents.word import building as b
 from tests.export.samples import highlight, on
@@ -145,9 +148,7 @@ def test_a_strict_file_stays_strict():
 
 
 def test_the_password_stays_on():
-    from reviewer.export.docx import text, write_docx
-
-    write_docx(plain := io.BytesIO(), [text("Fees are capped.")])
+    write_docx(plain := io.BytesIO(), [typed("Fees are capped.")])
     data = encrypt(plain.getvalue(), "sésame")
     _, copy, after = annotated(data, lambda text: [on(text, "capped")], password="sésame")
     assert ours(after)[0][0] == "capped"
@@ -156,9 +157,9 @@ def test_the_password_stays_on():
 
 
 def test_a_text_file_becomes_a_word_file_with_the_same_words():
-    typed = "  1. Fees\n\n\n\nFees are capped & <fixed>.\x0c\nLate fees are capped too.\n"
+    words = "  1. Fees\n\n\n\nFees are capped & <fixed>.\x0c\nLate fees are capped too.\n"
     before, copy, after = annotated(
-        typed.encode(), lambda text: [highlight(text, at := text.rindex("capped"), at + 6)], "a.txt"
+        words.encode(), lambda text: [highlight(text, at := text.rindex("capped"), at + 6)], "a.txt"
     )
     assert copy.suffix == ".docx" and after.text.split() == before.text.split()
     [start] = [x.start for x in after.asides if x.author == "Zoë"]
@@ -174,3 +175,23 @@ def test_words_after_a_ligature_and_trimmed_space_are_found_in_their_run():
     body = b.p("   The ﬁnal ofﬁce fee is capped.")
     _, _, after = annotated(b.zipped(b.parts(body)), lambda text: [on(text, "fee")])
     assert ours(after)[0][0] == "fee"
+
+
+def test_real_word_files_keep_their_text_layout_and_asides(data):
+    def every_so_often(text):
+        return [
+            highlight(text, at, min(at + 70, len(text))) for at in range(3, len(text), len(text) // 9 + 1)
+        ]
+
+    names = ("demo-nda-redline", "yc-safe-discount", "gsa-fips201-evaluation-agreement")
+    paths = [*(data / "formats").glob("[dp]*.docx"), *(data / "contracts" / f"{name}.docx" for name in names)]
+    for path in paths:
+        before, _, after = annotated(path.read_bytes(), every_so_often)
+        assert (after.text, after.blocks) == (before.text, before.blocks), path.name
+        assert set(before.asides) < set(after.asides), path.name
+
+
+@pytest.mark.skipif(not find_libreoffice(), reason="LibreOffice is not installed")
+def test_an_older_format_becomes_a_word_file_and_says_so():
+    _, copy, after = annotated(rb"{\rtf1 Fees are capped.\par}", lambda text: [on(text, "capped")], "a.rtf")
+    assert (copy.suffix, ours(after)[0][0]) == (".docx", "capped") and "converted" in copy.notes[0]

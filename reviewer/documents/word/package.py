@@ -29,7 +29,7 @@ _STRICT = {
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": R[1:-1].encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1].encode(),
 }
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Package:
         """With `keep`, the parts stay in `trees` once parsed, so that words can be traced back to them."""
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _ZIP_ERRORS as error:
+        except ZIP_ERRORS as error:
             raise Unreadable(DAMAGED) from error
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
         self._links: dict[str, dict[str, Link]] = {}
@@ -83,7 +83,7 @@ class Package:
         try:
             with self._zip.open(entry) as stream:
                 return stream.read(entry.file_size + 1)
-        except _ZIP_ERRORS as error:
+        except ZIP_ERRORS as error:
             raise Unreadable(DAMAGED) from error
 
     def xml(self, part: str) -> Element:
