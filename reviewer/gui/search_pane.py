@@ -36,7 +36,7 @@ class SearchPane(QWidget):
         self._search: Callable[[Review], Future[Results]] | None = None
         self._like = self._like_from = ""  # The passage that others are like, and its document.
         self._asked: object = None
-        self._results: Results | None = None
+        self.results: Results | None = None
         self._texts: set[tuple[int, str | None, bool, bool]] = set()
         self._going_to: Hit | None = None
         self.field = QLineEdit(placeholderText='Words, or a "phrase"', clearButtonEnabled=True)
@@ -93,7 +93,7 @@ class SearchPane(QWidget):
     def _enter(self) -> None:
         if self._typing.isActive():
             self._find()
-        elif self._results and self._results.passages:
+        elif self.results and self.results.passages:
             self.list.setFocus()
             self.list.choose(max(self.list.currentIndex().row(), 0))
 
@@ -161,7 +161,7 @@ class SearchPane(QWidget):
                     results.read(first, end), _FAILED, lambda hits: take([*map(_card, hits)])
                 )
 
-        self._results, total = results, results.passages if results else 0
+        self.results, total = results, results.passages if results else 0
         current = self.list.currentIndex().row()
         self.list.show_cards(total, fetch, current if again and 0 <= current < total else None, again)
         self.summary.setText(self._summed(results) if results else _HOW)
@@ -180,9 +180,9 @@ class SearchPane(QWidget):
         return f"{'The closest ' * (results.passages == MOST_ALIKE)}{where} worded like {like}"
 
     def _list_unsearched(self) -> None:
-        if self._results:
+        if self.results:
             about = "These files may hold what you are looking for."
-            list_files(self, self._desk, "Not searched in full", about, self._results.unsearched)
+            list_files(self, self._desk, "Not searched in full", about, self.results.unsearched)
 
     def _go_to(self, hit: Hit | None) -> None:
         self._going_to = hit

@@ -1,0 +1,112 @@
+"""Searching, comparing and removing in the real window, on 2,000 contracts beside 20.
+
+python benchmarks/search.py [STARTS]
+
+Times and stalls are taken as in matter.py. A search's time includes its first page of results.
+"""
+
+import json
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from matter import LIMIT, SIZES, STARTS, launch
+from window import Watch, after
+
+SEARCHES = ("escrow", "assign consent", '"change of control"', "agreement", "the", '"of the"')
+CLAUSES = ("Governing Law", "License Grant")
+
+
+def use(matter: Path) -> dict[str, tuple[float, float]]:
+    """Each action's seconds, and its longest stall in milliseconds."""
+    from PySide6.QtWidgets import QApplication
+
+    from reviewer.gui.main import open_window
+
+    window = open_window(QApplication([]), [matter])
+    window.resize(1366, 736)
+    desk, search, compare, watch, figures = window.desk, window.search, window.compare, Watch(), {}
+    watch.longest_stall(lambda: desk.listing)
+    desk.review.backing_up.close()  # A backup is measured on its own.
+    watch.longest_stall(after(1))
+
+    def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
+        began, steps = time.perf_counter(), [action]
+        stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
+        window.repaint()
+        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(0.5)))
+
+    def in_search(name: str, action: Callable[[], object]) -> None:
+        before = search.results
+        measure(
+            name,
+            action,
+            lambda: (
+                search.results not in (None, before) and (not search.results.passages or search.list.card(0))
+            ),
+        )
+
+    def in_compare(name: str, action: Callable[[], object]) -> None:
+        before = compare.comparison
+        measure(
+            name,
+            action,
+            lambda: compare.comparison and compare.comparison is not before and compare.list.card(0),
+        )
+
+    def enter(typed: str) -> None:
+        search.field.setText(typed)
+        search.field.returnPressed.emit()
+
+    def choose(clause: str) -> None:
+        compare.types.setCurrentIndex(number := compare.types.findData(clause))
+        compare.types.activated.emit(number)
+
+    def scroll() -> None:
+        bar = compare.list.verticalScrollBar()
+        bar.setValue((bar.value() + 60) % (bar.maximum() + 1))
+
+    window.commands.search.trigger()
+    for typed in SEARCHES:
+        in_search(f"Search for {typed}", lambda typed=typed: enter(typed))
+    desk.choose(max(desk.listing.highlights, key=lambda each: len(each.quote) * bool(each.score)).key)
+    in_search("Find passages like this one", window.commands.find_like.trigger)
+
+    in_compare("Open Compare", lambda: desk.turn_to("Compare"))
+    for clause in CLAUSES:
+        in_compare(f"Compare {clause}", lambda clause=clause: choose(clause))
+    figures["Scroll the wordings for 3 s"] = 0, watch.longest_stall(after(3), scroll)
+    commonest = max(compare.comparison.in_order("commonest"), key=lambda each: len(each.undecided))
+    in_compare("Accept the commonest wording", lambda: desk.review.compare.accept_all(CLAUSES[-1], commonest))
+
+    backup = threading.Thread(target=desk.review.backing_up.back_up_if_due)
+    measure("Back up", backup.start, lambda: not backup.is_alive())
+    measure("Remove a contract", lambda: desk.review.remove(2), lambda: not desk.review.file(2))
+    window.close()
+    return figures
+
+
+def main(starts: int) -> int:
+    from made_matter import made_matter
+
+    small, large = ([launch(made_matter(size), __file__) for _ in range(starts)] for size in SIZES)
+    print(f"| Action | {SIZES[0]} contracts | {SIZES[1]:,} contracts | Ratio | Longest stall |")
+    print("|---" * 5 + "|")
+    slowest = 0.0
+    for action in large[0]:
+        few, many = (median(run[action][0] for run in runs) for runs in (small, large))
+        times = f"{few:.2f} s | {many:.2f} s | {many / few:.1f}" if few else " | |"
+        print(f"| {action} | {times} | {max(run[action][1] for run in large):.0f} ms |")
+        slowest = max(slowest, many * action.startswith(("Search", "Find")))
+    print(f"\nThe slowest search takes {slowest:.2f} s. The limit is {LIMIT} s.")
+    return slowest > LIMIT
+
+
+if __name__ == "__main__":
+    argument = next(iter(sys.argv[1:]), str(STARTS))
+    if argument.isdigit():
+        sys.exit(main(int(argument)))
+    print(json.dumps(use(Path(argument))))
