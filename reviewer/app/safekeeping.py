@@ -18,11 +18,12 @@ from reviewer.app.library import folder_of
 from reviewer.errors import Cancelled, UserError
 from reviewer.matter.backups import Backups, journal_of, taken_at
 from reviewer.matter.database import Database, MatterDamaged
+from reviewer.matter.matter import Matter
 
 T = TypeVar("T")
 
 EVERY = 600  # Seconds between backups, while the matter is changing.
-_LOOK_EVERY = 15
+_LOOK_EVERY, _TRY_AGAIN, _PATIENCE = 15, 120, 2
 
 
 class BackingUp:
@@ -41,17 +42,28 @@ class BackingUp:
         matter = self._keeper.matter
         last = max((taken_at(each).timestamp() for each in matter.backups.listed()), default=0)
         if matter.files and abs(time.time() - last) >= EVERY and matter.path.stat().st_mtime > last:
-            self._keeper.do(lambda matter: matter.start_backup())
+            self._keeper.do(self._copy)
             matter.backups.keep()
+
+    def _copy(self, matter: Matter) -> None:
+        """On a slow drive it could take minutes, and no decision is kept waiting for that."""
+        asked, began = self._keeper.asked, time.monotonic()
+
+        def give_way() -> None:
+            if self._keeper.asked != asked and time.monotonic() - began > _PATIENCE:
+                raise Cancelled
+
+        matter.start_backup(give_way)
 
     def _watch(self) -> None:
         pause = _LOOK_EVERY
         while not self._stopped.wait(pause):
             pause = EVERY  # After a failure.
             try:
-                with suppress(Cancelled, OSError):  # Of a matter that has gone, the next decision tells.
-                    self.back_up_if_due()
+                self.back_up_if_due()
                 pause = _LOOK_EVERY
+            except (Cancelled, OSError):  # Of a matter that has gone, the next decision tells.
+                pause = _TRY_AGAIN
             except UserError as error:
                 self._tell(Notice(str(error)))
                 if isinstance(error, MatterDamaged):

@@ -1,6 +1,6 @@
 """Searching the whole matter, by words or by likeness to a passage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import partial
@@ -15,8 +15,9 @@ from reviewer.matter.words import Run, likeness, traits
 
 MOST_ALIKE = 100
 _LEAST_LIKENESS = 0.15
-_LEAD = 50  # Characters shown ahead of the first match.
+_LEAD = 50  # Characters shown ahead of the match.
 _SHOWN = 600
+_TERMS_WEIGHED = 8
 _LONGEST_PASSAGE = 20_000
 
 Span = tuple[int, int]
@@ -25,7 +26,7 @@ Span = tuple[int, int]
 @dataclass(frozen=True)
 class Hit:
     file: FileEntry
-    start: int  # Of the first words that match, or for a like passage of all of them.
+    start: int  # Of the most telling words that match, or for a like passage of all of them.
     end: int
     place: str
     excerpt: tuple[Run, ...]
@@ -54,10 +55,7 @@ class Searching:
 
             def read(first: int, end: int) -> list[Hit | None]:
                 paragraphs = self._keeper.do(lambda matter: matter.index.read(ids[first:end]))
-                return [
-                    each and _hit(files[each.document], each, spans_of(terms, each.text))
-                    for each in paragraphs
-                ]
+                return [each and _matched(files[each.document], each, terms) for each in paragraphs]
 
             return Results(len(ids), len(found), _unsearched(matter), partial(self._helper.submit, read))
 
@@ -84,10 +82,7 @@ class Searching:
             shared = {Term(tuple(words[n : n + size])) for n in range(len(words) - size + 1)}
 
             def read(first: int, end: int) -> list[Hit | None]:
-                return [
-                    _hit(files[each.document], each, spans_of(shared, each.text), whole=True)
-                    for each in best[first:end]
-                ]
+                return [_alike(files[each.document], each, shared) for each in best[first:end]]
 
             contracts = len({each.document for each in best})
             return Results(len(best), contracts, unsearched, partial(self._helper.submit, read))
@@ -104,12 +99,24 @@ def _overlaps(paragraph: Paragraph, start: int, end: int) -> bool:
     return paragraph.start < end and start < paragraph.start + len(paragraph.text)
 
 
-def _hit(file: FileEntry, paragraph: Paragraph, spans: Sequence[Span], whole: bool = False) -> Hit:
+def _matched(file: FileEntry, paragraph: Paragraph, terms: Sequence[Term]) -> Hit:
+    """A long paragraph is shown from the term that it has least often."""
     text = paragraph.text
-    first, end = (spans[0][0], spans[-1 if whole else 0][1]) if spans else (0, len(text))
-    start = text.find(" ", first - _LEAD, first) + 1 if first > _LEAD else 0
-    start = start or (first if first > _LEAD else 0)
-    shown = [(a - start, b - start) for a, b in spans if a < start + _SHOWN]
+    by_term = filter(None, (spans_of([term], text) for term in terms[:_TERMS_WEIGHED]))
+    rarest = min(by_term, key=lambda spans: (len(spans), spans[0][0] - spans[0][1]), default=[(0, len(text))])
+    return _hit(file, paragraph, spans_of(terms, text), *rarest[0])
+
+
+def _alike(file: FileEntry, paragraph: Paragraph, shared: Collection[Term]) -> Hit:
+    spans = spans_of(shared, paragraph.text)
+    first, end = (spans[0][0], spans[-1][1]) if spans else (0, len(paragraph.text))
+    return _hit(file, paragraph, spans, first, end)
+
+
+def _hit(file: FileEntry, paragraph: Paragraph, spans: Sequence[Span], first: int, end: int) -> Hit:
+    text = paragraph.text
+    start = (text.find(" ", first - _LEAD, first) + 1 or first) if first > _LEAD else 0
+    shown = [(max(a - start, 0), b - start) for a, b in spans if start < b and a < start + _SHOWN]
     excerpt = (Run("plain", "…"),) * bool(start) + marked(text[start : start + _SHOWN], shown)
     return Hit(file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt)
 

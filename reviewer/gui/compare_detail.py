@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QCheckBox, QPlainTextEdit, QWidget
 
 from reviewer.app.comparison import Comparison, Standard, Use, Wording
 from reviewer.app.review import Change
@@ -23,8 +23,15 @@ from reviewer.matter.words import Run
 UNLIKE = 0.25  # Below this likeness a redline is mostly noise, and is shown only when asked for.
 
 
+def _headed(words: QWidget, *controls: QWidget) -> QBoxLayout:
+    layout = row(words, *controls, gap=8, margins=(0, 5, 0, 0))
+    layout.setStretch(0, 1)
+    return layout
+
+
 class CompareDetail(QWidget):
     changed = Signal()
+    opened = Signal()
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -33,7 +40,7 @@ class CompareDetail(QWidget):
         self.wording: Wording | None = None
         self._runs: tuple[Run, ...] | None = None
         self._waiting = False  # A change is on its way, so what is shown is about to be out of date.
-        self.standard_title, self.title, self.uses_title = Line("strong"), Line("strong"), Line("strong")
+        self.standard_title, self.uses_title = Line("strong"), Line("strong")
         self.standard, self.words = Redline("The standard"), Redline("This wording")
         self.marked = QCheckBox("Redline")
         self._own = button("Use your own…", self._ask_own)
@@ -44,18 +51,15 @@ class CompareDetail(QWidget):
         self.uses.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.accept, self.reject = button("", self._accept), button("Reject this one (R)", self._reject)
         self.limits = Line("muted")
-        layout = column(gap=6, margins=(12, 8, 12, 10))
-        for part, stretch in (
-            (row(self.standard_title, self._commonest, self._own), 0),
-            (column(self.standard.on_paper()), 3),
-            (row(self.title, self.marked, self._make_standard, gap=10, margins=(0, 6, 0, 0)), 0),
-            (column(self.words.on_paper()), 5),
-            (row(self.uses_title, self.reject, button("Open", self.open), margins=(0, 6, 0, 0)), 0),
-            (column(self.uses), 3),
-            (row(self.limits, self.accept), 0),
-        ):
-            layout.addLayout(part, stretch)
-            part.setStretch(0, 1)
+        self._heading, self._paper = QWidget(), self.words.on_paper()
+        self._heading.setLayout(_headed(label("This wording", "strong"), self.marked, self._make_standard))
+        layout = column(_headed(self.standard_title, self._commonest, self._own), margins=(12, 2, 12, 10))
+        layout.addWidget(self.standard.on_paper(), 3)
+        layout.addWidget(self._heading)
+        layout.addWidget(self._paper, 5)
+        layout.addLayout(_headed(self.uses_title, self.reject, button("Open", self.open)))
+        layout.addWidget(self.uses, 3)
+        layout.addLayout(_headed(self.limits, self.accept))
         self.setLayout(layout)
         self.marked.toggled.connect(self._show_words)
         self.uses.entered.connect(self.open)
@@ -76,10 +80,13 @@ class CompareDetail(QWidget):
         self.standard_title.setText(f"Standard: {source}")
         self.standard.show_runs(plain(standard.words))
         self._commonest.setVisible(comparison.chosen)
-        for part in (self.marked, self._make_standard):
-            part.setEnabled(wording is not standard)
-        self.title.setText("This wording is the standard" if wording is standard else "This wording")
-        self.uses_title.setText(f"In {count(wording.contracts, 'contract')}, word for word")
+        for part in (self._heading, self._paper):
+            part.setVisible(wording is not standard)
+        self.uses_title.setText(
+            f"In {count(wording.contracts, 'contract')}, word for word"
+            if wording.uses
+            else "No contract has it word for word"
+        )
         same = before == self._pair()
         at = min(max(self.uses.currentIndex().row(), 0), len(wording.uses) - 1) if same else 0
         self.uses.show_rows(len(wording.uses), at if wording.uses else None)
@@ -142,6 +149,7 @@ class CompareDetail(QWidget):
 
     def open(self) -> None:
         if use := self._use:
+            self.opened.emit()
             self._desk.turn_to(DOCUMENT)
             self._desk.show(use.file.id, use.instance.key)
 

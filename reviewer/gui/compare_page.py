@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from itertools import groupby
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -33,6 +34,8 @@ class ComparePage(QWidget):
         self._stale = False
         self._followed: tuple[int | None, str | None] = (None, None)  # The highlight that it was opened from.
         self._seeking = False
+        self._left_at = ""  # The wording that a contract was opened from.
+        self._offered: object = None
         self.types, self.states, self.order = QComboBox(maxVisibleItems=24), QComboBox(), QComboBox()
         self.types.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.types.setMinimumContentsLength(26)
@@ -70,18 +73,22 @@ class ComparePage(QWidget):
         self.list.entered.connect(self.detail.open)
         self.list.doubleClicked.connect(self.detail.open)
         self.detail.changed.connect(self._ask)
+        self.detail.opened.connect(self._leave)
         desk.matter_changed.connect(self._offer_types)
         desk.files_changed.connect(self._follow_files)
         desk.setting_changed.connect(self._follow_files)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """It opens on the clause that the lawyer was reading."""
+        """It opens on the clause that the lawyer was reading, unless they are coming back from one."""
         super().showEvent(event)
         desk, current = self._desk, self._desk.highlight
         if event.spontaneous():
             return
         self._offer_types()
-        if (
+        self._ask()
+        if self._left_at:
+            self._followed = desk.file_id, desk.key
+        elif (
             current
             and (desk.file_id, desk.key) != self._followed
             and self.types.findData(current.clause) >= 0
@@ -90,9 +97,19 @@ class ComparePage(QWidget):
             self.types.setCurrentIndex(self.types.findData(current.clause))
             self._choose_type()
 
+    def _leave(self) -> None:
+        self._left_at = self.detail.wording.id if self.detail.wording else ""
+
     def _offer_types(self) -> None:
         review = self._desk.review
         names = sorted((kind.name for kind in review.models.types), key=str.casefold) if review else []
+        if (
+            review,
+            names,
+        ) == self._offered:  # A model has learnt more, which must not lose the lawyer's place.
+            self._follow_files()
+            return
+        self._offered = review, names
         self.types.clear()
         for name in names:
             self.types.addItem(spelled(name), name)
@@ -149,14 +166,15 @@ class ComparePage(QWidget):
             self._show(comparison, again=self.comparison is not None)
 
     def _show(self, comparison: Comparison, again: bool) -> None:
-        was, number = self.detail.wording, self.list.currentIndex().row()
+        was = self.detail.wording.id if again and self.detail.wording else self._left_at
+        number, self._left_at = self.list.currentIndex().row() if again else 1, ""
         self.comparison = comparison
         wordings = self._wordings = comparison.in_order(self.order.currentData())
-        if again and was:
-            number = next((n for n, each in enumerate(wordings) if each.id == was.id), number)
+        if self._seeking:
+            number = self._sought()
         else:
-            number = self._sought() if self._seeking else 1
-        self._seeking, number = False, min(number, len(wordings) - 1)
+            number = next((n for n, each in enumerate(wordings) if each.id == was), number)
+        self._seeking, number = False, min(max(number, 0), len(wordings) - 1)
 
         def fetch(first: int, end: int, take: Callable[[Sequence[Card]], None]) -> None:
             def made(redlines: list[tuple[Run, ...]]) -> None:
@@ -222,17 +240,25 @@ class ComparePage(QWidget):
             list_files(self, self._desk, "Not checked in full", about, files)
 
 
+def _extent(redline: tuple[Run, ...]) -> str:
+    """A word that takes the place of another counts once."""
+    changes = (list(runs) for same, runs in groupby(redline, lambda run: run.kind == "plain") if not same)
+    changed = sum(
+        max(sum(word[0].isalnum() for word in words_of(run.text)) for run in each) for each in changes
+    )
+    return f"{count(changed, 'word')} changed" if changed else "Signs or punctuation changed"
+
+
 def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> Card:
     uses, left = wording.uses, len(wording.undecided)
     names = count(wording.contracts, "contract") if wording.contracts > 1 else uses and uses[0].file.name
     title = " · ".join(filter(None, ["Standard" * standard, names or "your own wording"]))
     states = {use.instance.state for use in uses}
     state = states.pop() if len(states) == 1 else f"{left} undecided" if left else "decided" * bool(uses)
-    changed = sum(len(words_of(run.text)) for run in redline if run.kind != "plain")
     if standard or wording.likeness < UNLIKE:
         difference, body = "" if standard else "Little in common", plain(wording.words)
     else:
-        difference, body = f"{count(changed, 'word')} changed", condensed(redline)
+        difference, body = _extent(redline), condensed(redline)
     trailing = " · ".join(filter(None, (difference, state)))
     tone: Tone = "good" if state == "accepted" else "bad" if state == "flagged" else "muted"
     return Card(Row(title, trailing, strong=True, file_name=True, trailing_tone=tone), body)

@@ -115,7 +115,7 @@ class Deciding(QObject):
         self._unsaved += keys
 
         def settle() -> None:
-            for key in keys:
+            for key in set(keys).intersection(self._unsaved):  # Renaming the matter empties it.
                 self._unsaved.remove(key)
             if not self._unsaved:
                 self._first_lost = None

@@ -10,6 +10,7 @@ from reviewer.gui.theme import DARK, colours
 from reviewer.gui.viewer.colours import wash
 from reviewer.matter.words import Run
 
+_SHORT = 240  # Characters, which a card has room for.
 _CONTEXT = 6  # Words kept on each side of a change, where room is short.
 
 
@@ -41,6 +42,8 @@ def plain(text: str) -> tuple[Run, ...]:
 
 def condensed(runs: Sequence[Run]) -> tuple[Run, ...]:
     """Long unchanged stretches give way, so that the changes show."""
+    if sum(len(run.text) for run in runs) <= _SHORT:
+        return tuple(runs)
     kept = []
     for number, run in enumerate(runs):
         words = run.text.split(" ")

@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -41,10 +41,7 @@ class Backups:
         """Latest first."""
         return sorted((each for each in self._files() if each.suffix == ".backup"), reverse=True)
 
-    def damaged(self) -> list[Path]:
-        return [each for each in self._files() if each.suffix == ".damaged"]
-
-    def copy(self, database: Database) -> None:
+    def copy(self, database: Database, tick: Callable[[], None]) -> None:
         """The first half of a backup, which only the matter's own thread can do."""
         if str(self._matter) not in (places := _places(database)):
             with database.transaction():
@@ -57,7 +54,7 @@ class Backups:
             try:
                 with closing(sqlite3.connect(self._draft)) as draft:
                     draft.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
-                    database.copy_to(draft)
+                    database.copy_to(draft, tick)
             except BaseException:
                 self._draft.unlink()
                 raise

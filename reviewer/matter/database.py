@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -161,8 +161,9 @@ class Database:
         rows = self.run(statement, *values)
         return rows[0][0] if rows else None
 
-    def copy_to(self, other: sqlite3.Connection) -> None:
-        self._connection.backup(other)
+    def copy_to(self, other: sqlite3.Connection, tick: Callable[[], None]) -> None:
+        """`tick` is called after each megabyte or so, and may raise to stop it."""
+        self._connection.backup(other, pages=256, progress=lambda *_: tick())
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

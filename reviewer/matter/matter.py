@@ -65,9 +65,9 @@ class Matter:
     def close(self) -> None:
         self._database.close()
 
-    def start_backup(self) -> None:
+    def start_backup(self, tick: Callable[[], None] = lambda: None) -> None:
         """`backups.keep` finishes it."""
-        self.backups.copy(self._database)
+        self.backups.copy(self._database, tick)
 
     # Settings
 

@@ -48,7 +48,7 @@ def terms_of(typed: str) -> tuple[Term, ...]:
     terms = []
     for phrase, loose in _PART.findall(typed.translate(_QUOTES)):
         if words := tuple(tokens(phrase or loose)):
-            one_word = loose and len(words) == 1 and len(words[0]) > 3 and words[0].isalpha()
+            one_word = loose and len(words) == 1 and len(words[0]) > 2 and words[0].isalpha()
             terms.append(Term(words, _stems(words[0]) if one_word else ()))
     if not terms:
         raise UserError("Type a word or a number. Signs such as § and $ are not searched for.")

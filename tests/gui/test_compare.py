@@ -117,3 +117,7 @@ def test_a_false_alarm_is_rejected_and_a_clause_opens_in_its_contract(comparing)
     comparing.press("Return")
     comparing.wait(lambda: comparing.desk.highlight and "not without" in comparing.desk.highlight.quote)
     assert (comparing.desk.page, comparing.desk.file.name) == ("Document", "Dune.txt")
+    comparing.press("Ctrl+Up", "Ctrl+3")
+    comparing.wait(
+        lambda: (shown := comparing.window.compare.detail.wording) and "not without" in shown.words
+    )

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from reviewer.errors import UserError
+from reviewer.errors import Cancelled, UserError
 from reviewer.matter.backups import KEPT, Backups
 from reviewer.matter.database import MatterDamaged
 from reviewer.matter.matter import Matter
@@ -72,3 +72,14 @@ def test_a_copy_of_a_matter_leaves_the_backups_of_the_first_alone(matter, path):
     with closing(Matter(shutil.copy(path, path.with_name("Copy.reviewer")))) as copy:
         copy.remove(file)
     assert len(matter.backups.listed()) == 1
+
+
+def test_a_backup_that_gives_way_leaves_nothing_behind(matter):
+    def give_way():
+        raise Cancelled
+
+    add_scanned(matter)
+    with pytest.raises(Cancelled):
+        matter.start_backup(give_way)
+    assert list(matter.backups.folder.iterdir()) == []
+    decide(matter, 1, "Cap On Liability")
