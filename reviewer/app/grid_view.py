@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal, get_args
 
-from reviewer.cascade.findings import KEY_FACTS
+from reviewer.cascade.findings import BEYOND_SLIDER, KEY_FACTS
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.setup import Column
 from reviewer.matter.table import FOUND, CellState, Row, Table
@@ -68,6 +68,7 @@ SHOWS: dict[str, Callable[[Row], object]] = {
     "Something flagged": lambda row: row.file.tally_under(row.scope.checklist).flagged,
     "High risk": lambda row: RISKS[_highest_risk(row)] == "high",
     "Red flag found": lambda row: row.red_flags,
+    "Red flag accepted or flagged": lambda row: row.red_flags and not row.weakness(row.red_flags[0]),
     "Expected clause not found": lambda row: row.missing,
     "Not wholly read": lambda row: row.file.caveat,
     "In a family": lambda row: row.base or row.has_members,
@@ -75,12 +76,16 @@ SHOWS: dict[str, Callable[[Row], object]] = {
 
 
 def headings_of(table: Table) -> tuple[Heading, ...]:
-    alerts = table.checklist is not None and any(table.checklist.roles.values())
+    roles = table.checklist.roles if table.checklist else {}
+    # A laptop shows six or so columns, and those that can raise an alert should be among them.
+    clauses = sorted(
+        table.clauses, key=lambda clause: ("red flag", "expected", "").index(roles.get(clause, ""))
+    )
     return (
         Heading("progress", "Progress"),
-        *[Heading("alerts", "Checklist")] * alerts,
+        *[Heading("alerts", "Checklist")] * any(roles.values()),
         *(Heading("own", column.name, column) for column in table.columns),
-        *(Heading("clause", clause) for clause in table.clauses),
+        *(Heading("clause", clause) for clause in clauses),
     )
 
 
@@ -133,7 +138,7 @@ def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
     if heading.kind == "progress":
         return row.reviewed is not None, row.decided / row.total if row.total else not row.file.caveat
     if heading.kind == "alerts":
-        return -len(row.red_flags), -len(row.missing)
+        return [*map(row.weakness, row.red_flags), BEYOND_SLIDER], -len(row.missing)
     if heading.own:
         answer, choices = row.answer(heading.own), heading.own.choices
         return (
@@ -146,7 +151,9 @@ def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
         if period := values and _PERIOD.fullmatch(values[0]):
             return 0, int(period[1]) * _DAYS[period[2]]
         return (1, _naturally(values[0])) if values else ()
-    return -RISKS.index(row.count(heading.name).risk), STATES.index(row.state(heading.name))
+    state = row.state(heading.name)
+    weakness = row.weakness(heading.name) if state in FOUND else 0
+    return -RISKS.index(row.count(heading.name).risk), STATES.index(state), weakness
 
 
 def _naturally(words: str) -> list[str]:

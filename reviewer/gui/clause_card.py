@@ -1,14 +1,14 @@
 """All that is known of the current highlight, or of the clause type that the list is on."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from reviewer.documents.gaps import gaps_in
 from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.entry_rows import others_with
-from reviewer.gui.parts import STRETCH, Line, button_for, column, keys_of, label, row, show_text
+from reviewer.gui.parts import STRETCH, Line, button_for, column, keys_of, label, row, scrolled, show_text
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.verdicts import absence_of
 
@@ -29,11 +29,7 @@ class ClauseCard(QFrame):
         body = QWidget()
         self.body = column(*self._lines, STRETCH, gap=4)
         body.setLayout(self.body)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(body)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setAccessibleName("About this clause")
+        scroller = scrolled(body, "About this clause")
         self._value_button = button_for(commands.correct_value, "Value")
         self.risk, self.absent = QPushButton("Risk"), button_for(commands.confirm_absent, "Confirm absent")
         self.risk.setFocusPolicy(Qt.FocusPolicy.NoFocus)

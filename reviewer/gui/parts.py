@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -89,6 +90,15 @@ def offer(menu: QMenu, words: str, then: Callable[[], object], ticked: bool | No
     action.setCheckable(ticked is not None)
     action.setChecked(bool(ticked))
     action.triggered.connect(lambda: then())
+
+
+def scrolled(body: QWidget, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(body)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setAccessibleName(name)
+    return area
 
 
 Margins = tuple[int, int, int, int]

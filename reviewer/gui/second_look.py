@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPushButton, QWidget
 
 from reviewer.app.review import Review
 from reviewer.app.second_look import SecondLook
@@ -11,7 +10,7 @@ from reviewer.gui import wording
 from reviewer.gui.deciding import NOT_SAVED, saving
 from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.dialogs import Dialog
-from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
+from reviewer.gui.parts import STRETCH, Line, button, column, label, row, scrolled, show_text
 from reviewer.matter import edits
 from reviewer.matter.decisions import State
 from reviewer.matter.files import FileEntry
@@ -31,9 +30,11 @@ class SecondLookDialog(Dialog):
         name, self.cautions = Line("strong"), label(role="warning", wrap=True)
         name.setText(file.name)
         parts: list[QWidget] = [name, self.cautions]
+        body = QWidget()
         if look.candidates:
             words = "These are the likeliest passages below the recall setting. Is any a missed clause?"
-            parts += [label(words, wrap=True), self._listed(look.candidates)]
+            body.setLayout(column(*map(self._card, look.candidates), STRETCH, gap=0))
+            parts += [label(words, wrap=True), scrolled(body, "Passages below the slider")]
         else:
             parts.append(label("No passage came near enough to offer for a second look.", wrap=True))
         super().__init__(parent, "A second look", *parts, verb="Mark reviewed")
@@ -41,17 +42,7 @@ class SecondLookDialog(Dialog):
         self.accepted.connect(self._sign)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setFocus()
         if look.candidates:
-            self.resize(820, min(200 + 100 * len(look.candidates), parent.height() - 60))
-
-    def _listed(self, candidates: tuple[Highlight, ...]) -> QWidget:
-        body = QWidget()
-        body.setLayout(column(*map(self._card, candidates), STRETCH, gap=0))
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setWidget(body)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setAccessibleName("Passages below the slider")
-        return scroller
+            self.resize(820, min(170 + body.heightForWidth(770), parent.height() - 60))
 
     def _card(self, each: Highlight) -> QWidget:
         clause = wording.spelled(each.clause)

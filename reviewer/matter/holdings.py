@@ -6,7 +6,7 @@ It stays packed until it is looked at, which keeps a matter of thousands quick t
 import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,8 +59,8 @@ class Holdings:
         return self.seal.unpack(self.words)
 
     @property
-    def clauses(self) -> list[str]:
-        return list(self._counts)
+    def clauses(self) -> KeysView[str]:
+        return self._counts.keys()
 
     @property
     def opening(self) -> str:
@@ -72,17 +72,13 @@ class Holdings:
     def leads(self, clause: str, setting: int) -> list[Highlight]:
         """The highlights that a cell could show, likeliest first, with their quotes cut short."""
         rows = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
-        return [
-            Highlight(key, clause, start, end, quote, origin, level, None, value, corrected, state)
-            for key, start, end, quote, origin, level, value, corrected, state in rows
-            if level <= setting
-        ]
+        return [Highlight(key, clause, *rest) for key, *rest in rows if rest[4] <= setting]
 
     def tally(self, checklist: Checklist) -> Tally:
         if (known := self._tallies.get(checklist)) is None:
             levels: list[int] = []
             decided = flagged = 0
-            for clause in checklist.roles.keys() & self._counts.keys():
+            for clause in checklist.roles.keys() & self.clauses:
                 undecided, *states, _ = self._counts[clause]
                 levels += [level_under(checklist, clause, ord(level)) for level in undecided]
                 decided += sum(states)
@@ -114,6 +110,7 @@ def _count(highlights: list[Highlight]) -> Count:
 
 
 def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:
+    """Each is the first fields of a Highlight, less its type."""
     lowest = HIGHEST_RECALL + 1
     for h in sorted(highlights, key=doubt):
         if h.state == "undecided" and not h.corrected and clause != "Parties":
@@ -121,14 +118,5 @@ def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]
                 continue
             lowest = h.level
         if h.state != "rejected":
-            yield (
-                h.key,
-                h.start,
-                h.end,
-                excerpt(h.quote, WORDS),
-                h.origin,
-                h.level,
-                h.value,
-                h.corrected,
-                h.state,
-            )
+            quote, score = excerpt(h.quote, WORDS), h.score and round(h.score, 3)
+            yield h.key, h.start, h.end, quote, h.origin, h.level, score, h.value, h.corrected, h.state

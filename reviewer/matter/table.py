@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviewer.cascade.card import Card
-from reviewer.cascade.findings import KEY_FACTS
+from reviewer.cascade.findings import DEFAULT_RECALL, KEY_FACTS
 from reviewer.matter.checklists import Checklist, Role, setting_for
 from reviewer.matter.decisions import Risk
 from reviewer.matter.files import FileEntry
-from reviewer.matter.highlights import Highlight, fact_sources
+from reviewer.matter.highlights import ALWAYS, Highlight, fact_sources
 from reviewer.matter.holdings import Count
 from reviewer.matter.setup import Column, Link, Relation, Setup
 from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_in
+from reviewer.matter.wording import standing
 
 CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
 FOUND = ("flagged", "accepted", "undecided")
@@ -34,6 +35,7 @@ class Cell:
     superseded: bool  # Possibly, by an amendment.
     absent: Verdict | None
     role: Role
+    standing: str  # How likely an undecided one is, in a word.
 
     @property
     def alert(self) -> bool:
@@ -85,7 +87,15 @@ class Row:
 
     @cached_property
     def red_flags(self) -> tuple[str, ...]:
-        return self._alerts("red flag")
+        """Surest first."""
+        return tuple(sorted(self._alerts("red flag"), key=self.weakness))
+
+    def weakness(self, clause: str) -> int:
+        """0 for a type that the lawyer has affirmed, and otherwise the lowest setting that finds it."""
+        count = self.count(clause)
+        if count.accepted or count.flagged:
+            return 0
+        return next((ord(level) for level in count.levels if ord(level) != ALWAYS), DEFAULT_RECALL)
 
     def _alerts(self, role: Role) -> tuple[str, ...]:
         clauses = self.scope.checklist.having(role) if self.scope.checklist else ()
@@ -154,6 +164,7 @@ class Row:
             superseded=bool(self.amended_by) and clause in KEY_FACTS,
             absent=self.file.verdicts.get(absence_of(clause)) if state == "confirmed absent" else None,
             role=self.scope.checklist.roles.get(clause, "") if self.scope.checklist else "",
+            standing=standing(sources[0]) if sources else "",
         )
 
 
@@ -182,10 +193,20 @@ class Table:
 def table_of(files: Iterable[FileEntry], card: Card, setup: Setup, setting: int) -> Table:
     checklist, names = setup.checklist, [kind.name for kind in card.types]
     scope = Scope(card.id, frozenset(names), checklist, setting)
-    wanted = list(checklist.roles) if checklist else sorted(names)
+    listed = {file.id: file for file in files if not file.earlier}
+    wanted = list(checklist.roles) if checklist else sorted({*names, *_affirmed(listed.values(), scope)})
     clauses = dict.fromkeys([*(each for each in KEY_FACTS if each in wanted), *wanted])
-    rows = _in_families({file.id: file for file in files if not file.earlier}, setup.families, scope)
+    rows = _in_families(listed, setup.families, scope)
     return Table(setting, checklist, tuple(clauses), setup.columns, tuple(rows))
+
+
+def _affirmed(files: Iterable[FileEntry], scope: Scope) -> Iterator[str]:
+    """The types that the lawyer has marked, though no model looks for them."""
+    for file in files:
+        if file.tally.decided and file.holdings:
+            for clause in file.holdings.clauses - scope.types:
+                if (count := file.holdings.count(clause)).accepted or count.flagged:
+                    yield clause
 
 
 def _in_families(files: dict[int, FileEntry], links: dict[int, Link], scope: Scope) -> Iterator[Row]:

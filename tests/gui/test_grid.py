@@ -104,9 +104,9 @@ def grid(lawyer, supply):
 
 
 def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
-    assert grid.says("Supply", "Governing Law") == "Undecided, Delaware"
+    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware"
     assert grid.says("Supply", "Cap On Liability").startswith(
-        "Undecided, +1, Subject to Section 8.4, in no event"
+        "Undecided, very likely, Subject to Section 8.4, in no event"
     )
     assert grid.says("Supply", "Insurance") == "None found"
     assert grid.says("Empty", "Insurance") == "Not read"
@@ -219,8 +219,8 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
     editor.items["Uncapped Liability"].setCheckState(2, TICK)
     grid.submit("Save and use")
     assert "Ours, in use, 3 types · 1 expected · 1 red flag" in rows_of(lists.list)
-    assert grid.columns == ["Progress", "Checklist", "Governing Law", "Insurance", "Uncapped Liability"]
-    assert grid.says("Supply", "Checklist") == "1 red flag, Uncapped Liability, Lacks Insurance"
+    assert grid.columns == ["Progress", "Checklist", "Uncapped Liability", "Insurance", "Governing Law"]
+    assert grid.says("Supply", "Checklist") == "1 possible red flag, Uncapped Liability, Lacks Insurance"
     assert grid.says("Empty", "Checklist") == "Not fully checked"
 
     def through_file(words):
@@ -235,7 +235,7 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
     assert "Cap On Liability" in grid.columns
     through_file("&Import")
     grid.submit("Use this one")
-    button_in(grid.page, "2 with a red flag").click()
+    button_in(grid.page, "2 with a possible red flag").click()
     assert grid.names == ["Supply.txt", "Zed & Co.txt"]
     grid.press("Ctrl+1")
     assert lawyer.clauses == [
@@ -250,7 +250,7 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
 
 def test_a_family_is_proposed_and_counts_only_once_confirmed(grid, lawyer):
     lawyer.wait(lambda: grid.page.families.text() == "Families (1 proposed)…")
-    assert grid.says("Supply", "Governing Law") == "Undecided, Delaware"
+    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware"
     grid.page.families.click()
     dialog = lawyer.dialog()
     lawyer.wait(lambda: dialog.lines)
@@ -258,7 +258,7 @@ def test_a_family_is_proposed_and_counts_only_once_confirmed(grid, lawyer):
     grid.submit("&Confirm")
     grid.submit("Close")
     assert grid.names[:2] == ["Supply.txt, Has 1 amendment", "Amendment 1.txt, Amendment to Supply.txt"]
-    assert grid.says("Supply", "Governing Law") == "Undecided, Delaware, Possibly superseded"
+    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware, Possibly superseded"
     lawyer.wait(lambda: grid.page.families.text() == "Families…")
     grid.press("Ctrl+1")
     assert "possibly superseded by Amendment 1.txt" in words_in(lawyer.window.clauses)

@@ -71,6 +71,13 @@ def test_a_suggested_party_is_not_shown_among_accepted_ones(matter):
     assert (parties.state, parties.values, parties.undecided) == ("accepted", ("Buyer",), 1)
 
 
+def test_a_type_that_only_the_lawyer_has_marked_has_a_column(matter):
+    first, _ = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64)
+    do(matter, first, edits.add_clause, "Pets", *span("quokka"))
+    assert "Pets" in table(matter).clauses
+    assert [row.state("Pets") for row in table(matter).rows] == ["accepted", "not read"]
+
+
 def test_what_was_not_searched_never_says_none_found(matter, reopen):
     add_scanned(matter, "locked.txt", password="sesame")
     _, _, unscanned, partly, foreign = matter.add(

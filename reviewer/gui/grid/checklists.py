@@ -178,12 +178,13 @@ class ChecklistEditor(Form):
         self.name = QLineEdit(self._replaces, placeholderText="Name of the checklist", maxLength=80)
         self.name.setAccessibleName("Name of the checklist")
         self.tree = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, alternatingRowColors=True)
+        self.tree.setObjectName("ticks")
         self.tree.setAccessibleName("Clause types")
         self.tree.setHeaderLabels(["Clause type", "Expected", "Red flag"])
         self.tree.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        known = {kind.name: kind.description for kind in desk.review.card.types} if desk.review else {}
+        known = {kind.name: kind.description for kind in desk.review.models.types} if desk.review else {}
         roles: dict[str, Role] = old.roles if old else {fact: "" for fact in KEY_FACTS if fact in known}
         self.items: dict[str, QTreeWidgetItem] = {}
         for clause in dict.fromkeys([*roles, *sorted(known)]):

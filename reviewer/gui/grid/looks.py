@@ -81,32 +81,45 @@ def _progress(row: Row, working: bool) -> Look:
 
 
 def _alerts(row: Row) -> Look:
-    red, missing = (wording.spelled(", ".join(each)) for each in (row.red_flags, row.missing))
+    """At the highest recall most contracts have a long shot, which must not look like a red flag found."""
+    cells, missing = [row.cell(each) for each in row.red_flags], wording.spelled(", ".join(row.missing))
+    red = wording.spelled(", ".join(f"{each.clause} ({each.standing})" for each in cells))
     more = (red and f"Red flags: {red}.", missing and f"Expected and not found: {missing}.", row.file.caveat)
-    lacking = f"{len(row.missing)} not found" if missing else ""
-    if red:
-        flags = wording.count(len(row.red_flags), "red flag")
-        foot = missing and f"Lacks {missing}"
-        return Look(flags, red, icon("failed"), "bad", foot=foot, more=more)
+    foot = missing and f"Lacks {missing}"
+    tiers: tuple[tuple[list[Cell], str, str, Tone], ...] = (
+        ([each for each in cells if each.state != "undecided"], "red flag", "failed", "bad"),
+        ([each for each in cells if not _long_shot(each)], "possible red flag", "warning", "warning"),
+        (cells * (not missing), "long shot", "nothing", "muted"),
+    )
+    for these, noun, picture, tone in tiers:
+        if these:
+            names = wording.spelled(", ".join(each.clause for each in these))
+            aside = f"+{len(cells) - len(these)}" * (len(cells) > len(these))
+            state = wording.count(len(these), noun)
+            return Look(state, names, icon(picture), tone, aside=aside, foot=foot, more=more)
     if missing:
-        return Look(f"Expected: {lacking}", missing, icon("warning"), "warning", more=more)
+        return Look(f"Lacks {len(row.missing)} expected", missing, icon("warning"), "warning", more=more)
     checklist = row.scope.checklist
     if checklist and any(row.state(clause) == "not read" for clause, role in checklist.items if role):
         return Look("Not fully checked", icon=icon("warning"), tone="warning", more=more)
     return Look("Nothing stands out", icon=icon("nothing"))
 
 
+def _long_shot(cell: Cell) -> bool:
+    return cell.standing == "long shot"
+
+
 def _clause(row: Row, cell: Cell) -> Look:
     others = cell.undecided - (cell.state == "undecided") * len(cell.keys)
-    aside = f"+{others}" if others > 0 else ""
-    words, tone = cell.words, "text"
+    words, tone = cell.words, "muted" if _long_shot(cell) else "text"
     if not cell.keys:
         rejected = f"{cell.rejected} rejected" if cell.rejected and cell.state == "none found" else ""
         words, tone = ("Expected" if cell.alert else rejected), "muted"
         if cell.state == "not read" and row.file.state == "scanned" and row.file.unread:
             words = "None found in the part that was read"
-    if cell.state != "undecided" and others > 0:
-        aside = f"+{others} undecided"
+    aside = f"+{others} undecided" * (others > 0)
+    if cell.state == "undecided" and cell.standing != "undecided":
+        aside = cell.standing
     more = (
         cell.words,
         f"{wording.count(others, 'more passage')} to decide." if others > 0 else "",
@@ -124,7 +137,7 @@ def _clause(row: Row, cell: Cell) -> Look:
         aside=f"{cell.risk} risk" if cell.risk else aside,
         aside_tone=RISK_TONES[cell.risk],
         foot="Possibly superseded" if cell.superseded else "",
-        alert=cell.alert,
+        alert=cell.alert and not _long_shot(cell),
         more=more,
     )
 

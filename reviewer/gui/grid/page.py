@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
 from reviewer.app.grid_view import SHOWS, Arranged, Heading, View, arrange, headings_of
 from reviewer.gui import wording
@@ -77,8 +77,7 @@ class GridPage(QWidget):
         progress = row(self.reviewed, self.bar, self.summary, *links, gap=10)
         progress.setStretch(2, 1)
         self.reviewed.setMinimumHeight(self.show_all.sizeHint().height())
-        top = QFrame(objectName="tools")
-        top.setLayout(column(tools, progress, margins=(8, 6, 8, 6)))
+        top = column(tools, progress, margins=(8, 6, 8, 6))
         self.setLayout(column(top, self.sheet, gap=0))
         self.setFocusProxy(self.sheet)
 
@@ -165,7 +164,7 @@ class GridPage(QWidget):
         self.bar.setValue(progress.reviewed)
         self.summary.setText(f"{progress.decided:,} of {wording.count(progress.total, 'highlight')} decided")
         for link, number, words in (
-            (self.red_flags, arranged.with_red_flags, "with a red flag"),
+            (self.red_flags, arranged.with_red_flags, "with a possible red flag"),
             (self.missing, arranged.with_missing, "without an expected clause"),
             (self.unread, arranged.not_wholly_read, "not wholly read"),
         ):
@@ -225,7 +224,7 @@ class GridPage(QWidget):
     def _choose_columns(self) -> None:
         if review := self._desk.review:
             self._desk.turn_to(GRID)
-            headings = headings_of(table_of((), review.card, review.setup, self._desk.setting))
+            headings = headings_of(table_of(review.files, review.card, review.setup, self._desk.setting))
             ColumnChooser(self, headings, self.view.hidden, lambda hidden: self.change(hidden=hidden)).open()
 
     def _add_column(self) -> None:

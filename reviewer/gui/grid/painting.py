@@ -93,12 +93,14 @@ def paint_name(painter: QPainter, box: QRect, name: str, family: str, member: bo
     if member:
         icon("member").paint(painter, line.left(), line.center().y() - ICON // 2, ICON, ICON)
         line.setLeft(line.left() + ICON + 4)
+    name = name.replace("_", "_\N{ZERO WIDTH SPACE}")  # Where a line may break.
     line = write(painter, line, name, "text", 2 if family else 3, Qt.TextElideMode.ElideLeft)
     write(painter, line, family, "muted")
 
 
 def paint_heading(painter: QPainter, box: QRect, name: str, under: str, tone: Tone, menu: bool) -> None:
     _rule(painter, box, colours().window)
+    painter.fillRect(box.left(), box.top(), box.width(), 1, QColor(colours().line))
     line = _first_line(painter, box, 2)
     if menu:
         line.setRight(box.right() - HANDLE)
