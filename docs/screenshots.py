@@ -17,6 +17,7 @@ def main(scratch: Path) -> None:
     # Decisions are signed with the account's name, and a matter is listed among the user's own.
     os.environ.update(REVIEWER_HOME=str(scratch), LOGNAME="alex", QT_QPA_PLATFORM="offscreen")
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
+    import pictures_across
     import pymupdf
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
@@ -95,6 +96,8 @@ def main(scratch: Path) -> None:
     top = next(number for number, entry in enumerate(clauses.entries) if entry.fold == NOT_FOUND)
     clauses.scrollTo(clauses.rows.index(max(top - 3, 0)), clauses.ScrollHint.PositionAtTop)
     take("not-found")
+    theme.apply(application, dark=False)
+    pictures_across.take_pictures(window, wait, take, scratch)
     window.close()
 
 

@@ -1,13 +1,13 @@
 """Two drafts of a contract, lined up sentence by sentence. Nothing here touches the disk.
 
-A clause counts as unchanged only if the whole of its sentences are, since a "not" or a proviso just
+A clause counts as unchanged only if the whole of its paragraph is, since a "not" or a proviso just
 outside the highlighted words can reverse them. Spacing, typography and section numbers do not count.
 """
 
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -24,6 +24,7 @@ _BREAK = re.compile(r"(?P<stop>[.!?][\"”’)]*)\s+(?=[\"“(\[]?[A-Z0-9])|[^\S
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Nos|Mr|Ms|Mrs|Dr|St|Art|Sec|[A-Z])|\.[A-Za-z])$")
 _RUNS_ON = re.compile(r"(?:[,;:—–-]|\b(?:and|or))\s*$")  # The lead-in to a list governs its items.
 _ALIKE = 0.35
+_NEIGHBOURS = 4  # How far, in sentences, a clause's paragraph is taken to reach on each side.
 _LOOKED_AT = 200  # How many of the nearest new sentences may be a rewritten one's successor.
 
 
@@ -38,7 +39,7 @@ class Sentence:
 class Fate:
     kind: Literal["unchanged", "changed", "gone"]
     span: Span  # In the new draft.
-    old: Span  # The whole sentences, in each draft.
+    old: Span  # With the rest of its paragraph, in each draft.
     new: Span
 
 
@@ -57,6 +58,17 @@ class Draft:
     def holding(self, start: int, end: int) -> range:
         first = bisect_right(self.sentences, start, key=lambda each: each.end)
         return range(first, bisect_right(self.sentences, end - 1, key=lambda each: each.start))
+
+    def widened(self, first: int, last: int, may: Callable[[int], bool] = lambda _: True) -> tuple[int, int]:
+        """Takes in the neighbouring sentences of the same paragraph."""
+
+        def joined(one: int) -> bool:
+            return "\n" not in self.text[self.sentences[one].end : self.sentences[one + 1].start]
+
+        for _ in range(_NEIGHBOURS):
+            first -= first > 0 and joined(first - 1) and may(first - 1)
+            last += last + 1 < len(self.sentences) and joined(last) and may(last + 1)
+        return first, last
 
     def span(self, first: int, last: int) -> Span:
         return self.sentences[first].start, self.sentences[last].end
@@ -92,18 +104,27 @@ class Alignment:
         if not held or start == end:
             return Fate("gone", (0, 0), (start, end), (0, 0))
         old = self._old.span(held[0], held[-1])
-        heirs = [heir for each in held if (heir := self._heir(each)) is not None]
+        heirs = self._heirs(held[0], held[-1])
         if not heirs:
             return Fate("gone", (0, 0), old, (0, 0))
-        # One sentence of several may have been moved far off, and must not drag the highlight with it.
-        middle = sorted(heirs)[len(heirs) // 2]
-        heirs = [each for each in heirs if abs(each - middle) <= 2 * len(held) + 10]
-        new = self._new.span(min(heirs), max(heirs))
-        (before, old_keys), (after, new_keys) = self._old.words(old), self._new.words(new)
+        (before, old_keys), (after, new_keys) = self._old.words(old), self._new.words(self._new.span(*heirs))
         inside = [n for n, word in enumerate(before) if word.start() < end and start < word.end()] or [0]
         first, last = _carried(inside[0], inside[-1], old_keys, new_keys)
-        kind: Literal["unchanged", "changed"] = "unchanged" if old_keys == new_keys else "changed"
-        return Fate(kind, (after[first].start(), after[last].end()), old, new)
+        span = after[first].start(), after[last].end()
+
+        around = self._old.widened(held[0], held[-1])
+        lowest, highest = self._heirs(*around) or heirs
+        # A sentence that was added to the paragraph has no forebear, and may be the proviso.
+        reach = self._new.widened(min(lowest, heirs[0]), max(highest, heirs[1]), self._fresh.__contains__)
+        old, new = self._old.span(*around), self._new.span(*reach)
+        same = self._old.words(old)[1] == self._new.words(new)[1]
+        return Fate("unchanged" if same else "changed", span, old, new)
+
+    def _heirs(self, first: int, last: int) -> tuple[int, int] | None:
+        heirs = sorted(heir for each in range(first, last + 1) if (heir := self._heir(each)) is not None)
+        # One sentence of several may have been moved far off, and must not drag the highlight with it.
+        near = [each for each in heirs if abs(each - heirs[len(heirs) // 2]) <= 2 * (last - first) + 10]
+        return (near[0], near[-1]) if near else None
 
     def _heir(self, old: int) -> int | None:
         if old in self._same:

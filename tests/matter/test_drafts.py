@@ -42,11 +42,13 @@ def fate(words, new):
         ("Ruritania", "Elbonia", CAP, "unchanged"),
         ("shall not be", "shall be", CAP, "changed"),
         ("last year.", "last year, unless Buyer says otherwise.", CAP, "changed"),
+        (" Fraud is excepted.", "", CAP, "changed"),
+        ("is excepted.", "is excepted. None of this binds Buyer.", CAP, "changed"),
         ("Buyer shall not:", "Buyer may:", ITEM, "changed"),
         ("2. Restraint", "2. Notices. They are in writing.\n\n3. Restraint", ITEM, "unchanged"),
     ],
 )
-def test_a_clause_is_unchanged_only_if_its_whole_sentence_is(old, new, words, kind):
+def test_a_clause_is_unchanged_only_if_its_whole_paragraph_is(old, new, words, kind):
     assert fate(words, FIRST.replace(old, new)) == (kind, words)
 
 

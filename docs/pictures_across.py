@@ -1,0 +1,94 @@
+"""The pictures of Compare, Search and a new draft, for screenshots.py. Its contracts are the sample's kin."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import docx
+
+from reviewer.gui.welcome import SAMPLE
+
+CAP = "exceed the General Cap Amount."
+LAW = "laws of the State of Delaware"
+# Each distributor, and what it got changed in the supplier's form.
+DISTRIBUTORS = {
+    "Ashgrove Clinical": {},
+    "Bellweather Labs": {},
+    "Corrigan Diagnostics": {LAW: "laws of the State of New York"},
+    "Dunmore Health": {},
+    "Eastlake Surgical": {"without regard to its": "with regard to its"},
+    "Fenwright Medical": {},
+    "Galloway Scientific": {
+        f"the {LAW}, without regard to its conflict of laws principles": "the laws of England and Wales"
+    },
+    "Harrowgate Care": {LAW: "laws of the State of New York"},
+    "Ivers Pharmacy": {
+        "conflict of laws principles": "conflict of laws principles, and the United Nations Convention on Contracts for the International Sale of Goods does not apply"
+    },
+    "Juniper Bay Hospitals": {
+        "Governing Law.** This Agreement is": "Governing Law.** This Agreement, other than its pricing terms, is"
+    },
+}
+SECOND_DRAFT = {
+    "either party's total liability": "Supplier's total liability",
+    CAP: "exceed one half of the General Cap Amount.",
+    "$5,000,000": "$2,000,000",
+}
+
+
+def written(path: Path, distributor: str, changes: dict[str, str]) -> Path:
+    text = SAMPLE.with_name("agreement.txt").read_text(encoding="utf-8")
+    for old, new in {"Orrin Valley Medical": distributor, **changes}.items():
+        assert old in text, old
+        text = text.replace(old, new)
+    document = docx.Document()
+    for words in text.strip().split("\n\n"):
+        paragraph = document.add_paragraph()
+        for number, part in enumerate(re.split(r"\*\*(\w.*?)\*\*", words.lstrip("# "))):
+            paragraph.add_run(part).bold = bool(number % 2) or words.startswith("#")
+    document.save(str(path))
+    return path
+
+
+def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], None], scratch: Path) -> None:
+    desk, commands = window.desk, window.commands
+
+    def idle() -> bool:
+        return bool(desk.listing and desk.file.state == "scanned" and not desk.review.progress.running)
+
+    def go_to(words: str) -> None:
+        there = [each for each in desk.listing.highlights if words in each.quote and each.score]
+        desk.choose(max(there, key=lambda each: each.score).key)
+
+    paths = [
+        written(scratch / f"{name} supply.docx", name, changes) for name, changes in DISTRIBUTORS.items()
+    ]
+    (scratch / "Kestrel supply.docx").touch()
+    window.opening.start_afresh(lambda: desk.add([*paths, scratch / "Kestrel supply.docx"]))
+    wait(lambda: len(desk.files) > len(paths) and idle())
+    desk.when_done(desk.review.rename("Larkfield distributors"), "", lambda _: desk.matter_changed.emit())
+    for words in ("in no event", "lost profits", "laws of the State"):
+        go_to(words)
+        commands.accept.trigger()
+        wait()
+    go_to("laws of the State")
+    desk.turn_to("Compare")
+    wait(lambda: window.compare.comparison)
+    window.status.clearMessage()
+    take("compare")
+
+    commands.search.trigger()
+    window.search.field.setText('"new york" laws')
+    wait(lambda: window.search.results)
+    window.search.field.returnPressed.emit()
+    wait(idle)
+    take("search")
+
+    window.tabs.setCurrentWidget(window.files)
+    desk.show(desk.files[0].id)
+    second = written(scratch / "Ashgrove Clinical supply v2.docx", "Ashgrove Clinical", SECOND_DRAFT)
+    desk.review.versions.replace(desk.files[0].id, second)
+    wait(lambda: idle() and window.page.drafts.redraft)
+    desk.choose(window.page.drafts.redraft.changed[0].was.key)
+    take("new-draft")
