@@ -22,8 +22,8 @@ from reviewer.documents.convert import find_libreoffice
 from reviewer.documents.read import read_document
 
 
-def foreign_texts(paths: list[Path], folder: Path) -> list[bytes]:
-    """Empty for a file that does not open."""
+def foreign_texts(paths: list[Path], folder: Path) -> list[list[str]]:
+    """The words of each file, or none if it does not open."""
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = [str(find_libreoffice()), profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
     word_files = [path for path in paths if path.suffix != ".pdf"]
@@ -31,7 +31,7 @@ def foreign_texts(paths: list[Path], folder: Path) -> list[bytes]:
     for path in set(paths) - set(word_files):
         subprocess.run(["pdftotext", path, folder / f"{path.stem}.pdf.txt"], check=False)
     texts = [folder / f"{path.stem}{'.pdf' * (path.suffix == '.pdf')}.txt" for path in paths]
-    return [text.read_bytes() if text.exists() else b"" for text in texts]
+    return [text.read_text(encoding="utf-8-sig").split() if text.exists() else [] for text in texts]
 
 
 def marks_in(path: Path) -> int:

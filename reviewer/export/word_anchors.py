@@ -2,16 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from reviewer.documents.word.compose import Trace
-from reviewer.documents.word.markup import Element, local_name
+from reviewer.documents.word.markup import Element, W, local_name
 from reviewer.documents.word.runs import typed_length
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_NOTES = {W + "footnote": W + "footnoteReference", W + "endnote": W + "endnoteReference"}
 # Word rewrites what these content controls hold, and allows no comment inside them.
 _CLOSED_CONTROLS = {"text", "checkbox", "date", "comboBox", "dropDownList", "dataBinding"}
 
@@ -29,32 +31,43 @@ class Range:
     exact: bool  # If not, it is only as near to the words as Word allows.
 
 
+def in_the_body(traces: Iterable[Trace], body: Element) -> list[Trace]:
+    """A note's words are traced to its mark. LibreOffice will not open a file with a comment in a note."""
+    marks = {
+        (mark.tag, mark.get(W + "id")): mark
+        for mark in body.iter(*_NOTES.values())
+        if next(mark.iterancestors(W + "del", W + "moveFrom"), None) is None
+    }
+    found = []
+    for trace in traces:
+        if (note := next(trace.element.iterancestors(*_NOTES), None)) is None:
+            found.append(trace)
+        elif (mark := marks.get((_NOTES[note.tag], note.get(W + "id")))) is not None:
+            found.append(trace._replace(element=mark))
+    return found
+
+
 def range_of(traces: Sequence[Trace], start: int, end: int) -> Range:
-    """Word keeps no comment in a text box or an embedded file, nor across two notes."""
+    """Word keeps no comment in a text box or an embedded file."""
     first = bisect_right(traces, start, key=lambda trace: trace.end)
     covered = traces[first : bisect_left(traces, end, key=lambda trace: trace.start)]
     if not covered:
         near = traces[max(first - 1, 0)]
-        return Range(_point(near, max(near.end - 1, near.start)), _point(near, near.end), False)
-    story = _story(covered[0].element)
-    plain = [trace for trace in covered if not _floats(trace.element) and _story(trace.element) is story]
+        return Range(_point(near, max(near.end - 1, near.start), 0), _point(near, near.end, 1), False)
+    plain = [trace for trace in covered if not _stands_in(trace.element)]
     opening, closing = (plain[0], plain[-1]) if plain else (covered[0], covered[0])
-    ends = _point(opening, max(start, opening.start)), _point(closing, min(end, closing.end))
+    ends = _point(opening, max(start, opening.start), 0), _point(closing, min(end, closing.end), 1)
     return Range(*ends, len(plain) == len(covered))
 
 
-def _point(trace: Trace, at: int) -> Point:
+def _point(trace: Trace, at: int, side: int) -> Point:
     if local_name(trace.element) == "t":
         return Point(trace.element, typed_length(trace.element.text, at - trace.origin))
-    return Point(trace.element, int(at > trace.start))
+    return Point(trace.element, side)
 
 
-def _story(element: Element) -> Element:
-    return next(element.iterancestors("{*}footnote", "{*}endnote", "{*}body", "{*}document"), None)
-
-
-def _floats(element: Element) -> bool:
-    return next(element.iterancestors("{*}txbxContent"), None) is not None
+def _stands_in(element: Element) -> bool:
+    return element.tag in _NOTES.values() or next(element.iterancestors(W + "txbxContent"), None) is not None
 
 
 def _holder(element: Element) -> Element:
@@ -63,7 +76,9 @@ def _holder(element: Element) -> Element:
     for outer in element.iterancestors():
         name = local_name(outer)
         inline = inline and name != "p"
-        if name == "r" or (inline and (name == "AlternateContent" or _is_closed_control(outer))):
+        if name == "r" or (
+            inline and (name in ("AlternateContent", "fldSimple") or _is_closed_control(outer))
+        ):
             holder = outer
     return holder
 
@@ -73,8 +88,35 @@ def _is_closed_control(element: Element) -> bool:
     return settings is not None and any(local_name(each) in _CLOSED_CONTROLS for each in settings)
 
 
+def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]]:
+    """For each run of a field that ends where it began, in this paragraph: the field's first and last run."""
+    runs, begun, found = list(paragraph.iter(w + "r")), [], {}
+    for last, run in enumerate(runs):
+        for edge in run.iterchildren(w + "fldChar"):
+            if edge.get(w + "fldCharType") == "begin":
+                begun.append(last)
+            elif edge.get(w + "fldCharType") == "end" and begun:
+                first = begun.pop()
+                found |= dict.fromkeys(runs[first : last + 1], (runs[first], run))
+    return found
+
+
+def _around_fields(ranges: dict[int, tuple[Point, Point]], w: str) -> dict[int, tuple[Point, Point]]:
+    """Word rewrites what a field shows, and LibreOffice prints a comment there as contract text."""
+    fields_of = cache(_fields)
+
+    def outside(point: Point, side: int) -> Point:
+        run = _holder(point.element)
+        paragraph = next(run.iterancestors(w + "p"), run)
+        field = fields_of(paragraph, w).get(run)
+        return Point(field[side], side) if field else point
+
+    return {n: (outside(start, 0), outside(end, int(start != end))) for n, (start, end) in ranges.items()}
+
+
 def anchor(ranges: dict[int, tuple[Point, Point]], w: str, free_ids: Iterator[int]) -> None:
     """Marks each range under its comment's id. `w` is the file's namespace, in braces."""
+    ranges = _around_fields(ranges, w)
     holders = {point: _holder(point.element) for ends in ranges.values() for point in ends}
     cuts = defaultdict(set)
     for point, holder in holders.items():
@@ -106,7 +148,7 @@ def anchor(ranges: dict[int, tuple[Point, Point]], w: str, free_ids: Iterator[in
 def _add_reference(closing: Element, number: int, w: str) -> None:
     """Outside any tracked insertion, or rejecting that would take the comment with it."""
     outermost = closing
-    while local_name(outermost.getparent()) in ("ins", "moveTo", "hyperlink", "fldSimple"):
+    while local_name(outermost.getparent()) in ("ins", "moveTo", "hyperlink"):
         outermost = outermost.getparent()
     run = closing.makeelement(w + "r")
     run.append(closing.makeelement(w + "commentReference", {w + "id": str(number)}))

@@ -2,12 +2,15 @@
 
 import io
 import posixpath
+import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC
 from itertools import count
+from operator import attrgetter
 
 from lxml import etree
 
@@ -19,7 +22,7 @@ from reviewer.documents.word.package import DAMAGED, ZIP_ERRORS, Allowance, Pack
 from reviewer.export.docx import run
 from reviewer.export.ooxml import CONTENT_TYPES, OFFICE, PACKAGE, TYPES, escaped
 from reviewer.export.remarks import Remark
-from reviewer.export.word_anchors import Point, anchor, range_of
+from reviewer.export.word_anchors import Point, anchor, in_the_body, range_of
 from reviewer.export.words import SOFTWARE
 from reviewer.matter.decisions import find_again, mark_in
 from reviewer.matter.wording import excerpt
@@ -29,6 +32,7 @@ SIGNED = (
     "signature is not valid in the copy. Rely on the original as the signed one."
 )
 _STRICT_LINKS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
+_SPAN = attrgetter("start", "end")
 _QUOTED = 300  # Characters of the words that a comment quotes when it cannot stand on them.
 
 
@@ -38,8 +42,9 @@ def annotate_word(data: bytes, text: str, remarks: Sequence[Remark], preface: st
     written = Composition(file.read())
     parts = _Parts(file)
     notes = [SIGNED] * bool(file.package.linked("", "origin"))
-    traces = written.traces or [parts.first_place()]
-    placed = [_placed(remark, text, written.text, traces) for remark in sorted(remarks, key=_order)]
+    traces = in_the_body(written.traces, parts.body) or [parts.first_place()]
+    locate = _locator(text, written.text)
+    placed = [_placed(remark, text, locate, traces) for remark in sorted(remarks, key=_order)]
     if preface:
         opening = range_of(traces[:1], traces[0].start, traces[0].end).start
         placed.insert(0, (Remark(0, 0, "plain", "\n".join([preface, *notes]), SOFTWARE), opening, opening))
@@ -62,13 +67,31 @@ def _order(remark: Remark) -> tuple[int, bool, int]:
     return remark.start, remark.tone == "undecided", remark.end
 
 
-def _placed(remark: Remark, text: str, now: str, traces: list[Trace]) -> tuple[Remark, Point, Point]:
+def _locator(text: str, now: str) -> Callable[[int, int], tuple[int, int]]:
     """The text differs if the file was converted, or was read by an earlier version of Reviewer."""
-    mark = mark_in(text, "", remark.start, remark.end)
-    if now != text:
-        mark = find_again(mark, now)
-    found = range_of(traces, mark.start, mark.end)
-    if not (found.exact and mark.start < mark.end):
+    if now == text:
+        return lambda start, end: (start, end)
+    if now.split() != text.split():
+        return lambda start, end: _SPAN(find_again(mark_in(text, "", start, end), now))
+    old, new = ([word.start() for word in re.finditer(r"\S+", each)] for each in (text, now))
+
+    def moved(offset: int) -> int:
+        word = max(bisect_right(old, offset) - 1, 0)
+        return new[word] + offset - old[word]
+
+    def locate(start: int, end: int) -> tuple[int, int]:
+        quote = text[start:end]
+        return moved(end - len(quote.lstrip())), moved(start + len(quote.rstrip()) - 1) + 1
+
+    return locate
+
+
+def _placed(
+    remark: Remark, text: str, locate: Callable[[int, int], tuple[int, int]], traces: list[Trace]
+) -> tuple[Remark, Point, Point]:
+    start, end = locate(remark.start, remark.end)
+    found = range_of(traces, start, end)
+    if not (found.exact and start < end):
         quote = excerpt(text[remark.start : remark.end], _QUOTED)
         remark = replace(remark, text=f"{remark.text}\nOn the words “{quote}”")
     return remark, found.start, found.end
@@ -92,31 +115,28 @@ class _Parts:
     def __init__(self, file: WordFile) -> None:
         self._package: Package = file.package
         self._package.allowance = Allowance()
-        self._read, self._main = dict(file.package.trees or {}), file.main
+        read, self._main = dict(file.package.trees or {}), file.main
+        self.body = read[self._main]
         self._changed: dict[str, Element] = {}
-        self._twins: dict[Element, Element] = {}
+        self._twins = dict(zip(self.body.iter(), self._open(self._main).iter(), strict=True))
         self.w = "{" + etree.QName(self._open(self._main)).namespace + "}"
-        used = {each.get(W + "id") for root in self._read.values() for each in root.iter()}
+        used = {each.get(W + "id") for root in read.values() for each in root.iter()}
         self.free_ids: Iterator[int] = (number for number in count() if str(number) not in used)
         existing = self._package.linked(self._main, "comments")
         self.comments = self._open(existing) if existing else self._new_comments()
 
     def _open(self, part: str) -> Element:
         if part not in self._changed:
-            self._changed[part] = root = parse(self._package.read(part))
-            if part in self._read:
-                self._twins.update(zip(self._read[part].iter(), root.iter(), strict=True))
+            self._changed[part] = parse(self._package.read(part))
         return self._changed[part]
 
     def twin(self, point: Point) -> Point:
-        if point.element not in self._twins:
-            root = point.element.getroottree().getroot()
-            self._open(next(part for part, tree in self._read.items() if tree is root))
+        """The same place in the tree that is to be written."""
         return Point(self._twins[point.element], point.offset)
 
     def first_place(self) -> Trace:
         """For a file with no words of its own, such as a picture of a contract."""
-        first = next(self._read[self._main].iter(W + "r"), None)
+        first = next(self.body.iter(W + "r"), None)
         if first is None:
             raise Unreadable("The file has no words that a comment could be put on.")
         return Trace(0, 0, 0, first)

@@ -72,7 +72,9 @@ def part(data, name):
 def test_any_ranges_are_commented_exactly_and_nothing_else_changes(shares):
     def ranges(text):
         ends = {tuple(sorted(round(share * text.index("governs.")) for share in pair)) for pair in shares}
-        return [highlight(text, *pair) for pair in ends if text[slice(*pair)].strip()]
+        field = range(text.index("clause 4") + 1, text.index(" for"))
+        clear = (pair for pair in ends if not set(pair) & set(field))
+        return [highlight(text, *pair) for pair in clear if text[slice(*pair)].strip()]
 
     before, _, after = annotated(b.zipped(FILES), ranges)
     assert (after.text, after.blocks) == (before.text, before.blocks)
@@ -89,7 +91,11 @@ def test_parts_without_comments_are_copied_byte_for_byte_and_fields_and_changes_
     for tag in ("fldChar", "instrText", "ins", "del", "footnoteReference", "hyperlink", "tab", "br"):
         assert len(list(new.iter(W + tag))) == len(list(old.iter(W + tag)))
     assert not list(new.iterfind(f".//{W}ins//{W}commentReference"))
-    assert [words for words, *_ in ours(after)] == ["use 4 for termin", "exclude"]
+    assert part(copy.data, "word/footnotes.xml") == part(data, "word/footnotes.xml")
+    in_note, in_body = ours(after)
+    assert in_body[0] == "clause 4 for termin"  # Never inside a field.
+    assert in_note[1].endswith("On the words “exclude”")
+    assert new.find(f".//{W}footnoteReference").getparent().getnext().tag == W + "commentRangeEnd"
 
 
 def test_a_suggestion_is_never_signed_or_worded_as_a_conclusion():
