@@ -130,6 +130,14 @@ def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
     assert grid.says("Supply", "Uncapped Liability") == "None found"
 
 
+def test_the_cursor_s_contract_is_the_one_that_commands_act_on(grid, lawyer):
+    grid.press("Down")
+    lawyer.wait(lambda: lawyer.window.windowTitle().startswith("Zed & Co.txt"))
+    assert lawyer.desk.page == "Grid" and grid.sheet.hasFocus()
+    grid.press("Ctrl+Up")
+    assert grid.sheet.row.file.name == "Supply.txt"
+
+
 def test_absence_is_confirmed_from_the_grid_or_after_seeing_the_nearest_passages(grid, lawyer):
     grid.right_click("Supply", "Insurance")
     grid.pick("Confirm Absent")

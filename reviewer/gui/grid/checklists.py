@@ -36,7 +36,8 @@ _ROLES: dict[int, Role] = {1: "expected", 2: "red flag"}  # By column.
 class ChecklistChoice(QWidget):
     def __init__(self, desk: Desk, commands: Commands) -> None:
         super().__init__()
-        self._desk, self._commands, self._shown = desk, commands, None
+        self._desk, self._commands = desk, commands
+        self._shown: setup.Setup | None = None
         self.box: QComboBox = choice("Checklist", 20)
         self.setLayout(row(self.box))
         self.box.activated.connect(self._choose)
@@ -177,7 +178,9 @@ class ChecklistEditor(Form):
         self._replaces = old.name if old else ""
         self.name = QLineEdit(self._replaces, placeholderText="Name of the checklist", maxLength=80)
         self.name.setAccessibleName("Name of the checklist")
-        self.tree = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, alternatingRowColors=True)
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
+        self.tree.setAlternatingRowColors(True)
         self.tree.setObjectName("ticks")
         self.tree.setAccessibleName("Clause types")
         self.tree.setHeaderLabels(["Clause type", "Expected", "Red flag"])

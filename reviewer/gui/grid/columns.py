@@ -25,7 +25,8 @@ class ColumnChooser(Dialog):
         hidden: frozenset[str],
         then: Callable[[frozenset[str]], object],
     ) -> None:
-        self.list = QListWidget(objectName="ticks")
+        self.list = QListWidget()
+        self.list.setObjectName("ticks")
         self.list.setAccessibleName("Columns to show")
         # Progress always shows, since it is what says that a file was not read.
         self._items = {

@@ -76,7 +76,9 @@ def _progress(row: Row, working: bool) -> Look:
     share = None if caveat or not row.total else row.decided / row.total
     more = (wording.reviewed(row.reviewed) if row.reviewed else "", row.file.caveat, *row.file.warnings)
     if row.reviewed:
-        return Look("Reviewed", counts, icon("done"), "good", foot=caveat, share=share, more=more)
+        then, now = row.reviewed.value["checklist"], row.scope.checklist
+        narrower = f"Only for {then}" if then and not (now and now.name == then) else ""
+        return Look("Reviewed", counts, icon("done"), "good", foot=caveat or narrower, share=share, more=more)
     return Look("Not reviewed", counts, icon("file"), foot=caveat, share=share, more=more)
 
 

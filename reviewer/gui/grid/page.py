@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
 from reviewer.app.grid_view import SHOWS, Arranged, Heading, View, arrange, headings_of
@@ -32,6 +32,11 @@ class GridPage(QWidget):
         self.busy = False  # A table is being worked out, off the window's thread.
         self._stale = self._follow = False
         self._review: object = None
+        self._file_id: int | None = None
+        self._rested_on: int | None = None
+        self._resting = QTimer(
+            self, singleShot=True, interval=250
+        )  # So that arrowing past a row loads nothing.
         self._counted: object = None  # What the proposed families were counted from.
         self.sheet, self.checklist = Sheet(), ChecklistChoice(desk, commands)
         self.shows = choice("Contracts to show", 20)
@@ -91,6 +96,9 @@ class GridPage(QWidget):
         self.shows.activated.connect(lambda: self.change(show=self.shows.currentData()))
         self.words.textChanged.connect(lambda words: self.change(words=words))
         self.words.returnPressed.connect(sheet.setFocus)
+        desk.contract_changed.connect(self._follow_desk)
+        sheet.moved.connect(self._lead_desk_soon)
+        self._resting.timeout.connect(self._lead_desk)
         sheet.opened.connect(self.open_cell)
         sheet.name_clicked.connect(self.open_contract)
         sheet.sort_asked.connect(self._sort)
@@ -121,8 +129,26 @@ class GridPage(QWidget):
         self._refresh()
 
     def _arrive(self) -> None:
-        self._follow = True
+        self._follow, self._rested_on = True, None
         self._refresh()
+
+    # The cursor's row and the desk's file are kept the same, since commands such as Remove act on the latter.
+
+    def _follow_desk(self) -> None:
+        if self._desk.file_id != self._file_id:
+            self._file_id = self._desk.file_id
+            if self._desk.page == GRID and self._file_id is not None:
+                self.sheet.go_to(self._file_id)
+
+    def _lead_desk_soon(self) -> None:
+        if (chosen := self.sheet.row) and chosen.file.id != self._rested_on:
+            self._rested_on = chosen.file.id
+            self._resting.start()
+
+    def _lead_desk(self) -> None:
+        if self._desk.page == GRID and not self._follow and (chosen := self.sheet.row):
+            self._file_id = chosen.file.id
+            self._desk.show(chosen.file.id)
 
     def _refresh(self) -> None:
         """One at a time, and then once more if anything changed meanwhile."""
@@ -142,8 +168,8 @@ class GridPage(QWidget):
         self.busy = False
         self.sheet.show_arranged(arranged)
         if self._follow:  # The cursor comes to the contract that the lawyer was last in.
-            self._follow, heading, here = False, self.sheet.heading, self.sheet.currentIndex()
-            self.sheet.go_to(self._desk.file_id, heading and heading.id, (here.row(), here.column()))
+            self._follow = False
+            self.sheet.go_to(self._desk.file_id)
         self._sum_up(arranged)
         self._count_families()
         if self._stale:

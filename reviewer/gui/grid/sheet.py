@@ -1,6 +1,6 @@
 """The table itself. Contracts' names are its row headings, so that they stay in view."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -25,6 +25,13 @@ from reviewer.matter.table import Row
 _Role = Qt.ItemDataRole
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _LETTERS = {"name": 33, "progress": 21, "alerts": 27, "own": 20, "clause": 27}  # Widths.
+
+
+class _Place(NamedTuple):
+    file_id: int | None = None
+    heading_id: str = ""
+    down: int = 0  # These two are for when the contract or the column has gone.
+    across: int = 0
 
 
 class Cells(QAbstractTableModel):
@@ -208,7 +215,7 @@ class Sheet(QTableView):
 
     def show_arranged(self, arranged: Arranged | None) -> None:
         """The cursor stays on its contract and column, and the view where it was."""
-        row, heading, was = self.row, self.heading, self.currentIndex()
+        place = self._place()
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
         self.cells.show(arranged)
         for number, each in enumerate(self.cells.headings):
@@ -216,19 +223,20 @@ class Sheet(QTableView):
         self.updateGeometries()
         for bar, value in bars.items():
             bar.setValue(value)
-        self.go_to(row and row.file.id, heading and heading.id, (was.row(), was.column()), reveal=False)
+        self._go(place, reveal=False)
         self.corner.update()
 
-    def go_to(
-        self,
-        file_id: int | None,
-        heading_id: str | None,
-        failing: tuple[int, int] = (0, 0),
-        reveal: bool = True,
-    ) -> None:
+    def go_to(self, file_id: int | None) -> None:
+        self._go(self._place()._replace(file_id=file_id), reveal=True)
+
+    def _place(self) -> _Place:
+        row, heading, index = self.row, self.heading, self.currentIndex()
+        return _Place(row.file.id, heading.id, index.row(), index.column()) if row and heading else _Place()
+
+    def _go(self, place: _Place, reveal: bool) -> None:
         rows, headings = self.cells.rows, self.cells.headings
-        down = next((n for n, row in enumerate(rows) if row.file.id == file_id), max(failing[0], 0))
-        across = next((n for n, each in enumerate(headings) if each.id == heading_id), max(failing[1], 0))
+        down = next((n for n, row in enumerate(rows) if row.file.id == place.file_id), place.down)
+        across = next((n for n, each in enumerate(headings) if each.id == place.heading_id), place.across)
         self.setAutoScroll(reveal)
         self.setCurrentIndex(self.cells.index(min(down, len(rows) - 1), min(across, len(headings) - 1)))
         self.setAutoScroll(True)
