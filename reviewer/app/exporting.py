@@ -175,6 +175,8 @@ class _Export:
         def rendered() -> Iterator[Any]:
             work = ((render, scope, batch) for batch in self._batches(self._rows, _BATCH))
             for future in self._crew.each(tasks.render_all, work):
+                if isinstance(fault := future.exception(), Unreadable):  # No file is being read here.
+                    raise RuntimeError("An export's child process failed.") from fault
                 for name, reading, warning, piece in future.result():
                     if reading == IN_PART:
                         self._outcome.notes.append(f"{name}: {reading}. {warning}")

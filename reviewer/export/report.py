@@ -13,8 +13,9 @@ from reviewer.export import report_parts as parts
 from reviewer.export.docx import paragraph, run, text
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED
 from reviewer.export.scope import IN_FULL, Contract, Scope
-from reviewer.export.words import ABSENT, CELLS, KEY, LEGEND, alert, day, tally
+from reviewer.export.words import ABSENT, CELLS, KEY, LEGEND, alerts, day, tally
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.table import Cell
 from reviewer.matter.wording import count, excerpt, spelled
 
 MOST_SUGGESTIONS = 20_000  # Some 1,500 pages. Past that they are only counted, or Word would not open it.
@@ -46,6 +47,7 @@ class Summary:
     states: Counter[str]
     row: str
     attention: list[str]
+    to_check: str  # A row, if the checklist brings out something that no lawyer has confirmed.
     unread: str  # A row, unless it was read in full.
     answers: str  # A row, if the lawyer answered in any column of their own.
 
@@ -77,12 +79,18 @@ def _summary(contract: Contract, scope: Scope) -> Summary:
         for column in scope.columns
         if (answer := contract.row.answer(column))
     )
+    to_check = "".join(
+        text(f"{why}: {names}.", "Suggestion")
+        for (confirmed, why), names in alerts(_cells(contract, scope)).items()
+        if not confirmed
+    )
     return Summary(
         contract.reading,
         reviewed is not None,
         contract.states,
         docx.row(paragraph(cell, "Cell") for cell in cells),
         [docx.row([text(name, "Cell"), *cells]) for cells in _attention(contract, scope)],
+        to_check and docx.row([text(name, "Cell"), to_check]),
         "" if whole else docx.row([text(name, "Cell"), text(contract.warning, "Cell")]),
         answers and docx.row([text(name, "Cell"), answers], whole=False),
     )
@@ -100,10 +108,15 @@ def _attention(contract: Contract, scope: Scope) -> Iterator[tuple[str, str]]:
             why += run(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
             clause = run(spelled(each.clause)) + (where and run(f"\n{where}", "Quiet"))
             yield paragraph(clause, "Cell"), paragraph(why, "Cell")
-    for clause in scope.clauses if scope.checklist and contract.document else ():
-        if (cell := contract.row.cell(clause)).alert and clause not in raised:
-            style = "Suggestion" if cell.state in ("undecided", "none found") else "Cell"
-            yield text(spelled(clause), style), text(f"{alert(cell).capitalize()}.", style)
+    for (confirmed, why), names in alerts(
+        x for x in _cells(contract, scope) if x.clause not in raised
+    ).items():
+        if confirmed:
+            yield text(names, "Cell"), paragraph(run(f"{why}.", "Flagged"), "Cell")
+
+
+def _cells(contract: Contract, scope: Scope) -> list[Cell]:
+    return [contract.row.cell(clause) for clause in scope.clauses] if contract.document else []
 
 
 def _unquoted(contract: Contract) -> list[Highlight]:
@@ -125,7 +138,7 @@ def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     if contract.document is None:
         return summary, body
     body += text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark")
-    cells = [contract.row.cell(clause) for clause in scope.clauses]
+    cells = _cells(contract, scope)
     facts = [x for x in cells if x.values and (x.state in _DECIDED or scope.suggestions)]
     body += parts.section("Key facts", _FACTS, [parts.fact_row(contract, cell) for cell in facts])
     answers = [
@@ -224,6 +237,8 @@ def _opening(scope: Scope, summaries: Sequence[Summary], answers: str = "") -> s
         warning += "They are set apart in grey italics." if scope.suggestions else "They are only counted."
         body += paragraph(run("The review is not finished. ", "Strong") + run(warning), "Warning")
     body += parts.section("For attention", _ATTENTION, [row for x in summaries for row in x.attention])
+    to_check = [each.to_check for each in summaries if each.to_check]
+    body += parts.section("Checklist points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
     unread = [each.unread for each in summaries if each.unread]
     remark = "These may hold clauses that are not in this report."
     body += parts.section("Not read, or not in full", {"File": 30, "Why": 70}, unread, remark)

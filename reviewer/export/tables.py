@@ -8,7 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reviewer.export.scope import IN_FULL, Contract, Scope
-from reviewer.export.words import ABSENT, CELLS, STATES, SUPERSEDED, alert, likelihood, short_value
+from reviewer.export.words import (
+    ABSENT,
+    CELLS,
+    STATES,
+    SUPERSEDED,
+    alerts,
+    cell_likelihood,
+    likelihood,
+    short_value,
+)
 from reviewer.export.xlsx import Value
 from reviewer.matter.table import Cell
 from reviewer.matter.wording import count, spelled
@@ -120,7 +129,7 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
 
 
 def grid_columns(scope: Scope) -> list[tuple[str, int]]:
-    roles = [("Checklist alerts", 30)] if scope.checklist else []
+    roles = [("Checklist alerts", 44)] if scope.checklist else []
     own = [(column.name, 22) for column in scope.columns]
     clauses = [(spelled(clause), 38) for clause in scope.clauses]
     return [("Document", 30), ("Review", 20), ("Family", 20), *roles, *own, *clauses]
@@ -139,8 +148,9 @@ def grid_row(contract: Contract, scope: Scope) -> list[Entry]:
     ]
     cells = [row.cell(clause) for clause in scope.clauses]
     if scope.checklist:
-        alerts = "\n".join(f"{spelled(cell.clause)}: {alert(cell)}" for cell in cells if cell.alert)
-        entries.append(Entry(alerts, "flagged" if alerts else ""))
+        raised = alerts(cells)
+        state = "flagged" if any(confirmed for confirmed, _ in raised) else "undecided" * bool(raised)
+        entries.append(Entry("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
     entries += [Entry(row.answer(column)) for column in scope.columns]
     if contract.document is None:
         return entries + [Entry(CELLS["not read"], "not read")] * len(cells)
@@ -157,6 +167,8 @@ def _entry(cell: Cell, scope: Scope) -> Entry:
     value = dated(cell.words)
     if isinstance(value, date):
         return Entry(value, cell.state, f"{label}: ", f" ({SUPERSEDED})" * cell.superseded)
+    if doubt := cell_likelihood(cell):
+        extras.append(doubt)
     if cell.risk:
         extras.append(f"{cell.risk} risk")
     if not cell.values and cell.count > 1:

@@ -1,11 +1,12 @@
 """What every export calls things."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import date
 
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.table import Cell
-from reviewer.matter.wording import standing
+from reviewer.matter.wording import spelled, standing
 
 LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
 SOFTWARE = "Reviewer (software)"
@@ -28,6 +29,15 @@ KEY = {
     "not read": "The file, or part of it, was not read or not searched. It may hold such a clause.",
 }
 
+_DOUBTS = dict.fromkeys(STATES, "") | {"heading": "named in the heading"}
+_ALERTS = {
+    "flagged": (True, "Red flag"),
+    "accepted": (True, "Red flag"),
+    "confirmed absent": (True, "Expected, but confirmed absent"),
+    "undecided": (False, "Possible red flag, undecided"),
+    "none found": (False, "Expected, but none found"),
+}
+
 
 def short_value(highlight: Highlight) -> str:
     """A key fact's value, unless it only repeats the quote."""
@@ -37,17 +47,21 @@ def short_value(highlight: Highlight) -> str:
 
 def likelihood(highlight: Highlight) -> str:
     """What the software makes of an undecided suggestion."""
-    if highlight.state != "undecided":
-        return ""
-    word = standing(highlight)
-    return {"heading": "named in the heading", "undecided": ""}.get(word, word)
+    return _DOUBTS.get(word := standing(highlight), word)
 
 
-def alert(cell: Cell) -> str:
-    """Why the checklist brings a cell out."""
-    if cell.role == "expected":
-        return f"expected; {CELLS[cell.state].lower()}"
-    return f"red flag; {CELLS[cell.state].lower()}"
+def cell_likelihood(cell: Cell) -> str:
+    return _DOUBTS.get(cell.standing, cell.standing) if cell.state == "undecided" else ""
+
+
+def alerts(cells: Iterable[Cell]) -> dict[tuple[bool, str], str]:
+    """The clause types that the checklist brings out, by whether a lawyer has confirmed them, and why."""
+    found = defaultdict(list)
+    for cell in cells:
+        if cell.alert:
+            doubt = cell_likelihood(cell)
+            found[_ALERTS[cell.state]].append(spelled(cell.clause) + (doubt and f" ({doubt})"))
+    return {why: "; ".join(found[why]) for why in _ALERTS.values() if why in found}
 
 
 def day(when: date) -> str:

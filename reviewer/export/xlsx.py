@@ -161,7 +161,7 @@ class Workbook:
 
     def add(self, sheet: Sheet, place: int, batches: Iterable[Sequence[Row]]) -> None:
         """Rows past Excel's limit go on a further sheet."""
-        waiting = (batch for batch in batches)
+        waiting = iter(batches)
         left: Sequence[Row] = ()
         for page in range(1, MOST_ROWS):
             name = sheet.name if page == 1 else f"{sheet.name} ({page})"

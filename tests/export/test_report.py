@@ -4,6 +4,7 @@ from reviewer.documents.read import read_document
 from reviewer.export import report
 from reviewer.export.words import LEGEND
 from reviewer.matter import edits, setup
+from reviewer.matter.checklists import Checklist
 from tests.export.deal import AUDIT, CAP
 
 
@@ -77,3 +78,15 @@ def test_more_suggestions_than_word_could_show_are_counted_and_the_lawyer_is_tol
     under, outcome = written(deal)
     assert AUDIT not in str(under) and "without quoting" in outcome.notes[0]
     assert "Audit Rights (1)" in under["Supply.txt", "Undecided suggestions, not quoted"]
+
+
+def test_only_what_a_lawyer_confirmed_of_a_checklist_is_for_attention(deal):
+    deal.decide(deal.add("Supply.txt"), "Audit Rights")
+    roles = (("Audit Rights", "red flag"), ("Insurance", "red flag"), ("Non-Compete", "expected"))
+    deal.arrange(setup.save_checklist, Checklist("Risks", roles))
+    under, _ = written(deal)
+    assert under["", "For attention"].endswith("Why\nSupply.txt | Audit Rights | Red flag.")
+    assert under["", "Checklist points not yet confirmed"].endswith(
+        "Possible red flag, undecided: Insurance (likely).\nExpected, but none found: Non-Compete."
+    )
+    assert CAP not in str(under)

@@ -63,7 +63,7 @@ def test_each_cell_of_the_grid_names_its_state_and_a_date_stays_a_date(deal):
         "Family": "Amended by Amendment.txt",
         "Consent?": "notice",
         "Agreement Date": datetime(2021, 3, 3),
-        "Audit Rights": f"Undecided suggestion: {AUDIT}",
+        "Audit Rights": f"Undecided suggestion: {AUDIT} (likely)",
         "Cap On Liability": f"Accepted: {CAP} (low risk)",
         "Insurance": "None found",
         "Non-Compete": "Confirmed absent",
@@ -106,7 +106,7 @@ def test_a_checklist_narrows_the_export_and_its_red_flags_run_at_the_highest_rec
     book = workbook(deal)
     assert [row["Quote"] for row in table(book["Findings"])] == [INSURE]
     assert table(book["Grid"])[0]["Checklist alerts"] == (
-        "Insurance: red flag; undecided suggestion\nNon-Compete: expected; none found"
+        "Possible red flag, undecided: Insurance (likely)\nExpected, but none found: Non-Compete"
     )
 
 
