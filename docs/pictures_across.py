@@ -23,11 +23,9 @@ DISTRIBUTORS = {
         f"the {LAW}, without regard to its conflict of laws principles": "the laws of England and Wales"
     },
     "Harrowgate Care": {LAW: "laws of the State of New York"},
-    "Ivers Pharmacy": {
-        "conflict of laws principles": "conflict of laws principles, and the United Nations Convention on Contracts for the International Sale of Goods does not apply"
-    },
+    "Ivers Pharmacy": {"laws principles": "laws principles, and the Vienna Sales Convention does not apply"},
     "Juniper Bay Hospitals": {
-        "Governing Law.** This Agreement is": "Governing Law.** This Agreement, other than its pricing terms, is"
+        "Agreement is governed": "Agreement, other than its pricing terms, is governed"
     },
 }
 SECOND_DRAFT = {

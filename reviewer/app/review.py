@@ -153,15 +153,6 @@ class Review:
     def file(self, file_id: int) -> FileEntry | None:
         return self._keeper.matter.files.get(file_id)
 
-    def earlier_versions(self, file_id: int) -> list[FileEntry]:
-        """They are removed along with the file."""
-        return self._keeper.matter.earlier_versions(file_id)
-
-    def earlier_draft(self, file_id: int) -> FileEntry | None:
-        file = self.file(file_id)
-        earlier = file and self._keeper.matter.follows.get(file.document or "")
-        return next((each for each in self.files if each.document == earlier), None) if earlier else None
-
     def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
         """With `show`, the first that can be read becomes current, and is read before the rest start."""
         return self._finder.submit(self._add, [matters.absolute(path) for path in paths], show=show)

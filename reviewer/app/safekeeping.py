@@ -82,7 +82,7 @@ class Backup:
 def last_good_backup(matter: Path) -> "Future[Backup | None]":
     def look() -> Backup | None:
         path = Backups(matter).last_good()
-        return path and Backup(matter, path, taken_at(path))
+        return Backup(matter, path, taken_at(path)) if path else None
 
     return _aside(look)
 

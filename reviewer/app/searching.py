@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from functools import partial
 
 from reviewer.app.keeper import Keeper
 from reviewer.errors import UserError
@@ -32,13 +31,16 @@ class Hit:
     excerpt: tuple[Run, ...]
 
 
+Reader = Callable[[int, int], Future[list[Hit | None]]]
+
+
 @dataclass(frozen=True)
 class Results:
     passages: int
     contracts: int
     unsearched: tuple[tuple[FileEntry, str], ...]  # With the reason.
     # Those from one number up to another. There can be far too many to read at once.
-    read: Callable[[int, int], "Future[list[Hit | None]]"]
+    read: Reader
 
 
 class Searching:
@@ -57,7 +59,7 @@ class Searching:
                 paragraphs = self._keeper.do(lambda matter: matter.index.read(ids[first:end]))
                 return [each and _matched(files[each.document], each, terms) for each in paragraphs]
 
-            return Results(len(ids), len(found), _unsearched(matter), partial(self._helper.submit, read))
+            return Results(len(ids), len(found), _unsearched(matter), self._aside(read))
 
         return self._keeper.ask(find)
 
@@ -85,9 +87,12 @@ class Searching:
                 return [_alike(files[each.document], each, shared) for each in best[first:end]]
 
             contracts = len({each.document for each in best})
-            return Results(len(best), contracts, unsearched, partial(self._helper.submit, read))
+            return Results(len(best), contracts, unsearched, self._aside(read))
 
         return self._helper.submit(like)
+
+    def _aside(self, read: Callable[[int, int], list[Hit | None]]) -> Reader:
+        return lambda first, end: self._helper.submit(read, first, end)
 
 
 def _resemblance(wanted: frozenset[object], found: frozenset[object]) -> float:

@@ -96,6 +96,19 @@ class Versions:
 
         return self._helper.submit(replace)
 
+    def earlier_versions(self, file_id: int) -> list[FileEntry]:
+        """They are removed along with the file."""
+        return self._keeper.matter.earlier_versions(file_id)
+
+    def earlier_draft(self, file: FileEntry) -> FileEntry | None:
+        matter = self._keeper.matter
+        earlier = matter.follows.get(file.document or "")
+        return (
+            next((each for each in matter.files.copy().values() if each.document == earlier), None)
+            if earlier
+            else None
+        )
+
     def redraft(self, file_id: int) -> "Future[Redraft | None]":
         """It is worked out from both drafts each time, so that neither keeps any of the other's text."""
 

@@ -54,7 +54,8 @@ class ComparePage(QWidget):
         self._panes.addWidget(self.list)
         self._panes.addWidget(self.detail)
         self._panes.setSizes([660, 700])
-        self._stack = QStackedWidget(objectName="card")
+        self._stack = QStackedWidget()
+        self._stack.setObjectName("card")
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._panes)
         top = row(
@@ -156,7 +157,7 @@ class ComparePage(QWidget):
         def answered() -> None:
             if self._stale:
                 self._ask()
-            elif not asked.cancelled():
+            else:
                 desk.when_done(asked, _FAILED, lambda found: self._take(asked, found))
 
         asked.add_done_callback(lambda _: desk.post(answered))

@@ -31,7 +31,8 @@ class Drafts(QFrame):
     """The strip above a contract that has an earlier draft."""
 
     def __init__(self, desk: Desk, commands: Commands, view: DocumentView) -> None:
-        super().__init__(objectName="prompt")
+        super().__init__()
+        self.setObjectName("prompt")
         self._desk, self._commands, self._view = desk, commands, view
         self.redraft: Redraft | None = None
         self._about: object = None
@@ -73,7 +74,7 @@ class Drafts(QFrame):
 
         if desk.review:
             attempt = desk.review.versions.relink(file.id, path)
-            attempt.add_done_callback(lambda _: attempt.cancelled() or desk.post(partial(tried, attempt)))
+            attempt.add_done_callback(lambda _: desk.post(partial(tried, attempt)))
 
     def offer_draft(self, file: FileEntry, path: Path, why: str = "") -> None:
         desk, review = self._desk, self._desk.review
@@ -91,7 +92,7 @@ class Drafts(QFrame):
         desk, c, file, contract = self._desk, self._commands, self._desk.file, self._desk.contract
         c.new_draft.setEnabled(bool(contract and file and not file.earlier))
         c.relink.setEnabled(bool(contract and contract.notice))
-        earlier = desk.review.earlier_draft(contract.file.id) if desk.review and contract else None
+        earlier = desk.review.versions.earlier_draft(contract.file) if desk.review and contract else None
         about = (contract.reviewed.hash, contract.file.state, earlier.state) if contract and earlier else None
         if about != self._about:
             self._about = about

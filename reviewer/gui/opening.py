@@ -114,7 +114,7 @@ class Opening(QObject):
         if file.copies:
             loss = f"Its decisions stay with {file.copies[0]}, which is the same file."
         else:
-            earlier = len(review.earlier_versions(file.id))
+            earlier = len(review.versions.earlier_versions(file.id))
             also = f", with those of {count(earlier, 'earlier version')}," * bool(earlier)
             loss = (
                 f"Its text, decisions, notes and history{also} are erased from the matter and its search "

@@ -76,7 +76,8 @@ class Redline(QLabel):
         super().changeEvent(event)
 
     def on_paper(self) -> QScrollArea:
-        area = QScrollArea(widgetResizable=True, objectName="paper")
+        area = QScrollArea(widgetResizable=True)
+        area.setObjectName("paper")
         area.setWidget(self)
         area.setAccessibleName(self.accessibleName())
         area.setFrameShape(QFrame.Shape.NoFrame)

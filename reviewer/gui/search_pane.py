@@ -141,15 +141,15 @@ class SearchPane(QWidget):
             return
 
         def answered(asked: Future[Results]) -> None:
-            if asked is not self._asked or asked.cancelled():
+            if asked is not self._asked:
                 return
-            if type(error := asked.exception()) is UserError:
+            if not (error := asked.exception()):
+                self._show(asked.result(), again)
+            elif type(error) is UserError:
                 self._show(None)
                 self.summary.setText(str(error))
             else:
-                desk.when_done(
-                    asked, _FAILED, lambda found: asked is self._asked and self._show(found, again)
-                )
+                desk.when_done(asked, _FAILED)
 
         self._asked = future = self._search(desk.review)
         future.add_done_callback(lambda _: desk.post(partial(answered, future)))
