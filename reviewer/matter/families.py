@@ -17,11 +17,12 @@ _AMENDMENT = re.compile(
     r"\b(?:amendments?|amending|amended (?:and )?restated|addendum|variation|modification|side letter"
     r"|change order)\b"
 )
-# "Exhibit 10.4" is the number that a whole agreement was filed under with the SEC.
+# "Exhibit 10.4", "Exhibit (h)(2)" and "Schedule 13G" are what whole agreements are filed under with the SEC.
 _SCHEDULE = re.compile(
-    r"\b(?:schedule|annex|appendix|attachment|statement of work|sow|order form|work order|exhibit [a-z])\b"
+    r"\b(?:schedule(?! 13 ?[dg])|annex|appendix|attachment|statement of work|sow|order form|work order"
+    r"|exhibit [a-z](?! \d))\b"
 )
-_TITLE_ENDS = re.compile(r"\b(?:this|between|among|dated|whereas|contents|is made)\b")
+_TITLE_ENDS = re.compile(r"\b(?:this|between|among|dated|whereas|contents|is made|under|undersigned)\b")
 _ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|the|of|and|agreement)\b")
 _COMPANY = (
     r"inc(?:orporated)?|corp(?:oration)?|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
@@ -125,16 +126,12 @@ def _could_precede(base: _Profile, member: _Profile) -> bool:
 def _evidence(member: _Profile, base: _Profile) -> tuple[int, tuple[str, ...]]:
     """In due diligence one company is party to everything, so a single shared party counts for little."""
     shared = sum(name in member.parties or f" {name} " in member.opening for name in base.parties)
-    if (
-        shared < 2
-        and len(base.parties) > 1
-        and len(member.parties) > 1
-        and not base.dates & member.cited_dates
-    ):
+    dated = bool(base.dates & member.cited_dates)
+    if shared < min(len(base.parties), len(member.parties), 1 if dated else 2):
         return 0, ()
     clues = (
         (min(shared, 2) + (shared > 1), "the same parties" if shared > 1 else "a party in common"),
         (bool(base.subject) and f" {base.subject} " in member.opening, "names its title"),
-        (2 * bool(base.dates & member.cited_dates), "cites its date"),
+        (2 * dated, "cites its date"),
     )
     return sum(weight for weight, _ in clues), tuple(words for weight, words in clues if weight)

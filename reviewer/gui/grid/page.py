@@ -122,8 +122,8 @@ class GridPage(QWidget):
 
     def _recall(self) -> None:
         review = self._desk.review
-        if review and review is not self._review:
-            self._review, self.busy, kept = review, False, review.view.get("grid", {})
+        if review is not self._review:
+            self._review, self.busy, kept = review, False, review.view.get("grid", {}) if review else {}
             self.view = View(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
             self.sheet.show_arranged(None)
         self._refresh()
