@@ -9,6 +9,8 @@ from pathlib import Path
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.document import Document
+from reviewer.errors import UserError
+from reviewer.matter.database import SUFFIX
 from reviewer.matter.documents import Reviewed
 from reviewer.matter.files import FileEntry
 from reviewer.matter.matter import Matter
@@ -103,11 +105,20 @@ def marks_in(files: Sequence[FileEntry], load: Callable[[int], Reviewed | None],
     return Marks(tuple(contracts), locked=sum(file.state == "locked" for file in files))
 
 
-def read_marks(path: Path) -> Marks:
-    """From a matter that no window has open."""
+def is_matter(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def read_marks(path: Path, report: Callable[[str], None]) -> Marks:
+    """From a matter that no window has open. Its protected files are locked, and so are left out."""
     with closing(Matter(path)) as matter:
         setting = matter.settings().get("setting", DEFAULT_RECALL)
-        return marks_in(list(matter.files.values()), matter.load, setting)
+        marks = marks_in(list(matter.files.values()), matter.load, setting).in_the_open()
+    for note in marks.notes:
+        report(note)
+    if not marks.clauses:
+        raise UserError(f"Nothing has been accepted or rejected in {path}, so it has no examples.")
+    return marks
 
 
 def said_in(reviewed: Reviewed, setting: int) -> dict[str, Said]:

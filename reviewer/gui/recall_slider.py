@@ -63,11 +63,11 @@ class RecallSlider(QWidget):
         number, meaning = f"{desk.setting}%", wording.misses(desk.setting)
         if kind := next((kind for kind in taught if kind.name == in_view), None):
             if recall := kind.recall(desk.setting):
-                meaning = f"In tests it found {recall.found:.0%} of {wording.spelled(kind.name)}"
+                meaning = f"In tests it found {recall.found:.0%} of this type"
             else:
-                number, meaning = "", f"Too few examples to measure recall for {wording.spelled(kind.name)}"
+                number, meaning = "", "Too few examples to measure recall"
         elif taught:
-            meaning += ", of the built-in types"
+            meaning = meaning.replace("clause", "built-in clause")
         self.percent.setText(number)
         self.meaning.setText(meaning)
 

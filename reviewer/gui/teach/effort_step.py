@@ -14,6 +14,7 @@ from reviewer.app.models import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.errors import UserError
 from reviewer.gui.desk import Desk
+from reviewer.gui.icons import icon
 from reviewer.gui.parts import STRETCH, button, column, label, row, show_text
 from reviewer.gui.teach.base_picker import BasePicker
 from reviewer.gui.teach.steps import Draft, Step, drop_down, duration, option, panel
@@ -55,6 +56,7 @@ class EffortStep(Step):
         self._advanced.hide()
         more = button("Advanced", lambda: self._advanced.setVisible(self._advanced.isHidden()))
         more.setFlat(True)
+        more.setIcon(icon("opened"))
         self._long = panel(self.base, row(more, STRETCH), self._advanced)
         self._form = QFormLayout()
         self._form.addRow("Name", self.name)

@@ -46,7 +46,7 @@ def card_of(model: Listed) -> str:
     learning = " It goes on learning from this matter." if origin.decisions and not model.shared else ""
     names = ", ".join(spelled(kind.name) for kind in member.card.types) or "none, as it picks among choices"
     about = f"{origin.name}\n{_KINDS[member.kind]}. {taught}.{learning}"
-    return "\n\n".join([about, f"Types: {names}.", *origin.results])
+    return "\n\n".join([about, f"Types: {names}.", "\n".join(origin.results)])
 
 
 class Library(dialogs.Dialog):

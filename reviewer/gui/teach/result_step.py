@@ -51,6 +51,7 @@ class ResultStep(Step):
         self.confusions.setPlainText("\n\n".join(mistakes) or "There are no mistakes to show.")
         self.tabs.setTabVisible(1, bool(outcome.confusions))
         self.answer.clear()
+        self.tabs.setFocus()
 
     def leave(self, then: Callable[[], None]) -> None:
         self.await_("change", self.review.teacher.use(), lambda _: then())

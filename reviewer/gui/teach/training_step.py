@@ -63,6 +63,7 @@ class TrainingStep(Step):
         self.bar.setAccessibleName("Progress of teaching")
         self.advice = label(role="muted", wrap=True)
         self._stop, self._resume = button("Stop", teacher.stop), button("Resume", teacher.resume)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # So that a stray Space does not press Stop.
         self._discard = button("Discard…", self._confirm)
         top = row(self.stage, self.figures)
         top.setStretch(0, 1)

@@ -96,6 +96,8 @@ class Wizard(QDialog):
     def _follow(self) -> None:
         """From the fourth step on, the teaching itself says which step it is."""
         phase = self._review.teacher.state.phase
+        if (phase, self._number) == ("done", _RESULT):
+            return
         if phase != "idle":
             self._turn_to(_RESULT if phase == "done" else _TRAINING)
         elif self._number >= _TRAINING:
