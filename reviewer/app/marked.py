@@ -1,5 +1,6 @@
 """What a matter's decisions say about each type of clause, and the examples that they make."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
@@ -105,11 +106,15 @@ def marks_in(files: Sequence[FileEntry], load: Callable[[int], Reviewed | None],
     return Marks(tuple(contracts), locked=sum(file.state == "locked" for file in files))
 
 
+def _warn(note: str) -> None:
+    print(note, file=sys.stderr)
+
+
 def is_matter(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def read_marks(path: Path, report: Callable[[str], None]) -> Marks:
+def read_marks(path: Path, report: Callable[[str], None] = _warn) -> Marks:
     """From a matter that no window has open. Its protected files are locked, and so are left out."""
     with closing(Matter(path)) as matter:
         setting = matter.settings().get("setting", DEFAULT_RECALL)
