@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from reviewer.cascade.card import Grain
 from reviewer.cascade.evidence import Evidence
-from reviewer.cascade.tokens import Floats, Ints, Tokenised, token_offsets
+from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, token_offsets
 
 NEAREST = 3  # Candidates kept for every type, however unlikely, so that "not found" has something to show.
 _FLOOR = -6.0
@@ -22,6 +22,7 @@ class Candidate(NamedTuple):
     start: int  # Characters.
     end: int
     strength: float  # A logit.
+    neatness: float = 1  # The chance that its ends are right.
     repeats: int = 0  # Further places where the same words were proposed.
 
 
@@ -56,7 +57,8 @@ def propose(
     found: list[Candidate] = []
     for kind, grain in enumerate(grains):
         if grain == "words":
-            words = evidence.words[:, grains[:kind].count("words")]
+            column = 3 * grains[:kind].count("words")
+            words = evidence.words[:, column : column + 3]
             phrases = _distinct(text, _phrases(kind, text, words, tokenizer, offsets))
             found += phrases or _sentences(kind, text, np.minimum(logits[:, kind], _FLOOR), evidence)
         elif grain == "sentences":
@@ -101,11 +103,11 @@ def _sections(kind: int, text: Tokenised, logits: Floats) -> Iterator[Candidate]
 
 
 def _phrases(
-    kind: int, text: Tokenised, logits: Floats, tokenizer: Tokenizer, offsets: dict[int, Ints]
+    kind: int, text: Tokenised, scores: Floats, tokenizer: Tokenizer, offsets: dict[int, Ints]
 ) -> Iterator[Candidate]:
-    """Runs of likely tokens, strongest first, widened to whole words."""
+    """Grows each likely token, strongest first, to its likeliest ends, and then to whole words."""
+    logits = scores[:, 0]
     taken = np.zeros(len(logits), bool)
-    chances = probability(logits)
     seeds = np.flatnonzero(logits > _WORD_FLOOR)
     for seed in seeds[np.argsort(-logits[seeds], kind="stable")].tolist():
         if taken[seed]:
@@ -115,24 +117,31 @@ def _phrases(
         if index not in offsets:
             offsets[index] = token_offsets(chunk, tokenizer) - chunk.start
         spans = offsets[index]
-
-        low, high = seed, seed + 1
-        while low > opening and not taken[low - 1] and chances[low - 1] > 0.4 * chances[seed]:
-            low -= 1
-        while high < closing and not taken[high] and chances[high] > 0.4 * chances[seed]:
-            high += 1
-        start, end = _whole_words(
-            chunk.words, int(spans[low - opening, 0]), int(spans[high - 1 - opening, 1])
-        )
+        back, first = _reach(scores[opening : seed + 1, [0, 1]][::-1], taken[opening : seed + 1][::-1])
+        forth, last = _reach(scores[seed:closing, [0, 2]], taken[seed:closing])
+        low, high = seed - back, seed + forth + 1
+        start, end = whole_words(chunk.words, int(spans[low - opening, 0]), int(spans[high - 1 - opening, 1]))
         covered = opening + np.flatnonzero((spans[:, 1] > start) & (spans[:, 0] < end))
         clashes = taken[covered].any()
         taken[covered] = taken[low:high] = True
         if start < end and not clashes:
-            strength = float(logits[low:high].mean() + logits[seed]) / 2
-            yield Candidate(kind, index, index, chunk.start + start, chunk.start + end, strength)
+            chance = probability(logits[seed]) * (first * last) ** 0.5
+            strength = float(np.log(chance / (1 - chance)))
+            yield Candidate(
+                kind, index, index, chunk.start + start, chunk.start + end, strength, first * last
+            )
 
 
-def _whole_words(words: str, start: int, end: int) -> tuple[int, int]:
+def _reach(scores: Floats, taken: Mask) -> tuple[int, float]:
+    """How far from its seed a phrase ends, and the chance of that. Rows run outwards: inside, and at the edge."""
+    inside, edge = probability(scores[: np.argmax(np.r_[taken, True])]).T
+    stops = (edge / inside).clip(0.01, 0.99)
+    goes_on = np.minimum(np.cumprod(np.r_[1, 1 - stops[:-1]]), 2 * np.minimum.accumulate(inside) / inside[0])
+    return int(np.argmax(stops * goes_on)), float(np.max(stops * goes_on))
+
+
+def whole_words(words: str, start: int, end: int) -> tuple[int, int]:
+    """Drops quotation marks and commas from a span's ends, and completes its words and brackets."""
     while start < end and not (words[start].isalnum() or words[start] in "[_"):
         start += 1
     while end > start and not (words[end - 1].isalnum() or words[end - 1] in "]_."):

@@ -12,14 +12,14 @@ from reviewer.cascade.candidates import NEAREST, propose
 from reviewer.cascade.card import Card, read_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.chunks import split_into_chunks
-from reviewer.cascade.evidence import Evidence, gather
+from reviewer.cascade.evidence import Evidence, chunk_means, gather
 from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
 from reviewer.cascade.ranker import Ranker, describe
 from reviewer.cascade.scorer import Scorer, load_scorer
-from reviewer.cascade.tokens import Floats, Ints, Tokenised, pack, tokenise
+from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, pack, tokenise
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 
@@ -35,6 +35,7 @@ class Model:
     tokenizer: Tokenizer
     filter: KeywordFilter
     scorer: Scorer
+    encoder: Scorer
     ranker: Ranker
     thresholds: Floats  # A row per clause type and a column per slider setting.
 
@@ -47,18 +48,27 @@ class Model:
         names = tuple(kind.name for kind in self.card.types)
         return Scan(findings, match_headings(document, names), is_english(document.text))
 
+    def embed(
+        self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
+    ) -> tuple[Tokenised, Floats]:
+        """The encoder's mean state over each chunk, with the filter off."""
+        text = tokenise(split_into_chunks(document), self.tokenizer)
+        everything = np.ones(len(text.chunks), bool)
+        return text, chunk_means(text, self._read(text, everything, self.encoder, progress, each))[0]
+
+    def _read(
+        self, text: Tokenised, chosen: Mask, scorer: Scorer, progress: Callable[[float], None], each: Each
+    ) -> Iterator[tuple[Ints, Floats]]:
+        windows = list(pack(text, chosen, self.settings.window))
+        for done, rows in enumerate(each(scorer, (text.ids[window] for window in windows))):
+            progress(done / len(windows))
+            yield windows[done], rows
+
     def _weigh(self, text: Tokenised, progress: Callable[[float], None], each: Each) -> Evidence:
         grains = np.array([kind.grain for kind in self.card.types])
         keyword = self.filter.score(text)
         chosen = choose(text, keyword, grains == "sections", self.settings.gate)
-        windows = list(pack(text, chosen, self.settings.window))
-
-        def scored() -> Iterator[tuple[Ints, Floats]]:
-            for done, logits in enumerate(each(self.scorer, (text.ids[window] for window in windows))):
-                progress(done / len(windows))
-                yield windows[done], logits
-
-        return gather(text, keyword, grains == "words", scored())
+        return gather(text, keyword, grains == "words", self._read(text, chosen, self.scorer, progress, each))
 
     def _rank(self, document: Document, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
         grains = {kind.name: kind.grain for kind in self.card.types}
@@ -91,7 +101,7 @@ def load_model(folder: Path, threads: int = 0) -> Model:
             files.read_settings(folder),
             Tokenizer.from_file(str(folder / files.TOKENIZER_FILE)),
             files.read_arrays(KeywordFilter, folder),
-            load_scorer(folder / files.SCORER_FILE, threads),
+            *load_scorer(folder / files.SCORER_FILE, threads),
             files.read_arrays(Ranker, folder),
             files.read_thresholds(folder),
         )

@@ -15,7 +15,7 @@ def describe(
     text: Tokenised, evidence: Evidence, candidates: list[Candidate], grains: dict[str, Grain]
 ) -> Floats:
     """A row of features for each candidate. The first is its own strength."""
-    kind, first, last, start, end, strength, repeats = np.array(candidates).T
+    kind, first, last, start, end, strength, neatness, repeats = np.array(candidates).T
     kind, first, last = (column.astype(int) for column in (kind, first, last))
     names = tuple(grains)
     by_section = np.array([grain == "sections" for grain in grains.values()])
@@ -66,6 +66,7 @@ def describe(
         np.log1p(expected),
         np.log(end - start),
         np.log1p(last - first),
+        np.log(neatness),
         np.log1p(repeats),
         np.log(200 + start),
         start / text.chunks[-1].end,

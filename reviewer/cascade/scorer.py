@@ -13,7 +13,8 @@ class Scorer(Protocol):
         """Logits for one window: a row per token, laid out like `Evidence.deep`."""
 
 
-def load_scorer(path: Path, threads: int) -> Scorer:
+def load_scorer(path: Path, threads: int) -> tuple[Scorer, Scorer]:
+    """The scorer, and a twin that gives the encoder's final states, on which new types can be learned."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
@@ -21,4 +22,7 @@ def load_scorer(path: Path, threads: int) -> Scorer:
     # From bytes, so that the file cannot point at other files.
     session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     # One window at a time needs no padding, and its int8 scales then depend on no other window.
-    return lambda ids: session.run(None, {"ids": ids[None]})[0][0]
+    return (
+        lambda ids: session.run(["logits"], {"ids": ids[None]})[0][0],
+        lambda ids: session.run(["states"], {"ids": ids[None]})[0][0],
+    )

@@ -133,7 +133,9 @@ def _numbered(text: str) -> Iterator[_Marker]:
             elif match["named"]:
                 found = opens and following != "(" and (fresh or next_up)
             else:
-                found = (opens and (fresh or next_up)) or (paragraph and next_up)
+                found = (opens and (fresh or next_up)) or (
+                    next_up and (paragraph or (set_off and len(parts) > 1))
+                )
             if found and parts[0]:
                 marker, previous = _Marker(start, end, _DECIMAL + len(parts) - 1, match["decimal"]), parts
         elif match["article"]:
@@ -178,7 +180,7 @@ def _unnumbered(text: str) -> Iterator[_Marker]:
         after = text[closed : closed + 200]
         words = after.lstrip()
         before = text[max(0, match.start() - 30) : match.start()].split("\n")[-1].strip()
-        if _MARKER.match(text, start) or _MARKER.fullmatch(before + " ") and not before.isdigit():
+        if _MARKER.match(text, start) or (_MARKER.fullmatch(before + " ") and not before.isdigit()):
             continue
         prose = sum(word.islower() for word in words.split("\n\n")[0].split()) >= 6 or (
             len(words) > 150 and words[:150].isupper() and "\n\n" not in words[:150]

@@ -10,7 +10,8 @@ from reviewer.cascade.tokens import Ints, Mask, pack
 from reviewer.training.loop import device
 from reviewer.training.targets import UNKNOWN, Lesson
 
-_STRAYS = 0.1  # The share of dropped chunks read anyway, since a new contract's filter scores differ.
+_STRAYS = 0.06  # The share of dropped chunks read anyway, since a new contract's filter scores differ.
+_LOOSE = 0.3  # The share of unmarked single provisions read in each epoch.
 _HEADLESS = 0.4  # How often a contract is shown with its headings hidden.
 
 
@@ -63,15 +64,20 @@ class Deck:
             self.ids[places], places > 0, owners, self._chunks[owners], self._words[places], sent[:, -1] > 0
         )
 
-    def deal(self, chosen: dict[int, Mask], epochs: int, size: int) -> Iterator[tuple[float, Batch]]:
+    def deal(
+        self, chosen: dict[int, Mask], by_section: Mask, epochs: int, size: int
+    ) -> Iterator[tuple[float, Batch]]:
         """Shuffled batches of the chosen chunks of some lessons, and of every marked chunk in them."""
         random = np.random.default_rng(0)
         for epoch in range(epochs):
             rows = []
             for index, passed in chosen.items():
                 lesson = self.lessons[index]
-                marked = (lesson.chunks[:, :-1] == 1).any(axis=1)
-                wanted = passed | marked | (random.random(len(passed)) < _STRAYS)
+                sure = (lesson.chunks[:, :-1] == 1)[:, ~by_section].any(axis=1)
+                share = _STRAYS + 0.3 * (lesson.chunks[:, :-1] == 1).any(axis=1)
+                wanted = passed | sure | (random.random(len(passed)) < share)
+                if lesson.example.heading and not lesson.example.marks and random.random() > _LOOSE:
+                    continue
                 headless = lesson.example.heading is not None or random.random() < _HEADLESS
                 length = int(self.window * random.uniform(0.85, 1))
                 rows += [

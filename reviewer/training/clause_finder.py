@@ -3,7 +3,8 @@
 import hashlib
 import shutil
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ from reviewer.training.recipe import Course, Recipe
 from reviewer.training.saving import export_scorer, load_network, save_network
 from reviewer.training.stages import stage
 from reviewer.training.targets import find_grains, prepare
-from reviewer.training.tuning import Teacher, learn_clauses, read_text, score_windows
+from reviewer.training.tuning import Teacher, learn_clauses, score_windows
 
 Report = Callable[[str, float], None]  # What is being done, and the share of it that is.
 _NO_FOLD = -1
@@ -66,7 +67,8 @@ class Training:
             for fold in tested
             for index, evidence in self.evidence(fold).items()
         ]
-        shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output, dirs_exist_ok=True)
+        shutil.rmtree(output, ignore_errors=True)
+        shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output)
         self.report("Setting the slider", 0)
         ranker, thresholds, types = calibrate(trials, self.grains)
         export_scorer(output)
@@ -117,43 +119,42 @@ class Training:
     def deck(self) -> Deck:
         return Deck(self.lessons, self.recipe.window)
 
-    def _tune(self, base: Path, course: Course, without: int, teacher: Teacher | None, doing: str) -> Teacher:
+    def _tune(self, base: Path, course: Course, without: int, teachers: list[Teacher], folder: Path) -> None:
+        doing = "Learning clauses" if base == self.base else "Training a teacher"
+        if self.recipe.cross_fit and without != _NO_FOLD:
+            doing += f" (test {without + 1} of {self.recipe.folds})"
         torch.manual_seed(0)
-        ids = translation(self.base, base).to(device())
-        learned = [i for i, fold in enumerate(self.folds) if fold != without]
-        network = Network(base, len(self.grains) + 1).to(device())
-        if course.reading:
-            read_text(
-                network, self.deck, learned, course, self.mask, ids, lambda done: self.report("Reading", done)
-            )
-        chosen, grains = {i: self.chosen[i] for i in learned}, list(self.grains.values())
+        network = Network(base, len(self.grains) + 1 + 2 * int(self.by_word.sum())).to(device())
         learn_clauses(
             network,
             self.deck,
-            chosen,
-            grains,
+            {i: self.chosen[i] for i, fold in enumerate(self.folds) if fold != without},
+            list(self.grains.values()),
             course,
             self.mask,
-            ids,
-            teacher,
+            translation(self.base, base).to(device()),
+            teachers,
             lambda done: self.report(doing, done),
         )
-        return Teacher(network, ids)
+        save_network(network, base, folder)
+
+    def _teacher(self, base: Path, without: int) -> Teacher:
+        make = partial(self._tune, base, self.recipe.teacher_course, without, [])
+        network = load_network(stage(self.work / f"teacher{without}", make)).to(device())
+        if device().type == "cuda":
+            network.half()
+        return Teacher(network, translation(self.base, base).to(device()))
 
     def network(self, without: int) -> Path:
-        """The folder of a network that has seen all but one fold."""
+        """The folder of a network that has seen all but one fold. One that sees all has every fold's teacher."""
 
         def make(folder: Path) -> None:
-            part = (
-                f" (test {without + 1} of {self.recipe.folds})"
-                if self.recipe.cross_fit and without >= 0
-                else ""
-            )
-            teacher = self.teacher and self._tune(
-                self.teacher, self.recipe.teacher_course, without, None, f"Training the teacher{part}"
-            )
-            student = self._tune(self.base, self.recipe.course, without, teacher, f"Learning clauses{part}")
-            save_network(student.network, self.base, folder)
+            folds = range(_NO_FOLD, self.recipe.folds) if without == _NO_FOLD else [without]
+            teachers = [self._teacher(self.teacher, fold) for fold in folds] if self.teacher else []
+            course = self.recipe.course
+            if without == _NO_FOLD:
+                course = replace(course, epochs=self.recipe.final_epochs or course.epochs)
+            self._tune(self.base, course, without, teachers, folder)
 
         return stage(self.work / f"network{without}", make)
 

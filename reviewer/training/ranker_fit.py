@@ -1,6 +1,7 @@
 """Fits the last stage."""
 
 import torch
+from threadpoolctl import threadpool_limits
 from torch.nn import functional
 
 from reviewer.cascade.ranker import Ranker
@@ -9,6 +10,7 @@ from reviewer.cascade.tokens import Floats, Ints, Mask
 _MEMBERS, _HIDDEN, _STEPS, _BATCH = 4, 32, 1200, 1024
 
 
+@threadpool_limits.wrap(limits=1)  # Threads only wait for each other on sums this small.
 def fit_ranker(features: Floats, kinds: Ints, right: Mask, types: int) -> Ranker:
     """Trains a few small networks side by side, and joins them into one that gives their mean."""
     random = torch.Generator().manual_seed(0)

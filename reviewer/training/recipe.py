@@ -15,7 +15,6 @@ class Course:
     rate: float = 2e-4
     batch: int = 8  # Windows.
     noise: float = 0.1  # The share of tokens hidden, so that no single word can carry a decision.
-    reading: int = 0  # Epochs of guessing hidden words in the examples' text, before any label is seen.
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class Recipe:
     # Without this, one fold is kept out for calibration. With it, each is in turn, and the model sees all.
     cross_fit: bool = False
     course: Course = field(default_factory=Course)
+    final_epochs: int = 0  # With cross-fitting, the model that sees all may train for longer than the tests.
     teacher: str = ""  # A larger encoder with the same vocabulary, whose answers the model learns too.
     teacher_course: Course = field(default_factory=Course)
 

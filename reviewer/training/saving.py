@@ -30,6 +30,16 @@ def load_network(folder: Path) -> Network:
     return network
 
 
+class _BothOutputs(torch.nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.encoder, self.head = network.encoder, network.head
+
+    def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        states = self.encoder(input_ids=ids).last_hidden_state
+        return self.head(states), states
+
+
 def export_scorer(folder: Path) -> None:
     network = load_network(folder)
     network.encoder.set_attn_implementation("eager")
@@ -38,11 +48,12 @@ def export_scorer(folder: Path) -> None:
         full = Path(scratch) / "full.onnx"
         sample = (torch.full((1, 16), 5),)
         torch.onnx.export(
-            network,
+            _BothOutputs(network).eval(),
             sample,
             full,
             input_names=["ids"],
-            dynamic_axes={"ids": {1: "tokens"}},
+            output_names=["logits", "states"],
+            dynamic_axes={name: {1: "tokens"} for name in ("ids", "logits", "states")},
             dynamo=False,
             opset_version=17,
         )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from reviewer.cascade.candidates import whole_words
 from reviewer.cascade.card import Grain
 from reviewer.cascade.chunks import overlapping, split_into_chunks
 from reviewer.cascade.tokens import Tokenised, token_offsets, tokenise
@@ -16,6 +17,8 @@ from reviewer.training.examples import Example, Mark
 UNKNOWN = -1
 Answers = NDArray[np.int8]  # 1, 0 or UNKNOWN.
 _FEW_WORDS = 8
+_EXPLAINS = re.compile(r'["“”]|\b(?:referred|collectively|hereinafter|individually)\b')
+_SHORT_NAME = re.compile(r'["“](?!Part(?:y|ies))([A-Z][^"“”]{1,40})["”]')
 _OPENING = 6000  # Characters, within which a contract usually names itself and its parties.
 
 
@@ -65,26 +68,41 @@ def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer) ->
     chunks[:, :-1][np.ix_(text.is_heading, [grain == "sections" for grain in grains.values()])] = UNKNOWN
 
     by_word = [name for name, grain in grains.items() if grain == "words"]
-    words = np.zeros((text.bounds[-1], len(by_word)), np.int8)
+    words = np.zeros((text.bounds[-1], 3 * len(by_word)), np.int8)
     for place, name in enumerate(by_word):
-        words[:, place] = chunks[text.owners[:-2], column[name]].clip(max=0)
-        for mark, answer in sorted(_mentions(example, name, text), key=lambda pair: pair[1]):
+        own = words[:, 3 * place : 3 * place + 3]
+        own[:] = chunks[text.owners[:-2], column[name], None].clip(max=0)
+        for mark, answer in sorted(
+            _mentions(example, name, text), key=lambda pair: (pair[1], pair[0].start - pair[0].end)
+        ):
             for index in overlapping(text.chunks, mark.start, mark.end):
                 offsets = token_offsets(text.chunks[index], tokenizer)
-                inside = np.flatnonzero((offsets[:, 1] > mark.start) & (offsets[:, 0] < mark.end))
-                words[text.bounds[index] + inside, place] = answer
-                if answer == 1:
-                    chunks[index, column[name]] = 1
+                inside = text.bounds[index] + np.flatnonzero(
+                    (offsets[:, 1] > mark.start) & (offsets[:, 0] < mark.end)
+                )
+                if answer == UNKNOWN:
+                    own[inside] = UNKNOWN
+                elif len(inside) and not (own[inside, 0] == 1).any():
+                    own[inside] = 1, 0, 0
+                    own[inside[0], 1] = own[inside[-1], 2] = chunks[index, column[name]] = 1
     return Lesson(example, text, chunks, words)
 
 
 def _mentions(example: Example, clause: str, text: Tokenised) -> list[tuple[Mark, int]]:
-    """A name or date is marked at just one of its mentions, often a stray one. Teaches where it is introduced."""
+    """A name or date is marked at one of its mentions, often a stray one. This teaches where it is introduced."""
     whole = example.document.text
-    marks = [mark for mark in example.marks if mark.clause == clause]
+    marks = [_bare(whole, mark) for mark in example.marks if mark.clause == clause]
+    listed = len(marks) >= 3
+    # Among a list of names, a passage that explains them would blur the names' ends.
+    asides = [m for m in marks if listed and _EXPLAINS.search(whole, m.start, m.end)]
+    marks = [mark for mark in marks if mark not in asides] + [
+        _bare(whole, Mark(clause, *quoted.span(1)))
+        for aside in asides
+        if (quoted := _SHORT_NAME.search(whole, max(aside.start - 1, 0), aside.end + 1))
+    ]
     mentions = []
     for mark in marks:
-        wording = r"\s+".join(map(re.escape, whole[mark.start : mark.end].strip(" ,.").split())) or "$^"
+        wording = r"\s+".join(map(re.escape, whole[mark.start : mark.end].split())) or "$^"
         found = re.finditer(rf"(?<!\w){wording}(?!\w)", whole, re.IGNORECASE)
         mentions.append([Mark(clause, *m.span()) for m in found if m.group() != m.group().lower()] or [mark])
     # The chunk that mentions most of them is where they are introduced.
@@ -92,16 +110,25 @@ def _mentions(example: Example, clause: str, text: Tokenised) -> list[tuple[Mark
     for same in mentions:
         counts[list({overlapping(text.chunks, m.start, m.end).start for m in same})] += 1
     home = int(np.argmax(counts - np.arange(len(counts)) / 100))
-    answers = []
+    answers = [(aside, UNKNOWN) for aside in asides]
     for mark, same in zip(marks, mentions, strict=True):
         short = len(whole[mark.start : mark.end].split()) == 1
         near = [m for m in same if overlapping(text.chunks, m.start, m.end).start == home]
-        if len(marks) < 3 or not near:
-            answers += [(mark, 1), *((m, 1) for m in same[:1] if not short and m.start < _OPENING)]
-        elif short:
-            quoted = [m for m in near if whole[m.start - 1 : m.start] in "\"“'‘("]
-            answers += [*((m, UNKNOWN) for m in near), ((quoted or near)[0], 1)]
+        quoted = [
+            m
+            for m in near + same
+            if whole[m.start - 1 : m.start] in "\"“'‘" and whole[m.end : m.end + 1] in "\"”'’,."
+        ]
+        if listed and quoted:
+            answers += [(quoted[0], 1), *((m, UNKNOWN) for m in near)]
+        elif listed and near:
+            answers += [(m, 1) for m in (near[-1:] if short else near)]
         else:
-            answers += [(m, 1) for m in near]
-        answers += [(m, UNKNOWN) for m in (same if not short else [mark])]
+            answers += [(mark, 1), *((m, 1) for m in same[:1] if not short and m.start < _OPENING)]
+        answers += [(m, UNKNOWN) for m in (same if not short and not quoted else [mark])]
     return answers
+
+
+def _bare(whole: str, mark: Mark) -> Mark:
+    start, end = whole_words(whole[mark.start : mark.end], 0, mark.end - mark.start)
+    return Mark(mark.clause, mark.start + start, mark.start + end)

@@ -1,13 +1,15 @@
-"""What a network is trained to do: guess hidden words, find clauses, and agree with a teacher."""
+"""What a network is trained to do: find the marked clauses, and agree with its teachers."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 import torch
 from torch.nn import functional
 
 from reviewer.cascade.card import Grain
+from reviewer.cascade.evidence import word_columns
 from reviewer.cascade.tokens import Floats, Ints, Mask, pack
 from reviewer.training.batches import Batch, Deck
 from reviewer.training.loop import device, fast_arithmetic, fit
@@ -24,38 +26,6 @@ class Teacher:
     ids: torch.Tensor  # The teacher's id for each of the student's.
 
 
-def read_text(
-    network: Network,
-    deck: Deck,
-    lessons: list[int],
-    course: Course,
-    mask: int,
-    ids: torch.Tensor,
-    progress: Callable[[float], None],
-) -> None:
-    """Masked-language training on all text of the lessons. `ids` translates to the network's vocabulary."""
-    embeddings = network.encoder.get_input_embeddings().weight
-    width = embeddings.shape[1]
-    decoder = torch.nn.Sequential(
-        torch.nn.Linear(network.head.in_features, width), torch.nn.GELU(), torch.nn.LayerNorm(width)
-    ).to(device())
-    counts = torch.bincount(ids[deck.ids], minlength=len(embeddings)) + 0.1
-    prior = torch.nn.Parameter((counts / counts.sum()).log())
-
-    def loss(batch: Batch) -> torch.Tensor:
-        draw = torch.rand(batch.ids.shape, device=device()) + (batch.owners == 0)
-        hidden = draw.flatten().topk(draw.numel() // 5, largest=False).indices
-        shown = batch.ids.flatten().index_fill(0, hidden[: len(hidden) * 9 // 10], mask).view_as(draw)
-        states = network.states(ids[shown], batch.present).flatten(0, 1)[hidden]
-        logits = functional.linear(decoder(states), embeddings, prior)
-        return functional.cross_entropy(logits, ids[batch.ids.flatten()[hidden]])
-
-    everything = {i: np.ones(len(deck.lessons[i].chunks), bool) for i in lessons}
-    groups = [(list(network.encoder.parameters()), course.rate * 1.5), ([*decoder.parameters(), prior], 2e-3)]
-    network.train()
-    fit(groups, deck.deal(everything, course.reading, course.batch * 2), loss, progress)
-
-
 def learn_clauses(
     network: Network,
     deck: Deck,
@@ -64,59 +34,68 @@ def learn_clauses(
     course: Course,
     mask: int,
     ids: torch.Tensor,
-    teacher: Teacher | None,
+    teachers: list[Teacher],
     progress: Callable[[float], None],
 ) -> None:
-    by_word = torch.tensor([i for i, grain in enumerate(grains) if grain == "words"], device=device()).long()
-    by_sentence = torch.tensor([g == "sentences" for g in grains] + [True], device=device())
-    by_section = torch.tensor([g == "sections" for g in grains] + [False], device=device())
-    groups = network.rates(course.rate)
-    if teacher:
-        projection = torch.nn.Linear(network.head.in_features, teacher.network.head.in_features).to(device())
-        groups.append((list(projection.parameters()), 1e-3))
+    """`ids` translates the deck's tokens for this network. Teachers take turns, which averages them."""
+    kinds = np.array(grains)
+    by_word = torch.from_numpy(word_columns(kinds == "words")).to(device())
+    by_sentence = torch.from_numpy(np.r_[kinds == "sentences", True]).to(device())
+    by_section = torch.from_numpy(np.r_[kinds == "sections", False]).to(device())
+    # A rare type's few examples count for more, or it would hardly be learned before training ends.
+    counts = sum((deck.lessons[index].chunks == 1).sum(axis=0) for index in chosen)
+    emphasis = torch.from_numpy(np.sqrt(np.median(counts) * 3 / (counts + 1)).clip(1, 4)).float().to(device())
+    emphasis[-1] = 1
+    projections = torch.nn.ModuleList(
+        torch.nn.Linear(network.head.in_features, teacher.network.head.in_features) for teacher in teachers
+    ).to(device())
+    turns = cycle(zip(teachers, projections, strict=True))
 
     def loss(batch: Batch) -> torch.Tensor:
-        shown, labelled = _spliced(batch) if teacher else (batch.ids, torch.ones_like(batch.headless))
+        shown, labelled = _spliced(batch) if teachers else (batch.ids, torch.ones_like(batch.headless))
         inside = batch.owners > 0
         draw = torch.rand(shown.shape, device=device())
         shown = torch.where(inside & (draw < course.noise), mask, shown)
         states = network.states(ids[shown], batch.present)
         same = (batch.owners[:, :, None] == batch.owners[:, None, :]).float()
-        # Each token stands for its share of its chunk. A heading would give away a type that it labelled.
-        weights = (inside / same.sum(2))[:, :, None] * (
-            by_sentence + 0.5 * by_section * batch.headless[:, None, None]
-        )
+        # A heading would give away a type that it labelled.
+        taught = by_sentence + 0.4 * by_section * batch.headless[:, None, None]
+        weights = (inside / same.sum(2))[:, :, None] * taught  # Each token is its share of its chunk.
 
-        def cost(logits: torch.Tensor, chunks: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
-            of_chunks = _error(_pooled(logits, same), chunks) * weights
-            of_words = _error(logits[:, :, by_word], words) * inside[:, :, None]
-            return (of_chunks.sum((1, 2)) + 0.3 * of_words.sum((1, 2))) / 5
+        def pooled(logits: torch.Tensor) -> torch.Tensor:
+            with torch.autocast(device().type, enabled=False):
+                return same @ logits[:, :, : len(by_sentence)] / same.sum(2, keepdim=True)
+
+        def cost(of_chunks: torch.Tensor, of_words: torch.Tensor) -> torch.Tensor:
+            return (
+                (of_chunks * weights).sum((1, 2)) + 0.25 * (of_words * inside[:, :, None]).sum((1, 2))
+            ) / 5
 
         logits = network.head(states).float()
-        hard = (cost(logits, batch.chunk_answers, batch.word_answers) * labelled).mean()
-        if not teacher:
-            return hard
-        with torch.no_grad():
+        chunks, words = pooled(logits), logits[:, :, by_word]
+        hard = cost(_error(chunks, batch.chunk_answers, emphasis), _error(words, batch.word_answers))
+        if not teachers:
+            return hard.mean()
+        teacher, projection = next(turns)
+        with torch.no_grad(), torch.autocast(device().type, enabled=False):
             their_states = teacher.network.states(teacher.ids[shown], batch.present)
             theirs = teacher.network.head(their_states).float() / _TEMPERATURE
-        soft = cost(logits / _TEMPERATURE, _pooled(theirs, same).sigmoid(), theirs[:, :, by_word].sigmoid())
+        soft = cost(
+            _error(chunks / _TEMPERATURE, pooled(theirs).sigmoid()),
+            _error(words / _TEMPERATURE, theirs[:, :, by_word].sigmoid()),
+        )
         apart = 1 - functional.cosine_similarity(projection(states).float(), their_states.float(), dim=2)
-        return 0.3 * hard + _TEMPERATURE * soft.mean() + (apart * inside).mean()
+        return 0.2 * (hard * labelled).mean() + _TEMPERATURE * soft.mean() + (apart * inside).mean()
 
+    groups = [*network.rates(course.rate), (list(projections.parameters()), 1e-3)]
     network.train()
-    fit(groups, deck.deal(chosen, course.epochs, course.batch), loss, progress)
+    fit(groups, deck.deal(chosen, kinds == "sections", course.epochs, course.batch), loss, progress)
     network.eval()
 
 
-def _pooled(logits: torch.Tensor, same: torch.Tensor) -> torch.Tensor:
-    """At each token, the mean over its chunk."""
-    with torch.autocast(device().type, enabled=False):
-        return same @ logits / same.sum(2, keepdim=True)
-
-
-def _error(logits: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
+def _error(logits: torch.Tensor, answers: torch.Tensor, emphasis: torch.Tensor | None = None) -> torch.Tensor:
     error = functional.binary_cross_entropy_with_logits(
-        logits, answers.float().clamp(min=0), reduction="none"
+        logits, answers.float().clamp(min=0), reduction="none", pos_weight=emphasis
     )
     return error * (answers >= 0)
 

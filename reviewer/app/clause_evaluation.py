@@ -1,0 +1,35 @@
+"""Tests a clause finder on marked contracts, through the pipeline that the window uses."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from reviewer.app.pipeline import Pipeline
+from reviewer.cascade.card import read_card
+from reviewer.errors import UserError
+from reviewer.training.clause_scores import score_scans
+from reviewer.training.examples import read_examples
+
+
+def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str, Any]:
+    examples = [example for example in read_examples(data) if example.judged]
+    known = {kind.name for kind in read_card(model).types}
+    judged = {name for example in examples for name in example.judged}
+    if not judged & known:
+        raise UserError(f"{data} marks none of the clause types that the model finds.")
+    if judged - known:
+        report(f"Left out, as the model does not know them: {', '.join(sorted(judged - known))}.")
+    with closing(Pipeline(model)) as pipeline, ThreadPoolExecutor(pipeline.lanes) as lanes:
+        seen = set(pipeline.model().settings.trained_on)
+        fresh = [example for example in examples if example.fingerprint not in seen]
+        if not fresh:
+            raise UserError(
+                "The model was taught on every one of these contracts, so a score would mean nothing."
+            )
+        if len(fresh) < len(examples):
+            report(f"Contracts left out, as the model was taught on them: {len(examples) - len(fresh):,}.")
+        report(f"Testing on {len(fresh):,} contracts.")
+        scans = list(lanes.map(lambda example: pipeline.scan(example.document, lambda done: None), fresh))
+    return {"contracts": len(fresh), **score_scans(fresh, scans, sorted(judged & known))}

@@ -1,0 +1,62 @@
+"""Trains a clause finder from marked contracts."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.app.downloads import default_base, fetch_base
+from reviewer.app.model_output import check_output, discard, in_words, put_in_place, work_folder
+from reviewer.cascade.folder import read_settings
+from reviewer.errors import UserError
+from reviewer.shipped import CLAUSE_MODEL
+from reviewer.training.examples import Example, read_examples
+from reviewer.training.progress import Progress
+from reviewer.training.recipe import Recipe, read_recipe
+
+if TYPE_CHECKING:
+    from reviewer.training.clause_finder import Report, Training
+
+
+def train(
+    data: list[Path], output: Path, base: str | None, recipe: Path | None, report: Callable[[str], None]
+) -> None:
+    settings = read_recipe(recipe) if recipe else Recipe()
+    settings = replace(settings, name=settings.name or output.resolve().name)
+    examples = [example for path in data for example in read_examples(path)]
+    check_output(output)
+    report(f"Read {len(examples):,} examples with {sum(len(x.marks) for x in examples):,} marks.")
+    encoder = fetch_base(base or starting_point(examples), report)
+    teacher = fetch_base(settings.teacher, report) if settings.teacher else None
+    work, tell = work_folder(output), in_words(report)
+    try:
+        job = training(
+            examples, settings, encoder, teacher, work, lambda doing, done: tell(Progress(doing, done))
+        )
+        card = job.run(work / "model")
+        put_in_place(work / "model", output)
+    except OSError as error:
+        raise UserError(f"The model could not be saved in {output}: {error.strerror or error}.") from error
+    discard(output)
+    report(f"Saved in {output}. It finds {len(card.types)} clause types.")
+
+
+def starting_point(examples: list[Example]) -> str:
+    """The shipped encoder knows contracts and needs no download, but no test is fair on those it has seen."""
+    seen = set(read_settings(CLAUSE_MODEL).trained_on)
+    return (
+        default_base("clause-finder") if any(x.fingerprint in seen for x in examples) else str(CLAUSE_MODEL)
+    )
+
+
+def training(
+    examples: list[Example], recipe: Recipe, base: Path, teacher: Path | None, work: Path, report: "Report"
+) -> "Training":
+    """Stages left in `work` by an earlier run are used only if its examples and settings were the same."""
+    from reviewer.training.clause_finder import Training
+
+    inputs = [(x.name, x.fingerprint, x.marks, x.unsure, sorted(x.judged), x.heading) for x in examples]
+    key = hashlib.sha256(repr((inputs, recipe, base, teacher)).encode()).hexdigest()[:16]
+    work.mkdir(0o700, parents=True, exist_ok=True)
+    return Training(examples, recipe, base, teacher, work / key, report)
