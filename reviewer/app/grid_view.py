@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Literal, get_args
 
-from reviewer.cascade.findings import BEYOND_SLIDER, KEY_FACTS
+from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.setup import Column
-from reviewer.matter.table import FOUND, CellState, Row, Table
+from reviewer.matter.table import AFFIRMED, FOUND, CellState, Row, Table
+from reviewer.matter.wording import POSSIBLE
 
 NAME = "name"
 STATES: tuple[CellState, ...] = get_args(CellState)
@@ -61,14 +62,19 @@ def _highest_risk(row: Row) -> int:
     return max((RISKS.index(row.count(clause).risk) for clause in clauses), default=0)
 
 
+def _red(row: Row, strength: float) -> bool:
+    return bool(row.red_flags) and row.strength(row.red_flags[0]) >= strength
+
+
 SHOWS: dict[str, Callable[[Row], object]] = {
     "Not reviewed": lambda row: not row.reviewed,
     "Reviewed": lambda row: row.reviewed,
     "Something undecided": lambda row: row.decided < row.total,
     "Something flagged": lambda row: row.file.tally_under(row.scope.checklist).flagged,
     "High risk": lambda row: RISKS[_highest_risk(row)] == "high",
-    "Red flag found": lambda row: row.red_flags,
-    "Red flag accepted or flagged": lambda row: row.red_flags and not row.weakness(row.red_flags[0]),
+    "Red flag accepted or flagged": lambda row: _red(row, AFFIRMED),
+    "Possible red flag": lambda row: _red(row, POSSIBLE),
+    "Red flag, even a long shot": lambda row: row.red_flags,
     "Expected clause not found": lambda row: row.missing,
     "Not wholly read": lambda row: row.file.caveat,
     "In a family": lambda row: row.base or row.has_members,
@@ -113,7 +119,7 @@ def arrange(table: Table, view: View) -> Arranged:
         view=view,
         headings=tuple(heading for heading in headings.values() if heading.id not in view.hidden),
         rows=tuple(rows),
-        with_red_flags=sum(bool(row.red_flags) for row in table.rows),
+        with_red_flags=sum(_red(row, POSSIBLE) for row in table.rows),
         with_missing=sum(bool(row.missing) for row in table.rows),
         not_wholly_read=sum(bool(row.file.caveat) for row in table.rows),
     )
@@ -138,7 +144,7 @@ def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
     if heading.kind == "progress":
         return row.reviewed is not None, row.decided / row.total if row.total else not row.file.caveat
     if heading.kind == "alerts":
-        return [*map(row.weakness, row.red_flags), BEYOND_SLIDER], -len(row.missing)
+        return [*(-row.strength(each) for each in row.red_flags), 1], -len(row.missing)
     if heading.own:
         answer, choices = row.answer(heading.own), heading.own.choices
         return (
@@ -152,8 +158,8 @@ def _order(row: Row, heading: Heading) -> tuple[Any, ...]:
             return 0, int(period[1]) * _DAYS[period[2]]
         return (1, _naturally(values[0])) if values else ()
     state = row.state(heading.name)
-    weakness = row.weakness(heading.name) if state in FOUND else 0
-    return -RISKS.index(row.count(heading.name).risk), STATES.index(state), weakness
+    strength = row.strength(heading.name) if state in FOUND else 0
+    return -RISKS.index(row.count(heading.name).risk), STATES.index(state), -strength
 
 
 def _naturally(words: str) -> list[str]:

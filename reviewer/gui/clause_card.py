@@ -9,6 +9,7 @@ from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.entry_rows import others_with
 from reviewer.gui.parts import STRETCH, Line, button_for, column, keys_of, label, row, scrolled, show_text
+from reviewer.matter.checklists import setting_for
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.verdicts import absence_of
 
@@ -60,8 +61,9 @@ class ClauseCard(QFrame):
         said = dict.fromkeys(self._lines, "")
         title, standing = clause or "", ""
         if kind and desk.review:
+            setting = setting_for(desk.review.setup.checklist, kind.name, desk.setting) or desk.setting
             said[self.description] = kind.description
-            said[self.measured] = wording.measured(kind, desk.setting, desk.review.card)
+            said[self.measured] = wording.measured(kind, setting, desk.review.card)
         absent = desk.file.verdicts.get(absence_of(clause or "")) if desk.file else None
         if current:
             standing = wording.standing(current) + (current.risk and f" · {current.risk} risk")

@@ -16,7 +16,7 @@ class ContractBar(QWidget):
     def __init__(self, desk: Desk, commands: Commands, answers: Answers) -> None:
         super().__init__()
         self._desk, self._commands, self._answers = desk, commands, answers
-        self.checklist, self.amended = ChecklistChoice(desk, commands), Banner()
+        self.checklist, self.amended = ChecklistChoice(desk, commands, prefix=""), Banner()
         self.checklist.box.setMinimumContentsLength(8)
         self.reviewed = button_for(commands.mark_reviewed, "Mark reviewed")
         self.answers = QPushButton("Answers")

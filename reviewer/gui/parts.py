@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -87,8 +87,10 @@ def choice(name: str, letters: int) -> QComboBox:
 
 def offer(menu: QMenu, words: str, then: Callable[[], object], ticked: bool | None = None) -> None:
     action = menu.addAction(literal(words))
-    action.setCheckable(ticked is not None)
-    action.setChecked(bool(ticked))
+    if ticked is not None:
+        action.setCheckable(True)
+        action.setChecked(ticked)
+        QActionGroup(menu).addAction(action)  # Which draws it as one of several, and not as a box to tick.
     action.triggered.connect(lambda: then())
 
 

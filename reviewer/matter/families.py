@@ -12,6 +12,7 @@ from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import fact_sources
 from reviewer.matter.holdings import Holdings
 from reviewer.matter.setup import Link, Relation
+from reviewer.matter.wording import excerpt
 
 _AMENDMENT = re.compile(
     r"\b(?:amendments?|amending|amended (?:and )?restated|addendum|variation|modification|side letter"
@@ -41,18 +42,20 @@ def _plain(words: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.casefold()))
 
 
+def _values(holdings: Holdings, clause: str) -> list[str]:
+    return [str(each.value) for each in fact_sources(clause, holdings.leads(clause, DEFAULT_RECALL))]
+
+
 class _Profile:
     def __init__(self, file: FileEntry, holdings: Holdings) -> None:
         self.file, self._holdings = file, holdings
-        self.title = _plain(" ".join(self._values("Document Name")))
-        self.dates = {*self._values("Agreement Date"), *self._values("Effective Date")}
+        self.title = _plain(" ".join(_values(holdings, "Document Name")))
+        self.dates = {*_values(holdings, "Agreement Date"), *_values(holdings, "Effective Date")}
         # A role such as "Supplier" is one word, and is the same in contracts that have nothing in common.
-        names = (name for name in map(_plain, self._values("Parties")) if " " in name.removeprefix("the "))
+        names = (
+            name for name in map(_plain, _values(holdings, "Parties")) if " " in name.removeprefix("the ")
+        )
         self.parties = {_COMPANY_FORM.sub("", name) for name in names}
-
-    def _values(self, clause: str) -> list[str]:
-        leads = self._holdings.leads(clause, DEFAULT_RECALL)
-        return [str(each.value) for each in fact_sources(clause, leads)]
 
     @cached_property
     def opening(self) -> str:
@@ -80,6 +83,15 @@ class _Profile:
     @cached_property
     def first_date(self) -> str:
         return min((date for date in self.dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)), default="")
+
+
+def particulars(file: FileEntry) -> str:
+    """Its title, date and parties, by which the lawyer can judge a proposal."""
+    if not file.holdings:
+        return ""
+    clauses = "Document Name", "Agreement Date", "Parties"
+    values = (excerpt("; ".join(_values(file.holdings, clause)), 70) for clause in clauses)
+    return " · ".join(filter(None, values))
 
 
 def propose_families(files: Iterable[FileEntry], settled: Mapping[int, Link]) -> list[Proposal]:

@@ -16,7 +16,7 @@ from reviewer.matter.checklists import Checklist, level_under
 from reviewer.matter.decisions import RISKS, Risk
 from reviewer.matter.highlights import Highlight, Tally, doubt
 from reviewer.matter.seals import Seal
-from reviewer.matter.wording import excerpt
+from reviewer.matter.wording import POSSIBLE, excerpt
 
 WORDS = 240
 OPENING = 1500  # Enough for a title, the parties and the recital that names an earlier agreement.
@@ -30,6 +30,7 @@ class Count(NamedTuple):
     flagged: int = 0
     rejected: int = 0
     risk: Risk = ""  # The highest.
+    score: float = 0  # Of the likeliest undecided one.
 
     def undecided(self, setting: int) -> int:
         return bisect_right(self.levels, chr(setting))
@@ -79,10 +80,10 @@ class Holdings:
             levels: list[int] = []
             decided = flagged = 0
             for clause in checklist.roles.keys() & self.clauses:
-                undecided, *states, _ = self._counts[clause]
-                levels += [level_under(checklist, clause, ord(level)) for level in undecided]
-                decided += sum(states)
-                flagged += states[1]
+                count = self.count(clause)
+                levels += [level_under(checklist, clause, ord(level)) for level in count.levels]
+                decided += count.accepted + count.flagged + count.rejected
+                flagged += count.flagged
             known = Tally(tuple(Counter(levels + [0] * decided).items()), decided, flagged)
             self._tallies.clear()
             self._tallies[checklist] = known
@@ -106,7 +107,10 @@ def _count(highlights: list[Highlight]) -> Count:
     states = Counter(each.state for each in highlights)
     levels = "".join(sorted(chr(each.level) for each in highlights if each.state == "undecided"))
     risk = max((each.risk for each in highlights if each.state != "rejected"), key=RISKS.index, default="")
-    return Count(levels, states["accepted"], states["flagged"], states["rejected"], risk)
+    # What has no score is there for its heading, or by the lawyer's hand.
+    scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
+    score = round(max(scores, default=0), 3)
+    return Count(levels, states["accepted"], states["flagged"], states["rejected"], risk, score)
 
 
 def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviewer.cascade.card import Card
-from reviewer.cascade.findings import DEFAULT_RECALL, KEY_FACTS
+from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.checklists import Checklist, Role, setting_for
 from reviewer.matter.decisions import Risk
 from reviewer.matter.files import FileEntry
-from reviewer.matter.highlights import ALWAYS, Highlight, fact_sources
+from reviewer.matter.highlights import Highlight, fact_sources
 from reviewer.matter.holdings import Count
 from reviewer.matter.setup import Column, Link, Relation, Setup
 from reviewer.matter.verdicts import REVIEWED, Verdict, absence_of, answer_in
@@ -19,6 +19,7 @@ from reviewer.matter.wording import standing
 
 CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
 FOUND = ("flagged", "accepted", "undecided")
+AFFIRMED = 2  # Above any probability: the lawyer has accepted or flagged it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,14 +89,12 @@ class Row:
     @cached_property
     def red_flags(self) -> tuple[str, ...]:
         """Surest first."""
-        return tuple(sorted(self._alerts("red flag"), key=self.weakness))
+        return tuple(sorted(self._alerts("red flag"), key=self.strength, reverse=True))
 
-    def weakness(self, clause: str) -> int:
-        """0 for a type that the lawyer has affirmed, and otherwise the lowest setting that finds it."""
+    def strength(self, clause: str) -> float:
+        """Of a type that was found: how likely it is, or AFFIRMED."""
         count = self.count(clause)
-        if count.accepted or count.flagged:
-            return 0
-        return next((ord(level) for level in count.levels if ord(level) != ALWAYS), DEFAULT_RECALL)
+        return AFFIRMED if count.accepted or count.flagged else count.score
 
     def _alerts(self, role: Role) -> tuple[str, ...]:
         clauses = self.scope.checklist.having(role) if self.scope.checklist else ()

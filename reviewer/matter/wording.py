@@ -4,6 +4,7 @@ import re
 
 from reviewer.matter.highlights import Highlight
 
+POSSIBLE = 0.15  # A suggestion that is less likely than this is a long shot.
 _INITIALS = re.compile(r"\b(?:Ip|Rofr|Rofo|Rofn)\b")
 
 
@@ -32,7 +33,7 @@ def standing(highlight: Highlight) -> str:
         return highlight.state
     if highlight.score is None:
         return "heading" if highlight.origin == "heading" else "undecided"
-    steps = ((0.85, "very likely"), (0.5, "likely"), (0.15, "possible"), (0, "long shot"))
+    steps = ((0.85, "very likely"), (0.5, "likely"), (POSSIBLE, "possible"), (0, "long shot"))
     return next(word for floor, word in steps if highlight.score >= floor)
 
 

@@ -124,6 +124,7 @@ def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
     decided = lawyer.states
     grid.press("A", "R", "Del")  # The contract is out of sight.
     assert lawyer.states == decided
+    assert "exceed the General Cap Amount. · 1 more passage to decide." in grid.page.reading.text()
     grid.press("1")
     assert "low risk" in grid.says("Zed", "Cap On Liability")
     lawyer.window.top_bar.recall.slider.setValue(55)
@@ -253,6 +254,8 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
         "Uncapped Liability, red flag · 1",
         "Not found, 1, 1 expected",
     ]
+    lawyer.go_to("Uncapped Liability")
+    assert "found 98% of 50" in lawyer.card
     assert len(lawyer.painted) == 2 and lawyer.files[0] == "Supply.txt, 2, 0 of 2 decided"
 
 

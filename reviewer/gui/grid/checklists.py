@@ -34,8 +34,9 @@ _ROLES: dict[int, Role] = {1: "expected", 2: "red flag"}  # By column.
 
 
 class ChecklistChoice(QWidget):
-    def __init__(self, desk: Desk, commands: Commands) -> None:
+    def __init__(self, desk: Desk, commands: Commands, prefix: str = "Checklist: ") -> None:
         super().__init__()
+        self._prefix = prefix
         self._desk, self._commands = desk, commands
         self._shown: setup.Setup | None = None
         self.box: QComboBox = choice("Checklist", 20)
@@ -50,7 +51,7 @@ class ChecklistChoice(QWidget):
             self.box.clear()
             self.box.addItem("No checklist")
             for name in dict.fromkeys([*review.setup.checklists, *([chosen.name] if chosen else [])]):
-                self.box.addItem(f"Checklist: {name}", name)
+                self.box.addItem(self._prefix + name, name)
             self.box.insertSeparator(self.box.count())
             self.box.addItem("Edit checklists…")
             self.box.setCurrentIndex(self.box.findData(chosen.name) if chosen else 0)

@@ -11,7 +11,7 @@ from reviewer.gui.icons import icon
 from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
 from reviewer.gui.rows import Row, RowList
 from reviewer.matter import setup
-from reviewer.matter.families import Proposal, propose_families
+from reviewer.matter.families import Proposal, particulars, propose_families
 from reviewer.matter.files import FileEntry
 from reviewer.matter.setup import Link
 
@@ -39,8 +39,9 @@ class Families(Dialog):
             "The grid lists amendments and schedules under their base agreement, once you confirm them. "
             "The key facts of an amended agreement are then marked as possibly superseded.", wrap=True,
         )  # fmt: skip
+        self.about = Line(), Line()
         tools = row(self.confirm, *self._others, STRETCH, self.every)
-        super().__init__(parent, "Families", hint, self.list, self.remark, tools)
+        super().__init__(parent, "Families", hint, self.list, column(*self.about, gap=2), tools, self.remark)
         self.list.chosen.connect(self._enable)
         self.list.entered.connect(self.confirm.click)
         desk.files_changed.connect(self._show)
@@ -116,6 +117,11 @@ class Families(Dialog):
         self.every.setText(f"Confirm &all {len(waiting):,} proposed" if len(waiting) > 1 else "Confirm &all")
         for each in self._others:
             each.setEnabled(bool(self.lines))
+        if self.lines and (review := self._desk.review):
+            line = self._line
+            base = review.file(self._settled.get(line.file.id, line.link).base or 0)
+            self.about[0].setText(f"This one: {particulars(line.file)}")
+            self.about[1].setText(f"Its base: {particulars(base)}" if base else "")
 
     def _link(self, links: dict[int, Link]) -> None:
         if review := self._desk.review:

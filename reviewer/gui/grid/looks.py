@@ -12,6 +12,7 @@ from reviewer.gui.icons import icon
 from reviewer.gui.rows import Tone
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.table import Cell, Row
+from reviewer.matter.wording import POSSIBLE
 
 _TONES: dict[str, Tone] = {
     "accepted": "good",
@@ -21,6 +22,7 @@ _TONES: dict[str, Tone] = {
 }
 RISK_TONES: dict[str, Tone] = {"": "muted", "low": "good", "medium": "warning", "high": "bad"}
 _ICONS = {"none found": "nothing", "confirmed absent": "absent", "not read": "warning"}
+_NONE_FOUND = "That does not show that there is no such clause. Open it to see the nearest passages."
 _badges: dict[tuple[str, int], QIcon] = {}
 
 
@@ -90,7 +92,7 @@ def _alerts(row: Row) -> Look:
     foot = missing and f"Lacks {missing}"
     tiers: tuple[tuple[list[Cell], str, str, Tone], ...] = (
         ([each for each in cells if each.state != "undecided"], "red flag", "failed", "bad"),
-        ([each for each in cells if not _long_shot(each)], "possible red flag", "warning", "warning"),
+        ([each for each in cells if not _long_shot(row, each)], "possible red flag", "warning", "warning"),
         (cells * (not missing), "long shot", "nothing", "muted"),
     )
     for these, noun, picture, tone in tiers:
@@ -98,7 +100,16 @@ def _alerts(row: Row) -> Look:
             names = wording.spelled(", ".join(each.clause for each in these))
             aside = f"+{len(cells) - len(these)}" * (len(cells) > len(these))
             state = wording.count(len(these), noun)
-            return Look(state, names, icon(picture), tone, aside=aside, foot=foot, more=more)
+            return Look(
+                state,
+                names,
+                icon(picture),
+                tone,
+                "muted" if tone == "muted" else "text",
+                aside=aside,
+                foot=foot,
+                more=more,
+            )
     if missing:
         return Look(f"Lacks {len(row.missing)} expected", missing, icon("warning"), "warning", more=more)
     checklist = row.scope.checklist
@@ -107,13 +118,13 @@ def _alerts(row: Row) -> Look:
     return Look("Nothing stands out", icon=icon("nothing"))
 
 
-def _long_shot(cell: Cell) -> bool:
-    return cell.standing == "long shot"
+def _long_shot(row: Row, cell: Cell) -> bool:
+    return cell.state == "undecided" and row.strength(cell.clause) < POSSIBLE
 
 
 def _clause(row: Row, cell: Cell) -> Look:
     others = cell.undecided - (cell.state == "undecided") * len(cell.keys)
-    words, tone = cell.words, "muted" if _long_shot(cell) else "text"
+    words, tone = cell.words, "muted" if _long_shot(row, cell) else "text"
     if not cell.keys:
         rejected = f"{cell.rejected} rejected" if cell.rejected and cell.state == "none found" else ""
         words, tone = ("Expected" if cell.alert else rejected), "muted"
@@ -128,7 +139,7 @@ def _clause(row: Row, cell: Cell) -> Look:
         cell.risk and f"Rated {cell.risk} risk.",
         wording.by_whom("Confirmed absent", cell.absent.who, cell.absent.when) if cell.absent else "",
         f"Possibly superseded by {', '.join(row.amended_by)}." if cell.superseded else "",
-        f"The checklist marks this type as {cell.role}." if cell.role else "",
+        _NONE_FOUND * (cell.state == "none found"),
     )
     return Look(
         state=cell.state.capitalize(),
@@ -139,7 +150,7 @@ def _clause(row: Row, cell: Cell) -> Look:
         aside=f"{cell.risk} risk" if cell.risk else aside,
         aside_tone=RISK_TONES[cell.risk],
         foot="Possibly superseded" if cell.superseded else "",
-        alert=cell.alert and not _long_shot(cell),
+        alert=cell.alert and not _long_shot(row, cell),
         more=more,
     )
 

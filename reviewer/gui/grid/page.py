@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from reviewer.app.grid_view import SHOWS, Arranged, Heading, View, arrange, headings_of
 from reviewer.gui import wording
@@ -54,10 +54,11 @@ class GridPage(QWidget):
             Line("muted"),
             label(role="warning"),
         )
-        self.red_flags = self._link(lambda: self.change(show="Red flag found"))
+        self.red_flags = self._link(lambda: self.change(show="Possible red flag"))
         self.missing = self._link(lambda: self.change(show="Expected clause not found"))
         self.unread = self._link(lambda: self.change(show="Not wholly read"))
         self.show_all = self._link(lambda: self.change(words="", show="", only=()), "Show all")
+        self.reading = label(wrap=True)  # More of the current cell than fits in it.
         self._lay_out()
         self._connect()
 
@@ -83,7 +84,11 @@ class GridPage(QWidget):
         progress.setStretch(2, 1)
         self.reviewed.setMinimumHeight(self.show_all.sizeHint().height())
         top = column(tools, progress, margins=(8, 6, 8, 6))
-        self.setLayout(column(top, self.sheet, gap=0))
+        self.reading.setContentsMargins(8, 4, 8, 4)
+        self.reading.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.reading.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
+        self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(column(top, self.sheet, self.reading, gap=0))
         self.setFocusProxy(self.sheet)
 
     def _connect(self) -> None:
@@ -99,6 +104,7 @@ class GridPage(QWidget):
         desk.contract_changed.connect(self._follow_desk)
         sheet.moved.connect(self._lead_desk_soon)
         self._resting.timeout.connect(self._lead_desk)
+        sheet.moved.connect(self._read_out)
         sheet.opened.connect(self.open_cell)
         sheet.name_clicked.connect(self.open_contract)
         sheet.sort_asked.connect(self._sort)
@@ -199,6 +205,14 @@ class GridPage(QWidget):
         narrows = arranged.view.narrows
         show_text(self.narrowed, f"Showing {len(arranged.rows):,} of {progress.contracts:,}" * narrows)
         self.show_all.setVisible(narrows)
+
+    def _read_out(self) -> None:
+        heading, cells, words = self.sheet.heading, self.sheet.cells, ""
+        if heading:
+            look = cells.look(self.sheet.currentIndex())
+            said = " · ".join(filter(None, (look.state, *look.more)))
+            words = f"{cells.title(heading)}: {said or 'no answer'}"
+        self.reading.setText(wording.excerpt(words, 420))
 
     def _count_families(self) -> None:
         def offer(proposals: list[Proposal]) -> None:
