@@ -11,6 +11,8 @@ from reviewer.matter.words import likeness, traits, wording_of
 
 Order = Literal["outliers", "closest", "commonest"]
 
+_LIKELY = 80  # The level up to which a wording may be the standard. Boilerplate is a common false alarm.
+
 
 @dataclass(frozen=True, slots=True)
 class Use:
@@ -117,17 +119,26 @@ def _listed(instances: Sequence[Instance], setting: int, confirmed_only: bool) -
 
     def repeats(heading: Instance) -> bool:
         """A section listed only for its heading adds nothing to the clauses found in it."""
-        return heading.state == "undecided" and any(
+        return any(
             each.origin != "heading" and each.start < heading.end and heading.start < each.end
             for each in shown
         )
 
-    return [each for each in shown if each.origin != "heading" or not repeats(each)]
+    return [each for each in shown if not (_by_heading_alone(each) and repeats(each))]
+
+
+def _by_heading_alone(instance: Instance) -> bool:
+    return (instance.origin, instance.state) == ("heading", "undecided")
 
 
 def _commonest(grouped: dict[str, list[Use]], features: dict[str, frozenset[object]], standing: str) -> str:
     """Among those used equally often, an accepted one, and then the one most like the rest."""
-    spread = {key: len({use.file.id for use in uses}) for key, uses in grouped.items()}
+    likely = {
+        key: uses
+        for key, uses in grouped.items()
+        if any(use.instance.level <= _LIKELY and not _by_heading_alone(use.instance) for use in uses)
+    }
+    spread = {key: len({use.file.id for use in uses}) for key, uses in (likely or grouped).items()}
     most = max(spread.values())
     tied = [key for key, contracts in spread.items() if contracts == most]
     if standing in tied or len(tied) == 1:

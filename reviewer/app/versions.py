@@ -163,7 +163,9 @@ def _redraft(old: Reviewed, new: Reviewed) -> Redraft:
         return Revision(*after, place, runs, was)
 
     fates: list[tuple[Highlight, Fate]] = [
-        (each, alignment.follow(each.start, each.end)) for each in old.highlights if each.key in old.decisions
+        (each, alignment.follow(each.start, each.end, each.origin == "heading"))
+        for each in old.highlights
+        if each.key in old.decisions
     ]
     changed, gone = (
         tuple(revision(fate.old, fate.new, was) for was, fate in fates if fate.kind == kind)

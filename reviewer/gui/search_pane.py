@@ -19,6 +19,7 @@ from reviewer.gui.parts import Banner, button, column, label
 from reviewer.gui.rows import Row
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.wording import count, excerpt
+from reviewer.matter.instances import extent
 
 _HOW = (
     "Finds the paragraphs that have all your words, in every contract. Endings may differ: terminate "
@@ -78,9 +79,11 @@ class SearchPane(QWidget):
         self._commands.find_like.setEnabled(self._desk.page == DOCUMENT and self._passage() is not None)
 
     def _passage(self) -> tuple[int, int] | None:
-        current = self._desk.highlight
-        span = self._view.selection() or (current and (current.start, current.end))
-        return span if self._desk.contract and span and span[0] < span[1] else None
+        contract, current = self._desk.contract, self._desk.highlight
+        span = self._view.selection() or (
+            extent(contract.document, current) if contract and current else None
+        )
+        return span if contract and span and span[0] < span[1] else None
 
     def _fill_menu(self, menu: QMenu) -> None:
         menu.addAction(self._commands.find_like)

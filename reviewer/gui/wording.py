@@ -8,6 +8,7 @@ from reviewer.cascade.card import Card, ClauseType
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.instances import place_of
 from reviewer.matter.verdicts import Verdict
 from reviewer.matter.wording import count as count
 from reviewer.matter.wording import excerpt as excerpt
@@ -41,12 +42,9 @@ def look(highlight: Highlight) -> State | Literal["heading"]:
 def place(document: Document, highlight: Highlight) -> str:
     if highlight.start == highlight.end:
         return "No longer in the text"
-    section, page = document.section_at(highlight.start), document.page_at(highlight.start)
-    cited = [f"§{section.number}"] if section and section.number else []
-    cited += [f"p. {page}"] if page else []
-    if cited:
-        return ", ".join(cited)
-    if section:
+    if cited := place_of(document, highlight.start):
+        return cited
+    if section := document.section_at(highlight.start):
         return f"Under “{excerpt(section.heading, 24)}”"
     return (
         "Opening words"

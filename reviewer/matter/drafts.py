@@ -16,6 +16,7 @@ from typing import Literal
 from reviewer.cascade.facts import fact_value
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import Decision, fingerprint, mark_in
+from reviewer.matter.instances import with_section
 from reviewer.matter.words import WORD, after_number, differences, likeness, traits, words_of
 
 Span = tuple[int, int]
@@ -80,6 +81,7 @@ class Draft:
 
 class Alignment:
     def __init__(self, old: Document, new: Document) -> None:
+        self._documents = old, new
         self._old, self._new = Draft(old), Draft(new)
         before, after = ([each.words for each in draft.sentences] for draft in (self._old, self._new))
         self._blocks = SequenceMatcher(None, before, after, autojunk=len(after) > 2000).get_opcodes()
@@ -99,7 +101,7 @@ class Alignment:
                 if self._old.words(old)[1] != self._new.words(new)[1]:
                     yield old, new
 
-    def follow(self, start: int, end: int) -> Fate:
+    def follow(self, start: int, end: int, heading: bool = False) -> Fate:
         held = self._old.holding(start, end)
         if not held or start == end:
             return Fate("gone", (0, 0), (start, end), (0, 0))
@@ -111,12 +113,16 @@ class Alignment:
         inside = [n for n, word in enumerate(before) if word.start() < end and start < word.end()] or [0]
         first, last = _carried(inside[0], inside[-1], old_keys, new_keys)
         span = after[first].start(), after[last].end()
+        if heading and (section := self._documents[1].section_at(span[0])) and span[1] <= section.body:
+            span = section.start, section.body  # With its number, as a scan would have it.
 
         around = self._old.widened(held[0], held[-1])
         lowest, highest = self._heirs(*around) or heirs
         # A sentence that was added to the paragraph has no forebear, and may be the proviso.
         reach = self._new.widened(min(lowest, heirs[0]), max(highest, heirs[1]), self._fresh.__contains__)
         old, new = self._old.span(*around), self._new.span(*reach)
+        if heading:
+            old, new = with_section(self._documents[0], start, end), with_section(self._documents[1], *span)
         same = self._old.words(old)[1] == self._new.words(new)[1]
         return Fate("unchanged" if same else "changed", span, old, new)
 
@@ -152,7 +158,8 @@ class Alignment:
 
 def carried(decision: Decision, alignment: Alignment, digest: str, text: str) -> Decision | None:
     """The decision as it stands in the new draft. Of a changed clause only the type and the note are kept."""
-    old, fate = decision.mark, alignment.follow(decision.mark.start, decision.mark.end)
+    old = decision.mark
+    fate = alignment.follow(old.start, old.end, decision.origin == "heading")
     if fate.kind == "gone":
         return None
     mark = mark_in(text, old.clause, *fate.span)

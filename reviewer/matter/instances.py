@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.documents.crossrefs import is_annex
 from reviewer.documents.document import Document
 from reviewer.matter.database import Database
 from reviewer.matter.decisions import Origin, State
@@ -18,7 +19,7 @@ class Instance(NamedTuple):
     key: str
     start: int
     end: int
-    words: str  # The quote, without the number of a section that it opens with.
+    words: str  # Without the number of a section that they open with.
     place: str
     origin: Origin
     level: int
@@ -27,16 +28,27 @@ class Instance(NamedTuple):
 
 def place_of(document: Document, offset: int) -> str:
     section, page = document.section_at(offset), document.page_at(offset)
-    cited = [f"§{section.number}"] if section and section.number else []
+    cited = ["§" * (not is_annex(section)) + section.number] if section and section.number else []
     return ", ".join(cited + [f"p. {page}"] * bool(page))
 
 
+def with_section(document: Document, start: int, end: int) -> tuple[int, int]:
+    """A highlight on a heading stands for all that is under it."""
+    section = document.section_at(start)
+    return (section.start, section.end) if section and end <= section.body else (start, end)
+
+
+def extent(document: Document, highlight: Highlight) -> tuple[int, int]:
+    span = highlight.start, highlight.end
+    return with_section(document, *span) if highlight.origin == "heading" and span[0] < span[1] else span
+
+
 def unnumbered(document: Document, highlight: Highlight) -> str:
-    start, sections = highlight.start, document.sections
+    (start, end), sections = extent(document, highlight), document.sections
     at = bisect_left(sections, start, key=lambda section: section.start)
     if at < len(sections) and sections[at].start == start:
         start = after_number(document.text, sections[at])
-    return document.text[start : highlight.end] or highlight.quote
+    return document.text[start:end].strip() or highlight.quote
 
 
 def write_instances(
@@ -53,7 +65,7 @@ def write_instances(
         if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
             words, place = unnumbered(document, h), place_of(document, h.start)
             by_clause[h.clause].append(
-                Instance(h.key, h.start, h.end, words, place, h.origin, h.level, h.state)
+                Instance(h.key, *extent(document, h), words, place, h.origin, h.level, h.state)
             )
     if only is None:
         database.run("DELETE FROM instances WHERE document = ?", digest)

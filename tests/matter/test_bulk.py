@@ -1,8 +1,10 @@
 import pytest
 
+from reviewer.cascade.findings import HeadingMatch, Scan
 from reviewer.documents.errors import PasswordNeeded
+from reviewer.documents.sections import find_sections
 from reviewer.matter import edits
-from tests.matter.samples import CAP, add_scanned, decide, found
+from tests.matter.samples import AUDIT, CAP, TEXT, add_scanned, add_text, decide, found
 
 CLAUSE = "Cap On Liability"
 
@@ -55,3 +57,11 @@ def test_a_clause_whose_type_is_changed_is_compared_under_the_new_one(matter, fi
         ["b", "c"],
         ["a" * 64],
     )
+
+
+def test_a_heading_is_compared_with_all_that_is_under_it(matter):
+    audit = find_sections(TEXT)[-1]
+    scan = Scan((), (HeadingMatch("Audit Rights", audit.start, audit.body),))
+    matter.keep_scan(matter.load(add_text(matter, TEXT)), "model", scan)
+    [packed] = matter.instances("Audit Rights").values()
+    assert [each.words for each in packed.open()] == [f"Audit\n\n{AUDIT}"]

@@ -60,6 +60,14 @@ def test_a_clause_is_followed_when_it_is_moved_rewrapped_or_reworded():
     assert fate("audit the quokka", SECOND) == ("gone", "")
 
 
+@pytest.mark.parametrize(("old", "kind"), [("Ruritania", "unchanged"), ("competing", "changed")])
+def test_a_heading_has_changed_if_anything_under_it_has(old, kind):
+    first, second = document(FIRST), document(FIRST.replace(old, "other"))
+    restraint = next(each for each in first.sections if each.heading == "Restraint")
+    found = Alignment(first, second).follow(restraint.start, restraint.body, heading=True)
+    assert (found.kind, found.span) == (kind, (restraint.start, restraint.body))
+
+
 texts = st.lists(st.sampled_from(["A b", "c", ". ", "\n\n", "\n", "1. ", ";", " ", "D e f g."])).map("".join)
 
 
