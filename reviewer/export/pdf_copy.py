@@ -32,10 +32,11 @@ _UNREAD = "This page was not read, or not in full. A lack of highlights here say
 _KEY = "Green: accepted.  Red: flagged.  Yellow: undecided suggestion by software."
 _COLOURS = {
     "accepted": (0.76, 0.95, 0.8),
-    "flagged": (1, 0.79, 0.76),
+    "flagged": (1, 0.72, 0.82),
     "undecided": (1, 0.97, 0.76),
     "plain": (1, 0.92, 0.4),
 }
+_LEADING = 0.08  # Of a line's height, left clear on either side so that close lines do not overlap.
 _SHARPNESS = 6  # Pixels to the point, of a banner.
 
 
@@ -135,7 +136,8 @@ def _quad(page: Page, first: int, after: int, turns: int) -> mupdf.FzQuad:
     box = np.concatenate((boxes[:, :2].min(0), boxes[:, 2:].max(0)))
     if page.state != "ocr":  # One sign from a tall font would spread the highlight over the next line.
         across = slice(1 - turns % 2, None, 2)
-        box[across] = np.median(boxes[:, across], axis=0)
+        low, high = np.median(boxes[:, across], axis=0)
+        box[across] = low + _LEADING * (high - low), high - _LEADING * (high - low)
     left, top, right, bottom = box.tolist()
     corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
     one, two, three, four = corners[turns:] + corners[:turns]

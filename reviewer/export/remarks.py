@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from reviewer.export.words import SOFTWARE, STATES, likelihood, short_value
-from reviewer.matter.highlights import Highlight
+from reviewer.matter.highlights import Highlight, doubt
 from reviewer.matter.wording import spelled
 
 Tone = Literal["accepted", "flagged", "undecided", "plain"]
@@ -33,7 +33,7 @@ def internal(highlights: Iterable[Highlight]) -> list[Remark]:
     remarks = []
     for (start, end, tone, author), group in alike.items():
         latest = None if tone == "undecided" else max(each.when for each in group)
-        text = f"{STATES[group[0].state]}: " + "\n".join(map(_about, group))
+        text = f"{STATES[group[0].state]}: " + "\n".join(map(_about, sorted(group, key=doubt)))
         remarks.append(
             Remark(start, end, tone, text, author, datetime.fromisoformat(latest) if latest else None)
         )
@@ -49,8 +49,8 @@ def _about(highlight: Highlight) -> str:
     lines = [spelled(highlight.clause)]
     if value := short_value(highlight):
         lines[0] += f" – {value}"
-    if doubt := likelihood(highlight):
-        lines[0] += f" ({doubt})"
+    if chance := likelihood(highlight):
+        lines[0] += f" ({chance})"
     if highlight.risk:
         lines.append(f"Risk: {highlight.risk}")
     if highlight.note:

@@ -152,11 +152,14 @@ def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     rest = [x for x in contract.findings if x.key not in told or x.note or x.risk or x.state == "flagged"]
     decided = [parts.decided_row(contract, x, spelled(x.clause)) for x in rest if x.state in _DECIDED]
     body += parts.section("Findings", {"Clause": 24, "Where": 15, "Words": 61}, decided)
-    suggested = parts.suggestion_rows(contract, (x for x in rest if x.state == "undecided"))
-    body += parts.section(SUGGESTED, {"May be": 24, "Where": 15, "Words": 61}, suggested, UNCONFIRMED)
+    undecided = [x for x in rest if x.state == "undecided"]
+    suggested = parts.suggestion_rows(contract, (x for x in undecided if not parts.is_bare_heading(x)))
+    body += parts.section(SUGGESTED, {"May be": 35, "Where": 12, "Words": 53}, suggested, UNCONFIRMED)
+    named = parts.headings(contract, filter(parts.is_bare_heading, undecided))
+    body += parts.listed(f"{SUGGESTED}, from headings", named, style="Suggestion")
     unquoted = Counter(spelled(each.clause) for each in _unquoted(contract))
     names = [f"{name} ({number})" for name, number in sorted(unquoted.items())]
-    body += parts.listed(f"{SUGGESTED}, not quoted", names, UNCONFIRMED)
+    body += parts.listed(f"{SUGGESTED}, not quoted", names, UNCONFIRMED, "Suggestion")
     for state, (heading, remark) in _WITHOUT.items():
         names = [
             spelled(x.clause) + (f" ({parts.signed(x.absent.who, x.absent.when)})" if x.absent else "")
@@ -210,7 +213,7 @@ def _clause(clause: str, shares: Sequence[Share]) -> str:
     body += parts.section("Findings", columns, [row for each in shares for row in each.decided])
     body += parts.section(SUGGESTED, columns, [row for x in shares for row in x.suggested], UNCONFIRMED)
     unquoted = [f"{each.name} ({each.unquoted})" for each in shares if each.unquoted]
-    body += parts.listed(f"{SUGGESTED}, not quoted", unquoted, UNCONFIRMED)
+    body += parts.listed(f"{SUGGESTED}, not quoted", unquoted, UNCONFIRMED, "Suggestion")
     for state, (heading, _) in _WITHOUT.items():
         if names := [each.name for each in shares if each.state == state]:
             label = run(f"{heading}: ", "Strong")

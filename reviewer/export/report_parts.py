@@ -9,7 +9,7 @@ from reviewer.export.docx import paragraph, run, text
 from reviewer.export.scope import Contract
 from reviewer.export.tables import dated, moment
 from reviewer.export.words import STATES, SUPERSEDED, day, likelihood
-from reviewer.matter.highlights import Highlight
+from reviewer.matter.highlights import Highlight, doubt
 from reviewer.matter.table import Cell
 from reviewer.matter.wording import excerpt, spelled
 
@@ -90,7 +90,7 @@ def suggestion_rows(contract: Contract, findings: Iterable[Highlight], title: st
         passages[each.start, each.end, each.quote].append(each)
     rows = []
     for (*_, quote), group in passages.items():
-        about = (f"{title or spelled(each.clause)} ({_doubt(each)})" for each in group)
+        about = (f"{title or spelled(each.clause)} ({_doubt(each)})" for each in sorted(group, key=doubt))
         notes = "".join(_note(each, f"Note by {each.who}") for each in group)
         cells = [
             "".join(text(line, "Suggestion") for line in about),
@@ -99,6 +99,19 @@ def suggestion_rows(contract: Contract, findings: Iterable[Highlight], title: st
         ]
         rows.append(docx.row(cells, whole=sum(len(each.note) for each in group) < _SHORT))
     return rows
+
+
+def is_bare_heading(finding: Highlight) -> bool:
+    return finding.origin == "heading" and not (finding.note or finding.risk)
+
+
+def headings(contract: Contract, findings: Iterable[Highlight]) -> list[str]:
+    """Each type that headings name, and where. Their words would only repeat its name."""
+    places = defaultdict(list)
+    for each in findings:
+        section, page, _ = contract.where(each)
+        places[spelled(each.clause)].append(section or (f"p. {page}" if page else excerpt(each.quote, 40)))
+    return [f"{name} ({', '.join(found)})" for name, found in sorted(places.items())]
 
 
 def _doubt(finding: Highlight) -> str:
@@ -114,8 +127,8 @@ def section(heading: str, columns: dict[str, int], rows: Sequence[str], remark: 
     return opening + docx.table(columns, rows)
 
 
-def listed(heading: str, names: Sequence[str], remark: str = "") -> str:
+def listed(heading: str, names: Sequence[str], remark: str = "", style: str = "Cell") -> str:
     if not names:
         return ""
     opening = text(heading, "heading 2") + (remark and text(remark, "Remark", keep=True))
-    return opening + text("; ".join(names) + ".", "Cell")
+    return opening + text("; ".join(names) + ".", style)

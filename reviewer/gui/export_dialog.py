@@ -72,6 +72,7 @@ class ExportDialog(Dialog):
             self.contracts.addItem(f"Only {wording.excerpt(self._current.name, 44)}")
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)
+        self._proposing = True
         self.passages = self._passages(desk)
         self._hint, self._unread = label(role="muted", wrap=True), Banner()
         options = {REPORT: self.chapters, CSV: self.table}
@@ -93,7 +94,8 @@ class ExportDialog(Dialog):
             self._group.addButton(each)
         self.kinds[WORKBOOK].setChecked(True)
         self.kinds[WORKBOOK].setFocus()
-        self._group.buttonToggled.connect(self._refresh)
+        self._group.buttonToggled.connect(self._propose)
+        self.suggestions.clicked.connect(self._stop_proposing)
         self.contracts.currentIndexChanged.connect(self._refresh)
         self.passages.itemChanged.connect(self._refresh)
         self._refresh()
@@ -121,7 +123,7 @@ class ExportDialog(Dialog):
 
     @property
     def choice(self) -> Choice:
-        kind = next(kind for kind, button in self.kinds.items() if button.isChecked())
+        kind = next((kind for kind, button in self.kinds.items() if button.isChecked()), WORKBOOK)
         items = (self.passages.item(number) for number in range(self.passages.count()))
         one = kind == OTHER_SIDE or self.contracts.currentIndex() == 1
         return Choice(
@@ -132,6 +134,16 @@ class ExportDialog(Dialog):
             suggestions=self.suggestions.isChecked(),
             keys=frozenset(x.data(_KEY) for x in items if x.checkState() == Qt.CheckState.Checked),
         )
+
+    def _propose(self) -> None:
+        """A partner wants the lawyer's findings, once there are some, and not pages of the software's."""
+        if self._proposing:
+            begun = any(file.tally.decided for file in self._files)
+            self.suggestions.setChecked(not (begun and self.kinds[REPORT].isChecked()))
+        self._refresh()
+
+    def _stop_proposing(self) -> None:
+        self._proposing = False
 
     def _refresh(self) -> None:
         choice = self.choice
