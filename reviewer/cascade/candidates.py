@@ -12,6 +12,7 @@ from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, token_offsets
 
 NEAREST = 3  # Candidates kept for every type, however unlikely, so that "not found" has something to show.
 _FLOOR = -6.0
+_JOIN = 0.6  # A neighbour joins a finding when it is this likely, relative to its best sentence.
 _WORD_FLOOR = -5.0
 
 
@@ -80,7 +81,7 @@ def _sentences(kind: int, text: Tokenised, logits: Floats, evidence: Evidence) -
     def belongs(index: int, later: int, seed: int) -> bool:
         if not 0 <= index < len(logits) or index in taken or text.is_heading[index]:
             return False
-        return bool(joins[later] * chances[index] > 0.4 * chances[seed])
+        return bool(joins[later] * chances[index] > _JOIN * chances[seed])
 
     for seed in _likeliest(np.where(text.is_heading, logits - 3, logits), _FLOOR):
         if seed not in taken:

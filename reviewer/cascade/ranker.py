@@ -1,5 +1,6 @@
 """The last stage: a small network that weighs both models' scores against the rest of the document."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,13 @@ import numpy as np
 from reviewer.cascade.candidates import Candidate, blend, body_weights, by_passage, probability
 from reviewer.cascade.card import Grain
 from reviewer.cascade.catalogue import named_by
+from reviewer.cascade.chunks import Chunk
 from reviewer.cascade.evidence import UNLIKELY, Evidence
 from reviewer.cascade.tokens import Floats, Ints, Tokenised
+
+_YEAR = re.compile(r"(?:19|20)\d\d|\d/\d")
+_FIGURE = re.compile(r"[\d_*●•]")
+_DEFINITION = re.compile(r'["“][^"”]+["”] +(?:shall )?mean')
 
 
 def describe(
@@ -75,7 +81,25 @@ def describe(
         headed & ~by_section[kind],
         *((np.array(list(grains.values())) == grain)[kind] for grain in ("words", "sections")),
     ]
-    return np.stack(features, axis=1).astype(np.float32)
+    looks = np.array([_looks(text.chunks[c.first], c.start, c.end) for c in candidates])
+    return np.c_[np.stack(features, axis=1), looks].astype(np.float32)
+
+
+def _looks(chunk: Chunk, start: int, end: int) -> tuple[float, ...]:
+    """What the transformer, which reads lower case, cannot see; and whether there is a date to be had."""
+    before, words = chunk.words[: start - chunk.start], chunk.words[start - chunk.start : end - chunk.start][:200]
+    parts = words.split()
+    return (
+        words[:1].isupper(),
+        words.isupper(),
+        sum(part[0].isupper() for part in parts) / max(len(parts), 1),
+        before[-1:] in ('"', "“"),
+        not before,
+        end == chunk.end,
+        _YEAR.search(words) is not None,
+        _FIGURE.search(words) is not None,
+        _DEFINITION.match(words) is not None,
+    )
 
 
 @dataclass(frozen=True)
