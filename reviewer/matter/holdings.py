@@ -71,7 +71,7 @@ class Holdings:
         return Count(*self._counts.get(clause, ()))
 
     def leads(self, clause: str, setting: int) -> list[Highlight]:
-        """The highlights that a cell could show, likeliest first, with their quotes cut short."""
+        """The highlights that a cell could show, in order of preference, with their quotes cut short."""
         rows = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
         return [Highlight(key, clause, *rest) for key, *rest in rows if rest[4] <= setting]
 
@@ -116,7 +116,10 @@ def _count(highlights: list[Highlight]) -> Count:
 def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:
     """Each is the first fields of a Highlight, less its type."""
     lowest = HIGHEST_RECALL + 1
-    for h in sorted(highlights, key=doubt):
+    highlights = sorted(highlights, key=doubt)
+    if clause not in KEY_FACTS:  # A cell gives the highest risk, and should give the words that have it.
+        highlights.sort(key=lambda each: -RISKS.index(each.risk))
+    for h in highlights:
         if h.state == "undecided" and not h.corrected and clause != "Parties":
             if h.level >= lowest:  # Wherever it shows, so does a likelier one.
                 continue

@@ -244,7 +244,7 @@ def test_a_bad_checklist_is_refused_with_its_cause(tmp_path, content, cause):
             st.sampled_from([0, 50, 70, 90, 98, 100]),
             st.floats(0.01, 1),
             st.sampled_from(["undecided"] * 4 + ["accepted", "rejected", "flagged"]),
-            st.sampled_from(RISKS),
+            st.sampled_from([""] * 6 + list(RISKS)),
         ),
         max_size=20,
     ),
@@ -253,7 +253,18 @@ def test_a_bad_checklist_is_refused_with_its_cause(tmp_path, content, cause):
 )
 def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, setting, checklist):
     highlights = tuple(
-        Highlight(str(n), c, n, n + 1, f"words {n}", "model", level * (s == "undecided"), p, state=s, risk=r)
+        Highlight(
+            str(n),
+            c,
+            n,
+            n + 1,
+            f"words {n}",
+            "model",
+            level * (s == "undecided" and not r),
+            p,
+            state=s,
+            risk=r,
+        )
         for n, (c, level, p, s, r) in enumerate(drawn)
     )
     holdings = Holdings(Seal(), *pack_holdings(Seal(), "", highlights))
@@ -263,6 +274,7 @@ def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, 
     assert (row.decided, row.total) == (sum(each.state != "undecided" for each in listed), len(listed))
     for clause in checklist.roles if checklist else TYPES:
         standing = sorted((h for h in listed if h.clause == clause and h.state != "rejected"), key=doubt)
+        standing.sort(key=lambda h: -RISKS.index(h.risk))
         best = min(standing, key=lambda h: ("flagged", "accepted", "undecided").index(h.state), default=None)
         got = row.cell(clause)
         assert (got.state, got.words) == ((best.state, best.quote) if best else ("none found", ""))

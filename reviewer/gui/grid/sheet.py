@@ -115,7 +115,10 @@ class _Names(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         row, current = self._sheet.cells.rows[section], self._sheet.currentIndex().row() == section
-        painting.paint_name(painter, rect, row.file.name, family_of(row), row.base is not None, current)
+        # Sorting can put a stranger above it, which an indent would make look like its base.
+        above = self._sheet.cells.rows[section - 1]
+        member = section > 0 and row.base is not None and row.base in (above.file, above.base)
+        painting.paint_name(painter, rect, row.file.name, family_of(row), member, current)
 
 
 class _Headings(QHeaderView):
