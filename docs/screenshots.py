@@ -18,6 +18,7 @@ def main(scratch: Path) -> None:
     os.environ.update(REVIEWER_HOME=str(scratch), LOGNAME="alex", QT_QPA_PLATFORM="offscreen")
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
     import pictures_across
+    import pictures_grid
     import pymupdf
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
@@ -97,6 +98,7 @@ def main(scratch: Path) -> None:
     clauses.scrollTo(clauses.rows.index(max(top - 3, 0)), clauses.ScrollHint.PositionAtTop)
     take("not-found")
     theme.apply(application, dark=False)
+    pictures_grid.take_pictures(window, wait, take, scratch)
     pictures_across.take_pictures(window, wait, take, scratch)
     window.close()
 

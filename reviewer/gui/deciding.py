@@ -188,7 +188,7 @@ class Deciding(QObject):
             if change:
                 if change.file_id is not None:
                     desk.show(change.file_id, change.keys[0] if change.keys else None)
-                desk.said.emit(f"{verb}: {change.label}")
+                desk.said.emit(f"{verb}: {change.label.partition(' ')[2]}")
 
         if desk.review:
             desk.when_done(move(desk.review), f"Nothing was {verb.lower()}.", moved)

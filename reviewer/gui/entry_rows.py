@@ -30,9 +30,10 @@ def row_for(entry: Entry, contract: Contract, listing: Listing, is_open: bool, d
             return Row(name, indent=2, tone="muted")
         case "not found":
             expected = sum(roles.get(each.clause) == "expected" for each in listing.not_found)
+            expected *= entry.name == str(len(listing.not_found))  # A filter may list only one of them.
             return Row(
                 _not_found_title(contract),
-                f"{entry.name}, {expected} expected" if expected else entry.name,
+                f"{entry.name} ({expected} expected)" if expected else entry.name,
                 icon=arrow,
                 caption=True,
                 trailing_tone="warning" if expected else "muted",

@@ -252,7 +252,7 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
         "Governing Law, Delaware",
         "Clauses",
         "Uncapped Liability, red flag · 1",
-        "Not found, 1, 1 expected",
+        "Not found, 1 (1 expected)",
     ]
     lawyer.go_to("Uncapped Liability")
     assert "found 98% of 50" in lawyer.card
