@@ -17,7 +17,7 @@ import numpy as np
 from reviewer import shipped
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
-from reviewer.cascade.quick import Reading, read_with
+from reviewer.cascade.quick import Reading, encoder_id, read_with
 from reviewer.documents.document import Document
 from reviewer.training.examples import read_examples
 from reviewer.training.quick_fit import MEANING, Fit, Subject, fit_quick, fit_space
@@ -29,7 +29,7 @@ SETTINGS = (70, DEFAULT_RECALL)
 
 def readings_of(examples, encoder):
     """Kept in the temporary folder, since reading is nearly all of the time."""
-    cache = Path(tempfile.gettempdir(), f"reviewer-readings-{encoder.card.id}")
+    cache = Path(tempfile.gettempdir(), f"reviewer-readings-{encoder_id(shipped.CLAUSE_MODEL)}")
     cache.mkdir(exist_ok=True)
     for example in examples:
         path = cache / f"{example.fingerprint}.npz"
@@ -123,7 +123,7 @@ def main():
             for size, (said, answers) in zip(sizes, lessons, strict=True):
                 model, _ = fit_quick("", "", [Subject(topic, "", named, said)], readings, "keywords" in way)
                 results.setdefault((way, size), []).append([answers, *score(model, topic, tested, unseen)])
-    print(f"Means over {len(topics)} topics, on {len(tested)} contracts, with encoder {encoder.card.id}.\n")
+    print(f"Means over {len(topics)} topics, on {len(tested)} contracts.\n")
     columns = [f"{what} at {setting}" for setting in SETTINGS for what in ("Recall", "Precision")]
     print("| Examples | How | Decisions | Average precision |", " | ".join(columns), "|\n" + "|---" * 8 + "|")
     for (way, size), rows in sorted(results.items()):

@@ -6,15 +6,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from reviewer.app.marked import marked_examples
 from reviewer.app.pipeline import Pipeline
 from reviewer.cascade.card import read_card
 from reviewer.errors import UserError
 from reviewer.training.clause_scores import score_scans
-from reviewer.training.examples import read_examples
 
 
 def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str, Any]:
-    examples = [example for example in read_examples(data) if example.judged]
+    examples = [example for example in marked_examples(data, report) if example.judged and example.finished]
     known = {kind.name for kind in read_card(model).types}
     judged = {name for example in examples for name in example.judged}
     if not judged & known:

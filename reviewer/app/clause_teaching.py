@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.app.downloads import default_base, fetch_base
+from reviewer.app.marked import check_enough, is_matter, marked_examples
 from reviewer.app.model_output import check_output, discard, in_words, put_in_place, work_folder
 from reviewer.cascade.folder import read_settings
 from reviewer.errors import UserError
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.examples import Example, read_examples
+from reviewer.training.examples import Example
 from reviewer.training.progress import Progress
 from reviewer.training.recipe import Recipe, read_recipe
 
@@ -24,7 +25,9 @@ def train(
 ) -> None:
     settings = read_recipe(recipe) if recipe else Recipe()
     settings = replace(settings, name=settings.name or output.resolve().name)
-    examples = [example for path in data for example in read_examples(path)]
+    examples = [example for path in data for example in marked_examples(path, report)]
+    if any(map(is_matter, data)):
+        check_enough(examples)
     check_output(output)
     report(f"Read {len(examples):,} examples with {sum(len(x.marks) for x in examples):,} marks.")
     encoder = fetch_base(base or starting_point(examples), report)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from reviewer.app import library, outcomes
-from reviewer.app.marked import Marked, Marks, as_examples
+from reviewer.app.marked import Marked, Marks
 from reviewer.app.outcomes import Outcome
 from reviewer.app.saving import replacing
 from reviewer.documents.document import Document, Section
@@ -108,7 +108,7 @@ def forecast(plan: Plan, examples: Examples, folder: Path, _report: object) -> A
     if isinstance(examples, Marks):
         from reviewer.app.thorough import forecast_thorough
 
-        return forecast_thorough(plan, as_examples(examples), folder)
+        return forecast_thorough(plan, examples, folder)
     from reviewer.app.teaching import forecast
 
     return forecast(examples, Path(plan.base), output_in(folder), Settings(plan.name, **plan.settings))

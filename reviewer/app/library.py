@@ -8,9 +8,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from secrets import token_hex
 
-from reviewer.app.lineup import ENOUGH_TO_MEASURE, Lineup, Member, read_member
+from reviewer.app.lineup import Lineup, Member, read_member
 from reviewer.app.matters import data_folder
 from reviewer.app.saving import replacing
+from reviewer.cascade.card import ENOUGH_TO_MEASURE
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import UserError
 from reviewer.matter.matter import Matter

@@ -7,13 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from reviewer.cascade.card import Card, ClauseType, read_card
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, Card, ClauseType, read_card
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.training.labels.folder import is_labeller
 
 Kind = Literal["finder", "labeller", "quick", "adapter"]
 
-ENOUGH_TO_MEASURE = 20  # Test clauses. With fewer, a figure for recall would be little more than a guess.
 # Named here as well as where they are written, so that telling models apart loads none of their libraries.
 _MARKERS: dict[str, Kind] = {"quick.npz": "quick", "adapter.npz": "adapter"}
 

@@ -17,10 +17,11 @@ from reviewer.matter.files import FileEntry
 from reviewer.matter.matter import Matter
 from reviewer.matter.verdicts import REVIEWED, absence_of
 from reviewer.matter.wording import count
-from reviewer.training.examples import Example, Mark
+from reviewer.training.examples import Example, Mark, read_examples
 from reviewer.training.labels.rows import Row
 from reviewer.training.said import Said, Span
 
+FEWEST_FINISHED = 10
 _SHORTEST = 40  # Characters. Shorter unmarked text is mostly names and numbers, and teaches little.
 
 
@@ -126,6 +127,21 @@ def read_marks(path: Path, report: Callable[[str], None] = _warn) -> Marks:
     return marks
 
 
+def marked_examples(path: Path, report: Callable[[str], None] = _warn) -> list[Example]:
+    """What a clause finder is taught from, in a matter or in a file of marked contracts."""
+    return as_examples(read_marks(path, report)) if is_matter(path) else read_examples(path)
+
+
+def check_enough(examples: Sequence[Example]) -> None:
+    """A whole clause finder must see plenty of text that is known not to be a clause."""
+    finished = sum(example.finished for example in examples)
+    if finished < FEWEST_FINISHED:
+        raise UserError(
+            f"Thorough teaching needs {FEWEST_FINISHED} contracts in which every clause has been marked, and "
+            f"there {'is' if finished == 1 else 'are'} {finished}. Finish reviewing more, or use a quick model."
+        )
+
+
 def said_in(reviewed: Reviewed, setting: int) -> dict[str, Said]:
     spans: defaultdict[str, defaultdict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
     for decision in reviewed.decisions.values():
@@ -201,8 +217,11 @@ def as_examples(marks: Marks) -> list[Example]:
         ]
         accepted = tuple(Mark(name, *span) for name, x in said.items() for span in x.accepted)
         if said:
-            examples.append(Example(each.name, each.document, accepted, frozenset(said), tuple(unsure)))
-    return examples
+            finished = all(x.complete for x in said.values())
+            examples.append(
+                Example(each.name, each.document, accepted, frozenset(said), tuple(unsure), finished=finished)
+            )
+    return sorted(examples, key=lambda example: not example.finished)  # So that every fold has its share.
 
 
 def as_rows(marks: Marks) -> list[Row]:

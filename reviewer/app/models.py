@@ -47,21 +47,33 @@ class Models:
         self._in_use: dict[str, str] = settings.get(IN_USE, {})
         self._own_types: list[str] = settings.get(_OWN_TYPES, [])
         self._lane = Lane("library")
+        self._unusable: dict[str, str] = {}  # Why, by slot.
         self.listed: tuple[Listed, ...] = ()
         library.sweep(self._path)
         self._scanners.change(self._list())
 
-    def start(self) -> None:
-        """Says which models that were in use cannot be."""
-        usable = {each.slot for each in self.listed if each.on}
-        if lost := [f"“{name}”" for slot, name in self._in_use.items() if slot not in usable]:
-            self._tell(
-                Notice(
-                    f"This matter's model {', '.join(lost)} is missing or damaged, so its clauses are not "
-                    "being looked for. If the matter was moved, move the folder "
-                    f"{library.folder_of(self._path).name} with it."
-                )
+    def start(self) -> "Future[None]":
+        """A model that cannot be used is set aside, and said to be, so that the others go on working."""
+
+        def check() -> None:
+            for each in self.listed:
+                # A labeller takes a process and some seconds to load, so it is left until it is needed.
+                if each.on and each.member and each.member.kind != "labeller":
+                    try:
+                        self._scanners.check(each.member)
+                    except UserError as error:
+                        self._unusable[each.slot] = str(error)
+            if self._unusable:
+                self._settle()
+            missing = (
+                f"If the matter was moved, move the folder {library.folder_of(self._path).name} with it."
             )
+            for slot, name in self._in_use.items():
+                if not (found := self.find(slot)) or not found.on:
+                    cause = found.problem if found else f"It is missing. {missing}"
+                    self._tell(Notice(f"The model “{name}” is not being used. {cause}"))
+
+        return self._lane.ask(check)
 
     def close(self) -> None:
         self._lane.close(wait=True)
@@ -155,7 +167,9 @@ class Models:
             try:
                 self._scanners.check(member)
             except UserError as error:
-                raise UserError(f"{source.name}: {error}".replace(f" in {draft}", "")) from error
+                raise UserError(
+                    f"{source.name}: {error}".replace(f" in {draft}", "").replace(str(draft), "")
+                ) from error
 
         return self.add(make)
 
@@ -203,6 +217,8 @@ class Models:
 
     def _list(self) -> Lineup:
         found = {each.slot: each for each in library.shelved(self._path)}
+        for slot in found.keys() & self._unusable.keys():
+            found[slot] = replace(found[slot], member=None, problem=self._unusable[slot])
         self.listed = tuple(
             Listed(**vars(each), on=slot in self._in_use and each.member is not None)
             for slot, each in found.items()

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from reviewer.app.lineup import ENOUGH_TO_MEASURE
 from reviewer.app.marked import Marks
-from reviewer.cascade.card import Card, ClauseType, Recall
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, Card, ClauseType, Recall
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.matter.wording import count, excerpt, spelled
 from reviewer.training.labels.report import Report

@@ -63,7 +63,7 @@ def teach_quick(
     scanners: Scanners, name: str, material: Material, replaces: Member | None = None, keywords: bool = False
 ) -> tuple[Quick, Outcome]:
     marks, readings, subjects = material.marks, material.readings, material.subjects
-    encoder = scanners.encoder.card.id
+    encoder = scanners.encoder_id
     model, placings = fit_quick(name, encoder, subjects, readings, keywords)
     if not subjects[0].named:
         return model, outcomes.of_adapter(model.card, marks, try_adapter(subjects, readings, model.space))

@@ -115,7 +115,7 @@ class Review:
         for event in self._news:
             self._tell(event)
         self.backing_up.start()
-        self.models.start()
+        self._watch(self.models.start())
         self._watch(self.teacher.start())
         self._watch(self._opener.submit(self._pipeline.warm_up, 1))
         self._intake.jobs.put_first(self.current)

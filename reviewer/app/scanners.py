@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +56,7 @@ class Scanners:
                 else:
                     from reviewer.cascade.quick import load_quick
 
-                    model = load_quick(member.folder, self.encoder.card.id)
+                    model = load_quick(member.folder, self.encoder_id)
                 self._loaded[member.card.id] = model
             return model
 
@@ -65,6 +65,12 @@ class Scanners:
         """The model that quick ones are built on."""
         first = self.lineup.members[0]
         return first if first.kind == "finder" else read_member(shipped.CLAUSE_MODEL)
+
+    @cached_property
+    def encoder_id(self) -> str:
+        from reviewer.cascade.quick import encoder_id
+
+        return encoder_id(self.encoder.folder)
 
     def check(self, member: Member) -> None:
         """Raises UserError if the model cannot be used."""

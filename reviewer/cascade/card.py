@@ -9,6 +9,7 @@ from reviewer.errors import UserError
 
 FORMAT = 1
 CARD_FILE = "model.json"
+ENOUGH_TO_MEASURE = 20  # Test clauses. With fewer, a taught type's recall is little more than a guess.
 
 Grain = Literal["words", "sentences", "sections"]
 

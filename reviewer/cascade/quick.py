@@ -3,6 +3,7 @@
 They hold weights and no examples. Words are known only by 16-bit hashes, so no text can be read from one.
 """
 
+import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -15,7 +16,8 @@ from reviewer.cascade.candidates import NEAREST, probability
 from reviewer.cascade.card import Card, read_card, write_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, SETTINGS, Finding, Scan
-from reviewer.cascade.keywords import count_features
+from reviewer.cascade.folder import SCORER_FILE
+from reviewer.cascade.keywords import HEADING, count_features
 from reviewer.cascade.language import is_english
 from reviewer.cascade.tokens import Floats, Ints, Mask
 from reviewer.documents.document import Document
@@ -39,16 +41,26 @@ class Reading:
     spans: Ints
     is_heading: Mask
     states: NDArray[np.float16]
-    rows: NDArray[np.int32]  # With `buckets`, each word or pair of words in a sentence or its headings.
+    rows: NDArray[np.int32]  # With `buckets`, each word or pair of words in a sentence.
     buckets: NDArray[np.uint16]
 
     def __len__(self) -> int:
         return len(self.spans)
 
     def under(self, start: int, end: int) -> Ints:
-        """The sentences that are mostly inside a span, or that hold most of it."""
-        shared = self.spans[:, 1].clip(max=end) - self.spans[:, 0].clip(min=start)
-        return np.flatnonzero((shared > 0) & (2 * shared >= np.diff(self.spans)[:, 0].clip(max=end - start)))
+        return sentences_under(self.spans, start, end)
+
+
+def sentences_under(spans: Ints, start: int, end: int) -> Ints:
+    """Those that are mostly inside a span, or that hold most of it."""
+    shared = spans[:, 1].clip(max=end) - spans[:, 0].clip(min=start)
+    return np.flatnonzero((shared > 0) & (2 * shared >= np.diff(spans)[:, 0].clip(max=end - start)))
+
+
+def encoder_id(folder: Path) -> str:
+    """Unlike the card's, it outlasts a change to the later stages, which a quick model does not use."""
+    with (folder / SCORER_FILE).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def read_with(
@@ -56,6 +68,7 @@ def read_with(
 ) -> Reading:
     text, states = encoder.embed(document, progress, each)
     rows, features, _ = count_features(text)
+    rows, features = rows[features < HEADING], features[features < HEADING]
     buckets = (features.astype(np.uint64) * _SCATTER >> np.uint64(48)).astype(np.uint16)
     spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks], np.int64).reshape(-1, 2)
     return Reading(spans, text.is_heading, states.astype(np.float16), rows.astype(np.int32), buckets)
@@ -106,7 +119,7 @@ class Weights:
 @dataclass(frozen=True)
 class Quick:
     card: Card
-    encoder: str  # The id of the model whose readings it takes.
+    encoder: str  # The `encoder_id` of the model whose readings it takes.
     space: Space
     weights: Weights
 

@@ -18,6 +18,7 @@ from reviewer.cascade.tokens import Floats, Mask
 from reviewer.errors import UserError
 from reviewer.training.batches import Deck
 from reviewer.training.calibration import calibrate, try_on
+from reviewer.training.checkpoints import Checkpoint
 from reviewer.training.examples import Example
 from reviewer.training.heading_labels import label_by_heading
 from reviewer.training.keyword_fit import fit_filter
@@ -44,6 +45,9 @@ class Training:
         report: Report,
     ) -> None:
         self.recipe, self.base, self.teacher, self.work, self.report = recipe, base, teacher, work, report
+        self.watch: Callable[[float, float], None] | None = (
+            None  # Given a network's share done, and its loss.
+        )
         if recipe.by_heading:
             examples = [label_by_heading(example, recipe.by_heading) for example in examples]
         self.grains = find_grains(examples, recipe.by_heading)
@@ -83,7 +87,8 @@ class Training:
         return card
 
     def _contracts(self, fold: int) -> list[int]:
-        return [i for i, f in enumerate(self.folds) if f == fold and self.lessons[i].example.heading is None]
+        dealt = ((i, self.lessons[i].example) for i, f in enumerate(self.folds) if f == fold)
+        return [i for i, example in dealt if example.heading is None and example.finished]
 
     def _filter(self, without: int) -> KeywordFilter:
         def make(folder: Path) -> None:
@@ -125,6 +130,8 @@ class Training:
             doing += f" (test {without + 1} of {self.recipe.folds})"
         torch.manual_seed(0)
         network = Network(base, len(self.grains) + 1 + 2 * int(self.by_word.sum())).to(device())
+        # The work folder is named after the examples and settings, so the stage's name is key enough.
+        checkpoint = Checkpoint(self.work / f"{folder.stem}.safetensors", folder.stem)
         learn_clauses(
             network,
             self.deck,
@@ -135,8 +142,11 @@ class Training:
             translation(self.base, base).to(device()),
             teachers,
             lambda done: self.report(doing, done),
+            checkpoint,
+            self.watch,
         )
         save_network(network, base, folder)
+        checkpoint.path.unlink(missing_ok=True)
 
     def _teacher(self, base: Path, without: int) -> Teacher:
         make = partial(self._tune, base, self.recipe.teacher_course, without, [])

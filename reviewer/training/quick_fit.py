@@ -7,26 +7,22 @@ regard to what it says, only to show what is usual in contracts.
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from statistics import NormalDist
 
 import numpy as np
 
 from reviewer.cascade.card import Card, ClauseType
-from reviewer.cascade.findings import SETTINGS
 from reviewer.cascade.quick import ALIKE, BUCKETS, Placed, Quick, Reading, Space, Weights
-from reviewer.cascade.tokens import Floats, Ints
+from reviewer.cascade.tokens import Floats
 from reviewer.training.placings import Placing, placing
+from reviewer.training.quick_slider import Slider
 from reviewer.training.said import Said
 
 # These were chosen on the training split of ContractNLI: see benchmarks/few_examples.py.
-MEANING = 0.5  # The encoder's share of the likeness between two sentences. The rest is their words.
+MEANING = 0.2  # The encoder's share of the likeness between two sentences. The rest is their words.
 RIDGE = 0.3
-SHRINK = 1.0  # Directions in which contracts vary less than this, against the mean, are not stretched.
+SHRINK = 0.03  # Directions in which contracts vary less than this, against the mean, are not stretched.
+RARE = 0.25  # The weight of words that were seen only once.
 NAME = 1.0  # The target of the type's name, which stands in for one more example.
-PRIOR = 2  # How many held-out examples the next two figures are worth.
-USUAL_SCORE, USUAL_SPREAD = 0.45, 0.2
-SLOPE = 10.0
-MOST_SHOWN = 0.08  # Of all sentences, at the top of the slider.
 
 _ADAPTER_RIDGE = 0.1
 _SAMPLE = 8000  # Sentences from which what is usual is worked out.
@@ -46,9 +42,10 @@ def fit_space(readings: Sequence[Reading]) -> Space:
     states = np.concatenate([reading.states[::step] for reading in readings]).astype(np.float32)
     centre = states.mean(axis=0)
     sizes, axes = np.linalg.eigh((states - centre).T @ (states - centre) / len(states))
-    whitening = axes / np.sqrt(sizes.clip(0) + SHRINK * sizes.mean() + 1e-9)
+    shrink = SHRINK + (len(sizes) / len(states)) ** 2  # A few sentences cannot tell the directions apart.
+    whitening = axes / np.sqrt(sizes.clip(0) + shrink * sizes.mean() + 1e-9)
     seen = sum(np.bincount(reading.buckets, minlength=BUCKETS) for reading in readings)
-    rarity = np.log((2 + sum(map(len, readings))) / (1 + seen)).clip(0.1)
+    rarity = np.log((2 + sum(map(len, readings))) / (1 + seen)).clip(0.1) * np.where(seen > 1, 1, RARE)
     return Space(centre, whitening.astype(np.float32), rarity.astype(np.float32))
 
 
@@ -139,18 +136,21 @@ def fit_quick(
                 scores = np.where(readings[n].is_heading, -np.inf, fit.scores_without(n))
                 marks = [readings[n].under(*span) for span in said.accepted]
                 placings += placing(subject.name, n, scores, readings[n].spans, marks)
-        usual = np.concatenate([fit.scores(each) for each in placed])
-        floor = np.quantile(usual, 1 - MOST_SHOWN)
-        thresholds = _thresholds([x for scores in held_out.values() for x in scores], floor)
-        rows.append((fit.by_meaning, fit.by_word, SLOPE, -SLOPE * thresholds[0], thresholds))
-        tested, found = _recall(held_out, [n for n, said in marked.items() if said.complete], floor)
-        types.append(ClauseType(subject.name, subject.description, "sentences", tested, found))
+        usual = [np.delete(fit.scores(x), _accepted(x.reading, marked.get(n))) for n, x in enumerate(placed)]
+        finished = frozenset(n for n, said in marked.items() if said.complete)
+        slider = Slider(np.concatenate([[0], *usual]), len(readings), held_out, finished)
+        rows.append((fit.by_meaning, fit.by_word, *slider.odds(), slider.thresholds()))
+        types.append(ClauseType(subject.name, subject.description, "sentences", *slider.recall()))
     weights = Weights(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
     digest = hashlib.sha256(repr(types).encode() + b"".join(a.tobytes() for a in vars(weights).values()))
     measured = "contracts that were reviewed to the end, each left out of its teaching in turn"
     return Quick(
         Card(digest.hexdigest()[:16], name, measured, tuple(types)), encoder, space, weights
     ), placings
+
+
+def _accepted(reading: Reading, said: Said | None) -> list[int]:
+    return [row for span in (said.accepted if said else ()) for row in reading.under(*span).tolist()]
 
 
 def _mark_scores(scores: Floats, reading: Reading, said: Said) -> list[float]:
@@ -161,26 +161,6 @@ def _mark_scores(scores: Floats, reading: Reading, said: Said) -> list[float]:
             lengths = np.diff(reading.spans[rows])[:, 0]
             found.append(-float(np.quantile(-scores[rows], 0.5, weights=lengths, method="inverted_cdf")))
     return found
-
-
-def _thresholds(held_out: list[float], floor: float) -> Floats:
-    """Takes the scores of unseen clauses to be normal, and leans on experience while there are few."""
-    scores, weight = np.array(held_out), len(held_out) + PRIOR
-    mean = (scores.sum() + PRIOR * USUAL_SCORE) / weight
-    spread = np.sqrt((((scores - mean) ** 2).sum() + PRIOR * USUAL_SPREAD**2) / weight * (1 + 1 / weight))
-    lags = np.array([NormalDist().inv_cdf(setting / 100) for setting in SETTINGS])
-    return np.maximum(mean - lags * spread, min(floor, mean))
-
-
-def _recall(
-    held_out: dict[int, list[float]], finished: list[int], floor: float
-) -> tuple[int, dict[str, int]]:
-    """Only finished contracts count. Elsewhere, the clauses that a model misses were never marked."""
-    found: Ints = np.zeros(len(SETTINGS), np.int64)
-    for n in finished:
-        others = [x for m, scores in held_out.items() if m != n for x in scores]
-        found += (np.array(held_out[n])[:, None] >= _thresholds(others, floor)).sum(axis=0)
-    return sum(len(held_out[n]) for n in finished), dict(zip(map(str, SETTINGS), found.tolist(), strict=True))
 
 
 def try_adapter(

@@ -12,6 +12,7 @@ from reviewer.cascade.card import Grain
 from reviewer.cascade.evidence import word_columns
 from reviewer.cascade.tokens import Floats, Ints, Mask, pack
 from reviewer.training.batches import Batch, Deck
+from reviewer.training.checkpoints import Checkpoint
 from reviewer.training.loop import device, fast_arithmetic, fit
 from reviewer.training.network import Network
 from reviewer.training.recipe import Course
@@ -36,6 +37,8 @@ def learn_clauses(
     ids: torch.Tensor,
     teachers: list[Teacher],
     progress: Callable[[float], None],
+    checkpoint: Checkpoint | None = None,
+    watch: Callable[[float, float], None] | None = None,
 ) -> None:
     """`ids` translates the deck's tokens for this network. Teachers take turns, which averages them."""
     kinds = np.array(grains)
@@ -89,7 +92,14 @@ def learn_clauses(
 
     groups = [*network.rates(course.rate), (list(projections.parameters()), 1e-3)]
     network.train()
-    fit(groups, deck.deal(chosen, kinds == "sections", course.epochs, course.batch), loss, progress)
+    fit(
+        groups,
+        deck.deal(chosen, kinds == "sections", course.epochs, course.batch),
+        loss,
+        progress,
+        checkpoint,
+        watch,
+    )
     network.eval()
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewer.app.lineup import ENOUGH_TO_MEASURE, Lineup, Member
-from reviewer.cascade.card import Card, ClauseType
+from reviewer.app.lineup import Lineup, Member
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, Card, ClauseType
 from reviewer.cascade.findings import SETTINGS, Finding, Scan
 
 

@@ -88,7 +88,9 @@ class Library(dialogs.Dialog):
         model = self._listed[number]
         where = "Shared" if model.shared else "This matter only"
         if not model.member:
-            return Row(model.origin.name, "Damaged", where, icon("failed"), strong=True, trailing_tone="bad")
+            return Row(
+                model.origin.name, "Cannot be used", where, icon("failed"), strong=True, trailing_tone="bad"
+            )
         detail = f"{where} · {count(len(model.member.clauses), 'type')}"
         picture = icon("done" if model.on else "file")
         return Row(model.origin.name, "On" if model.on else "Off", detail, picture, strong=True)

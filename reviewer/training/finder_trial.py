@@ -1,0 +1,85 @@
+"""What training a clause finder will take on this machine, and how it did on the contracts kept back."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import torch
+from transformers import AutoConfig, AutoModel
+
+from reviewer.cascade.candidates import blend
+from reviewer.cascade.quick import sentences_under
+from reviewer.errors import Cancelled
+from reviewer.training.clause_finder import Training
+from reviewer.training.examples import Example
+from reviewer.training.loop import device
+from reviewer.training.placings import Placing, placing
+from reviewer.training.ranker_fit import fit_ranker
+
+_GB = 1e9
+_STEPS, _WARM_UP, _PATIENCE = 14, 2, 15.0  # The last is seconds, after which fewer steps will do.
+_RANKERS = 6  # Fitted to set the slider and to test it.
+_READING = 0.3  # The time to read a text, against the time to learn from it once.
+
+
+def check_room(job: Training, work: Path) -> tuple[int, int, str | None]:
+    """The memory and disk that it needs, and why it cannot start, if so."""
+    config = AutoConfig.from_pretrained(job.base)
+    with torch.device("meta"):
+        weights = 4 * AutoModel.from_config(config).num_parameters()
+    tokens = job.recipe.course.batch * job.recipe.window
+    memory, disk = 5 * weights + 90 * tokens * config.hidden_size * config.num_hidden_layers, 8 * weights
+    free = torch.cuda.mem_get_info()[0] if device().type == "cuda" else psutil.virtual_memory().available
+    for need, room, what in ((memory, free, "memory"), (disk, shutil.disk_usage(work).free, "disk space")):
+        if need > room:
+            short = f"Teaching needs about {need / _GB:.1f} GB of {what}, and {room / _GB:.1f} GB is free."
+            return memory, disk, f"{short} Free some, or choose Quick."
+    return memory, disk, None
+
+
+def measure_seconds(job: Training) -> float:
+    """Runs the real training for a few steps, and scales them up."""
+    start = time.perf_counter()
+    steps: list[tuple[float, float]] = []
+
+    def watch(done: float, _loss: float) -> None:
+        steps.append((time.perf_counter(), done))
+        if len(steps) >= _STEPS or (len(steps) > 2 * _WARM_UP and steps[-1][0] - steps[0][0] > _PATIENCE):
+            raise Cancelled
+
+    job.watch = watch
+    with suppress(Cancelled):
+        job.network(0)
+    (began, first), (ended, last) = steps[min(_WARM_UP, len(steps)) - 1], steps[-1]
+    learning = (ended - began) / max(last - first, 1e-6) * _networks(job)
+    testing = learning * _READING / job.recipe.course.epochs / job.recipe.folds
+    ranking = time.perf_counter()
+    fit_ranker(np.zeros((8, 32), np.float32), np.zeros(8, np.int64), np.arange(8) < 4, len(job.grains))
+    # Exporting the network takes about as long as two more.
+    return 2 * (steps[0][0] - start) + learning + testing + (_RANKERS + 2) * (time.perf_counter() - ranking)
+
+
+def networks_done(job: Training, share: float) -> float:
+    """The share of all the learning, given that of the network in hand."""
+    finished = sum(path.is_dir() and not path.suffix for path in job.work.glob("network*"))
+    return min((finished + share) / _networks(job), 1)
+
+
+def placings(job: Training, place_of: Callable[[Example], int]) -> Iterator[Placing]:
+    for fold in range(job.recipe.folds if job.recipe.cross_fit else 1):
+        for index, evidence in job.evidence(fold).items():
+            example, text = job.lessons[index].example, job.lessons[index].text
+            spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks])
+            for clause, scores in zip(job.grains, blend(evidence).T, strict=True):
+                marks = [sentences_under(spans, m.start, m.end) for m in example.marks if m.clause == clause]
+                yield from placing(
+                    clause, place_of(example), np.where(text.is_heading, -np.inf, scores), spans, marks
+                )
+
+
+def _networks(job: Training) -> int:
+    return job.recipe.folds + 1 if job.recipe.cross_fit else 1
