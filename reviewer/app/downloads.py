@@ -23,8 +23,8 @@ class Base:
 
 
 BASES = (
-    Base("distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Quickest to teach."),
-    Base("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Better read, and slower."),
+    Base("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Suits a laptop."),
+    Base("distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Twice as quick, and less accurate."),
     Base("openai-community/gpt2", "generative", 551, "MIT", "The published method's smallest size."),
     Base("HuggingFaceTB/SmolLM2-360M", "generative", 727, "Apache-2.0", "For a computer with a GPU."),
     Base("sentence-transformers/all-MiniLM-L6-v2", "clause-finder", 92, "Apache-2.0", "Quickest to teach."),

@@ -19,7 +19,7 @@ def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str
         return clause_evaluation.evaluate(data, model, report)
     from reviewer.training.labels.scoring import METRICS, confusions, per_label, score
 
-    everything = read_examples([data])
+    everything = read_examples([data], report)
     rows = [row for row in everything if row.labels is not None and tidy(row.text)]
     if not rows:
         raise UserError(f"No row of {data} has both a text and a label.")
@@ -54,6 +54,6 @@ def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str
 
 def predict(model: Path, data: Path, out: TextIO, report: Callable[[str], None]) -> None:
     """A line of JSON for each row, in order."""
-    rows = read_examples([data])
+    rows = read_examples([data], report)
     for prediction in load_labeller(model).predict(rows, in_tenths("Labelling", report)):
         out.write(json.dumps(asdict(prediction), ensure_ascii=False) + "\n")

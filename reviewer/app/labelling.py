@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reviewer.app.matters import SUFFIX, absolute
 from reviewer.cascade.card import CARD_FILE
 from reviewer.errors import UserError
 from reviewer.training.labels.folder import is_labeller
@@ -32,8 +33,8 @@ def load_labeller(folder: Path) -> "Labeller":
     return replace(model, reader=Reader(Network(folder, model.judge.task, model.judge.labels), model.length))
 
 
-def read_examples(paths: Sequence[Path]) -> list[Row]:
-    """Tables, and folders whose files may be anything that can be reviewed."""
+def read_examples(paths: Sequence[Path], report: Callable[[str], None] = lambda note: None) -> list[Row]:
+    """Tables, matters, and folders whose files may be anything that can be reviewed."""
     with ExitStack() as stack:
 
         @cache
@@ -47,7 +48,16 @@ def read_examples(paths: Sequence[Path]) -> list[Row]:
                 return text_file(path)
             return workers().read(path.read_bytes(), path.name).text
 
-        return read_rows(paths, read)
+        each = (_decisions(p, report) if p.suffix.lower() == SUFFIX else read_rows([p], read) for p in paths)
+        return [row for rows in each for row in rows]
+
+
+def _decisions(matter: Path, report: Callable[[str], None]) -> list[Row]:
+    from reviewer.app.marked import as_rows, read_marks
+
+    if not matter.is_file():
+        raise UserError(f"There is no matter {matter}.")
+    return as_rows(read_marks(absolute(matter), report))
 
 
 def in_tenths(doing: str, report: Callable[[str], None]) -> Callable[[float], None]:

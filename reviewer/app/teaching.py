@@ -1,6 +1,7 @@
 """Teaches a model. The wizard calls this in a child process, and `reviewer train` in its own."""
 
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,7 +40,7 @@ def train(
         clause_teaching.train(data, output, base, recipe, report)
         return
     settings = read_settings(recipe) if recipe else Settings()
-    rows = read_examples(data)
+    rows = read_examples(data, report)
     found = survey(rows)
     labels = f" of {len(found.counts):,} labels" if found.counts else ""
     for line in (f"Read {len(found.rows):,} examples{labels}.", *found.notes):
@@ -57,11 +58,12 @@ def train(
 
 def forecast(rows: Sequence[Row], base: Path, output: Path, settings: Settings) -> Forecast:
     """Takes some seconds, since it measures this machine."""
-    found = _ready(rows, output)
+    start, found = time.perf_counter(), _ready(rows, output)
     from reviewer.training.generative.needs import check_room, measure_seconds
 
     room = check_room(found, base, settings, work_folder(output))
-    seconds = 0 if room.obstacle else measure_seconds(found, base, settings)
+    opening = time.perf_counter() - start  # Teaching has the same libraries to load.
+    seconds = 0 if room.obstacle else opening + measure_seconds(found, base, settings)
     return Forecast(seconds, room.memory, room.disk, room.obstacle)
 
 

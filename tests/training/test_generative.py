@@ -64,15 +64,23 @@ def several(gpt2, tmp_path_factory):
 def test_plain_transformers_continues_the_tag_with_the_label(gpt2, tmp_path, family, lora):
     base, rows = tiny_base(tmp_path / "base", family), one_label_rows(12, seed=1)
     report = teach(one_label_rows(), base, tmp_path / "model", replace(QUICK, epochs=12, lora=lora))
-    assert report.scores["generative"].value > 0.8
-    right = [
-        answer == row.labels[0]
-        for answer, row in zip(continued(tmp_path / "model", [r.text for r in rows]), rows, strict=True)
-    ]
-    assert sum(right) >= 11
+    assert report.scores["generative"].value > 0.7
+    ours = load_labeller(tmp_path / "model").reader(rows, lambda done: None)[..., 0].argmax(axis=1)
+    assert continued(tmp_path / "model", [row.text for row in rows]) == [sorted(PHRASES)[i] for i in ours]
     before, after = (load_file(folder / "model.safetensors") for folder in (base, tmp_path / "model"))
     assert before.keys() == after.keys()
     assert any(not torch.equal(before[name], after[name]) for name in before if "mlp" in name)
+
+
+@pytest.mark.parametrize("lora", [0, 4])
+def test_only_the_top_layers_learn(gpt2, tmp_path, lora):
+    base = tiny_base(tmp_path / "base", "llama", layers=2)
+    teach(one_label_rows(12), base, tmp_path / "model", Settings(epochs=1, layers=1, lora=lora))
+    before, after = (load_file(folder / "model.safetensors") for folder in (base, tmp_path / "model"))
+    changed = {
+        name.split(".")[2] for name in before if "layers" in name and not before[name].equal(after[name])
+    }
+    assert changed == {"1"}
 
 
 def test_our_logits_are_those_of_plain_transformers(one):

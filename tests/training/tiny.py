@@ -58,7 +58,7 @@ def _sentence(chance, phrases, number):
     return f"{chance.choice(_OPENINGS)} {chance.choice(phrases)} {ending}."
 
 
-def tiny_base(folder, family="gpt2"):
+def tiny_base(folder, family="gpt2", layers=1):
     """Saves an untrained model of the family "gpt2", "gptj" or "llama"."""
     import torch
     import transformers
@@ -74,8 +74,13 @@ def tiny_base(folder, family="gpt2"):
     if family == "llama":
         tokenizer.post_processor = processors.TemplateProcessing(f"{end} $A", special_tokens=[(end, 0)])
     shared = {"vocab_size": tokenizer.get_vocab_size(), "bos_token_id": 0, "eos_token_id": 0}
-    gpt = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 64}
-    llama = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    gpt = {"n_embd": 32, "n_layer": layers, "n_head": 2, "n_positions": 64}
+    llama = {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_hidden_layers": layers,
+        "num_attention_heads": 2,
+    }
     sizes = {"gpt2": gpt, "gptj": gpt | {"rotary_dim": 8}, "llama": llama | {"max_position_embeddings": 64}}
     torch.manual_seed(0)
     transformers.utils.logging.disable_progress_bar()

@@ -13,10 +13,11 @@ from reviewer.training.labels.rows import Row
 from reviewer.training.labels.settings import Settings
 from reviewer.training.loop import device
 
-_RATE, _LORA_RATE, _TOKEN_RATE = 2e-4, 1e-3, 3e-3
+RATE, _LORA_RATE, _TOKEN_RATE = 3e-4, 1e-3, 3e-3
 _CHOICE_RATE = 0.25  # Of the above. Choices rest on the model's own English, which should not be lost.
-_SEEN = 6500  # Examples seen in all, which sets the number of epochs.
+_SEEN = 5500  # Examples seen in all, which sets the number of epochs.
 _MOST_EPOCHS = 10
+_CHOICES_SEEN = 400  # Enough to learn how choices are worded. The keyword model learns from them all.
 _STEPS = 12  # In an epoch, at least. Few examples come in small batches.
 _HIDDEN = 0.15  # The share of words left out each time, so that no single word can carry a decision.
 _UNLABELLED = 1.5  # Examples with no label in an epoch, for each with one.
@@ -50,11 +51,11 @@ class Course:
             ]
         torch.manual_seed(settings.seed)
         self.network.begin(self.sample)
-        self._learners = self.network.learners(settings.lora)
+        self._learners = self.network.learners(settings.lora, settings.layers)
 
     def groups(self, share: float) -> list[tuple[list[torch.nn.Parameter], float]]:
         """What learns, and at what rate."""
-        rate = _LORA_RATE if self.settings.lora else _RATE
+        rate = _LORA_RATE if self.settings.lora else RATE
         rate = self.settings.rate or rate * (_CHOICE_RATE if self.network.task == "choice" else 1)
         tokens = [self.network.tag, self.network.answers]
         return [(self._learners, share * rate), (tokens, share * _TOKEN_RATE)]
@@ -69,6 +70,8 @@ class Course:
 
         def drawn(among: np.ndarray) -> np.ndarray:
             """Most text that has no label is easy, so the likeliest false alarms are chosen."""
+            if self.network.task == "choice" and not self.settings.epochs:
+                return random.permutation(among)[: -(-_CHOICES_SEEN * len(among) // len(self.texts))]
             labelled = self.answers[among].any(axis=1)
             rest, count = among[~labelled], max(int(labelled.sum() * _UNLABELLED), 8 * _STEPS)
             if len(rest) > count:
@@ -98,6 +101,8 @@ class Course:
             # Some choices come with no text, as they do when they are scored.
             return ids if random.random() > 0.3 else self.network.prompts.opening + ids[self._tag_in(ids) :]
         room = self.reader.room
+        if self.network.task == "one":  # Any fair part of the text has its label.
+            room = int(room * random.uniform(0.5, 1))
         kept = np.array(ids[: 2 * room])
         kept = kept[(random.random(len(kept)) >= _HIDDEN) | (np.arange(len(kept)) == 0)]
         start = random.integers(len(kept) - room) if len(kept) > room and random.random() < 0.4 else 0

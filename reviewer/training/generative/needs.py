@@ -41,9 +41,10 @@ def check_room(found: Survey, base: Path, settings: Settings, work: Path) -> Roo
         model = AutoModelForCausalLM.from_config(config)
     weights = 4 * model.num_parameters()
     layers = 4 * model.num_parameters(exclude_embeddings=True)
-    learning = layers * (min(1, 3 * settings.lora / config.hidden_size) if settings.lora else 1)
+    share = min(1, settings.layers / config.num_hidden_layers)
+    learning = share * layers * (min(1, 3 * settings.lora / config.hidden_size) if settings.lora else 1)
     tokens = settings.batch * settings.length
-    passing = tokens * (70 * config.hidden_size * config.num_hidden_layers + 4 * config.vocab_size)
+    passing = tokens * (70 * config.hidden_size * config.num_hidden_layers * share + 4 * config.vocab_size)
     # Each weight that learns has a gradient and two averages, and every layer has a copy in bf16.
     network = weights + 3 * learning + layers / 2 + passing
     examples = 60 * sum(len(row.text) for row in found.rows) + 100 * len(found.rows) * len(found.counts)

@@ -1,6 +1,7 @@
 """A causal language model, taught to continue `text <|label|>`. It gains tokens, and no layer."""
 
 import warnings
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -94,11 +95,18 @@ class Network:
         with torch.autocast(device().type, enabled=False):
             return (states if self._basis is None else states @ self._basis) @ self.answers.T
 
+    @cached_property
+    def _words(self) -> torch.Tensor:
+        """GPT-2's logits share an offset of about 100, which would leave bf16 too coarse. This has none."""
+        with fast_arithmetic():
+            reduced = torch.is_autocast_enabled(device().type)
+        return (self._outputs - self._outputs.mean(dim=0)).to(torch.bfloat16 if reduced else torch.float32)
+
     def word_losses(self, states: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
-        # GPT-2's logits share an offset of about 100, which would leave bf16 too coarse.
-        with torch.autocast(device().type, enabled=False):
-            logits = self.model.get_output_embeddings()(states)
-        return functional.cross_entropy(logits, words, reduction="none")
+        padded = functional.pad(states, (0, 0, 0, -len(states) % 16))
+        with fast_arithmetic():
+            logits = functional.linear(padded, self._words, self.model.get_output_embeddings().bias)
+        return functional.cross_entropy(logits[: len(states)].float(), words, reduction="none")
 
     @torch.no_grad()
     def begin(self, sample: list[list[int]]) -> None:
@@ -119,8 +127,10 @@ class Network:
         basis = (torch.eye(len(shared), device=device()) - 0.9 * shared.outer(shared)) / sizes[:, None]
         self._basis = basis / (states @ basis).std()
 
-    def learners(self, lora: int) -> list[torch.nn.Parameter]:
-        """Every layer, or adapters on every layer."""
+    def learners(self, lora: int, layers: int) -> list[torch.nn.Parameter]:
+        """The top layers, or adapters on them."""
+        stacks = (module for module in self.body.modules() if isinstance(module, torch.nn.ModuleList))
+        lower = max(stacks, key=len)[:-layers]
         if lora:
             from peft import LoraConfig, get_peft_model
 
@@ -129,9 +139,9 @@ class Network:
                 self._adapted = get_peft_model(self.model, config).eval()
         else:
             self.body.requires_grad_(True)
-            for module in self.body.modules():
-                if isinstance(module, torch.nn.Embedding):
-                    module.requires_grad_(False)
+        for module in (*lower, *(x for x in self.body.modules() if isinstance(x, torch.nn.Embedding))):
+            module.requires_grad_(False)
+        self.tag.requires_grad_(not lower)  # Its gradient would have to pass down through them.
         return [parameter for parameter in self.body.parameters() if parameter.requires_grad]
 
     @torch.no_grad()

@@ -40,7 +40,7 @@ def teach(
         found, settings.seed, lambda done: progress(Progress("Learning keywords", done * _OPENING))
     )
     course = Course(reader, trial.rows, trial.labels, settings)
-    first, last = course.plan(trial.held, trial.keyword.max(axis=(1, 2)))
+    first, last = course.plan(trial.held, trial.keyword[..., 0].max(axis=1))
     costs = [_tokens(first), _READING * reader.cost(trial.tested), _tokens(last)]
     clock = Clock()
 

@@ -57,13 +57,16 @@ class KeywordModel:
     weights: np.ndarray  # A row per term and a column per label. Multiple choice has no columns.
     bias: np.ndarray
     centres: np.ndarray  # The typical stems of each label's examples.
+    names: np.ndarray  # Each stem's share of each label's name.
 
     def evidence(self, rows: Sequence[Row], width: int) -> tuple[np.ndarray, np.ndarray]:
         """For each row and each label or choice: features to calibrate, and how familiar the wording is."""
         if not self.weights.shape[1]:
             return self._overlaps(rows, width), np.ones((len(rows), width))
         matrix = self.vocabulary.weigh([row.text for row in rows])
-        return (matrix @ self.weights + self.bias)[..., None], matrix[:, : len(self.centres)] @ self.centres
+        stems = matrix[:, : len(self.centres)]
+        likeness, named = stems @ self.centres, stems.sign() @ self.names
+        return np.dstack([matrix @ self.weights + self.bias, 2 * np.sqrt(likeness) - 1, named]), likeness
 
     def _overlaps(self, rows: Sequence[Row], width: int) -> np.ndarray:
         """What each choice shares with the text and with its second half, view by view; and its length."""
@@ -90,7 +93,7 @@ def fit_keywords(rows: Sequence[Row], labels: Sequence[str]) -> KeywordModel:
     vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, rarity.tolist())
     weights, bias = np.zeros((len(terms), len(labels)), np.float32), np.full(len(labels), -1, np.float32)
     if not labels or not terms:
-        return KeywordModel(vocabulary, weights, bias, weights[:0])
+        return KeywordModel(vocabulary, weights, bias, weights[:0], weights[:0])
 
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
@@ -105,8 +108,10 @@ def fit_keywords(rows: Sequence[Row], labels: Sequence[str]) -> KeywordModel:
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 svm = LinearSVC(C=0.25, intercept_scaling=2, random_state=0).fit(training, answer, importance)
             weights[:, label], bias[label] = svm.coef_[0], svm.intercept_[0]
-    sums = matrix[:, : sum(term[0] == _VIEWS[0] for term in terms)].T @ answers.astype(np.float32)
-    return KeywordModel(vocabulary, weights, bias, sums / np.linalg.norm(sums, axis=0).clip(1e-9))
+    stems = matrix[:, : sum(term[0] == _VIEWS[0] for term in terms)]
+    sums, names = stems.T @ answers.astype(np.float32), stems[len(rows) :].sign().T.toarray()
+    centres = sums / np.linalg.norm(sums, axis=0).clip(1e-9)
+    return KeywordModel(vocabulary, weights, bias, centres, names / names.sum(axis=0).clip(1))
 
 
 def write_keywords(model: KeywordModel, folder: Path) -> None:
@@ -117,6 +122,7 @@ def write_keywords(model: KeywordModel, folder: Path) -> None:
         weights=model.weights.astype(np.float16),
         bias=model.bias,
         centres=model.centres.astype(np.float16),
+        names=model.names.astype(np.float16),
     )
 
 
@@ -124,4 +130,5 @@ def read_keywords(folder: Path) -> KeywordModel:
     with (folder / _FILE).open("rb") as data, np.load(data) as file:
         terms = file["terms"].tobytes().decode().splitlines()
         vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, file["rarity"].tolist())
-        return KeywordModel(vocabulary, *(file[x].astype(np.float32) for x in ("weights", "bias", "centres")))
+        arrays = (file[name].astype(np.float32) for name in ("weights", "bias", "centres", "names"))
+        return KeywordModel(vocabulary, *arrays)

@@ -10,7 +10,7 @@ from reviewer.errors import UserError
 
 @dataclass(frozen=True)
 class Settings:
-    """0 means that it is chosen to suit the examples and the base model."""
+    """Epochs and rate of 0 are chosen to suit the examples and the base model."""
 
     name: str = ""  # Otherwise the folder's.
     epochs: int = 0
@@ -18,11 +18,15 @@ class Settings:
     batch: int = 16  # Examples.
     length: int = 128  # Tokens read at once.
     lora: int = 0  # The adapters' rank. With 0, the model's own layers are trained.
+    layers: int = 16  # How many learn, from the top. Those below cost a third as much time.
     seed: int = 0
 
     def __post_init__(self) -> None:
         for field in fields(self)[1:]:
-            value, least = getattr(self, field.name), {"batch": 1, "length": 16}.get(field.name, 0)
+            value, least = (
+                getattr(self, field.name),
+                {"batch": 1, "length": 16, "layers": 1}.get(field.name, 0),
+            )
             whole = field.name != "rate"
             if type(value) not in ((int,) if whole else (int, float)) or not least <= value < math.inf:
                 raise UserError(f"“{field.name}” must be a {'whole ' * whole}number, {least} or more.")

@@ -19,11 +19,15 @@ from reviewer.training.thresholds import fit_thresholds
 FOLDS = 6  # The first is the test.
 _PARTS = 4  # Of the test. Each is scored with calibration fitted on the others.
 _FEWEST_FOR_SLIDER = 30  # Labels in the test, to set the slider by.
-_FEWEST_FOR_RECALL = 10  # Of one label, to state its recall.
+_FEWEST_FOR_RECALL = 20  # Of one label, to state its recall.
 _SENTENCE = 45  # Words. If most examples are no longer, contracts are labelled sentence by sentence.
 _GATE = 0.01
 # Where calibration starts from, and stays when the test is small.
-_KEYWORD_PRIOR: dict[Task, list[float]] = {"one": [5], "several": [4], "choice": [0.2] * 6 + [0]}
+_KEYWORD_PRIOR: dict[Task, list[float]] = {
+    "one": [4, 3, 1],
+    "several": [4, 1, 0.5],
+    "choice": [0.2] * 6 + [0],
+}
 _READER_PRIOR: dict[Task, list[float]] = {"one": [0.8], "several": [0.8], "choice": [1, 0, 0]}
 
 

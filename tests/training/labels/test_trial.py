@@ -40,8 +40,8 @@ def test_random_labels_score_no_better_than_chance():
 
 
 def test_recall_is_stated_once_there_are_enough_examples():
-    outcome = examine(hold_out(survey(one_label_rows(400)), 0, lambda done: None), None)
-    assert all(kind.examples >= 10 and kind.recall(90).found >= 0.85 for kind in outcome.types)
+    outcome = examine(hold_out(survey(one_label_rows(450)), 0, lambda done: None), None)
+    assert all(kind.examples >= 20 and kind.recall(90).found >= 0.85 for kind in outcome.types)
     assert (np.diff(outcome.thresholds) <= 0).all()
 
 

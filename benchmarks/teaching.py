@@ -1,0 +1,111 @@
+"""Teaches a generative model with the default settings, and scores it on rows that it never saw.
+
+python benchmarks/teaching.py ledgar|unfair-tos|casehold [--base NAME] [--cpu-time] [--keep FOLDER]
+
+--cpu-time counts processor time, for a busy machine. Use it with OMP_NUM_THREADS=1.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+from inputs import DATA
+
+from reviewer.app.downloads import default_base, fetch_base
+from reviewer.app.labelling import load_labeller
+from reviewer.app.teaching import teach_labels
+from reviewer.training.generative.needs import check_room, measure_seconds
+from reviewer.training.labels.calibration import answers_of
+from reviewer.training.labels.folder import KEYWORD_MODEL
+from reviewer.training.labels.labeller import Labeller
+from reviewer.training.labels.reading import read_rows
+from reviewer.training.labels.rows import Row
+from reviewer.training.labels.scoring import METRICS, score
+from reviewer.training.labels.settings import Settings
+from reviewer.training.labels.survey import survey
+
+
+def splits(name: str) -> tuple[list[Row], list[Row]]:
+    """LEDGAR comes with no validation file, so every fifth row stands in. No tested text is also taught."""
+    taught = read_rows([DATA / name / "train.jsonl"])
+    if name == "ledgar":
+        taught, tested = [row for i, row in enumerate(taught) if i % 5], taught[::5]
+    else:
+        tested = read_rows([DATA / name / "validation.jsonl"])
+    seen = {row.fingerprint for row in taught}
+    return taught, [row for row in tested if row.fingerprint not in seen]
+
+
+def plain_svm(taught: list[Row], tested: list[Row], several: bool) -> list[tuple[str, ...]]:
+    """The usual baseline: TF-IDF of words and word pairs, and a linear SVM."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.svm import LinearSVC
+
+    labels = sorted({label for row in taught for label in row.labels or ()})
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    svm = OneVsRestClassifier(LinearSVC(class_weight="balanced" if several else None, max_iter=10_000))
+    svm.fit(words.fit_transform([row.text for row in taught]), answers_of(taught, labels))
+    margins = svm.decision_function(words.transform([row.text for row in tested]))
+    return [tuple(labels[i] for i in (np.flatnonzero(x > 0) if several else [x.argmax()])) for x in margins]
+
+
+def alone(model: Labeller, rows: Sequence[Row], evidence: np.ndarray) -> list[tuple[str, ...]]:
+    """The language model's own answers, uncalibrated, with no help from the keyword model."""
+    logits, labels = evidence[..., 0], model.judge.labels
+    if model.judge.task == "several":
+        return [tuple(labels[i] for i in np.flatnonzero(x > 0)) for x in logits]
+    return [((labels or row.choices)[x.argmax()],) for row, x in zip(rows, logits, strict=True)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", choices=("ledgar", "unfair-tos", "casehold"))
+    parser.add_argument("--base", default=default_base("generative"))
+    parser.add_argument("--cpu-time", action="store_true")
+    parser.add_argument("--keep", type=Path)
+    options = parser.parse_args()
+    now = time.process_time if options.cpu_time else time.perf_counter
+    base, (taught, tested) = fetch_base(options.base, print), splits(options.data)
+    found, process, peak = survey(taught), psutil.Process(), 0
+
+    def watch(_: object) -> None:
+        nonlocal peak
+        peak = max(peak, process.memory_info().rss)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        output = options.keep or Path(scratch, "model")
+        memory = check_room(found, base, Settings(), output).memory
+        estimate = measure_seconds(found, base, Settings(), now)
+        print(f"Forecast: {estimate:.0f} s and {memory / 1e9:.1f} GB", flush=True)
+        start = now()
+        report = teach_labels(taught, base, output, Settings(), watch)
+        print(
+            f"Taken: {now() - start:.0f} s and {peak / 1e9:.1f} GB between steps", *report.summary, sep="\n"
+        )
+        model = load_labeller(output)
+        assert model.reader
+        evidence = model.reader(tested, watch)
+        places = {row: i for i, row in enumerate(tested)}
+        model = replace(model, reader=lambda rows, _: evidence[[places[row] for row in rows]])  # Read once.
+        answers = {
+            "Saved model": model.predict(tested),
+            "Keyword model alone": load_labeller(output / KEYWORD_MODEL).predict(tested),
+        }
+    given = {name: [prediction.labels for prediction in each] for name, each in answers.items()}
+    given["Language model alone"] = alone(model, tested, evidence)
+    if found.task != "choice":
+        given["Plain TF-IDF and SVM"] = plain_svm(taught, tested, found.task == "several")
+    print(f"{METRICS[found.task]} on {len(tested):,} rows, after teaching on {len(found.rows):,}:")
+    for name, labels in given.items():
+        result = score(METRICS[found.task], found.task, tested, labels)
+        print(f"  {name:22} {result.value:.3f} ({result.low:.3f} to {result.high:.3f})")
+
+
+if __name__ == "__main__":
+    main()
