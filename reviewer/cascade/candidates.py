@@ -11,8 +11,10 @@ from reviewer.cascade.evidence import Evidence
 from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, token_offsets
 
 NEAREST = 3  # Candidates kept for every type, however unlikely, so that "not found" has something to show.
-_FLOOR = -6.0
+_FLOOR = -7.0  # Low enough for the top of the slider.
 _JOIN = 0.6  # A neighbour joins a finding when it is this likely, relative to its best sentence.
+_CLEAR = -1.0  # A phrase stands out above this.
+_ABOUT = -3.0  # A sentence is about a type when the filter scores it above this.
 _WORD_FLOOR = -5.0
 
 
@@ -60,8 +62,8 @@ def propose(
         if grain == "words":
             column = 3 * grains[:kind].count("words")
             words = evidence.words[:, column : column + 3]
-            phrases = _distinct(text, _phrases(kind, text, words, tokenizer, offsets))
-            found += phrases or _sentences(kind, text, np.minimum(logits[:, kind], _FLOOR), evidence)
+            phrases = list(_phrases(kind, text, words, tokenizer, offsets))
+            found += _distinct(text, _or_sentences(kind, text, phrases, evidence.keyword[:, kind]))
         elif grain == "sentences":
             found += _sentences(kind, text, logits[:, kind], evidence)
         else:
@@ -95,7 +97,7 @@ def _sentences(kind: int, text: Tokenised, logits: Floats, evidence: Evidence) -
 
 
 def _sections(kind: int, text: Tokenised, logits: Floats) -> Iterator[Candidate]:
-    for passage in _likeliest(logits, _FLOOR + 1):
+    for passage in _likeliest(logits, _FLOOR + 2):
         first, after = np.searchsorted(text.passages, (passage, passage + 1)).tolist()
         first += int(text.is_heading[first])
         yield Candidate(
@@ -133,6 +135,17 @@ def _phrases(
             )
 
 
+def _or_sentences(kind: int, text: Tokenised, phrases: list[Candidate], keyword: Floats) -> list[Candidate]:
+    """A sentence that is about the type, but in which no phrase stands out, is proposed whole."""
+    clear = {phrase.first for phrase in phrases if phrase.strength > _CLEAR}
+    whole = [index for index in _likeliest(keyword, _ABOUT) if index not in clear]
+    sentences = (
+        Candidate(kind, i, i, text.chunks[i].start, text.chunks[i].end, keyword[i] - 1) for i in whole
+    )
+    kept = [phrase for phrase in phrases if phrase.first not in whole]
+    return sorted([*kept, *sentences], key=lambda candidate: -candidate.strength)
+
+
 def _reach(scores: Floats, taken: Mask) -> tuple[int, float]:
     """How far from its seed a phrase ends, and the chance of that. Rows run outwards: inside, and at the edge."""
     inside, edge = probability(scores[: np.argmax(np.r_[taken, True])]).T
@@ -156,7 +169,7 @@ def whole_words(words: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def _distinct(text: Tokenised, phrases: Iterator[Candidate]) -> list[Candidate]:
+def _distinct(text: Tokenised, phrases: list[Candidate]) -> list[Candidate]:
     """A name that is repeated is one finding, where it is likeliest."""
     best: dict[str, Candidate] = {}
     for phrase in phrases:

@@ -11,6 +11,7 @@ from reviewer.matter.decisions import Decision, Mark, Origin, Risk, State
 ALWAYS = 0  # The level of what shows wherever the slider stands.
 
 # A decision stands for a later model's finding only if the lawyer saw nearly all of its words.
+_FACT_SCORE = 0.3  # A longer shot is listed as a suggestion, but never stated as a key fact.
 _SEEN = 0.9
 
 
@@ -89,6 +90,7 @@ def fact_sources(clause: str, highlights: Iterable[Highlight]) -> tuple[Highligh
     standing = [each for each in highlights if each.state != "rejected" and each.value]
     confirmed = [each for each in standing if each.corrected]
     confirmed += [each for each in standing if each.state == "accepted" and not each.corrected]
+    standing = [each for each in standing if (each.score or 1) >= _FACT_SCORE]
     chosen = confirmed + standing if clause == "Parties" else confirmed or standing[:1]
     by_value: dict[str, Highlight] = {}
     for each in chosen:

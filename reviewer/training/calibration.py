@@ -48,7 +48,9 @@ def try_on(lesson: Lesson, evidence: Evidence, grains: dict[str, Grain], tokeniz
     return Trial(example, kinds, spans, describe(lesson.text, evidence, candidates, grains), right, judged)
 
 
-def calibrate(trials: list[Trial], grains: dict[str, Grain]) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
+def calibrate(
+    trials: list[Trial], grains: dict[str, Grain], head_start: float
+) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
     """Recall is counted on each part of the contracts with a last stage and thresholds from the other parts."""
     names = list(grains)
     by_section = np.array([grain == "sections" for grain in grains.values()])
@@ -71,7 +73,7 @@ def calibrate(trials: list[Trial], grains: dict[str, Grain]) -> tuple[Ranker, Fl
     found = np.zeros((len(names), len(SETTINGS)), int)
     for part in range(parts):
         held = where == part
-        thresholds = fit_thresholds(shown_at[~held], kinds[~held], by_section)
+        thresholds = fit_thresholds(shown_at[~held], kinds[~held], by_section, head_start)
         np.add.at(found, kinds[held], shown_at[held, None] >= thresholds[kinds[held]])
     types = tuple(
         ClauseType(
@@ -83,7 +85,7 @@ def calibrate(trials: list[Trial], grains: dict[str, Grain]) -> tuple[Ranker, Fl
         )
         for kind, name in enumerate(names)
     )
-    return _ranker(trials, len(names)), fit_thresholds(shown_at, kinds, by_section), types
+    return _ranker(trials, len(names)), fit_thresholds(shown_at, kinds, by_section, head_start), types
 
 
 def _ranker(trials: list[Trial], types: int) -> Ranker:

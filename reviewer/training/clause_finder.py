@@ -74,7 +74,7 @@ class Training:
         shutil.rmtree(output, ignore_errors=True)
         shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output)
         self.report("Setting the slider", 0)
-        ranker, thresholds, types = calibrate(trials, self.grains)
+        ranker, thresholds, types = calibrate(trials, self.grains, self.recipe.head_start)
         export_scorer(output)
         files.write_arrays(self._filter(_NO_FOLD), output)
         files.write_arrays(ranker, output)
@@ -106,12 +106,12 @@ class Training:
 
     @cached_property
     def gate(self) -> float:
-        whole = [
-            (x.text, k) for x, k in zip(self.lessons, self.keyword, strict=True) if x.example.heading is None
+        marked = [
+            promise(x.text, scores, self.by_section)[(x.chunks[:, :-1] == 1)[:, ~self.by_section].any(axis=1)]
+            for x, scores in zip(self.lessons, self.keyword, strict=True)
         ]
-        promises = np.concatenate([promise(text, scores, self.by_section) for text, scores in whole])
-        lengths = np.concatenate([text.lengths for text, _ in whole])
-        return float(np.quantile(promises, 1 - self.recipe.passed, weights=lengths, method="inverted_cdf"))
+        promises = np.concatenate(marked)
+        return float(np.quantile(promises, 1 - self.recipe.kept)) if len(promises) else 0.0
 
     @cached_property
     def chosen(self) -> list[Mask]:

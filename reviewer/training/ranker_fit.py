@@ -7,7 +7,7 @@ from torch.nn import functional
 from reviewer.cascade.ranker import Ranker
 from reviewer.cascade.tokens import Floats, Ints, Mask
 
-_MEMBERS, _HIDDEN, _STEPS, _BATCH = 4, 32, 1200, 1024
+_MEMBERS, _HIDDEN, _STEPS, _BATCH = 4, 32, 1500, 2048
 
 
 @threadpool_limits.wrap(limits=1)  # Threads only wait for each other on sums this small.

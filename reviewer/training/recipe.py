@@ -23,12 +23,13 @@ class Recipe:
     measured_on: str = "examples that were kept out of its training"
     by_heading: tuple[str, ...] = ()  # Types to label from section headings.
     window: int = 256  # Tokens.
-    passed: float = 0.5  # The share of tokens that the filter passes on.
+    kept: float = 0.98  # The share of marked sentences that the filter must pass on.
     folds: int = 5
     # Without this, one fold is kept out for calibration. With it, each is in turn, and the model sees all.
     cross_fit: bool = False
     course: Course = field(default_factory=Course)
     final_epochs: int = 0  # With cross-fitting, the model that sees all may train for longer than the tests.
+    head_start: float = 0  # How much more recall that model has than the tests' models, which set the slider.
     teacher: str = ""  # A larger encoder with the same vocabulary, whose answers the model learns too.
     teacher_course: Course = field(default_factory=Course)
 

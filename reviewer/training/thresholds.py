@@ -5,12 +5,12 @@ import numpy as np
 from reviewer.cascade.findings import SETTINGS
 from reviewer.cascade.tokens import Floats, Ints, Mask
 
-LOWEST_SCORE = 1e-3
-_PRIOR = 15  # A type with this many examples goes half by its own results and half by the pool's.
-_SLACK = 0.06  # How far behind the pool a type may fall before its threshold is lowered.
+LOWEST_SCORE = 3e-4
+_PRIOR = 10  # A type with this many examples goes half by its own results and half by the pool's.
+_SLACK = 0.08  # How far behind the pool a type may fall before its threshold is lowered.
 
 
-def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask) -> Floats:
+def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask, head_start: float = 0) -> Floats:
     """A row per type and a column per setting. `found_at` is the score at which each marked clause shows.
 
     Types labelled by headings are pooled apart, so that they cannot make up for the others.
@@ -18,11 +18,11 @@ def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask) -> Floats:
     thresholds = np.full((len(by_section), len(SETTINGS)), LOWEST_SCORE, np.float32)
     for pool in (by_section, ~by_section):
         if pool[kinds].any():
-            thresholds[pool] = _pooled(found_at[pool[kinds]], kinds[pool[kinds]], len(pool))[pool]
+            thresholds[pool] = _pooled(found_at[pool[kinds]], kinds[pool[kinds]], len(pool), head_start)[pool]
     return thresholds
 
 
-def _pooled(found_at: Floats, kinds: Ints, types: int) -> Floats:
+def _pooled(found_at: Floats, kinds: Ints, types: int, head_start: float) -> Floats:
     logs = np.log(found_at.clip(LOWEST_SCORE))
     aims = np.linspace(0.01, 1, 991)
     shared = np.quantile(logs, 1 - aims, method="lower")
@@ -34,6 +34,6 @@ def _pooled(found_at: Floats, kinds: Ints, types: int) -> Floats:
         tried[kind] += lag * len(own) / (len(own) + _PRIOR)
     tried = np.minimum.accumulate(tried, axis=1)
     recall = ((logs[:, None] >= tried[kinds]) & (found_at[:, None] >= LOWEST_SCORE)).mean(axis=0)
-    return np.exp(tried[:, np.searchsorted(recall, np.array(SETTINGS) / 100).clip(max=len(aims) - 1)]) * (
-        1 - 1e-6
-    )
+    return np.exp(
+        tried[:, np.searchsorted(recall, np.array(SETTINGS) / 100 - head_start).clip(max=len(aims) - 1)]
+    ) * (1 - 1e-6)
