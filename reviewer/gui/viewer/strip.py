@@ -53,7 +53,7 @@ class Strip(QWidget):
             for top, bottom in set(bands):
                 painter.fillRect(WIDTH - 3, top, 3, max(bottom - top, 3), paper.deleted)
             matches = overlay.matches.starts[:: 1 + len(overlay.matches) // 20_000]
-            for row in np.unique(self.rows_of(matches)).tolist():
+            for row in set(self.rows_of(matches).tolist()):
                 painter.fillRect(0, row - 1, 4, 2, strong("match", dark))
             rows = (self.rows_of(overlay.highlights.starts) // 2 * 2).tolist()
             marks = {(each.state, row) for each, row in zip(overlay.highlights.all, rows, strict=True)}
