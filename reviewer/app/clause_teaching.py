@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reviewer.app.downloads import default_base, fetch_base
-from reviewer.app.marked import check_enough, is_matter, marked_examples
+from reviewer.app.marked import is_matter, marked_examples, shortfall
 from reviewer.app.model_output import check_output, discard, in_words, put_in_place, work_folder
 from reviewer.cascade.folder import read_settings
 from reviewer.errors import UserError
@@ -26,8 +26,8 @@ def train(
     settings = read_recipe(recipe) if recipe else Recipe()
     settings = replace(settings, name=settings.name or output.resolve().name)
     examples = [example for path in data for example in marked_examples(path, report)]
-    if any(map(is_matter, data)):
-        check_enough(examples)
+    if any(map(is_matter, data)) and (obstacle := shortfall(sum(x.finished for x in examples))):
+        raise UserError(obstacle)
     check_output(output)
     report(f"Read {len(examples):,} examples with {sum(len(x.marks) for x in examples):,} marks.")
     encoder = fetch_base(base or starting_point(examples), report)

@@ -35,6 +35,14 @@ class Marked:
     hash: str = ""  # Empty unless it is in the matter.
     when: str = ""  # Of its latest decision.
 
+    @property
+    def telling(self) -> dict[str, Said]:
+        return {name: said for name, said in self.said.items() if said.decided or said.complete}
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.telling) and all(said.complete for said in self.telling.values())
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -57,9 +65,13 @@ class Marks:
     def description(self) -> str:
         said = [x for each in self.contracts for x in each.said.values()]
         accepted, rejected = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)
-        useful = [each for each in self.contracts if any(x.decided or x.complete for x in each.said.values())]
+        useful = [each for each in self.contracts if each.telling]
         where = count(len(useful), "contract")
         return f"{accepted:,} accepted and {count(rejected, 'rejected passage')} in {where}"
+
+    @property
+    def finished(self) -> int:
+        return sum(each.finished for each in self.contracts)
 
     def of(self, clause: str) -> list[Said]:
         return [each.said[clause] for each in self.contracts if clause in each.said]
@@ -132,14 +144,14 @@ def marked_examples(path: Path, report: Callable[[str], None] = _warn) -> list[E
     return as_examples(read_marks(path, report)) if is_matter(path) else read_examples(path)
 
 
-def check_enough(examples: Sequence[Example]) -> None:
-    """A whole clause finder must see plenty of text that is known not to be a clause."""
-    finished = sum(example.finished for example in examples)
-    if finished < FEWEST_FINISHED:
-        raise UserError(
-            f"Thorough teaching needs {FEWEST_FINISHED} contracts in which every clause has been marked, and "
-            f"there {'is' if finished == 1 else 'are'} {finished}. Finish reviewing more, or use a quick model."
-        )
+def shortfall(finished: int) -> str:
+    """Why a whole clause finder cannot be taught, if so. It must see plenty that is known to be no clause."""
+    if finished >= FEWEST_FINISHED:
+        return ""
+    return (
+        f"Thorough teaching needs {FEWEST_FINISHED} contracts in which every clause is marked, and there "
+        f"{'is' if finished == 1 else 'are'} {finished}. Finish more, or teach a quick model."
+    )
 
 
 def said_in(reviewed: Reviewed, setting: int) -> dict[str, Said]:
@@ -207,7 +219,7 @@ def as_examples(marks: Marks) -> list[Example]:
     """In a half-reviewed contract, all but the decided sentences are `unsure`."""
     examples = []
     for each in marks.contracts:
-        said = {name: x for name, x in each.said.items() if x.decided or x.complete}
+        said = each.telling
         chunks = split_into_chunks(each.document)
         unsure = [Mark(name, *span) for name, x in said.items() for span in x.unsure] + [
             Mark(name, chunk.start, chunk.end)
@@ -217,9 +229,10 @@ def as_examples(marks: Marks) -> list[Example]:
         ]
         accepted = tuple(Mark(name, *span) for name, x in said.items() for span in x.accepted)
         if said:
-            finished = all(x.complete for x in said.values())
             examples.append(
-                Example(each.name, each.document, accepted, frozenset(said), tuple(unsure), finished=finished)
+                Example(
+                    each.name, each.document, accepted, frozenset(said), tuple(unsure), finished=each.finished
+                )
             )
     return sorted(examples, key=lambda example: not example.finished)  # So that every fold has its share.
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.app.clause_teaching import training
 from reviewer.app.lessons import Plan
-from reviewer.app.marked import Marks, as_examples, check_enough
+from reviewer.app.marked import Marks, as_examples
 from reviewer.app.teaching import Forecast
 from reviewer.errors import UserError
 from reviewer.training.placings import Placing
@@ -22,7 +22,6 @@ _BEFORE, _LEARNING = 0.03, 0.9  # Shares of the progress bar.
 
 
 def forecast_thorough(plan: Plan, marks: Marks, folder: Path) -> Forecast:
-    check_enough(as_examples(marks))
     from reviewer.training.finder_trial import check_room, measure_seconds
 
     folder.parent.mkdir(0o700, exist_ok=True)

@@ -60,7 +60,7 @@ class Training:
         self.folds = _deal_folds([lesson.example for lesson in self.lessons], recipe.folds)
         if not self.grains or len(self._contracts(0)) < 2:
             raise UserError(
-                f"Teaching needs at least {2 * recipe.folds} different contracts with clauses marked in them, "
+                f"Teaching needs at least {2 * recipe.folds} different contracts with marked clauses, "
                 "so that some can be kept back to test it."
             )
 
@@ -156,7 +156,7 @@ class Training:
         return Teacher(network, translation(self.base, base).to(device()))
 
     def network(self, without: int) -> Path:
-        """The folder of a network that has seen all but one fold. One that sees all has every fold's teacher."""
+        """A network that saw all but one fold. One that sees all has every fold's teacher."""
 
         def make(folder: Path) -> None:
             folds = range(_NO_FOLD, self.recipe.folds) if without == _NO_FOLD else [without]

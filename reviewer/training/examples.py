@@ -28,7 +28,7 @@ class Example:
     judged: frozenset[str]  # The types that were looked for. Only for these is unmarked text a negative.
     unsure: tuple[Mark, ...] = ()  # Exceptions to that.
     heading: str | None = None  # Set when this is one provision cut from a contract, not a whole one.
-    finished: bool = True  # Otherwise the clauses that a model missed were never marked, and it is no test.
+    finished: bool = True  # Otherwise what a model missed was never marked, and it is no test.
 
     @property
     def fingerprint(self) -> str:

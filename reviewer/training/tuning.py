@@ -111,7 +111,7 @@ def _error(logits: torch.Tensor, answers: torch.Tensor, emphasis: torch.Tensor |
 
 
 def _spliced(batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
-    """Swaps phrases between some windows, so that the teacher is asked about text that it has not memorised."""
+    """Swaps phrases between some windows, so that the teacher is asked about text it has not memorised."""
     rows, length = batch.ids.shape
     changed = torch.rand(rows, device=device()) < _SPLICED
     phrases = (torch.rand(rows, length // 8, device=device()) < 0.3).repeat_interleave(8, dim=1)

@@ -60,7 +60,8 @@ def table_and_base(lawyer, tmp_path, base):
     return wizard
 
 
-def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path):
+def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     lawyer.open(*write_agreements(tmp_path / "papers", 1))
     wizard = table_and_base(lawyer, tmp_path, tiny_base(tmp_path / "base"))
     assert "<|label|> Data breach" in wizard.labels.preview.toPlainText()

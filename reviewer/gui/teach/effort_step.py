@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QLineEdit
 
 from reviewer.app.lessons import Examples, Method, Plan
-from reviewer.app.marked import Marks
+from reviewer.app.marked import Marks, shortfall
 from reviewer.app.models import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.errors import UserError
@@ -154,7 +154,7 @@ class EffortStep(Step):
 
     def _measure(self) -> None:
         marks = self.draft.examples
-        unfinished = isinstance(marks, Marks) and marks.completed() != marks
+        unfinished = isinstance(marks, Marks) and marks.completed().finished > marks.finished
         self.complete.setVisible(unfinished and self._method != "adapt")
         plan, examples = self._plan(), self._examples()
         self._measuring = turn = object()
@@ -164,11 +164,16 @@ class EffortStep(Step):
         show_text(self.notes, " ".join(examples.notes) if isinstance(examples, Marks) else "")
         show_text(self.problem, "")
         show_text(self.estimate, "")
-        if plan.is_long and self.base.folder:
+        if obstacle := self._too_few(plan, examples):
+            show_text(self.problem, obstacle)
+        elif plan.is_long and self.base.folder:
             show_text(self.estimate, "Timing a short trial on this computer…")
             forecast = self.review.teacher.forecast(plan, examples, lambda: self._measuring is turn)
             self.await_("forecast", forecast, self._show)
         self.changed.emit()
+
+    def _too_few(self, plan: Plan, examples: Examples) -> str:
+        return shortfall(examples.finished) if plan.is_long and isinstance(examples, Marks) else ""
 
     def _show(self, forecast: Any) -> None:
         self._blocked = bool(forecast.obstacle)

@@ -1,4 +1,4 @@
-"""Quick models and the library, with the shipped encoder and a real matter."""
+"""Teaching from a matter, and the library, with the shipped encoder."""
 
 import json
 import shutil
@@ -8,13 +8,15 @@ import zipfile
 import pymupdf
 import pytest
 
-from reviewer.app import library
+from reviewer.app import lessons, library
 from reviewer.app.events import Crashed, Notice
 from reviewer.app.lessons import Plan
+from reviewer.app.marked import Marks
 from reviewer.app.review import open_review
 from reviewer.cli import main
 from reviewer.errors import UserError
 from reviewer.matter import seals
+from reviewer.shipped import CLAUSE_MODEL
 from tests.papers import BREACH, CLAUSES, agreement, write_agreements
 
 WAIT = 120
@@ -252,3 +254,72 @@ def test_an_exported_model_finds_the_same_elsewhere_and_a_bad_file_is_refused(of
     models.switch(slot, True).result(WAIT)
     office.add(office.folder / "papers" / "Elmsgate services.txt")
     assert office.shown(1) == found
+
+
+def test_a_model_that_cannot_be_used_is_set_aside_and_the_shipped_one_goes_on(office, slot):
+    (library.folder_of(office.review.path) / slot / "quick.npz").write_bytes(b"spoilt")
+    office.open()
+    until(lambda: any(isinstance(x, Notice) and "not being used" in x.message for x in office.heard))
+    (path := office.folder / "new.txt").write_text(agreement(1) + "\n6. This is all.")
+    assert office.shown(*office.add(path), "Governing Law") == [CLAUSES["Law"][1]]
+
+
+def tiny_encoder(folder):
+    from transformers import BertConfig, BertModel
+
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(**sizes)).save_pretrained(folder)
+    for file in CLAUSE_MODEL.glob("tokenizer*"):
+        shutil.copy(file, folder)
+    return str(folder)
+
+
+def test_thorough_teaching_stops_resumes_and_finds_the_clause(office, monkeypatch):
+    """From finished contracts, and from one that is half reviewed."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    folder = office.folder / "papers"
+    folder.mkdir()
+    for n in range(12):
+        (folder / f"{n:02}.txt").write_text(agreement(n % 6).replace("Quillon", f"Quillon {n}"))
+    for file_id in office.add(folder)[:11]:
+        office.mark(file_id, BREACH[(file_id - 1) % 6])
+    marks, teacher = office.review.sourcing.marks().result(WAIT).only([CLAUSE]), office.review.teacher
+    plan = Plan(
+        "thorough",
+        CLAUSE,
+        "",
+        tiny_encoder(office.folder / "base"),
+        {"epochs": 40, "rate": 3e-3},
+        documents=(marks.contracts[0].hash,),
+    )
+    assert marks.finished == 0
+    marks = Marks((*marks.completed().contracts[:10], marks.contracts[10]))
+    teacher.begin(plan, marks)
+    until(lambda: teacher.state.curve or teacher.state.problem)
+    teacher = office.open().teacher
+    until(lambda: teacher.state.phase == "stopped")
+    teacher.resume()
+    until(lambda: teacher.state.phase != "running")
+    assert teacher.state.phase == "done", teacher.state.problem
+    assert "tested on 2 clauses in 2 contracts" in teacher.state.outcome.lines[0]
+    teacher.use().result(WAIT)
+    office.settle()
+    assert office.shown(12)[0] == BREACH[5]
+
+
+def test_removing_a_contract_removes_unfinished_teaching_that_holds_its_text(office):
+    office.mark(*office.add(*write_agreements(office.folder / "papers", 1)), BREACH[0])
+    marks, folder = office.review.sourcing.marks().result(WAIT), lessons.folder_for(office.review.path)
+    lessons.save(folder, Plan("thorough", CLAUSE, "", documents=(marks.contracts[0].hash,)), marks)
+    teacher = office.open().teacher
+    until(lambda: teacher.state.phase == "stopped")
+    office.review.remove(1).result(WAIT)
+    until(lambda: teacher.state.phase == "idle")
+    assert not list(folder.parent.iterdir())
+
+
+def test_the_command_line_will_not_teach_a_finder_from_half_reviewed_contracts(office, slot, capsys):
+    office.close()
+    path, office.review = office.review.path, None
+    assert main(["train", str(path), "--kind", "clause-finder", "-o", str(office.folder / "model")]) == 1
+    assert "needs 10 contracts" in capsys.readouterr().err
