@@ -5,15 +5,16 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 from reviewer.app.keeper import Keeper
+from reviewer.app.resemblance import Resemblance, ranked
 from reviewer.errors import UserError
 from reviewer.matter.files import FileEntry
 from reviewer.matter.index import Paragraph
 from reviewer.matter.matter import Matter
 from reviewer.matter.query import Term, marked, spans_of, terms_of, tokens
-from reviewer.matter.words import Run, likeness, traits
+from reviewer.matter.words import Run
 
 MOST_ALIKE = 100
-_LEAST_LIKENESS = 0.15
+_SHORT = 30  # Words. In a longer passage, sharing only two in a row is chance.
 _LEAD = 50  # Characters shown ahead of the match.
 _SHOWN = 600
 _TERMS_WEIGHED = 8
@@ -25,7 +26,7 @@ Span = tuple[int, int]
 @dataclass(frozen=True)
 class Hit:
     file: FileEntry
-    start: int  # Of the most telling words that match, or for a like passage of all of them.
+    start: int  # Of the most telling words that match, or the sentences that are alike.
     end: int
     place: str
     excerpt: tuple[Run, ...]
@@ -72,32 +73,24 @@ class Searching:
             candidates, files, unsearched = self._keeper.do(
                 lambda matter: (matter.index.resembling(passage), _by_document(matter), _unsearched(matter))
             )
-            wanted = traits(passage)
-            scored = [
-                (_resemblance(wanted, traits(each.text)), each)
-                for each in candidates
-                if not (each.document == document and _overlaps(each, start, start + len(passage)))
+            end = start + len(passage)
+            others = [
+                each for each in candidates if not (each.document == document and _overlaps(each, start, end))
             ]
-            scored.sort(key=lambda pair: (-pair[0], files[pair[1].document].id, pair[1].start))
-            best = [each for score, each in scored[:MOST_ALIKE] if score >= _LEAST_LIKENESS]
-            size = min(len(words), 3)
+            best = ranked(passage, others)[:MOST_ALIKE]
+            size = min(len(words), 2 if len(words) < _SHORT else 3)
             shared = {Term(tuple(words[n : n + size])) for n in range(len(words) - size + 1)}
 
             def read(first: int, end: int) -> list[Hit | None]:
-                return [_alike(files[each.document], each, shared) for each in best[first:end]]
+                return [_alike(files[each.paragraph.document], each, shared) for each in best[first:end]]
 
-            contracts = len({each.document for each in best})
+            contracts = len({each.paragraph.document for each in best})
             return Results(len(best), contracts, unsearched, self._aside(read))
 
         return self._helper.submit(like)
 
     def _aside(self, read: Callable[[int, int], list[Hit | None]]) -> Reader:
         return lambda first, end: self._helper.submit(read, first, end)
-
-
-def _resemblance(wanted: frozenset[object], found: frozenset[object]) -> float:
-    """A sentence is often one of several in its paragraph, so the rest count against it only a little."""
-    return (3 * len(wanted & found) / (len(wanted) or 1) + likeness(wanted, found)) / 4
 
 
 def _overlaps(paragraph: Paragraph, start: int, end: int) -> bool:
@@ -112,15 +105,16 @@ def _matched(file: FileEntry, paragraph: Paragraph, terms: Sequence[Term]) -> Hi
     return _hit(file, paragraph, spans_of(terms, text), *rarest[0])
 
 
-def _alike(file: FileEntry, paragraph: Paragraph, shared: Collection[Term]) -> Hit:
-    spans = spans_of(shared, paragraph.text)
-    first, end = (spans[0][0], spans[-1][1]) if spans else (0, len(paragraph.text))
-    return _hit(file, paragraph, spans, first, end)
+def _alike(file: FileEntry, found: Resemblance, shared: Collection[Term]) -> Hit:
+    _, paragraph, start, end = found
+    return _hit(file, paragraph, spans_of(shared, paragraph.text), start, end, lead=0)
 
 
-def _hit(file: FileEntry, paragraph: Paragraph, spans: Sequence[Span], first: int, end: int) -> Hit:
+def _hit(
+    file: FileEntry, paragraph: Paragraph, spans: Sequence[Span], first: int, end: int, lead: int = _LEAD
+) -> Hit:
     text = paragraph.text
-    start = (text.find(" ", first - _LEAD, first) + 1 or first) if first > _LEAD else 0
+    start = (text.find(" ", first - lead, first) + 1 or first) if first > lead else 0
     shown = [(max(a - start, 0), b - start) for a, b in spans if start < b and a < start + _SHOWN]
     excerpt = (Run("plain", "…"),) * bool(start) + marked(text[start : start + _SHOWN], shown)
     return Hit(file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QBoxLayout, QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QPlainTextEdit, QPushButton, QWidget
 
 from reviewer.app.comparison import Comparison, Standard, Use, Wording
 from reviewer.app.review import Change
@@ -42,7 +42,7 @@ class CompareDetail(QWidget):
         self._waiting = False  # A change is on its way, so what is shown is about to be out of date.
         self.standard_title, self.uses_title = Line("strong"), Line("strong")
         self.standard, self.words = Redline("The standard"), Redline("This wording")
-        self.marked = QCheckBox("Redline")
+        self.marked = QPushButton(checkable=True)
         self._own = button("Use your own…", self._ask_own)
         self._commonest = button("Use the commonest", lambda: self._set_standard(None))
         self._make_standard = button("Make it the standard", self._choose)
@@ -118,6 +118,7 @@ class CompareDetail(QWidget):
             self._show_words()
 
     def _show_words(self) -> None:
+        self.marked.setText("Hide redline" if self.marked.isChecked() else "Show redline")
         if self.wording:
             self.words.show_runs((self.marked.isChecked() and self._runs) or plain(self.wording.words))
 
