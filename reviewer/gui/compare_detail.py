@@ -42,7 +42,8 @@ class CompareDetail(QWidget):
         self._waiting = False  # A change is on its way, so what is shown is about to be out of date.
         self.standard_title, self.uses_title = Line("strong"), Line("strong")
         self.standard, self.words = Redline("The standard"), Redline("This wording")
-        self.marked = QPushButton(checkable=True)
+        self.marked = QPushButton()
+        self.marked.setCheckable(True)
         self._own = button("Use your own…", self._ask_own)
         self._commonest = button("Use the commonest", lambda: self._set_standard(None))
         self._make_standard = button("Make it the standard", self._choose)
