@@ -1,5 +1,7 @@
 """The slider, and what its setting means."""
 
+import re
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
@@ -67,7 +69,7 @@ class RecallSlider(QWidget):
             else:
                 number, meaning = "", "Too few examples to measure recall"
         elif taught:
-            meaning = meaning.replace("clause", "built-in clause")
+            meaning = "Built-in types: " + re.sub("In tests it | clauses?", "", meaning)
         self.percent.setText(number)
         self.meaning.setText(meaning)
 
