@@ -19,6 +19,7 @@ def main(scratch: Path) -> None:
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
     import pictures_across
     import pictures_grid
+    import pictures_teaching
     import pymupdf
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
@@ -100,6 +101,7 @@ def main(scratch: Path) -> None:
     theme.apply(application, dark=False)
     pictures_grid.take_pictures(window, wait, take, scratch)
     pictures_across.take_pictures(window, wait, take, scratch)
+    pictures_teaching.take_pictures(window, wait, IMAGES, scratch)
     window.close()
 
 

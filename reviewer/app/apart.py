@@ -55,6 +55,10 @@ class Apart:
         self._closed = True
         if running := self._running:
             running[0].kill()
+        self.rest()
+
+    def rest(self) -> None:
+        """Ends the process once it is free. The next call starts another."""
         with self._turn:
             self._stop()
 

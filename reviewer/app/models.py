@@ -16,6 +16,7 @@ from reviewer.app.library import IN_USE, Shelved
 from reviewer.app.lineup import Lineup, Member, read_member
 from reviewer.cascade.card import ClauseType
 from reviewer.errors import UserError
+from reviewer.matter.matter import Matter
 from reviewer.matter.wording import spelled
 
 T = TypeVar("T")
@@ -86,19 +87,20 @@ class Models:
         own = (name for name in self._own_types if name not in names)
         return (*known, *(ClauseType(name, "Your own type.", "sentences", 0, {}) for name in own))
 
-    def add_type(self, name: str) -> "Future[str]":
-        """Gives the type's name, spelt as before if there is such a type already."""
+    def type_called(self, name: str) -> str:
+        """Spelt as before, if there is such a type already."""
+        name = tidy_name(name)
+        return next(
+            (kind.name for kind in self.types if spelled(kind.name).casefold() == name.casefold()), name
+        )
 
-        def add() -> str:
-            tidy = tidy_name(name)
-            for kind in self.types:
-                if tidy.casefold() == spelled(kind.name).casefold():
-                    return kind.name
-            self._keeper.do(lambda matter: matter.remember({_OWN_TYPES: [*self._own_types, tidy]}))
-            self._own_types = [*self._own_types, tidy]
-            return tidy
+    def add_type(self, name: str) -> "Future[None]":
+        def add(matter: Matter) -> None:
+            if all(kind.name != name for kind in self.types):
+                matter.remember({_OWN_TYPES: [*self._own_types, name]})
+                self._own_types = [*self._own_types, name]
 
-        return self._ask(add)
+        return self._keeper.ask(add)
 
     def find(self, slot: str) -> Listed | None:
         return next((each for each in self.listed if each.slot == slot), None)
@@ -117,6 +119,9 @@ class Models:
                 self._scanners.check(self._member(slot))
             others = {key: name for key, name in self._in_use.items() if key not in (slot, instead_of)}
             self._use(others | ({slot: self._get(slot).origin.name} if on else {}))
+            if not on:
+                self._settle()
+                self._scanners.let_go()
 
         return self._ask(switch)
 
@@ -132,6 +137,7 @@ class Models:
             folder = library.shelf(self._path, self._get(slot).shared) / slot
             self._use({key: name for key, name in self._in_use.items() if key != slot})
             self._settle()
+            self._scanners.let_go()
             library.discard(folder)
 
         return self._ask(delete)
@@ -143,6 +149,7 @@ class Models:
             member = self._member(slot)
             library.shelve(self._path, lambda draft: shutil.copytree(member.folder, draft), True, slot)
             self._settle()
+            self._scanners.let_go()
             library.discard(member.folder)
 
         return self._ask(share)

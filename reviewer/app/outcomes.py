@@ -76,6 +76,10 @@ def of_finder(
                 f"The model that it would replace put {_placed(by_replaced)} there, though it may have been "
                 "taught on some of them."
             )
+    if not all(marks.contracts[each.document].finished for each in placings):
+        lines.append(
+            "Clauses that you accepted from suggestions are the easy ones, so expect less on others."
+        )
     simple_won = bool(by_keywords) and _hits(by_keywords or ()) > _hits(placings)
     if simple_won:
         lines.append("The keyword model did better. Consider using it.")

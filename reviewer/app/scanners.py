@@ -44,6 +44,10 @@ class Scanners:
         wanted = {member.card.id for member in lineup.members}
         self._loaded = {name: model for name, model in self._loaded.copy().items() if name in wanted}
 
+    def let_go(self) -> None:
+        """Gives back the memory of the labellers, and their files, until one is next needed."""
+        self._apart.rest()
+
     def close(self) -> None:
         self._apart.close()
         self._caller.shutdown(wait=False)

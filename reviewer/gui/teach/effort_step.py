@@ -25,8 +25,10 @@ _ADVANCED = (
     ("rate", "Learning rate", 1e-6, 0.01, 6),
     ("batch", "Batch size", 1, 256, 0),
     ("length", "Tokens read at once", 32, 4096, 0),
+    ("layers", "Top layers taught", 1, 200, 0),
     ("lora", "LoRA rank", 1, 256, 0),
 )
+_FOR_BOTH = 3  # The rest are only for a model that labels.
 _TYPING = 600  # Milliseconds to wait for the next key before measuring again.
 
 
@@ -98,7 +100,7 @@ class EffortStep(Step):
         self.replaces.setCurrentIndex(max(self.replaces.findText(self.draft.name), 0))
         self._form.setRowVisible(self.replaces, self.replaces.count() > 1)
         self._efforts.setVisible(not labels)
-        for place in (3, 4):
+        for place in range(_FOR_BOTH, len(_ADVANCED)):
             for line in (0, 1):
                 if (item := self._grid.itemAtPosition(line, place)) and (part := item.widget()):
                     part.setVisible(labels)

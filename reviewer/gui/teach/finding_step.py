@@ -1,7 +1,9 @@
 """The examples of a new kind of clause: the lawyer names it, and answers suggestions."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
@@ -12,6 +14,7 @@ from reviewer.app.marked import Marks, from_examples
 from reviewer.app.models import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.app.suggesting import Round, Suggestion
+from reviewer.errors import UserError
 from reviewer.gui import dialogs
 from reviewer.gui.desk import Desk
 from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
@@ -131,22 +134,30 @@ class FindingStep(Step):
         self._suggest.setEnabled(not self._named)
 
     def _start(self) -> None:
-        def named(clause: str) -> None:
-            self._clause, self._round, self._file = clause, None, None
-            self.name.setEditText(spelled(clause))
-            self.passage.setPlainText("Reading the contracts…")
-            self.passage.setFocus()
-            self._ask()
+        if self._named:
+            return
+        try:
+            self._clause = self.review.models.type_called(self.name.currentText())
+        except UserError as error:
+            show_text(self.problem, str(error))
+            return
+        self._round = self._file = None
+        self.name.setEditText(spelled(self._clause))
+        self.passage.setPlainText("Reading the contracts…")
+        self.passage.setFocus()
+        self._ask()
 
-        if not self._named:
-            self.await_("round", self.review.models.add_type(self.name.currentText()), named)
+    def _after(self, change: Future[Any]) -> None:
+        """The type is kept only once something has been said about it, so a mistyped name leaves no trace."""
+        self.review.models.add_type(self._clause)
+        self.await_("round", change, lambda _: self._ask())
 
     def _ask(self, skip: Suggestion | None = None) -> None:
         self.await_("round", self.review.sourcing.suggest(self._clause, self.desk.file_id, skip), self._show)
 
     def _answer(self, accept: bool) -> None:
         if self._suggestion:
-            self.await_("round", self.review.sourcing.answer(self._suggestion, accept), lambda _: self._ask())
+            self._after(self.review.sourcing.answer(self._suggestion, accept))
 
     def _take_back(self) -> None:
         self.await_("round", self.review.undo(), lambda _: self._ask())
@@ -154,9 +165,7 @@ class FindingStep(Step):
     def _add_selection(self) -> None:
         selection, file_id = self._view.selection(), self.desk.file_id
         if selection and file_id is not None:
-            self.await_(
-                "round", self.review.add_clause(file_id, self._clause, *selection), lambda _: self._ask()
-            )
+            self._after(self.review.add_clause(file_id, self._clause, *selection))
             self._view.clear_selection()
 
     def _show(self, found: Round) -> None:

@@ -58,5 +58,5 @@ class Teaching(QPushButton):
             from reviewer.gui.teach.training_step import how_far
 
             name = literal(excerpt(state.plan.name, 24))
-            words = {"running": f"Teaching {name}: {how_far(state)}", "stopped": f"Resume teaching {name}…"}
-            self.setText(words.get(state.phase, f"{name} is ready…"))
+            words = {"running": f"Teaching {name}: {how_far(state)}", "stopped": f"Resume teaching {name}"}
+            self.setText(words.get(state.phase, f"Ready to use: {name}"))

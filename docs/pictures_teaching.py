@@ -1,0 +1,65 @@
+"""The pictures in teaching.md, from the tests' invented agreements. screenshots.py calls this."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QPushButton
+
+from reviewer.app.review import open_review
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.papers import BREACH, write_agreements, write_table
+
+
+def take_pictures(window, wait, images, scratch):
+    def press(words):
+        button = next(
+            x for x in wizard.findChildren(QPushButton) if x.isVisible() and x.text().startswith(words)
+        )
+        wait(button.isEnabled)
+        button.click()
+        wait()
+
+    def take(name):
+        wait()
+        wizard.grab().save(str(images / f"{name}.png"), quality=0)
+
+    desk, papers = window.desk, write_agreements(scratch / "services")
+    desk.open_matter(
+        lambda listener: open_review(scratch / "Quillon.reviewer", listener, create=True, name="Quillon"),
+        lambda: desk.add(papers),
+    )
+    wait(
+        lambda: (
+            len(desk.files) == len(papers) and desk.review.name == "Quillon" and not desk.review.unfinished
+        )
+    )
+    window.commands.teach.trigger()
+    wizard = window.teaching.wizard
+    wizard.resize(860, 480)
+    wizard.goal.choices["labels"].click()
+    press("Next")
+    wizard.labels.use(write_table(scratch / "Clause library.csv"))
+    wait(wizard.next.isEnabled)
+    take("teach-table")
+
+    press("Back")
+    wizard.goal.choices["find"].click()
+    press("Next")
+    wizard.finding.name.setEditText("Data breach notice")
+    press("Suggest")
+    accepted = 0
+    while accepted < 5:
+        wait(lambda: not wizard.finding.awaits("round"))
+        right = wizard.finding.passage.accessibleDescription() in BREACH
+        if right and accepted == 2:
+            take("teach-examples")
+        press("Accept" if right else "Reject")
+        accepted += right
+    press("Next")
+    wait(lambda: wizard.step is wizard.effort)
+    press("Teach")
+    wait(lambda: wizard.step is wizard.outcome)
+    wizard.resize(860, 400)
+    take("teach-result")
+    wizard.close()
