@@ -27,7 +27,8 @@ def foreign_texts(paths: list[Path], folder: Path) -> list[list[str]]:
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = [str(find_libreoffice()), profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
     word_files = [path for path in paths if path.suffix != ".pdf"]
-    subprocess.run([*convert, "--outdir", folder, *word_files], capture_output=True, check=True)
+    if word_files:  # With none, LibreOffice would wait for ever.
+        subprocess.run([*convert, "--outdir", folder, *word_files], capture_output=True, check=True)
     for path in set(paths) - set(word_files):
         subprocess.run(["pdftotext", path, folder / f"{path.stem}.pdf.txt"], check=False)
     texts = [folder / f"{path.stem}{'.pdf' * (path.suffix == '.pdf')}.txt" for path in paths]

@@ -19,8 +19,9 @@ from reviewer.export.words import (
     short_value,
 )
 from reviewer.export.xlsx import Value
+from reviewer.matter.holdings import WORDS
 from reviewer.matter.table import Cell
-from reviewer.matter.wording import count, spelled
+from reviewer.matter.wording import count, excerpt, spelled
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SHORT = 100  # A longer quote is not repeated as its own value.
@@ -48,7 +49,7 @@ FINDING_COLUMNS = {
     "Clause type": 24,
     "State": 23,
     "Risk": 10,
-    "Section": 14,
+    "Section": 22,
     "Page": 9,
     "Quote": 72,
     "Value": 20,
@@ -105,9 +106,9 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
     superseded = {clause for clause in scope.clauses if row.amended_by and row.cell(clause).superseded}
     for each in contract.findings:
         section, page, _ = contract.where(each)
-        remarks = likelihood(each).capitalize()
+        remarks = likelihood(each)
         if each.clause in superseded:
-            remarks = "; ".join(filter(None, [remarks, SUPERSEDED.capitalize()]))
+            remarks = "; ".join(filter(None, [remarks, SUPERSEDED]))
         value = dated(each.value or "") if each.value else None
         yield Finding(
             name,
@@ -121,7 +122,7 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
             each.note,
             each.who,
             moment(each.when),
-            remarks,
+            remarks.capitalize(),
         )
     for clause in scope.clauses:
         if row.state(clause) == "confirmed absent" and (absent := row.cell(clause).absent):
@@ -173,7 +174,9 @@ def _entry(cell: Cell, scope: Scope) -> Entry:
         extras.append(f"{cell.risk} risk")
     if not cell.values and cell.count > 1:
         extras.append(f"{cell.count - 1} more")
-    return Entry(cell.words, cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else "")
+    return Entry(
+        excerpt(cell.words, WORDS), cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else ""
+    )
 
 
 def reading_row(contract: Contract) -> list[Value]:
