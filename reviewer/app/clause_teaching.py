@@ -61,5 +61,6 @@ def training(
 
     inputs = [(x.name, x.fingerprint, x.marks, x.unsure, sorted(x.judged), x.heading) for x in examples]
     key = hashlib.sha256(repr((inputs, recipe, base, teacher)).encode()).hexdigest()[:16]
+    job = Training(examples, recipe, base, teacher, work / key, report)
     work.mkdir(0o700, parents=True, exist_ok=True)
-    return Training(examples, recipe, base, teacher, work / key, report)
+    return job

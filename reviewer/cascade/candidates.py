@@ -78,7 +78,7 @@ def _likeliest(logits: Floats, floor: float) -> list[int]:
 
 def _sentences(kind: int, text: Tokenised, logits: Floats, evidence: Evidence) -> Iterator[Candidate]:
     chances, joins = probability(logits), probability(evidence.deep[:, -1]) * evidence.read
-    taken = set()
+    taken: set[int] = set()
 
     def belongs(index: int, later: int, seed: int) -> bool:
         if not 0 <= index < len(logits) or index in taken or text.is_heading[index]:
@@ -147,7 +147,7 @@ def _or_sentences(kind: int, text: Tokenised, phrases: list[Candidate], keyword:
 
 
 def _reach(scores: Floats, taken: Mask) -> tuple[int, float]:
-    """How far from its seed a phrase ends, and the chance of that. Rows run outwards: inside, and at the edge."""
+    """How far from its seed a phrase ends, and the chance of that. Rows run outwards from the seed."""
     inside, edge = probability(scores[: np.argmax(np.r_[taken, True])]).T
     stops = (edge / inside).clip(0.01, 0.99)
     goes_on = np.minimum(np.cumprod(np.r_[1, 1 - stops[:-1]]), 2 * np.minimum.accumulate(inside) / inside[0])

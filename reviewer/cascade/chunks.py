@@ -13,7 +13,8 @@ _PASSAGE = 2500  # An unnumbered run of text is cut into passages of about this 
 
 # What a plain copy keeps of its pages: their numbers, and the footer that EDGAR's viewers print.
 _FURNITURE = re.compile(
-    r"(?:\n\s*?\n|\s{3})[^\S\n]*(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)? ?[-–]?|Source: [^\n]{1,120}/\d{4})"
+    r"(?:\n\s*?\n|\s{3})[^\S\n]*"
+    r"(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)? ?[-–]?|Source: [^\n]{1,120}/\d{4})"
     r"(?=[^\S\n]*\n[^\S\n]*\n)"
 )
 _RULE = re.compile(r"(?P<line>[-=]{4,}|(?<=___)_+|(?<=\.\.\.)\.+)")  # Underlining, long blanks and leaders.

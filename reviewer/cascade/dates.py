@@ -27,7 +27,7 @@ _WRITTEN = [
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"(?<![a-z]){_MONTH}[ _]*(?:the )?{_DAY}[ _,.]+{_YEAR}",
-        rf"(?<![\da-z]){_DAY}[ _.,-]*(?:day[ _]*)?(?:of[ _]*)?{_MONTH}[ _,-]*(?:of |in the year )?{_YEAR}",
+        rf"(?<![\da-z]){_DAY}[ _.,-]*(?:day[ _]*)?(?:of[ _-]*)?{_MONTH}[ _,-]*(?:of |in the year )?{_YEAR}",
         rf"\b{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)\b",
     )
 ]

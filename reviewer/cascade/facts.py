@@ -11,7 +11,8 @@ _NUMBERS = {
     for number, word in enumerate("one two three four five six seven eight nine ten eleven twelve".split(), 1)  # noqa: SIM905
 } | {"fifteen": 15, "eighteen": 18, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90}
 _PERIOD = re.compile(
-    rf"(?:(?<![\d.,])(?P<figure>\d{{1,3}})\)?|(?<!ty[- ])(?<!hundred )(?<!hundred and )\b(?P<word>{'|'.join(_NUMBERS)}))"
+    rf"(?:(?<![\d.,])(?P<figure>\d{{1,3}})\)?"
+    rf"|(?<!ty[- ])(?<!hundred )(?<!hundred and )\b(?P<word>{'|'.join(_NUMBERS)}))"
     r"[- ]{0,2}(?:(?:additional|successive|consecutive|further|full|calendar|contract) )*"
     r"(?P<unit>(?:business |working )?day|week|month|year)s?\b(?! (?:terms?|periods?) of)",
     re.IGNORECASE,
@@ -21,8 +22,13 @@ _NOTICE_AFTER = re.compile(
     re.IGNORECASE,
 )
 _RENEWING = re.compile(r"renew|exten|successive|additional|thereafter|further", re.IGNORECASE)
+_STARTING = re.compile(
+    r"^.{0,6}$|(?:commenc|begin|start|effect)\w*(?: date\W*)?(?: (?:on|as|of|from|means|is|the))* $",
+    re.IGNORECASE,
+)
 _ENDING = re.compile(
-    r"\b(?:until|through|thru|expir\w+|end\w*|terminat\w+|conclud\w+)\b(?: (?:on|at|of|as|and|including|midnight|date|means|is))* $",
+    r"\b(?:until|through|thru|expir\w+|end\w*|terminat\w+|conclud\w+)\b"
+    r"(?: (?:on|at|of|as|and|including|midnight|date|means|is))* $",
     re.IGNORECASE,
 )
 _CONDITIONAL = re.compile(
@@ -45,9 +51,7 @@ def _normalised(clause: str, words: str) -> str | None:
         case "Agreement Date":
             return _only([value for _, value in dates_in(words)])
         case "Effective Date" if not _CONDITIONAL.search(words):
-            # In a sentence, the date must be the one that it starts on.
-            starts = r"^.{0,6}$|(?:commenc|begin|start|effect)\w*(?: date\W*)?(?: (?:on|as|of|from|means|is|the))* $"
-            return _only([v for at, v in dates_in(words) if re.search(starts, words[:at], re.IGNORECASE)])
+            return _only([v for at, v in dates_in(words) if _STARTING.search(words[:at])])
         case "Expiration Date" if not _CONDITIONAL.search(words):
             return _only(
                 [v for at, v in dates_in(words) if not at or _ENDING.search(words[:at].replace('"', ""))]

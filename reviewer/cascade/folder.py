@@ -41,7 +41,7 @@ def write_arrays(arrays: KeywordFilter | Ranker, folder: Path) -> None:
 
 
 def read_arrays(kind: type[Arrays], folder: Path) -> Arrays:
-    with np.load(folder / _ARRAY_FILES[kind]) as file:
+    with (folder / _ARRAY_FILES[kind]).open("rb") as stream, np.load(stream) as file:
         return kind(*(file[field.name] for field in fields(kind)))
 
 
@@ -50,5 +50,5 @@ def write_thresholds(thresholds: Floats, folder: Path) -> None:
 
 
 def read_thresholds(folder: Path) -> Floats:
-    with np.load(folder / _THRESHOLDS_FILE) as file:
+    with (folder / _THRESHOLDS_FILE).open("rb") as stream, np.load(stream) as file:
         return file["thresholds"]

@@ -8,10 +8,12 @@ from reviewer.shipped import RESOURCES
 
 _LAW_OF = re.compile(
     r"\b(?:laws?|statutes|legislation)\b(?:\s*\([^)]{0,200}\)|,[^,]{0,120},)?"
-    r"(?:\s(?:and|regulations|rules|judicial|decisions|applicable|effective|then|in force|in effect|prevailing))*"
+    r"(?:\s(?:and|regulations|rules|judicial|decisions|applicable|effective"
+    r"|then|in force|in effect|prevailing))*"
     r"\s(?:of|in)\s(?:the\s)?(?:[\w’']+\s){0,2}?(?:of\s(?:the\s)?)?$",
     re.IGNORECASE,
 )
+_LAW_THEREOF = re.compile(r"\blaws? (?:thereof|of (?:that|such|said) (?:state|province|country))")
 _LAW_AFTER = re.compile(r"(?:\s(?:state|internal|substantive|federal|domestic))*\slaws?\b", re.IGNORECASE)
 
 
@@ -39,7 +41,13 @@ def governing_law(words: str) -> str | None:
             plain, match.end()
         ):
             chosen.append(named[-1])
+    if not chosen and len(set(named)) == 1 and _LAW_THEREOF.search(plain):
+        chosen = named
     # "The laws of the United States and the State of New York" is New York law.
     states = [name for name in named if countries[name] in chosen]
     chosen = [name for name in chosen if name not in map(countries.get, named)] or states[:1] or chosen
-    return "; ".join(dict.fromkeys(chosen)) or None
+    full = (
+        f"{name}, {countries[name]}" if countries[name] in ("Canada", "Australia") else name
+        for name in chosen
+    )
+    return "; ".join(dict.fromkeys(full)) or None

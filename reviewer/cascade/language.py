@@ -2,7 +2,7 @@
 
 import re
 
-_PIECE = 4000
+_PIECE = 1500
 _WORD = re.compile(r"[A-Za-zÀ-ɏ]{2,}|[^\W\d_A-Za-zÀ-ɏ]{1,5}")
 _ENGLISH = frozenset(
     "the of and to or any shall with this that such for be is are which from by not will".split()  # noqa: SIM905
@@ -14,7 +14,7 @@ _OTHER = frozenset(
 
 
 def is_english(text: str) -> bool:
-    """False when a third or more of the text is in another language. Lists of names or figures are in none."""
+    """False when a third or more of the text is in another language. Names and figures are in none."""
     starts = range(0, len(text), max(_PIECE, len(text) // 12))
     verdicts = [_foreign(text[start : start + _PIECE]) for start in starts]
     return 3 * sum(verdicts) < max(len(verdicts), 1)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from reviewer.cascade.chunks import Chunk
 from reviewer.cascade.evidence import UNLIKELY, Evidence
 from reviewer.cascade.tokens import Floats, Ints, Tokenised
 
+_CAPITAL = re.compile(r"(?<!\S)[A-ZÀ-Þ]")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d/\d")
 _FIGURE = re.compile(r"[\d_*●•]")
 _DEFINITION = re.compile(r'["“][^"”]+["”] +(?:shall )?mean')
@@ -81,18 +83,23 @@ def describe(
         headed & ~by_section[kind],
         *((np.array(list(grains.values())) == grain)[kind] for grain in ("words", "sections")),
     ]
-    looks = np.array([_looks(text.chunks[c.first], c.start, c.end) for c in candidates])
+    look_at = cache(
+        lambda first, start, end: _looks(text.chunks[first], start, end)
+    )  # Types share sentences.
+    looks = np.array([look_at(c.first, c.start, c.end) for c in candidates])
     return np.c_[np.stack(features, axis=1), looks].astype(np.float32)
 
 
 def _looks(chunk: Chunk, start: int, end: int) -> tuple[float, ...]:
     """What the transformer, which reads lower case, cannot see; and whether there is a date to be had."""
-    before, words = chunk.words[: start - chunk.start], chunk.words[start - chunk.start : end - chunk.start][:200]
-    parts = words.split()
+    before, words = (
+        chunk.words[: start - chunk.start],
+        chunk.words[start - chunk.start : end - chunk.start][:200],
+    )
     return (
         words[:1].isupper(),
         words.isupper(),
-        sum(part[0].isupper() for part in parts) / max(len(parts), 1),
+        len(_CAPITAL.findall(words)) / max(len(words.split()), 1),
         before[-1:] in ('"', "“"),
         not before,
         end == chunk.end,

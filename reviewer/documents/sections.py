@@ -20,13 +20,15 @@ _MARKER = re.compile(
             (?:\s?[.:–—-])?(?=\s)
       | (?P<named>(?:Section|SECTION|Clause|CLAUSE|Article|ARTICLE|§)\s+)?
             (?P<decimal>\d\d?(?:\.\d{{1,3}}){{0,5}})(?P<dot>\s?[.:)–—-])?(?=\s|[A-Z][a-z])
-      | (?P<item>\(?(?:[a-zA-Z]|aa|bb|cc|[ivx]{{2,5}})\)|\(\d\d?\)|(?:[a-zA-Z]|[ivx]{{2,4}}|[IVX]{{2,5}})\.)(?=\s)
+      | (?P<item>\(?(?:[a-zA-Z]|aa|bb|cc|[ivx]{{2,5}})\)|\(\d\d?\)
+            |(?:[a-zA-Z]|[ivx]{{2,4}}|[IVX]{{2,5}})\.)(?=\s)
     )\s*""",
     re.VERBOSE,
 )
 _PARAGRAPH = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*")
 _CITING = re.compile(
-    r"(?:\b(?:sections?|clauses?|articles?|paragraphs?|schedules?|exhibits?|no\.|through|to|in|of|under)|[§,$&])$",
+    r"(?:\b(?:(?:section|clause|article|paragraph|schedule|exhibit)s?|through|to|in|of|under"
+    r"|(?:no|mrs?|ms|dr)\.|(?:by|name|attn|attention):)|[§,$&])$",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.:][\"'”’)\]]*$")

@@ -51,7 +51,7 @@ def try_on(lesson: Lesson, evidence: Evidence, grains: dict[str, Grain], tokeniz
 def calibrate(
     trials: list[Trial], grains: dict[str, Grain], head_start: float
 ) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
-    """Recall is counted on each part of the contracts with a last stage and thresholds from the other parts."""
+    """Recall is counted on each part of the contracts with a last stage and thresholds from the rest."""
     names = list(grains)
     by_section = np.array([grain == "sections" for grain in grains.values()])
     parts = min(_PARTS, len(trials))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -45,9 +46,7 @@ class Training:
         report: Report,
     ) -> None:
         self.recipe, self.base, self.teacher, self.work, self.report = recipe, base, teacher, work, report
-        self.watch: Callable[[float, float], None] | None = (
-            None  # Given a network's share done, and its loss.
-        )
+        self.watch: Callable[[float, float], None] | None = None  # Given the share done, and the loss.
         if recipe.by_heading:
             examples = [label_by_heading(example, recipe.by_heading) for example in examples]
         self.grains = find_grains(examples, recipe.by_heading)
@@ -174,7 +173,7 @@ class Training:
         def make(folder: Path) -> None:
             network = load_network(self.network(fold)).to(device())
             ids = translation(self.base, self.base).to(device())
-            arrays = {}
+            arrays: dict[str, Any] = {}
             for index in self._contracts(fold):
                 scored = score_windows(network, self.deck, index, self.chosen[index], ids)
                 found = gather(self.lessons[index].text, self.keyword[index], self.by_word, scored)

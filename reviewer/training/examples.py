@@ -51,8 +51,8 @@ def read_examples(path: Path) -> list[Example]:
         raise UserError(f"{path} cannot be read: {error.strerror or error}.") from error
     except (ValueError, KeyError, TypeError, AttributeError, EOFError, zlib.error) as error:
         raise UserError(
-            f"{path} is neither marked contracts in CUAD's JSON format nor JSON Lines with a text and a label "
-            f"in each row ({type(error).__name__}: {error})."
+            f"{path} is neither marked contracts in CUAD's JSON format nor JSON Lines with a text and "
+            f"a label in each row ({type(error).__name__}: {error})."
         ) from error
 
 

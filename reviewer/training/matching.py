@@ -20,7 +20,7 @@ def matches(found: list[str], marked: list[str]) -> Mask:
 
 
 def found_at(text: str, spans: list[tuple[int, int]], scores: Floats, marks: list[tuple[int, int]]) -> Floats:
-    """For each mark, the highest threshold at which half of it is highlighted, there or where it is repeated."""
+    """For each mark, the highest threshold at which half of it, or of a repeat of it, is highlighted."""
     same = matches([text[a:b] for a, b in spans], [text[a:b] for a, b in marks])
     thresholds = np.zeros(len(marks), np.float32)
     for place, (start, end) in enumerate(marks):
@@ -44,7 +44,7 @@ def _within(one: str, other: str) -> bool:
     return shorter in longer
 
 
-def curve(right: Floats, wrong: Floats) -> tuple[Floats, Floats]:
+def curve(right: Floats, wrong: Floats) -> tuple[np.ndarray, np.ndarray]:
     """Recall and the best precision at that recall or above.
 
     `right` has each mark's best matching score, 0 if it has none. `wrong` has the scores that match no mark.

@@ -65,7 +65,7 @@ def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer) ->
     marked = chunks[:, :-1][:, [grain == "sentences" for grain in grains.values()]] == 1
     chunks[1:, -1][(marked[1:] & marked[:-1]).any(axis=1)] = 0
     chunks[joined, -1] = 1
-    chunks[:, :-1][np.ix_(text.is_heading, [grain == "sections" for grain in grains.values()])] = UNKNOWN
+    chunks[:, :-1][np.ix_(text.is_heading, np.array(list(grains.values())) == "sections")] = UNKNOWN
 
     by_word = [name for name, grain in grains.items() if grain == "words"]
     words = np.zeros((text.bounds[-1], 3 * len(by_word)), np.int8)
@@ -89,16 +89,16 @@ def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer) ->
 
 
 def _mentions(example: Example, clause: str, text: Tokenised) -> list[tuple[Mark, int]]:
-    """A name or date is marked at one of its mentions, often a stray one. This teaches where it is introduced."""
+    """A name or date is marked at one mention, often a stray one. Teaches where it is introduced."""
     whole = example.document.text
     marks = [_bare(whole, mark) for mark in example.marks if mark.clause == clause]
     listed = len(marks) >= 3
     # Among a list of names, a passage that explains them would blur the names' ends.
     asides = [m for m in marks if listed and _EXPLAINS.search(whole, m.start, m.end)]
     marks = [mark for mark in marks if mark not in asides] + [
-        _bare(whole, Mark(clause, *quoted.span(1)))
+        _bare(whole, Mark(clause, *named.span(1)))
         for aside in asides
-        if (quoted := _SHORT_NAME.search(whole, max(aside.start - 1, 0), aside.end + 1))
+        if (named := _SHORT_NAME.search(whole, max(aside.start - 1, 0), aside.end + 1))
     ]
     mentions = []
     for mark in marks:
