@@ -97,7 +97,7 @@ def _sentences(kind: int, text: Tokenised, logits: Floats, evidence: Evidence) -
 
 
 def _sections(kind: int, text: Tokenised, logits: Floats) -> Iterator[Candidate]:
-    for passage in _likeliest(logits, _FLOOR + 2):
+    for passage in _likeliest(logits, _FLOOR + 1):
         first, after = np.searchsorted(text.passages, (passage, passage + 1)).tolist()
         first += int(text.is_heading[first])
         yield Candidate(

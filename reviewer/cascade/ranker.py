@@ -44,6 +44,8 @@ def describe(
     ]
     joins = np.r_[probability(evidence.deep[:, -1]) * evidence.read, 0]
 
+    defined = np.array([_defines(text.chunks[c.first], c.start, c.end, names[c.kind]) for c in candidates])
+
     best, second, rank, expected = (np.zeros(len(kind)) for _ in range(4))
     for column in np.unique(kind):
         mine = np.flatnonzero(kind == column)
@@ -81,6 +83,8 @@ def describe(
         np.full(len(kind), np.log(len(text.chunks))),
         text.is_heading[first],
         headed & ~by_section[kind],
+        defined,
+        np.isin(kind, kind[defined]) & ~defined,
         *((np.array(list(grains.values())) == grain)[kind] for grain in ("words", "sections")),
     ]
     look_at = cache(
@@ -88,6 +92,14 @@ def describe(
     )  # Types share sentences.
     looks = np.array([look_at(c.first, c.start, c.end) for c in candidates])
     return np.c_[np.stack(features, axis=1), looks].astype(np.float32)
+
+
+def _defines(chunk: Chunk, start: int, end: int, name: str) -> bool:
+    """Does the contract itself give the words that name, as in: 1 May 2020 (the "Effective Date")?"""
+    if name not in chunk.words:
+        return False
+    near = chunk.words[max(start - chunk.start - len(name) - 20, 0) : end - chunk.start + len(name) + 12]
+    return re.search(f'["“]{re.escape(name)}[,.]?["”]', near) is not None
 
 
 def _looks(chunk: Chunk, start: int, end: int) -> tuple[float, ...]:

@@ -7,6 +7,7 @@ from reviewer.cascade.tokens import Floats, Ints, Mask
 
 LOWEST_SCORE = 3e-4
 _PRIOR = 10  # A type with this many examples goes half by its own results and half by the pool's.
+_FURTHEST = 15  # Lowering a threshold by more than this factor only buries the lawyer in false alarms.
 _SLACK = 0.08  # How far behind the pool a type may fall before its threshold is lowered.
 
 
@@ -31,7 +32,7 @@ def _pooled(found_at: Floats, kinds: Ints, types: int, head_start: float) -> Flo
         own = logs[kinds == kind]
         # A threshold is only ever lowered. Raising an easy type's would hide clauses that are nearly certain.
         lag = np.minimum(np.quantile(own, (1 - aims + _SLACK).clip(max=1)) - shared, 0)
-        tried[kind] += lag * len(own) / (len(own) + _PRIOR)
+        tried[kind] += np.maximum(lag * len(own) / (len(own) + _PRIOR), -np.log(_FURTHEST))
     tried = np.minimum.accumulate(tried, axis=1)
     recall = ((logs[:, None] >= tried[kinds]) & (found_at[:, None] >= LOWEST_SCORE)).mean(axis=0)
     return np.exp(
