@@ -19,7 +19,7 @@ from reviewer.documents.sources import Source
 from reviewer.errors import UserError
 from reviewer.export import csv_files, report, tasks, workbook
 from reviewer.export.copies import INTERNAL, stem_for
-from reviewer.export.scope import IN_PART, Packed, Scope
+from reviewer.export.scope import IN_PART, OUTDATED, Packed, Scope
 from reviewer.export.words import LEGEND
 from reviewer.matter.matter import Matter
 from reviewer.matter.table import Row, table_of
@@ -31,6 +31,10 @@ Progress = Callable[
 ]  # What is being done, and the share of it all. It may raise Cancelled.
 
 LEFT_OUT = f"Files with no copy{INTERNAL}"
+_OUTDATED = (
+    "Some contracts were searched by another model, and are marked so. "
+    "The window searches them again when the matter is open."
+)
 _BATCH = 25  # Contracts to a task.
 _COPYING = 20  # How much longer a contract's copy takes than its rows.
 
@@ -180,6 +184,8 @@ class _Export:
                 for name, reading, warning, piece in future.result():
                     if reading == IN_PART:
                         self._outcome.notes.append(f"{name}: {reading}. {warning}")
+                    elif reading == OUTDATED:
+                        self._outcome.notes.append(_OUTDATED)
                     elif warning:
                         self._outcome.missed[name] = warning
                     yield piece

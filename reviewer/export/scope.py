@@ -17,13 +17,8 @@ from reviewer.matter.setup import Column
 from reviewer.matter.table import Row
 from reviewer.matter.wording import count, misses, spelled
 
-IN_FULL, IN_PART, NOT_SEARCHED, LOCKED, NOT_READ = (
-    "Read in full",
-    "Partly read",
-    "Not searched",
-    "Not read (locked)",
-    "Not read",
-)
+IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
+NOT_SEARCHED, LOCKED, NOT_READ = "Not searched", "Not read (locked)", "Not read"
 _EARLIER_MODEL = "It was searched by another model, which may not have looked for every type of clause."
 
 
@@ -114,7 +109,9 @@ class Contract:
             return NOT_READ
         if self.file.state != "scanned":
             return NOT_SEARCHED
-        return IN_PART if self.file.caveat or self.file.model != self._scope.card.id else IN_FULL
+        if self.file.caveat:
+            return IN_PART
+        return IN_FULL if self.file.model == self._scope.card.id else OUTDATED
 
     @property
     def warning(self) -> str:

@@ -1,5 +1,6 @@
 """What a child process is asked to do for an export."""
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ def render_all(
     render: Callable[[Contract, Scope], T], scope: Scope, batch: Sequence[Packed]
 ) -> list[tuple[str, str, str, T]]:
     """For each contract: its name, how far it was read and why, and its part of the export."""
+    gc.set_threshold(50_000)  # At the usual rate, looking for cycles takes a tenth of this process's time.
     contracts = (Contract(packed, scope) for packed in batch)
     return [(each.name, each.reading, each.warning, render(each, scope)) for each in contracts]
 

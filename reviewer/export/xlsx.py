@@ -130,7 +130,7 @@ def _font(look: Look) -> str:
 
 def spread(row: Sequence[Value]) -> Sequence[Sequence[Value]]:
     """A row as several if some text is too long for a cell. Short values repeat, so that it can be sorted."""
-    if all(len(value) <= _ALWAYS_FITS for value in row if type(value) is str):
+    if not [value for value in row if type(value) is str and len(value) > _ALWAYS_FITS]:
         return (row,)
     columns = [_parts(value) if isinstance(value, str) else [value] for value in row]
     return [

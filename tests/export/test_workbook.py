@@ -143,3 +143,13 @@ def test_files_of_one_name_are_told_apart_by_their_folders(deal):
         deal.add(name)
     names = [row["Document"] for row in table(workbook(deal)["Grid"])]
     assert names == ["North/Lease.txt", "South/Lease.txt", "Supply.txt"]
+
+
+def test_a_search_by_an_earlier_model_does_not_vouch_for_what_it_did_not_find(deal):
+    for name in ("Supply.txt", "Lease.txt"):
+        reviewed = deal.matter.load(deal.add(name))
+        deal.matter.keep_scan(reviewed, "model-0", reviewed.scan)
+    outcome = deal.export(grid_csv=deal.out / "a.csv")
+    assert len(outcome.notes) == 1 and not outcome.missed
+    row = lines(deal.out / "a.csv")[0]
+    assert row["Review"].startswith("Search out of date") and row["Non-Compete"] == "Not read"
