@@ -90,7 +90,8 @@ def _is_closed_control(element: Element) -> bool:
 
 def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]]:
     """For each run of a field that ends where it began, in this paragraph: the field's first and last run."""
-    runs, begun, found = list(paragraph.iter(w + "r")), [], {}
+    runs, begun = list(paragraph.iter(w + "r")), []
+    found: dict[Element, tuple[Element, Element]] = {}
     for last, run in enumerate(runs):
         for edge in run.iterchildren(w + "fldChar"):
             if edge.get(w + "fldCharType") == "begin":

@@ -54,7 +54,8 @@ def test_a_workbook_has_the_decisions_and_follows_the_slider(reviewing, tmp_path
 
 
 def test_the_other_sides_copy_needs_passages_to_be_ticked(reviewing, tmp_path):
-    assert not button_in(dialog := ask(reviewing, "Copy for"), "Export").isEnabled()
+    dialog = ask(reviewing, "Copy for")
+    assert not button_in(dialog, "Export").isEnabled()
     dialog.reject()
     keys = [x.key for x in reviewing.desk.listing.highlights if x.clause == "Cap On Liability"]
     reviewing.desk.review.decide(reviewing.desk.file_id, keys, "accepted")
