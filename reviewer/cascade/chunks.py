@@ -25,6 +25,10 @@ _ABBREVIATION = re.compile(
 _COMPANY = re.compile(r"\b(?i:inc|ltd|corp|co|llc|etc|seq|plc)$")
 _LETTERED_THING = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix|Attachment|Article|Part) [A-Z]$")
 _OPENER = re.compile(r"(?:The|This|In|If|Each|Any|All|Such|It|For|Upon|No|Neither|WHEREAS)\b")
+_ITEM = re.compile(
+    r"(?:(?:[:;,]|\b(?:and|or))\s+|\n|(?<![Ss]ection)(?<!clause)(?<!paragraph) (?=\([ai1]\)))"
+    r"(?=(?:\(?(?:[a-zA-Z]|[ivx]{2,4}|\d\d?)\)|(?:[a-zA-H]|[ivx]{2,4}|\d\d?)\.|[-–•·\ue000-\uf8ff])\s)"
+)
 _CUTS = tuple(map(re.compile, (r"[;:]\s+", r",\s+(?=\(|provided|and|or)", r",\s+", r"\s+")))
 
 
@@ -39,19 +43,23 @@ class Chunk:
     opens_section: bool = False
 
 
-def split_into_chunks(document: Document) -> list[Chunk]:
-    """Every word of the text is in exactly one chunk, apart from bare section numbers and page furniture."""
+def split_into_chunks(document: Document, items: bool = False) -> list[Chunk]:
+    """Every word of the text is in exactly one chunk, apart from bare section numbers and page furniture.
+
+    With `items`, a list inside a sentence is cut into its items, and its opening words head them.
+    """
     text = _RULE.sub(_blanked, _FURNITURE.sub(_blanked, document.text))
     chunks: list[Chunk] = []
     above: list[tuple[int, int]] = []  # Where each open heading's section ends, and the heading's chunk.
     passage = passage_start = 0
+    lead_in: tuple[int, ...] = ()
 
     def add(start: int, end: int, is_heading: bool, opens: bool) -> None:
         nonlocal passage, passage_start
         for low, high in _short_enough(text, start, end):
             if low - passage_start > _PASSAGE:
                 passage, passage_start = passage + 1, low
-            headings = tuple(index for _, index in above[-2:])
+            headings = (*(index for _, index in above), *lead_in)[-2:]
             chunks.append(Chunk(low, high, text[low:high], is_heading, headings, passage, opens))
             opens = False
 
@@ -63,11 +71,18 @@ def split_into_chunks(document: Document) -> list[Chunk]:
             passage, passage_start = passage + 1, part.start
         body = min(part.body, limit)
         if part.heading:
-            count = len(chunks)
+            count, lead_in = len(chunks), ()
             add(part.start, body, True, True)
             above += [(part.end, count)] * (len(chunks) > count)
         for place, (start, end) in enumerate(_sentences(text, body, limit)):
-            add(start, end, False, place == 0)
+            listed = place == 0 and not part.heading and part.number.endswith(")")
+            if not listed:
+                lead_in = ()
+            cuts = [m.end() for m in _ITEM.finditer(text, start + 8, end)] if items else []
+            for low, high in pairwise([start, *cuts, end]):
+                add(low, high, False, place == 0 and low == start)
+                if items and chunks and not lead_in and (cuts or chunks[-1].words.endswith(":")):
+                    lead_in = (len(chunks) - 1,)
     return chunks
 
 

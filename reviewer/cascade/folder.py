@@ -26,6 +26,7 @@ class Settings:
     window: int
     gate: float  # The filter passes chunks whose promise is at least this.
     trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
+    items: bool = False  # Its clauses are items of lists, more than whole sentences.
 
 
 def write_settings(settings: Settings, folder: Path) -> None:

@@ -43,7 +43,7 @@ class Model:
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
     ) -> Scan:
         """To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`."""
-        text = tokenise(split_into_chunks(document), self.tokenizer)
+        text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
         findings = self._rank(document, text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
         names = tuple(kind.name for kind in self.card.types)
         return Scan(findings, match_headings(document, names), is_english(document.text))
@@ -52,7 +52,7 @@ class Model:
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
     ) -> tuple[Tokenised, Floats]:
         """The encoder's mean state over each chunk, with the filter off."""
-        text = tokenise(split_into_chunks(document), self.tokenizer)
+        text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
         everything = np.ones(len(text.chunks), bool)
         return text, chunk_means(text, self._read(text, everything, self.encoder, progress, each))[0]
 

@@ -28,7 +28,7 @@ from reviewer.training.network import Network, load_tokenizer, translation
 from reviewer.training.recipe import Course, Recipe
 from reviewer.training.saving import export_scorer, load_network, save_network
 from reviewer.training.stages import stage
-from reviewer.training.targets import find_grains, prepare
+from reviewer.training.targets import find_grains, marks_items, prepare
 from reviewer.training.tuning import Teacher, learn_clauses, score_windows
 
 Report = Callable[[str, float], None]  # What is being done, and the share of it that is.
@@ -54,7 +54,8 @@ class Training:
             np.array(list(self.grains.values())) == g for g in ("words", "sections")
         )
         self.tokenizer, self.mask = load_tokenizer(base)
-        lessons = (prepare(example, self.grains, self.tokenizer) for example in examples if example.judged)
+        self.items = marks_items(examples)
+        lessons = (prepare(x, self.grains, self.tokenizer, self.items) for x in examples if x.judged)
         self.lessons = [lesson for lesson in lessons if lesson.text.bounds[-1]]
         self.folds = _deal_folds([lesson.example for lesson in self.lessons], recipe.folds)
         if not self.grains or len(self._contracts(0)) < 2:
@@ -79,7 +80,7 @@ class Training:
         files.write_arrays(ranker, output)
         files.write_thresholds(thresholds, output)
         seen = sorted({x.example.fingerprint for x in self.lessons if x.example.heading is None})
-        files.write_settings(files.Settings(self.recipe.window, self.gate, seen), output)
+        files.write_settings(files.Settings(self.recipe.window, self.gate, seen, self.items), output)
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
         card = Card(digest.hexdigest()[:16], self.recipe.name, self.recipe.measured_on, types)
         write_card(card, output)

@@ -13,6 +13,7 @@ from reviewer.cascade.card import Grain
 from reviewer.cascade.chunks import overlapping, split_into_chunks
 from reviewer.cascade.tokens import Tokenised, token_offsets, tokenise
 from reviewer.training.examples import Example, Mark
+from reviewer.training.matching import matches
 
 UNKNOWN = -1
 Answers = NDArray[np.int8]  # 1, 0 or UNKNOWN.
@@ -44,8 +45,21 @@ def find_grains(examples: list[Example], by_heading: tuple[str, ...]) -> dict[st
     }
 
 
-def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer) -> Lesson:
-    text = tokenise(split_into_chunks(example.document), tokenizer)
+def marks_items(examples: list[Example]) -> bool:
+    """Do the marks fit the items of lists clearly better than they fit whole sentences?"""
+    fits: dict[bool, list[bool]] = {False: [], True: []}
+    for example in examples[:60]:
+        text = example.document.text
+        for items, fitting in fits.items():
+            chunks = split_into_chunks(example.document, items)
+            for mark in example.marks:
+                near = [chunks[index].words for index in overlapping(chunks, mark.start, mark.end)]
+                fitting.append(bool(matches(near, [text[mark.start : mark.end]]).any()))
+    return sum(fits[True]) > 1.05 * sum(fits[False])
+
+
+def prepare(example: Example, grains: dict[str, Grain], tokenizer: Tokenizer, items: bool) -> Lesson:
+    text = tokenise(split_into_chunks(example.document, items), tokenizer)
     column = {name: index for index, name in enumerate(grains)}
     chunks = np.full((len(text.chunks), len(grains) + 1), UNKNOWN, np.int8)
     chunks[:, [column[name] for name in example.judged if name in column]] = 0

@@ -42,10 +42,21 @@ def test_a_sentence_knows_its_headings():
     assert [chunks[index].words for index in chunks[-1].headings] == ["10. Notices"]
 
 
-@given(jumbles)
-def test_chunks_hold_every_word_once(text):
+def test_a_list_inside_a_sentence_can_be_cut_into_items():
+    text = "Secrets exclude what is: (a) public; or (b) known under Section (c) below. Nothing else."
+    chunks = split_into_chunks(document(text), items=True)
+    assert [(chunk.words, chunk.headings) for chunk in chunks] == [
+        ("Secrets exclude what is:", ()),
+        ("(a) public; or", (0,)),
+        ("(b) known under Section (c) below.", (0,)),
+        ("Nothing else.", ()),
+    ]
+
+
+@given(jumbles, st.booleans())
+def test_chunks_hold_every_word_once(text, items):
     whole = document(text)
-    chunks = split_into_chunks(whole)
+    chunks = split_into_chunks(whole, items)
     assert all(a.end <= b.start for a, b in pairwise(chunks))
     assert all(0 < len(chunk.words) == chunk.end - chunk.start <= LONGEST for chunk in chunks)
     held = {place for chunk in chunks for place in range(chunk.start, chunk.end)}
