@@ -22,7 +22,7 @@ from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import BEYOND_SLIDER, Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.documents.plain import read_plain
-from reviewer.matter import database, edits, holdings
+from reviewer.matter import edits
 from reviewer.matter.files import About
 from reviewer.matter.matter import Matter
 from reviewer.training.examples import Example, read_examples
@@ -34,7 +34,8 @@ _SENTENCE = re.compile(r"[A-Z][^.\n]{40,600}\.")
 def made_matter(contracts: int = 2000) -> Path:
     """It is kept in the temp folder until the model or the way of storing changes. Work on a copy."""
     model = read_card(shipped.CLAUSE_MODEL).id
-    recipe = b"".join(Path(file).read_bytes() for file in (__file__, database.__file__, holdings.__file__))
+    code = Path(__file__), *sorted(Path(edits.__file__).parent.glob("*.py"))
+    recipe = b"".join(file.read_bytes() for file in code)
     name = hashlib.sha256(model.encode() + recipe).hexdigest()[:12]
     path = Path(tempfile.gettempdir()) / "reviewer-benchmarks" / f"{contracts}-{name}.reviewer"
     if not path.exists():
