@@ -120,9 +120,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
         last, following = before.rstrip()[-1:], text[match.end() : match.end() + 1]
         if following.islower():
             return last in ".;:"
-        return not (
-            match.start() - start >= 90 and (last.isalpha() or last == ",") and following not in "•·●"
-        )
+        full_line = match.start() - start >= (65 if before.isupper() else 90)
+        return not (full_line and (last.isalpha() or last == ",") and following not in "•·●")
     return True
 
 

@@ -31,7 +31,10 @@ def read_document(
     if kind == ".pdf":
         from reviewer.documents.pdf.read import read_pdf
 
-        return read_pdf(data, password, ocr, progress)
+        document = read_pdf(data, password, ocr, progress)
+        if not (document.text or document.unread) and all(page.state == "blank" for page in document.pages):
+            raise Unreadable("Every page of the PDF is blank.")
+        return document
     if kind:
         from reviewer.documents.convert import convert_to_docx
         from reviewer.documents.word.read import read_word

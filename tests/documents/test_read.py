@@ -46,3 +46,12 @@ def test_progress_counts_pages():
     steps = []
     read_document(contract([CAP], [CAP]).tobytes(), "a.pdf", progress=lambda *step: steps.append(step))
     assert steps == [(0, 2), (1, 2), (2, 2)]
+
+
+def test_a_pdf_with_nothing_on_it_is_refused():
+    import pymupdf
+
+    with pymupdf.open() as pdf:
+        pdf.new_page()
+        with pytest.raises(Unreadable, match="Every page of the PDF is blank"):
+            read_document(pdf.tobytes(), "blank.pdf")
