@@ -84,7 +84,7 @@ class Course:
         epochs = self.settings.epochs or min(max(usual, 1), _MOST_EPOCHS)
         size = min(self.settings.batch, max(count // _STEPS, 4))
         first = [batch for _ in range(epochs) for batch in self._deal(drawn(taught), size, random)]
-        last = []
+        last: list[Batch] = []
         for _ in range(-(-epochs // 2)):
             new = drawn(held)
             last += self._deal(np.r_[new, random.permutation(drawn(taught))[: len(new) // 2]], size, random)

@@ -56,7 +56,7 @@ class Judge:
         scores = self.chances(rows, keyword, None) * familiar
         passed = np.flatnonzero(scores.max(axis=1) >= self.gate)
         if self.blend and len(passed):
-            scores[passed] = self.chances([rows[i] for i in passed], keyword[passed], read(passed))
+            scores[passed] = self.chances([rows[int(i)] for i in passed], keyword[passed], read(passed))
             scores[passed] *= familiar[passed]
         return scores
 

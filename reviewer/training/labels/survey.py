@@ -72,7 +72,9 @@ def survey(rows: Sequence[Row]) -> Survey:
     for spelling, _ in spellings.most_common():
         usual.setdefault(folded(spelling), spelling)
     alike: dict[str, dict[frozenset[str], Row]] = defaultdict(dict)
-    kept, duplicates, skipped = [], [], []
+    kept: list[Row] = []
+    duplicates: list[Row] = []
+    skipped: list[Row] = []
     for row in rows:
         if row.labels is None or not tidy(row.text):
             skipped.append(row)
