@@ -48,9 +48,8 @@ def main(path):
         subjects += [Subject(clause, "", None, said)] * bool(said)
     adapter = fit_quick("", "", subjects, readings[::2])[0]
     adapted = [adapter.adapt(*pair) for pair in zip(scans[1::2], readings[1::2], strict=True)]
-    print(
-        f"{sum(x.decided for s in subjects for x in s.said.values()):,} decisions, {len(adapted)} other contracts"
-    )
+    decisions = sum(said.decided for subject in subjects for said in subject.said.values())
+    print(f"{decisions:,} decisions, tested on {len(adapted)} other contracts")
     for name, results in (("Before", scans[1::2]), ("After", adapted)):
         pairs = [
             (spans(x, c), shown(scan, c))
@@ -58,9 +57,8 @@ def main(path):
             for c in clauses
         ]
         hits = [covered(mark, found) for marks, found in pairs for mark in marks]
-        print(
-            f"{name}: found {np.sum(hits)} of {len(hits)}, with {sum(len(found) for _, found in pairs):,} highlights"
-        )
+        highlights = sum(len(found) for _, found in pairs)
+        print(f"{name}: found {np.sum(hits)} of {len(hits)}, with {highlights:,} highlights")
 
 
 if __name__ == "__main__":

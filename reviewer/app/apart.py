@@ -36,19 +36,23 @@ class Apart:
             try:
                 pipe = self._start()
                 pipe.send((function, arguments))
-                while (message := pipe.recv() if pipe.poll(TICK) else (None, None))[0] is None:
+                while True:
+                    message: tuple[bool | None, Any] = pipe.recv() if pipe.poll(TICK) else (None, None)
+                    succeeded, news = message
+                    if succeeded is not None:
+                        break
                     if self._closed:
                         raise Cancelled
-                    progress(message[1])
+                    progress(news)
             except BaseException as error:
                 self._stop()
                 if isinstance(error, EOFError | OSError):
                     stopped = "The work stopped unexpectedly, perhaps because the computer ran out of memory."
                     raise Cancelled() if self._closed else UserError(stopped) from None
                 raise
-        if not message[0]:
-            raise message[1]
-        return message[1]
+        if not succeeded:
+            raise news
+        return news
 
     def close(self) -> None:
         """A call in flight, and any later one, raises Cancelled. The process has ended when this returns."""

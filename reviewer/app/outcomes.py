@@ -121,8 +121,8 @@ def of_adapter(card: Card, marks: Marks, trial: "dict[str, tuple[int, int, int, 
     raised, buried, revived, lowered = map(sum, zip(*trial.values(), strict=True))
     said = [each for kind in card.types for each in marks.of(kind.name)]
     lines = (
-        "Wording like what you accepted will always be highlighted. Wording like what you rejected will show "
-        "only at the top of the slider. Everything else is found exactly as before.",
+        "Wording like what you accepted will always be highlighted. Wording all but the same as what you "
+        "rejected will show only at the top of the slider. Everything else is found as before.",
         "It was tested on each contract with that contract kept out of its teaching. Of the "
         f"{count(sum(len(x.accepted) for x in said), 'passage')} that you accepted, it would have raised "
         f"{raised:,} and wrongly lowered {buried:,}. Of the {sum(len(x.rejected) for x in said):,} that you "

@@ -51,7 +51,7 @@ def prepare(
     )
     marks = Marks(tuple(latest[-MOST_CONTRACTS:]), marks.locked)
     documents = [*(each.document for each in marks.contracts), *others]
-    readings = []
+    readings: list[Reading] = []
     for done, document in enumerate(documents):
         report(done / len(documents))
         readings.append(scanners.reading(document, lambda _: report(len(readings) / len(documents))))

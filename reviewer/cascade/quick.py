@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 BUCKETS = 1 << 16
 QUICK_FILE, ADAPTER_FILE = "quick.npz", "adapter.npz"
-ALIKE = (
-    0.6  # An adapter acts only where a score is further from 0 than this. A copy of an example scores 0.9.
-)
+# An adapter acts only on scores beyond these. A copy of an example scores 0.9, or -0.9 if it was rejected.
+# Hiding a clause costs far more than showing one, so that takes all but the same words.
+ALIKE, AS_REJECTED = 0.6, -0.8
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -139,8 +139,8 @@ class Quick:
         return Scan(_in_order(findings), match_headings(document, names), is_english(document.text))
 
     def adapt(self, scan: Scan, reading: Reading) -> Scan:
-        """Wording like what was accepted always shows. Wording like what was rejected shows only at the
-        top of the slider. All other findings stay exactly as they were."""
+        """Wording like what was accepted always shows. A near copy of what was rejected shows only at
+        the top of the slider. All other findings stay exactly as they were."""
         alike = dict(self._scores(reading))
         findings, taken = [], {clause: reading.is_heading.copy() for clause in alike}
         for finding in scan.findings:
@@ -168,7 +168,7 @@ class Quick:
 def _corrected(finding: Finding, likeness: float) -> Finding:
     if likeness > ALIKE:
         return replace(finding, score=max(finding.score, round(min(likeness, 0.99), 5)), level=LOWEST_RECALL)
-    if likeness < -ALIKE:
+    if likeness < AS_REJECTED:
         score = round(finding.score * max(1 + likeness, 0.01), 5)
         return replace(finding, score=score, level=max(finding.level, HIGHEST_RECALL))
     return finding

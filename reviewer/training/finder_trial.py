@@ -21,8 +21,9 @@ from reviewer.training.placings import Placing, placing
 from reviewer.training.ranker_fit import fit_ranker
 
 _GB = 1e9
+_EXPORTING = 600_000_000  # Bytes.
 _STEPS, _WARM_UP, _PATIENCE = 14, 2, 15.0  # The last is seconds, after which fewer steps will do.
-_RANKERS = 6  # Fitted to set the slider and to test it.
+_RANKERS = 5  # Fitted, at most, to test the slider.
 _READING = 0.3  # The time to read a text, against the time to learn from it once.
 
 
@@ -33,6 +34,7 @@ def check_room(job: Training, work: Path) -> tuple[int, int, str | None]:
         weights = 4 * AutoModel.from_config(config).num_parameters()
     tokens = job.recipe.course.batch * job.recipe.window
     memory, disk = 5 * weights + 90 * tokens * config.hidden_size * config.num_hidden_layers, 8 * weights
+    memory += _EXPORTING
     free = torch.cuda.mem_get_info()[0] if device().type == "cuda" else psutil.virtual_memory().available
     for need, room, what in ((memory, free, "memory"), (disk, shutil.disk_usage(work).free, "disk space")):
         if need > room:
@@ -59,8 +61,9 @@ def measure_seconds(job: Training) -> float:
     testing = learning * _READING / job.recipe.course.epochs / job.recipe.folds
     ranking = time.perf_counter()
     fit_ranker(np.zeros((8, 32), np.float32), np.zeros(8, np.int64), np.arange(8) < 4, len(job.grains))
-    # Exporting the network takes about as long as two more.
-    return 2 * (steps[0][0] - start) + learning + testing + (_RANKERS + 2) * (time.perf_counter() - ranking)
+    # One more is the model's own, and exporting the network takes about as long as another.
+    rankers = min(_RANKERS, len(job.lessons) // job.recipe.folds) + 2
+    return 2 * (steps[0][0] - start) + learning + testing + rankers * (time.perf_counter() - ranking)
 
 
 def networks_done(job: Training, share: float) -> float:

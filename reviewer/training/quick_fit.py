@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reviewer.cascade.card import Card, ClauseType
-from reviewer.cascade.quick import ALIKE, BUCKETS, Placed, Quick, Reading, Space, Weights
+from reviewer.cascade.quick import ALIKE, AS_REJECTED, BUCKETS, Placed, Quick, Reading, Space, Weights
 from reviewer.cascade.tokens import Floats
 from reviewer.training.placings import Placing, placing
 from reviewer.training.quick_slider import Slider
@@ -126,7 +126,8 @@ def fit_quick(
     """The model, and how it placed each accepted clause when that clause's contract was held out."""
     space = fit_space(readings)
     placed = [space.place(reading) for reading in readings]
-    rows, types, placings = [], [], []
+    rows, types = [], []
+    placings: list[Placing] = []
     for subject in subjects:
         fit = Fit(subject, placed, space, 0 if keywords_only else MEANING)
         marked = {n: said for n, said in subject.said.items() if said.accepted} if subject.named else {}
@@ -175,6 +176,6 @@ def try_adapter(
             for first, spans in ((0, said.accepted), (2, said.rejected)):
                 for rows in filter(len, (readings[n].under(*span) for span in spans)):
                     counts[first] += int(scores[rows].max() > ALIKE)
-                    counts[first + 1] += int(scores[rows].max() < -ALIKE)
+                    counts[first + 1] += int(scores[rows].max() < AS_REJECTED)
         trial[subject.name] = counts[0], counts[1], counts[2], counts[3]
     return trial

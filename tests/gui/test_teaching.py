@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from reviewer.app import library
+from reviewer.gui.teach import base_picker
 from reviewer.shipped import CLAUSE_MODEL
 from tests.gui.lawyer import Lawyer, button_in, rows_of, words_in
-from tests.papers import BREACH, CLAUSES, write_agreements, write_table
+from tests.papers import BREACH, CLAUSES, agreement, write_agreements, write_table
 from tests.training.tiny import tiny_base
 
 
@@ -54,6 +55,8 @@ def table_and_base(lawyer, tmp_path, base):
     choose_file(lawyer, write_table(tmp_path / "Topics.csv"))
     lawyer.wait(wizard.next.isEnabled)
     go_on(lawyer, wizard, wizard.effort)
+    button_in(wizard, "Advanced").click()
+    wizard.effort.numbers["epochs"].setValue(12)
     button_in(wizard, "A folder").click()
     choose_file(lawyer, base)
     lawyer.wait(lambda: "It will take" in words_in(wizard) or wizard.effort.problem.isVisible())
@@ -162,3 +165,37 @@ def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_sh
     choose_file(lawyer, file)
     lawyer.wait(lambda: rows_of(models.list) == [f"{clause}, Off, This matter only · 1 type"])
     assert lawyer.states == flagged
+
+
+def test_from_the_matters_decisions_with_a_download_only_on_a_click_to_the_keyword_model(
+    lawyer, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    base, fetched = tiny_base(tmp_path / "base"), []
+    monkeypatch.setattr(base_picker, "local_base", lambda name: None)
+    monkeypatch.setattr(base_picker, "fetch_base", lambda name, *_: fetched.append(name) or base)
+    lawyer.open(*write_agreements(tmp_path / "papers"))
+    for n, file in enumerate(lawyer.desk.files):
+        for clause in ("Payment", "Law"):
+            start = agreement(n).index(words := CLAUSES[clause][n])
+            lawyer.desk.review.add_clause(file.id, clause, start, start + len(words)).result()
+    wizard = open_wizard(lawyer)
+    wizard.goal.choices["labels"].click()
+    go_on(lawyer, wizard, wizard.labels)
+    button_in(wizard, "This matter").click()
+    lawyer.wait(lambda: "12 examples, 2 labels" in words_in(wizard))
+    go_on(lawyer, wizard, wizard.effort)
+    lawyer.wait(wizard.effort.base.fetch.isVisible)
+    assert not fetched and not wizard.next.isEnabled()
+    wizard.effort.numbers["epochs"].setValue(1)
+    wizard.effort.base.fetch.click()
+    go_on(lawyer, wizard, wizard.outcome)
+    assert len(fetched) == 1
+
+    assert "keyword model did at least as well" in words_in(wizard)
+    button_in(wizard, "Take the keyword model").click()
+    lawyer.wait(wizard.next.isEnabled)
+    assert "blends" not in words_in(wizard)
+    use_in_review(lawyer, wizard, "Law")
+    [model] = lawyer.desk.review.models.listed
+    assert model.on and not list(model.member.folder.glob("*.safetensors"))

@@ -159,6 +159,7 @@ class EffortStep(Step):
         unfinished = isinstance(marks, Marks) and marks.completed().finished > marks.finished
         self.complete.setVisible(unfinished and self._method != "adapt")
         plan, examples = self._plan(), self._examples()
+        self._retime.stop()
         self._measuring = turn = object()
         self.forget("forecast")
         self._long.setVisible(plan.is_long)

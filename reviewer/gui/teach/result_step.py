@@ -43,7 +43,7 @@ class ResultStep(Step):
         state = self.review.teacher.state
         if not (outcome := state.outcome):
             return
-        self.summary.setText("\n".join(outcome.lines))
+        self.summary.setText("\n".join(f"•  {line}" for line in outcome.lines))
         self.simple.setVisible(outcome.simple_won)
         self.table.fill(outcome.header, outcome.rows)
         self.tabs.setTabText(0, f"Each {outcome.header[0].lower()}")
