@@ -1,6 +1,7 @@
 """Hands a file to its reader. The content decides, since files are often misnamed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 
 from reviewer.documents import limits
@@ -9,6 +10,7 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import TEXT_SUFFIXES, kind_of, why_not_read
 
 Progress = Callable[[int, int], None]  # Pages done, and pages in all.
+_NO_WORDS = "No words were found: every page seems to be blank. Check it by eye."
 
 
 def no_progress(done: int, total: int) -> None:
@@ -33,7 +35,7 @@ def read_document(
 
         document = read_pdf(data, password, ocr, progress)
         if not (document.text or document.unread) and all(page.state == "blank" for page in document.pages):
-            raise Unreadable("Every page of the PDF is blank.")
+            return replace(document, warnings=(*document.warnings, _NO_WORDS), unread=True)
         return document
     if kind:
         from reviewer.documents.convert import convert_to_docx

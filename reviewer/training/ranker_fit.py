@@ -35,8 +35,9 @@ def fit_ranker(features: Floats, kinds: Ints, right: Mask, types: int) -> Ranker
         (bias_by_type, 4),
     ]
     optimiser = torch.optim.Adam([inner_bias, bias, *(weights for weights, _ in priors)], fused=True)
-    for step in range(_STEPS):
-        optimiser.param_groups[0]["lr"] = 0.01 * (1 - step / _STEPS)
+    steps = min(20 + int(right.sum()) // 6, _STEPS)
+    for step in range(steps):
+        optimiser.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
         some = torch.randint(len(rows), (_BATCH,), generator=random)
         x, k = rows[some], functional.one_hot(kind[some], types).float()
         members = (

@@ -48,10 +48,10 @@ def test_progress_counts_pages():
     assert steps == [(0, 2), (1, 2), (2, 2)]
 
 
-def test_a_pdf_with_nothing_on_it_is_refused():
+def test_a_pdf_with_nothing_on_it_does_not_look_read():
     import pymupdf
 
     with pymupdf.open() as pdf:
         pdf.new_page()
-        with pytest.raises(Unreadable, match="Every page of the PDF is blank"):
-            read_document(pdf.tobytes(), "blank.pdf")
+        document = read_document(pdf.tobytes(), "blank.pdf")
+    assert document.unread and "every page seems to be blank" in document.warnings[0]
