@@ -16,7 +16,8 @@ class Pages(QStackedWidget):
         self._pages: dict[str, tuple[QWidget, QAction]] = {}
         self._group = QActionGroup(self)
         self._buttons = row(gap=2, margins=(4, 0, 8, 0))
-        self.switch = QWidget(objectName="switch")
+        self.switch = QWidget()
+        self.switch.setObjectName("switch")
         self.switch.setLayout(self._buttons)
         self.switch.hide()
         desk.page_changed.connect(self._turn)

@@ -59,7 +59,8 @@ class SecondLookDialog(Dialog):
             made.setCheckable(True)
             made.setAccessibleName(f"{verb} as {clause}")
             top.addWidget(made)
-        card = QFrame(objectName="card")
+        card = QFrame()
+        card.setObjectName("card")
         card.setLayout(
             column(top, label(wording.excerpt(each.quote, _QUOTED), wrap=True), margins=(0, 8, 6, 10))
         )

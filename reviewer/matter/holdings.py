@@ -106,7 +106,7 @@ def pack_holdings(seal: Seal, text: str, highlights: tuple[Highlight, ...]) -> t
 def _count(highlights: list[Highlight]) -> Count:
     states = Counter(each.state for each in highlights)
     levels = "".join(sorted(chr(each.level) for each in highlights if each.state == "undecided"))
-    risk = max((each.risk for each in highlights if each.state != "rejected"), key=RISKS.index, default="")
+    risk = RISKS[max((RISKS.index(each.risk) for each in highlights if each.state != "rejected"), default=0)]
     # What has no score is there for its heading, or by the lawyer's hand.
     scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
     score = round(max(scores, default=0), 3)
