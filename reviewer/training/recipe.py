@@ -1,7 +1,7 @@
 """The settings of a clause finder's training. The defaults suit a laptop."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from reviewer.errors import UserError
@@ -11,10 +11,13 @@ from reviewer.errors import UserError
 class Course:
     """How one encoder is trained."""
 
-    epochs: int = 6
-    rate: float = 2e-4
-    batch: int = 8  # Windows.
+    epochs: int = 0  # 0 is from 3 to 14, fewer for more text.
+    rate: float = 3e-4
+    batch: int = 4  # Windows.
     noise: float = 0.1  # The share of tokens hidden, so that no single word can carry a decision.
+
+    def sized_for(self, tokens: int) -> "Course":
+        return replace(self, epochs=self.epochs or min(max(2_000_000 // max(tokens, 1), 3), 14))
 
 
 @dataclass(frozen=True)

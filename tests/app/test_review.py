@@ -216,10 +216,10 @@ def test_bad_files_are_listed_with_reasons_and_the_rest_carry_on(window, tmp_pat
 def test_a_file_changed_on_disk_never_gets_the_old_highlights(window, tmp_path):
     [file] = window.add(write(tmp_path, "a.txt"))
     window.review.decide(file, [window.show(file).highlights[0].key], "accepted").result(WAIT)
-    write(tmp_path, "a.txt", "The laws of Utopia govern.")
+    write(tmp_path, "a.txt", "The laws of Norway govern.")
     window.open().show(file)
     assert "has changed" in window.wait(Notice).message
-    assert [(each.value, each.state) for each in window.shown(file).highlights] == [("Utopia", "undecided")]
+    assert [(each.value, each.state) for each in window.shown(file).highlights] == [("Norway", "undecided")]
     earlier = window.show(window.finish()["a.txt (earlier version)"].id)
     assert (earlier.original, earlier.highlights[0].state) == (None, "accepted")
 
