@@ -7,6 +7,8 @@ import onnxruntime
 
 from reviewer.cascade.tokens import Floats, Ints
 
+_SLOWER = ["SkipLayerNormFusion"]  # The fused operator takes several times as long as its two parts.
+
 
 class Scorer(Protocol):
     def __call__(self, ids: Ints) -> Floats:
@@ -20,7 +22,9 @@ def load_scorer(path: Path, threads: int) -> tuple[Scorer, Scorer]:
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # From bytes, so that the file cannot point at other files.
-    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(
+        path.read_bytes(), options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+    )
     # One window at a time needs no padding, and its int8 scales then depend on no other window.
     return (
         lambda ids: session.run(["logits"], {"ids": ids[None]})[0][0],
