@@ -15,14 +15,14 @@ def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask, head_start: 
     """A row per type and a column per setting. `found_at` is the score at which each marked clause shows.
 
     Types labelled by headings are pooled apart, so that they cannot make up for the others. Headings mark
-    only the plainest cases, so their thresholds are never set above the others'.
+    only the plainest cases, so their thresholds are never set far above the others'.
     """
     thresholds = np.full((len(by_section), len(SETTINGS)), LOWEST_SCORE, np.float32)
     for pool in (by_section, ~by_section):
         if pool[kinds].any():
             thresholds[pool] = _pooled(found_at[pool[kinds]], kinds[pool[kinds]], len(pool), head_start)[pool]
     if not by_section.all():
-        thresholds[by_section] = thresholds[by_section].clip(max=thresholds[~by_section].max(axis=0))
+        thresholds[by_section] = thresholds[by_section].clip(max=2.5 * thresholds[~by_section].max(axis=0))
     return thresholds
 
 
