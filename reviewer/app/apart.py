@@ -3,9 +3,7 @@
 Unlike a reader's, it may use every core, as much memory as it needs, and as long as it takes.
 """
 
-import multiprocessing
 import os
-import signal
 import threading
 import traceback
 from collections.abc import Callable
@@ -13,7 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from reviewer.app.child import TICK, leave_with_parent
+from reviewer.app.child import TICK, end, settle_in, spawn
 from reviewer.errors import Cancelled, UserError
 
 _OUT_OF_MEMORY = "The computer ran out of memory. Close other programs, or choose a smaller model."
@@ -70,34 +68,23 @@ class Apart:
         if self._closed:
             raise Cancelled
         if not self._running:
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self._running = process, ours
+            self._running = spawn(_serve)
         return self._running[1]
 
     def _stop(self) -> None:
         if self._running:
-            (process, pipe), self._running = self._running, None
-            process.kill()
-            process.join()
-            pipe.close()
+            running, self._running = self._running, None
+            end(*running)
 
 
 def _serve(pipe: Connection) -> None:
     import psutil
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    nowhere = os.open(os.devnull, os.O_WRONLY)  # A library's complaints can quote the examples.
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+    settle_in()
     os.environ.pop("OPENBLAS_NUM_THREADS", None)
     with suppress(psutil.Error):  # The review comes first.
         process = psutil.Process()
         process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), 5)))
-    threading.Thread(target=leave_with_parent, daemon=True).start()
     while True:
         function, arguments = pipe.recv()
         try:

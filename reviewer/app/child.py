@@ -115,33 +115,45 @@ class Child:
             raise Cancelled
         if not (self._running and self._running[0].is_alive()):
             self._stop()
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(
-                target=_serve, args=(theirs, self._patience, self._preload), daemon=True
-            )
-            process.start()
-            theirs.close()
-            self._running = process, ours
+            self._running = spawn(_serve, self._patience, self._preload)
         return self._running[1]
 
     def _stop(self) -> None:
         if self._running:
-            (process, pipe), self._running = self._running, None
-            process.kill()
-            process.join()
-            pipe.close()
+            running, self._running = self._running, None
+            end(*running)
 
 
-def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | None) -> None:
+def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[Any, Any]:
+    """A child that runs `serve` on its end of a pipe, and our end."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=serve, args=(theirs, *arguments), daemon=True)
+    process.start()
+    theirs.close()
+    return process, ours
+
+
+def end(process: Any, pipe: Connection) -> None:
+    process.kill()
+    process.join()
+    pipe.close()
+
+
+def settle_in() -> None:
+    """What every child does first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     # Native libraries print their complaints, and these can quote the contract.
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | None) -> None:
+    settle_in()
     # Each child has one core's worth of work.
     os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")
-    threading.Thread(target=leave_with_parent, daemon=True).start()
     if preload:
         preload()
     # Reading makes a great many small objects and next to no cycles, so the collector mostly wastes time.
@@ -151,7 +163,7 @@ def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | No
 
     def watch() -> None:
         # Native code that hangs can keep that thread from running. This watchdog needs no GIL.
-        faulthandler.dump_traceback_later(2 * patience + 1, file=nowhere, exit=True)
+        faulthandler.dump_traceback_later(2 * patience + 1, file=2, exit=True)
 
     def progress(done: int, total: int) -> None:
         nonlocal reported
@@ -178,7 +190,7 @@ def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | No
         del arguments
 
 
-def leave_with_parent() -> None:
+def _leave_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
