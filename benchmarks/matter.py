@@ -25,6 +25,18 @@ STARTS = 3
 LIMIT = 0.5  # Seconds.
 
 
+def measurer(window, watch: Watch, figures: dict, settle: float) -> Callable[..., None]:
+    """It records an action's seconds, and its longest stall until `settle` seconds after it is done."""
+
+    def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
+        began, steps = time.perf_counter(), [action]
+        stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
+        window.repaint()
+        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(settle)))
+
+    return measure
+
+
 def use(matter: Path) -> dict[str, tuple[float, float]]:
     """Each action's seconds, and its longest stall in milliseconds."""
     from PySide6.QtWidgets import QApplication
@@ -41,11 +53,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     watch.longest_stall(lambda: desk.review)
     watch.longest_stall(after(1))
 
-    def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
-        began, steps = time.perf_counter(), [action]
-        stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
-        window.repaint()
-        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(1)))
+    measure = measurer(window, watch, figures, 1)
 
     def in_grid(name: str, action: Callable[[], object]) -> None:
         before = cells.arranged

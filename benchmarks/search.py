@@ -8,12 +8,11 @@ Times and stalls are taken as in matter.py. A search's time includes its first p
 import json
 import sys
 import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from matter import LIMIT, SIZES, STARTS, launch
+from matter import LIMIT, SIZES, STARTS, launch, measurer
 from window import Watch, after
 
 SEARCHES = ("escrow", "assign consent", '"change of control"', "agreement", "the", '"of the"')
@@ -33,11 +32,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     desk.review.backing_up.close()  # A backup is measured on its own.
     watch.longest_stall(after(1))
 
-    def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
-        began, steps = time.perf_counter(), [action]
-        stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
-        window.repaint()
-        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(0.5)))
+    measure = measurer(window, watch, figures, 0.5)
 
     def in_search(name: str, action: Callable[[], object]) -> None:
         before = search.results
