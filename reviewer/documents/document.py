@@ -10,6 +10,10 @@ from typing import Literal
 from reviewer.documents.flow import Block
 from reviewer.documents.pages import Page
 
+# Raise it whenever a reader changes what it makes of a file: matters then read their contracts again.
+# Documents saved by 0.2.0 and earlier record no version, which counts as 0.
+READER_VERSION = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Section:
