@@ -1,0 +1,214 @@
+"""Writes a file or a folder whole, and holds the one rule on what an output may replace."""
+
+import gc
+import hashlib
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from secrets import token_hex
+from time import sleep
+from typing import BinaryIO, TextIO
+
+from reviewer.errors import UserError
+from reviewer.leftovers import removed_if_killed
+
+RETRY_PAUSES = (0.02, 0.1, 0.4, 1.5) if sys.platform == "win32" else ()
+DRAFT_FOLDER = "draft-"  # How the name of a folder starts while it is being filled or deleted.
+
+_MATTER_NAME = re.compile(r"\.reviewer(-wal|-shm|-journal)?$", re.IGNORECASE)
+_DIGEST_LENGTH = 64
+
+# What may be replaced
+
+
+@dataclass(frozen=True)
+class OutputKind:
+    """One kind of file or folder that Reviewer writes where the user says."""
+
+    description: str  # Completes "It is not …".
+    recognises: Callable[[Path], bool]  # May raise OSError or ValueError to say no.
+    is_folder: bool = False
+
+
+class ReplaceNeeded(UserError):
+    """The output's name is taken by something that only the user can decide to give up."""
+
+
+def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = (), replace: bool = False) -> None:
+    """Raises UserError unless an output of this kind may be written at `path`.
+
+    It may take the place of an empty file or folder, or of an earlier output of its kind. With `replace` it
+    may take the place of anything but a matter, one of `inputs`, or a file in a folder among `inputs`.
+    """
+    inputs = set(inputs)
+    is_input = UserError(f"That would overwrite {path}, which is one of the inputs. Choose another name.")
+    # This comes first: an input that is missing today must not find an output in its place tomorrow, and
+    # merely opening and closing the file of an open matter would drop this process's lock on it.
+    if any(same_file(path, each) for each in inputs):
+        raise is_input
+    try:
+        if not (path.is_file() or path.is_dir()):  # Nothing is there, or a device that is only written to.
+            return
+        if path.is_dir() and not kind.is_folder:
+            raise UserError(f"{path} is a folder. Choose another name.")
+        if _is_matter(path):
+            raise UserError(f"That would overwrite {path}, which is a matter. Choose another name.")
+        empty = not any(path.iterdir()) if path.is_dir() else not path.stat().st_size
+        if empty or is_earlier_output(path, kind):
+            return
+        if path.is_file() and any(_holds(folder, path) for folder in inputs if folder.is_dir()):
+            raise is_input
+    except OSError as error:
+        raise UserError(f"{path} could not be written: {error.strerror}.") from error
+    if not replace:
+        raise ReplaceNeeded(
+            f"That would overwrite {path}, which is not {kind.description} and may be a contract or "
+            "somebody's work."
+        )
+
+
+def is_earlier_output(path: Path, kind: OutputKind) -> bool:
+    """Returns whether what is at `path` is recognisably an output of this kind."""
+    with suppress(OSError, ValueError, RecursionError):
+        return (path.is_dir() if kind.is_folder else path.is_file()) and kind.recognises(path)
+    return False
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Returns whether two paths lead to one place, through links of either kind. It need not exist."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
+def _holds(folder: Path, file: Path) -> bool:
+    return any(same_file(each, file) for each in folder.rglob("*"))
+
+
+def _is_matter(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    if _MATTER_NAME.search(path.name) or _MATTER_NAME.search(path.resolve().name):
+        return True
+    with path.open("rb") as file:  # A backup, or a matter that was renamed, has SQLite's application id.
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3\0") and header.endswith(b"RVWR")
+
+
+def stamp_zip(data: bytes, label: str, least_size: int = 0) -> bytes:
+    """Returns the archive with a comment, padded to `least_size`, that ends in a digest of all before it.
+
+    The stamp does not depend on what wrote the archive, and any program that saves it again spoils it.
+    """
+    buffer = io.BytesIO(data)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.comment = (_stamp_label(label) + bytes(_DIGEST_LENGTH)).rjust(least_size - len(data))
+    body = buffer.getvalue()[:-_DIGEST_LENGTH]
+    return body + hashlib.sha256(body).hexdigest().encode()
+
+
+def has_stamp(data: bytes, label: str) -> bool:
+    """Returns whether `data` is, byte for byte, what `stamp_zip` returned for this label."""
+    body, digest = data[:-_DIGEST_LENGTH], data[-_DIGEST_LENGTH:]
+    return body.endswith(_stamp_label(label)) and hashlib.sha256(body).hexdigest().encode() == digest
+
+
+def _stamp_label(label: str) -> bytes:
+    return f"Reviewer {label}, SHA-256 ".encode()
+
+
+def free_name(folder: Path, stem: str, suffix: str) -> Path:
+    """Returns a path that nothing has yet, numbered if need be, for an output that replaces nothing."""
+    path, number = folder / f"{stem}{suffix}", 1
+    while os.path.lexists(path):
+        number += 1
+        path = folder / f"{stem} ({number}){suffix}"
+    return path
+
+
+# Writing whole
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """Yields a file that takes the place of `path` when the block ends well. Only its owner may read it."""
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe is written to, and never replaced.
+            with path.open("wb") as device:
+                yield device
+            return
+        path = path.resolve()
+        handle, name = tempfile.mkstemp(prefix=".reviewer-", suffix=".part", dir=path.parent)
+        draft = Path(name)
+        try:
+            with removed_if_killed(draft):
+                with open(handle, "wb") as file:  # noqa: PTH123
+                    yield file
+                try:
+                    put_in_place(draft, path)
+                except PermissionError as error:  # All that Windows says of a workbook that Excel has open.
+                    raise UserError(
+                        f"{path} could not be replaced. It is open in another program, or may only be read."
+                    ) from error
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"{path} could not be written: {error.strerror}.") from error
+
+
+@contextmanager
+def atomic_text_file(path: Path) -> Iterator[TextIO]:
+    """Yields an `atomic_file` that takes text, and writes it as UTF-8."""
+    with atomic_file(path) as file:
+        # It holds nothing back, so the file is whole when it is closed beneath it.
+        text = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", write_through=True)
+        yield text
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Moves a finished file to `path`, which is whole after a power cut: the old file or the new one."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    rename(draft, path)
+    with suppress(OSError):  # Windows cannot open a folder, and some drives cannot flush one.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def atomic_folder(folder: Path) -> Iterator[Path]:
+    """Yields a free path beside `folder`. What the block makes there becomes `folder` if it ends well."""
+    draft = folder.with_name(DRAFT_FOLDER + token_hex(6))
+    try:
+        yield draft
+        rename(draft, folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_folder(folder: Path) -> None:
+    """Deletes a folder, renaming it first so that it is never left half there."""
+    if folder.exists():
+        shutil.rmtree(rename(folder, folder.with_name(DRAFT_FOLDER + token_hex(6))))
+
+
+def rename(source: Path, target: Path) -> Path:
+    """Renames a file or folder, and tries again on Windows, where virus scanners hold every new file open."""
+    for pause in RETRY_PAUSES:
+        try:
+            return source.replace(target)
+        except PermissionError:
+            gc.collect()  # A model that is no longer used may still have its weights mapped.
+            sleep(pause)
+    return source.replace(target)
