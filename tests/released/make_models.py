@@ -13,18 +13,25 @@ from pathlib import Path
 sys.path.insert(0, str(Path.cwd()))
 
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import AutoModelForCausalLM, BertConfig, BertModel, BertTokenizer
 
-from reviewer.app import clause_teaching, teaching
+from reviewer.app import clause_teaching, tagging, teaching
 from reviewer.app.labelling import load_labeller
+from reviewer.app.pretraining import pretrain
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with, write_quick
+from reviewer.cascade.tagger import tags_of
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.labels.settings import Settings
+from reviewer.training.labels.settings import PUBLISHED, Settings
+from reviewer.training.pretraining.recipe import recipe_of
 from reviewer.training.quick_fit import Subject, fit_quick
 from reviewer.training.said import Said
+from reviewer.training.tagging.recipe import Recipe
 from tests.cascade.texts import document
 from tests.papers import CLAUSES, agreement
+from tests.tagged import tagged_rows, write_folders
+from tests.training import test_published_cascade as published
+from tests.training.tagging.test_published import tiny_encoder
 from tests.training.test_clause_finder import write_marked
 from tests.training.tiny import one_label_rows, tiny_base
 
@@ -50,16 +57,48 @@ def reading(text):
     return read_with(finder, document(text), lambda _: None, map)
 
 
+def span_of(clause, number):
+    start = agreement(number).index(CLAUSES[clause][number])
+    return start, start + len(CLAUSES[clause][number])
+
+
 def said(number):
-    start = agreement(number).index(CLAUSES["Law"][number])
-    return Said(((start, start + len(CLAUSES["Law"][number])),), complete=True)
+    return Said((span_of("Law", number),), complete=True)
 
 
 subject = Subject("Law", "Your own type.", reading("Law"), {n: said(n) for n in range(5)})
 quick, _ = fit_quick("Law", encoder, [subject], [reading(agreement(n)) for n in range(5)])
 write_quick(quick, folder / "quick", adapts=False)
 
-lesson = Settings(epochs=6, rate=3e-3)
+# It is taught to disagree with the quick model, so that its effect shows.
+payments = {n: Said(accepted=(span_of("Payment", n),), rejected=said(n).accepted) for n in range(6)}
+readings = [reading(agreement(n)) for n in range(6)]
+adapter, _ = fit_quick("Adapted", encoder, [Subject("Law", "", None, payments)], readings)
+write_quick(adapter, folder / "adapter", adapts=True)
+
+(scratch / "published.json").write_text(json.dumps(published.RECIPE | {"window": 96}))
+marked = published.write_marked(scratch / "breaches.json", range(12))
+clause_teaching.train(
+    [marked], folder / "published", str(scratch / "bert"), scratch / "published.json", print
+)
+
+documents = tagged_rows(16, sentences=4)
+tagging.train([write_folders(scratch / "tagged", documents)], folder / "tagger", None, None, None, print)
+base, recipe = (
+    tiny_encoder(scratch / "encoder", "bert"),
+    Recipe(strategy="first", epochs=30, rate=0.01, batch=16),
+)
+tagging.teach_published(tagging.survey_documents(documents), base, folder / "encoder-tagger", recipe, print)
+
+shape = {"layers": 1, "width": 16, "heads": 2, "vocabulary": 400, "length": 32, "rate": 0.01, "steps": 20}
+texts = [" ".join(row.text for row in one_label_rows(8, seed)) for seed in range(30)]
+pretrain(texts, None, folder / "language-model", recipe_of(shape, False), print)
+
+lesson = Settings(method=PUBLISHED, epochs=25, rate=0.01)
+teaching.teach_labels(
+    one_label_rows(), tiny_base(scratch / "gpt2"), folder / "published-labeller", lesson, lambda _: None
+)
+lesson = Settings(epochs=6, rate=3e-3, encoder=str(scratch / "bert"))
 teaching.teach_labels(
     one_label_rows(), tiny_base(scratch / "gpt2"), folder / "labeller", lesson, lambda _: None
 )
@@ -68,7 +107,11 @@ contract, rows = agreement(5), one_label_rows(6, seed=1)
 scans = {
     "finder": finder.scan(document(contract)),
     "quick": load_quick(folder / "quick", encoder).scan(document(contract), reading(contract)),
+    "published": load_model(folder / "published", 1).scan(document(contract)),
 }
+scans["adapter"] = load_quick(folder / "adapter", encoder).adapt(scans["quick"], reading(contract))
+unseen = [row.text for row in tagged_rows(3, seed=1, sentences=4)]
+language_model = AutoModelForCausalLM.from_pretrained(folder / "language-model")
 answers = {
     "shipped encoder": encoder_id(CLAUSE_MODEL),
     "contract": contract,
@@ -76,8 +119,14 @@ answers = {
     **{name: [(f.clause, f.start, f.end, f.score) for f in scan.findings] for name, scan in scans.items()},
     **{
         name: [(each.labels, each.scores) for each in load_labeller(folder / name).predict(rows)]
-        for name in ("labeller", "labeller/keywords")
+        for name in ("labeller", "labeller/keywords", "published-labeller")
     },
+    "documents": unseen,
+    **{
+        name: [tags_of(tagging.open_tagger(folder / name), text) for text in unseen]
+        for name in ("tagger", "encoder-tagger")
+    },
+    "language-model": language_model(torch.arange(8)[None]).logits[0, -1, :8].tolist(),
 }
 (folder / "answers.json").write_text(json.dumps(answers) + "\n")
 shutil.rmtree(scratch)

@@ -6,36 +6,69 @@ from pathlib import Path
 import pytest
 
 from reviewer.app.labelling import load_labeller
+from reviewer.app.lineup import read_member
+from reviewer.app.tagging import open_tagger
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with
+from reviewer.cascade.tagger import tags_of
 from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.labels.rows import Row
 from tests.cascade.texts import document
 
-MODELS = Path(__file__).with_name("format-1")
-THEN = json.loads((MODELS / "answers.json").read_bytes())
+MODELS, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
+THEN = {folder: json.loads((folder / "answers.json").read_bytes()) for folder in (MODELS, FORMAT_2)}
 NEAR = 0.02  # Processors differ in their int8 and bf16 arithmetic.
 
 
-@pytest.mark.parametrize("kind", ["finder", "quick"])
-def test_it_finds_what_it_found(kind):
-    contract, finder = document(THEN["contract"]), load_model(MODELS / "finder", 1)
-    if kind == "finder":
-        scan = finder.scan(contract)
+def each_saved(*names):
+    saved = [(folder, name) for folder in THEN for name in names if name in THEN[folder]]
+    assert {name for _, name in saved} == set(names)
+    return pytest.mark.parametrize(("folder", "name"), saved, ids=[f"{x.name}/{name}" for x, name in saved])
+
+
+@each_saved("finder", "published", "quick", "adapter")
+def test_it_finds_what_it_found(folder, name):
+    contract = document(THEN[folder]["contract"])
+    if name in ("finder", "published"):
+        scan = load_model(folder / name, 1).scan(contract)
     else:
-        quick = load_quick(MODELS / "quick", encoder_id(MODELS / "finder"))
-        scan = quick.scan(contract, read_with(finder, contract, lambda _: None, map))
+        encoder = encoder_id(folder / "finder")
+        reading = read_with(load_model(folder / "finder", 1), contract, lambda _: None, map)
+        scan = load_quick(folder / "quick", encoder).scan(contract, reading)
+        if name == "adapter":
+            scan = load_quick(folder / name, encoder).adapt(scan, reading)
     found = {(each.clause, each.start, each.end): each.score for each in scan.findings}
-    assert found == pytest.approx({tuple(where): score for *where, score in THEN[kind]}, abs=NEAR)
+    assert found and found == pytest.approx({tuple(at): score for *at, score in THEN[folder][name]}, abs=NEAR)
+    assert read_member(folder / name).kind == name.replace("published", "finder")
 
 
-@pytest.mark.parametrize("kind", ["labeller", "labeller/keywords"])
-def test_it_labels_as_it_labelled(kind):
-    answers = load_labeller(MODELS / kind).predict([Row(text, None) for text in THEN["texts"]])
-    for answer, (labels, scores) in zip(answers, THEN[kind], strict=True):
+@each_saved("labeller", "labeller/keywords", "published-labeller")
+def test_it_labels_as_it_labelled(folder, name):
+    answers = load_labeller(folder / name).predict([Row(text, None) for text in THEN[folder]["texts"]])
+    for answer, (labels, scores) in zip(answers, THEN[folder][name], strict=True):
         assert list(answer.labels) == labels
         assert answer.scores == pytest.approx(scores, rel=0.25)
 
 
-def test_the_encoder_that_lawyers_quick_models_are_built_on_is_still_shipped():
-    assert encoder_id(CLAUSE_MODEL) == THEN["shipped encoder"]
+@each_saved("tagger", "encoder-tagger")
+def test_it_tags_as_it_tagged(folder, name):
+    tagger = open_tagger(folder / name)
+    for text, (tags, scores) in zip(THEN[folder]["documents"], THEN[folder][name], strict=True):
+        given, now = tags_of(tagger, text)
+        assert set(given) == set(tags) and now == pytest.approx(scores, abs=NEAR)
+
+
+@each_saved("language-model")
+def test_a_language_model_still_serves_as_a_base(folder, name):
+    import torch
+
+    from reviewer.training.tagged.writer import load_generator
+
+    model, _ = load_generator(folder / name)
+    logits = model.eval()(torch.arange(8, device=model.device)[None]).logits[0, -1, :8]
+    assert logits.tolist() == pytest.approx(THEN[folder][name], abs=NEAR)
+
+
+@pytest.mark.parametrize("folder", THEN, ids=lambda folder: folder.name)
+def test_the_encoder_that_lawyers_quick_models_are_built_on_is_still_shipped(folder):
+    assert encoder_id(CLAUSE_MODEL) == THEN[folder]["shipped encoder"]
