@@ -13,6 +13,20 @@ from reviewer.errors import UserError
 from reviewer.training.clause_scores import score_scans
 
 
+def _trained_on(pipeline: Pipeline) -> set[str]:
+    """Returns the fingerprints of the contracts that taught the model, or the encoder that it is built on."""
+    seen, member = set(pipeline.model().settings.trained_on), pipeline.scanners.lineup.members[0]
+    if member.kind == "finder":
+        return seen
+    own = pipeline.scanners.loaded(member).trained_on
+    if own is None:
+        raise UserError(
+            "This quick model was saved with no record of the contracts that taught it, so a score might be "
+            "taken on those. Teach it again, and test the new one."
+        )
+    return seen | set(own)
+
+
 def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str, Any]:
     examples = [example for example in marked_examples(data, report) if example.judged and example.finished]
     known = {kind.name for kind in read_card(model).types}
@@ -22,7 +36,7 @@ def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str
     if judged - known:
         report(f"Left out, as the model does not know them: {', '.join(sorted(judged - known))}.")
     with closing(Pipeline(model)) as pipeline, ThreadPoolExecutor(pipeline.lanes) as lanes:
-        seen = set(pipeline.model().settings.trained_on)
+        seen = _trained_on(pipeline)
         fresh = [example for example in examples if example.fingerprint not in seen]
         if not fresh:
             raise UserError(

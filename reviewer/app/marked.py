@@ -34,6 +34,7 @@ class Marked:
     said: dict[str, Said]
     hash: str = ""  # Empty unless it is in the matter.
     when: str = ""  # Of its latest decision.
+    declared: frozenset[str] = frozenset()  # The types of which the lawyer said that they marked every one.
 
     @property
     def telling(self) -> dict[str, Said]:
@@ -93,13 +94,29 @@ class Marks:
         plain = tuple(each for each in self.contracts if not each.document.protected)
         return Marks(plain, 0, self.locked + self.protected + len(self.contracts) - len(plain))
 
-    def completed(self) -> "Marks":
-        """As if the lawyer had found every instance of a type in each contract where they accepted one."""
+    @property
+    def declared_complete(self) -> tuple[tuple[str, str], ...]:
+        """Each type and contract's hash that `completed` has covered."""
+        return tuple(
+            sorted((name, each.hash) for each in self.contracts for name in each.declared & {*each.said})
+        )
 
-        def complete(said: dict[str, Said]) -> dict[str, Said]:
-            return {name: replace(x, complete=x.complete or bool(x.accepted)) for name, x in said.items()}
+    def completed(self, only: Collection[tuple[str, str]] | None = None) -> "Marks":
+        """Returns the marks, taking it that where the lawyer accepted one instance of a type they found all.
 
-        return replace(self, contracts=tuple(replace(x, said=complete(x.said)) for x in self.contracts))
+        `only` is an earlier `declared_complete`: what they said then does not cover contracts begun since.
+        """
+        covered = None if only is None else set(only)
+
+        def complete(contract: Marked) -> Marked:
+            declared = {
+                name: replace(said, complete=True)
+                for name, said in contract.said.items()
+                if said.accepted and (covered is None or (name, contract.hash) in covered)
+            }
+            return replace(contract, said=contract.said | declared, declared=frozenset(declared))
+
+        return replace(self, contracts=tuple(map(complete, self.contracts)))
 
 
 def decided_files(files: Iterable[FileEntry]) -> list[FileEntry]:

@@ -1,7 +1,7 @@
 """Teaches a quick model, or an adapter for the shipped one. It takes seconds, and no torch."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from reviewer.cascade.card import Card
 from reviewer.cascade.quick import Quick, Reading
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
+from reviewer.training.examples import contract_fingerprint
 from reviewer.training.placings import Placing, placing
 from reviewer.training.quick_fit import Subject, fit_quick, try_adapter
 
@@ -29,6 +30,7 @@ class Material:
     marks: Marks
     readings: list[Reading]  # Those of the marked contracts come first.
     subjects: list[Subject]
+    fingerprints: tuple[str, ...] = ()  # Of every contract that was read.
 
 
 def subject_for(
@@ -56,7 +58,7 @@ def prepare(
         report(done / len(documents))
         readings.append(scanners.reading(document, lambda _: report(len(readings) / len(documents))))
     subjects = [subject_for(scanners, name, marks.contracts, adapts) for name in marks.clauses]
-    return Material(marks, readings, subjects)
+    return Material(marks, readings, subjects, tuple(sorted(set(map(contract_fingerprint, documents)))))
 
 
 def teach_quick(
@@ -65,6 +67,7 @@ def teach_quick(
     marks, readings, subjects = material.marks, material.readings, material.subjects
     encoder = scanners.encoder_id
     model, placings = fit_quick(name, encoder, subjects, readings, keywords)
+    model = replace(model, trained_on=material.fingerprints, declared_complete=marks.declared_complete)
     if not subjects[0].named:
         return model, outcomes.of_adapter(model.card, marks, try_adapter(subjects, readings, model.space))
     simple = None if keywords else fit_quick(name, encoder, subjects, readings, keywords_only=True)[1]

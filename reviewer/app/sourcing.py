@@ -142,7 +142,8 @@ class Sourcing:
         marks, adapts = self._marks().only(clauses), old.member.kind == "adapter"
         if not adapts and not all(any(said.accepted for said in marks.of(name)) for name in clauses):
             return  # Their examples are locked or gone, and it must not forget those types.
-        keywords = not self.scanners.loaded(old.member).weights.by_meaning.any()
+        earlier = self.scanners.loaded(old.member)
+        marks, keywords = marks.completed(earlier.declared_complete), not earlier.weights.by_meaning.any()
         material = prepare(self.scanners, marks, self.others(marks), adapts, self._learning.check)
         model, outcome = teach_quick(self.scanners, old.origin.name, material, keywords=keywords)
         who, when = signature()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reviewer.app.downloads import default_base, fetch_base
 from reviewer.app.labelling import load_labeller, read_examples
-from reviewer.app.model_output import building, check_output, in_words, unfinished, work_folder
+from reviewer.app.model_output import building, in_words, unfinished, work_folder
 from reviewer.errors import UserError
 from reviewer.training.labels.folder import KEYWORD_MODEL, is_labeller
 from reviewer.training.labels.report import Report
@@ -57,7 +57,7 @@ def train(
     labels = f" of {len(found.counts):,} labels" if found.counts else ""
     for line in (f"Read {len(found.rows):,} examples{labels}.", *found.notes):
         report(line)
-    _ready(rows, output)
+    _ready(rows)
     folder = fetch_base(base or default_base(kind), report)
     if unfinished(output):
         report("Earlier teaching was cut short. It is resumed if its examples and settings were the same.")
@@ -71,7 +71,7 @@ def train(
 
 def forecast(rows: Sequence[Row], base: Path, output: Path, settings: Settings) -> Forecast:
     """Takes some seconds, since it measures this machine."""
-    start, found = time.perf_counter(), _ready(rows, output)
+    start, found = time.perf_counter(), _ready(rows)
     from reviewer.training.generative.needs import check_room, measure_seconds
 
     room = check_room(found, base, settings, work_folder(output))
@@ -92,7 +92,7 @@ def teach_labels(
 
     A model already in `output` stays whole until the new one is finished.
     """
-    found, work = _ready(rows, output), work_folder(output)
+    found, work = _ready(rows), work_folder(output)
     from reviewer.training.generative.needs import check_room
 
     if settings.method == PUBLISHED:
@@ -113,9 +113,8 @@ def teach_labels(
     return result
 
 
-def _ready(rows: Sequence[Row], output: Path) -> Survey:
+def _ready(rows: Sequence[Row]) -> Survey:
     found = survey(rows)
     if found.obstacle:
         raise UserError(found.obstacle)
-    check_output(output)
     return found

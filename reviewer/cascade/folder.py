@@ -17,7 +17,7 @@ SCORER_FILE = "scorer.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 HEAD_FILE = "head.safetensors"
 WINDOWS_FILE = "windows.npz"  # The published cascade's filter.
-_SETTINGS_FILE = "cascade.json"
+SETTINGS_FILE = "cascade.json"
 _THRESHOLDS_FILE = "thresholds.npz"
 _ARRAY_FILES = {KeywordFilter: "filter.npz", WindowFilter: WINDOWS_FILE, Ranker: "ranker.npz"}
 
@@ -34,11 +34,11 @@ class Settings:
 
 
 def write_settings(settings: Settings, folder: Path) -> None:
-    (folder / _SETTINGS_FILE).write_text(json.dumps(asdict(settings)) + "\n", encoding="utf-8")
+    (folder / SETTINGS_FILE).write_text(json.dumps(asdict(settings)) + "\n", encoding="utf-8")
 
 
 def read_settings(folder: Path) -> Settings:
-    return Settings(**json.loads((folder / _SETTINGS_FILE).read_text(encoding="utf-8")))
+    return Settings(**json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8")))
 
 
 def write_arrays(arrays: KeywordFilter | WindowFilter | Ranker, folder: Path) -> None:

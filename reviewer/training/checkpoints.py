@@ -1,6 +1,5 @@
 """Keeps the state of training on disk, so that a crash costs a minute or so."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from reviewer.errors import UserError
-from reviewer.renaming import patiently
+from reviewer.files import put_in_place
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,7 @@ class Checkpoint:
         draft = self.path.with_suffix(".part")
         try:
             save_file(tensors, draft, {"key": self.key, "step": str(step)})
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            patiently(draft.replace, self.path)
+            put_in_place(draft, self.path)
         except (OSError, SafetensorError) as error:
             draft.unlink(missing_ok=True)
             raise UserError(f"Progress could not be saved in {self.path.parent}: {error}") from error

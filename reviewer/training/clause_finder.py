@@ -22,6 +22,7 @@ from reviewer.training.calibration import calibrate, fit_trust, try_on
 from reviewer.training.checkpoints import Checkpoint
 from reviewer.training.examples import Example
 from reviewer.training.heading_labels import label_by_heading
+from reviewer.training.inherited import inherited_examples
 from reviewer.training.keyword_fit import fit_filter
 from reviewer.training.loop import device
 from reviewer.training.network import Network, load_tokenizer, translation
@@ -78,7 +79,8 @@ class Training:
         files.write_arrays(self._filter(_NO_FOLD), output)
         files.write_arrays(ranker, output)
         files.write_thresholds(thresholds, output)
-        seen = sorted({x.example.fingerprint for x in self.lessons if x.example.heading is None})
+        own = {x.example.fingerprint for x in self.lessons if x.example.heading is None}
+        seen = sorted(own | inherited_examples(self.base, self.teacher))
         files.write_settings(files.Settings(self.recipe.window, self.gate, seen, self.items, trust), output)
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
         card = Card(digest.hexdigest()[:16], self.recipe.name, self.recipe.measured_on, types)

@@ -32,7 +32,12 @@ class Example:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256("".join(self.document.text.split()).encode()).hexdigest()[:12]
+        return contract_fingerprint(self.document)
+
+
+def contract_fingerprint(document: Document) -> str:
+    """Returns what a model records of a contract that it was taught on. Spacing makes no difference."""
+    return hashlib.sha256("".join(document.text.split()).encode()).hexdigest()[:12]
 
 
 def read_examples(path: Path) -> list[Example]:

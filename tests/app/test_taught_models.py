@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 import zipfile
+from dataclasses import replace
 
 import pymupdf
 import pytest
@@ -13,11 +14,12 @@ from reviewer.app.events import Crashed, Notice
 from reviewer.app.lessons import Plan
 from reviewer.app.marked import Marks
 from reviewer.app.review import open_review
+from reviewer.cascade.quick import encoder_id, load_quick, write_quick
 from reviewer.cli import main
 from reviewer.errors import UserError
 from reviewer.matter import seals
 from reviewer.shipped import CLAUSE_MODEL
-from tests.papers import BREACH, CLAUSES, agreement, write_agreements
+from tests.papers import BREACH, CLAUSES, agreement, write_agreements, write_cuad
 
 WAIT = 120
 CLAUSE = "Data breach notice"
@@ -60,8 +62,9 @@ class Office:
         start = self.load(file_id).document.text.index(words)
         return self.review.add_clause(file_id, clause, start, start + len(words)).result(WAIT).keys[0]
 
-    def teach(self, method="quick", clause=CLAUSE):
+    def teach(self, method="quick", clause=CLAUSE, every_one=False):
         marks, teacher = self.review.sourcing.marks().result(WAIT).only([clause]), self.review.teacher
+        marks = marks.completed() if every_one else marks
         documents = tuple(each.hash for each in marks.contracts)
         teacher.begin(Plan(method, clause, marks.description, documents=documents), marks)
         until(lambda: teacher.state.phase != "running")
@@ -137,6 +140,45 @@ def test_it_learns_again_as_decisions_are_made(office, slot):
     office.review.models.refresh().result(WAIT)
     [model] = office.review.models.listed
     assert (model.on, model.origin.name, model.origin.decisions) == (True, CLAUSE, 4)
+
+
+def test_learning_again_remembers_in_which_contracts_every_one_was_marked(office):
+    def model():
+        office.review.models.refresh().result(WAIT)
+        [listed] = office.review.models.listed
+        return listed.origin.decisions, listed.member.card.types[0].examples
+
+    for file_id, words in zip(
+        office.add(*write_agreements(office.folder / "papers")), BREACH[:3], strict=False
+    ):
+        office.mark(file_id, words)
+    office.teach(every_one=True)
+    assert model() == (3, 3)  # Recall is measured only where every instance was marked.
+    for number in (4, 5):
+        office.open()
+        office.mark(number, BREACH[number - 1])
+        office.review.sourcing.keep_learning().result(WAIT)
+        assert model() == (number, 3)
+
+
+def test_evaluate_leaves_out_the_contracts_that_taught_a_quick_model(office, slot, capsys):
+    def evaluate(papers):
+        marked = {n: (text, {CLAUSE: BREACH[n % 6]}) for n, text in enumerate(papers)}
+        return main(
+            ["evaluate", str(write_cuad(office.folder / "test.json", marked)), "--model", str(folder)]
+        )
+
+    folder, own = library.folder_of(office.review.path) / slot, [agreement(n) for n in range(6)]
+    assert evaluate(own) == 1
+    assert "taught on every one" in capsys.readouterr().err
+    assert evaluate([*own, agreement(0).replace("Alderbrook", "Gorsefield")]) == 0
+    said = capsys.readouterr()
+    assert json.loads(said.out)["contracts"] == 1 and "as the model was taught on them: 6." in said.err
+
+    model = load_quick(folder, encoder_id(CLAUSE_MODEL))
+    write_quick(replace(model, trained_on=None), folder, adapts=False)  # As earlier releases saved it.
+    assert evaluate(own) == 1
+    assert "no record of the contracts" in capsys.readouterr().err
 
 
 def test_adapting_moves_only_wording_like_what_was_decided(office):

@@ -66,7 +66,8 @@ def test_a_language_model_still_serves_as_a_base(folder, name):
 
     model, _ = load_generator(folder / name)
     logits = model.eval()(torch.arange(8, device=model.device)[None]).logits[0, -1, :8]
-    assert logits.tolist() == pytest.approx(THEN[folder][name], abs=NEAR)
+    # The loader centres the output layer, which moves every logit alike and changes no probability.
+    assert logits.diff().tolist() == pytest.approx(torch.tensor(THEN[folder][name]).diff().tolist(), abs=NEAR)
 
 
 @pytest.mark.parametrize("folder", THEN, ids=lambda folder: folder.name)

@@ -65,6 +65,14 @@ def test_no_score_is_given_on_contracts_it_was_taught_on(taught):
     assert scores["types"]["Data breach"]["aupr_strict"] == 1
 
 
+def test_nor_on_those_that_its_base_was_taught_on(taught, tmp_path):
+    (tmp_path / "recipe.json").write_text(json.dumps({"folds": 2, "course": {"epochs": 1}}))
+    data = write_marked(tmp_path / "more.json", range(12, 18))
+    train([data], tmp_path / "model", str(taught / "model"), tmp_path / "recipe.json", print)
+    with pytest.raises(UserError, match="taught on every one"):
+        evaluate(taught / "train.json", tmp_path / "model", print)
+
+
 def test_too_few_contracts_and_misplaced_marks_are_refused(taught, tmp_path):
     few = write_marked(tmp_path / "few.json", range(3))
     with pytest.raises(UserError, match="at least 10 different contracts"):

@@ -265,14 +265,30 @@ def test_the_fewest_examples_allowed(gpt2, tmp_path, rows):
     assert len(load_labeller(tmp_path / "model").predict(rows)) == 6
 
 
+@pytest.mark.parametrize("method", ["default", "published"])
+def test_a_model_from_the_command_line_keeps_no_example(gpt2, tmp_path, method):
+    rows, table, recipe = one_label_rows(30), tmp_path / "rows.jsonl", tmp_path / "recipe.json"
+    lines = (json.dumps({"text": row.text, "label": "AB"[n % 4 // 2]}) for n, row in enumerate(rows))
+    table.write_text("\n".join(lines))  # The labels are arbitrary, so there are mistakes to quote.
+    recipe.write_text(json.dumps({"epochs": 1, "encoder": "", "method": method}))
+    options = ["--kind", "generative", "--base", gpt2, "--recipe", recipe, "-o", tmp_path / "model"]
+    assert main(["train", *map(str, (table, *options))]) == 0
+    assert read_report(tmp_path / "model").scores["model"].value < 1
+    saved = b"".join(path.read_bytes() for path in (tmp_path / "model").rglob("*.*"))
+    assert not [row.text for row in rows if row.text.encode() in saved]
+
+
+def test_a_model_knows_the_examples_that_its_base_was_taught(one, tmp_path):
+    teach(one_label_rows(12, seed=5), one, tmp_path / "model", ONCE)
+    assert set(load_labeller(tmp_path / "model").trained_on) > set(load_labeller(one).trained_on)
+
+
 def test_teaching_again_keeps_the_users_own_files(gpt2, one, tmp_path):
     output = shutil.copytree(one, tmp_path / "model")
     (output / "notes.json").write_text("mine")
     teach(one_label_rows(12), output, output, Settings(epochs=1))
     assert (output / "notes.json").read_text() == "mine"
     assert read_card(output).id != read_card(one).id
-    with pytest.raises(UserError, match="is not a model"):
-        teach(one_label_rows(12), gpt2, tmp_path)
 
 
 def test_too_little_room_is_said_beforehand(gpt2, tmp_path, monkeypatch):

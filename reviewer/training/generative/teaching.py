@@ -12,6 +12,7 @@ from reviewer.training.generative.course import Batch, Course, with_shares
 from reviewer.training.generative.meaning import Encoder, exemplars_among, fit_meaning, write_meaning
 from reviewer.training.generative.network import Network
 from reviewer.training.generative.reader import Reader
+from reviewer.training.inherited import inherited_examples
 from reviewer.training.labels.labeller import Labeller
 from reviewer.training.labels.report import Report
 from reviewer.training.labels.results import Reading, write_results
@@ -68,7 +69,7 @@ def teach(
     learn("Learning the tested examples too", 2, last, _LAST_RATE)
     progress(Progress("Saving", 1 - _CLOSING))
     reader.network.save(course.sample, folder)
-    reading = Reading(_name(base), settings.length, evidence)
+    reading = Reading(_name(base), settings.length, evidence, frozenset(inherited_examples(base)))
     return write_results(trial, reading, settings.name, earlier, folder)
 
 

@@ -1,7 +1,7 @@
 """How a labelling model did on examples that it had not seen. Reading this loads none of the model."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from reviewer.errors import UserError
@@ -97,7 +97,8 @@ class Report:
 
 
 def write_report(report: Report, folder: Path) -> None:
-    text = json.dumps({"format": FORMAT, **asdict(report)}, indent=1)
+    """Writes it without its confusions, which quote or name examples: a model may be shared."""
+    text = json.dumps({"format": FORMAT, **asdict(replace(report, confusions=()))}, indent=1)
     (folder / REPORT_FILE).write_text(text + "\n", encoding="utf-8")
 
 

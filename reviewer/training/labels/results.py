@@ -24,6 +24,7 @@ class Reading:
     base: str
     length: int
     evidence: np.ndarray  # On the test.
+    inherited: frozenset[str] = frozenset()  # Fingerprints of the examples that its base was taught.
 
 
 def write_results(
@@ -31,7 +32,7 @@ def write_results(
 ) -> Report:
     simple, blended = examine(trial, None), examine(trial, reading.evidence)
     keywords = fit_keywords(trial.rows, trial.labels)
-    trained_on = sorted({row.fingerprint for row in trial.rows})
+    trained_on = sorted({row.fingerprint for row in trial.rows} | reading.inherited)
     metric, tested = METRICS[trial.task], trial.tested
     unseen = _unseen(trial, earlier)
     fresh = [tested[i] for i in unseen or ()]

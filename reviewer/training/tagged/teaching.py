@@ -14,6 +14,7 @@ from reviewer.cascade.card import Card, ClauseType, write_card
 from reviewer.errors import UserError
 from reviewer.training.checkpoints import Checkpoint
 from reviewer.training.generative.network import read_config
+from reviewer.training.inherited import inherited_examples
 from reviewer.training.labels.folds import deal_folds
 from reviewer.training.labels.report import Report, write_report
 from reviewer.training.labels.rows import NO_LABEL, TAG
@@ -59,7 +60,7 @@ def teach(
     rows, labels, (model, tokenizer) = found.rows, sorted(found.counts), load_generator(base)
     words = [" " + f" {TAG} ".join(row.labels or (NO_LABEL,)) for row in rows]
     answers = [[*ids, tokenizer.eos_token_id] for ids in plain_ids(tokenizer, words)]
-    seen = sorted({row.fingerprint for row in rows})
+    seen = sorted({row.fingerprint for row in rows} | inherited_examples(base))
     taught = Taught(found.task, labels, seen, settings.length, max(map(len, answers)) + _SPARE)
     writer = Writer(model, tokenizer, taught)
     texts = [prompt + answer for prompt, answer in zip(writer.prompts(rows), answers, strict=True)]

@@ -19,6 +19,7 @@ from reviewer.cascade.phrases import sentences
 from reviewer.cascade.tags import SURE, Rules, read_rules, write_rules
 from reviewer.errors import UserError
 from reviewer.training.checkpoints import Checkpoint
+from reviewer.training.inherited import inherited_examples
 from reviewer.training.labels.calibration import answers_of
 from reviewer.training.labels.survey import Survey
 from reviewer.training.loop import device, fast_arithmetic, fit
@@ -104,7 +105,7 @@ def teach(
         ignore_mismatched_sizes=True,
     )
     several = found.task == "several"
-    trained_on = sorted({row.fingerprint for row in found.rows})
+    trained_on = sorted({row.fingerprint for row in found.rows} | inherited_examples(base))
     sure, length = recipe.sure or SURE * several, _length(recipe, network, base)
     rules = Rules(several, sure, trained_on, recipe.strategy, recipe.ranking, length)
     types = tuple(ClauseType(tag, "", "sections", 0, {}) for tag in tags)

@@ -166,9 +166,8 @@ def _report(
 
 
 def _write(model: Tagger, report: TagReport, folder: Path) -> None:
-    """A model may be shared, so the documents that it got wrong are not named in it."""
     folder.mkdir(exist_ok=True)
-    write_report(replace(report, confusions=()), folder)
+    write_report(report, folder)
     write_tagger(model, folder)
 
 
