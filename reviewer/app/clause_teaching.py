@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.app.downloads import default_base, fetch_base
 from reviewer.app.marked import is_matter, marked_examples, shortfall
-from reviewer.app.model_output import check_output, discard, in_words, put_in_place, work_folder
+from reviewer.app.model_output import discard, in_words, put_in_place, work_folder
 from reviewer.cascade.folder import read_settings
 from reviewer.errors import UserError
 from reviewer.matter.wording import count
@@ -33,7 +33,6 @@ def train(
         examples, base = of_one_type(examples, settings.clause), base or PUBLISHED_BASE
     if any(map(is_matter, data)) and (obstacle := shortfall(sum(x.finished for x in examples))):
         raise UserError(obstacle)
-    check_output(output)
     report(f"Read {len(examples):,} examples with {sum(len(x.marks) for x in examples):,} marks.")
     encoder = fetch_base(base or starting_point(examples), report)
     teacher = fetch_base(settings.teacher, report) if settings.teacher else None
