@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from reviewer.app.batch import Scanned
+from reviewer.documents.citations import whereabouts
 from reviewer.documents.document import Document
 from reviewer.documents.sources import Skipped
 from reviewer.matter.files import NOT_ENGLISH
@@ -34,15 +35,15 @@ def record(outcome: Scanned | Skipped, setting: int) -> Record:
 
 
 def _finding(document: Document, highlight: Highlight) -> Record:
-    section = document.section_at(highlight.start)
+    cited = whereabouts(document, highlight.start, highlight.end)
     optional = {"score": highlight.score, "value": highlight.value}
     return {
         "clause": highlight.clause,
         "start": highlight.start,
         "end": highlight.end,
         "text": highlight.quote,
-        "page": document.page_at(highlight.start),
-        "section": (section.number or None) if section else None,
+        "page": cited.first_page,
+        "section": cited.number or None,
     } | {name: value for name, value in optional.items() if value is not None}
 
 

@@ -30,6 +30,7 @@ class Hit:
     end: int
     place: str
     excerpt: tuple[Run, ...]
+    aside: int | None = None  # Its number in `Document.asides`. Then the offsets are into that.
 
 
 Reader = Callable[[int, int], Future[list[Hit | None]]]
@@ -117,7 +118,9 @@ def _hit(
     start = (text.find(" ", first - lead, first) + 1 or first) if first > lead else 0
     shown = [(max(a - start, 0), b - start) for a, b in spans if start < b and a < start + _SHOWN]
     excerpt = (Run("plain", "…"),) * bool(start) + marked(text[start : start + _SHOWN], shown)
-    return Hit(file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt)
+    return Hit(
+        file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt, paragraph.aside
+    )
 
 
 def _by_document(matter: Matter) -> dict[str, FileEntry]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from reviewer.documents.abbreviations import sentence_goes_on
 from reviewer.documents.document import Document, Section
 
 LONGEST = 1200  # Characters.
@@ -13,18 +14,12 @@ _PASSAGE = 2500  # An unnumbered run of text is cut into passages of about this 
 
 # What a plain copy keeps of its pages: their numbers, and the footer that EDGAR's viewers print.
 _FURNITURE = re.compile(
-    r"(?:\n\s*?\n|\s{3})[^\S\n]*"
-    r"(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)? ?[-–]?|Source: [^\n]{1,120}/\d{4})"
+    r"(?<!\s)(?:\s{3,}+|\n\n)"
+    r"(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)?(?: ?[-–])?|Source: [^\n]{1,120}/\d{4})"
     r"(?=[^\S\n]*\n[^\S\n]*\n)"
 )
 _RULE = re.compile(r"(?P<line>[-=]{4,}|(?<=___)_+|(?<=\.\.\.)\.+)")  # Underlining, long blanks and leaders.
 _BREAK = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[]*[^\W\d_a-z]|[•·●])|\n[^\S\n]*\n\s*|\s(?=[•●])""")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Za-z]\.)*[A-Za-z]|\b(?i:no|nos|mr|mrs|ms|dr|st|sec|art|vs|jr|sr|cf|approx|attn|ave|reg|pty|pte))$"
-)
-_COMPANY = re.compile(r"\b(?i:inc|ltd|corp|co|llc|etc|seq|plc)$")
-_LETTERED_THING = re.compile(r"\b(?:Exhibit|Schedule|Annex|Appendix|Attachment|Article|Part) [A-Z]$")
-_OPENER = re.compile(r"(?:The|This|In|If|Each|Any|All|Such|It|For|Upon|No|Neither|WHEREAS)\b")
 _ITEM = re.compile(
     r"(?:(?:[:;,]|\b(?:and|or))\s+|\n|(?<![Ss]ection)(?<!clause)(?<!paragraph) (?=\([ai1]\)))"
     r"(?=(?:\(?(?:[a-zA-Z]|[ivx]{2,4}|\d\d?)\)|(?:[a-zA-H]|[ivx]{2,4}|\d\d?)\.|[-–•·\ue000-\uf8ff])\s)"
@@ -110,12 +105,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
     before = text[max(start, match.start() - 70) : match.start()]
     paragraph = match.group().count("\n") > 1
     if match.group()[0] == ".":
-        tail = before[-16:]
-        if paragraph or _LETTERED_THING.search(tail):
-            return True
-        if _ABBREVIATION.search(tail) or _COMPANY.search(tail):
-            return _OPENER.match(text, match.end()) is not None
-    elif paragraph and match.group()[0] == "\n":
+        return paragraph or not sentence_goes_on(text, match.start(), match.end())
+    if paragraph and match.group()[0] == "\n":
         # A line or page that ends in mid-sentence.
         last, following = before.rstrip()[-1:], text[match.end() : match.end() + 1]
         if following.islower():

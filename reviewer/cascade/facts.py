@@ -23,7 +23,7 @@ _NOTICE_AFTER = re.compile(
 )
 _RENEWING = re.compile(r"renew|exten|successive|additional|thereafter|further", re.IGNORECASE)
 _STARTING = re.compile(
-    r"^.{0,6}$|(?:commenc|begin|start|effect)\w*(?: date\W*)?(?: (?:on|as|of|from|means|is|the))* $",
+    r"^.{0,6}$|(?:commenc|begin|start|effect)\w{0,12}(?: date\W*)?(?: (?:on|as|of|from|means|is|the))* $",
     re.IGNORECASE,
 )
 _ENDING = re.compile(
@@ -51,10 +51,14 @@ def _normalised(clause: str, words: str) -> str | None:
         case "Agreement Date":
             return _only([value for _, value in dates_in(words)])
         case "Effective Date" if not _CONDITIONAL.search(words):
-            return _only([v for at, v in dates_in(words) if _STARTING.search(words[:at])])
+            return _only([v for at, v in dates_in(words) if _STARTING.search(_before(words, at))])
         case "Expiration Date" if not _CONDITIONAL.search(words):
             return _only(
-                [v for at, v in dates_in(words) if not at or _ENDING.search(words[:at].replace('"', ""))]
+                [
+                    v
+                    for at, v in dates_in(words)
+                    if not at or _ENDING.search(_before(words, at).replace('"', ""))
+                ]
             )
         case "Renewal Term" if renewing := _RENEWING.search(words):
             periods = _PERIOD.finditer(words, renewing.start())
@@ -65,6 +69,11 @@ def _normalised(clause: str, words: str) -> str | None:
             if not re.search(r"\b(?:more|earlier) than|within|between", words, re.IGNORECASE):
                 return _only([_period(m) for m in notices])
     return None
+
+
+def _before(words: str, at: int) -> str:
+    """Returns only the nearest words, so that a quote of many dates is not read again for each."""
+    return words[max(at - 120, 0) : at]
 
 
 def _only(values: list[str]) -> str | None:

@@ -2,6 +2,8 @@
 
 import re
 
+from reviewer.documents.abbreviations import sentence_goes_on
+
 _LONGEST = 140
 _MINOR = frozenset(
     "a after against an and as at be before between by during etc for from in into is not of on or over "  # noqa: SIM905
@@ -25,8 +27,7 @@ def _titled(word: str) -> bool:
 def heading_end(text: str, start: int, limit: int, numbered: bool) -> tuple[int, int]:
     """Where a heading at `start` ends, and where its closing punctuation does. Both are `start` if none."""
     opening = text[start : min(limit, start + _LONGEST + 20)]
-    stop = _STOP.search(opening)
-    assert stop is not None
+    stop = next(each for each in _STOP.finditer(opening) if not _within_name(opening, each))
     phrase = opening[: stop.start()].rstrip()
     if not phrase[:1].isupper():
         return start, start
@@ -43,6 +44,17 @@ def heading_end(text: str, start: int, limit: int, numbered: bool) -> tuple[int,
             return start + len(phrase), start + len(opening[: stop.end()].rstrip())
     end = start + _run_in(phrase) if numbered else start
     return end, end
+
+
+def _within_name(opening: str, stop: re.Match[str]) -> bool:
+    """Returns whether a stop is that of an abbreviation in a name, as in "Ardent Bros. Mfg. shall"."""
+    return (
+        opening.startswith(". ", stop.start())
+        and opening[stop.end() + 1 : stop.end() + 2].isalpha()
+        and not opening[: stop.start()].lower().endswith("etc")  # As in the heading "Notices, Etc."
+        and not opening[max(stop.start() - 2, 0) : stop.start() - 1].isspace()
+        and sentence_goes_on(opening, stop.start(), stop.end() + 1)
+    )
 
 
 def _run_in(phrase: str) -> int:

@@ -22,8 +22,9 @@ from reviewer.gui.wording import count, excerpt
 from reviewer.matter.instances import extent
 
 _HOW = (
-    "Finds the paragraphs that have all your words, in every contract. Endings may differ: terminate "
-    "finds termination. Put an exact word or phrase in quotation marks."
+    "Finds the paragraphs, headers, footers and comments that have all your words, in every contract. "
+    "Endings may differ: terminate finds termination. "
+    "Put an exact word or phrase in quotation marks."
 )
 _FAILED = "The search failed."
 
@@ -199,7 +200,10 @@ class SearchPane(QWidget):
             self._going_to = None
             if desk.contract and desk.contract.reviewed.hash == hit.file.document:
                 desk.choose(None, reveal=False)  # A key must not decide a clause that is now out of sight.
-                self._view.jump(hit.start, hit.end)
+                if hit.aside is None:
+                    self._view.jump(hit.start, hit.end)
+                elif hit.aside < len(asides := desk.contract.document.asides):  # It may have been read anew.
+                    self._view.jump_to_aside(asides[hit.aside])
 
 
 def _card(hit: Hit | None) -> Card:

@@ -5,24 +5,26 @@ outside the highlighted words can reverse them. Spacing, typography and section 
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Literal
 
 from reviewer.cascade.facts import fact_value
+from reviewer.documents.abbreviations import sentence_goes_on
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import Decision, fingerprint, mark_in
 from reviewer.matter.instances import with_section
-from reviewer.matter.words import WORD, after_number, differences, likeness, traits, words_of
+from reviewer.matter.matching import Match, matches
+from reviewer.matter.words import WORD, after_number, differences, keys_of, likeness, traits, words_of
 
 Span = tuple[int, int]
 
-_BREAK = re.compile(r"(?P<stop>[.!?][\"”’)]*)\s+(?=[\"“(\[]?[A-Z0-9])|[^\S\n]*\n[^\S\n]*\n\s*|\n")
-_ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Nos|Mr|Ms|Mrs|Dr|St|Art|Sec|[A-Z])|\.[A-Za-z])$")
+_BREAK = re.compile(
+    r"(?P<stop>[.!?][\"”’)]*)\s+(?=[\"“(\[]?[A-Z0-9])|(?<![^\S\n])[^\S\n]*+\n[^\S\n]*+\n\s*|\n"
+)
 _RUNS_ON = re.compile(r"(?:[,;:—–-]|\b(?:and|or))\s*$")  # The lead-in to a list governs its items.
 _ALIKE = 0.35
 _NEIGHBOURS = 4  # How far, in sentences, a clause's paragraph is taken to reach on each side.
@@ -76,7 +78,7 @@ class Draft:
 
     def words(self, span: Span) -> tuple[list[re.Match[str]], list[str]]:
         found = list(WORD.finditer(self.text, *span))
-        return found, ["".join(words_of(word[0])) for word in found]
+        return found, keys_of(found)
 
 
 class Alignment:
@@ -84,10 +86,9 @@ class Alignment:
         self._documents = old, new
         self._old, self._new = Draft(old), Draft(new)
         before, after = ([each.words for each in draft.sentences] for draft in (self._old, self._new))
-        self._blocks = SequenceMatcher(None, before, after, autojunk=len(after) > 2000).get_opcodes()
-        self._same = {
-            i + n: j + n for tag, i, end, j, _ in self._blocks if tag == "equal" for n in range(end - i)
-        }
+        shared = matches(before, after)
+        self._same = {i + n: j + n for i, j, size in shared for n in range(size)}
+        self._differing = list(_between(shared, len(before), len(after)))
         # A sentence that stands once in each draft has only moved.
         counts = Counter(before), Counter(after)
         once = {words: j for j, words in enumerate(after) if counts[0][words] == counts[1][words] == 1}
@@ -95,11 +96,10 @@ class Alignment:
 
     def changes(self) -> Iterator[tuple[Span, Span]]:
         """Each stretch that differs, in the old draft and the new. One of the two may be empty."""
-        for tag, i, i_end, j, j_end in self._blocks:
-            if tag != "equal":
-                old, new = _extent(self._old, i, i_end), _extent(self._new, j, j_end)
-                if self._old.words(old)[1] != self._new.words(new)[1]:
-                    yield old, new
+        for i, i_end, j, j_end in self._differing:
+            old, new = _extent(self._old, i, i_end), _extent(self._new, j, j_end)
+            if self._old.words(old)[1] != self._new.words(new)[1]:
+                yield old, new
 
     def follow(self, start: int, end: int, heading: bool = False) -> Fate:
         held = self._old.holding(start, end)
@@ -135,10 +135,13 @@ class Alignment:
     def _heir(self, old: int) -> int | None:
         if old in self._same:
             return self._same[old]
-        near = next(j + min(old - i, j_end - j) for _, i, i_end, j, j_end in self._blocks if i <= old < i_end)
+        i, _, j, j_end = self._differing[bisect_right(self._differing, old, key=lambda each: each[1])]
+        near = min(j + old - i, j_end)
         sentence = self._old.sentences[old]
         mine = traits(self._old.text[sentence.start : sentence.end])
-        nearest = sorted(self._fresh, key=lambda each: abs(each - near))[:_LOOKED_AT]
+        at = bisect_left(self._fresh_numbers, near)
+        around = self._fresh_numbers[max(at - _LOOKED_AT, 0) : at + _LOOKED_AT]
+        nearest = sorted(around, key=lambda each: abs(each - near))[:_LOOKED_AT]
 
         def alike(each: int) -> float:
             """A proviso can be much longer than the sentence that it was added to."""
@@ -148,6 +151,10 @@ class Alignment:
 
         best = max(nearest, key=alike, default=None)
         return best if best is not None and alike(best) >= _ALIKE else None
+
+    @cached_property
+    def _fresh_numbers(self) -> list[int]:
+        return list(self._fresh)
 
     @cached_property
     def _fresh(self) -> dict[int, frozenset[object]]:
@@ -170,6 +177,15 @@ def carried(decision: Decision, alignment: Alignment, digest: str, text: str) ->
     known = decision.key, digest, fingerprint(text), decision.origin, decision.model, proposed, mark
     value = fact_value(proposed.clause, proposed.quote)
     return Decision(*known, proposed_value=value, note=decision.note, redrafted=True)
+
+
+def _between(shared: list[Match], old_length: int, new_length: int) -> Iterator[tuple[int, int, int, int]]:
+    """Yields the stretches that are not shared: the start and end of each in the old, then in the new."""
+    i = j = 0
+    for i_end, j_end, size in [*shared, (old_length, new_length, 0)]:
+        if (i, j) != (i_end, j_end):
+            yield i, i_end, j, j_end
+        i, j = i_end + size, j_end + size
 
 
 def _extent(draft: Draft, first: int, end: int) -> Span:
@@ -206,6 +222,6 @@ def _sentences(text: str) -> Iterator[Sentence]:
 def _goes_on(text: str, match: re.Match[str]) -> bool:
     ahead = text[max(match.start() - 12, 0) : match.start()]
     if match["stop"]:
-        return "\n" not in match[0] and bool(_ABBREVIATION.search(ahead))
+        return "\n" not in match[0] and match["stop"][0] == "." and sentence_goes_on(text, *match.span())
     # A single break may only be where a line of a text file was wrapped.
     return match[0] == "\n" or bool(_RUNS_ON.search(ahead))

@@ -28,7 +28,7 @@ _ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|th
 _COMPANY = (
     r"inc(?:orporated)?|corp(?:oration)?|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
 )
-_COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY}))+$")
+_COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY})){{1,6}}$")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""Every paragraph, in FTS5. Those of a protected file are indexed in memory only, once it is unlocked."""
+"""Every paragraph, header, footer and comment, in FTS5.
+
+Those of a protected file are indexed in memory only, once it is unlocked.
+"""
 
 import json
 import math
@@ -6,14 +9,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reviewer.documents.citations import place_of, place_of_aside, searchable_asides
 from reviewer.documents.document import Document
 from reviewer.matter.database import Database
-from reviewer.matter.instances import place_of
 from reviewer.matter.query import Term, tokens
 from reviewer.matter.schema import PARAGRAPHS
 
 # A paragraph's id is its document's number, and then its offset in so many bits.
 _BITS = 32
+_ASIDES = 2 ** (_BITS - 1)  # A header, footer or comment has this plus its number in place of an offset.
 _TABLES = "paragraphs", "unlocked_paragraphs"
 
 _PARAGRAPH = re.compile(r"\S(?:[^\n]+|\n(?![^\S\n]*\n))*")
@@ -32,6 +36,7 @@ class Paragraph(NamedTuple):
     start: int
     text: str
     place: str
+    aside: int | None = None  # Its number in `Document.asides`, if it is one. Then `start` is 0.
 
 
 class Index:
@@ -77,7 +82,7 @@ class Index:
             if rarest := self._rarest(table, words):
                 best = f"SELECT rowid FROM {table}(?) ORDER BY rank LIMIT {_CANDIDATES}"
                 ids += self._database.run(best, " OR ".join(Term((word,)).expression for word in rarest))
-        return [each for each in self.read([row[0] for row in ids]) if each]
+        return [each for each in self.read([row[0] for row in ids]) if each and each.aside is None]
 
     def read(self, ids: Sequence[int]) -> list[Paragraph | None]:
         """None for one whose document has gone."""
@@ -87,7 +92,9 @@ class Index:
                 f"SELECT rowid, words, place FROM {table} WHERE rowid IN (SELECT value FROM json_each(?))"
             )
             for each, text, place in self._database.run(wanted, json.dumps(list(ids))):
-                found[each] = Paragraph(documents[each >> _BITS], each % 2**_BITS, text, place)
+                at = each % 2**_BITS
+                start, aside = (at, None) if at < _ASIDES else (0, at - _ASIDES)
+                found[each] = Paragraph(documents[each >> _BITS], start, text, place, aside)
         return [found.get(each) for each in ids]
 
     def _rarest(self, table: str, words: list[str]) -> list[str]:
@@ -118,11 +125,15 @@ class Index:
             f"INSERT INTO {_TABLES[document.protected]} (rowid, words, folded, place) VALUES (?, ?, ?, ?)"
         )
         first, text = self._first_id(digest), _UNSTORABLE.sub(" ", document.text)
-        for start, end in _paragraphs(text):
-            words = text[start:end]
+        rows = [(start, text[start:end], place_of(document, start)) for start, end in _paragraphs(text)]
+        rows += [
+            (_ASIDES + number, _UNSTORABLE.sub(" ", aside.text), place_of_aside(document, aside))
+            for number, aside in searchable_asides(document).items()
+        ]
+        for at, words, place in rows:
             # SQLite folds fewer letters than a query does, and would miss "Straße" and "ﬁnal".
             folded = " ".join(tokens(words)) if _ACCENTED.search(words) else ""
-            self._database.run(insert, first + start, words, folded, place_of(document, start))
+            self._database.run(insert, first + at, words, folded, _UNSTORABLE.sub(" ", place))
 
 
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from reviewer.cascade.findings import HIGHEST_RECALL
-from reviewer.documents.crossrefs import is_annex
+from reviewer.documents.citations import place_of
 from reviewer.documents.document import Document
 from reviewer.matter.database import Database
 from reviewer.matter.decisions import Origin, State
@@ -24,13 +24,6 @@ class Instance(NamedTuple):
     origin: Origin
     level: int
     state: State
-
-
-def place_of(document: Document, offset: int) -> str:
-    section, page = document.section_at(offset), document.page_at(offset)
-    named = section and (is_annex(section) or " " in section.number)  # "Article IV" takes no section sign.
-    cited = ["§" * (not named) + section.number] if section and section.number else []
-    return ", ".join(cited + [f"p. {page}"] * bool(page))
 
 
 def with_section(document: Document, start: int, end: int) -> tuple[int, int]:

@@ -3,15 +3,14 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from reviewer.documents.document import Section
+from reviewer.matter.matching import matches
 
 WORD = re.compile(r"[\w\u0300-\u036f]+(?:[.,][0-9]+|['’]\w+)*|\S")
-LONGEST_REDLINE = 4000  # Words, after those that both begin and end with. Past it the time grows too fast.
 
 # What differs between two typesettings of the same words. Capitals do not: they mark defined terms.
 _TYPOGRAPHY = str.maketrans(
@@ -55,7 +54,7 @@ def likeness(one: frozenset[object], other: frozenset[object]) -> float:
 def redline(old: str, new: str) -> tuple[Run, ...]:
     before, after = list(WORD.finditer(old)), list(WORD.finditer(new))
     runs = []
-    for same, i, i_end, j, j_end in differences(_keys(before), _keys(after)):
+    for same, i, i_end, j, j_end in differences(keys_of(before), keys_of(after)):
         if not same and i < i_end:
             runs.append(Run("deleted", _spaced(old, before[i:i_end])))
         if j < j_end:
@@ -67,11 +66,11 @@ def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[bool, int,
     """Stretches that are the same or not, each with its start and end in the old words and the new."""
     stretches: list[tuple[bool, int, int, int, int]] = []
     i = j = 0
-    for a, b, size in _shared(old, new):
+    for a, b, size in matches(old, new):
         changed = (a, b) != (i, j)
         # A stray "the" or comma between two changes would cut them into confetti.
         stray = len("".join(old[a : a + size])) <= 6 and (a + size, b + size) != (len(old), len(new))
-        if not size or (changed and stray):
+        if changed and stray:
             continue
         if changed:
             stretches.append((False, i, a, j, b))
@@ -82,24 +81,9 @@ def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[bool, int,
     return stretches
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-    head = _agreeing(old, new)
-    tail = _agreeing(old[head:][::-1], new[head:][::-1])
-    middles = old[head : len(old) - tail], new[head : len(new) - tail]
-    yield 0, 0, head
-    if (longest := max(map(len, middles))) <= LONGEST_REDLINE:
-        for a, b, size in SequenceMatcher(None, *middles, autojunk=longest > 500).get_matching_blocks():
-            yield head + a, head + b, size
-    yield len(old) - tail, len(new) - tail, tail
-
-
-def _agreeing(one: Sequence[str], other: Sequence[str]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
-
-
-def _keys(words: list[re.Match[str]]) -> list[str]:
-    return ["".join(words_of(word[0])) for word in words]
+def keys_of(words: list[re.Match[str]]) -> list[str]:
+    """Returns each word as it is compared."""
+    return [word[0] if word[0].isascii() else "".join(words_of(word[0])) for word in words]
 
 
 def _spaced(text: str, words: list[re.Match[str]]) -> str:

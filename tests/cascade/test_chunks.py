@@ -18,6 +18,10 @@ def sentences(text):
     "expected",
     [
         ["Acme Inc. Holdings sells to Mr. J. Smith under U.S. Government rules.", "It may stop."],
+        ["Buyer shall not sell goods of Oakes Bros. Mfg. Pty. Ltd. or Vane Intl. Holdings here.", "It may."],
+        ["Write to Lowe Prods. Corp., Attn. Legal Dept. Manager, 4 Elm Blvd. Suite 2.", "Buyer pays."],
+        ["Oakes Bros. Mfg. Holdings shall not sell the goods to any other person in the Territory."],
+        ["The goods are made by Oakes Bros.", "The price is fixed in New York.", "Buyer pays it."],
         ["The goods are listed in Exhibit A.", "Prices are fixed."],
         ['It is called the "Product."', "Nothing else is sold."],
     ],
@@ -73,3 +77,8 @@ def test_windows_hold_every_chosen_token_and_fit(model, text, size, random):
     assert set(np.flatnonzero(chosen[tokens.owners[:-2]])) <= {
         place for window in windows for place in window
     }
+
+
+def test_a_page_number_is_left_out_after_any_long_gap():
+    for gap in ("\n\n", "   ", " " * 60_000):
+        assert "17" not in " ".join(sentences(f"Buyer shall pay{gap}17 \n\n18\n\nthe fees."))

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewer.documents.citations import citation
 from reviewer.documents.document import Document
 from reviewer.documents.pages import Page
-from reviewer.documents.references import citation, find_references
+from reviewer.documents.references import find_references
 from reviewer.documents.sections import find_sections
 from tests.documents.word import building as b
 

@@ -83,3 +83,19 @@ def test_a_removed_contract_leaves_the_results(searching):
     searching.window.commands.remove.trigger()
     button_in(searching.dialog(), "Remove").click()
     assert results(searching, "1 passage") == ["Birch.txt, Termination is by notice."]
+
+
+def test_a_hit_in_a_footer_says_so_and_is_shown(lawyer, tmp_path):
+    with pymupdf.open() as pdf:
+        for number, words in enumerate(["Buyer pays monthly.", LAW[:50], "Seller ships weekly."], 1):
+            page = pdf.new_page()
+            page.insert_text((72, 200), words)
+            page.insert_text((72, 815), f"Project Heron reference {number}")
+        pdf.save(tmp_path / "Supply.pdf")
+    lawyer.open(tmp_path / "Supply.pdf")
+    [row] = search(lawyer, "heron", "1 passage in 1 contract")
+    assert "Footer, p. 1" in row
+    lawyer.press("Down")
+    area = lawyer.window.view.area
+    lawyer.wait(lambda: area.seen.top() > 200)
+    assert area.seen.top() < 815 < area.seen.bottom()

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from reviewer.documents.document import Aside, Document
+from reviewer.documents.sections import find_sections
 from reviewer.errors import UserError
 from reviewer.matter.query import spans_of, terms_of
 from tests.matter.samples import add_text
@@ -82,3 +84,14 @@ def test_a_protected_file_is_searched_only_while_it_is_unlocked(matter, reopen):
     assert b"ombat" not in b"".join(each.read_bytes() for each in matter.path.parent.iterdir())
     matter.remove(file)
     assert found(matter, "wombat") == []
+
+
+def test_headers_footers_and_comments_are_searched_and_hidden_words_are_not(matter):
+    text = "1. Fees. Buyer pays monthly."
+    asides = [Aside(kind, f"Heron {kind}") for kind in ("hidden", "header", "header", "deleted", "footer")]
+    asides.append(Aside("comment", "Ask Heron about this", 9, 14, "Kim"))
+    add_text(matter, text)
+    matter.keep_text("a.txt", Document("docx", text, find_sections(text), asides=tuple(asides)))
+    hits = matter.index.read(matter.index.find(terms_of("heron"))["a.txt"])
+    assert [(hit.place, hit.aside) for hit in hits] == [("Header", 1), ("Footer", 4), ("Comment, § 1", 5)]
+    assert not matter.index.resembling("Ask Heron about this")

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
+from reviewer.documents.document import Aside
 from reviewer.gui.viewer.colours import desk_colour
 from reviewer.gui.viewer.sheet import Place, Sheet
 
@@ -100,6 +101,11 @@ class Canvas(QAbstractScrollArea):
             spare = height - room - (bottom - top) * self.scale
             self.go_to(self.sheet.place(top), max(spare / 3, min(40, height / 8)))
         self._show_sideways(boxes[0])
+
+    def reveal_aside(self, aside: Aside) -> None:
+        """Scrolls a header, footer or comment to the middle of the view."""
+        if self.sheet:
+            self.go_to(self.sheet.aside_place(aside), self.viewport().height() / 2)
 
     def follow(self, offset: int) -> None:
         """Scrolls no further than it must to show the caret."""

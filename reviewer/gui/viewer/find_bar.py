@@ -1,17 +1,19 @@
-"""Find in the document."""
+"""Find in the document. Matches in its headers, footers and comments come after those in its text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from reviewer.documents.document import Document
+from reviewer.documents.citations import place_of_aside
+from reviewer.documents.document import Aside, Document
 from reviewer.gui.viewer.background import Background
 from reviewer.gui.viewer.commands import Commands, button
 from reviewer.gui.viewer.page_area import PageArea
-from reviewer.gui.viewer.search import NO_MATCHES, Folded, Matches
+from reviewer.gui.viewer.search import NO_MATCHES, Matches, Searchable
+from reviewer.matter.wording import excerpt
 
 
 class FindBar(QWidget):
@@ -21,13 +23,15 @@ class FindBar(QWidget):
         super().__init__()
         self._area = area
         self.background = Background(self)
-        self._folded: Callable[[], Folded] = lambda: Folded("")
+        self._document = Document("txt", "")
+        self._searchable: Callable[[], Searchable] = lambda: Searchable(self._document)
+        self._asides: Sequence[Aside] = ()
         self._partly_read = False
         self._index = -1
         self.field = QLineEdit(placeholderText="Find in this contract", clearButtonEnabled=True)
         self.field.setAccessibleName("Find in this contract")
         self.field.textChanged.connect(lambda: self._search(go=True))
-        self.count = QLabel()
+        self.count = QLabel(textFormat=Qt.TextFormat.PlainText)
         self.count.setAccessibleName("Matches")
         close = button(None, "Done")
         close.clicked.connect(self.dismiss)
@@ -44,8 +48,8 @@ class FindBar(QWidget):
         self.hide()
 
     def set_document(self, document: Document | None) -> None:
-        text = document.text if document else ""
-        self._folded = cache(lambda: Folded(text))
+        self._document = shown = document or Document("txt", "")
+        self._searchable = cache(lambda: Searchable(shown))
         self._partly_read = bool(
             document and (document.unread or (self._area.sheet and self._area.sheet.unread))
         )
@@ -75,42 +79,55 @@ class FindBar(QWidget):
         matches = self._area.overlay.matches
         if self.isHidden():
             self.summon()
-        elif len(matches):
+        elif self._total:
             self._go(self._nearest(matches) - (step < 0) if self._index < 0 else self._index + step)
 
+    @property
+    def _total(self) -> int:
+        return len(self._area.overlay.matches) + len(self._asides)
+
     def _search(self, go: bool) -> None:
-        query, folded = self.field.text(), self._folded
+        query, searchable = self.field.text(), self._searchable
         if self.isHidden() or not query.strip():
             self.background.cancel()
             self._show(NO_MATCHES)
         else:
-            self.background.run(lambda: folded().find(query), lambda matches: self._found(matches, go))
+            self.background.run(lambda: searchable().find(query), lambda found: self._found(found, go))
 
     def _nearest(self, matches: Matches) -> int:
         return int(matches.starts.searchsorted(self._area.starting_point()))
 
-    def _found(self, matches: Matches, go: bool) -> None:
+    def _found(self, found: tuple[Matches, Sequence[Aside]], go: bool) -> None:
+        matches, asides = found
         nearest = self._nearest(matches)
-        self._show(matches)
-        if not len(matches):
+        self._show(matches, asides)
+        if not self._total:
             self.count.setText("Not found in what could be read" if self._partly_read else "Not found")
         elif go:
-            self._go(nearest)
+            self._go(nearest if nearest < len(matches) else 0)
 
-    def _show(self, matches: Matches) -> None:
+    def _show(self, matches: Matches, asides: Sequence[Aside] = ()) -> None:
         if self._index >= 0:
             self._area.overlay.spot = None
-        self._area.overlay.matches, self._index = matches, -1
-        self.count.setText(f"{len(matches):,} found" if len(matches) else "")
+        self._area.overlay.matches, self._asides, self._index = matches, asides, -1
+        self.count.setText(f"{self._total:,} found" if self._total else "")
         self.changed.emit()
 
     def _go(self, index: int) -> None:
         matches = self._area.overlay.matches
-        self._index = index % len(matches)
-        self._area.overlay.spot = span = matches.span(self._index)
-        self._area.select(span[0], span[0])
-        self._area.reveal(*span)
-        self.count.setText(f"{self._index + 1:,} of {len(matches):,}")
+        self._index = index % self._total
+        count = f"{self._index + 1:,} of {self._total:,}"
+        if self._index < len(matches):
+            self._area.overlay.spot = span = matches.span(self._index)
+            self._area.select(span[0], span[0])
+            self._area.reveal(*span)
+        else:
+            aside = self._asides[self._index - len(matches)]
+            self._area.overlay.spot = aside.start, aside.end
+            self._area.select(aside.start, aside.start)
+            self._area.reveal_aside(aside)
+            count += f" · {excerpt(place_of_aside(self._document, aside), 30)}"
+        self.count.setText(count)
         self.changed.emit()
 
     def event(self, event: QEvent) -> bool:

@@ -13,7 +13,7 @@ from reviewer.documents.document import Aside, Document
 from reviewer.documents.flow import Block, Cell, Paragraph, Table
 from reviewer.gui.viewer.colours import Paper
 from reviewer.gui.viewer.notes import LONGEST_NOTE, gathered, notes_for, page_note
-from reviewer.gui.viewer.sheet import Sheet, Slab
+from reviewer.gui.viewer.sheet import Place, Sheet, Slab
 from reviewer.gui.viewer.typeset import GAP, LEADING, POINTS, Frame, Note, Setter
 
 WIDTH = 530.0
@@ -148,6 +148,13 @@ class FlowSheet(Sheet):
         """Whether it can stand inside a paragraph, and needs no box of its own."""
         short = aside.kind == "note" or len(aside.text) < LONGEST_NOTE
         return short and part[0] <= aside.start <= part[1]
+
+    def aside_place(self, aside: Aside) -> Place:
+        if aside.kind == "comment":
+            first, notes = self.slab_of(max(aside.start, aside.end - 1)), notes_for(aside)
+            shown = (index for index in range(first, len(self)) if self._parts[index][2] in notes)
+            return Place(next(shown, first), 0)
+        return Place(0 if aside.kind == "header" else len(self) - 1, 0)
 
     def lay_out(self, index: int) -> Slab:
         start, end, block = self._parts[index]

@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen, QTransform
 
-from reviewer.documents.document import Document
+from reviewer.documents.document import Aside, Document
 from reviewer.gui.viewer.colours import LIGHT
 from reviewer.gui.viewer.notes import notes_for, page_note
 from reviewer.gui.viewer.pdf_lines import lines_of, turned, upright
 from reviewer.gui.viewer.pictures import Pictures, Tile
-from reviewer.gui.viewer.sheet import Sheet, Slab
+from reviewer.gui.viewer.sheet import Place, Sheet, Slab
 from reviewer.gui.viewer.typeset import Note, Setter
 
 PAGE_GAP = 10.0
@@ -42,6 +42,12 @@ class PdfSheet(Sheet):
 
     def page_number(self, index: int) -> int:
         return index + 1
+
+    def aside_place(self, aside: Aside) -> Place:
+        index = (self._document.page_at(aside.start) or 1) - 1
+        self.slab(index)  # Lays the page out. Its comments are shown below it.
+        frame = self._frames[index]
+        return Place(index, frame.top() if aside.kind == "header" else frame.bottom())
 
     def lay_out(self, index: int) -> Slab:
         page, _ = self._upright(index)

@@ -8,6 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from reviewer.documents.citations import searchable_asides
+from reviewer.documents.document import Aside, Document
+
 _ALIKE = str.maketrans("‘’‚‛`“”„‟«»‐‑‒–—−", '\'\'\'\'\'""""""------')
 _STEP = 50_000  # Characters folded at a time, so that the interface's thread gets its turns.
 
@@ -60,3 +63,16 @@ class Folded:
             return NO_MATCHES
         found = np.fromiter((match.start() for match in re.finditer(re.escape(wanted), self.text)), np.int64)
         return Matches(self._origins[found], self._origins[found + len(wanted) - 1] + 1)
+
+
+class Searchable:
+    """A document's text, and its headers, footers and comments, ready to be searched."""
+
+    def __init__(self, document: Document) -> None:
+        self._text = Folded(document.text)
+        self._asides = [(each, Folded(each.text).text) for each in searchable_asides(document).values()]
+
+    def find(self, query: str) -> tuple[Matches, list[Aside]]:
+        """Returns the matches in the text, and the asides that hold the words."""
+        wanted = Folded(query).text.strip()
+        return self._text.find(query), [aside for aside, text in self._asides if wanted and wanted in text]

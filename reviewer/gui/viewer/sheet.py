@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from reviewer.documents.document import Aside
 from reviewer.gui.viewer.colours import Paper
 
 KEPT_SLABS = 400
@@ -65,6 +66,10 @@ class Sheet:
         self._slabs: dict[int, Slab] = {}
 
     def lay_out(self, index: int) -> Slab:
+        raise NotImplementedError
+
+    def aside_place(self, aside: Aside) -> Place:
+        """Returns where a header, footer or comment is shown."""
         raise NotImplementedError
 
     def draw(self, painter: QPainter, index: int, seen: QRectF) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QToolTip, QVBoxLayout, QWidget
 
-from reviewer.documents.document import Document
-from reviewer.documents.references import Reference, citation, find_references
+from reviewer.documents.citations import citation, whereabouts
+from reviewer.documents.document import Aside, Document
+from reviewer.documents.references import Reference, find_references
 from reviewer.gui.viewer.background import Background
 from reviewer.gui.viewer.bars import Footer, Notice
 from reviewer.gui.viewer.canvas import ACTUAL_SIZE
@@ -269,6 +270,11 @@ class DocumentView(QWidget):
             area.go_to(place, 40)
         self._repaint()
 
+    def jump_to_aside(self, aside: Aside) -> None:
+        """Goes to a header, footer or comment, in a way that Back undoes."""
+        self.jump(aside.start, aside.end)
+        self.area.reveal_aside(aside)
+
     def _follow(self, link: Reference) -> None:
         QToolTip.hideText()
         first_paragraph = self.area.text.find("\n", link.target_start, link.target_end)
@@ -351,6 +357,8 @@ class DocumentView(QWidget):
         if document and area.sheet:
             if page := area.sheet.page_number(area.sheet.place(area.seen.center().y()).slab):
                 parts.append(f"Page {page:,} of {len(document.pages):,}")
-            if section := document.section_at(area.position()):
-                parts.append(f"{section.number} {section.heading}".strip())
+            at = area.position()
+            if (section := document.section_at(at)) and (cited := whereabouts(document, at, at)).section:
+                own = section.number == cited.number
+                parts.append(f"{section.number} {section.heading}".strip() if own else cited.section)
         self.footer.say(KEYS_HINT if area.caret_shown else "  ·  ".join(parts))

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QShortcut
 
+from reviewer.documents.document import Aside
 from reviewer.gui.viewer.colours import wash
 from reviewer.gui.viewer.search import Folded
 
@@ -52,6 +55,26 @@ def test_the_find_bar_counts_steps_and_leaves_the_match_selected(screen, qtbot, 
     qtbot.keyClick(bar.field, Key.Key_Escape)
     assert screen.view.selection()[0] == contract.index("limits") and screen.area.hasFocus()
     assert not stolen and not screen.where(wash("match", dark=False)).any()
+
+
+def test_find_goes_on_to_headers_footers_and_comments_but_not_hidden_words(screen, contract):
+    at = contract.index("Item 20")
+    asides = [Aside(kind, "No FRAUD here") for kind in ("header", "hidden", "footer")]
+    asides.append(Aside("comment", "Is this fraud?", at, at + 7, "Kim"))
+    screen.show(replace(screen.show_text(contract), asides=tuple(asides)))
+    bar = screen.view.find_bar
+    bar.summon()
+    bar.field.setText("fraud")
+    screen.settle()
+    assert bar.count.text() == "1 of 4"
+    for count, near in [
+        ("2 of 4 · Header", "Definitions"),
+        ("3 of 4 · Footer", "Nothing limits"),
+        ("4 of 4 · Comment, § 20.1", "Item 20"),
+    ]:
+        bar.step(1)
+        assert bar.count.text() == count
+        assert screen.sees(near)
 
 
 def test_matches_from_one_document_never_land_on_the_next(screen, contract):
