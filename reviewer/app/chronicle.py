@@ -10,7 +10,7 @@ from reviewer.matter.files import FileEntry
 from reviewer.matter.history import Entry
 from reviewer.matter.matter import Matter
 from reviewer.matter.tags import TOPIC
-from reviewer.matter.verdicts import answer_to
+from reviewer.matter.verdicts import LAPSED_REVIEW, OTHER_PARTS, answer_to, page_read_in
 from reviewer.matter.wording import spelled
 
 
@@ -48,6 +48,11 @@ def particulars(entry: Entry) -> Iterator[tuple[str, str]]:
     for topic, was, now in entry.verdicts:
         if topic.startswith(answer_to("")):
             yield f"Answer: {_quoted(was and was.value)} → {_quoted(now and now.value)}", ""
+        elif topic == LAPSED_REVIEW and now:
+            yield "No longer marked reviewed", ""
+        elif (page := page_read_in(topic)) is not None:
+            what = "Other unread parts" if page == OTHER_PARTS else f"Page {page}"
+            yield f"{what}: {'read by eye' if now else 'not read'}", ""
         elif topic.startswith(TOPIC):
             state = ("confirmed" if now.value else "taken off") if now else "undecided again"
             yield f"Tag {_quoted(spelled(topic.removeprefix(TOPIC)))}: {state}", ""

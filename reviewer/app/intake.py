@@ -5,12 +5,13 @@ Each stage is saved as it ends and skipped if it is there already, so work resum
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from reviewer.app.events import Crashed, Event, Notice
+from reviewer.app.freshness import carry_over, mark_changed
 from reviewer.app.jobs import Job, Jobs
 from reviewer.app.keeper import Keeper
 from reviewer.app.pipeline import FAULT, Pipeline
@@ -20,13 +21,15 @@ from reviewer.documents.read import Progress
 from reviewer.documents.sources import Source
 from reviewer.errors import Cancelled, UserError
 from reviewer.faults import ChildFault
-from reviewer.matter.database import MatterReadOnly
+from reviewer.matter.database import MatterOutOfReach, MatterReadOnly
 from reviewer.matter.documents import Reviewed, waits_for_ocr
 from reviewer.matter.files import FileEntry
 from reviewer.matter.matter import Matter, Removed
+from reviewer.matter.rereading import compare_readings
 
 _READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
 _SAVING = 1  # A further file under way, so that no core idles while one waits for the disk.
+_HAS_CHANGED = "It has changed since this version was reviewed."
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,32 @@ class Intake:
         self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
         self._making_lock = threading.Lock()
         self._untaggable = False
+        self._tried: set[int] = set()  # Files that an older version read, which have had their turn.
+        self._changed: set[int] = set()  # Files whose originals were found to have changed.
 
     @property
     def card(self) -> Card:
         return self.pipeline.scanners.lineup.card
 
     def has_work(self, file: FileEntry) -> bool:
-        return file.state not in ("locked", "failed") and self._is_behind(file.model, file.taggers)
+        if file.state in ("locked", "failed"):
+            return False
+        return self._is_behind(file.model, file.taggers) or (
+            self._is_old(file) and file.id not in self._tried
+        )
+
+    def _is_old(self, file: FileEntry) -> bool:
+        upgrading = file.document in self._keeper.matter.upgrading
+        return file.readable and (upgrading or (file.old_reader and not file.earlier))
+
+    def check_originals(self, only: Collection[int] | None, tick: Callable[[], None]) -> set[int]:
+        """Queues the files that have changed on disk. Returns those, and any that were found before."""
+        files = [x for x in self._keeper.matter.files.copy().values() if only is None or x.id in only]
+        changed = mark_changed(self._keeper.do, files, tick)
+        self._changed.update(changed)
+        if changed:
+            self.jobs.add(changed)
+        return self._changed & {file.id for file in files}
 
     def _is_behind(self, model: str | None, taggers: str) -> bool:
         """Tags alone are not worth a complaint that the matter cannot be saved."""
@@ -72,17 +94,26 @@ class Intake:
             return Original(file.document, absence=str(error))
         digest = hashlib.sha256(data).hexdigest()
         if file.earlier and digest != file.document:
-            return Original(file.document, absence="It has changed since this version was reviewed.")
+            return Original(file.document, absence=_HAS_CHANGED)
 
         def link(matter: Matter) -> FileEntry | None:
             if matter.file(file_id).source != file.source:  # A new draft has taken its place meanwhile.
                 raise Removed
             return matter.link(file_id, digest)
 
-        if kept := self._keeper.do(link):
+        try:
+            kept = self._keeper.do(link)
+        except (MatterReadOnly, MatterOutOfReach):
+            if not file.readable:
+                raise
+            self._keeper.do(lambda matter: matter.note_changed(file_id))
+            return Original(file.document, absence=_HAS_CHANGED)
+        if file.document not in (None, digest):
+            self._changed.add(file_id)
+        if kept:
             message = (
-                f"{file.name} has changed since it was reviewed. Your decisions carry over to its unchanged "
-                f"clauses, and all of them are kept in {kept.name}."
+                f"{file.name} has changed since it was reviewed, and is taken as a new draft. "
+                f"All your decisions are kept in {kept.name}."
             )
             self._tell(Notice(message))
         return Original(digest, data)
@@ -137,7 +168,11 @@ class Intake:
         with self.guarded(job.file_id):
             name = self._keeper.matter.file(job.file_id).name
             original = self.original(job.file_id)
+            if self._is_old(self._keeper.matter.file(job.file_id)):
+                self._read_again(job, name, original)
             if not self.has_work(self._keeper.matter.file(job.file_id)):
+                if original.document:  # It may have become a draft that the matter held already.
+                    carry_over(self._keeper.do, original.document)
                 return
             reading = self._progress(job, f"Reading {name}", 0, _READ)
             reviewed = self.text(job.file_id, original, reading, self.jobs.is_first(job))
@@ -146,6 +181,24 @@ class Intake:
             if self._keeper.matter.file(job.file_id).problem:
                 self._note(job.file_id, "")
 
+    def _read_again(self, job: Job, name: str, original: Original) -> None:
+        """Reads what an older reader read. If that cannot be done or saved, the old text stays, marked."""
+        progress = self._progress(job, f"Reading {name} again", 0, _OCR)
+        with (
+            self._alone(original, "scan", lambda: progress(0, 1)),
+            suppress(Unreadable, MatterReadOnly, MatterOutOfReach),
+        ):
+            self._keeper.do(lambda matter: matter.finish_upgrade(str(original.document)))
+            if self._keeper.matter.file(job.file_id).old_reader:
+                password, urgent = self.passwords.get(original.document), self.jobs.is_first(job)
+                document = self.pipeline.read(original.require(), name, password, True, progress, urgent)
+                old = self._keeper.do(lambda matter: matter.load(job.file_id))
+                if not old or old.hash != original.document:
+                    raise Removed
+                rereading = compare_readings(old, document)
+                self._keeper.do(lambda matter: matter.keep_rereading(rereading))
+        self._tried.add(job.file_id)
+
     def _finish(self, job: Job, name: str, original: Original, reviewed: Reviewed) -> None:
         # A copy of the file may have been finished while this one waited.
         reviewed = self._keeper.do(lambda matter: matter.load(job.file_id)) or reviewed
@@ -153,6 +206,7 @@ class Intake:
             progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
             password = self.passwords.get(reviewed.hash)
             reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
+        carry_over(self._keeper.do, reviewed.hash)
         while self._is_behind(reviewed.model, reviewed.scan.taggers if reviewed.scan else ""):
             reviewed = self._scan(job, name, reviewed)
 

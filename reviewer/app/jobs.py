@@ -68,6 +68,16 @@ class Jobs:
             self._closed = True
             self.cancel()
 
+    def wait_for(self, file_ids: Iterable[int], tick: Callable[[], None]) -> None:
+        """Blocks until none of these files is waiting or under way. `tick` may raise to stop."""
+        wanted = set(file_ids)
+        while True:
+            tick()
+            with self._changed:
+                if wanted.isdisjoint(self._waiting) and wanted.isdisjoint(self._running):
+                    return
+                self._changed.wait(_REPORT_EVERY)
+
     def hold(self) -> None:
         """No file is started until `release`."""
         with self._changed:

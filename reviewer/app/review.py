@@ -12,6 +12,7 @@ from reviewer.app import matters
 from reviewer.app.chronicle import Chronicle, chronicle
 from reviewer.app.comparing import Comparing
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, Progress, UndoChanged
+from reviewer.app.freshness import carry_over
 from reviewer.app.intake import Intake
 from reviewer.app.keeper import Keeper
 from reviewer.app.models import Models
@@ -111,7 +112,7 @@ class Review:
         self._tell(Notice(str(damage), damage))
 
     def start(self) -> None:
-        """Takes up the files that were left unfinished."""
+        """Takes up the files that were left unfinished, and those that have changed on disk."""
         for event in self._news:
             self._tell(event)
         self.backing_up.start()
@@ -121,6 +122,16 @@ class Review:
         self._watch(self._opener.submit(self._pipeline.warm_up, 1))
         self._intake.jobs.put_first(self.current)
         self.resume()
+        self._watch(self._helper.submit(self._catch_up))
+
+    def _catch_up(self) -> None:
+        self._intake.check_originals(None, self._stop_if_closed)
+        with suppress(MatterTrouble):  # The lawyer was told on opening that nothing can be saved.
+            carry_over(self._keeper.do)
+
+    def _stop_if_closed(self) -> None:
+        if self._closed:
+            raise Cancelled
 
     def close(self) -> None:
         """Every change asked for before is saved, and nothing more is told. Raises as `Keeper.close` does."""
@@ -209,6 +220,8 @@ class Review:
                 self.show(file_id)
             else:
                 self._intake.jobs.add([file_id])
+            if not self._closed:  # A later draft may have been waiting for this one's decisions.
+                self._watch(self._helper.submit(carry_over, self._keeper.do))
 
         return self._opener.submit(unlock)
 
@@ -222,17 +235,34 @@ class Review:
 
         return self._keeper.ask(rename)
 
+    @property
+    def passwords(self) -> dict[str | None, str]:
+        """Returns the passwords given since the matter was opened, by document."""
+        return dict(self._intake.passwords)
+
     def export(self, order: "Order", progress: Callable[[str, float], None]) -> "Future[Outcome]":
         """`progress` is called from other threads. Raise Cancelled from it to stop."""
-        from reviewer.app.exporting import Basis, export_in_background
+        from reviewer.app.exporting import Basis, export
 
         def report(activity: str, share: float) -> None:
-            if self._closed:
-                raise Cancelled
+            self._stop_if_closed()
             progress(activity, share)
 
-        basis = Basis(self.name, self.card, self.setting, dict(self._intake.passwords))
-        return export_in_background(self._keeper.do, basis, order, report)
+        def run() -> "Outcome":
+            # Copies for the other side hold words chosen in the drafts as they were, and refuse any other.
+            if order.chosen is None:
+                changed = self._intake.check_originals(
+                    order.only, lambda: report("Checking the originals", 0)
+                )
+                if changed:
+                    self._intake.jobs.wait_for(changed, lambda: report("Reading what has changed", 0))
+            return export(self._keeper.do, basis, order, report)
+
+        basis = Basis(self.name, self.card, self.setting, self.passwords)
+        thread = ThreadPoolExecutor(1, "exporting")
+        future = thread.submit(run)
+        thread.shutdown(wait=False)
+        return future
 
     # Background work
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from reviewer.app.freshness import carry_over
 from reviewer.app.intake import Intake
 from reviewer.app.keeper import Keeper
+from reviewer.documents.citations import place_of
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import UserError
@@ -18,7 +20,6 @@ from reviewer.matter.documents import Reviewed
 from reviewer.matter.drafts import Alignment, Fate
 from reviewer.matter.files import About, FileEntry
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.instances import place_of
 from reviewer.matter.words import Run, redline
 
 
@@ -68,7 +69,7 @@ class Versions:
             moved = {file_id: found} | self._moved_with(file, found)
             abouts = {each: About(source.name, str(source)) for each, source in moved.items()}
             self._change(lambda matter: matter.relink(abouts)).result()
-            self._intake.jobs.ensure(moved)
+            self._intake.jobs.add(moved)
             self._reopen(file_id)
             return len(moved)
 
@@ -109,10 +110,22 @@ class Versions:
             else None
         )
 
+    def is_withheld(self, file: FileEntry) -> bool:
+        """Whether the earlier draft's decisions wait for leave, since here they would not be encrypted."""
+        return file.document in self._keeper.matter.withheld
+
+    def carry_unencrypted(self, file: FileEntry) -> "Future[None]":
+        return self._helper.submit(carry_over, self._keeper.do, str(file.document), may_decrypt=True)
+
+    def carry_nothing(self, file: FileEntry) -> "Future[None]":
+        return self._change(lambda matter: matter.inherit_nothing(str(file.document)))
+
     def redraft(self, file_id: int) -> "Future[Redraft | None]":
         """It is worked out from both drafts each time, so that neither keeps any of the other's text."""
 
         def redraft() -> Redraft | None:
+            if document := self._keeper.matter.file(file_id).document:
+                carry_over(self._keeper.do, document)
             drafts = self._keeper.do(lambda matter: matter.drafts_of(file_id))
             return drafts and _redraft(*drafts)
 

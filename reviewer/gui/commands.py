@@ -46,8 +46,6 @@ class Commands:
             "&Discard My Changes", "Del", "Put it back as found, or remove it if you added it"
         )
         self.mark = make("&Mark a Missed Clause…", "M", "Mark the selected words as a clause")
-        for action in (self.accept, self.reject, self.flag, self.accept_all, self.reject_all, self.discard):
-            action.setAutoRepeat(False)  # A key held down must not decide clauses that nobody has read.
 
         self.risks = {
             risk: make(f"{risk.capitalize() or 'No'} Risk{'' if risk else ' Rating'}", str(number))
@@ -57,6 +55,7 @@ class Commands:
         self.confirm_absent.setCheckable(True)
 
         self.mark_reviewed = make("Mark Contract &Reviewed…", "D", "Take a second look, then sign it off")
+        self.read_myself = make("I Read These &Pages Myself…", "", "Record reading what Reviewer could not")
         self.tags = make("Ta&gs…", "G", "Confirm or correct this contract's tags")
         self.checklists = make("&Checklists…", "Ctrl+K", "Narrow the review to the clause types that matter")
         self.families = make("&Families…", "", "Group amendments and schedules under their agreements")
@@ -92,6 +91,10 @@ class Commands:
         self.about = make("&About Reviewer")
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
 
+        moves = (self.next, self.previous, self.next_undecided, self.previous_undecided)
+        for action in (*moves, self.next_file, self.previous_file, self.raise_recall, self.lower_recall):
+            action.setAutoRepeat(True)
+
         self.recent_menu = QMenu("&Recent Matters", window)
         self._lay_out(view)
 
@@ -100,6 +103,7 @@ class Commands:
         action.setShortcut(QKeySequence(keys))
         action.setStatusTip(tip)
         action.setMenuRole(QAction.MenuRole.NoRole)
+        action.setAutoRepeat(False)  # A key held down must not decide what nobody has read.
         return action
 
     def _lay_out(self, view: DocumentView) -> None:
@@ -132,7 +136,7 @@ class Commands:
                 [self.mark, self.confirm_absent],
             ],
             "&Matter": [
-                [self.mark_reviewed, self.tags],
+                [self.mark_reviewed, self.read_myself, self.tags],
                 [self.checklists, self.families],
                 [self.choose_columns, self.add_column],
                 [self.teach, self.models],
@@ -161,7 +165,7 @@ class Commands:
             "Clause", [decisions, changes, risks, [self.confirm_absent, self.find_like]]
         )
         self.file_menu = self._menu(
-            "File", [[self.tags], [self.new_draft, self.relink], [self.retry, self.remove]]
+            "File", [[self.read_myself, self.tags], [self.new_draft, self.relink], [self.retry, self.remove]]
         )
 
     def add_page(self, action: QAction) -> None:

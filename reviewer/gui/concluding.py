@@ -15,6 +15,7 @@ from reviewer.gui.grid.checklists import Checklists
 from reviewer.gui.grid.families import Families
 from reviewer.gui.grid.page import GRID
 from reviewer.gui.grid.sheet import Sheet
+from reviewer.gui.read_myself import ReadMyselfDialog
 from reviewer.gui.second_look import SecondLookDialog
 from reviewer.gui.tags import TagEditor
 from reviewer.matter import edits
@@ -43,6 +44,7 @@ class Concluding(QObject):
             action.triggered.connect(partial(self._rate, risk))
         commands.confirm_absent.triggered.connect(self._confirm_absent)
         commands.mark_reviewed.triggered.connect(self._mark_reviewed)
+        commands.read_myself.triggered.connect(self._read_myself)
         commands.tags.triggered.connect(self._tag)
         commands.checklists.triggered.connect(lambda: Checklists(window, desk).open())
         commands.families.triggered.connect(lambda: Families(window, desk).open())
@@ -73,6 +75,7 @@ class Concluding(QObject):
         c.confirm_absent.setChecked(absent)
         c.confirm_absent.setEnabled(absent or (scanned and bool(clause) and not found))
         c.tags.setEnabled(file is not None and file.readable)
+        c.read_myself.setEnabled(scanned and bool(file and file.unread_pages))
         c.mark_reviewed.setEnabled(scanned)
         c.mark_reviewed.setText(
             "Mark Contract Not &Reviewed" if REVIEWED in verdicts else "Mark Contract &Reviewed…"
@@ -94,6 +97,10 @@ class Concluding(QObject):
     def _tag(self) -> None:
         if (review := self._desk.review) and (file := self._spot().file):
             TagEditor(self._window, self._desk, review, file).open()
+
+    def _read_myself(self) -> None:
+        if (review := self._desk.review) and (file := self._spot().file):
+            ReadMyselfDialog(self._window, self._desk, review, file).open()
 
     def _mark_reviewed(self) -> None:
         desk, review, file = self._desk, self._desk.review, self._spot().file

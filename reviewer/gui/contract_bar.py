@@ -8,9 +8,9 @@ from reviewer.gui.answers import Answers
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 from reviewer.gui.grid.checklists import ChecklistChoice
-from reviewer.gui.parts import Banner, Line, button_for, column, keys_of, row, tooltip
+from reviewer.gui.parts import Banner, Line, button, button_for, column, keys_of, row, tooltip
 from reviewer.gui.tags import in_brief, in_full
-from reviewer.matter.verdicts import REVIEWED
+from reviewer.matter.verdicts import OTHER_PARTS, REVIEWED
 
 
 class ContractBar(QWidget):
@@ -32,7 +32,12 @@ class ContractBar(QWidget):
         self._retag.setAccessibleName("Change tags")
         tags = row(self.tags, self._retag, gap=4, margins=(8, 2, 6, 0))
         tags.setStretch(0, 1)
-        self.setLayout(column(self.amended, tools, tags, gap=0))
+        self.lapsed = Banner()
+        self.read_myself = button("", commands.read_myself.trigger)
+        self.read_myself.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._unread = QWidget()
+        self._unread.setLayout(row(self.read_myself, margins=(6, 2, 6, 0)))
+        self.setLayout(column(self.amended, self.lapsed, tools, tags, self._unread, gap=0))
         desk.contract_changed.connect(self._show)
         desk.files_changed.connect(self._show)
 
@@ -46,6 +51,11 @@ class ContractBar(QWidget):
             (wording.reviewed(verdict), "Click to take the mark off.") if verdict else (action.statusTip(),)
         )
         self.reviewed.setToolTip(tooltip(*lines))
+        self.lapsed.say(f"{file.lapsed_review}." if file and file.lapsed_review else "")
+        self._unread.setVisible(bool(file and file.state == "scanned" and file.unread_pages))
+        what = "this page" if file and len(file.unread_pages) == 1 else "these pages"
+        what = "the unread parts" if file and OTHER_PARTS in file.unread_pages else what
+        self.read_myself.setText(f"I read {what} myself…" if file and file.unchecked else "✓ Read by eye…")
         tagged = "none" if file and file.taggers else "not tagged"
         self.tags.setText(f"Tags: {in_brief(file.tags) or tagged}" if file else "")
         self.tags.setToolTip(tooltip(*in_full(file)) if file else "")

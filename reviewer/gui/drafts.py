@@ -25,6 +25,10 @@ _WHAT_HAPPENS = (
     "Decisions carry over to the clauses that have not changed. Changed clauses return to undecided, "
     "with a redline. The earlier draft stays in the list."
 )
+_UNPROTECTED = (
+    "The earlier draft has a password and this one has none. "
+    "Any decisions, notes and answers that you carry over will be kept without encryption."
+)
 
 
 class Drafts(QFrame):
@@ -37,9 +41,9 @@ class Drafts(QFrame):
         self.redraft: Redraft | None = None
         self._about: object = None
         self.words, self.note = label(wrap=True), Redline("What changed in this clause")
-        layout = row(
-            self.words, button("Show changes", commands.draft_changes.trigger), margins=(10, 5, 10, 5)
-        )
+        self._changes = button("Show changes", commands.draft_changes.trigger)
+        self._choices = button("Carry over", self._carry_over), button("Start afresh", self._start_afresh)
+        layout = row(self.words, self._changes, *self._choices, margins=(10, 5, 10, 5))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -93,11 +97,22 @@ class Drafts(QFrame):
         c.new_draft.setEnabled(bool(contract and file and not file.earlier))
         c.relink.setEnabled(bool(contract and contract.notice))
         earlier = desk.review.versions.earlier_draft(contract.file) if desk.review and contract else None
-        about = (contract.reviewed.hash, contract.file.state, earlier.state) if contract and earlier else None
+        withheld = bool(desk.review and contract and desk.review.versions.is_withheld(contract.file))
+        about = (
+            (contract.reviewed.hash, contract.file.state, earlier.state, withheld)
+            if contract and earlier
+            else None
+        )
+        self._changes.setVisible(not withheld)
+        for choice in self._choices:
+            choice.setVisible(withheld)
         if about != self._about:
             self._about = about
             self._show(about, None)
-            if desk.review and contract and earlier and earlier.readable:
+            if earlier and withheld:
+                self.words.setText(_UNPROTECTED)
+                self.show()
+            elif desk.review and contract and earlier and earlier.readable:
                 redraft = desk.review.versions.redraft(contract.file.id)
                 desk.when_done(redraft, "The drafts could not be compared.", partial(self._show, about))
             elif earlier and earlier.state == "locked":
@@ -105,6 +120,14 @@ class Drafts(QFrame):
                 self.show()
         elif not about:
             self._show(None, None)
+
+    def _carry_over(self) -> None:
+        if (review := self._desk.review) and (file := self._desk.file):
+            self._desk.when_done(review.versions.carry_unencrypted(file), "Nothing was carried over.")
+
+    def _start_afresh(self) -> None:
+        if (review := self._desk.review) and (file := self._desk.file):
+            self._desk.when_done(review.versions.carry_nothing(file), "Your choice was not saved.")
 
     def _show(self, about: object, redraft: Redraft | None) -> None:
         if about != self._about:

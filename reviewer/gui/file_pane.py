@@ -44,7 +44,13 @@ def standing_of(
         if file.problem:
             return "failed", f"Not searched: {file.problem}", "bad"
         return ("waiting", "Reading…", "muted") if working else ("waiting", "Not searched yet", "warning")
-    if file.unread:
+    if file.changed:
+        return "warning", "The original has changed", "warning"
+    if file.old_reader and not file.earlier:
+        if working:
+            return "waiting", "Waiting to be read again", "muted"
+        return "warning", "Read by an earlier version", "warning"
+    if file.unchecked:
         return "warning", _unread(file), "warning"
     if not file.english:
         return "warning", "Not in English", "warning"
@@ -53,6 +59,8 @@ def standing_of(
     flagged = f" · {tally.flagged} flagged" if tally.flagged else ""
     if REVIEWED in file.verdicts:
         return "done", f"Reviewed{flagged}", "good"
+    if file.lapsed_review:
+        return "warning", f"Changed since reviewed{flagged}", "warning"
     if not shown:
         return "file", "No highlights at this setting", "muted"
     if decided == shown:
@@ -123,9 +131,10 @@ class FilePane(QWidget):
         self._name_it.setVisible(desk.review is not None and desk.review.untitled)
         troubles = {
             "reviewed": sum(REVIEWED in file.verdicts for file in files),
+            "changed since reviewed": sum(bool(file.lapsed_review) for file in files),
             "not read": sum(file.state == "failed" for file in files),
             "locked": sum(file.state == "locked" for file in files),
-            "partly read": sum(file.unread and not file.pending for file in files),
+            "partly read": sum(file.unchecked and not file.pending for file in files),
         }
         counts = [f"{number} {trouble}" for trouble, number in troubles.items() if number]
         self.summary.setText(" · ".join([wording.count(len(files), "file"), *counts]))

@@ -122,8 +122,8 @@ class Opening(QObject):
             also = f", with those of {count(earlier, 'earlier version')}," * bool(earlier)
             loss = (
                 f"Its text, decisions, notes and history{also} are erased from the matter and its search "
-                "index. The matter's backups, and any damaged copy kept with them, are deleted. Later "
-                "backups will not have it. This cannot be undone."
+                "index. The matter's backups and any damaged copy are deleted, but a copy kept for an "
+                "earlier version of Reviewer only loses this contract. This cannot be undone."
             )
             if any(not model.shared for model in review.models.listed):
                 loss += " A model that was taught from it may keep some of its words until you delete that."

@@ -1,19 +1,21 @@
 """Copies of a matter, in a private folder beside it. Only one that is found sound is kept."""
 
 import json
-import os
 import re
 import shutil
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from reviewer.errors import UserError
-from reviewer.matter.database import DAMAGED, Database, fault, journal_of, peeking
+from reviewer.files import put_in_place
+from reviewer.matter.database import DAMAGED, Database, MatterDamaged, fault, journal_of, peeking
 from reviewer.matter.files import About
+from reviewer.matter.index import Index
 from reviewer.matter.schema import APPLICATION_ID
 from reviewer.matter.seals import RecordDamaged, Seal
 
@@ -30,6 +32,13 @@ _RECORDS = (
         for x in ("texts", "scans", "decisions", "history")
     ),
 )
+
+
+class Removal(NamedTuple):
+    """What is leaving a matter."""
+
+    file_ids: Collection[int]
+    documents: Collection[str]
 
 
 def backup_folder(matter: Path) -> Path:
@@ -84,20 +93,26 @@ class Backups:
         for each in older[kept - 1 :]:
             each.unlink()
 
-    def erase(self) -> None:
-        """The backups, and any damaged matter that was set aside."""
+    def erase(self, removal: Removal | None = None) -> None:
+        """Deletes the backups, and any damaged matter that was set aside.
+
+        For a `removal`, an old-format backup only loses that contract: it is the way back to an old version.
+        """
         with self._lock, self._explained("cleared of its backups"):
+            old = [each for each in self._files() if each.suffix == ".old-format"]
+            spared = [each for each in old if removal and _erase_from(each, removal)]
             for each in self._files():
-                each.unlink()
+                if each not in spared:
+                    each.unlink()
             with suppress(OSError):
                 self.folder.rmdir()
 
-    def erase_everywhere(self, database: Database) -> None:
+    def erase_everywhere(self, database: Database, removal: Removal | None = None) -> None:
         """Also those left behind where the matter was before it was moved or renamed."""
-        self.erase()
+        self.erase(removal)
         for place in map(Path, _places(database)):
             if not place.exists():  # If it does, this matter is a copy, and those backups are the other's.
-                Backups(place).erase()
+                Backups(place).erase(removal)
 
     def last_good(self) -> Path | None:
         return next((each for each in self.listed((".backup", ".old-format")) if is_sound(each)), None)
@@ -133,6 +148,25 @@ class Backups:
             yield
         except (OSError, sqlite3.Error) as error:
             raise UserError(f"The matter could not be {what} in {self.folder}: {reason(error)}.") from error
+
+
+def _erase_from(backup: Path, removal: Removal) -> bool:
+    """Erases a contract from a backup, which keeps its format. Returns False if it is too damaged."""
+    try:
+        with closing(Database(backup)) as database:
+            index = Index(database)
+            with database.transaction():
+                for file_id, document in database.run("SELECT id, document FROM files"):
+                    if file_id in removal.file_ids or document in removal.documents:
+                        database.run("DELETE FROM files WHERE id = ?", file_id)
+                unlisted = "SELECT hash FROM documents EXCEPT SELECT document FROM files"
+                for (document,) in database.run(unlisted):
+                    index.delete(document)
+                    database.run("DELETE FROM documents WHERE hash = ?", document)
+                index.purge()
+    except (MatterDamaged, sqlite3.DatabaseError):
+        return False
+    return True
 
 
 def _places(database: Database) -> list[str]:
@@ -175,16 +209,3 @@ def copy_privately(source: Path, copy: Path) -> None:
     except BaseException:
         copy.unlink()
         raise
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    """After a power cut, `path` is whole: the old file until this returns, and the new one from then on."""
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
-    with suppress(OSError):  # Windows cannot open a folder, and some drives cannot flush one.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from reviewer.cascade.findings import BEYOND_SLIDER, Finding, HeadingMatch, Scan, Tag
 from reviewer.documents import serial
-from reviewer.documents.document import Document
+from reviewer.documents.document import READER_VERSION, Document
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.matter.database import Database
 from reviewer.matter.decisions import Decision, carried_to, decision_from
@@ -19,7 +19,7 @@ from reviewer.matter.holdings import pack_holdings
 from reviewer.matter.index import Index
 from reviewer.matter.instances import write_instances
 from reviewer.matter.seals import Seal, new_lock, open_lock
-from reviewer.matter.verdicts import Verdicts, verdict_fields, verdicts_from
+from reviewer.matter.verdicts import OTHER_PARTS, Verdicts, verdict_fields, verdicts_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,13 @@ class Stored:
 
 def waits_for_ocr(document: Document) -> bool:
     return any(page.state == "pending" for page in document.pages)
+
+
+def unread_pages(document: Document) -> tuple[int, ...]:
+    """Returns the numbers of the pages that were not read in full, then OTHER_PARTS if there is more."""
+    pages = [number for number, page in enumerate(document.pages, 1) if page.state == "unread"]
+    more = document.unread_parts or (document.unread and not pages and not waits_for_ocr(document))
+    return (*pages, *[OTHER_PARTS] * more)
 
 
 class Documents:
@@ -142,7 +149,13 @@ class Documents:
             self._database.run("UPDATE documents SET lock = ? WHERE hash = ?", lock, reviewed.hash)
         body = self.seal(reviewed.hash).close(serial.dump(reviewed.document))
         self._database.run("REPLACE INTO texts VALUES (?, ?)", reviewed.hash, body)
-        self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
+        self._database.run("UPDATE documents SET reader = ? WHERE hash = ?", READER_VERSION, reviewed.hash)
+        if not reviewed.scan:
+            self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
+        self.write_derived(reviewed)
+
+    def write_derived(self, reviewed: Reviewed) -> None:
+        """Writes what the search, the list of files, the grid and Compare use in place of the document."""
         self.index.write(reviewed.hash, reviewed.document)
         self._write_summary(reviewed)
 
@@ -188,6 +201,7 @@ class Documents:
             tally=tally(reviewed.highlights),
             tags=reviewed.scan.tags if reviewed.scan else (),
             taggers=reviewed.scan.taggers if reviewed.scan else "",
+            unread_pages=unread_pages(reviewed.document),
         )
         seal = self.seal(reviewed.hash)
         verdicts = seal.pack(verdict_fields(reviewed.verdicts)) if reviewed.verdicts else None
@@ -212,7 +226,13 @@ class Documents:
 
 def summary_from(fields: dict[str, Any]) -> Summary:
     counts = Tally(**fields["tally"] | {"levels": tuple(map(tuple, fields["tally"]["levels"]))})
-    return replace(Summary(**fields), warnings=tuple(fields["warnings"]), tally=counts, tags=_tags_in(fields))
+    return replace(
+        Summary(**fields),
+        warnings=tuple(fields["warnings"]),
+        tally=counts,
+        tags=_tags_in(fields),
+        unread_pages=tuple(fields.get("unread_pages", ())),
+    )
 
 
 def _tags_in(fields: dict[str, Any]) -> tuple[Tag, ...]:

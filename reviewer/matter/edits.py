@@ -1,16 +1,16 @@
 """The things a lawyer can do to a document's highlights. Nothing here touches the disk."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
 from reviewer.errors import UserError
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
-from reviewer.matter.documents import Reviewed
+from reviewer.matter.documents import Reviewed, unread_pages
 from reviewer.matter.setup import Column
 from reviewer.matter.tags import TOPIC, said_of_tags
-from reviewer.matter.verdicts import REVIEWED, absence_of, answer_to
+from reviewer.matter.verdicts import LAPSED_REVIEW, REVIEWED, absence_of, answer_to, reading_of
 
 _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
 
@@ -69,7 +69,17 @@ def mark_reviewed(reviewed: Reviewed, setting: int | None, checklist: str = "") 
     if setting is None:
         return Edit("Mark not reviewed", {}, {REVIEWED: None})
     _require_scan(reviewed)
-    return Edit("Mark reviewed", {}, {REVIEWED: {"setting": setting, "checklist": checklist}})
+    mark = {"setting": setting, "checklist": checklist}
+    return Edit("Mark reviewed", {}, {REVIEWED: mark, LAPSED_REVIEW: None})
+
+
+def record_pages_read(reviewed: Reviewed, document: str, pages: Collection[int]) -> Edit:
+    """Records that of the pages that Reviewer could not read, the lawyer has read these and no others."""
+    if reviewed.hash != document:
+        raise UserError("The file has changed since you read those pages. Look at them again.")
+    _require_scan(reviewed)
+    said = {reading_of(page): page in pages or None for page in unread_pages(reviewed.document)}
+    return Edit("Record pages read by eye", {}, said)
 
 
 def confirm_absent(reviewed: Reviewed, clause: str, absent: bool) -> Edit:

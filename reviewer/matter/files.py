@@ -1,5 +1,7 @@
 """A line of the matter's list of files."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,9 +10,14 @@ from reviewer.matter.checklists import Checklist
 from reviewer.matter.highlights import Tally
 from reviewer.matter.holdings import Holdings
 from reviewer.matter.tags import Tagged, corrected
-from reviewer.matter.verdicts import Verdicts
+from reviewer.matter.verdicts import LAPSED_REVIEW, OTHER_PARTS, Verdicts, day_of, reading_of
 
 NOT_ENGLISH = "This document does not seem to be in English, so its clauses may not be found."
+CHANGED = "The original has changed since it was read, so these words may no longer be in it."
+OLD_READER = (
+    "An earlier version of Reviewer read this file, and may have missed or misread words. "
+    "It is read again when the original is at hand."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +43,7 @@ class Summary:
     tally: Tally = field(default_factory=Tally)
     tags: tuple[Tag, ...] = ()
     taggers: str = ""
+    unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,9 @@ class FileEntry:
     holdings: Holdings | None = field(default=None, repr=False, compare=False)
     tags: tuple[Tagged, ...] = field(default=(), repr=False, hash=False)
     taggers: str = ""  # The models that were asked for its tags, if any have been.
+    unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
+    old_reader: bool = False  # Its text was made by a reader that has since been improved.
+    changed: bool = False  # The original is no longer this document, and the matter has yet to follow it.
 
     def tally_under(self, checklist: Checklist | None) -> Tally:
         return self.holdings.tally(checklist) if checklist and self.holdings else self.tally
@@ -71,6 +82,18 @@ class FileEntry:
         return self.state in ("read", "scanned")
 
     @property
+    def unchecked(self) -> bool:
+        """Whether some of it has been read neither by Reviewer nor by a lawyer."""
+        checked = all(reading_of(page) in self.verdicts for page in self.unread_pages)
+        return self.unread and (self.pending or not self.unread_pages or not checked)
+
+    @property
+    def lapsed_review(self) -> str:
+        """Says that a change has taken its "reviewed" mark off, or is "" if none has."""
+        lapsed = self.verdicts.get(LAPSED_REVIEW)
+        return f"Changed since {lapsed.value['who']} marked it reviewed" if lapsed else ""
+
+    @property
     def caveat(self) -> str:
         """Why the lack of a highlight says nothing here, or "" when the whole text was scanned."""
         if self.state == "locked":
@@ -79,8 +102,22 @@ class FileEntry:
             return f"This file was not read. {self.problem}"
         if self.state != "scanned":
             return f"This document has not been searched for clauses yet. {self.problem}".strip()
-        reasons = ["Part of this document could not be read, and may hold clauses."] * self.unread
+        reasons = ["Part of this document could not be read, and may hold clauses."] * self.unchecked
+        reasons += [CHANGED] * self.changed + [OLD_READER] * self.old_reader
         return " ".join(reasons + [NOT_ENGLISH] * (not self.english))
+
+
+def _read_by_lawyers(pages: tuple[int, ...], verdicts: Verdicts) -> Iterator[str]:
+    """Yields sentences that say who read the pages that Reviewer could not, and when."""
+    signed = defaultdict(list)
+    for page in pages:
+        if verdict := verdicts.get(reading_of(page)):
+            signed[verdict.who, day_of(verdict)].append(page)
+    for (who, day), read in signed.items():
+        numbers = [str(page) for page in read if page != OTHER_PARTS]
+        parts = [f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}"] * bool(numbers)
+        parts += ["the parts that Reviewer could not"] * (OTHER_PARTS in read)
+        yield f"On {day}, {who} read {' and '.join(parts)} by eye."
 
 
 def entry_for(
@@ -92,6 +129,8 @@ def entry_for(
     locked: bool,
     verdicts: Verdicts,
     holdings: Holdings | None,
+    old_reader: bool,
+    changed: bool,
 ) -> FileEntry:
     state: Literal["waiting", "read", "scanned", "locked", "failed"]
     if summary:
@@ -110,7 +149,7 @@ def entry_for(
         earlier=about.earlier,
         document=document,
         twins=twins,
-        warnings=known.warnings,
+        warnings=(*known.warnings, *_read_by_lawyers(known.unread_pages, verdicts)),
         unread=known.unread,
         pending=known.pending,
         model=known.model,
@@ -120,4 +159,7 @@ def entry_for(
         holdings=holdings,
         tags=corrected(known.tags, verdicts),
         taggers=known.taggers,
+        unread_pages=known.unread_pages,
+        old_reader=old_reader and summary is not None,
+        changed=changed,
     )

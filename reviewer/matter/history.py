@@ -17,7 +17,16 @@ from reviewer.matter.documents import Documents, Reviewed
 from reviewer.matter.edits import Edit
 from reviewer.matter.seals import Seal
 from reviewer.matter.setup import Arrangement, Setup
-from reviewer.matter.verdicts import Verdict, Verdicts, amended, verdict_fields, verdicts_from
+from reviewer.matter.tags import TOPIC
+from reviewer.matter.verdicts import (
+    REVIEWED,
+    Verdict,
+    Verdicts,
+    amended,
+    lapsing,
+    verdict_fields,
+    verdicts_from,
+)
 
 SETUP = "setup"  # Its name among the settings.
 
@@ -81,7 +90,34 @@ class History:
             return reviewed
         changes = tuple((None, each) for each in decisions)
         said = tuple((topic, None, each) for topic, each in verdicts.items())
+        said += _differences(reviewed.verdicts, lapsing(reviewed.verdicts), *signature())
         return self._apply(reviewed, Entry("Carry over from the earlier draft", *signature(), changes, said))
+
+    def adjust(self, reviewed: Reviewed, label: str, moved: Sequence[Decision], lapse: bool) -> Reviewed:
+        """Records a change that Reviewer makes by itself, and so is no step. Callers hold a transaction.
+
+        With `lapse`, the "reviewed" mark comes off. Undo cannot reach behind it, to words that have gone.
+        """
+        changes = tuple((reviewed.decisions[each.key], each) for each in moved)
+        said = _differences(reviewed.verdicts, lapsing(reviewed.verdicts), *signature()) if lapse else ()
+        if not changes and not said:
+            return reviewed
+        self.drop_steps(reviewed.hash)
+        return self._apply(reviewed, Entry(label, *signature(), changes, said))
+
+    def changed_since_review(self, document: str) -> bool:
+        """Whether any decision now differs from what it was when the "reviewed" mark was last put on."""
+        then: dict[str, object] = {}
+        now: dict[str, object] = {}
+        for entry in reversed(self.of(document)):
+            if any(topic == REVIEWED for topic, _, _ in entry.verdicts):
+                break
+            decisions = [(either.key, old, new) for old, new in entry.changes if (either := old or new)]
+            for name, before, after in (*decisions, *entry.verdicts):
+                if _is_signed_off(name):
+                    then[name] = before
+                    now.setdefault(name, after)
+        return then != now
 
     def drop_steps(self, document: str) -> None:
         """Undo must not reach back into a draft that has been replaced. Callers hold a transaction."""
@@ -195,7 +231,14 @@ def _entry_for(reviewed: Reviewed, edit: Edit, who: str, when: str) -> Entry | N
         if new != reviewed.decisions.get(key)
     )
     verdicts = _differences(reviewed.verdicts, edit.verdicts, who, when)
+    if REVIEWED not in edit.verdicts and (changes or any(_is_signed_off(topic) for topic, *_ in verdicts)):
+        verdicts += _differences(reviewed.verdicts, lapsing(reviewed.verdicts), who, when)
     return Entry(edit.label, who, when, changes, verdicts) if changes or verdicts else None
+
+
+def _is_signed_off(topic: str) -> bool:
+    """Whether a "reviewed" mark vouches for it. Tags only file a contract."""
+    return not topic.startswith(TOPIC)
 
 
 def _differences(

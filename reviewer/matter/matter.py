@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.cascade.findings import Scan
-from reviewer.documents.document import Document
+from reviewer.documents.document import READER_VERSION, Document
 from reviewer.errors import UserError
-from reviewer.matter.backups import Backups
+from reviewer.matter.backups import Backups, Removal
 from reviewer.matter.database import DAMAGED, MatterTrouble, peeking
 from reviewer.matter.documents import Documents, Reviewed, Stored, summary_from, waits_for_ocr
 from reviewer.matter.edits import Edit
@@ -20,13 +20,14 @@ from reviewer.matter.files import About, FileEntry, entry_for
 from reviewer.matter.history import Entry, History
 from reviewer.matter.holdings import Holdings
 from reviewer.matter.instances import Packed, read_instances
+from reviewer.matter.rereading import Rereading
 from reviewer.matter.seals import RecordDamaged
 from reviewer.matter.setup import Arrangement, Setup
-from reviewer.matter.succession import Succession
+from reviewer.matter.succession import Inheritance, Succession
 from reviewer.matter.synced import SyncedDatabase, open_database
-from reviewer.matter.verdicts import verdicts_from
+from reviewer.matter.verdicts import REVIEWED, verdicts_from
 
-_FILES = """SELECT id, about, document, lock, summary, verdicts, counts, facts, words
+_FILES = """SELECT id, about, document, reader, lock, summary, verdicts, counts, facts, words
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
 
 
@@ -45,7 +46,7 @@ class Change:
 
 
 class Matter:
-    """For use by the thread that opened it. Other threads may read `files`, `setup` and `follows`."""
+    """For use by the thread that opened it. Other threads may read its public attributes."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path = path
@@ -56,6 +57,9 @@ class Matter:
         # Told, after each commit, of the entries that it touched and the ids that it removed.
         self.on_files: Callable[[tuple[FileEntry, ...], tuple[int, ...]], None] = lambda *_: None
         self.on_damage: Callable[[MatterTrouble], None] = lambda _: None  # Told of a record that is.
+        self.withheld: frozenset[str] = frozenset()  # Drafts for which the lawyer must allow a carry-over.
+        self._changed: set[int] = set()  # The files that `note_changed` was told of.
+        self._purge_due = False
         try:
             self._database.upgrade(self.backups.keep_old_format)
             self._documents = Documents(self._database)
@@ -63,6 +67,9 @@ class Matter:
             self._succession = Succession(self._database, self._documents, self._history)
             self.index = self._documents.index
             self.follows = self._succession.earlier()  # The earlier draft of each document that has one.
+            self.upgrading = {
+                each for (each,) in self._database.run("SELECT hash FROM documents WHERE upgrading")
+            }
             self.setup = self._history.setup()
             self._list(self._database.run(f"{_FILES} ORDER BY id"))
             self.settings()
@@ -75,6 +82,10 @@ class Matter:
             raise self._database.fault(DAMAGED) from error
 
     def close(self) -> None:
+        if self._purge_due:  # It rewrites the whole index, so it is not done for each file.
+            self._purge_due = False
+            with suppress(UserError), self._database.transaction(passing=True):
+                self.index.purge()
         self._database.close()
 
     def start_backup(self, tick: Callable[[], None] = lambda: None) -> None:
@@ -127,6 +138,12 @@ class Matter:
             self._describe(file_id, about)
         self._refresh(ids=[file_id])
 
+    def note_changed(self, file_id: int, changed: bool = True) -> None:
+        """Marks a file whose original is no longer the one that was read. Nothing is saved."""
+        if file_id in self.files and changed != (file_id in self._changed):
+            self._changed ^= {file_id}
+            self._refresh(ids=[file_id])
+
     def link(self, file_id: int, document: str, draft: About | None = None) -> FileEntry | None:
         """Records what the file holds now, or that another file is its new `draft`.
 
@@ -134,6 +151,7 @@ class Matter:
         """
         file, kept = self.file(file_id), None
         if file.document == document:
+            self.note_changed(file_id, False)
             return None
         old, about = file.document, draft or About(file.name, file.source)
         same_place = (
@@ -160,7 +178,8 @@ class Matter:
                     self._succession.record(document, owed)
                 if not file.copies:
                     self._documents.delete(old)
-        self._dropped(doubles, [old, document, *(self._carry() if old else ())])
+        self._changed.discard(file_id)
+        self._dropped(doubles, [old, document])
         return self.files[kept] if kept else None
 
     def relink(self, abouts: Mapping[int, About]) -> None:
@@ -183,7 +202,7 @@ class Matter:
         ]
 
     def remove(self, file_id: int) -> None:
-        """Final. With the last file of a document go its text, decisions and history, and every backup."""
+        """Final. With the last file of a document go its text, decisions and history, from backups too."""
         going = {each.id: each for each in (self.file(file_id), *self.earlier_versions(file_id))}
         documents = {each.document for each in going.values() if each.document}
         staying = {each.document for each in self.files.values() if each.id not in going}
@@ -195,7 +214,7 @@ class Matter:
             if documents - staying:
                 self.index.purge()
                 # Last, so that a removal that fails costs no backup, and one that is saved leaves none.
-                self.backups.erase_everywhere(self._database)
+                self.backups.erase_everywhere(self._database, Removal(going, documents - staying))
         self._dropped(tuple(going), documents)
 
     def _dropped(self, ids: tuple[int, ...], documents: Iterable[str | None]) -> None:
@@ -210,7 +229,7 @@ class Matter:
         """Does nothing if the matter holds nothing of the file yet, and so cannot judge the password."""
         if document := self.file(file_id).document:
             self._documents.unlock(document, password)
-            self._refresh(documents=[document, *self._carry()])
+            self._refresh(documents=[document])
 
     def load(self, file_id: int) -> Reviewed | None:
         """None until the file has been read."""
@@ -245,7 +264,42 @@ class Matter:
         new = new.with_decisions(dict(old.decisions) if old else {})
         with self._database.transaction():
             self._documents.write_text(new, password)
-        return self._kept_draft(new)
+        return self._kept(new)
+
+    def keep_rereading(self, rereading: Rereading) -> Reviewed:
+        """Saves a better reader's text in place of the old, and keeps the decisions."""
+        was = rereading.old
+        if not (now := self._present(was.hash)):
+            raise Removed
+        new = replace(now, document=rereading.document).with_decisions({})
+        if not rereading.keeps_scan:
+            new = replace(new, scan=None, model=None)
+        moved = [  # Each as it stands now, since the lawyer may have gone on working.
+            replace(latest, mark=each.mark, proposed=each.proposed, proposed_value=each.proposed_value)
+            for each in rereading.moved
+            if (latest := new.decisions.get(each.key))
+            and now.decisions[each.key].mark == was.decisions[each.key].mark
+        ]
+        with self._database.transaction():
+            self._documents.write_text(new, None)
+            new = self._history.adjust(new, "Read again by a better reader", moved, rereading.gained_words)
+        self._purge_due |= rereading.lost_words
+        return self._kept(new)
+
+    def finish_upgrade(self, document: str) -> None:
+        """Brings up to date what an earlier format derived from a document, which must be unlocked."""
+        if document not in self.upgrading:
+            return
+        reviewed = self._present(document)
+        with self._database.transaction(passing=True):
+            self._database.run("UPDATE documents SET upgrading = FALSE WHERE hash = ?", document)
+            if reviewed:
+                self._documents.write_derived(reviewed)
+                if REVIEWED in reviewed.verdicts and self._history.changed_since_review(document):
+                    reviewed = self._history.adjust(reviewed, "Changed since marked reviewed", (), lapse=True)
+        self.upgrading.discard(document)
+        if reviewed:
+            self._kept(reviewed)
 
     def keep_scan(self, scanned: Reviewed, model: str, scan: Scan) -> Reviewed:
         now = self._present(scanned.hash)
@@ -254,7 +308,32 @@ class Matter:
         new = replace(now, scan=scan, model=model)
         with self._database.transaction():
             self._documents.write_scan(new)
-        return self._kept_draft(new)
+        return self._kept(new)
+
+    # New drafts. `app.freshness.carry_over` lines them up away from this thread.
+
+    def drafts_owed(self) -> list[str]:
+        return self._succession.owing()
+
+    def drafts_due(self, document: str) -> tuple[Reviewed, Reviewed] | None:
+        return self._succession.due(document)
+
+    def withhold(self, document: str) -> None:
+        """Lists a draft among those that wait for the lawyer's leave to get the earlier one's decisions."""
+        if document not in self.withheld:
+            self.withheld |= {document}
+            self._refresh(documents=[document])
+
+    def inherit(self, inheritance: Inheritance) -> None:
+        if reviewed := self._succession.inherit(inheritance):
+            self.withheld -= {reviewed.hash}
+            self._kept(reviewed)
+
+    def inherit_nothing(self, document: str) -> None:
+        with self._database.transaction():
+            self._succession.settle(document)
+        self.withheld -= {document}
+        self._refresh(documents=[document])
 
     # Decisions
 
@@ -312,16 +391,6 @@ class Matter:
     def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, Entry | None]]:
         return [self._history.read(number) for number in numbers]
 
-    def _carry(self) -> list[str]:
-        return [each.hash for each in self._succession.carry()]
-
-    def _kept_draft(self, reviewed: Reviewed) -> Reviewed:
-        """Now that more of it is known, it may be ready for an earlier draft's decisions."""
-        if self._succession.owed(self._documents.hold(reviewed).hash):
-            carried = self._succession.carry()
-            reviewed = next((each for each in carried if each.hash == reviewed.hash), reviewed)
-        return self._kept(reviewed)
-
     def _present(self, digest: str) -> Reviewed | None:
         if not self._database.value("SELECT 1 FROM documents WHERE hash = ?", digest):
             raise Removed
@@ -363,7 +432,7 @@ class Matter:
             if document:
                 names[document].append((file_id, abouts[file_id].name))
         twins = {document: tuple(pairs) for document, pairs in names.items()}
-        for file_id, _, document, lock, body, said, counts, facts, words in rows:
+        for file_id, _, document, reader, lock, body, said, counts, facts, words in rows:
             seal = self._documents.seal_for(lock)
             summary = summary_from(seal.unpack(body)) if seal and body else None
             verdicts = verdicts_from(seal.unpack(said)) if seal and said else {}
@@ -377,6 +446,8 @@ class Matter:
                 not seal,
                 verdicts,
                 holdings,
+                old_reader=(reader or 0) < READER_VERSION,
+                changed=file_id in self._changed,
             )
         return tuple(self.files[file_id] for file_id in abouts)
 

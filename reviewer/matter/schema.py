@@ -1,7 +1,7 @@
 """A matter's tables, and how those of each earlier format become them."""
 
 APPLICATION_ID = int.from_bytes(b"RVWR")
-FORMAT = 2
+FORMAT = 3
 PARAGRAPHS = "fts5(words, folded, place UNINDEXED, tokenize = 'unicode61 remove_diacritics 2')"
 
 # Every BLOB passes through its document's Seal, so that a protected file leaves nothing readable.
@@ -11,7 +11,15 @@ BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE documents (hash TEXT PRIMARY KEY, lock TEXT, summary BLOB, place BLOB, verdicts BLOB);
+CREATE TABLE documents (
+    hash TEXT PRIMARY KEY,
+    lock TEXT,
+    summary BLOB,
+    place BLOB,
+    verdicts BLOB,
+    reader INTEGER NOT NULL DEFAULT 0,  -- The READER_VERSION that made its text.
+    upgrading INTEGER NOT NULL DEFAULT 0  -- It awaits `Matter.finish_upgrade`, which may need its password.
+);
 CREATE TABLE holdings (
     document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     counts BLOB NOT NULL,
@@ -70,4 +78,9 @@ COMMIT;
 # By format: the statements that make it the next. They all run in one transaction, after a backup.
 MIGRATIONS: dict[int, tuple[str, ...]] = {
     1: (),  # Summaries and scans may now hold tags. Those without are tagged when the matter is open.
+    2: (
+        "ALTER TABLE documents ADD COLUMN reader INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE documents ADD COLUMN upgrading INTEGER NOT NULL DEFAULT 0",
+        "UPDATE documents SET upgrading = TRUE WHERE summary IS NOT NULL",
+    ),
 }

@@ -7,7 +7,7 @@ import pytest
 from reviewer.app import matters
 from reviewer.errors import UserError
 from reviewer.matter import schema
-from reviewer.matter.backups import KEPT, Backups
+from reviewer.matter.backups import KEPT, Backups, is_sound
 from reviewer.matter.database import peeking
 from tests.matter.samples import decide, found
 from tests.matter.test_privacy import back_up, secrets_beside
@@ -29,7 +29,7 @@ def format_of(path):
         return file.execute("PRAGMA user_version").fetchone()[0]
 
 
-def test_the_backup_made_first_outlasts_later_ones_but_not_a_removal(matter, path, reopen):
+def test_the_backup_made_first_outlasts_later_ones_and_loses_only_a_removed_contract(matter, path, reopen):
     assert matter._database.value("SELECT count(*) FROM later")
     for _ in range(KEPT + 1):
         back_up(matter)
@@ -37,6 +37,19 @@ def test_the_backup_made_first_outlasts_later_ones_but_not_a_removal(matter, pat
     assert (format_of(kept), format_of(path)) == (1, schema.FORMAT)
     reopen().remove(1)
     assert secrets_beside(path) == []
+    assert format_of(kept) == 1 and is_sound(kept) and list(kept.parent.iterdir()) == [kept]
+    reopen().close()
+    shutil.copyfile(kept, path)
+    matter = reopen()
+    matter.unlock(2, "sesame")
+    assert 1 not in matter.files and found(matter, 2, "Cap On Liability").state == "accepted"
+
+
+def test_a_damaged_one_cannot_keep_a_removed_contract(matter, path):
+    [kept] = matter.backups.folder.glob("*.old-format")
+    kept.write_bytes(b"damaged" + kept.read_bytes())
+    matter.remove(1)
+    assert not kept.exists()
 
 
 def test_it_is_the_last_good_backup_until_there_is_another(matter, path, reopen):

@@ -85,7 +85,8 @@ def _progress(row: Row, working: bool) -> Look:
         then, now = row.reviewed.value["checklist"], row.scope.checklist
         narrower = f"Only for {then}" if then and not (now and now.name == then) else ""
         return Look("Reviewed", counts, icon("done"), "good", foot=caveat or narrower, share=share, more=more)
-    return Look("Not reviewed", counts, icon("file"), foot=caveat, share=share, more=more)
+    lapsed = "Changed since reviewed" if row.file.lapsed_review else ""
+    return Look("Not reviewed", counts, icon("file"), foot=caveat or lapsed, share=share, more=more)
 
 
 def _tags(file: FileEntry) -> Look:
@@ -140,7 +141,7 @@ def _clause(row: Row, cell: Cell) -> Look:
     if not cell.keys:
         rejected = f"{cell.rejected} rejected" if cell.rejected and cell.state == "none found" else ""
         words, tone = ("Expected" if cell.alert else rejected), "muted"
-        if cell.state == "not read" and row.file.state == "scanned" and row.file.unread:
+        if cell.state == "not read" and row.file.state == "scanned" and row.file.unchecked:
             words = "None found in the part that was read"
     aside = f"+{others} undecided" * (others > 0)
     if cell.state == "undecided" and cell.standing != "undecided":
