@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewer.app.freshness import carry_over
 from reviewer.documents.document import Document
 from reviewer.documents.sections import find_sections
 from reviewer.matter import edits
@@ -25,6 +26,10 @@ FIRST = f"""1. Liability. Supplier shall not {CAP}. Fraud is excepted.
 
 4. Audit. Buyer may audit the quokka ledgers once a year."""
 SECOND = FIRST.replace("last year", "last month").partition("\n\n4.")[0]
+
+
+def carry(matter, **options):
+    carry_over(lambda action: action(matter), **options)
 
 
 def document(text, **more):
@@ -101,6 +106,7 @@ def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(mat
     earlier = matter.link(file, "second", About("b.txt", "/contracts/b.txt"))
     matter = reopen()  # Before the new draft has been read.
     matter.keep_text("second", document(SECOND))
+    carry(matter)
     matter = reopen()
     assert standing(matter, file) == CARRIED
     assert matter.file(file).verdicts["answer/c"].value == "needed"
@@ -112,6 +118,7 @@ def test_a_draft_that_was_never_read_is_passed_over(matter, file):
     matter.link(file, "second")
     matter.link(file, "third")
     matter.keep_text("third", document(SECOND))
+    carry(matter)
     assert (standing(matter, file), len(matter.files)) == (CARRIED, 2)
 
 
@@ -121,14 +128,17 @@ def test_decisions_wait_for_the_password_of_the_earlier_draft(matter, reopen):
     matter = reopen()
     earlier = matter.link(file, "second")
     matter.keep_text("second", document(SECOND))
+    carry(matter)
     assert standing(matter, file) == {}
     matter.unlock(earlier.id, "sesame")
+    carry(matter, may_decrypt=True)
     assert standing(matter, file) == {"Restraint": ("accepted", "", "", False)}
 
 
 def test_an_earlier_draft_leaves_no_words_in_the_new_one(matter, file, path):
     earlier = matter.link(file, "second")
     matter.keep_text("second", document(SECOND))
+    carry(matter)
     matter.remove(earlier.id)
     assert standing(matter, file) == CARRIED
     matter.close()
@@ -139,6 +149,7 @@ def test_earlier_drafts_are_removed_with_the_contract(matter, file, path):
     for digest, text in (("second", SECOND), ("third", SECOND + " More.")):
         matter.link(file, digest)
         matter.keep_text(digest, document(text))
+        carry(matter)
     assert len(matter.earlier_versions(file)) == 2
     matter.remove(file)
     matter.close()
