@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = VENV / ("Scripts/pip.exe" if os.name == "nt" else "bin/pip")
 STAMP = VENV / "installed.txt"
 
 # What Qt's wheels expect Linux to have, and the Debian or Ubuntu package that holds each.
@@ -84,7 +85,7 @@ def install_project(development: bool) -> None:
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="ascii").startswith(wanted):
         return
     say("Installing Reviewer. The first time takes a few minutes.")
-    if not (PYTHON.exists() and shutil.which("pip", path=PYTHON.parent)):
+    if not (PYTHON.exists() and PIP.exists()):
         try:
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         except subprocess.CalledProcessError:

@@ -43,15 +43,21 @@ _PROVIDERS = (
 
 
 def find_libreoffice() -> str | None:
-    """Its installers for Windows and macOS do not put it on the path."""
+    """Returns the full path of LibreOffice, whose installers for Windows and macOS leave it off the path.
+
+    The current folder may hold the other side's files, so it is never searched. On Windows `shutil.which`
+    looks there first, unless it is given a full path.
+    """
     windows = (os.environ.get(name) for name in ("ProgramFiles", "ProgramFiles(x86)"))
     folders = [
+        *map(Path, os.get_exec_path()),
         *(Path(folder, "LibreOffice", "program") for folder in windows if folder),
         *(root / "Applications/LibreOffice.app/Contents/MacOS" for root in (Path("/"), Path.home())),
         *sorted(Path("/opt").glob("libreoffice*/program"), reverse=True),
     ]
-    path = os.pathsep.join([os.environ.get("PATH", ""), *map(str, folders)])
-    return shutil.which("soffice", path=path) or shutil.which("libreoffice", path=path)
+    names = ("soffice.com", "soffice.exe") if sys.platform == "win32" else ("soffice", "libreoffice")
+    programs = (folder / name for name in names for folder in folders if folder.is_absolute())
+    return next(filter(None, (shutil.which(str(program)) for program in programs)), None)
 
 
 def convert_to_docx(data: bytes, suffix: str) -> bytes:
@@ -185,7 +191,9 @@ def _profile(folder: Path) -> Path:
 def _stop(process: subprocess.Popen[bytes]) -> None:
     """The program that was started is only a launcher, so its children must go too."""
     if sys.platform == "win32":
-        command = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
+        # By its full path, since Windows looks for a bare name in the current folder first.
+        taskkill = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "taskkill.exe")
+        command = [str(taskkill), "/T", "/F", "/PID", str(process.pid)]
         subprocess.run(command, capture_output=True, creationflags=subprocess.CREATE_NO_WINDOW, check=False)
     else:
         with contextlib.suppress(ProcessLookupError):

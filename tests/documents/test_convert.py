@@ -154,3 +154,14 @@ def test_a_killed_reader_leaves_no_copy_of_the_contract(monkeypatch, hanging, te
     reader.kill()
     reader.join()
     wait_until(lambda: has_ended(hanging) and not list(temporary.iterdir()))
+
+
+def test_a_program_in_the_current_folder_is_never_taken_for_libreoffice(tmp_path, monkeypatch):
+    name = "soffice.exe" if sys.platform == "win32" else "soffice"
+    received, installed = tmp_path / "received", tmp_path / "installed"
+    for program in (received / name, received / "soffice.bat", installed / name):
+        program.parent.mkdir(exist_ok=True)
+        program.touch(0o700)
+    monkeypatch.chdir(received)
+    monkeypatch.setenv("PATH", os.pathsep.join(["", ".", str(installed)]))
+    assert convert.find_libreoffice() == str(installed / name)

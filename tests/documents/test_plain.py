@@ -46,3 +46,29 @@ def test_any_bytes_give_a_document_or_a_named_error(data):
         assert [
             word for x in document.blocks for word in document.text[x.start : x.end].split()
         ] == document.text.split()
+
+
+PROSE = "The Supplier shall deliver the goods to the Customer within thirty days of each order.\n" * 8
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Zakłady Mięsne"),
+        ("cp1250", "Dvořák s.r.o."),
+        ("cp1250", "Győr Kft."),
+        ("cp1251", "ООО Ромашка"),
+        ("cp1253", "Αθήνα Εταιρεία"),
+        ("cp1254", "Yıldız Şirketi"),
+        ("gb18030", "北京科技有限公司"),
+        ("cp932", "株式会社トヨタ"),
+    ],
+)
+def test_another_code_page_is_refused_with_the_cause(encoding, name):
+    with pytest.raises(Unreadable, match=r"code page.* line 9 .*UTF-8"):
+        read_plain(f"{PROSE}Signed for {name}".encode(encoding))
+
+
+def test_western_letters_and_signs_are_not_taken_for_another_code_page():
+    text = PROSE + "Société créée, Größe, São João Soluções, Ørsted Næstved, ¿Señor?, 5 m³, US$/£5, ½ © ×××"
+    assert read_plain(text.encode("cp1252")).text == text

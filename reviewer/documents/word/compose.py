@@ -7,6 +7,7 @@ from reviewer.documents import limits
 from reviewer.documents.document import Aside
 from reviewer.documents.flow import Block, Cell, Emphasis, Paragraph, Table
 from reviewer.documents.word.drafts import (
+    INVISIBLE,
     Citation,
     Comment,
     Draft,
@@ -55,6 +56,7 @@ class Composition:
         self.unread: list[tuple[int, Unread]] = []
         self.traces: list[Trace] = []  # In order. Automatic numbers and embedded files have none.
         self.struck = False
+        self.has_invisible_words = False
         self.blocks = self._blocks(items)
         self.text = "\n\n".join(self._paragraphs)
 
@@ -108,6 +110,7 @@ class Composition:
                     sizes[piece.look.size] = sizes.get(piece.look.size, 0) + right - left
                     self.struck |= piece.look.struck and not piece.text.isspace()
                 if piece.status:
+                    self.has_invisible_words |= piece.status is INVISIBLE
                     self._track(piece.status, piece.text, left, right, not text)
                 elif self._open:
                     self._open.clear()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from reviewer.documents.colours import SMALLEST_LEGIBLE
 from reviewer.documents.document import Aside
 from reviewer.documents.word.markup import Element
 from reviewer.documents.word.styles import Look
@@ -19,6 +20,7 @@ class Status(NamedTuple):
 
 HIDDEN = Status("hidden")
 MERGED = Status("hidden")  # Told apart by identity: hidden list items are counted, but not in a merged cell.
+INVISIBLE = Status("hidden")  # Also by identity: on the page, but white or the like, which gets a warning.
 
 
 def is_shown(status: Status | None) -> bool:
@@ -89,6 +91,22 @@ class Grid:
 
 
 Item = Draft | Grid
+
+
+def append_words(pieces: list[Piece], words: Words) -> None:
+    """Adds words to a paragraph. Invisible words take up room, so they keep their neighbours apart."""
+    if is_shown(words.status) and words.text[:1].isalnum():
+        has_gap = False
+        for before in reversed(pieces):
+            if type(before) is not Words:
+                continue
+            if is_shown(before.status):
+                if has_gap and not before.text[-1:].isspace():
+                    pieces.append(Words(" ", words.look, words.status))
+                break
+            if before.status is INVISIBLE:
+                has_gap |= before.look.size >= SMALLEST_LEGIBLE or " " in before.text
+    pieces.append(words)
 
 
 def has_words(pieces: list[Piece]) -> bool:

@@ -8,7 +8,7 @@ from reviewer.documents.word.drafts import Unread
 from reviewer.documents.word.markup import ALTERNATIVES, Element, R, W, chosen, local_name, points
 from reviewer.documents.word.package import Package
 
-_EMU = 12_700  # To a point.
+EMU = 12_700  # To a point.
 _LENGTH = re.compile(r"(?:^|;)\s*(width|height)\s*:\s*([^;]+)")
 _NEVER_READ = {"chart": "chart", "contentPart": "handwritten note", "control": "form control"}
 
@@ -37,7 +37,7 @@ def contents(
         elif name == "txbxContent":
             yield element
         elif name == "extent":
-            size = points(element.get("cx"), _EMU), points(element.get("cy"), _EMU)
+            size = points(element.get("cx"), EMU), points(element.get("cy"), EMU)
         elif name == "textpath":
             yield element.get("string", "")
         elif name == "p":

@@ -3,12 +3,11 @@
 import re
 from itertools import pairwise
 
-from reviewer.documents.word.markup import OFF, Element, W, child, integer, is_on, value
+from reviewer.documents.word.markup import OFF, W14, Element, W, child, integer, is_on, value
 from reviewer.documents.word.numbering import BUILT_IN, LEVELS, Counters, List, Lists
 from reviewer.documents.word.symbols import TICKED, UNTICKED, picture_font, symbol
 
 _WORD = re.compile(r'"([^"]*)"|(\\[a-z*]|[^\s"\\]+)', re.IGNORECASE)
-_W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _AUTOMATIC = {"AUTONUM": "autonum", "AUTONUMLGL": "legaldefault", "AUTONUMOUT": "outlinedefault"}
 
 
@@ -53,12 +52,12 @@ def computed(
 
 def show_tick(control: Element) -> None:
     """Rewrites a tick box control's sign, which its author may have picked from any font, as its state."""
-    box = child(child(control, W + "sdtPr"), _W14 + "checkbox")
+    box = child(child(control, W + "sdtPr"), W14 + "checkbox")
     if box is None:
         return
-    checked = child(box, _W14 + "checked")
+    checked = child(box, W14 + "checked")
     for sign in control.iter(W + "t", W + "sym"):
         if len((sign.text or "").strip()) <= 1 and next(sign.iterancestors(W + "del"), None) is None:
             sign.tag = W + "t"
-            sign.text = UNTICKED if checked is None or checked.get(_W14 + "val") in OFF else TICKED
+            sign.text = UNTICKED if checked is None or checked.get(W14 + "val") in OFF else TICKED
             return

@@ -3,15 +3,20 @@
 from reviewer.documents import limits
 from reviewer.documents.document import Aside
 from reviewer.documents.errors import Unreadable
+from reviewer.documents.word.bindings import Bindings
 from reviewer.documents.word.compose import Composition
 from reviewer.documents.word.drafts import Comment, Draft, Item, Piece, Status, Unread, Words, is_shown
 from reviewer.documents.word.drawings import Embedded
-from reviewer.documents.word.markup import Element, W, outermost
+from reviewer.documents.word.fields import show_tick
+from reviewer.documents.word.markup import Element, W, child, outermost
 from reviewer.documents.word.notes import Notes
 from reviewer.documents.word.numbering import Lists
 from reviewer.documents.word.package import Allowance, Package
+from reviewer.documents.word.raised import mend_raised
 from reviewer.documents.word.story import Story
 from reviewer.documents.word.styles import Look, Styles
+from reviewer.documents.word.theme import Theme
+from reviewer.documents.word.visibility import Visibility
 
 _PAGE_FURNITURE = ("header", "footer")
 
@@ -23,7 +28,11 @@ class WordFile:
         self.main = self.package.linked("", "officeDocument") or "word/document.xml"
         if self.main not in self.package:
             raise Unreadable("It is not a Word file. If it opens in Word, save it as DOCX.")
-        self.styles = Styles(self._part("styles"))
+        self.settings = self._optional_part("settings")
+        self.theme = Theme(self._optional_part("theme"), self.settings)
+        self.styles = Styles(self._part("styles"), self.theme)
+        self.visibility = Visibility(self)
+        self.bindings = Bindings(self.package, self.main)
         self.lists = Lists(self._part("numbering"), self.styles)
         self.notes = Notes()
         self._comments: dict[str, Comment] = {}
@@ -34,8 +43,30 @@ class WordFile:
         items = Story(self, self.main).read(self.package.body(self.main), status)
         self.notes.end_section(None)
         items += self._read_notes("footnote") + self._read_notes("endnote")
+        mend_raised(items)
         rest: list[Piece] = [comment for comment in self._comments.values() if comment not in self._anchored]
         return [*items, Draft(rest + self._read_margins())]
+
+    def is_unseen(self, run: Element) -> bool:
+        """Returns whether a `w:r` is hidden, or holds words that cannot be seen on the page."""
+        look, paragraph = self._look_and_paragraph(run)
+        has_words = any((text.text or "").strip() for text in run.iterchildren(W + "t", W + "delText"))
+        return look.hidden or (has_words and self.visibility.is_invisible(look, paragraph))
+
+    def is_redacted(self, run: Element) -> bool:
+        """Returns whether a `w:r` holds words that are lost in a bar, such as black on a black highlight."""
+        look, paragraph = self._look_and_paragraph(run)
+        return not look.hidden and self.is_unseen(run) and self.visibility.is_under_bar(look, paragraph)
+
+    def _look_and_paragraph(self, run: Element) -> tuple[Look, Element | None]:
+        paragraph = next(run.iterancestors(W + "p"), None)
+        style = self.styles.layout(child(paragraph, W + "pPr"))["style"]
+        return self.styles.look(style, child(run, W + "rPr")), paragraph
+
+    def show_control(self, control: Element) -> None:
+        """Rewrites the words stored in a content control as those that Word shows."""
+        self.bindings.show(control)
+        show_tick(control)
 
     def comment_edge(self, edge: Element) -> list[Piece]:
         comment = self._comments.get(edge.get(W + "id"))
@@ -46,7 +77,7 @@ class WordFile:
 
     def embedded(self, found: Embedded, status: Status | None, depth: int) -> list[Item]:
         """The contents of a file inside this one, if it is of a kind that can be read."""
-        from reviewer.documents.word.chunks import chunk_lines
+        from reviewer.documents.word.chunks import read_chunk
 
         if found.part is None:
             return [Draft([Unread("linked file")])] if is_shown(status) else []
@@ -55,16 +86,18 @@ class WordFile:
             if data.startswith(b"PK"):
                 # Each counts as several levels, so that files nest only a few deep.
                 return WordFile(data, self.package.allowance, depth + limits.NESTING // 4).read(status)
-            lines, pictures = chunk_lines(data, found.part)
+            return read_chunk(data, found.part, status)
         except Unreadable:
             self.package.allowance.spend()  # Past the limit, the whole file is refused.
             return [Draft([Unread("embedded file")])] if is_shown(status) else []
-        items: list[Item] = [Draft([Words(line, Look(size=11), status)]) for line in lines if line]
-        return [*items, Draft([Unread("picture")] if pictures else [])]
 
     def _part(self, kind: str) -> Element | None:
         part = self.package.linked(self.main, kind)
         return None if part is None else self.package.xml(part)
+
+    def _optional_part(self, kind: str) -> Element | None:
+        """Returns a part that holds no words, so that damage to it is no reason to refuse the file."""
+        return self.package.optional_xml(self.package.linked(self.main, kind))
 
     def _entries(self, kind: str) -> tuple[str, dict[str, Element]]:
         """The part that holds the comments, footnotes or endnotes, and each of them by its id."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from reviewer.documents import limits
 from reviewer.documents.word.markup import VAL, Element, W, child, integer, is_on, outermost, value
 from reviewer.documents.word.numerals import numeral
-from reviewer.documents.word.styles import Noted, Settings, Styles, layout_of, noted_in
+from reviewer.documents.word.styles import Noted, Settings, Styles, layout_of
 
 LEVELS = 9
 _SLOT = re.compile(r"%([1-9])")
@@ -99,7 +99,7 @@ class Lists:
                 integer(x.get(W + "ilvl")): x for x in outermost(self._definitions[definition], (W + "lvl",))
             }
             self._levels[definition] = [
-                _level(stated[n], Level()) if n in stated else Level() for n in range(LEVELS)
+                _level(stated[n], Level(), self._styles) if n in stated else Level() for n in range(LEVELS)
             ]
         return self._levels[definition].copy()
 
@@ -120,7 +120,7 @@ class Lists:
                 continue
             level = levels[index]
             if (own := child(override, W + "lvl")) is not None:
-                level = _level(own, level)
+                level = _level(own, level, self._styles)
             if (start := value(override, "startOverride")) is not None:
                 level = replace(level, start=integer(start))
                 restarts.add(index)
@@ -164,7 +164,7 @@ class Counters:
         return _SLOT.sub(fill, levels[index].pattern)
 
 
-def _level(element: Element, base: Level) -> Level:
+def _level(element: Element, base: Level, styles: Styles) -> Level:
     form = next(element.iter(W + "numFmt"), None)  # A newer format is wrapped up with a fallback.
     pattern = value(element, "lvlText")
     return Level(
@@ -176,5 +176,5 @@ def _level(element: Element, base: Level) -> Level:
         joined=value(element, "suff") == "nothing",
         style=value(element, "pStyle") or base.style,
         layout=base.layout | layout_of(child(element, W + "pPr")),
-        look=tuple(dict(noted_in(child(element, W + "rPr"))).items()),
+        look=tuple(dict(styles.noted_in(child(element, W + "rPr"))).items()),
     )

@@ -21,6 +21,7 @@ TOO_DEEP = f"The Word file nests its contents more deeply than the limit of {lim
 TAGS = 12_000_000
 
 _CHUNK = 1 << 17
+_LAYERED = (b'behindDoc="1"', b'behindDoc="true"', b"z-index:-", b"txbxContent")
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
 _OTHER_PROGRAMS = {"workbook": "an Excel workbook", "presentation": "a PowerPoint presentation"}
 # Strict OOXML is the same language under other names.
@@ -70,6 +71,9 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return part in self._entries
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
     def name(self, part: str) -> str:
         """As the ZIP spells it."""
         return self._entries[part].filename if part in self else part
@@ -87,17 +91,27 @@ class Package:
             raise Unreadable(DAMAGED) from error
 
     def xml(self, part: str) -> Element:
-        root = parse(self._markup(part))
+        root = parse(self.markup(part))
         if self.trees is not None:
             self.trees[part] = root
         return root
+
+    def optional_xml(self, part: str | None) -> Element | None:
+        """Returns a part's tree, or None if the part is missing or damaged. It is not kept in `trees`."""
+        try:
+            return None if part is None else parse(self.markup(part))
+        except Unreadable:
+            self.allowance.spend()  # Past the limit, the whole file is refused.
+            return None
 
     def body(self, part: str) -> Iterator[Element]:
         """The main part's paragraphs and tables. Each is freed once read: a tree is ten times its XML."""
         if self.trees is not None:
             yield from self.xml(part)
             return
-        data = self._markup(part)
+        data = self.markup(part)
+        # Whether words can be seen may depend on a drawing that is anchored some paragraphs away.
+        keep_whole = any(sign in data for sign in _LAYERED)
         parser = etree.XMLPullParser(("start",), tag=W + "body", **_SAFE)
         body = None
         with _parsing():
@@ -105,7 +119,7 @@ class Package:
                 parser.feed(data[at : at + _CHUNK])
                 for _, element in parser.read_events():
                     body = _checked(element) if body is None else body
-                for element in () if body is None else body[:-1]:  # The last may be unfinished.
+                for element in () if body is None or keep_whole else body[:-1]:  # The last may be unfinished.
                     yield element
                     element.clear()
                     element.getparent().remove(element)
@@ -115,7 +129,8 @@ class Package:
             raise Unreadable(f"It is {other}, not a Word file." if other else DAMAGED)
         yield from root
 
-    def _markup(self, part: str) -> bytes:
+    def markup(self, part: str) -> bytes:
+        """Returns a part's XML, with Strict names changed to the usual ones."""
         data = self.read(part).lstrip()
         self.allowance.spend(tags=data.count(b"<") - data.count(b"</") + data.count(b"="))
         if b"http://purl.oclc.org/ooxml/" in data:

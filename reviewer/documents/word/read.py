@@ -1,6 +1,7 @@
 """A Word file becomes a Document."""
 
 from dataclasses import replace
+from typing import Literal
 
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
@@ -13,6 +14,10 @@ from reviewer.documents.word.unread import report_unread
 
 _NO_TEXT = "The file has no text apart from headers, comments, or hidden or deleted words."
 _STRUCK = "Some words are struck through, but not as tracked changes. They are read as part of the contract."
+_INVISIBLE = (
+    "Some words cannot be seen on the page: they are the colour of their background, or too small. "
+    "They are shown apart as hidden text, and are not read as part of the contract."
+)
 
 
 def read_word(data: bytes, password: str | None = None) -> Document:
@@ -22,13 +27,20 @@ def read_word(data: bytes, password: str | None = None) -> Document:
         written = Composition(WordFile(decrypt(data, password) if protected else data, Allowance()).read())
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
-    text, asides = written.text, written.asides()
-    if not (text or asides):
+    if not (written.text or written.asides()):
         raise Unreadable("The Word file is empty.")
-    document = Document("docx", text, find_sections(text), blocks=written.blocks, asides=asides)
+    return replace(to_document(written, "docx"), protected=protected)
+
+
+def to_document(written: Composition, kind: Literal["docx", "txt"]) -> Document:
+    """Returns composed paragraphs as a Document, with warnings about what was left out."""
+    text, asides = written.text, written.asides()
+    document = Document(kind, text, find_sections(text), blocks=written.blocks, asides=asides)
     warnings, unread = report_unread(document, written.unread)
     if not (text or unread):
         warnings.append(_NO_TEXT)
     if written.struck:
         warnings.append(_STRUCK)
-    return replace(document, warnings=tuple(warnings), unread=unread or not text, protected=protected)
+    if written.has_invisible_words:
+        warnings.append(_INVISIBLE)
+    return replace(document, warnings=tuple(warnings), unread=unread or not text)

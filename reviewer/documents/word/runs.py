@@ -4,7 +4,17 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from reviewer.documents.word import drawings, fields
-from reviewer.documents.word.drafts import HIDDEN, Piece, Status, Unread, Words, is_shown
+from reviewer.documents.word.bindings import BOUND_VALUE
+from reviewer.documents.word.drafts import (
+    HIDDEN,
+    INVISIBLE,
+    Piece,
+    Status,
+    Unread,
+    Words,
+    append_words,
+    is_shown,
+)
 from reviewer.documents.word.equations import equation
 from reviewer.documents.word.markup import ALTERNATIVES, OFF, Element, M, W, child, chosen
 from reviewer.documents.word.numbering import List
@@ -75,7 +85,10 @@ class Field:
 class Line:
     """Reads one paragraph into `pieces`. What is to follow the paragraph goes into `floating`."""
 
-    def __init__(self, story: "Story", style: str, place: tuple[List, int] | None, heading: int) -> None:
+    def __init__(
+        self, story: "Story", paragraph: Element, style: str, place: tuple[List, int] | None, heading: int
+    ) -> None:
+        self._paragraph = paragraph
         self._story, self._style, self._place, self._heading = story, style, place, heading
         self._traced = story.file.package.trees is not None
         self.pieces: list[Piece] = []
@@ -107,10 +120,15 @@ class Line:
                 self._add(element.text, self._plain(), status, element)
             else:  # Links, content controls, smart tags, and wrappers not yet invented.
                 if tag == W + "sdt":
-                    fields.show_tick(element)
+                    self._story.file.show_control(element)
                 elif tag == W + "p":
                     self._sign("\n", self._plain(), status)
                 self.read(element, status)
+                self.read_bound_value(element, status)
+
+    def read_bound_value(self, holder: Element, status: Status | None) -> None:
+        """Adds the value of a data-bound control that has no run of its own."""
+        self._add(holder.get(BOUND_VALUE), self._plain(), status)
 
     def _run(self, run: Element, look: Look, status: Status | None) -> None:
         for element in run:
@@ -152,8 +170,14 @@ class Line:
         self._sign(text, look, status, source)
 
     def _sign(self, text: str | None, look: Look, status: Status | None, source: Element = None) -> None:
-        if text:
-            self.pieces.append(Words(text, look, status, source if self._traced else None))
+        if not text:
+            return
+        # White spaces still part words. Only those amid invisible words go with them.
+        last = self.pieces[-1] if self.pieces else None
+        may_hide = not text.isspace() or (text == " " and type(last) is Words and last.status is INVISIBLE)
+        if may_hide and is_shown(status) and self._story.file.visibility.is_invisible(look, self._paragraph):
+            status = INVISIBLE
+        append_words(self.pieces, Words(text, look, status, source if self._traced else None))
 
     def _field(self, edge: Element, look: Look, status: Status | None) -> None:
         opened = self._story.fields

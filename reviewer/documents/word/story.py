@@ -18,7 +18,6 @@ from reviewer.documents.word.drafts import (
     is_shown,
 )
 from reviewer.documents.word.drawings import Embedded
-from reviewer.documents.word.fields import show_tick
 from reviewer.documents.word.markup import ALTERNATIVES, Element, W, child, chosen
 from reviewer.documents.word.numbering import Counters, Level, List
 from reviewer.documents.word.package import TOO_DEEP
@@ -50,12 +49,12 @@ class Story:
             raise Unreadable(TOO_DEEP)
         items: list[Item] = []
         unfinished: Draft | None = None  # Its paragraph mark is deleted or hidden, so the next one joins it.
-        for element, own in _blocks(elements, status):
+        for element, own in _blocks(elements, status, self.file):
             if element.tag == _SECTION:
                 self.file.notes.end_section(element)
                 continue
             if element.tag == _TABLE:
-                items.append(read_table(element, own, self.read))
+                items.append(read_table(element, own, self.read, self.file.show_control))
                 unfinished = None
                 continue
             if element.tag == _PARAGRAPH:
@@ -66,7 +65,7 @@ class Story:
                 joins = runs_on and (unfinished or has_words(draft.pieces))
                 unfinished = draft if joins else None
             else:
-                line = Line(self, "", None, 0)
+                line = Line(self, element, "", None, 0)
                 line.read((element,), own)
                 items.append(Draft(line.pieces, {"role": self._role}))
             for floating, floating_status in line.floating:
@@ -89,8 +88,9 @@ class Story:
         doubtful = section is not None or (mark is not None and mark.kind == "deleted")
         counted = place if before is None and status is not MERGED else None
         label = self.counters.advance(*counted) if counted and not doubtful else ""
-        line = Line(self, layout["style"], place, heading)
+        line = Line(self, element, layout["style"], place, heading)
         line.read(element, status)
+        line.read_bound_value(element, status)
         if section is not None:
             self.file.notes.end_section(section)
         if before:
@@ -106,7 +106,7 @@ class Story:
         draft = Draft(line.pieces, self._format(layout, level, heading, line.pieces), mark=mark)
         if label.strip() and place and (worded or is_shown(mark)):
             look = styles.look(layout["style"], mark_properties, level.look)
-            if not look.hidden or mark is HIDDEN:
+            if (not look.hidden or mark is HIDDEN) and not self.file.visibility.is_invisible(look, element):
                 draft.number = _number(label, place, look, mark if is_shown(mark) else None, line.pieces)
         return draft, line
 
@@ -138,18 +138,20 @@ class Story:
         return items
 
 
-def _blocks(elements: Iterable[Element], status: Status | None) -> Iterator[tuple[Element, Status | None]]:
+def _blocks(
+    elements: Iterable[Element], status: Status | None, file: "WordFile"
+) -> Iterator[tuple[Element, Status | None]]:
     """Paragraphs and tables, out of whatever wraps them."""
     for element in elements:
         tag = element.tag
         if tag in (_PARAGRAPH, _TABLE, _SECTION) or tag in _LOOSE:
             yield element, status
         elif tag in CHANGES:
-            yield from _blocks(element, changed(status, element))
+            yield from _blocks(element, changed(status, element), file)
         elif tag not in _NO_WORDS:
             if tag == W + "sdt":
-                show_tick(element)
-            yield from _blocks(chosen(element) if tag == ALTERNATIVES else element, status)
+                file.show_control(element)
+            yield from _blocks(chosen(element) if tag == ALTERNATIVES else element, status, file)
 
 
 def _is_drop_cap(paragraph: Element) -> bool:

@@ -2,11 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from reviewer.documents.word.markup import OFF, VAL, Element, W, child, integer, points, value
+from reviewer.documents import limits
+from reviewer.documents.colours import Colour, parse_colour
+from reviewer.documents.word.markup import OFF, VAL, W14, Element, W, child, integer, points, value
 from reviewer.documents.word.symbols import picture_font
+from reviewer.documents.word.theme import Fills, Theme
 
 Settings = dict[str, Any]
-Noted = tuple[tuple[str, str | None], ...]  # The tags and values of a `w:rPr` that bear on a Look.
+Noted = tuple[tuple[str, Any], ...]  # The tags and values of a `w:rPr` that bear on a Look.
 
 
 class Look(NamedTuple):
@@ -19,6 +22,19 @@ class Look(NamedTuple):
     hidden: bool = False
     size: float = 10
     font: str = ""  # Only a picture font is named.
+    lifted: bool = False  # Moved up from the line, though not as a superscript.
+    squeezed: bool = False  # Scaled to almost no width.
+    colour: Colour | None = None  # None is automatic.
+    text_fill: Fills | None = None  # A text effect, which replaces the colour.
+    outlined: bool = False  # An edge or shadow shows the letters, whatever their colour.
+    highlight: Colour | None = None
+    shading: Fills = ()
+
+
+class TableStyle(NamedTuple):
+    fill: Fills = ()
+    regions: tuple[tuple[str, Fills], ...] = ()  # The fills of "firstRow", "band1Horz" and the like.
+    recolours: bool = False  # It gives some text a colour.
 
 
 _SWITCHES = {
@@ -31,7 +47,15 @@ _SWITCHES = {
     W + "vanish": "hidden",
 }
 _SIZE, _RAISED, _FONTS, _STYLE = W + "sz", W + "vertAlign", W + "rFonts", W + "rStyle"
-_NOTED = dict.fromkeys((*_SWITCHES, _SIZE, _RAISED, _STYLE), VAL) | {_FONTS: W + "ascii"}
+_POSITION, _SCALE, _HIGHLIGHT, _COLOUR, _SHADING = (
+    W + name for name in ("position", "w", "highlight", "color", "shd")
+)
+_EDGES = (W + "outline", W + "shadow", W + "emboss", W + "imprint")
+_TEXT_FILL, _TEXT_OUTLINE = W14 + "textFill", W14 + "textOutline"
+_NOTED = dict.fromkeys((*_SWITCHES, *_EDGES, _SIZE, _RAISED, _STYLE, _POSITION, _SCALE, _HIGHLIGHT), VAL)
+_NOTED[_FONTS] = W + "ascii"
+_LEAST_LIFT = 2  # Points.
+_NARROWEST = 10  # Per cent of the usual width.
 _TOGGLES = ("bold", "italic", "struck", "caps", "hidden")
 _ALIGN = {"center": "center", "right": "right", "end": "right", "both": "justify", "distribute": "justify"}
 _INDENT, _JUSTIFY, _LIST, _OUTLINE, _PARAGRAPH_STYLE = (
@@ -40,7 +64,8 @@ _INDENT, _JUSTIFY, _LIST, _OUTLINE, _PARAGRAPH_STYLE = (
 
 
 class Styles:
-    def __init__(self, root: Element | None) -> None:
+    def __init__(self, root: Element | None, theme: Theme) -> None:
+        self._theme = theme
         styles = [] if root is None else list(root.iterchildren(W + "style"))
         self._styles = {style.get(W + "styleId"): style for style in styles if style.get(W + "styleId")}
         self._normal = next(
@@ -52,10 +77,12 @@ class Styles:
             "",
         )
         defaults = child(root, W + "docDefaults")
-        self._default_look = _look_of(noted_in(child(child(defaults, W + "rPrDefault"), W + "rPr")))
+        self._default_look = _look_of(self.noted_in(child(child(defaults, W + "rPrDefault"), W + "rPr")))
         self._default_layout = layout_of(child(child(defaults, W + "pPrDefault"), W + "pPr"))
         self._resolved: dict[str, tuple[Settings, Settings]] = {}
         self._looks: dict[tuple[str, Noted], Look] = {}
+        self._table_styles: dict[str, TableStyle] = {}
+        self.has_default_colour = self._default_look.get("colour") is not None
 
     def layout(self, properties: Element | None) -> Settings:
         """A paragraph's settings. Its own style is under "style"."""
@@ -66,7 +93,7 @@ class Styles:
 
     def look(self, style: str, properties: Element | None, over: Noted = ()) -> Look:
         """Of a run in a paragraph of a style."""
-        noted = noted_in(properties) + over
+        noted = self.noted_in(properties) + over
         look = self._looks.get((style, noted))
         if look is None:
             own = _look_of(noted)
@@ -79,6 +106,43 @@ class Styles:
                 **self._default_look | paragraph | character | toggled | own
             )
         return look
+
+    def noted_in(self, properties: Element | None) -> Noted:
+        """Returns the settings of one `w:rPr`, with its colours worked out."""
+        noted: list[tuple[str, Any]] = []
+        for setting in () if properties is None else properties:
+            tag = setting.tag
+            if tag in _NOTED:
+                noted.append((tag, setting.get(_NOTED[tag])))
+            elif tag == _COLOUR:
+                noted.append((tag, self._theme.ink(setting)))
+            elif tag == _SHADING:
+                noted.append((tag, self._theme.shading(setting)))
+            elif tag in (_TEXT_FILL, _TEXT_OUTLINE):
+                noted.append((tag, self._theme.drawing_fill(setting)))
+        return tuple(noted)
+
+    def paragraph_shading(self, properties: Element | None) -> Fills:
+        """Returns what is painted behind the paragraph that has this `w:pPr`."""
+        return self._theme.shading(self.layout(properties).get("shading"))
+
+    def table_style(self, name: str) -> TableStyle:
+        """Returns the colours of a table style, with those of the styles that it is based on."""
+        if name not in self._table_styles:
+            chain: dict[str, Element] = {}
+            base = name
+            while base in self._styles and base not in chain and len(chain) < limits.NESTING:
+                chain[base] = self._styles[base]
+                base = value(chain[base], "basedOn") or ""
+            fills = {
+                region.get(W + "type") if region is not style else "": self._theme.shading(shading)
+                for style in reversed(chain.values())
+                for region in (style, *style.iterchildren(W + "tblStylePr"))
+                for shading in region.iterfind("*/" + _SHADING)
+            }
+            recolours = any(next(style.iter(_COLOUR), None) is not None for style in chain.values())
+            self._table_styles[name] = TableStyle(fills.pop("", ()), tuple(fills.items()), recolours)
+        return self._table_styles[name]
 
     def list_of(self, style: str) -> int:
         return self._resolve(style)[0].get("list", 0)
@@ -97,7 +161,7 @@ class Styles:
                 own.setdefault("outline", integer(title[8:], 1) - 1)
             if "list" in own:
                 own["list style"] = each
-            layout, look = _over(layout, own), look | _look_of(noted_in(child(style, W + "rPr")))
+            layout, look = _over(layout, own), look | _look_of(self.noted_in(child(style, W + "rPr")))
             look.pop("style", None)
             self._resolved[each] = layout, look
         return layout, look
@@ -119,6 +183,8 @@ def layout_of(properties: Element | None) -> Settings:
                 found["first line"] = points(first)
         elif tag == _JUSTIFY:
             found["align"] = _ALIGN.get(setting.get(VAL), "left")
+        elif tag == _SHADING:
+            found["shading"] = setting
         elif tag == _OUTLINE:
             found["outline"] = integer(setting.get(VAL), 9)
         elif tag == _LIST:
@@ -138,14 +204,6 @@ def _over(base: Settings, own: Settings) -> Settings:
     return merged | own
 
 
-def noted_in(properties: Element | None) -> Noted:
-    if properties is None:
-        return ()
-    return tuple(
-        [(tag, setting.get(_NOTED[tag])) for setting in properties if (tag := setting.tag) in _NOTED]
-    )
-
-
 def _look_of(noted: Noted) -> Settings:
     found: Settings = {}
     for tag, setting in noted:
@@ -161,4 +219,18 @@ def _look_of(noted: Noted) -> Settings:
             found["font"] = picture_font(setting)
         elif tag == _SIZE and (size := points(setting, 2)) > 0:
             found["size"] = size
+        elif tag == _POSITION:
+            found["lifted"] = points(setting, 2) >= _LEAST_LIFT
+        elif tag == _SCALE:
+            found["squeezed"] = 0 < integer(setting) <= _NARROWEST
+        elif tag == _COLOUR:
+            found["colour"] = setting
+        elif tag == _HIGHLIGHT:
+            found["highlight"] = parse_colour(setting)
+        elif tag == _SHADING:
+            found["shading"] = setting
+        elif tag == _TEXT_FILL:
+            found["text_fill"] = setting
+        elif (tag in _EDGES and setting not in OFF) or (tag == _TEXT_OUTLINE and setting):
+            found["outlined"] = True
     return found

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.word.drafts import MERGED, Box, Grid, Item, Status, is_shown
-from reviewer.documents.word.fields import show_tick
 from reviewer.documents.word.markup import VAL, Element, W, child, integer, outermost, points, value
 from reviewer.documents.word.runs import marked
 
@@ -15,7 +14,9 @@ _MISPLACED = (W + "p", W + "tbl")  # Some programs write these straight into a t
 ReadBlocks = Callable[[Iterable[Element], Status | None], list[Item]]
 
 
-def read_table(table: Element, status: Status | None, read: ReadBlocks) -> Grid:
+def read_table(
+    table: Element, status: Status | None, read: ReadBlocks, show_control: Callable[[Element], None]
+) -> Grid:
     boxes: list[Box] = []
     left_out: list[Item] = []  # Of deleted rows and the like. It joins a neighbouring cell as asides.
     above: dict[int, Box] = {}
@@ -32,7 +33,7 @@ def read_table(table: Element, status: Status | None, read: ReadBlocks) -> Grid:
             cell_status = marked(row_status, settings)
             span = max(integer(value(settings, "gridSpan")), 1)
             if cell.getparent().tag == W + "sdtContent":
-                show_tick(cell.getparent().getparent())
+                show_control(cell.getparent().getparent())
             box = None
             if not is_shown(cell_status):
                 left_out += read(content, cell_status)

@@ -1,5 +1,6 @@
 """What to tell the lawyer about pictures and other things whose words were not read."""
 
+from reviewer.documents.citations import whereabouts
 from reviewer.documents.document import Document
 from reviewer.documents.word.drafts import Unread
 
@@ -29,10 +30,10 @@ def report_unread(document: Document, things: list[tuple[int, Unread]]) -> tuple
 
 
 def _warning(document: Document, what: str, places: list[int]) -> str:
-    sections = (document.section_at(max(place - 1, 0)) for place in places[:_MOST_PLACES])
-    numbers = [section.number if section else "" for section in sections]
+    numbers = [whereabouts(document, max(at - 1, 0), at).number for at in places[:_MOST_PLACES]]
     known = all(numbers) and len(places) <= _MOST_PLACES
     where = f" (near {', '.join(dict.fromkeys(numbers))})" if known else ""
     subject = f"One {what}{where} was" if len(places) == 1 else f"{len(places):,} {what}s{where} were"
     advice = ", or save it as a PDF and add that" if what == "picture" else ""
-    return f"{subject} not read, and may hold words. Check the original in Word{advice}."
+    program = " in Word" if document.kind == "docx" else ""
+    return f"{subject} not read, and may hold words. Check the original{program}{advice}."
