@@ -14,6 +14,7 @@ from reviewer import shipped
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.cascade.tags import STRATEGIES
 from reviewer.errors import UserError
+from reviewer.files import ReplaceNeeded, atomic_text_file, check_output
 
 _COMMANDS = ("text", "scan", "export", "train", "predict", "evaluate")
 _KINDS = ("generative", "clause-finder", "document-tagger", "language-model")
@@ -33,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if sys.stdout:  # A windowed program on Windows has none.
             sys.stdout.flush()
         return status
+    except ReplaceNeeded as error:
+        _say(f"{error} Choose another name, or add --replace.")
+        return 1
     except UserError as error:
         _say(str(error))
         return 1
@@ -109,6 +113,13 @@ def _command_parser() -> argparse.ArgumentParser:
 
     for command in (text, scan, export):
         command.add_argument("--password", metavar="P", help="for protected files")
+    for command in (scan, export, train, predict):
+        command.add_argument(
+            "--replace",
+            action="store_true",
+            help="write over something that is not an earlier output of this kind, or has been edited; "
+            "never over an input or a matter",
+        )
     scan.add_argument(
         "--model",
         type=_model,
@@ -138,6 +149,17 @@ def _describe_export(export: argparse.ArgumentParser) -> None:
         metavar="TYPE",
         help="mark only accepted findings of this clause type in the copies, with no notes or names; "
         "repeat it for several types",
+    )
+    add(
+        "--remove-signature",
+        action="store_true",
+        help="with --other-side: take hidden content out of a digitally signed file too, "
+        "which removes its signature",
+    )
+    add(
+        "--unprotected",
+        action="store_true",
+        help="quote protected contracts in a workbook, report or CSV file that has no password",
     )
     add("--no-suggestions", action="store_true", help="count undecided suggestions, but do not quote them")
     add("--recall", type=_recall, help=f"default: the matter's slider, or else {DEFAULT_RECALL}")
@@ -191,14 +213,13 @@ def _scan(options: argparse.Namespace) -> int:
     _one_core_each()
     from reviewer.app import printout
     from reviewer.app.batch import files_to_scan, scan_files
-    from reviewer.app.saving import replacing
 
     output: Path | None = options.output
     form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
-    found, failed = files_to_scan(options.paths, output), 0
     first, *beside = dict.fromkeys(options.model or [shipped.CLAUSE_MODEL])
+    found, failed = files_to_scan(options.paths, output, options.replace, [first, *beside]), 0
     with (
-        replacing(output) if output else nullcontext(sys.stdout) as out,
+        atomic_text_file(output) if output else nullcontext(sys.stdout) as out,
         closing(scan_files(found, first, options.password, beside)) as outcomes,
     ):
         # A table on the screen shows its own progress and warnings.
@@ -224,7 +245,7 @@ def _scan(options: argparse.Namespace) -> int:
 
 def _export(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.app.exporting import Order
+    from reviewer.app.exporting import Order, PasswordImpossible
     from reviewer.app.exporting_paths import Wishes, export_paths
     from reviewer.app.printout import printable
 
@@ -240,36 +261,47 @@ def _export(options: argparse.Namespace) -> int:
         by_clause=options.by == "clause",
         copies=options.annotated,
         suggestions=not options.no_suggestions,
+        remove_signature=options.remove_signature,
+        replace=options.replace,
+        protect=not options.unprotected,
     )
-    if not (order.targets or order.copies):
+    if not (order.targets() or order.copies):
         raise UserError("Say what to write: --workbook, --csv, --grid-csv, --report or --annotated.")
-    if options.other_side and (order.targets or not order.copies):
+    if options.other_side and (order.targets() or not order.copies):
         raise UserError("--other-side goes with --annotated alone. The other exports are internal.")
     wishes = Wishes(options.model, options.recall, options.password, tuple(options.other_side))
-    outcome = export_paths(options.paths, order, wishes, progress)
+    try:
+        outcome = export_paths(options.paths, order, wishes, progress)
+    except PasswordImpossible as error:
+        raise UserError(printable(f"{error} To write it with no password, add --unprotected.")) from error
     progress("Finished", 1)
     for line in (*outcome.notes, *(f"{name}: {reason}" for name, reason in outcome.missed.items())):
         _say(printable(line))
+    if outcome.signed:
+        _say("To make the copy without the signature, add --remove-signature.")
     for path in outcome.written:
         print(printable(str(path)))
     return 1 if outcome.missed else 0
 
 
 def _train(options: argparse.Namespace) -> int:
+    from reviewer.app.model_output import check_model_output
     from reviewer.app.teaching import train
 
+    inputs = [*options.data, *(Path(each) for each in (options.recipe, options.base) if each)]
+    check_model_output(options.output, options.kind, filter(Path.exists, inputs), options.replace)
     train(options.data, options.output, options.kind, options.base, options.recipe, _say, options.strategy)
     return 0
 
 
 def _predict(options: argparse.Namespace) -> int:
     from reviewer.app.evaluation import predict
-    from reviewer.app.saving import replacing
+    from reviewer.app.results import PREDICTIONS
 
     output: Path | None = options.output
-    if output and output.exists() and options.data.exists() and output.samefile(options.data):
-        raise UserError(f"{output} is the file to be labelled. Name another for the results.")
-    with replacing(output) if output else nullcontext(sys.stdout) as out:
+    if output:
+        check_output(output, PREDICTIONS, [options.data, options.model], options.replace)
+    with atomic_text_file(output) if output else nullcontext(sys.stdout) as out:
         predict(options.model, options.data, out, _say)
     return 0
 

@@ -91,7 +91,7 @@ def test_results_never_overwrite_a_contract(run, tmp_path, given, output):
 def test_a_run_that_fails_leaves_the_last_results(run, tmp_path):
     output = tmp_path / "out.jsonl"
     output.write_text("earlier")
-    status, _, err = run("scan", SAMPLE, "--model", tmp_path, "-o", output)
+    status, _, err = run("scan", SAMPLE, "--model", tmp_path / "absent", "-o", output, "--replace")
     assert (status, "is not a model" in err) == (1, True)
     assert (output.read_text(), list(tmp_path.iterdir())) == ("earlier", [output])
 

@@ -1,6 +1,5 @@
 """Reads or scans files without keeping them in a matter, for the command line."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Generator, Sequence
@@ -10,18 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reviewer.app.pipeline import FAULT, Pipeline
+from reviewer.app.results import SCAN_RESULTS
 from reviewer.app.workers import Workers
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import WORD_SUFFIXES
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import Cancelled, UserError
-from reviewer.matter.database import SUFFIX
+from reviewer.files import check_output, is_earlier_output, same_file
 
 # How many files may finish ahead of a slow one before the cores wait for it. It bounds the memory.
 _AHEAD = 32
-_PRECIOUS = {".pdf", ".zip", SUFFIX, *WORD_SUFFIXES}
 
 
 @dataclass(frozen=True)
@@ -45,27 +43,23 @@ def read_file(path: Path, password: str | None) -> Document:
         raise UserError(f"{path}: {error}") from error
 
 
-def files_to_scan(paths: Sequence[Path], output: Path | None) -> list[Source | Skipped]:
-    """Refuses an output that would take the place of an input, or of any other contract or matter."""
+def files_to_scan(
+    paths: Sequence[Path], output: Path | None, replace: bool = False, other_inputs: Sequence[Path] = ()
+) -> list[Source | Skipped]:
+    """Returns the files in `paths`, having checked that the results may be written to `output`."""
     found = list(find_sources(paths))
-    if output and os.path.lexists(output):
-        named = [*paths, *(each.path for each in found if isinstance(each, Source))]
-        if output.suffix.lower() in _PRECIOUS or any(_same_file(path, output) for path in named):
-            raise UserError(f"The results would overwrite {output}. Choose another name for them.")
-        # The last run's results are no contract that was missed.
-        found = [
-            each for each in found if isinstance(each, Source) or not _same_file(each.source.path, output)
-        ]
+    if output:
+        if is_earlier_output(output, SCAN_RESULTS):  # The last run's results are no contract.
+            found = [each for each in found if not same_file(source_of(each).path, output)]
+        inputs = [*paths, *other_inputs, *(source_of(each).path for each in found)]
+        check_output(output, SCAN_RESULTS, inputs, replace)
     if not found:
         raise UserError(f"There are no files to scan in {', '.join(map(str, paths))}.")
     return found
 
 
-def _same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False
+def source_of(found: Source | Skipped) -> Source:
+    return found.source if isinstance(found, Skipped) else found
 
 
 def scan_files(

@@ -8,10 +8,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from reviewer.app.saving import replacing_bytes
 from reviewer.cascade.card import CARD_FILE, read_card
 from reviewer.cascade.findings import SETTINGS
 from reviewer.errors import UserError
+from reviewer.files import OutputKind, atomic_file, check_output
 
 SUFFIX = ".reviewer-model"
 FORMAT = 1
@@ -31,7 +31,8 @@ _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeE
 
 
 def pack(folder: Path, target: Path) -> None:
-    with replacing_bytes(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+    check_output(target, OutputKind("a Reviewer model", _is_bundle), [folder])
+    with atomic_file(target) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         names = _data_in(folder)
         archive.writestr(_CONTENTS, json.dumps({"format": FORMAT, "files": names}))
         for name in names:
@@ -60,6 +61,14 @@ def unpack(source: Path, folder: Path) -> None:
         raise UserError(
             f"{source.name}: {error}".replace(f" in {folder}", "").replace(str(folder), "It")
         ) from error
+
+
+def _is_bundle(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {_CONTENTS, CARD_FILE} <= set(archive.namelist())
+    except _BROKEN:
+        return False
 
 
 def _data_in(folder: Path) -> list[str]:

@@ -4,10 +4,11 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from reviewer.app.review import Change, Review
-from reviewer.app.saving import replacing
 from reviewer.errors import UserError
+from reviewer.files import OutputKind, atomic_text_file, check_output
 from reviewer.matter import setup
 from reviewer.matter.checklists import SUFFIX, Checklist, checklist_text, read_checklist
+from reviewer.matter.matter import Matter
 
 
 def import_checklist(review: Review, path: Path) -> "Future[Change]":
@@ -19,12 +20,21 @@ def import_checklist(review: Review, path: Path) -> "Future[Change]":
 
 
 def export_checklist(review: Review, checklist: Checklist, path: Path) -> "Future[None]":
-    def write(_: object) -> None:
-        _require_suffix(path)  # So that it can never take the place of a contract or a matter.
-        with replacing(path) as file:
+    def write(matter: Matter) -> None:
+        _require_suffix(path)
+        check_output(path, OutputKind("a checklist", _is_checklist), [matter.path])
+        with atomic_text_file(path) as file:
             file.write(checklist_text(checklist))
 
     return review.ask(write)
+
+
+def _is_checklist(path: Path) -> bool:
+    try:
+        read_checklist(path)
+    except UserError:
+        return False
+    return True
 
 
 def _require_suffix(path: Path) -> None:

@@ -1,5 +1,6 @@
 """Exports a matter: the workbook, CSV, the report and annotated copies."""
 
+import io
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,16 +12,17 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from reviewer.app.export_crew import Crew
-from reviewer.app.export_places import check_targets, free_name, make_folder, names_of
-from reviewer.app.saving import replacing, replacing_bytes
+from reviewer.app.export_places import Target, check_targets, make_folder, names_of, office_target
 from reviewer.cascade.card import Card
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.sources import Source
 from reviewer.errors import UserError
 from reviewer.export import csv_files, report, tasks, workbook
-from reviewer.export.copies import INTERNAL, stem_for
-from reviewer.export.scope import IN_PART, OUTDATED, Packed, Scope
+from reviewer.export.copies import INTERNAL, SignatureWouldBreak, stem_for
+from reviewer.export.protection import finish_office_file, protected_files, shared_password
+from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, Packed, Scope
 from reviewer.export.words import LEGEND
+from reviewer.files import atomic_file, atomic_text_file, free_name
 from reviewer.matter.matter import Matter
 from reviewer.matter.table import Row, table_of
 from reviewer.matter.wording import count
@@ -53,16 +55,25 @@ class Order:
     chosen: Mapping[int, frozenset[str]] | None = None
     only: frozenset[int] | None = None  # File ids, if not the whole matter.
     suggestions: bool = True
+    remove_signature: bool = False  # From a copy for the other side, if cleaning it would break that.
+    replace: bool = False  # Even what is no earlier export of the kind. Never an input or a matter.
+    protect: bool = True  # Whether a file that quotes a protected contract must have a password.
+    password: str | None = field(default=None, repr=False)  # For that, in place of the contracts' own.
 
-    @property
-    def targets(self) -> list[tuple[Path, str]]:
-        suffixes = (
-            (self.workbook, ".xlsx"),
-            (self.findings_csv, ".csv"),
-            (self.grid_csv, ".csv"),
-            (self.report, ".docx"),
+    def targets(self, passwords: Iterable[str | None] = ()) -> list[Target]:
+        """Returns the files to write. `passwords` may open the ones that an earlier export left."""
+        known = set(filter(None, (self.password, *passwords)))
+        targets = (
+            self.workbook and office_target(self.workbook, ".xlsx", "workbook", known),
+            self.findings_csv and Target(self.findings_csv, ".csv", csv_files.FINDINGS),
+            self.grid_csv and Target(self.grid_csv, ".csv", csv_files.GRID),
+            self.report and office_target(self.report, ".docx", "report", known),
         )
-        return [(path, suffix) for path, suffix in suffixes if path]
+        return [target for target in targets if target]
+
+
+class PasswordImpossible(UserError):
+    """The export would quote a protected contract, and cannot be given a password."""
 
 
 @dataclass
@@ -70,6 +81,7 @@ class Outcome:
     written: list[Path] = field(default_factory=list)
     missed: dict[str, str] = field(default_factory=dict)  # Why a file was not read or has no copy, by name.
     notes: list[str] = field(default_factory=list)  # Whatever else the lawyer should know.
+    signed: list[str] = field(default_factory=list)  # Those missed because a signature would have broken.
 
 
 @dataclass(frozen=True)
@@ -100,11 +112,15 @@ class _Export:
         files, setup, matter_path = do(
             lambda matter: (list(matter.files.values()), matter.setup, matter.path)
         )
-        check_targets(order.targets, [matter_path, *(Source.parse(file.source).path for file in files)])
+        self._inputs = {matter_path, *(Source.parse(file.source).path for file in files)}
+        targets = order.targets(basis.passwords.values())
+        check_targets(targets, self._inputs, order.replace)
+        self._targets = {target.path: target for target in targets}
         table = table_of(files, basis.card, setup, basis.setting)
         self._rows = [row for row in table.rows if order.only is None or row.file.id in order.only]
         if not self._rows:
             raise UserError("There are no contracts to export.")
+        self._password = self._choose_password()
         self._names = names_of([row.file for row in self._rows])
         self._scope = Scope(
             matter=basis.name,
@@ -115,10 +131,14 @@ class _Export:
             columns=table.columns,
             suggestions=order.suggestions,
             made=datetime.now().astimezone(),
+            encrypted=bool(self._password),
         )
         self._outcome = Outcome()
+        if self._password:
+            whose = "that you gave" if order.password else "of the protected contracts that it quotes"
+            self._outcome.notes += [f"{each.path.name} opens with the password {whose}." for each in targets]
         self._activity, self._done = "", 0
-        self._total = len(self._rows) * (len(order.targets) + _COPYING * bool(order.copies))
+        self._total = len(self._rows) * (len(targets) + _COPYING * bool(order.copies))
         self._telling = threading.Lock()
         self._crew = Crew(self._tell)
 
@@ -139,6 +159,20 @@ class _Export:
             if order.copies:
                 self._copy(order.copies)
         return replace(self._outcome, notes=list(dict.fromkeys(self._outcome.notes)))
+
+    def _choose_password(self) -> str | None:
+        """Returns the password for the workbook and the report, if they quote a protected contract."""
+        protected = protected_files(row.file for row in self._rows)
+        if not (protected and self._targets and self._order.protect):
+            return None
+        if plain := [path for path, target in self._targets.items() if not target.stamp]:
+            raise PasswordImpossible(
+                f"{plain[0].name} would quote {protected[0].name}, which has a password, and a CSV file "
+                "cannot have one. A workbook can."
+            )
+        if password := self._order.password or shared_password(protected, self._passwords):
+            return password
+        raise PasswordImpossible("The protected contracts have different passwords. Give the export its own.")
 
     def _tell(self, more: int = 0) -> None:
         with self._telling:
@@ -162,6 +196,8 @@ class _Export:
             if (file := matter.files.get(row.file.id)) is None:
                 raise UserError(f"{row.file.name} was removed during the export. Export again.")
             stored = matter.stored(file.id) if file.readable else None
+            if stored and stored.seal.key and self._targets and self._order.protect and not self._password:
+                raise UserError(f"{file.name} was unlocked during the export. Export again.")
             packed.append(Packed(self._names[file.id], replace(row, file=file), stored))
         return packed
 
@@ -182,7 +218,7 @@ class _Export:
                 if isinstance(fault := future.exception(), Unreadable):  # No file is being read here.
                     raise RuntimeError("An export's child process failed.") from fault
                 for name, reading, warning, piece in future.result():
-                    if reading == IN_PART:
+                    if reading in (IN_PART, OLD_READING):
                         self._outcome.notes.append(f"{name}: {reading}. {warning}")
                     elif reading == OUTDATED:
                         self._outcome.notes.append(_OUTDATED)
@@ -193,9 +229,16 @@ class _Export:
 
         if path:
             self._activity = f"Writing {path.name}"
-            with replacing_bytes(path) as file:
-                write(file, scope, rendered())
+            target = self._targets[path]
+            with atomic_file(path) as file:
+                if target.stamp:
+                    write(buffer := io.BytesIO(), scope, rendered())
+                    file.write(finish_office_file(buffer.getvalue(), target.stamp, self._password))
+                else:
+                    write(file, scope, rendered())
                 self._tell()
+                # The earlier one may have been edited while this was being made.
+                check_targets([target], self._inputs, self._order.replace)
             self._outcome.written.append(path)
 
     def _copy(self, folder: Path) -> None:
@@ -208,6 +251,7 @@ class _Export:
                 self._scope,
                 self._passwords.get(each.row.file.document),
                 chosen and chosen[each.row.file.id],
+                self._order.remove_signature,
             )
             for [each] in self._batches(rows, 1)
         )
@@ -217,16 +261,18 @@ class _Export:
                 copy = future.result()
             except Unreadable as error:
                 left_out[name] = str(error)
+                if isinstance(error, SignatureWouldBreak):
+                    self._outcome.signed.append(name)
             else:
                 # The name of a folder can say what the lawyer thinks of its contracts.
                 stem = stem_for(name if chosen is None else row.file.name, internal=chosen is None)
-                with replacing_bytes(path := free_name(folder, stem, copy.suffix)) as file:
+                with atomic_file(path := free_name(folder, stem, copy.suffix)) as file:
                     file.write(copy.data)
                 self._outcome.written.append(path)
                 self._outcome.notes += [f"{name}: {note}" for note in copy.notes]
             self._tell(_COPYING)
         self._outcome.missed |= left_out
         if left_out and chosen is None:
-            with replacing(free_name(folder, LEFT_OUT, ".txt")) as listing:
+            with atomic_text_file(free_name(folder, LEFT_OUT, ".txt")) as listing:
                 listing.write(f"{LEGEND}\n\nThese files of {self._scope.matter} have no annotated copy.\n\n")
                 listing.writelines(f"{name}: {reason}\n" for name, reason in left_out.items())

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reviewer.app.batch import Scanned, files_to_scan, scan_files
-from reviewer.app.export_places import check_targets, is_earlier_export, make_folder
+from reviewer.app.batch import Scanned, files_to_scan, scan_files, source_of
+from reviewer.app.export_places import check_targets, make_folder
 from reviewer.app.exporting import Basis, Order, Outcome, Progress, export
+from reviewer.app.freshness import refresh_matter
 from reviewer.app.library import lineup_of
 from reviewer.app.matters import SUFFIX, absolute
 from reviewer.cascade.findings import DEFAULT_RECALL
@@ -17,6 +18,7 @@ from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.sources import Skipped, Source
 from reviewer.errors import UserError
 from reviewer.export.copies import INTERNAL, MARKED
+from reviewer.files import is_earlier_output
 from reviewer.leftovers import removed_if_killed
 from reviewer.matter.files import About
 from reviewer.matter.matter import Matter
@@ -40,10 +42,11 @@ def export_paths(paths: Sequence[Path], order: Order, wishes: Wishes, progress: 
                 if wishes.password and matter.file(file.id).state == "locked":
                     with suppress(PasswordNeeded):  # It stays locked, and is listed as such.
                         matter.unlock(file.id, wishes.password)
+            refresh_matter(matter, wishes.model, wishes.password, progress)
             return _export(matter, matter.settings().get("name", paths[0].stem), order, wishes, progress)
     if wishes.other_side:
         raise UserError("A copy for the other side holds only accepted findings, so it needs a matter.")
-    found = _contracts_in([absolute(path) for path in paths], order)
+    found = _contracts_in([absolute(path) for path in paths], order, wishes.password)
     with _passing_matter(order) as matter:
         _fill(matter, found, wishes, progress)
         name = absolute(paths[0]).name if len(paths) == 1 else count(len(found), "file")
@@ -75,23 +78,20 @@ def _accepted(matter: Matter, clauses: Sequence[str]) -> dict[int, frozenset[str
     return chosen
 
 
-def _contracts_in(paths: Sequence[Path], order: Order) -> list[Source | Skipped]:
+def _contracts_in(paths: Sequence[Path], order: Order, password: str | None) -> list[Source | Skipped]:
     """What an earlier run wrote among the contracts is not taken for one, unless it is asked for by name."""
-    targets = {absolute(path) for path, _ in order.targets if is_earlier_export(path)}
+    targets = order.targets([password])
+    earlier = {absolute(each.path) for each in targets if is_earlier_output(each.path, each.kind)}
 
     def is_ours(path: Path) -> bool:
         a_copy = order.copies and path.parent == absolute(order.copies)
-        return path in targets or bool(a_copy and (INTERNAL in path.name or MARKED in path.name))
+        return path in earlier or bool(a_copy and (INTERNAL in path.name or MARKED in path.name))
 
     found = [
-        x for x in files_to_scan(paths, None) if _source(x).path in paths or not is_ours(_source(x).path)
+        x for x in files_to_scan(paths, None) if source_of(x).path in paths or not is_ours(source_of(x).path)
     ]
-    check_targets(order.targets, [_source(each).path for each in found])
+    check_targets(targets, [source_of(each).path for each in found], order.replace)
     return found
-
-
-def _source(found: Source | Skipped) -> Source:
-    return found.source if isinstance(found, Skipped) else found
 
 
 @contextmanager
@@ -99,7 +99,7 @@ def _passing_matter(order: Order) -> Iterator[Matter]:
     """It is kept beside the export, so that the contracts' words go nowhere that they were not sent."""
     if order.copies:
         make_folder(order.copies)
-    beside = order.copies or order.targets[0][0].parent
+    beside = order.copies or order.targets()[0].path.parent
     try:
         folder = TemporaryDirectory(prefix=".reviewer-", dir=beside)
     except OSError as error:

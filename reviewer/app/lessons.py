@@ -3,17 +3,17 @@
 import json
 import shutil
 from collections.abc import Callable
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from reviewer.app import library, outcomes
 from reviewer.app.marked import Marked, Marks
 from reviewer.app.outcomes import Outcome
-from reviewer.app.saving import replacing
 from reviewer.cascade.tags import is_tagger
 from reviewer.documents.document import Document, Section
 from reviewer.errors import UserError
+from reviewer.files import atomic_text_file
 from reviewer.training.labels.folder import KEYWORD_MODEL
 from reviewer.training.labels.rows import Row
 from reviewer.training.labels.settings import Settings
@@ -77,7 +77,7 @@ def save(folder: Path, plan: Plan, examples: Examples) -> None:
         (_EXAMPLES_FILE, rows),
         (_PLAN_FILE, asdict(plan)),
     ):  # The plan says that it is whole.
-        with replacing(folder / name) as file:
+        with atomic_text_file(folder / name) as file:
             json.dump(fields, file)
 
 
@@ -144,16 +144,6 @@ def teach(folder: Path, plan: Plan, replaces: Path | None, report: Callable[[Pro
     result = teach_labels(
         examples, Path(plan.base), output, Settings(plan.name, **plan.settings), report, replaces
     )
-    return _kept_without_quotes(result, output)
-
-
-def _kept_without_quotes(result: Any, output: Path) -> Outcome:
-    """A model may be shared, so the examples that it got wrong are shown once and not stored with it."""
-    from reviewer.training.labels.report import REPORT_FILE, read_report, write_report
-
-    for folder in (output, output / KEYWORD_MODEL):
-        if (folder / REPORT_FILE).exists():
-            write_report(replace(read_report(folder), confusions=()), folder)
     return outcomes.of_labeller(result)
 
 

@@ -10,12 +10,11 @@ from secrets import token_hex
 
 from reviewer.app.lineup import Lineup, Member, line_up, read_member
 from reviewer.app.matters import data_folder
-from reviewer.app.saving import replacing
 from reviewer.cascade.card import ENOUGH_TO_MEASURE
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import UserError
+from reviewer.files import DRAFT_FOLDER, atomic_folder, atomic_text_file, remove_folder
 from reviewer.matter.matter import Matter
-from reviewer.renaming import patiently
 from reviewer.training.labels.report import REPORT_FILE, read_report
 from reviewer.training.tagging.report import read_tag_report
 
@@ -79,30 +78,25 @@ def shelve(matter: Path, make: Callable[[Path], object], shared: bool = False, s
     with on_disk():
         place = shelf(matter, shared)
         place.mkdir(0o700, exist_ok=True)
-        draft, folder = place / f"draft-{token_hex(6)}", place / (slot or _SLOT + token_hex(6))
-        try:
+        folder = place / (slot or _SLOT + token_hex(6))
+        with atomic_folder(folder) as draft:
             make(draft)
-            patiently(draft.rename, folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
     return _read(folder, shared)
 
 
 def discard(folder: Path) -> None:
-    """It is renamed first, so that a model is never left half there."""
     with on_disk():
-        if folder.exists():
-            shutil.rmtree(patiently(folder.rename, folder.with_name(f"draft-{token_hex(6)}")))
+        remove_folder(folder)
 
 
 def sweep(matter: Path) -> None:
     """Clears away what a crash left half made."""
-    for draft in folder_of(matter).glob("draft-*"):
+    for draft in folder_of(matter).glob(f"{DRAFT_FOLDER}*"):
         shutil.rmtree(draft, ignore_errors=True)
 
 
 def write_origin(origin: Origin, folder: Path) -> None:
-    with replacing(folder / ORIGIN_FILE) as file:
+    with atomic_text_file(folder / ORIGIN_FILE) as file:
         json.dump(asdict(origin), file)
 
 

@@ -9,8 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from reviewer.app.saving import replacing
 from reviewer.errors import UserError
+from reviewer.files import atomic_text_file
 from reviewer.matter.database import SUFFIX as SUFFIX
 from reviewer.matter.home import data_folder as data_folder
 from reviewer.matter.home import private
@@ -66,7 +66,7 @@ def forget(matter: Path) -> None:
 
 def _relist(without: Path, *first: Recent) -> None:
     matters = [*first, *(each for each in _listed() if each.path != without)]
-    with replacing(data_folder() / "recent.json") as file:
+    with atomic_text_file(data_folder() / "recent.json") as file:
         json.dump([(str(each.path), each.name, each.untitled) for each in matters], file)
 
 

@@ -1,17 +1,23 @@
 """Where a model is built, how it takes an earlier one's place, and how its progress is told."""
 
+import json
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from reviewer.cascade.card import CARD_FILE
+from reviewer.cascade.checksums import CHECKSUMS_FILE
 from reviewer.errors import UserError
-from reviewer.renaming import patiently
+from reviewer.files import OutputKind, check_output, rename
+from reviewer.training.pretraining.result import RESULT_FILE
 from reviewer.training.progress import Progress
 
 # What an earlier model may have, and would confuse the loading of a new one.
 _MODEL_FILES = (
+    CARD_FILE,
+    CHECKSUMS_FILE,
+    RESULT_FILE,
     "*.npz",
     "*.safetensors*",
     "*.onnx",
@@ -40,9 +46,29 @@ def work_folder(output: Path) -> Path:
     return Path(f"{output.resolve()}.unfinished")
 
 
-def check_output(output: Path) -> None:
-    if output.exists() and not (output / CARD_FILE).is_file() and (output.is_file() or any(output.iterdir())):
-        raise UserError(f"{output} is there already and is not a model. Name a new folder.")
+def check_model_output(output: Path, kind: str, inputs: Iterable[Path], replace: bool = False) -> None:
+    """Raises UserError unless `reviewer train` may put a model of this kind in `output`."""
+    inputs = list(inputs)
+    for each in inputs:  # Other files in the folder are kept, but those named like a model's would go.
+        if each.resolve().parent.is_relative_to(output.resolve()):
+            name = each.resolve().relative_to(output.resolve()).parts[0]
+            if any(map(Path(name).match, _MODEL_FILES)):
+                raise UserError(
+                    f"That would overwrite {each}, which is one of the inputs. Name a new folder."
+                )
+    if kind == "language-model":
+        earlier = OutputKind("a language model made here", lambda x: (x / RESULT_FILE).is_file(), True)
+    else:
+        earlier = OutputKind("a model", _is_model, True)
+    check_output(output, earlier, inputs, replace)
+
+
+def _is_model(folder: Path) -> bool:
+    """Returns whether the folder has Reviewer's card, even a damaged one. Other programs use its name too."""
+    if (folder / CARD_FILE).is_file() and (folder / CHECKSUMS_FILE).is_file():
+        return True
+    card = json.loads((folder / CARD_FILE).read_bytes())
+    return isinstance(card, dict) and {"format", "id", "types"} <= card.keys()
 
 
 @contextmanager
@@ -65,15 +91,20 @@ def building(output: Path) -> Iterator[Path]:
 
 
 def put_in_place(draft: Path, output: Path) -> None:
-    """Whatever else the user kept beside the earlier model stays where it was."""
+    """Moves a finished model to `output`. Whatever else the user kept there stays where it was."""
     output, aside = output.resolve(), work_folder(output) / "earlier"
     if output.exists():
+        _return_users_files(aside, output)  # A run that was cut short may have left some there.
         shutil.rmtree(aside, ignore_errors=True)
-        patiently(output.rename, aside)
-    patiently(draft.rename, output)
+        rename(output, aside)
+    rename(draft, output)
+    _return_users_files(aside, output)
+
+
+def _return_users_files(aside: Path, output: Path) -> None:
     for path in aside.glob("*"):
         if not any(map(path.match, _MODEL_FILES)) and not (output / path.name).exists():
-            path.rename(output / path.name)
+            rename(path, output / path.name)
 
 
 def in_words(report: Callable[[str], None]) -> Callable[[Progress], None]:

@@ -15,7 +15,7 @@ from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import UserError
 from reviewer.training.pretraining.recipe import Recipe, read_recipe
 from reviewer.training.pretraining.records import holds_records, read_records
-from reviewer.training.pretraining.result import RESULT_FILE, Result
+from reviewer.training.pretraining.result import Result
 from reviewer.training.progress import Progress
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ def train(
     settings = read_recipe(recipe, continuing=bool(base))
     if missing := [path for path in data if not path.exists()]:
         raise UserError(f"{missing[0]} was not found.")
-    _check_output(output)
     from reviewer.training.pretraining.team import Team
 
     faulty: set[Source] = set()
@@ -86,17 +85,5 @@ def pretrain(
     from reviewer.training.pretraining.team import Team
 
     team = team or Team()
-    _check_output(output)
     with building(output) if team.leads else nullcontext(output) as draft:
         return Course(base, recipe, work_folder(output), team, progress).run(texts, draft)
-
-
-def _check_output(output: Path) -> None:
-    if (
-        output.exists()
-        and not (output / RESULT_FILE).is_file()
-        and (output.is_file() or any(output.iterdir()))
-    ):
-        raise UserError(
-            f"{output} is there already and is not a language model made here. Name a new folder."
-        )

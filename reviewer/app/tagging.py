@@ -12,7 +12,7 @@ from reviewer.app.downloads import fetch_base
 from reviewer.app.labelling import read_examples
 from reviewer.app.marked import is_matter
 from reviewer.app.matters import absolute
-from reviewer.app.model_output import building, check_output, in_words, unfinished, work_folder
+from reviewer.app.model_output import building, in_words, unfinished, work_folder
 from reviewer.cascade.tagger import TagsDocuments, load_tagger
 from reviewer.cascade.tags import WEIGHTS_FILE, WHOLE, is_tagger, read_rules
 from reviewer.errors import UserError
@@ -108,7 +108,6 @@ def train(
 ) -> None:
     settings = read_recipe(recipe) if recipe else Recipe()
     settings = replace(settings, strategy=strategy or settings.strategy)
-    check_output(output)
     found = survey_documents(read_documents(data, report))
     for line in (
         f"Read {count(len(found.rows), 'document')} with {count(len(found.counts), 'tag')}.",

@@ -16,8 +16,8 @@ from reviewer.app.lineup import Member, read_member
 from reviewer.app.models import Models, tidy_name
 from reviewer.app.sourcing import Sourcing
 from reviewer.errors import Cancelled, UserError
+from reviewer.files import rename
 from reviewer.matter.history import signature
-from reviewer.renaming import patiently
 from reviewer.training.progress import Progress
 
 if TYPE_CHECKING:
@@ -226,7 +226,7 @@ class Teacher:
             )
 
         def move(draft: Path) -> "Outcome":
-            patiently(output.rename, draft)
+            rename(output, draft)
             return outcome
 
         self._finish(plan, move)

@@ -4,8 +4,8 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,15 +13,18 @@ from reviewer.export import tables
 from reviewer.export.ooxml import legible
 from reviewer.export.scope import Contract, Scope
 from reviewer.export.xlsx import Value, spread
+from reviewer.files import OutputKind
 
 _FORMULA = ("=", "+", "-", "@")
 
 
-def is_export(path: Path) -> bool:
-    headings = (b"Document,Clause type,State,", b"Document,Review,Family,")
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(64).startswith(tuple(codecs.BOM_UTF8 + each for each in headings))
-    return False
+def _starts_with(heading: bytes, path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(64).startswith(codecs.BOM_UTF8 + heading)
+
+
+FINDINGS = OutputKind("an earlier table of findings", partial(_starts_with, b"Document,Clause type,State,"))
+GRID = OutputKind("an earlier grid", partial(_starts_with, b"Document,Review,Family,"))
 
 
 def render_findings(contract: Contract, scope: Scope) -> bytes:

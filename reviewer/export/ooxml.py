@@ -4,7 +4,6 @@ import re
 import zipfile
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from pathlib import Path
 
 HEAD = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -13,7 +12,6 @@ TYPES = "application/vnd.openxmlformats-officedocument"
 CONTENT_TYPES = "[Content_Types].xml"
 
 _ABOUT = "docProps/app.xml"
-_OURS = "<Application>Reviewer</Application>"
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -57,8 +55,7 @@ def write_frame(archive: zipfile.ZipFile, main: str, types: dict[str, str], titl
         (f"{PACKAGE}/relationships/metadata/core-properties", "docProps/core.xml"),
     ]
     archive.writestr("_rels/.rels", relationships(links))
-    maker = _OURS if title else ""  # With no title it is a contract's copy, which no export may replace.
-    archive.writestr(_ABOUT, f'{HEAD}<Properties xmlns="{OFFICE}/extended-properties">{maker}</Properties>')
+    archive.writestr(_ABOUT, f'{HEAD}<Properties xmlns="{OFFICE}/extended-properties"></Properties>')
     archive.writestr(
         "docProps/core.xml",
         f'{HEAD}<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" '
@@ -67,12 +64,3 @@ def write_frame(archive: zipfile.ZipFile, main: str, types: dict[str, str], titl
         f'<dcterms:created xsi:type="dcterms:W3CDTF">{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}</dcterms:created>'
         "</cp:coreProperties>",
     )
-
-
-def is_untouched_export(path: Path) -> bool:
-    """Word and Excel put their own name in a file once somebody saves it."""
-    try:
-        with zipfile.ZipFile(path) as archive, archive.open(_ABOUT) as about:
-            return _OURS.encode() in about.read(1000)
-    except Exception:  # A ZIP can be damaged in many ways, and none of them is an export.
-        return False

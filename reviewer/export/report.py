@@ -12,7 +12,7 @@ from reviewer.export import docx
 from reviewer.export import report_parts as parts
 from reviewer.export.docx import paragraph, run, text
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED
-from reviewer.export.scope import IN_FULL, Contract, Scope
+from reviewer.export.scope import COMPLETE, Contract, Scope
 from reviewer.export.words import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.table import Cell
@@ -64,7 +64,7 @@ class Share:
 
 
 def _summary(contract: Contract, scope: Scope) -> Summary:
-    name, reviewed, whole = contract.name, contract.row.reviewed, contract.reading == IN_FULL
+    name, reviewed, whole = contract.name, contract.row.reviewed, contract.reading in COMPLETE
     counts = [
         f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
     ]
@@ -132,7 +132,7 @@ def _unquoted(contract: Contract) -> list[Highlight]:
 
 def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     summary, reviewed = _summary(contract, scope), contract.row.reviewed
-    status = "Not marked as reviewed"
+    status = contract.file.lapsed_review or "Not marked as reviewed"
     if reviewed:
         status = f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}"
         status += f", at {reviewed.value['setting']}% recall"

@@ -7,18 +7,22 @@ from functools import cached_property
 
 from reviewer.cascade.card import Card
 from reviewer.cascade.findings import HIGHEST_RECALL
+from reviewer.documents.citations import whereabouts
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.references import whereabouts
+from reviewer.export.words import recall_basis
 from reviewer.matter.checklists import Checklist, setting_for, shown
 from reviewer.matter.documents import Stored
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import Column
 from reviewer.matter.table import Row
-from reviewer.matter.wording import count, misses, spelled
+from reviewer.matter.wording import count
 
 IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
 NOT_SEARCHED, LOCKED, NOT_READ = "Not searched", "Not read (locked)", "Not read"
+CHANGED, OLD_READING = "Original has changed", "Reading out of date"
+BY_A_LAWYER = "Read, partly by a lawyer"  # Who recorded reading each page that could not be read.
+COMPLETE = IN_FULL, BY_A_LAWYER
 _EARLIER_MODEL = "It was searched by another model, which may not have looked for every type of clause."
 
 
@@ -32,6 +36,7 @@ class Scope:
     columns: tuple[Column, ...]  # The lawyer's own.
     suggestions: bool  # Whether undecided ones are quoted, or only counted.
     made: datetime
+    encrypted: bool = False  # Whether the file being written gets a password.
 
     @cached_property
     def highest(self) -> int:
@@ -44,12 +49,8 @@ class Scope:
         """How the clauses were looked for."""
         basis = {
             "Model": f"{self.card.name} ({self.card.id})",
-            "Recall setting": f"{self.setting}%. {misses(self.setting)}.",
+            "Recall setting": recall_basis(self.card, self.clauses, self.setting, self.checklist),
         }
-        if self.card.measured_on:
-            basis["Recall setting"] += f" Measured on {self.card.measured_on}."
-        if unknown := [x.name for x in self.card.types if not x.examples and x.name in self.clauses]:
-            basis["Recall setting"] += f" Not measured for: {spelled(', '.join(unknown))}."
         if self.checklist:
             basis["Checklist"] = f"{self.checklist.name}. Other types of clause are left out."
             if self.highest > self.setting:
@@ -98,7 +99,7 @@ class Contract:
         if finding.start == finding.end or self.document is None:
             return "No longer in the text", None, None
         if span not in self._places:
-            self._places[span] = whereabouts(self.document, *span)
+            self._places[span] = whereabouts(self.document, *span)[:3]
         return self._places[span]
 
     @property
@@ -109,14 +110,20 @@ class Contract:
             return NOT_READ
         if self.file.state != "scanned":
             return NOT_SEARCHED
+        if self.file.changed:
+            return CHANGED
+        if self.file.old_reader:
+            return OLD_READING
         if self.file.caveat:
             return IN_PART
-        return IN_FULL if self.file.model == self._scope.card.id else OUTDATED
+        if self.file.model != self._scope.card.id:
+            return OUTDATED
+        return BY_A_LAWYER if self.file.unread else IN_FULL
 
     @property
     def warning(self) -> str:
         """Why the lack of a finding says nothing here, or "" if it was read in full."""
-        if self.reading == IN_FULL:
+        if self.reading in COMPLETE:
             return ""
         if self.reading == LOCKED:
             return "It needs a password, so neither its text nor any decision on it is in this export."
@@ -133,7 +140,7 @@ class Contract:
                 said.append(f"Text recognition was used on {count(scanned, 'page')}, and can misread words.")
             if any(aside.kind in ("inserted", "deleted") for aside in self.document.asides):
                 said.append("It has tracked changes, which were read as if accepted.")
-            if self.document.protected:
+            if self.document.protected and not self._scope.encrypted:
                 said.append("It has a password, which does not protect its words in this export.")
         return " ".join(said)
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.export.scope import IN_FULL, Contract, Scope
+from reviewer.export.scope import COMPLETE, IN_FULL, Contract, Scope
 from reviewer.export.words import (
     ABSENT,
     CELLS,
@@ -98,7 +98,7 @@ def dated(value: str) -> date | str:
 
 def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
     name, row = contract.name, contract.row
-    if contract.reading != IN_FULL:
+    if contract.reading not in COMPLETE:
         yield Finding(name, "", contract.reading, remarks=contract.warning)
     elif not contract.findings:
         hidden = len(contract.undecided)
@@ -139,13 +139,15 @@ def grid_columns(scope: Scope) -> list[tuple[str, int]]:
 
 def grid_row(contract: Contract, scope: Scope) -> list[Entry]:
     row = contract.row
-    progress = f"Reviewed by {row.reviewed.who}" if row.reviewed else "Not marked reviewed"
+    progress = (
+        f"Reviewed by {row.reviewed.who}" if row.reviewed else row.file.lapsed_review or "Not marked reviewed"
+    )
     lines = [contract.reading] * (contract.reading != IN_FULL)
     if contract.document:
         lines += [progress, f"{row.decided:,} of {row.total:,} decided"]
     entries = [
         Entry(contract.name, "name"),
-        Entry("\n".join(lines), "" if contract.reading == IN_FULL else "not read"),
+        Entry("\n".join(lines), "" if contract.reading in COMPLETE else "not read"),
         Entry(contract.family),
         _tags(contract, scope),
     ]

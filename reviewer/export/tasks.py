@@ -20,7 +20,13 @@ def render_all(
     return [(each.name, each.reading, each.warning, render(each, scope)) for each in contracts]
 
 
-def copy_of(packed: Packed, scope: Scope, password: str | None, chosen: frozenset[str] | None) -> Copy:
+def copy_of(
+    packed: Packed,
+    scope: Scope,
+    password: str | None,
+    chosen: frozenset[str] | None,
+    remove_signature: bool = False,
+) -> Copy:
     """With `chosen` highlights, by key, the copy is for the other side. Raises Unreadable."""
     contract = Contract(packed, scope)
     if contract.document is None or packed.stored is None:
@@ -28,7 +34,7 @@ def copy_of(packed: Packed, scope: Scope, password: str | None, chosen: frozense
     original = fetch(contract.file, password)
     if chosen is not None:
         highlights = [each for each in packed.stored.open(0).highlights if each.key in chosen]
-        return copy_for_the_other_side(original, contract.document, highlights)
+        return copy_for_the_other_side(original, contract.document, highlights, remove_signature)
     limits = [f"{contract.reading}. {contract.warning}"] * bool(contract.warning)
     limits += ["\n".join(f"{name}: {words}" for name, words in scope.basis.items())]
     copy = internal_copy(original, contract.document, contract.findings, limits)

@@ -8,7 +8,7 @@ from itertools import product
 from typing import BinaryIO, NamedTuple
 
 from reviewer.export import tables, xlsx
-from reviewer.export.scope import IN_FULL, Contract, Scope
+from reviewer.export.scope import COMPLETE, Contract, Scope
 from reviewer.export.words import CELLS, KEY, LEGEND, STATES, SUPERSEDED, tally
 from reviewer.export.xlsx import Look, Row, Value
 
@@ -61,7 +61,7 @@ class Rows(NamedTuple):
 
 def render(contract: Contract, scope: Scope) -> Rows:
     read = [(value, _WHEN if isinstance(value, date) else _PLAIN) for value in tables.reading_row(contract)]
-    read[1] = contract.reading, _LOOKS["" if contract.reading == IN_FULL else "not read"]
+    read[1] = contract.reading, _LOOKS["" if contract.reading in COMPLETE else "not read"]
     return Rows(
         _row(map(_grid_cell, tables.grid_row(contract, scope)), [x for _, x in tables.grid_columns(scope)]),
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],

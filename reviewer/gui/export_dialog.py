@@ -1,6 +1,6 @@
 """Asks what to export. Where it goes is asked afterwards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
     QLayout,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QRadioButton,
@@ -16,10 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.app.review import Review
+from reviewer.export.protection import protected_files, shared_password
 from reviewer.gui import wording
 from reviewer.gui.desk import Desk
 from reviewer.gui.dialogs import Dialog
 from reviewer.gui.parts import STRETCH, Banner, column, label, row, show_text, tooltip
+from reviewer.matter.files import FileEntry
 
 WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
 
@@ -33,7 +36,7 @@ _KINDS = {
     ),
     OTHER_SIDE: (
         "Copy for the &other side",
-        "Only the passages that you tick, and their clause types. No notes, ratings or names.",
+        "Marks only what you tick. Notes, comments and hidden text are taken out.",
     ),
 }
 _KEY = Qt.ItemDataRole.UserRole
@@ -47,6 +50,8 @@ class Choice:
     only: int | None  # A file's id.
     suggestions: bool
     keys: frozenset[str]  # What the other side may see.
+    protect: bool  # Whether a file that quotes a protected contract gets a password.
+    password: str = field(repr=False)  # Or else the contracts' own.
 
 
 def _combo(name: str, *entries: str) -> QComboBox:
@@ -73,6 +78,13 @@ class ExportDialog(Dialog):
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)
         self._proposing = True
+        self._passwords = review.passwords
+        self.protect = QCheckBox("&Protect the export with a password")
+        self.protect.setChecked(True)
+        self.password = QLineEdit()
+        self.password.setEchoMode(QLineEdit.EchoMode.Password)
+        self.password.setAccessibleName("Password for the export")
+        self._protection_hint = label(role="muted", wrap=True)
         self.passages = self._passages(desk)
         self._hint, self._unread = label(role="muted", wrap=True), Banner()
         options = {REPORT: self.chapters, CSV: self.table}
@@ -84,6 +96,8 @@ class ExportDialog(Dialog):
             self.passages,
             row(self.contracts, STRETCH, margins=(0, 6, 0, 0)),
             self.suggestions,
+            row(self.protect, self.password),
+            self._protection_hint,
             self._hint,
             self._unread,
             verb="Export…",
@@ -98,6 +112,8 @@ class ExportDialog(Dialog):
         self.suggestions.clicked.connect(self._stop_proposing)
         self.contracts.currentIndexChanged.connect(self._refresh)
         self.passages.itemChanged.connect(self._refresh)
+        self.protect.toggled.connect(self._refresh)
+        self.password.textChanged.connect(self._refresh)
         self._refresh()
 
     def _option(self, kind: str, detail: QComboBox | None) -> QLayout:
@@ -133,6 +149,8 @@ class ExportDialog(Dialog):
             only=self._current.id if one and self._current else None,
             suggestions=self.suggestions.isChecked(),
             keys=frozenset(x.data(_KEY) for x in items if x.checkState() == Qt.CheckState.Checked),
+            protect=self.protect.isChecked(),
+            password=self.password.text(),
         )
 
     def _propose(self) -> None:
@@ -144,6 +162,31 @@ class ExportDialog(Dialog):
 
     def _stop_proposing(self) -> None:
         self._proposing = False
+
+    def _show_protection(self, choice: Choice, files: list[FileEntry]) -> bool:
+        """Offers a password where a protected contract is quoted. Returns whether the export can go ahead."""
+        # A copy always has its original's password.
+        protected = protected_files(files) if choice.kind in (WORKBOOK, REPORT, CSV) else []
+        self.protect.setVisible(bool(protected))
+        self.password.setVisible(bool(protected) and choice.kind != CSV)
+        self.password.setEnabled(choice.protect)
+        if not protected:
+            show_text(self._protection_hint, "")
+            return True
+        shared, one = shared_password(protected, self._passwords), len(protected) == 1
+        own = "Same as the contract’s" if one else "Same as the contracts’"
+        self.password.setPlaceholderText(own if shared else "Type a password")
+        hint = (
+            f"It quotes {wording.excerpt(protected[0].name, 44)}, which has a password."
+            if one
+            else f"It quotes {len(protected):,} contracts that have passwords."
+        )
+        if not choice.protect:
+            hint += " Anyone who gets the export will be able to read those words."
+        elif choice.kind == CSV:
+            hint += " A CSV file cannot have one: choose the workbook, or untick the box."
+        show_text(self._protection_hint, hint)
+        return not choice.protect or (choice.kind != CSV and bool(shared or choice.password))
 
     def _refresh(self) -> None:
         choice = self.choice
@@ -171,7 +214,8 @@ class ExportDialog(Dialog):
         if locked:
             warning += " A locked file is left out until you open it and give its password."
         self._unread.say(warning if doubtful else "")
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not outside or bool(choice.keys))
+        ready = self._show_protection(choice, files) and (not outside or bool(choice.keys))
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(ready)
         if layout := self.layout():
             layout.activate()
         self.setFixedHeight(max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))

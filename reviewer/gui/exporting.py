@@ -1,16 +1,20 @@
 """The Export command: what, then where, then its progress. All of that loads when it is first wanted."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from reviewer.files import ReplaceNeeded
+from reviewer.gui import dialogs
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import Desk
 
 if TYPE_CHECKING:
-    from reviewer.app.exporting import Outcome
+    from reviewer.app.exporting import Order, Outcome
     from reviewer.gui.export_dialog import Choice
     from reviewer.gui.export_progress import ExportProgress
 
@@ -27,9 +31,35 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._desk, self._command = window, desk, commands.export
         self.progress: ExportProgress | None = None
+        self._under_way: set[ExportProgress] = set()
+        if application := QApplication.instance():  # When the system ends the session, nobody can be asked.
+            application.aboutToQuit.connect(self._cancel_all)
         self._command.triggered.connect(self._ask_what)
         desk.files_changed.connect(self._enable)
         self._enable()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._under_way)
+
+    def ask_to_stop(self, then: Callable[[], object]) -> None:
+        """Asks whether to give up the exports under way, and calls `then` if they are."""
+
+        def stop() -> None:
+            self._cancel_all()
+            self._desk.post(then)  # Once the question has gone.
+
+        dialogs.confirm(
+            self._window,
+            "An export is still being written. Close anyway?",
+            "What is not finished will not be saved. Your decisions are saved already.",
+            "Stop the Export and Close",
+            stop,
+        )
+
+    def _cancel_all(self) -> None:
+        for progress in list(self._under_way):
+            progress.reject()
 
     def _enable(self) -> None:
         self._command.setEnabled(bool(self._desk.files))
@@ -69,7 +99,6 @@ class Exporting(QObject):
     def _start(self, choice: "Choice", path: Path) -> None:
         from reviewer.app.exporting import Order
         from reviewer.gui.export_dialog import CSV, OTHER_SIDE, REPORT, WORKBOOK
-        from reviewer.gui.export_progress import ExportProgress, Watch
 
         if not (review := self._desk.review):
             return
@@ -84,15 +113,26 @@ class Exporting(QObject):
             chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
             only=None if only is None else frozenset([only]),
             suggestions=choice.suggestions,
+            protect=choice.protect,
+            password=choice.password or None,
         )
         if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
             review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
+        self._run(order)
+
+    def _run(self, order: "Order") -> None:
+        from reviewer.gui.export_progress import ExportProgress, Watch
+
+        if not (review := self._desk.review):
+            return
         watch = Watch()
         self.progress = progress = ExportProgress(self._window, watch)
         future = review.export(order, watch)
+        self._under_way.add(progress)
 
         def closed() -> None:
             watch.stop.set()
+            self._under_way.discard(progress)
             self._desk.matter_changed.disconnect(close_if_left)
             if not future.done():
                 self._desk.said.emit("The export was cancelled. No file was left half-written.")
@@ -102,10 +142,32 @@ class Exporting(QObject):
                 progress.reject()
 
         def finished(outcome: "Outcome | None" = None) -> None:
-            if not watch.stop.is_set():  # Or else its window has gone.
-                progress.tell(outcome) if outcome else progress.reject()
+            if watch.stop.is_set():  # Its window has gone.
+                return
+            self._under_way.discard(progress)
+            if outcome and not outcome.signed:
+                progress.tell(outcome)
+                return
+            progress.reject()
+            if outcome:
+                reasons = "\n\n".join(outcome.missed[name] for name in outcome.signed)
+                verb, again = "Make the Copy Without the Signature", replace(order, remove_signature=True)
+                dialogs.confirm(
+                    self._window, "Remove the signature?", reasons, verb, lambda: self._run(again)
+                )
+
+        def ended() -> None:
+            # A save dialog asks alike about any name that is taken, and not always once it adds the suffix.
+            if isinstance(error := future.exception(), ReplaceNeeded) and not watch.stop.is_set():
+                progress.reject()
+                again = replace(order, replace=True)
+                dialogs.confirm(
+                    self._window, "Replace the file?", str(error), "Replace", lambda: self._run(again)
+                )
+            else:
+                self._desk.when_done(future, "The export was not finished.", finished, finished)
 
         progress.finished.connect(closed)
         self._desk.matter_changed.connect(close_if_left)
         progress.show()
-        self._desk.when_done(future, "The export was not finished.", finished, finished)
+        future.add_done_callback(lambda _: self._desk.post(ended))

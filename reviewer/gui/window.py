@@ -234,6 +234,10 @@ class MainWindow(QMainWindow):
         self.view.zoom = saved.value("zoom", 0, float) or None
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.exporting.busy:
+            event.ignore()
+            self.exporting.ask_to_stop(self.close)
+            return
         saved = self._settings
         if self.tabs.currentWidget() is self.search:  # A search is not kept.
             self.tabs.setCurrentWidget(self.files)

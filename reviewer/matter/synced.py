@@ -19,8 +19,9 @@ from secrets import token_hex
 
 from reviewer.cascade.checksums import checksum
 from reviewer.errors import Cancelled, UserError
+from reviewer.files import put_in_place
 from reviewer.matter import lineage
-from reviewer.matter.backups import Backups, copy_privately, is_sound, put_in_place, reason
+from reviewer.matter.backups import Backups, copy_privately, is_sound, reason
 from reviewer.matter.clouds import is_synced
 from reviewer.matter.database import (
     DAMAGED,

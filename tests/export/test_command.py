@@ -12,6 +12,7 @@ from reviewer import shipped
 from reviewer.cascade.card import write_card
 from reviewer.cli import main
 from reviewer.documents.read import read_document
+from reviewer.documents.word.password import decrypt
 from reviewer.matter import seals
 from tests.export.deal import CARD
 
@@ -70,7 +71,11 @@ def test_a_matter_is_exported_at_its_own_setting_and_its_locked_files_need_the_p
     status, _, err = run(*matter, "--csv", table)
     assert status == 1 and err.startswith("Secret.txt: It needs a password")
     assert [row["State"] for row in rows(table)] == ["Undecided suggestion", "Accepted", "Not read (locked)"]
-    assert run(*matter, "--csv", table, "--password", "pw", "--recall", "98")[0] == 0
+    status, _, err = run(*matter, "--csv", table, "--password", "pw")
+    assert (status, "add --unprotected" in err, len(rows(table))) == (1, True, 3)
+    assert run(*matter, "--workbook", book := deal.out / "a.xlsx", "--password", "pw")[0] == 0
+    assert decrypt(book.read_bytes(), "pw").startswith(b"PK")
+    assert run(*matter, "--csv", table, "--password", "pw", "--recall", "98", "--unprotected")[0] == 0
     assert len(rows(table)) == 8
     status, out, _ = run(*matter, "--annotated", deal.out, "--other-side", "cap on liability")
     [copy] = deal.out.glob("*.docx")

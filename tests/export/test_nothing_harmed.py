@@ -1,11 +1,17 @@
 import errno
 import os
+from types import SimpleNamespace
 
+import docx
+import openpyxl
 import pytest
 
+from reviewer.app.checklists import export_checklist
 from reviewer.documents.read import read_document
 from reviewer.errors import Cancelled, UserError
 from reviewer.export.copies import stem_for
+from reviewer.files import ReplaceNeeded
+from reviewer.matter.checklists import shipped_checklists
 from reviewer.matter.files import About
 
 
@@ -28,7 +34,7 @@ def test_no_file_of_the_matter_is_overwritten_under_any_name(deal):
         {"findings_csv": deal.folder / "Supply.txt"},
     ):
         with pytest.raises(UserError, match=r"overwrite|must end in"):
-            deal.export(**order)
+            deal.export(**order, replace=True)
     assert prices.read_bytes() == b"theirs" and names(deal.out) == ["link.xlsx"]
 
 
@@ -44,10 +50,55 @@ def test_a_report_replaces_an_untouched_report_but_no_other_word_file(deal):
         deal.export(report=path)
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "load"),
+    [("workbook", "a.xlsx", openpyxl.load_workbook), ("report", "a.docx", docx.Document)],
+)
+def test_an_export_that_was_saved_again_is_replaced_only_when_told(deal, kind, name, load):
+    deal.add("Supply.txt")
+    order = {kind: (path := deal.out / name)}
+    deal.export(**order)
+    load(str(path)).save(str(path))
+    edited = path.read_bytes()
+    with pytest.raises(ReplaceNeeded):
+        deal.export(**order)
+    assert path.read_bytes() == edited
+    deal.export(**order, replace=True)
+    assert path.read_bytes() != edited
+
+
+def test_a_file_that_is_saved_during_the_export_is_kept(deal):
+    deal.add("Supply.txt")
+    path = deal.out / "a.xlsx"
+    with pytest.raises(ReplaceNeeded):
+        deal.export(workbook=path, progress=lambda *_: path.write_bytes(b"their work"))
+    assert path.read_bytes() == b"their work" and names(deal.out) == ["a.xlsx"]
+
+
+def test_a_csv_file_replaces_only_the_same_table(deal):
+    deal.add("Supply.txt")
+    for _ in range(2):
+        deal.export(findings_csv=deal.out / "a.csv", grid_csv=deal.out / "b.csv")
+    with pytest.raises(ReplaceNeeded):
+        deal.export(grid_csv=deal.out / "a.csv")
+
+
+def test_a_checklist_replaces_only_a_checklist(deal):
+    review, path = SimpleNamespace(ask=lambda action: action(deal.matter)), deal.out / "a.checklist"
+    for _ in range(2):
+        export_checklist(review, shipped_checklists()[0], path)
+    path.write_text("Things to do")
+    with pytest.raises(ReplaceNeeded):
+        export_checklist(review, shipped_checklists()[0], path)
+    assert path.read_text() == "Things to do"
+
+
 def test_a_cancelled_or_failed_export_leaves_the_last_one_whole(deal, monkeypatch):
     deal.add("Supply.txt")
     path = deal.out / "a.xlsx"
-    path.write_bytes(b"last week")
+    deal.export(workbook=path)
+    last = path.read_bytes()
+    deal.add("Lease.txt")
 
     def cancel_when_written(activity, share):
         if share == 1:
@@ -61,7 +112,7 @@ def test_a_cancelled_or_failed_export_leaves_the_last_one_whole(deal, monkeypatc
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="No space left"):
         deal.export(workbook=path)
-    assert path.read_bytes() == b"last week" and names(deal.out) == ["a.xlsx"]
+    assert path.read_bytes() == last and names(deal.out) == ["a.xlsx"]
 
 
 def test_copies_say_they_are_privileged_replace_nothing_and_list_what_has_none(deal):

@@ -1,10 +1,13 @@
 import threading
 
 import openpyxl
+import pymupdf
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from reviewer.documents.read import read_document
+from reviewer.documents.word.password import decrypt
 from reviewer.gui import export_progress
 from tests.gui.lawyer import button_in, words_in
 
@@ -69,7 +72,30 @@ def test_the_other_sides_copy_needs_passages_to_be_ticked(reviewing, tmp_path):
     assert [aside.text for aside in copy.asides] == ["Cap On Liability"]
 
 
-def test_cancel_leaves_no_file_and_the_review_goes_on_meanwhile(reviewing, tmp_path, monkeypatch):
+def test_a_signature_is_removed_from_the_other_sides_copy_only_after_a_question(lawyer, tmp_path):
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        page.insert_text((72, 72), "This Agreement is governed by the laws of Ohio.")
+        page.add_text_annot((72, 200), "Our fallback is Texas.")
+        pdf.xref_set_key(pdf.pdf_catalog(), "AcroForm", "<</Fields[<</FT/Sig/V<</ByteRange[0 1 2 3]>>>>]>>")
+        pdf.save(tmp_path / "Signed.pdf")
+    lawyer.open(tmp_path / "Signed.pdf")
+    lawyer.desk.review.add_clause(lawyer.desk.file_id, "Governing Law", 0, 14)
+    lawyer.settle()
+    dialog = ask(lawyer, "Copy for")
+    dialog.passages.item(0).setCheckState(Qt.CheckState.Checked)
+    (out := tmp_path / "out").mkdir()
+    save(lawyer, dialog, out)
+    lawyer.wait(lambda: (box := QApplication.activeModalWidget()) and "digitally signed" in words_in(box))
+    assert not any(out.iterdir())
+    button_in(lawyer.dialog(), "Make the Copy").click()
+    assert "the digital signature" in result(lawyer).details.toPlainText()
+    assert [path.name for path in out.iterdir()] == ["Signed (marked).pdf"]
+
+
+@pytest.fixture
+def holding(monkeypatch):
+    """Holds an export until it is stopped. Returns the events for each."""
     held, stopped, report = threading.Event(), threading.Event(), export_progress.Watch.__call__
 
     def hold(watch, activity, share):
@@ -79,6 +105,24 @@ def test_cancel_leaves_no_file_and_the_review_goes_on_meanwhile(reviewing, tmp_p
         report(watch, activity, share)
 
     monkeypatch.setattr(export_progress.Watch, "__call__", hold)
+    return held, stopped
+
+
+def test_closing_during_an_export_asks_first(reviewing, tmp_path, holding):
+    held, stopped = holding
+    (out := tmp_path / "out").mkdir()
+    save(reviewing, ask(reviewing, "Word"), out / "a.docx")
+    reviewing.wait(held.is_set)
+    assert not reviewing.window.close()
+    button_in(reviewing.dialog(), "Cancel").click()
+    assert reviewing.window.isVisible() and not stopped.is_set()
+    reviewing.window.close()
+    button_in(reviewing.dialog(), "Stop the Export").click()
+    reviewing.wait(lambda: not reviewing.window.isVisible() and stopped.is_set() and not any(out.iterdir()))
+
+
+def test_cancel_leaves_no_file_and_the_review_goes_on_meanwhile(reviewing, tmp_path, holding):
+    held, stopped = holding
     (out := tmp_path / "out").mkdir()
     save(reviewing, ask(reviewing, "Word"), out / "a.docx")
     reviewing.wait(held.is_set)
@@ -88,8 +132,35 @@ def test_cancel_leaves_no_file_and_the_review_goes_on_meanwhile(reviewing, tmp_p
     reviewing.wait(lambda: stopped.is_set() and not any(out.iterdir()))
 
 
-def test_an_original_is_refused_as_the_place_to_save(reviewing, tmp_path):
+def test_somebodys_file_is_replaced_only_after_a_question_that_says_so(reviewing, tmp_path):
     (tmp_path / "Theirs.docx").write_bytes(b"a contract")
     save(reviewing, ask(reviewing, "Word"), tmp_path / "Theirs.docx")
     reviewing.wait(lambda: (box := QApplication.activeModalWidget()) and "overwrite" in words_in(box))
     assert (tmp_path / "Theirs.docx").read_bytes() == b"a contract"
+    button_in(reviewing.dialog(), "Replace").click()
+    result(reviewing)
+    assert (tmp_path / "Theirs.docx").read_bytes().startswith(b"PK")
+
+
+def test_an_export_of_a_protected_contract_is_protected_unless_unticked(reviewing, tmp_path):
+    dialog = ask(reviewing, "Excel")
+    assert not dialog.protect.isVisible()
+    dialog.reject()
+    with pymupdf.open() as pdf:
+        pdf.new_page().insert_text((72, 72), "This Agreement is governed by the laws of Ohio.")
+        pdf.save(tmp_path / "Secret.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw")
+    desk = reviewing.desk
+    desk.when_done(desk.review.add([tmp_path / "Secret.pdf"]), "")
+    reviewing.wait(lambda: len(desk.files) == 2 and desk.files[1].state == "locked")
+    desk.when_done(desk.review.unlock(desk.files[1].id, "pw"), "")
+    reviewing.wait(lambda: desk.files[1].state == "scanned")
+    dialog = ask(reviewing, "CS")
+    assert dialog.protect.isVisible() and dialog.protect.isChecked()
+    assert not button_in(dialog, "Export").isEnabled()
+    dialog.protect.click()
+    assert button_in(dialog, "Export").isEnabled() and "Anyone who gets" in words_in(dialog)
+    dialog.protect.click()
+    button_in(dialog, "Excel").click()
+    save(reviewing, dialog, tmp_path / "a.xlsx")
+    result(reviewing)
+    assert decrypt((tmp_path / "a.xlsx").read_bytes(), "pw").startswith(b"PK")

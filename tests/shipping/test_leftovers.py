@@ -7,8 +7,7 @@ import time
 
 import pytest
 
-from reviewer import renaming
-from reviewer.app.saving import replacing
+from reviewer import files
 from reviewer.documents import convert
 from reviewer.errors import UserError
 from tests.documents.test_convert import wait_until
@@ -84,9 +83,9 @@ def test_a_file_that_is_held_open_is_waited_for_and_then_named(refusals, tmp_pat
         return replace(draft, target)
 
     monkeypatch.setattr(type(path), "replace", as_windows_does)
-    monkeypatch.setattr(renaming, "PAUSES", (0, 0))
+    monkeypatch.setattr(files, "RETRY_PAUSES", (0, 0))
     try:
-        with replacing(path) as file:
+        with files.atomic_text_file(path) as file:
             file.write("new")
     except UserError as error:
         assert "open in another program" in str(error)
