@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from reviewer import shipped
-from reviewer.cascade.card import ENOUGH_TO_MEASURE, Card, ClauseType, read_card
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, Card, ClauseType, TaughtType, read_card
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.cascade.tags import RULES_FILE, WEIGHTS_FILE
 from reviewer.training.labels.folder import is_labeller
@@ -22,13 +22,6 @@ _MARKERS: dict[str, Kind] = {
     WEIGHTS_FILE: "tagger",
     RULES_FILE: "encoder tagger",
 }
-
-
-@dataclass(frozen=True)
-class TaughtType(ClauseType):
-    model: str  # Its name.
-    measured_on: str
-    new: bool  # Otherwise it is a built-in type that has been adapted.
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,13 @@ class ClauseType:
 
 
 @dataclass(frozen=True)
+class TaughtType(ClauseType):
+    model: str  # Its name.
+    measured_on: str
+    new: bool  # Otherwise it is a built-in type that has been adapted.
+
+
+@dataclass(frozen=True)
 class Card:
     id: str  # Changes whenever the model does. Findings and decisions record it.
     name: str

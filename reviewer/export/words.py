@@ -1,11 +1,14 @@
 """What every export calls things."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 
+from reviewer.cascade.card import Card, TaughtType
+from reviewer.matter.checklists import Checklist
 from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.miss_rate import miss_rate
 from reviewer.matter.table import Cell
 from reviewer.matter.wording import count, spelled, standing
 
@@ -38,6 +41,28 @@ _ALERTS = {
     "undecided": (False, "Possible red flag, undecided"),
     "none found": (False, "Expected, but none found"),
 }
+
+
+def recall_basis(card: Card, clauses: Collection[str], setting: int, checklist: Checklist | None) -> str:
+    """Returns the slider's setting, and what each model missed of the exported types in its own tests."""
+    by_test = defaultdict(list)
+    for kind in card.types:
+        if kind.name in clauses:
+            taught = kind if isinstance(kind, TaughtType) and kind.new else None
+            by_test[(taught.model, taught.measured_on) if taught else ("", card.measured_on)].append(kind)
+    lines, unmeasured = [f"{setting}%."], []
+    for (model, measured_on), types in by_test.items():
+        rate = miss_rate(types, setting, checklist)
+        unmeasured += [kind.name for kind in types if not (rate and kind.examples)]
+        if rate:
+            adapted = ", before it was adapted" * (
+                not model and any(isinstance(x, TaughtType) for x in types)
+            )
+            lines.append(f"In tests {f'the model “{model}”' if model else 'it'} missed {rate}{adapted}.")
+            lines += [f"Measured on {measured_on}."] * bool(measured_on)
+    if unmeasured:
+        lines.append(f"Not measured for: {spelled(', '.join(unmeasured))}.")
+    return " ".join(lines)
 
 
 def short_value(highlight: Highlight) -> str:

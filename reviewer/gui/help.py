@@ -4,8 +4,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QLayout, QWidget
 
-from reviewer.app.lineup import TaughtType
-from reviewer.cascade.card import Card
+from reviewer.cascade.card import Card, TaughtType
 from reviewer.faults import release
 from reviewer.gui.commands import Commands
 from reviewer.gui.dialogs import Dialog

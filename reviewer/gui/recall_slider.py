@@ -1,16 +1,15 @@
 """The slider, and what its setting means."""
 
-import re
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
-from reviewer.app.lineup import TaughtType
+from reviewer.cascade.card import TaughtType
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.gui import wording
 from reviewer.gui.commands import Commands
 from reviewer.gui.desk import DOCUMENT, Desk
 from reviewer.gui.parts import Line, column, label, row, tooltip
+from reviewer.matter.miss_rate import miss_rate
 
 
 class RecallSlider(QWidget):
@@ -37,7 +36,7 @@ class RecallSlider(QWidget):
         desk.listing_changed.connect(self._show)
         desk.page_changed.connect(self._show)
         desk.matter_changed.connect(self._explain)
-        for signal in (desk.current_changed, desk.filter_changed, desk.matter_changed):
+        for signal in (desk.current_changed, desk.filter_changed, desk.matter_changed, desk.files_changed):
             signal.connect(self._show)
         self._show()
 
@@ -62,14 +61,20 @@ class RecallSlider(QWidget):
         types = desk.review.card.types if desk.review else ()
         taught = [kind for kind in types if isinstance(kind, TaughtType) and kind.new]
         in_view = (current.clause if current else desk.filter.clause) if desk.page == DOCUMENT else ""
-        number, meaning = f"{desk.setting}%", wording.misses(desk.setting)
+        built_in = [kind for kind in types if kind not in taught]
+        rate = miss_rate(built_in, desk.setting, desk.review.setup.checklist if desk.review else None)
+        number, meaning = f"{desk.setting}%", ""
         if kind := next((kind for kind in taught if kind.name == in_view), None):
             if recall := kind.recall(desk.setting):
                 meaning = f"In tests it found {recall.found:.0%} of this type"
             else:
                 number, meaning = "", "Too few examples to measure recall"
-        elif taught:
-            meaning = "Built-in types: " + re.sub("In tests it | clauses?", "", meaning)
+        elif not rate:
+            meaning = "Too few examples to measure recall" * bool(types)
+        elif any(isinstance(kind, TaughtType) for kind in built_in):
+            meaning = f"Before adapting: missed {rate}"
+        else:
+            meaning = f"{'Built-in types:' if taught else 'In tests it'} missed {rate}"
         self.percent.setText(number)
         self.meaning.setText(meaning)
 

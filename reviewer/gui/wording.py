@@ -3,16 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
-from reviewer.app.lineup import TaughtType, measured_on
-from reviewer.cascade.card import Card, ClauseType
+from reviewer.app.lineup import measured_on
+from reviewer.cascade.card import Card, ClauseType, TaughtType
+from reviewer.documents.citations import place_of
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.instances import place_of
 from reviewer.matter.verdicts import Verdict
 from reviewer.matter.wording import count as count
 from reviewer.matter.wording import excerpt as excerpt
-from reviewer.matter.wording import misses as misses
 from reviewer.matter.wording import spelled as spelled
 from reviewer.matter.wording import standing as standing
 
@@ -44,8 +43,6 @@ def place(document: Document, highlight: Highlight) -> str:
         return "No longer in the text"
     if cited := place_of(document, highlight.start):
         return cited
-    if section := document.section_at(highlight.start):
-        return f"Under “{excerpt(section.heading, 24)}”"
     return (
         "Opening words"
         if highlight.start < 500

@@ -17,16 +17,6 @@ def spelled(text: str) -> str:
     return _INITIALS.sub(lambda match: match[0].upper(), text)
 
 
-def misses(setting: int) -> str:
-    """A test result and not a promise, in the simplest fraction that does not flatter it."""
-    missed = 100 - setting
-    if missed <= 25 or 100 % missed == 0:
-        return f"In tests it missed about 1 clause in {100 // missed}"
-    if missed % 10 == 0:
-        return f"In tests it missed about {missed // 10} clauses in 10"
-    return f"In tests it missed about {missed} clauses in 100"
-
-
 def standing(highlight: Highlight) -> str:
     """The decision if there is one, and otherwise how likely the suggestion is."""
     if highlight.state != "undecided":

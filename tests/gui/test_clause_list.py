@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
+from reviewer.cascade.card import write_card
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
-from reviewer.gui import wording
 from tests.gui.lawyer import button_in, words_in
+from tests.gui.standin import CARD
 
 
 def test_key_facts_come_first_then_types_by_likelihood_then_those_not_found(reviewing):
@@ -26,8 +29,8 @@ def test_key_facts_come_first_then_types_by_likelihood_then_those_not_found(revi
 
 def test_the_arrows_walk_and_fold_the_list(reviewing):
     reviewing.press("End", "Up", "Up", "Up", "Up", "Right", "Down")
-    assert reviewing.clauses[5].startswith("§8.3 · also Uncapped Liability, very likely, Subject to")
-    assert reviewing.clauses[6].startswith("§8.2, likely, ")
+    assert reviewing.clauses[5].startswith("§ 8.3 · also Uncapped Liability, very likely, Subject to")
+    assert reviewing.clauses[6].startswith("§ 8.2, likely, ")
     reviewing.press("Down")
     assert "neither party" in reviewing.desk.highlight.quote
     reviewing.press("Left", "Left")
@@ -69,7 +72,7 @@ def test_heading_matches_stand_apart_and_redactions_are_flagged(reviewing):
     reviewing.go_to("Change Of Control")
     assert "Sections with this heading" in reviewing.clauses
     reviewing.go_to("Revenue/Profit Sharing")
-    assert any(row.startswith("§4.3 · redacted") for row in reviewing.clauses)
+    assert any(row.startswith("§ 4.3 · redacted") for row in reviewing.clauses)
     assert "Part of it is redacted." in reviewing.card
 
 
@@ -84,7 +87,7 @@ def test_filters_narrow_the_list_and_the_keys_say_so_and_survive_a_restart(revie
     assert [row.split(",")[0] for row in listed] == [
         "Clauses",
         "Cap On Liability",
-        "§8.3 · also Uncapped Liability",
+        "§ 8.3 · also Uncapped Liability",
     ]
     reviewing.restart()
     reviewing.wait_for_scan()
@@ -104,10 +107,11 @@ def test_in_page_order_each_passage_is_listed_once(reviewing):
     assert len(set(starts)) == 7
 
 
-@pytest.mark.parametrize(
-    ("setting", "words"),
-    [(98, "1 clause in 50"), (94, "1 clause in 16"), (90, "1 clause in 10"), (70, "3 clauses in 10"),
-     (63, "37 clauses in 100"), (50, "1 clause in 2")],
-)  # fmt: skip
-def test_the_slider_is_worded_as_a_test_result(setting, words):
-    assert wording.misses(setting) == f"In tests it missed about {words}"
+@pytest.mark.parametrize(("examples", "words"), [(40, "missed about 1 clause in 4"), (0, "Too few examples")])
+def test_the_slider_gives_what_the_model_in_use_measured(lawyer, supply, examples, words):
+    found = {str(setting): 30 for setting in range(LOWEST_RECALL, HIGHEST_RECALL + 1)} if examples else {}
+    types = tuple(replace(kind, examples=examples, found=found) for kind in CARD.types)
+    write_card(replace(CARD, types=types), lawyer._model)
+    lawyer.open(supply)
+    bar = words_in(lawyer.window.top_bar)
+    assert words in bar and ("missed" in bar) == bool(examples)

@@ -18,7 +18,7 @@ def test_open_move_the_slider_decide_restart_and_find_the_decisions(qtbot, reque
 
     lawyer.press(*["Alt+Down"] * 30, settle=False)
     assert 0 < len(lawyer.painted) < len(at_90)
-    assert "missed about 4 clauses in 10" in words_in(lawyer.window.top_bar)
+    assert "missed about 42 clauses in 100" in words_in(lawyer.window.top_bar)
 
     lawyer.press("S")
     made = {}

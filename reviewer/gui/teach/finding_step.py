@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
 
-from reviewer.app.lineup import TaughtType
 from reviewer.app.marked import Marks, from_examples
 from reviewer.app.models import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.app.suggesting import Round, Suggestion
+from reviewer.cascade.card import TaughtType
 from reviewer.errors import UserError
 from reviewer.gui import dialogs
 from reviewer.gui.desk import Desk
