@@ -7,6 +7,9 @@ import onnxruntime
 
 from reviewer.cascade.tokens import Floats, Ints
 
+# The Windows tracing backend ignores ORT_DISABLE_TELEMETRY, which `reviewer/__init__.py` sets.
+onnxruntime.disable_telemetry_events()
+
 _SLOWER = ["SkipLayerNormFusion"]  # The fused operator takes several times as long as its two parts.
 
 
