@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.cascade.card import ClauseType
-from reviewer.gui.parts import column, label
+from reviewer.gui.parts import column, ignore_held_enter, label
 from reviewer.gui.rows import Row, RowList
 from reviewer.gui.wording import spelled
 
@@ -35,6 +35,7 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel if verb else _Button.Close)
         if verb:
             self.buttons.button(_Button.Ok).setText(verb)
+        ignore_held_enter(self, *self.buttons.buttons())
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(*parts, self.buttons, gap=10, margins=(16, 16, 16, 14)))

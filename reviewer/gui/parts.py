@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -56,8 +56,24 @@ def keys_of(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
+class _HeldEnterFilter(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return (
+            isinstance(event, QKeyEvent)
+            and event.isAutoRepeat()
+            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        )
+
+
+def ignore_held_enter(*widgets: QWidget) -> None:
+    """Drops the repeats of a held Enter, which would otherwise answer the next question unread."""
+    for widget in widgets:
+        widget.installEventFilter(_HeldEnterFilter(widget))
+
+
 def button(text: str, pressed: Callable[[], object]) -> QPushButton:
     made = QPushButton(text)
+    ignore_held_enter(made)
     made.clicked.connect(lambda: pressed())
     return made
 

@@ -177,7 +177,8 @@ class RowList(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         number, key = self.currentIndex().row(), event.key()
         if number >= 0 and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self.entered.emit(number)
+            if not event.isAutoRepeat():
+                self.entered.emit(number)
         elif number >= 0 and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.turned.emit(number, key == Qt.Key.Key_Right)
         elif self.rows.rowCount() and key in (Qt.Key.Key_Home, Qt.Key.Key_End):
