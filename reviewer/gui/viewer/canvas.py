@@ -150,10 +150,11 @@ class Canvas(QAbstractScrollArea):
             fit = min(max(size.width() - GUTTER - EDGE, 100) / sheet.width, LARGEST_FIT * ACTUAL_SIZE)
             self.scale = self.zoom * ACTUAL_SIZE if self.zoom else fit
             reach, edge = size.height() / self.scale, EDGE / self.scale
-            for _ in range(2):  # Laying out the end of the sheet can move the limit.
+            wanted = self.top
+            for _ in range(3):  # Laying out the end of the sheet can move the limit.
                 sheet.measure(self.top, reach / 4, reach + edge)
                 lowest = max(sheet.height + edge - reach, -edge)
-                self.top = sheet.place(min(max(sheet.y(self.top), -edge), lowest))
+                self.top = sheet.place(min(max(sheet.y(wanted), -edge), lowest))
             down.setRange(0, round((lowest + edge) * self.scale))
             down.setValue(round((sheet.y(self.top) + edge) * self.scale))
             across.setRange(0, max(round(sheet.width * self.scale) + GUTTER + EDGE - size.width(), 0))

@@ -75,7 +75,7 @@ def test_escape_belongs_to_the_window_unless_there_is_a_selection(screen, qtbot,
 
 def test_the_view_follows_the_caret_down_the_document(screen, qtbot, contract):
     screen.show_text(contract)
-    for _ in range(130):
+    for _ in range(260):  # More lines than it has in any font.
         qtbot.keyClick(screen.area, Key.Key_Down, SHIFT)
     assert screen.selected() == contract and screen.sees("fraud")
 
