@@ -1,4 +1,4 @@
-"""Text files. The text stays as it was typed, apart from its line endings, unless it is HTML."""
+"""Text files. Unless it is HTML, the text stays as typed, apart from line endings and no-break spaces."""
 
 import re
 
@@ -37,6 +37,7 @@ def read_plain(data: bytes) -> Document:
 
         return read_markup(text)
     limits.check_length(len(text))
+    text = text.replace("\xa0", " ").replace("\u202f", " ")  # No-break spaces would defeat a search.
     blocks = tuple(Paragraph(*lines.span()) for lines in _PARAGRAPH.finditer(text))
     return Document("txt", text, find_sections(text), blocks=blocks)
 

@@ -22,6 +22,10 @@ def test_one_accent_far_into_the_file(encoding):
     assert read_plain(text.encode(encoding)).text == text
 
 
+def test_no_break_spaces_are_spaces():
+    assert read_plain("30\xa0days, 5\u202f%".encode()).text == "30 days, 5 %"
+
+
 def test_paragraphs_keep_their_lines():
     blocks = read_plain(TEXT.encode()).blocks
     assert [TEXT[x.start : x.end] for x in blocks] == [

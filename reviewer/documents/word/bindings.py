@@ -37,7 +37,9 @@ class Bindings:
         """Writes the bound value, if there is one, over the words stored in a `w:sdt`."""
         settings, content = child(control, W + "sdtPr"), child(control, W + "sdtContent")
         binding = child(settings, "{*}dataBinding")
-        if binding is None or content is None or any(local_name(x) in _NOT_TEXT for x in settings):
+        if settings is None or binding is None or content is None:
+            return
+        if any(local_name(x) in _NOT_TEXT for x in settings):
             return
         key = tuple(binding.get(W + name, "") for name in ("storeItemID", "xpath", "prefixMappings"))
         if key not in self._values:
