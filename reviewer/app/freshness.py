@@ -76,7 +76,8 @@ def refresh_matter(matter: Matter, model: Path, password: str | None, progress: 
             with closing(Pipeline(model)) as pipeline:
                 pipeline.scanners.change(lineup_of(matter, model))
                 for number, file_id in enumerate(stale):
-                    if file := matter.files.get(file_id):
+                    if file_id in matter.files:
+                        file = matter.file(file_id)
                         tick = partial(progress, f"Reading {file.name} again", number / len(stale))
                         with suppress(Unreadable):
                             _read_again(matter, file, pipeline, password, tick)

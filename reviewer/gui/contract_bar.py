@@ -56,6 +56,7 @@ class ContractBar(QWidget):
         what = "this page" if file and len(file.unread_pages) == 1 else "these pages"
         what = "the unread parts" if file and OTHER_PARTS in file.unread_pages else what
         self.read_myself.setText(f"I read {what} myself…" if file and file.unchecked else "✓ Read by eye…")
+        self.read_myself.setToolTip(tooltip(*file.warnings) if file else "")
         tagged = "none" if file and file.taggers else "not tagged"
         self.tags.setText(f"Tags: {in_brief(file.tags) or tagged}" if file else "")
         self.tags.setToolTip(tooltip(*in_full(file)) if file else "")

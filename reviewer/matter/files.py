@@ -116,7 +116,7 @@ def _read_by_lawyers(pages: tuple[int, ...], verdicts: Verdicts) -> Iterator[str
     for (who, day), read in signed.items():
         numbers = [str(page) for page in read if page != OTHER_PARTS]
         parts = [f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}"] * bool(numbers)
-        parts += ["the parts that Reviewer could not"] * (OTHER_PARTS in read)
+        parts += ["the unread parts"] * (OTHER_PARTS in read)
         yield f"On {day}, {who} read {' and '.join(parts)} by eye."
 
 

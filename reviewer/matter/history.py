@@ -89,8 +89,8 @@ class History:
         if not decisions and not verdicts:
             return reviewed
         changes = tuple((None, each) for each in decisions)
-        said = tuple((topic, None, each) for topic, each in verdicts.items())
-        said += _differences(reviewed.verdicts, lapsing(reviewed.verdicts), *signature())
+        lapsed = _differences(reviewed.verdicts, lapsing(reviewed.verdicts), *signature())
+        said = (*((topic, None, each) for topic, each in verdicts.items()), *lapsed)
         return self._apply(reviewed, Entry("Carry over from the earlier draft", *signature(), changes, said))
 
     def adjust(self, reviewed: Reviewed, label: str, moved: Sequence[Decision], lapse: bool) -> Reviewed:

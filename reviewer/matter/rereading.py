@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from reviewer.cascade.facts import fact_value
-from reviewer.documents.document import Document
-from reviewer.matter.decisions import Decision, carried_to, mark_in
+from reviewer.documents.document import REDACTED, Document
+from reviewer.matter.decisions import Decision, Mark, carried_to, mark_in
 from reviewer.matter.documents import Reviewed
-from reviewer.matter.drafts import Alignment
+from reviewer.matter.drafts import Alignment, Span
 from reviewer.matter.words import words_of
 
 
@@ -26,6 +26,14 @@ class Rereading:
         )
 
 
+def _redaction_of(mark: Mark, changes: list[tuple[Span, Span]], text: str) -> Span | None:
+    """Returns the redaction that has taken a mark's place. Its old words must reach no export."""
+    for (start, end), new in changes:
+        if start < mark.end and mark.start < end and (at := text.find(REDACTED, *new)) >= 0:
+            return at, at + len(REDACTED)
+    return None
+
+
 def compare_readings(old: Reviewed, document: Document) -> Rereading:
     """Returns how the new reading bears on the review. It is too slow for the matter's thread."""
     if old.document.text == document.text:
@@ -35,11 +43,12 @@ def compare_readings(old: Reviewed, document: Document) -> Rereading:
     moved = []
     if lost:
         alignment = Alignment(old.document, document)
+        changes = list(alignment.changes()) if REDACTED in document.text else []
         for each in lost:
             was = old.decisions[each.key].mark
             fate = alignment.follow(was.start, was.end, each.origin == "heading")
-            if fate.kind != "gone":
-                mark = mark_in(document.text, was.clause, *fate.span)
+            if span := _redaction_of(was, changes, document.text) if fate.kind == "gone" else fate.span:
+                mark = mark_in(document.text, was.clause, *span)
                 proposed = replace(mark, clause=each.proposed.clause)
                 value = fact_value(proposed.clause, proposed.quote)
                 moved.append(replace(each, mark=mark, proposed=proposed, proposed_value=value))

@@ -13,10 +13,12 @@ from reviewer.app.exporting import Order
 from reviewer.app.exporting_paths import Wishes, export_paths
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
+from reviewer.documents.read import read_document
 from reviewer.matter import edits
 from reviewer.matter.database import MatterReadOnly
+from reviewer.matter.history import signature
 from reviewer.matter.matter import Matter
-from reviewer.matter.verdicts import REVIEWED
+from reviewer.matter.verdicts import OTHER_PARTS, REVIEWED
 from tests.app import test_review
 from tests.app.test_review import LAW, WAIT, pdf_of, write
 from tests.matter.test_privacy import recoverable
@@ -114,6 +116,30 @@ def test_a_better_reader_moves_decisions_to_the_words_as_they_now_read(window, t
     with closing(Matter(window.review.path)) as matter:
         assert [(each.quote, each.state) for each in matter.load(file).highlights] == [(LAW, "accepted")]
         assert not matter.file(file).caveat and matter.file(file).lapsed_review
+
+
+@pytest.mark.parametrize("now", ["[redacted]", "The fee payable each year is [redacted] in all."])
+def test_a_decision_stops_quoting_words_that_a_better_reader_finds_redacted(window, tmp_path, now):
+    [file] = window.add(write(tmp_path, "a.txt", f"{LAW}\n\n{now}"))
+    window.finish()
+    as_an_old_reader_left_it(window, file, f"{LAW}\n\nThe fee payable each year is $987,000 in all.")
+    text = exported(window, tmp_path, command_line=True)
+    assert now in text and "Accepted" in text and "987" not in text
+
+
+def test_an_export_says_who_read_by_eye_and_that_a_reviewed_mark_lapsed(window, tmp_path):
+    with pymupdf.open(stream=pdf_of(LAW)) as pdf:
+        pdf.embfile_add("Annex.txt", b"More terms.")
+        pdf.save(tmp_path / "a.pdf")
+    [file] = window.add(tmp_path / "a.pdf")
+    document = window.finish()["a.pdf"].document
+    window.review.edit(file, edits.mark_reviewed, 90)
+    window.review.edit(file, edits.record_pages_read, document, {OTHER_PARTS})
+    text, who = exported(window, tmp_path, command_line=False), signature()[0]
+    window.review.export(Order(report=tmp_path / "report.docx"), lambda *_: None).result(WAIT)
+    report = read_document((tmp_path / "report.docx").read_bytes(), "report.docx")
+    assert f"{who} read the unread parts by eye" in report.text
+    assert f"Changed since {who} marked it reviewed" in text and "Read in full" not in text
 
 
 def test_the_same_words_keep_their_findings_and_their_reviewed_mark(window, tmp_path):
