@@ -1,17 +1,21 @@
 """Do annotated copies of real contracts open, with the text of their originals? Other programs judge.
 
+Do the pages still look the same once all that cannot be seen is taken out, as it is for the other side?
+
 python benchmarks/copies.py [FOLDER]
 
-It needs LibreOffice, and Poppler's pdftotext.
+It needs LibreOffice, and Poppler's pdftotext and pdftoppm.
 """
 
 import subprocess
 import sys
 import time
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pymupdf
 from inputs import DATA
 
@@ -20,19 +24,55 @@ from reviewer.app.exporting import Order
 from reviewer.app.exporting_paths import Wishes, export_paths
 from reviewer.documents.convert import find_libreoffice
 from reviewer.documents.read import read_document
+from reviewer.export.pdf_strip import strip_pdf
+from reviewer.export.word_strip import strip_word
+
+
+def convert(paths: list[Path], kind: str, folder: Path) -> None:
+    if paths:  # With none, LibreOffice would wait for ever.
+        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+        command = [str(find_libreoffice()), profile, "--headless", "--convert-to", kind, "--outdir", folder]
+        subprocess.run([*command, *paths], capture_output=True, check=True)
 
 
 def foreign_texts(paths: list[Path], folder: Path) -> list[list[str]]:
     """The words of each file, or none if it does not open."""
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    convert = [str(find_libreoffice()), profile, "--headless", "--convert-to", "txt:Text (encoded):UTF8"]
     word_files = [path for path in paths if path.suffix != ".pdf"]
-    if word_files:  # With none, LibreOffice would wait for ever.
-        subprocess.run([*convert, "--outdir", folder, *word_files], capture_output=True, check=True)
+    convert(word_files, "txt:Text (encoded):UTF8", folder)
     for path in set(paths) - set(word_files):
         subprocess.run(["pdftotext", path, folder / f"{path.stem}.pdf.txt"], check=False)
     texts = [folder / f"{path.stem}{'.pdf' * (path.suffix == '.pdf')}.txt" for path in paths]
     return [text.read_text(encoding="utf-8-sig").split() if text.exists() else [] for text in texts]
+
+
+def foreign_pages(paths: list[Path], folder: Path) -> Iterator[np.ndarray]:
+    """Yields the pixels of each file's pages, end to end, or none if it does not open."""
+    convert([path for path in paths if path.suffix != ".pdf"], "pdf", folder)
+    for path in paths:
+        pdf = path if path.suffix == ".pdf" else folder / f"{path.stem}.pdf"
+        drawn = subprocess.run(["pdftoppm", "-gray", "-r", "40", pdf], capture_output=True, check=False)
+        yield np.frombuffer(drawn.stdout, np.uint8).astype(np.int16)
+
+
+def count_stripped_alike(originals: list[Path], folder: Path) -> int:
+    """Returns how many files look the same once stripped, with no pixel changed by half its range."""
+    folder.mkdir()
+    for path in originals:
+        data = path.read_bytes()
+        (folder / path.name).write_bytes(
+            (strip_pdf(data, None) if path.suffix == ".pdf" else strip_word(data)).data
+        )
+    before = foreign_pages(originals, folder / "before")
+    after = foreign_pages([folder / path.name for path in originals], folder / "after")
+    same = 0
+    for path, old, new in zip(originals, before, after, strict=True):
+        if not (len(new) and len(new) == len(old)):
+            print(f"{path.name} has other pages once stripped.")
+        elif changed := int((abs(new - old) > 127).sum()):
+            print(f"{path.name} differs in {changed:,} of {len(old):,} pixels once stripped.")
+        else:
+            same += 1
+    return same
 
 
 def marks_in(path: Path) -> int:
@@ -64,7 +104,9 @@ def main(contracts: Path, folder: Path) -> int:
         f"{same} of {len(originals)} copies open and have the text of their originals. They hold "
         f"{marks:,} highlights and comments, and took {seconds:.0f} s with the scan."
     )
-    return int(same < len(originals))
+    alike = count_stripped_alike(originals, folder / "stripped")
+    print(f"{alike} of {len(originals)} look the same once stripped for the other side.")
+    return int(min(same, alike) < len(originals))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -12,6 +12,7 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import kind_of
 from reviewer.documents.sources import Source
 from reviewer.export import docx, remarks
+from reviewer.export.removals import SIGNATURE, Stripped
 from reviewer.export.words import LEGEND, SUGGESTIONS
 from reviewer.matter.files import FileEntry
 from reviewer.matter.highlights import Highlight
@@ -22,6 +23,10 @@ INTERNAL, MARKED = " (PRIVILEGED - internal)", " (marked)"
 _WORD_KINDS = (".docx", ".docm", ".dotx", ".dotm")
 _NOT_IN_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]+')
 _LONGEST_STEM = 150  # Bytes. Windows limits a whole path to 260 characters.
+
+
+class SignatureWouldBreak(Unreadable):
+    """A copy for the other side cannot keep the original's digital signature, so the lawyer is asked."""
 
 
 @dataclass(frozen=True)
@@ -68,35 +73,90 @@ def internal_copy(
         quotes = "; ".join(f"{spelled(each.clause)}, “{excerpt(each.quote, 200)}”" for each in lost)
         preface.append(f"The words of {count(len(lost), 'decision')} are no longer in the text: {quotes}")
     marks = remarks.internal(each for each in highlights if each.start < each.end)
-    return _annotated(original, document, marks, "\n\n".join(preface))
+    source = _source(original, document)
+    stripped = source.strip_redacted(source.data)
+    notes = [_taken_out(stripped)] if stripped.removals else []
+    return _annotated(source, stripped, notes, marks, "\n\n".join(preface))
 
 
-def copy_for_the_other_side(original: Original, document: Document, chosen: Sequence[Highlight]) -> Copy:
-    marks = remarks.for_the_other_side(each for each in chosen if each.start < each.end)
-    copy = _annotated(original, document, marks, "")
-    kinds = {"comment": "comments", "inserted": "tracked changes", "deleted": "tracked changes"}
-    if held := sorted({kinds[aside.kind] for aside in document.asides if aside.kind in kinds}):
-        note = (
-            f"The original has {' and '.join(held)} of its own, and so has the copy. Check it before sending."
+def copy_for_the_other_side(
+    original: Original, document: Document, chosen: Sequence[Highlight], remove_signature: bool = False
+) -> Copy:
+    """Returns a copy with the chosen highlights, and nothing else that its pages do not show.
+
+    Raises Unreadable, or SignatureWouldBreak for a signed file unless `remove_signature` is given.
+    """
+    if _is_privileged(original.name, document):
+        raise Unreadable(
+            "It is marked as privileged and internal, as Reviewer’s own copies and reports are. "
+            "Make the other side’s copy from the original contract."
         )
-        return Copy(copy.suffix, copy.data, (*copy.notes, note))
-    return copy
+    source = _source(original, document)
+    stripped = source.strip(source.data)
+    if stripped.broke_signature and not remove_signature:
+        raise SignatureWouldBreak(
+            "It is digitally signed, and a copy for the other side cannot keep the signature. "
+            f"These would be taken out: {_removed(stripped)}."
+        )
+    notes = [_taken_out(stripped)] if stripped.removals else []
+    if any(aside.kind in ("inserted", "deleted") for aside in document.asides):
+        notes.append("The original shows tracked changes, and so does the copy. Check them before sending.")
+    marks = remarks.for_the_other_side(each for each in chosen if each.start < each.end)
+    return _annotated(source, stripped, notes, marks, "")
 
 
-def _annotated(original: Original, document: Document, marks: list[remarks.Remark], preface: str) -> Copy:
+def _is_privileged(name: str, document: Document) -> bool:
+    texts = (document.text, *(aside.text for aside in document.asides))
+    return INTERNAL in name or any(LEGEND in " ".join(text.split()) for text in texts)
+
+
+def _removed(stripped: Stripped) -> str:
+    if stripped.broke_signature:
+        stripped.removals.add(SIGNATURE)
+    return stripped.removals.describe()
+
+
+def _taken_out(stripped: Stripped) -> str:
+    return f"Taken out of the copy: {_removed(stripped)}."
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The original as a PDF or a Word file, with that format's functions."""
+
+    suffix: str
+    data: bytes = field(repr=False)
+    strip: Callable[[bytes], Stripped]
+    strip_redacted: Callable[[bytes], Stripped]
+    annotate: Callable[[bytes, Sequence[remarks.Remark], str], tuple[bytes, list[str]]]
+    notes: tuple[str, ...] = ()
+
+
+def _source(original: Original, document: Document) -> _Source:
     """Each format's libraries load only when a file needs them."""
+    password = original.password
     if document.kind == "pdf":
-        from reviewer.export.pdf_copy import annotate_pdf
+        from reviewer.export import pdf_copy, pdf_strip
 
-        data, notes = annotate_pdf(original.data, original.password, document, marks, preface)
-        return Copy(".pdf", data, tuple(notes))
+        return _Source(
+            ".pdf",
+            original.data,
+            lambda data: pdf_strip.strip_pdf(data, password),
+            lambda data: pdf_strip.strip_redacted(data, password),
+            lambda data, marks, preface: pdf_copy.annotate_pdf(data, password, document, marks, preface),
+        )
     from reviewer.documents.convert import convert_to_docx
     from reviewer.documents.word.password import decrypt, encrypt
-    from reviewer.export.word_copy import annotate_word
+    from reviewer.export import word_copy, word_strip
+
+    def annotate(data: bytes, marks: Sequence[remarks.Remark], preface: str) -> tuple[bytes, list[str]]:
+        data, notes = word_copy.annotate_word(data, document.text, marks, preface)
+        return encrypt(data, str(password)) if document.protected else data, notes
 
     kind, suffix, converted = kind_of(original.data), ".docx", []
+    strip = word_strip.strip_word
     if kind == ".docx":
-        data = decrypt(original.data, original.password) if document.protected else original.data
+        data = decrypt(original.data, password) if document.protected else original.data
         named = PurePath(original.name).suffix.lower()
         suffix = named if named in _WORD_KINDS else suffix
     elif kind:
@@ -104,10 +164,23 @@ def _annotated(original: Original, document: Document, marks: list[remarks.Remar
         converted = [f"The original is a {kind} file. The copy was converted, so its layout may differ."]
     else:
         data = _as_word(document.text)
-    data, notes = annotate_word(data, document.text, marks, preface and "\n".join([preface, *converted]))
-    if document.protected:
-        data = encrypt(data, str(original.password))
-    return Copy(suffix, data, (*notes, *converted))
+        strip = _strip_unlisted
+    return _Source(suffix, data, strip, word_strip.strip_redacted, annotate, tuple(converted))
+
+
+def _strip_unlisted(data: bytes) -> Stripped:
+    """What Reviewer itself put in a new Word file was never in the original, so it is not listed."""
+    from reviewer.export.word_strip import strip_word
+
+    return Stripped(strip_word(data).data)
+
+
+def _annotated(
+    source: _Source, stripped: Stripped, notes: list[str], marks: list[remarks.Remark], preface: str
+) -> Copy:
+    notes = [*notes, *stripped.notes, *source.notes]
+    data, more = source.annotate(stripped.data, marks, preface and "\n\n".join([preface, *notes]))
+    return Copy(source.suffix, data, (*more, *notes))
 
 
 def _as_word(text: str) -> bytes:

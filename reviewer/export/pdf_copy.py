@@ -16,6 +16,7 @@ from reviewer.documents.page_lines import direction, line_starts
 from reviewer.documents.pages import Page
 from reviewer.documents.pdf.opening import DAMAGE, open_pdf
 from reviewer.export.ooxml import legible
+from reviewer.export.pdf_saving import is_signed, to_bytes
 from reviewer.export.remarks import Remark
 from reviewer.export.words import LEGEND, SOFTWARE
 
@@ -47,7 +48,7 @@ def annotate_pdf(
     pdf, _ = open_pdf(data, password)
     with pdf:
         try:
-            signed = _is_signed(pdf)
+            signed = is_signed(pdf)
             banners = _Banners(pdf)
             by_page = _by_page(document, remarks)
             for index, page in enumerate(document.pages[: pdf.page_count]):
@@ -66,44 +67,13 @@ def annotate_pdf(
                     banners.add(sheet, page, _UNREAD if unread else _KEY)
                 if preface and not index:
                     _sticky_note(sheet, "\n\n".join([preface, *_signature_note(pdf, signed)]))
-            return _saved(pdf), _signature_note(pdf, signed)
+            return to_bytes(pdf, rewrite=False), _signature_note(pdf, signed)
         except DAMAGE as error:
             raise Unreadable("The PDF is too damaged to take highlights.") from error
 
 
-def _is_signed(pdf: pymupdf.Document) -> bool:
-    waiting = [mupdf.pdf_dict_getp(mupdf.pdf_trailer(pymupdf._as_pdf_document(pdf)), "Root/AcroForm/Fields")]
-    seen = set()
-    while waiting:
-        fields = waiting.pop()
-        for field in (mupdf.pdf_array_get(fields, n) for n in range(mupdf.pdf_array_len(fields))):
-            if mupdf.pdf_is_array(mupdf.pdf_dict_getp(field, "V/ByteRange")):
-                return True
-            if (number := mupdf.pdf_to_num(field)) not in seen:  # A damaged form can be its own child.
-                seen.add(number)
-                waiting.append(mupdf.pdf_dict_gets(field, "Kids"))
-    return False
-
-
 def _signature_note(pdf: pymupdf.Document, signed: bool) -> list[str]:
     return [SIGNED if pdf.can_save_incrementally() else SIGNED_AND_DAMAGED] * signed
-
-
-def _saved(pdf: pymupdf.Document) -> bytes:
-    """PyMuPDF's own `save` adds only to a file on the disk, and takes the password off unless told not to."""
-    options = mupdf.PdfWriteOptions()
-    options.do_incremental = int(pdf.can_save_incrementally())
-    options.do_encrypt = mupdf.PDF_ENCRYPT_KEEP
-    options.do_preserve_metadata = 1
-    source = pymupdf._as_pdf_document(pdf)
-    source.m_internal.resynth_required = 0  # Or it would redraw the form fields and comments that are there.
-    buffer = mupdf.fz_new_buffer(1 << 16)
-    output = mupdf.FzOutput(buffer)
-    try:
-        mupdf.pdf_write_document(source, output, options)
-    finally:
-        output.fz_close_output()
-    return mupdf.fz_buffer_extract(buffer)
 
 
 def _by_page(document: Document, remarks: Sequence[Remark]) -> list[list[Remark]]:

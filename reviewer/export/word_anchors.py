@@ -11,11 +11,13 @@ from itertools import pairwise
 from reviewer.documents.word.compose import Trace
 from reviewer.documents.word.markup import Element, W, local_name
 from reviewer.documents.word.runs import typed_length
+from reviewer.export.word_fields import runs_in_fields
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOTES = {W + "footnote": W + "footnoteReference", W + "endnote": W + "endnoteReference"}
 # Word rewrites what these content controls hold, and allows no comment inside them.
 _CLOSED_CONTROLS = {"text", "checkbox", "date", "comboBox", "dropDownList", "dataBinding"}
+_FLEETING = {"sdt", "fldSimple", "txbxContent", "ins", "moveTo"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ def in_the_body(traces: Iterable[Trace], body: Element) -> list[Trace]:
         elif (mark := marks.get((_NOTES[note.tag], note.get(W + "id")))) is not None:
             found.append(trace._replace(element=mark))
     return found
+
+
+def lasting_trace(traces: Iterable[Trace], body: Element) -> Trace | None:
+    """Returns the first words that Word never rewrites: in no content control, field or table of contents."""
+    in_fields = runs_in_fields(body, W)
+    for trace in traces:
+        around = trace.element.iterancestors()
+        if not any(each in in_fields or local_name(each) in _FLEETING for each in around):
+            return trace
+    return None
 
 
 def range_of(traces: Sequence[Trace], start: int, end: int) -> Range:

@@ -22,7 +22,7 @@ from reviewer.documents.word.package import DAMAGED, ZIP_ERRORS, Allowance, Pack
 from reviewer.export.docx import run
 from reviewer.export.ooxml import CONTENT_TYPES, OFFICE, PACKAGE, TYPES, escaped
 from reviewer.export.remarks import Remark
-from reviewer.export.word_anchors import Point, anchor, in_the_body, range_of
+from reviewer.export.word_anchors import Point, anchor, in_the_body, lasting_trace, range_of
 from reviewer.export.words import SOFTWARE
 from reviewer.matter.decisions import find_again, mark_in
 from reviewer.matter.wording import excerpt
@@ -44,14 +44,27 @@ def annotate_word(data: bytes, text: str, remarks: Sequence[Remark], preface: st
     notes = [SIGNED] * bool(file.package.linked("", "origin"))
     traces = in_the_body(written.traces, parts.body) or [parts.first_place()]
     locate = _locator(text, written.text)
-    placed = [_placed(remark, text, locate, traces) for remark in sorted(remarks, key=_order)]
+    placed = []
+    for remark in sorted(remarks, key=_order):
+        first, after = locate(remark.start, remark.end)
+        if first == after and remark.tone == "plain":  # Quoting them would put back what was taken out.
+            notes.append(f"A passage ({remark.text}) is not marked, since its words are not in the copy.")
+            continue
+        found = range_of(traces, first, after)
+        if not (found.exact and first < after):
+            quote = excerpt(written.text[first:after] or text[remark.start : remark.end], _QUOTED)
+            remark = replace(remark, text=f"{remark.text}\nOn the words “{quote}”")
+        placed.append((remark, parts.twin(found.start), parts.twin(found.end)))
     if preface:
-        opening = range_of(traces[:1], traces[0].start, traces[0].end).start
+        if trace := lasting_trace(in_the_body(written.traces, parts.body), parts.body):
+            opening = parts.twin(range_of([trace], trace.start, trace.end).start)
+        else:
+            opening = parts.new_last_paragraph()
         placed.insert(0, (Remark(0, 0, "plain", "\n".join([preface, *notes]), SOFTWARE), opening, opening))
     ranges = {}
     for remark, start, end in placed:
         number = next(parts.free_ids)
-        ranges[number] = parts.twin(start), parts.twin(end)
+        ranges[number] = start, end
         parts.comments.append(_comment(number, remark, parts.w))
     anchor(ranges, parts.w, parts.free_ids)
     try:
@@ -84,17 +97,6 @@ def _locator(text: str, now: str) -> Callable[[int, int], tuple[int, int]]:
         return moved(end - len(quote.lstrip())), moved(start + len(quote.rstrip()) - 1) + 1
 
     return locate
-
-
-def _placed(
-    remark: Remark, text: str, locate: Callable[[int, int], tuple[int, int]], traces: list[Trace]
-) -> tuple[Remark, Point, Point]:
-    start, end = locate(remark.start, remark.end)
-    found = range_of(traces, start, end)
-    if not (found.exact and start < end):
-        quote = excerpt(text[remark.start : remark.end], _QUOTED)
-        remark = replace(remark, text=f"{remark.text}\nOn the words “{quote}”")
-    return remark, found.start, found.end
 
 
 def _comment(number: int, remark: Remark, w: str) -> Element:
@@ -140,6 +142,14 @@ class _Parts:
         if first is None:
             raise Unreadable("The file has no words that a comment could be put on.")
         return Trace(0, 0, 0, first)
+
+    def new_last_paragraph(self) -> Point:
+        """Adds an empty paragraph, for a file whose every word is in a content control or a field."""
+        body = self._open(self._main).find(self.w + "body")
+        paragraph = etree.SubElement(body, self.w + "p")
+        if (section := body.find(self.w + "sectPr")) is not None:
+            section.addprevious(paragraph)
+        return Point(etree.SubElement(paragraph, self.w + "r"), 0)
 
     def _new_comments(self) -> Element:
         folder = posixpath.dirname(self._package.name(self._main))

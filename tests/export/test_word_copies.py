@@ -123,7 +123,7 @@ def test_the_other_sides_copy_has_no_note_name_date_state_or_legend():
     assert ours(read_document(copy.data, "b.docx")) == [("capped", "Cap On Liability", "Reviewer")]
     written = part(copy.data, "word/comments.xml").decode()
     assert not any(word in written for word in ("Walk", "Zoë", "Flagged", "PRIVILEGED", "w:date"))
-    assert "comments and tracked changes of its own" in copy.notes[0]
+    assert "comments (“Is this right?”)" in copy.notes[0] and "tracked changes" in copy.notes[1]
 
 
 def test_words_that_word_cannot_comment_on_are_quoted_beside_their_place():
