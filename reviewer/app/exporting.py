@@ -3,7 +3,6 @@
 import io
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -97,13 +96,6 @@ class Basis:
 def export(do: Do, basis: Basis, order: Order, progress: Progress) -> Outcome:
     """Blocks. Each file appears whole or not at all, and those finished before a failure stay."""
     return _Export(do, basis, order, progress).run()
-
-
-def export_in_background(do: Do, basis: Basis, order: Order, progress: Progress) -> "Future[Outcome]":
-    thread = ThreadPoolExecutor(1, "exporting")
-    future = thread.submit(export, do, basis, order, progress)
-    thread.shutdown(wait=False)
-    return future
 
 
 class _Export:

@@ -98,9 +98,9 @@ def dated(value: str) -> date | str:
 
 def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
     name, row = contract.name, contract.row
-    if contract.reading not in COMPLETE:
-        yield Finding(name, "", contract.reading, remarks=contract.warning)
-    elif not contract.findings:
+    if contract.reading != IN_FULL:
+        yield Finding(name, "", contract.reading, remarks=contract.warning or contract.remarks)
+    if contract.reading in COMPLETE and not contract.findings:
         hidden = len(contract.undecided)
         said = f"{count(hidden, 'undecided suggestion')} left out." if hidden else ""
         yield Finding(name, "", CELLS["undecided" if hidden else "none found"], remarks=said)
