@@ -14,6 +14,8 @@ from reviewer.documents.pages import Page
 # Documents saved by 0.2.0 and earlier record no version, which counts as 0.
 READER_VERSION = 1
 
+REDACTED = "[redacted]"  # Stands in the text for words that are blacked out.
+
 
 @dataclass(frozen=True, slots=True)
 class Section:
@@ -55,6 +57,7 @@ class Document:
     warnings: tuple[str, ...] = ()  # Whole sentences. Anything that was not read has one.
     unread: bool = False  # Some of the file may hold words that are not in `text`.
     protected: bool = False  # It took a password to open.
+    unread_parts: bool = False  # Of a PDF: something besides its pages, such as an attachment, was not read.
 
     def page_at(self, offset: int) -> int | None:
         """The number, from 1, of the page that holds a character."""

@@ -49,12 +49,8 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
                 found.words += shown.words
                 found.pictures += [] if shown.words else [(annotation, box)]
                 found.remarks.append(Remark("comment", contents, [box], string_at(entry, "T")))
-        elif kind != "Popup":
-            if kind == "StrikeOut":
-                contents = f"Marked to be struck out. {contents}".strip()
-            found.remarks.append(
-                Remark("comment", contents, _marked(annotation) or [box], string_at(entry, "T"))
-            )
+        elif kind not in ("Popup", "Redact"):  # A redaction's comment often repeats the words under it.
+            found.remarks.append(Remark("comment", contents, marked_boxes(annotation), string_at(entry, "T")))
     return found
 
 
@@ -67,6 +63,13 @@ def blanks(fields: list[Box], words: Words) -> Words:
         if bottom - top < 30 and before and after and before.texts[-1].islower():
             found.append([("_____", (left, top, right, bottom))])
     return Words.of(found)
+
+
+def shown_annotations(page: pymupdf.Page) -> Iterator[tuple[str, mupdf.PdfAnnot]]:
+    """Yields each annotation and field that a viewer shows, after its subtype."""
+    for annotation in _each(page):
+        if not mupdf.pdf_annot_flags(annotation) & _NOT_SHOWN:
+            yield _name(mupdf.pdf_annot_obj(annotation), "Subtype"), annotation
 
 
 def _each(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:
@@ -136,13 +139,11 @@ def _letters(text: str) -> list[str]:
     return [character for character in text if character.isalnum()]
 
 
-def _marked(annotation: mupdf.PdfAnnot) -> list[Box]:
-    if not mupdf.pdf_annot_has_quad_points(annotation):
-        return []
-    quads = (
-        mupdf.pdf_annot_quad_point(annotation, i) for i in range(mupdf.pdf_annot_quad_point_count(annotation))
-    )
-    return [(box.x0, box.y0, box.x1, box.y1) for box in map(mupdf.fz_rect_from_quad, quads)]
+def marked_boxes(annotation: mupdf.PdfAnnot) -> list[Box]:
+    """Returns the stretches of text that an annotation marks, or else its own box."""
+    count = mupdf.pdf_annot_has_quad_points(annotation) and mupdf.pdf_annot_quad_point_count(annotation)
+    boxes = [mupdf.fz_rect_from_quad(mupdf.pdf_annot_quad_point(annotation, i)) for i in range(count)]
+    return [(box.x0, box.y0, box.x1, box.y1) for box in boxes or [mupdf.pdf_bound_annot(annotation)]]
 
 
 def _name(entry: mupdf.PdfObj, path: str) -> str:

@@ -10,7 +10,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from reviewer.documents.pdf import glyphs
-from reviewer.documents.pdf.words import NO_WORDS, Box, Words, centred_in
+from reviewer.documents.pdf.words import NO_WORDS, Box, Words
 
 # Ligatures come apart by default. Lazy vectors keep an underline from cutting a word in two.
 _TEXT = mupdf.FZ_STEXT_CLIP
@@ -19,7 +19,7 @@ _EDGES = ("left", "top", "right", "bottom")
 _WORD = np.dtype(
     [*((edge, "f4") for edge in _EDGES), ("text", "O"), ("block", "i4"), ("line", "i4"), ("place", "i4")]
 )
-_MOST_DRAWINGS = 20_000  # A map can have millions.
+MOST_DRAWINGS = 20_000  # A map can have millions.
 _MAYBE_PICTURE = re.compile("[\uf020-\uf0ff]")
 _LONE_PICTURES = frozenset("opqrx£ü")
 
@@ -51,11 +51,11 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
     layer, angles, largest = Layer(text), [], 0.0
     block = text.this.m_internal.first_block
     while block:
-        angle, kind = 0.0, block.type
+        kind = block.type
         if kind == mupdf.FZ_STEXT_BLOCK_TEXT:
             # MuPDF starts a new block wherever the direction changes.
-            if line := mupdf.FzStextBlock(block).begin().m_internal:
-                angle = math.degrees(math.atan2(line.dir.y, line.dir.x))
+            line = mupdf.FzStextBlock(block).begin().m_internal
+            angles.append(math.degrees(math.atan2(line.dir.y, line.dir.x)) if line else 0.0)
         elif kind == mupdf.FZ_STEXT_BLOCK_IMAGE:
             box = block.bbox
             layer.pictures.append((box.x0, box.y0, box.x1, box.y1))
@@ -65,32 +65,21 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
                 pixels = max(each.w * each.h for each in (image, image.mask) if each)
                 layer.dpi = max(72 * math.sqrt(pixels / area), layer.dpi * (area < 1.1 * largest))
                 largest = max(area, largest)
-        elif len(layer.drawings) < _MOST_DRAWINGS:
+        elif len(layer.drawings) < MOST_DRAWINGS:
             box = block.bbox
             layer.drawings.append((box.x0, box.y0, box.x1, box.y1))
-        angles.append(angle)
         block = block.next
     if found := text.extractWORDS():
         table = np.array(found, _WORD)
-        turned = np.array(angles, np.float32)[table["block"]]
+        turned = np.array(angles, np.float32)[table["block"]]  # Only blocks of text are numbered.
         boxes = np.stack([table[edge] for edge in _EDGES], axis=1)
         words = Words(table["text"].tolist(), np.clip(boxes, -1e6, 1e6), table["place"] == 0, turned)
         layer.words = glyphs.cleaned(_with_pictures(words, text))
     return layer
 
 
-def page_layer(page: pymupdf.Page, area: Box) -> Layer:
-    return read_layer(text_page(mupdf.fz_run_page_contents, page.this, area, _ALL))
-
-
-def cropped_off(page: pymupdf.Page, area: Box) -> str:
-    """The words that lie outside the page as displayed."""
-    whole = mupdf.fz_bound_page_box(page.this, mupdf.FZ_MEDIA_BOX)
-    if whole.x1 - whole.x0 + whole.y1 - whole.y0 < area[2] + area[3] + 2:
-        return ""
-    everywhere = (-1e5, -1e5, 1e5, 1e5)
-    words = read_layer(text_page(mupdf.fz_run_page_contents, page.this, everywhere, 0)).words
-    return words.only(~centred_in(words.boxes, [area])).text
+def page_layer(page: pymupdf.Page, area: Box, run: Any = mupdf.fz_run_page_contents) -> Layer:
+    return read_layer(text_page(run, page.this, area, _ALL))
 
 
 def _with_pictures(words: Words, text: pymupdf.TextPage) -> Words:

@@ -16,13 +16,18 @@ from reviewer.documents.pages import Page
 from reviewer.documents.pdf.annotations import blanks, read_annotations
 from reviewer.documents.pdf.drawn import tick_boxes, without_struck
 from reviewer.documents.pdf.furniture import remove_furniture
-from reviewer.documents.pdf.layer import cropped_off, page_layer
+from reviewer.documents.pdf.layer import Layer, page_layer
+from reviewer.documents.pdf.ligatures import mend_ligatures
+from reviewer.documents.pdf.note_marks import with_note_marks_apart
 from reviewer.documents.pdf.omissions import unread_pages, unread_parts
 from reviewer.documents.pdf.opening import DAMAGE, DAMAGED, open_pdf
 from reviewer.documents.pdf.scans import complete
+from reviewer.documents.pdf.screening import may_hide_text, styled_blocks
+from reviewer.documents.pdf.set_apart import remarks_for, unseen_warnings, without_annotated, without_unseen
 from reviewer.documents.pdf.sheet import Sheet, lay_out
 from reviewer.documents.pdf.text import write
-from reviewer.documents.pdf.words import NO_WORDS, Box, Remark
+from reviewer.documents.pdf.visibility import Unseen, find_unseen, layer_without
+from reviewer.documents.pdf.words import NO_WORDS, Box
 from reviewer.documents.sections import find_sections
 
 # MuPDF skips what it cannot parse, and only notes the fact. These are the notes that mean lost content.
@@ -49,16 +54,25 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
             lay_out(sheet)
             sheets.append(sheet)
         try:
-            missing = unread_parts(pdf, data, attachments)
+            parts = unread_parts(pdf, data, attachments)
         except DAMAGE as error:
             raise Unreadable(DAMAGED) from error
     pymupdf.TOOLS.store_shrink(100)
+    mend_ligatures([sheet.words.texts for sheet in sheets])
     remove_furniture(sheets)
     text, pages, asides = write(sheets)
-    missing = unread_pages(pages) + missing
+    missing = unread_pages(pages, [n for n, sheet in enumerate(sheets, 1) if sheet.lined_through]) + parts
     progress(count, count)
     return Document(
-        "pdf", text, find_sections(text), pages, (), asides, tuple(missing), bool(missing), protected
+        "pdf",
+        text,
+        find_sections(text),
+        pages,
+        asides=asides,
+        warnings=(*missing, *unseen_warnings(sheets)),
+        unread=bool(missing),
+        protected=protected,
+        unread_parts=bool(parts),
     )
 
 
@@ -89,23 +103,44 @@ def _read_page(
     damaged = _LOSS.search(pymupdf.TOOLS.mupdf_warnings())
     annotations = read_annotations(page, area)
     attachments += annotations.attachments
-    remarks = annotations.remarks
-    if outside := cropped_off(page, area):
-        remarks.append(Remark("hidden", outside))
+    layer, unseen = _seen_layer(page, area, layer)
 
     layer.pictures += [box for _, box in annotations.pictures]
     draw = cache(partial(_drawn, page, [stamp for stamp, _ in annotations.pictures]))
     reading = complete(draw, area, layer, ocr, alive)
     own, struck = without_struck(replace(layer, words=reading.own))
-    words, state = own + reading.found, reading.state
-    words += tick_boxes(layer, draw) + blanks(annotations.empty_fields, words) + annotations.words
+    found, annotated = without_annotated(page, reading.found)
+    words, state = own + found, reading.state
+    unseen += annotated
+    words += tick_boxes(layer, draw) + blanks(annotations.empty_fields, words)
+    typed_on, unseen = without_unseen(annotations.words, unseen)
+    words += typed_on
     if state != "pending" and (damaged or (layer.pictures and _LOSS.search(pymupdf.TOOLS.mupdf_warnings()))):
         state = "unread"
     elif state == "blank" and words:
         state = "text"
     if layer.pictures:
         pymupdf.TOOLS.store_shrink(100 if state == "ocr" else 20)  # Or decoded scans would pile up.
-    return Sheet(area[2], area[3], state, words, remarks + struck, drawn_in_order=len(own))
+    return Sheet(
+        area[2],
+        area[3],
+        state,
+        words,
+        remarks_for(unseen, annotations.remarks + struck),
+        drawn_in_order=len(own),
+        lined_through=reading.lined_through,
+        left_out=frozenset(each.reason for each in unseen if not each.repeated),
+    )
+
+
+def _seen_layer(page: pymupdf.Page, area: Box, layer: Layer) -> tuple[Layer, list[Unseen]]:
+    """Returns the page's text as a person sees it, and what was left out."""
+    blocks = styled_blocks(page, layer)
+    unseen, count = find_unseen(page) if may_hide_text(page, layer, blocks) else ([], 0)
+    if unseen:
+        layer = layer_without(page, area, unseen, count)
+    layer.words = with_note_marks_apart(layer.words, blocks)
+    return layer, unseen
 
 
 def _drawn(page: pymupdf.Page, stamps: list[mupdf.PdfAnnot]) -> pymupdf.DisplayList:

@@ -23,6 +23,8 @@ class Sheet:
     rows: list[Row] = field(default_factory=list)
     sideways: list[list[int]] = field(default_factory=list)  # Passages that run some other way.
     drawn_in_order: int = 0  # So many of the first words were drawn by the page itself.
+    lined_through: bool = False  # It is a scan that shows words struck or crossed out.
+    left_out: frozenset[str] = frozenset()  # The reasons for which any of its words are not read.
 
     def text_of(self, words: list[int]) -> str:
         texts = self.words.texts

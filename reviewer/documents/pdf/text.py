@@ -8,8 +8,8 @@ from reviewer.documents.document import Aside
 from reviewer.documents.pages import Page
 from reviewer.documents.pdf.glyphs import SOFT_HYPHEN
 from reviewer.documents.pdf.hyphens import Spelling
-from reviewer.documents.pdf.order import reading_order
 from reviewer.documents.pdf.paragraphs import Typed, continues, footnotes, typed_lines, usual_pitch
+from reviewer.documents.pdf.parallel import reading_orders
 from reviewer.documents.pdf.sheet import Sheet
 from reviewer.documents.pdf.words import Remark, centred_in
 
@@ -44,8 +44,8 @@ def _runs(sheets: list[Sheet], spelling: Spelling) -> list[list[_Run]]:
     before: Typed | None = None
     above: Typed | None = None
     pitch = 1.3
-    for sheet in sheets:
-        lines = typed_lines(sheet, reading_order(sheet))
+    for sheet, order in zip(sheets, reading_orders(sheets), strict=True):
+        lines = typed_lines(sheet, order)
         pitch = usual_pitch(lines) or pitch
         if sheet.state in ("unread", "pending"):
             before = above = None  # No sentence may seem to run across what is missing.
