@@ -7,7 +7,7 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
-from reviewer.documents.pdf.words import Boxes, Mask, turned
+from reviewer.documents.pdf.words import Box, Boxes, Mask, turned
 
 Grey = NDArray[np.uint8]
 
@@ -65,6 +65,14 @@ def strokes(view: View, faint: bool) -> Mask:
     return edges
 
 
+def outside(marks: Mask, view: View, boxes: list[Box]) -> Mask:
+    """Returns the marks that are in none of the boxes on the page."""
+    rest = marks.copy()
+    for left, top, right, bottom in view.from_page(np.array(boxes, np.float32).reshape(-1, 4)).tolist():
+        rest[top:bottom, left:right] = False
+    return rest
+
+
 def smudges(view: View) -> Mask:
     """Writing too blurred to have edges: darker than the paper a little above and below it."""
     step, pixels = max(1, round(6 * view.scale)), view.pixels.astype(np.int16)
@@ -108,15 +116,21 @@ def slant(marks: Mask) -> float:
     return sideways if sharpness(sideways) > 1.5 * sharpness(level) else level
 
 
-def clean(view: View) -> Mask:
-    """Paints out specks and the upright rules of tables, which OCR would read. Returns the ink left."""
+def dark_pixels(view: View, share: float) -> Mask:
+    """Returns the pixels that are that share of the way from paper to ink. It turns a negative positive."""
     paper = np.median(view.pixels[::8, ::8])
     darkest, lightest = int(view.pixels.min()), int(view.pixels.max())
     if lightest - paper > paper - darkest:  # Light on dark.
         np.subtract(255, view.pixels, out=view.pixels)
         paper, darkest = 255 - paper, 255 - lightest
-    dark = view.pixels < paper - 0.25 * (paper - darkest)
+    dark: Mask = view.pixels < paper - share * (paper - darkest)
+    return dark
 
+
+def clean(view: View) -> Mask:
+    """Paints out specks and the upright rules of tables, which OCR would read. Returns the ink left."""
+    dark = dark_pixels(view, 0.25)
+    paper = np.median(view.pixels[::8, ::8])
     rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
     rules[:, 1:] |= rules[:, :-1].copy()
     rules[:, :-1] |= rules[:, 1:].copy()

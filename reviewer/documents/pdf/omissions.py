@@ -10,15 +10,23 @@ from reviewer.documents.pages import Page
 from reviewer.documents.pdf.annotations import string_at
 
 
-def unread_pages(pages: Sequence[Page]) -> list[str]:
+def unread_pages(pages: Sequence[Page], lined_through: Sequence[int]) -> list[str]:
+    """Returns the warnings about pages. `lined_through` numbers the scans that show words struck out."""
     sentences = []
-    if unread := [number for number, page in enumerate(pages, 1) if page.state == "unread"]:
+    if lined_through:
+        verb, them = ("have", "them") if len(lined_through) > 1 else ("has", "it")
+        sentences.append(
+            f"{named_pages(list(lined_through))} {verb} lines through some words, which may have been read "
+            f"as if they still stood. Check {them} by eye."
+        )
+    numbers = (number for number, page in enumerate(pages, 1) if page.state == "unread")
+    if unread := sorted(set(numbers).difference(lined_through)):
         extent = " in full" if any(len(pages[number - 1].spans) for number in unread) else ""
         them = "them" if len(unread) > 1 else "it"
-        sentences.append(f"{_named(unread)} could not be read{extent}. Check {them} by eye.")
+        sentences.append(f"{named_pages(unread)} could not be read{extent}. Check {them} by eye.")
     if pending := [number for number, page in enumerate(pages, 1) if page.state == "pending"]:
         verb = "are scanned and have" if len(pending) > 1 else "is scanned and has"
-        sentences.append(f"{_named(pending)} {verb} not been read yet.")
+        sentences.append(f"{named_pages(pending)} {verb} not been read yet.")
     return sentences
 
 
@@ -54,7 +62,7 @@ def _embedded(root: mupdf.PdfObj) -> list[str]:
     return [string_at(entry, "UF") or string_at(entry, "F") for entry in entries]
 
 
-def _named(numbers: list[int]) -> str:
+def named_pages(numbers: list[int]) -> str:
     """As in "Pages 2, 5 to 9 and 12"."""
     parts = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):

@@ -26,10 +26,12 @@ class Line:
     tabular: bool  # It is a whole row of a table.
     after_break: bool
     margins: tuple[float, float]  # Of its column.
+    translation: bool = False  # It is in a column of another language, beside the English.
 
 
-def reading_order(sheet: Sheet) -> list[Line]:
-    return list(_read(sheet, sheet.rows, 0))
+def read_rows(sheet: Sheet, rows: list[Row]) -> list[Line]:
+    """Returns the lines of some of a page's rows, in reading order."""
+    return list(_read(sheet, rows, 0))
 
 
 def _read(sheet: Sheet, rows: list[Row], depth: int) -> Iterator[Line]:
@@ -63,7 +65,7 @@ def _are_abreast(above: Row, row: Row) -> bool:
 def _read_down(
     sheet: Sheet, rows: list[Row], gutter: float, margins: tuple[float, float], depth: int
 ) -> Iterator[Line]:
-    left, right = _sides(rows, gutter)
+    left, right = split_at_gutter(rows, gutter)
     if _is_form(sheet, left, right):
         yield from (_line(row, margins) for row in rows)
     else:
@@ -103,7 +105,8 @@ def _line(row: Row, margins: tuple[float, float]) -> Line:
     )
 
 
-def _sides(rows: list[Row], gutter: float) -> tuple[list[Row], list[Row]]:
+def split_at_gutter(rows: list[Row], gutter: float) -> tuple[list[Row], list[Row]]:
+    """Returns what the rows have on its left, and on its right."""
     sides: tuple[list[Row], list[Row]] = [], []
     for row in rows:
         count = sum(piece.left + piece.right < 2 * gutter for piece in row.pieces)
@@ -223,7 +226,7 @@ def _narrow(pieces: list[Piece], left: float, right: float) -> tuple[float, floa
 
 def _side_by_side(sheet: Sheet, rows: list[Row], gutter: float) -> Iterator[list[Row]]:
     """All the rows together if they are columns of prose, or else the lines of each row of a table."""
-    left, right = _sides(rows, gutter)
+    left, right = split_at_gutter(rows, gutter)
     texts = sheet.words.texts
     labels = [{texts[row.pieces[0].words[0]] for row in side} for side in (left, right)]
     signatures = sum(":" in label for label in labels[0] & labels[1]) > 1
@@ -273,7 +276,7 @@ def _runs_on(sheet: Sheet, above: list[Row], piece: Piece) -> bool:
 
 
 def _is_columns(sheet: Sheet, rows: list[Row], gutter: float) -> bool:
-    left, right = _sides(rows, gutter)
+    left, right = split_at_gutter(rows, gutter)
     return _is_prose(sheet, [row.pieces[-1] for row in left]) and _is_prose(
         sheet, [row.pieces[0] for row in right]
     )

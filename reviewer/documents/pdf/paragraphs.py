@@ -85,6 +85,8 @@ def _pitch(above: Typed, line: Typed) -> float:
 def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> bool:
     """Whether `line` is in the paragraph of `above`. `before` is the line before that, if it is too."""
     upper, lower = above.line, line.line
+    if upper.translation != lower.translation:
+        return False
     pitch = _pitch(above, line)
     jump = line.sheet is not above.sheet or lower.after_break or pitch < 0.3 or lower.margins != upper.margins
     if (

@@ -1,7 +1,7 @@
 """Decides, for one page, whether its text layer is the whole story, and reads the rest by OCR."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import pairwise
@@ -11,6 +11,7 @@ import pymupdf
 
 from reviewer.documents.pages import PageState
 from reviewer.documents.pdf import ink
+from reviewer.documents.pdf.emblems import find_emblems, shows_blurred_lines
 from reviewer.documents.pdf.layer import Layer
 from reviewer.documents.pdf.legibility import (
     UNKNOWN,
@@ -23,6 +24,7 @@ from reviewer.documents.pdf.legibility import (
 )
 from reviewer.documents.pdf.lines import LABEL
 from reviewer.documents.pdf.ocr import recognise, recognise_any_way_up, sample, scale_for
+from reviewer.documents.pdf.strikes import has_lines_through_words
 from reviewer.documents.pdf.words import NO_WORDS, Box, Mask, Words, centred_in
 
 _GLANCE = 1.25  # Pixels to the point, when only looking for writing.
@@ -31,6 +33,8 @@ _GLANCE_PIXELS = 1_500_000
 _A_WORD = 25
 _SOME_WORDS = 330
 _SOME_LINES = 2500
+_MOST_IN_EMBLEM = 12  # Words that OCR sees in a logo or a signature.
+_BLURRED = 55  # Dots to the inch, under which the strokes of letters run together.
 _FINE = 110  # Dots to the inch. At 96, up to a quarter of the words are misread, and many look sound.
 
 
@@ -39,12 +43,25 @@ class Reading:
     state: PageState
     own: Words  # From the text layer.
     found: Words = NO_WORDS  # By OCR.
+    lined_through: bool = False  # A scan shows words struck or crossed out.
 
 
 def complete(
     draw: Callable[[], pymupdf.DisplayList], area: Box, layer: Layer, ocr: bool, alive: Callable[[], None]
 ) -> Reading:
-    """The page's own words, with any that OCR adds or mends."""
+    """Returns the page's own words, with any that OCR adds or mends."""
+    reading = _read(draw, area, layer, ocr, alive)
+    # A text layer over a scan is someone else's OCR, which took no more notice of the lines than ours.
+    pictured = reading.found or _share_covered(layer.pictures, area) > 0.5
+    words = reading.own + reading.found
+    if pictured and reading.state != "pending" and has_lines_through_words(draw(), words, layer.pictures):
+        return replace(reading, state="unread", lined_through=True)
+    return reading
+
+
+def _read(
+    draw: Callable[[], pymupdf.DisplayList], area: Box, layer: Layer, ocr: bool, alive: Callable[[], None]
+) -> Reading:
     scanned = _share_covered(layer.pictures, area) > 0.5
     trusted, doubted = _sort_out(layer.words, scanned)
     has_text = len(trusted) > 30  # More than a stamp.
@@ -58,6 +75,10 @@ def complete(
     pasted = bool(trusted) and not scanned  # Whatever else the page shows was put into a page of text.
     known = np.vstack((trusted.boxes, np.array(list(logos), np.float32).reshape(-1, 4)))
     glance = ink.view_of(draw(), min(_GLANCE, (_GLANCE_PIXELS / (area[2] * area[3])) ** 0.5), known, 0)
+    if pasted and 0 < layer.dpi < _BLURRED:
+        wordless = [box for box in layer.pictures if not centred_in(known, [box]).any()]
+        if any(shows_blurred_lines(glance, box) for box in wordless[:100]):
+            return Reading("unread", trusted) if ocr else pending
     marks = ink.strokes(glance, faint=not pasted)
     if scanned and not has_text and marks.sum() < _SOME_WORDS * _GLANCE**2:
         marks |= ink.smudges(glance)
@@ -71,6 +92,13 @@ def complete(
         # The layer misses much of the scan, or does not lie on it. Reading the rest could read it twice.
         trusted, doubted, known = NO_WORDS, layer.words, NO_WORDS.boxes
 
+    seals, emblems = find_emblems(marks, glance, layer.pictures)
+    if seals and not doubted:  # OCR would make a great many words of their patterns.
+        marks = ink.outside(marks, glance, seals)
+        known = np.vstack((known, np.array(seals, np.float32)))
+        if not marks.any():
+            return Reading("text" if trusted else "blank", trusted)
+
     look = partial(ink.view_of, draw(), scale_for(draw(), layer.dpi), known)
     angle = ink.slant(marks)
     if not pasted or angle > 45:
@@ -78,20 +106,28 @@ def complete(
     else:
         view = look(angle)
         # A blurred screenshot takes the longest of all, and gives only nonsense.
-        if 0 < layer.dpi < 150 and writing > 2 * _SOME_WORDS and not _is_clear(sample(view, 36)):
+        much = ink.outside(marks, glance, emblems).sum() / _GLANCE**2 > 2 * _SOME_WORDS
+        if 0 < layer.dpi < 150 and much and not _is_clear(sample(view, 36)):
             return Reading("unread", trusted)
         found = recognise(view, alive)
+    # Many words, however misread, are writing. So may be whatever is alone on a scan.
+    emblems = [box for box in emblems if centred_in(found.boxes, [box]).sum() < _MOST_IN_EMBLEM]
+    if doubted or (scanned and len(found + trusted) < 5):
+        emblems = []
     if doubted and _is_better(doubted, found, scanned):
         trusted, found = layer.words, NO_WORDS
     elif pasted or len(trusted) > 30 or legible_share(found.texts) < 0.6 or merit(found.texts) < 6:
         found = _clearest(found)
 
+    marks = ink.outside(marks, glance, emblems)
+    writing = marks.sum() / _GLANCE**2
     left_over = _left_over(marks, glance, found + trusted, only_legible=scanned or bool(found))
     # A logo or a signature is not worth a warning. Lines of something that may be writing are.
     lost = len(trusted) < len(layer.words) and not found
     fruitless = not (pasted or has_text) and len(found) < 5 and left_over > _SOME_WORDS
     # Only English is read. Another language comes out misspelt, and another script as nonsense.
-    foreign = (pasted or not has_text) and writing > _SOME_WORDS and is_foreign(found.texts)
+    running = found.only(~centred_in(found.boxes, emblems))
+    foreign = (pasted or not has_text) and writing > _SOME_WORDS and is_foreign(running.texts)
     coarse = scanned and 0 < layer.dpi < _FINE and len(found) > len(trusted)
     if (
         foreign
@@ -108,9 +144,7 @@ def _left_over(marks: Mask, glance: ink.View, words: Words, only_legible: bool) 
     sound = [
         not only_legible or legible_share([text]) == 1 or bool(LABEL.fullmatch(text)) for text in words.texts
     ]
-    for left, top, right, bottom in glance.from_page(words.boxes[np.array(sound, bool)]).tolist():
-        marks[top:bottom, left:right] = False
-    return marks.sum() / _GLANCE**2
+    return ink.outside(marks, glance, words.boxes[np.array(sound, bool)].tolist()).sum() / _GLANCE**2
 
 
 def _sort_out(words: Words, scanned: bool) -> tuple[Words, Words]:
