@@ -1,6 +1,7 @@
 """Finds PDF pages that hide part of a picture, and replaces a page with a picture of what it shows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pymupdf
@@ -12,7 +13,8 @@ from reviewer.documents.pdf.words import centred_in
 from reviewer.export.pdf_characters import to_display
 
 _SMALLEST_COVER = 5  # Points. Anything thinner is a rule.
-_LETTERING = 20  # Points. Word saves some lines of text as a picture and a mask, up to this high.
+_LETTERING = 20  # Points. Word draws the shadow of a line of text as a picture, twice.
+_THIN = 1.5  # Points, of a border.
 _DARK, _OPAQUE = 0.3, 0.8
 _PLAIN_SHAPE = 8  # Lines and curves. A shape with more may be a letter.
 _CHANGED = 96  # Of 255. Less is smoothing, or words too faint or small to read.
@@ -30,7 +32,7 @@ def hides_pictures(page: pymupdf.Page, only_redacted: bool) -> bool:
     for shape in (each for each in page.get_cdrawings() if each["seqno"] < len(drawn)):
         if (colour := shape.get("fill")) is not None:
             outlines[shape["seqno"]] = len(shape["items"]) > _PLAIN_SHAPE
-            is_cover = shape.get("fill_opacity", 1) > _OPAQUE
+            is_cover = shape.get("fill_opacity", 1) > _OPAQUE and not _is_thin_frame(shape)
         else:  # A marker pen.
             colour, is_cover = shape.get("color") or (), shape.get("width", 0) >= _SMALLEST_COVER
         if is_cover and not (only_redacted and max(colour, default=0) > _DARK):
@@ -42,7 +44,7 @@ def hides_pictures(page: pymupdf.Page, only_redacted: bool) -> bool:
         low, high = boxes[earlier, :2], boxes[earlier, 2:]
         shared = np.minimum(high, boxes[cover, 2:]) - np.maximum(low, boxes[cover, :2])
         if pictures[cover] and boxes[cover, 3] - boxes[cover, 1] < _LETTERING:
-            shared[(boxes[earlier] == boxes[cover]).all(axis=1)] = 0  # That is its own mask.
+            shared[(boxes[earlier] == boxes[cover]).all(axis=1)] = 0  # The same one again.
         if (pictures[earlier] & (shared >= _SMALLEST_COVER).all(axis=1)).any():
             return True
         if (outlines[earlier] & (shared >= high - low).all(axis=1)).sum() > 2:
@@ -50,6 +52,17 @@ def hides_pictures(page: pymupdf.Page, only_redacted: bool) -> bool:
     left, top, right, bottom = page.rect * page.derotation_matrix
     beyond = np.hstack(((left, top) - boxes[pictures, :2], boxes[pictures, 2:] - (right, bottom)))
     return not only_redacted and bool((beyond > 2 * _SMALLEST_COVER).any())
+
+
+def _is_thin_frame(shape: dict[str, Any]) -> bool:
+    """A form field's bevelled border is one thin outline, whose box takes in all that it surrounds."""
+    if any(item[0] != "l" for item in shape["items"]):
+        return False
+    starts, ends = (np.array([item[n] for item in shape["items"]]) for n in (1, 2))
+    if not np.array_equal(np.roll(starts, -1, axis=0), ends):
+        return False
+    twice_the_area = abs((starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0]).sum())
+    return bool(twice_the_area < _THIN * np.hypot(*(ends - starts).T).sum())
 
 
 def looks_the_same(page: pymupdf.Page, model: pymupdf.Page) -> bool:
@@ -75,6 +88,8 @@ def replace_with_picture(page: pymupdf.Page, model: pymupdf.Page, unseen: Sequen
     with pymupdf.open() as scrap:
         flat = scrap.new_page(width=area.width, height=area.height)
         picture = model.get_pixmap(matrix=turn * _scale(model, _PICTURE_DPI), annots=False)
+        if picture.samples[0::3] == picture.samples[1::3] == picture.samples[2::3]:
+            picture = pymupdf.Pixmap(pymupdf.csGRAY, picture)  # A third of the size.
         flat.insert_image(flat.rect, pixmap=picture, keep_proportion=False)
         writer = pymupdf.TextWriter(flat.rect)
         for word, box in zip(words.texts, words.boxes.tolist(), strict=True):
