@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewer.documents.pdf import ink
-from reviewer.documents.pdf.words import Box, Mask
+from reviewer.documents.pdf.words import Box, Mask, centred_in
 
 # In points.
 _APART = 10  # Marks closer than this are parts of one thing.
@@ -29,6 +29,11 @@ def find_emblems(marks: Mask, view: ink.View, pictures: list[Box]) -> tuple[list
     edges = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(groups)]
     placed = view.to_page(np.array(edges, np.float32).reshape(-1, 4))
     placed += np.array((1, 1, -1, -1)) * (_APART / 2 - 1)
+    page = view.pixels.size / view.scale**2
+    for box in [box for box in pictures if _LARGEST < _area(box) < page / 2]:
+        # A pasted picture of many parts is a chart or a screenshot, and its labels are writing.
+        if (parts := centred_in(placed, [box])).sum() > 3:
+            placed = placed[~parts]
     seals: list[Box] = []
     others: list[Box] = []
     for box in small + [tuple(box) for box in placed.tolist() if _has_emblem_size(box)]:
@@ -53,8 +58,11 @@ def _cut_out(marks: Mask, view: ink.View, box: Box) -> Mask:
 
 
 def _has_emblem_size(box: Box) -> bool:
-    width, height = box[2] - box[0], box[3] - box[1]
-    return min(width, height) >= _LOWEST and width * height <= _LARGEST
+    return min(box[2] - box[0], box[3] - box[1]) >= _LOWEST and _area(box) <= _LARGEST
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def _is_round(marks: Mask) -> bool:
