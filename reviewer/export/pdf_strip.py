@@ -83,13 +83,19 @@ class _Stripper:
                 self._removals.add(REVISIONS)
             pages = [n for n in range(pdf.page_count) if not self._only_redacted or _is_redacted(pdf, n)]
             if not pages:
-                return Stripped(to_bytes(pdf, rewrite=True) if self._removals else data, self._removals)
+                return self._with_pages_untouched(data)
             self._draw_annotations(pdf)
             model = to_bytes(pdf, rewrite=True)
         stripped = self._strip_pages(model, pages)
+        if self._only_redacted and self._removals.examples.keys() <= {REVISIONS}:
+            return self._with_pages_untouched(data)  # What looked like a redaction was part of a form field.
         if signed and not self._removals:
             return Stripped(data)
         return Stripped(stripped, self._removals, tuple(self._notes), broke_signature=signed)
+
+    def _with_pages_untouched(self, data: bytes) -> Stripped:
+        with self._open(data) as pdf:
+            return Stripped(to_bytes(pdf, rewrite=True) if self._removals else data, self._removals)
 
     def _has_earlier_versions(self, pdf: pymupdf.Document, data: bytes) -> bool:
         """Returns whether the file was saved as an update, or still holds page text that nothing uses."""

@@ -189,6 +189,15 @@ def test_a_box_cannot_be_lifted_off_a_picture(strip, turn):
         )
 
 
+def test_our_own_copy_of_a_real_form_with_no_redaction_is_still_a_form(data):
+    original = (data / "contracts" / "gsa-sf30-amendment-filled-form.pdf").read_bytes()
+    with (
+        pymupdf.open(stream=original) as old,
+        pymupdf.open(stream=strip_redacted(original, None).data) as new,
+    ):
+        assert [x.field_value for x in new[0].widgets()] == [x.field_value for x in old[0].widgets()] != []
+
+
 def test_the_password_stays_on():
     data = contract(black_box, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open", owner_pw="own")
     copy = outgoing(data, "open")
