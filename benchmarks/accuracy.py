@@ -19,16 +19,16 @@ from pathlib import Path
 import numpy as np
 from inputs import DATA, validation_pdfs
 
-from reviewer.app.batch import files_to_scan, scan_files
-from reviewer.app.pipeline import cores
+from reviewer.app.scanning.batch import files_to_scan, scan_files
+from reviewer.app.scanning.pipeline import cores
 from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.cascade.jurisdictions import governing_law
 from reviewer.cascade.model import load_model
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.clause_scores import score_scans, tally
-from reviewer.training.examples import read_examples
-from reviewer.training.heading_labels import label_by_heading
-from reviewer.training.matching import curve
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.finder.heading_labels import label_by_heading
+from reviewer.training.finder.matching import curve
+from reviewer.training.finder.metrics import score_scans, tally
 
 GOLD = DATA / "cuad" / "validation.json.gz"
 SETTINGS = (50, 60, 70, 75, 80, 90, 95, 98)

@@ -15,9 +15,9 @@ from few_examples import readings_of, spans
 from reviewer import shipped
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
-from reviewer.training.examples import read_examples
-from reviewer.training.quick_fit import Subject, fit_quick
-from reviewer.training.said import Said
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.data.span_labels import SpanLabels
+from reviewer.training.quick.fit import Subject, fit_quick
 
 
 def shown(scan, clause):
@@ -44,7 +44,7 @@ def main(path):
                     for span in found
                     if any(covered(x, [span]) or covered(span, [x]) for x in spans(example, clause))
                 ]
-                said[n] = Said(tuple(right), tuple(span for span in found if span not in right))
+                said[n] = SpanLabels(tuple(right), tuple(span for span in found if span not in right))
         subjects += [Subject(clause, "", None, said)] * bool(said)
     adapter = fit_quick("", "", subjects, readings[::2])[0]
     adapted = [adapter.adapt(*pair) for pair in zip(scans[1::2], readings[1::2], strict=True)]

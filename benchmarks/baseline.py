@@ -2,7 +2,7 @@
 
 import time
 
-from reviewer.app.downloads import fetch_base
+from reviewer.app.models.base_models import fetch_base
 
 WINDOW, BATCH, BATCHES = 512, 4, 4
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from inputs import DATA
 
-from reviewer.app.downloads import fetch_base
+from reviewer.app.models.base_models import fetch_base
 from reviewer.cascade import folder as files
 from reviewer.cascade.candidates import probability
 from reviewer.cascade.chunks import split_into_chunks
@@ -18,9 +18,9 @@ from reviewer.cascade.keywords import choose, promise
 from reviewer.cascade.model import load_model
 from reviewer.cascade.tokens import pack, tokenise
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.examples import read_examples
-from reviewer.training.recipe import PublishedRecipe
-from reviewer.training.stages import stage
+from reviewer.training.common.stages import stage
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.finder.recipe import PublishedRecipe
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def kept(run):
 
 @cache
 def contracts(base, split):
-    from reviewer.training.network import load_tokenizer
+    from reviewer.training.finder.network import load_tokenizer
 
     tokenizer, items = load_tokenizer(fetch_base(base, print))[0], files.read_settings(CLAUSE_MODEL).items
     examples = read_examples(DATA / "cuad" / f"{split}.json.gz")
@@ -56,8 +56,8 @@ def contracts(base, split):
 
 @cache
 def windows(setup, clause, split, stride=0):
-    from reviewer.training.published.teaching import window_size
-    from reviewer.training.published.windows import label_windows
+    from reviewer.training.papers.cascade.train import window_size
+    from reviewer.training.papers.cascade.windows import label_windows
 
     size = window_size(fetch_base(setup.base, print), setup.recipe.window)
     return label_windows(*contracts(setup.base, split), clause, size, stride)
@@ -70,7 +70,7 @@ def validation(setup, clause):
 @kept
 def filtering(setup, clause):
     """The filter learns from all the training windows, and scores all of both splits."""
-    from reviewer.training.published.windows import filter_scores, fit_window_filter
+    from reviewer.training.papers.cascade.windows import filter_scores, fit_window_filter
 
     taught, stride = windows(setup, clause, "train")
     tested = windows(setup, clause, "validation", stride)[0]
@@ -94,9 +94,9 @@ def filtering(setup, clause):
 @kept
 def arm(setup, clause, threshold):
     """Trains behind the filter, and scores what it passes. Both arms draw the same windows."""
-    from reviewer.training.loop import device
-    from reviewer.training.published.teaching import learn_windows, sampled, token_logits, window_ids
-    from reviewer.training.published.windows import draw
+    from reviewer.training.common.loop import device
+    from reviewer.training.papers.cascade.train import learn_windows, sampled, token_logits, window_ids
+    from reviewer.training.papers.cascade.windows import draw
 
     clock = time.process_time if device().type == "cpu" else time.perf_counter
     found = filtering(setup, clause)
@@ -133,7 +133,7 @@ def shipped_scans(base):
 @kept
 def shipped_findings(setup, clause, _model_id):
     """For each window, what the shipped model says of the findings of which it holds over half."""
-    from reviewer.training.published.windows import holds, in_tokens
+    from reviewer.training.papers.cascade.windows import holds, in_tokens
 
     rows = []
     for each, scan in zip(validation(setup, clause), shipped_scans(setup.base), strict=True):
@@ -154,7 +154,7 @@ def shipped_filter(setup, clause, recall, _model_id):
     It keeps a window if it passes over half of a mark that makes the window positive. Headings and
     separators count as tokens.
     """
-    from reviewer.training.published.windows import holds
+    from reviewer.training.papers.cascade.windows import holds
 
     model, tested = load_model(CLAUSE_MODEL, 1), validation(setup, clause)
     by_section = np.array([kind.grain == "sections" for kind in model.card.types])

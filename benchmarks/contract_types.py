@@ -13,25 +13,25 @@ from pathlib import Path
 from inputs import DATA
 
 from reviewer import shipped
-from reviewer.app.tagging import read_documents, survey_documents, teach_tags
+from reviewer.app.teach.train_tagger import read_documents, survey_documents, teach_tags
 from reviewer.cascade.model import load_model
-from reviewer.cascade.tagger import load_tagger, tags_of
-from reviewer.documents.plain import read_plain
+from reviewer.cascade.tagger.model import load_tagger, tags_of
 from reviewer.documents.read import read_document
-from reviewer.training.labels.rows import Row
-from reviewer.training.tagging.recipe import read_recipe
+from reviewer.documents.text.plain import read_plain
+from reviewer.training.data.rows import LabelledText
+from reviewer.training.tagger.recipe import read_recipe
 
 HALF = 20_000  # Characters.
 
 
-def contracts(split: str) -> list[Row]:
+def contracts(split: str) -> list[LabelledText]:
     with (DATA / "cuad" / f"{split}-facts.csv").open(encoding="utf-8-sig", newline="") as file:
         types = {row["title"]: row["Contract Type"] for row in csv.DictReader(file)}
     rows = read_documents([DATA / "cuad" / f"{split}.json.gz"])
     return [replace(row, labels=(types[row.place],), document=row.place) for row in rows]
 
 
-def examples() -> list[Row]:
+def examples() -> list[LabelledText]:
     """NDAs and the latter halves of contracts, which read like schedules, teach it when to give no tag."""
     typed = contracts("train")
     halves = [replace(row, text=row.text[len(row.text) // 2 :][:HALF]) for row in typed]

@@ -20,12 +20,12 @@ import pymupdf
 from inputs import DATA
 
 from reviewer import shipped
-from reviewer.app.exporting import Order
-from reviewer.app.exporting_paths import Wishes, export_paths
+from reviewer.app.exporting.export_matter import ExportRequest
+from reviewer.app.exporting.export_paths import Wishes, export_paths
 from reviewer.documents.convert import find_libreoffice
 from reviewer.documents.read import read_document
-from reviewer.export.pdf_strip import strip_pdf
-from reviewer.export.word_strip import strip_word
+from reviewer.export.copies.pdf_strip import strip_pdf
+from reviewer.export.copies.word_strip import strip_word
 
 
 def convert(paths: list[Path], kind: str, folder: Path) -> None:
@@ -90,7 +90,9 @@ def marks_in(path: Path) -> int:
 def main(contracts: Path, folder: Path) -> int:
     originals = sorted(path for path in contracts.iterdir() if path.suffix in (".pdf", ".docx"))
     start = time.perf_counter()
-    outcome = export_paths(originals, Order(copies=folder), Wishes(shipped.CLAUSE_MODEL), lambda *_: None)
+    outcome = export_paths(
+        originals, ExportRequest(copies=folder), Wishes(shipped.CLAUSE_MODEL), lambda *_: None
+    )
     seconds = time.perf_counter() - start
     for name, reason in outcome.missed.items():
         print(f"{name} has no copy. {reason}")

@@ -27,7 +27,7 @@ CLAUSE = "Return of confidential information"
 def made(case: str, folder: Path) -> Path:
     import docx
 
-    from reviewer.training.examples import read_examples
+    from reviewer.training.data.marked_contracts import read_examples
 
     agreements = [
         example.document.text
@@ -57,16 +57,16 @@ def in_the_window(path: Path, out: Path) -> dict[str, tuple[float, float]]:
     _one_core_each()  # As the real command does, before any library loads.
     from PySide6.QtWidgets import QApplication, QPushButton
 
-    from reviewer.app.exporting import Order
-    from reviewer.gui.desk import DOCUMENT
+    from reviewer.app.exporting.export_matter import ExportRequest
     from reviewer.gui.main import open_window
+    from reviewer.gui.window.review_state import DOCUMENT
 
     window = open_window(QApplication([]), [])
     window.resize(1366, 736)
-    desk, commands, watch, figures = window.desk, window.commands, Watch(), {}
-    watch.longest_stall(lambda: desk.review)
+    review_state, commands, watch, figures = window.review_state, window.commands, Watch(), {}
+    watch.longest_stall(lambda: review_state.review)
     watch.longest_stall(after(2.5))
-    measure, review = measurer(window, watch, figures, 0.2), desk.review
+    measure, review = measurer(window, watch, figures, 0.2), review_state.review
 
     def changes(name, action, value):
         before = value()
@@ -77,16 +77,20 @@ def in_the_window(path: Path, out: Path) -> dict[str, tuple[float, float]]:
         QApplication.activeModalWidget().reject()
 
     def idle():
-        return not review.progress.running and not review.unfinished and not desk.contract.caveat
+        return not review.progress.running and not review.unfinished and not review_state.contract.caveat
 
-    measure("Show the first contract", lambda: desk.add([path]), lambda: desk.contract)
-    measure("Find the clauses", lambda: None, lambda: desk.listing and desk.listing.total and idle())
-    measure("Go to a highlight", commands.next_undecided.trigger, lambda: desk.highlight)
+    measure("Show the first contract", lambda: review_state.add([path]), lambda: review_state.contract)
+    measure(
+        "Find the clauses",
+        lambda: None,
+        lambda: review_state.listing and review_state.listing.total and idle(),
+    )
+    measure("Go to a highlight", commands.next_undecided.trigger, lambda: review_state.highlight)
     for name, command in (("Accept", commands.accept), ("Undo", commands.undo), ("Redo", commands.redo)):
-        changes(name, command.trigger, lambda: desk.contract)
-    changes("Move the slider", lambda: desk.set_setting(98), lambda: desk.listing)
-    changes("Move it back", lambda: desk.set_setting(90), lambda: desk.listing)
-    measure("List in page order", commands.by_page.trigger, lambda: desk.filter.by_page)
+        changes(name, command.trigger, lambda: review_state.contract)
+    changes("Move the slider", lambda: review_state.set_setting(98), lambda: review_state.listing)
+    changes("Move it back", lambda: review_state.set_setting(90), lambda: review_state.listing)
+    measure("List in page order", commands.by_page.trigger, lambda: review_state.filter.by_page)
     measure("Outline", commands.outline.trigger, window.outline.isVisible)
     measure("Zoom", window.view.commands.zoom_in.trigger, lambda: True)
     in_dialog("Second look", commands.mark_reviewed)
@@ -95,13 +99,13 @@ def in_the_window(path: Path, out: Path) -> dict[str, tuple[float, float]]:
     window.search.field.setText("confidential")
     changes("Search", window.search.field.returnPressed.emit, lambda: window.search.results)
     changes("Passages like this", commands.find_like.trigger, lambda: window.search.results)
-    changes("Grid", lambda: desk.turn_to("Grid"), lambda: window.grid.sheet.cells.arranged)
-    changes("Compare", lambda: desk.turn_to("Compare"), lambda: window.compare.comparison)
-    desk.turn_to(DOCUMENT)
+    changes("Grid", lambda: review_state.turn_to("Grid"), lambda: window.grid.sheet.cells.arranged)
+    changes("Compare", lambda: review_state.turn_to("Compare"), lambda: window.compare.comparison)
+    review_state.turn_to(DOCUMENT)
     for name, order in {
-        "Workbook": Order(workbook=out / "a.xlsx"),
-        "Report": Order(report=out / "a.docx"),
-        "Annotated copies": Order(copies=out / "a"),
+        "Workbook": ExportRequest(workbook=out / "a.xlsx"),
+        "Report": ExportRequest(report=out / "a.docx"),
+        "Annotated copies": ExportRequest(copies=out / "a"),
     }.items():
         jobs = []
         measure(

@@ -17,11 +17,11 @@ import numpy as np
 from reviewer import shipped
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
-from reviewer.cascade.quick import Reading, encoder_id, read_with
+from reviewer.cascade.quick import EncodedDocument, encoder_id, read_with
 from reviewer.documents.document import Document
-from reviewer.training.examples import read_examples
-from reviewer.training.quick_fit import MEANING, Fit, Subject, fit_quick, fit_space
-from reviewer.training.said import Said
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.data.span_labels import SpanLabels
+from reviewer.training.quick.fit import MEANING, Fit, Subject, fit_quick, fit_space
 
 SIZES = (5, 10, 30)
 SETTINGS = (70, DEFAULT_RECALL)
@@ -36,7 +36,7 @@ def readings_of(examples, encoder):
         if not path.exists():
             np.savez(path, **vars(read_with(encoder, example.document, lambda _: None, map)))
         with np.load(path) as file:
-            yield Reading(**file)
+            yield EncodedDocument(**file)
 
 
 def spans(example, clause):
@@ -49,7 +49,7 @@ def marked(clause, examples, sizes, seed):
     marks = [(n, span) for n in order for span in spans(examples[n], clause)]
     for size in sizes:
         some = marks[:size]
-        yield {n: Said(tuple(span for m, span in some if m == n)) for n, _ in some}, size
+        yield {n: SpanLabels(tuple(span for m, span in some if m == n)) for n, _ in some}, size
 
 
 def suggested(subject, examples, readings, space, placed, sizes):
@@ -63,9 +63,9 @@ def suggested(subject, examples, readings, space, placed, sizes):
             n = int(np.argmax([each.max() for each in scores]))
             row = int(scores[n].argmax())
             free[n][row], answers = False, answers + 1
-            span, old = (tuple(readings[n].spans[row].tolist()),), said.get(n, Said())
+            span, old = (tuple(readings[n].spans[row].tolist()),), said.get(n, SpanLabels())
             right = any(row in readings[n].under(*mark) for mark in spans(examples[n], subject.name))
-            said[n] = Said(old.accepted + span * right, old.rejected + span * (not right))
+            said[n] = SpanLabels(old.accepted + span * right, old.rejected + span * (not right))
         yield dict(said), answers
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reviewer import shipped
-from reviewer.app.listing import listing
-from reviewer.cascade.card import Card
+from reviewer.app.views.listing import listing
+from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.matter import edits
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
 
 SIZES = (20, 200, 2000)
@@ -36,7 +36,7 @@ def build(path: Path, contracts: int) -> None:
         )
     )
     with closing(Matter(path, create=True)) as matter:
-        for file in matter.add(About(f"{n}.txt", f"/contracts/{n}.txt") for n in range(contracts)):
+        for file in matter.add(FileInfo(f"{n}.txt", f"/contracts/{n}.txt") for n in range(contracts)):
             matter.link(file, f"{file:064}")
             matter.keep_scan(matter.keep_text(f"{file:064}", document), "model", scan)
 
@@ -58,7 +58,7 @@ def measure(path: Path) -> dict[str, float]:
         )
         times["Load one contract"] = best_of_five(lambda: matter.load(1).highlights)
         held = matter.load(1)
-        card = Card("model", "", "", ())
+        card = ModelCard("model", "", "", ())
         times["List its highlights"] = best_of_five(
             lambda: listing(held.highlights, card, 90, True, "").next_undecided()
         )

@@ -20,21 +20,21 @@ import numpy as np
 from inputs import DATA
 from teaching import alone, splits
 
-from reviewer.app.downloads import fetch_base
-from reviewer.app.labelling import load_labeller
-from reviewer.app.pretraining import pretrain, read_texts
-from reviewer.app.teaching import teach_labels
-from reviewer.training.labels.folder import KEYWORD_MODEL
-from reviewer.training.labels.scoring import score
-from reviewer.training.labels.settings import PUBLISHED, Settings
-from reviewer.training.pretraining.recipe import recipe_of
-from reviewer.training.progress import Progress
-from reviewer.training.tagged.folder import invented
+from reviewer.app.models.base_models import fetch_base
+from reviewer.app.models.labeller_loading import load_labeller
+from reviewer.app.teach.train_labeller import teach_labels
+from reviewer.app.teach.train_language_model import pretrain, read_texts
+from reviewer.training.common.progress import TrainingProgress
+from reviewer.training.labeller.folder import KEYWORD_MODEL
+from reviewer.training.labeller.metrics import score
+from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
+from reviewer.training.papers.lexgpt.classifier_folder import invented
+from reviewer.training.papers.lexgpt.recipe import recipe_of
 
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "lexgpt.png"
 EXISTING = "distilbert/distilgpt2"
 CONTINUING = {"steps": 64, "tested": 8192, "held_out": 0.1}
-USUAL = Settings(epochs=3, encoder="")  # The shipped encoder was trained on LEDGAR's rows.
+USUAL = LabellerRecipe(epochs=3, encoder="")  # The shipped encoder was trained on LEDGAR's rows.
 SHORT = replace(USUAL, epochs=1, length=64, batch=8)  # For distilgpt2, which is taught every other row.
 PAIRS = (
     ("small", "untrained"),
@@ -49,7 +49,7 @@ Outcome = dict[str, Any]
 def language_model(corpus: Path, base: Path | None, keys: dict[str, Any], output: Path) -> Outcome:
     losses: list[float] = []
 
-    def watch(now: Progress) -> None:
+    def watch(now: TrainingProgress) -> None:
         if now.loss is not None:
             losses.append(round(now.loss, 3))
 
@@ -68,7 +68,7 @@ def untrained(like: Path, folder: Path) -> Path:
     return folder
 
 
-def classifier(base: Path, settings: Settings, every: int, output: Path) -> Outcome:
+def classifier(base: Path, settings: LabellerRecipe, every: int, output: Path) -> Outcome:
     taught, tested = splits("ledgar")
     report = teach_labels(taught[::every], base, output, settings, lambda now: None)
     model, given = load_labeller(output), {}
@@ -100,7 +100,7 @@ def stages(keep: Path) -> dict[str, Callable[[Path], Outcome]]:
         "continuing": partial(language_model, cuad / "validation-pdf", existing, CONTINUING),
         "untrained": lambda output: classifier(untrained(small, keep / "random"), USUAL, 1, output),
         "small": partial(classifier, small, USUAL, 1),
-        "small-published": partial(classifier, small, Settings(method=PUBLISHED, batch=8), 1),
+        "small-published": partial(classifier, small, LabellerRecipe(method=PUBLISHED, batch=8), 1),
         "distilgpt2": partial(classifier, existing, SHORT, 2),
         "continued": partial(classifier, continued, SHORT, 2),
         "distilgpt2-published": partial(classifier, existing, replace(SHORT, method=PUBLISHED), 2),

@@ -21,11 +21,11 @@ from reviewer.cascade.catalogue import catalogue, match_headings
 from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import BEYOND_SLIDER, Finding, Scan
 from reviewer.documents.document import Document
-from reviewer.documents.plain import read_plain
+from reviewer.documents.text.plain import read_plain
 from reviewer.matter import edits
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
-from reviewer.training.examples import Example, read_examples
+from reviewer.training.data.marked_contracts import MarkedContract, read_examples
 
 FALSE_ALARMS = 500  # In a contract of 50,000 characters. About one in eight shows at the default setting.
 TAGGER = read_card(shipped.TYPE_TAGGER).id
@@ -60,7 +60,7 @@ def _build(path: Path, contracts: int, model: str) -> None:
     with closing(Matter(path, create=True)) as matter:
         matter._database.run("PRAGMA synchronous = OFF")
         matter.remember({"name": f"{contracts:,} contracts", "untitled": False})
-        ids = matter.add(About(name, str(Path("/contracts", name).absolute())) for name in names)
+        ids = matter.add(FileInfo(name, str(Path("/contracts", name).absolute())) for name in names)
         for file_id, (_, document, scan) in zip(ids, chosen, strict=True):
             matter.link(file_id, digest := hashlib.sha256(b"%d" % file_id).hexdigest())
             reviewed = matter.keep_scan(matter.keep_text(digest, document), model, scan)
@@ -70,7 +70,7 @@ def _build(path: Path, contracts: int, model: str) -> None:
                         matter.edit(file_id, lambda now, k=keys, s=state: edits.decide(now, k, s))
 
 
-def _scanned(example: Example, chance: random.Random) -> tuple[Document, Scan]:
+def _scanned(example: MarkedContract, chance: random.Random) -> tuple[Document, Scan]:
     document, types = read_plain(example.document.text.encode()), tuple(catalogue())
     text, sentences = document.text, [each.span() for each in _SENTENCE.finditer(document.text)]
     spans = [(mark.clause, mark.start, mark.end, chance.randint(50, 92)) for mark in example.marks]

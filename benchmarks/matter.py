@@ -48,9 +48,9 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     application = QApplication([])
     window = open_window(application, [])
     window.resize(1366, 736)
-    desk, grid, watch, figures = window.desk, window.grid, Watch(), {}
+    review_state, grid, watch, figures = window.review_state, window.grid, Watch(), {}
     cells, slider = grid.sheet.cells, window.top_bar.recall.slider
-    watch.longest_stall(lambda: desk.review)
+    watch.longest_stall(lambda: review_state.review)
     watch.longest_stall(after(1))
 
     measure = measurer(window, watch, figures, 1)
@@ -62,16 +62,18 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     measure(
         "Open the matter",
         lambda: window.opening.open_paths([matter]),
-        lambda: desk.review.path == matter and desk.listing,
+        lambda: review_state.review.path == matter and review_state.listing,
     )
-    assert not desk.review.unfinished, "The matter was made for another model."
-    measure("Move the slider, in a contract", lambda: slider.setValue(95), lambda: desk.setting == 95)
-    in_grid("Open the grid", lambda: desk.turn_to(GRID))
+    assert not review_state.review.unfinished, "The matter was made for another model."
+    measure("Move the slider, in a contract", lambda: slider.setValue(95), lambda: review_state.setting == 95)
+    in_grid("Open the grid", lambda: review_state.turn_to(GRID))
     in_grid("Move the slider, in the grid", lambda: slider.setValue(85))
     in_grid("Sort by a key fact", lambda: grid.change(sort="clause/Expiration Date"))
-    in_grid("Choose a checklist", lambda: desk.review.arrange(setup.choose_checklist, "M&A diligence"))
+    in_grid(
+        "Choose a checklist", lambda: review_state.review.arrange(setup.choose_checklist, "M&A diligence")
+    )
     in_grid("Move the slider, sorted and with the checklist", lambda: slider.setValue(92))
-    in_grid("Mark a contract reviewed", lambda: desk.review.edit(2, edits.mark_reviewed, 92))
+    in_grid("Mark a contract reviewed", lambda: review_state.review.edit(2, edits.mark_reviewed, 92))
     in_grid("Filter by words", lambda: grid.words.setText("delaware"))
     in_grid("Clear the filter", grid.words.clear)
 

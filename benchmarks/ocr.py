@@ -20,7 +20,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reviewer.app.workers import Workers
+from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents import serial
 from reviewer.documents.document import Document
 
@@ -44,7 +44,7 @@ def words_by_page(document: Document) -> list[Counter[str]]:
     ]
 
 
-def read_scan(workers: Workers, scan: Path) -> Document:
+def read_scan(workers: ReaderPool, scan: Path) -> Document:
     kept = scan.with_suffix(".read")
     if not kept.exists():
         kept.write_bytes(serial.dump(workers.read(scan.read_bytes(), scan.name)))
@@ -66,7 +66,7 @@ def clause_recall(scorer: Path, labels: Path, texts: dict[str, Document], folder
 
 
 def measure(cuad: Path, contracts: int | None, longest: int, scorer: Path | None, folder: Path) -> None:
-    workers = Workers(os.cpu_count() or 1)
+    workers = ReaderPool(os.cpu_count() or 1)
     files = sorted((cuad / "validation-pdf").iterdir())
     random.Random(0).shuffle(files)
     originals: dict[str, Document] = {}

@@ -16,11 +16,11 @@ import numpy as np
 from cascade_runs import Setup, arm, filtering, shipped_filter, shipped_findings
 from sklearn.metrics import roc_auc_score
 
-from reviewer.app.clause_teaching import PUBLISHED_BASE
+from reviewer.app.teach.train_finder import PUBLISHED_BASE
 from reviewer.cascade.candidates import probability
 from reviewer.cascade.card import read_card
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.recipe import Course, PublishedRecipe
+from reviewer.training.finder.recipe import EncoderRecipe, PublishedRecipe
 
 # Per cent, at p* = 0.3. F1 and AUROC are with the filter and without it.
 PUBLISHED = {
@@ -38,7 +38,7 @@ GATE, SWEEP, DRAWS = 0.3, np.arange(1, 10) / 10, 1000
 SMALL = (
     "sentence-transformers/all-MiniLM-L6-v2",
     PublishedRecipe(
-        course=Course(epochs=1, rate=1e-4, head_rate=1e-3, batch=4), most_windows=800, dropout=False
+        course=EncoderRecipe(epochs=1, rate=1e-4, head_rate=1e-3, batch=4), most_windows=800, dropout=False
     ),
     1200,
 )

@@ -27,9 +27,15 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
 
     window = open_window(QApplication([]), [matter])
     window.resize(1366, 736)
-    desk, search, compare, watch, figures = window.desk, window.search, window.compare, Watch(), {}
-    watch.longest_stall(lambda: desk.listing)
-    desk.review.backing_up.close()  # A backup is measured on its own.
+    review_state, search, compare, watch, figures = (
+        window.review_state,
+        window.search,
+        window.compare,
+        Watch(),
+        {},
+    )
+    watch.longest_stall(lambda: review_state.listing)
+    review_state.review.backing_up.close()  # A backup is measured on its own.
     watch.longest_stall(after(1))
 
     measure = measurer(window, watch, figures, 0.5)
@@ -67,19 +73,25 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     window.commands.search.trigger()
     for typed in SEARCHES:
         in_search(f"Search for {typed}", lambda typed=typed: enter(typed))
-    desk.choose(max(desk.listing.highlights, key=lambda each: len(each.quote) * bool(each.score)).key)
+    review_state.choose(
+        max(review_state.listing.highlights, key=lambda each: len(each.quote) * bool(each.score)).key
+    )
     in_search("Find passages like this one", window.commands.find_like.trigger)
 
-    in_compare("Open Compare", lambda: desk.turn_to("Compare"))
+    in_compare("Open Compare", lambda: review_state.turn_to("Compare"))
     for clause in CLAUSES:
         in_compare(f"Compare {clause}", lambda clause=clause: choose(clause))
     figures["Scroll the wordings for 3 s"] = 0, watch.longest_stall(after(3), scroll)
     commonest = max(compare.comparison.in_order("commonest"), key=lambda each: len(each.undecided))
-    in_compare("Accept the commonest wording", lambda: desk.review.compare.accept_all(CLAUSES[-1], commonest))
+    in_compare(
+        "Accept the commonest wording", lambda: review_state.review.compare.accept_all(CLAUSES[-1], commonest)
+    )
 
-    backup = threading.Thread(target=desk.review.backing_up.back_up_if_due)
+    backup = threading.Thread(target=review_state.review.backing_up.back_up_if_due)
     measure("Back up", backup.start, lambda: not backup.is_alive())
-    measure("Remove a contract", lambda: desk.review.remove(2), lambda: not desk.review.file(2))
+    measure(
+        "Remove a contract", lambda: review_state.review.remove(2), lambda: not review_state.review.file(2)
+    )
     window.close()
     return figures
 

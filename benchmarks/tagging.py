@@ -17,13 +17,13 @@ from pathlib import Path
 from inputs import DATA
 from teaching import plain_svm
 
-from reviewer.app import tagging
-from reviewer.app.downloads import fetch_base
-from reviewer.app.model_output import in_words
-from reviewer.cascade.tagger import tags_of
-from reviewer.training.labels.scoring import score
-from reviewer.training.labels.survey import Survey
-from reviewer.training.tagging.recipe import PUBLISHED, Recipe
+from reviewer.app.models.base_models import fetch_base
+from reviewer.app.teach import train_tagger
+from reviewer.app.teach.model_output import in_words
+from reviewer.cascade.tagger.model import tags_of
+from reviewer.training.data.survey import Survey
+from reviewer.training.labeller.metrics import score
+from reviewer.training.tagger.recipe import PUBLISHED, TaggerRecipe
 
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "tagging.png"
 TARGET = 0.85
@@ -40,11 +40,11 @@ ARMS = {
     "default": "Our default, whole text",
 }
 RECIPES = {
-    "first": Recipe(strategy="first"),
-    "textrank": Recipe(strategy="summary"),
-    "lexrank": Recipe(strategy="summary", ranking="lexrank"),
-    "chunked": Recipe(strategy="chunked-summary"),
-    "long": Recipe(strategy="long"),
+    "first": TaggerRecipe(strategy="first"),
+    "textrank": TaggerRecipe(strategy="summary"),
+    "lexrank": TaggerRecipe(strategy="summary", ranking="lexrank"),
+    "chunked": TaggerRecipe(strategy="chunked-summary"),
+    "long": TaggerRecipe(strategy="long"),
 }
 
 
@@ -86,7 +86,7 @@ def answers(arm: str, taught: Survey, tested: Survey, work: Path, full: bool) ->
         )
         return plain_svm(*sides, several=True)
     if arm == "default":
-        print(*tagging.teach_tags(taught, work / arm, Recipe(), lambda _: None).summary, sep="\n")
+        print(*train_tagger.teach_tags(taught, work / arm, TaggerRecipe(), lambda _: None).summary, sep="\n")
     else:
         recipe = RECIPES[arm]
         if full:
@@ -95,8 +95,8 @@ def answers(arm: str, taught: Survey, tested: Survey, work: Path, full: bool) ->
             base = work / f"{arm}-base"
             base = base if base.exists() else small_base(base, arm == "long")
             recipe = replace(recipe, rate=SMALL_RATE, epochs=SMALL_LONG_EPOCHS if arm == "long" else 12)
-        tagging.teach_published(taught, base, work / arm, recipe, in_words(print))
-    model = tagging.open_tagger(work / arm)
+        train_tagger.teach_published(taught, base, work / arm, recipe, in_words(print))
+    model = train_tagger.open_tagger(work / arm)
     return [tags_of(model, row.text)[0] for row in tested.rows]
 
 
@@ -125,7 +125,7 @@ def main() -> None:
     if unknown := set(options.arms) - ARMS.keys():
         parser.error(f"there is no arm {unknown.pop()}")
     taught, tested = (
-        tagging.survey_documents(tagging.read_documents([DATA / "cuad" / f"{split}.json.gz"]))
+        train_tagger.survey_documents(train_tagger.read_documents([DATA / "cuad" / f"{split}.json.gz"]))
         for split in ("train", "validation")
     )
     results = {}

@@ -16,21 +16,21 @@ import numpy as np
 import psutil
 from inputs import DATA
 
-from reviewer.app.downloads import default_base, fetch_base
-from reviewer.app.labelling import load_labeller
-from reviewer.app.teaching import teach_labels
-from reviewer.training.generative.needs import check_room, measure_seconds
-from reviewer.training.labels.calibration import answers_of
-from reviewer.training.labels.folder import KEYWORD_MODEL
-from reviewer.training.labels.labeller import Labeller
-from reviewer.training.labels.reading import read_rows
-from reviewer.training.labels.rows import Row
-from reviewer.training.labels.scoring import METRICS, score
-from reviewer.training.labels.settings import Settings
-from reviewer.training.labels.survey import survey
+from reviewer.app.models.base_models import default_base, fetch_base
+from reviewer.app.models.labeller_loading import load_labeller
+from reviewer.app.teach.train_labeller import teach_labels
+from reviewer.training.data.read_rows import read_rows
+from reviewer.training.data.rows import LabelledText
+from reviewer.training.data.survey import survey
+from reviewer.training.labeller.calibration import answers_of
+from reviewer.training.labeller.folder import KEYWORD_MODEL
+from reviewer.training.labeller.generative.estimate import check_room, measure_seconds
+from reviewer.training.labeller.metrics import METRICS, score
+from reviewer.training.labeller.model import Labeller
+from reviewer.training.labeller.recipe import LabellerRecipe
 
 
-def splits(name: str) -> tuple[list[Row], list[Row]]:
+def splits(name: str) -> tuple[list[LabelledText], list[LabelledText]]:
     """LEDGAR comes with no validation file, so every fifth row stands in. No tested text is also taught."""
     taught = read_rows([DATA / name / "train.jsonl"])
     if name == "ledgar":
@@ -41,7 +41,7 @@ def splits(name: str) -> tuple[list[Row], list[Row]]:
     return taught, [row for row in tested if row.fingerprint not in seen]
 
 
-def plain_svm(taught: list[Row], tested: list[Row], several: bool) -> list[tuple[str, ...]]:
+def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: bool) -> list[tuple[str, ...]]:
     """The usual baseline: TF-IDF of words and word pairs, and a linear SVM."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.multiclass import OneVsRestClassifier
@@ -55,7 +55,7 @@ def plain_svm(taught: list[Row], tested: list[Row], several: bool) -> list[tuple
     return [tuple(labels[i] for i in (np.flatnonzero(x > 0) if several else [x.argmax()])) for x in margins]
 
 
-def alone(model: Labeller, rows: Sequence[Row], evidence: np.ndarray) -> list[tuple[str, ...]]:
+def alone(model: Labeller, rows: Sequence[LabelledText], evidence: np.ndarray) -> list[tuple[str, ...]]:
     """The language model's own answers, uncalibrated, with no help from the keyword model."""
     logits, labels = evidence[..., 0], model.judge.labels
     if model.judge.task == "several":
@@ -74,7 +74,7 @@ def main() -> None:
     base, (taught, tested) = fetch_base(options.base, print), splits(options.data)
     # The shipped encoder was trained on LEDGAR's rows, so the encoder that it began as stands in for it.
     unseen = options.data == "ledgar" and fetch_base(default_base("clause-finder"), print)
-    settings = Settings(encoder=str(unseen)) if unseen else Settings()
+    settings = LabellerRecipe(encoder=str(unseen)) if unseen else LabellerRecipe()
     found, process, peak = survey(taught), psutil.Process(), 0
 
     def watch(_: object) -> None:

@@ -13,12 +13,12 @@ from pathlib import Path
 from accuracy import headline, scan_all
 from inputs import DATA
 
-from reviewer.app.clause_teaching import training
+from reviewer.app.teach.train_finder import training
 from reviewer.cascade.model import load_model
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.examples import read_examples
-from reviewer.training.finder_trial import measure_seconds
-from reviewer.training.recipe import Recipe
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.finder.estimate import measure_seconds
+from reviewer.training.finder.recipe import FinderRecipe
 
 TAUGHT, TESTED = (DATA / "contract-nli" / f"{split}.json.gz" for split in ("train", "validation"))
 
@@ -32,7 +32,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
 
         def job(work: Path):
-            return training(read_examples(TAUGHT), Recipe("NDA"), CLAUSE_MODEL, None, work, lambda *_: None)
+            return training(
+                read_examples(TAUGHT), FinderRecipe("NDA"), CLAUSE_MODEL, None, work, lambda *_: None
+            )
 
         print(f"Forecast: {measure_seconds(job(Path(scratch, 'trial')), now):.0f} s", flush=True)
         folder, start = options.keep or Path(scratch), now()

@@ -20,24 +20,26 @@ import torch
 import transformers
 from teaching import splits
 
-from reviewer.app.downloads import fetch_base
-from reviewer.training.generative.course import RATE, Course, with_shares
-from reviewer.training.generative.network import Network
-from reviewer.training.generative.prompts import Prompts
-from reviewer.training.generative.reader import Reader
-from reviewer.training.labels.rows import Row
-from reviewer.training.labels.settings import Settings
-from reviewer.training.loop import device, fast_arithmetic, fit
+from reviewer.app.models.base_models import fetch_base
+from reviewer.training.common.loop import device, fast_arithmetic, fit
+from reviewer.training.data.rows import LabelledText
+from reviewer.training.labeller.generative.label_scorer import Reader
+from reviewer.training.labeller.generative.network import LanguageModel
+from reviewer.training.labeller.generative.prompts import Prompts
+from reviewer.training.labeller.generative.schedule import RATE, TrainingSchedule, with_shares
+from reviewer.training.labeller.recipe import LabellerRecipe
 
 LABELS, TAUGHT = 30, 320  # LEDGAR's commonest labels, and how many of their rows.
 EPOCHS, TRAINER_EPOCHS = 3, 4
-SETTINGS = Settings(epochs=EPOCHS)
+SETTINGS = LabellerRecipe(epochs=EPOCHS)
 
 
-def ours(base: Path, labels: list[str], taught: list[Row], tested: list[Row], now: Callable) -> tuple:
-    reader = Reader(Network(base, "one", labels), SETTINGS.length)
+def ours(
+    base: Path, labels: list[str], taught: list[LabelledText], tested: list[LabelledText], now: Callable
+) -> tuple:
+    reader = Reader(LanguageModel(base, "one", labels), SETTINGS.length)
     start = now()
-    course = Course(reader, taught, labels, SETTINGS)
+    course = TrainingSchedule(reader, taught, labels, SETTINGS)
     batches, _ = course.plan(np.zeros(0, int), np.zeros(len(taught)))
     fit(course.groups(1), with_shares(batches), course.loss, lambda done: None)
     seconds = now() - start
@@ -46,7 +48,12 @@ def ours(base: Path, labels: list[str], taught: list[Row], tested: list[Row], no
 
 
 def plain(
-    base: Path, labels: list[str], taught: list[Row], tested: list[Row], now: Callable, aim: float
+    base: Path,
+    labels: list[str],
+    taught: list[LabelledText],
+    tested: list[LabelledText],
+    now: Callable,
+    aim: float,
 ) -> list[tuple]:
     prompts, model = (
         Prompts(base, "one", labels),
@@ -59,7 +66,7 @@ def plain(
     ):
         embeddings[token] = embeddings[words].mean(dim=0)
 
-    def example(row: Row) -> dict:
+    def example(row: LabelledText) -> dict:
         prompt = prompts.tagged(prompts.encode([row.text])[0][: SETTINGS.length - 2])
         answer = prompts.answers[labels.index(row.labels[0])]
         return {"input_ids": [*prompt, answer], "labels": [-100] * len(prompt) + [answer]}

@@ -17,9 +17,9 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 
 from reviewer import shipped
-from reviewer.app.workers import Workers
+from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents.document import Document
-from reviewer.gui.viewer.highlights import RANK, Highlight
+from reviewer.gui.viewer.highlights import RANK, PageMark
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 
@@ -76,7 +76,7 @@ def measure(view: DocumentView, document: Document, data: bytes, plain: float) -
     chance, length, bar = random.Random(0), len(document.text), view.area.verticalScrollBar()
     starts = sorted(chance.sample(range(length - 500), min(5000, length // 300)))
     states = list(RANK)
-    highlights = [Highlight(at, at, at + chance.randrange(20, 500), chance.choice(states)) for at in starts]
+    highlights = [PageMark(at, at, at + chance.randrange(20, 500), chance.choice(states)) for at in starts]
     jobs = {
         "open": [partial(view.show_document, document, "long", data, position=length // 2)],
         "move the slider": [partial(view.set_highlights, highlights[::step]) for step in range(20, 0, -1)],
@@ -117,7 +117,7 @@ def main() -> None:
     view.warm_up()
     sys.setswitchinterval(0.0002)  # As the window does, with the next line.
     gc.freeze()
-    workers = Workers(1)
+    workers = ReaderPool(1)
     paged = workers.read(pdf, "long.pdf")
     word = long_docx(paged.text)
     flowing = workers.read(word, "long.docx")

@@ -113,7 +113,7 @@ def real_window(began: float, path: Path, whole: bool) -> dict[str, float]:
 
 
 def use(window: Any, began: float, folder: bool, whole: bool) -> dict[str, float]:
-    painted, desk, watch = first_paint(window), window.desk, Watch()
+    painted, review_state, watch = first_paint(window), window.review_state, Watch()
     drawn: list[float] = []
     window.view.pictures.arrived.connect(lambda: drawn.append(time.time()))
     watch.longest_stall(lambda: painted)
@@ -121,9 +121,11 @@ def use(window: Any, began: float, folder: bool, whole: bool) -> dict[str, float
     figures = {"window": painted[0] - began, "first page": drawn[0] - painted[0]}
     if not whole:
         return figures
-    scanning = watch.longest_stall(after(FOLDER_SECONDS) if folder else lambda: desk.file.state == "scanned")
+    scanning = watch.longest_stall(
+        after(FOLDER_SECONDS) if folder else lambda: review_state.file.state == "scanned"
+    )
     figures |= {"opening": opening, "scanning": max(scanning, watch.longest_stall(after(0.5)))}
-    assert desk.listing.total, "There are no highlights to measure with."
+    assert review_state.listing.total, "There are no highlights to measure with."
 
     bars = [window.view.area.verticalScrollBar(), window.files.list.verticalScrollBar()]
 

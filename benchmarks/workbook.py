@@ -17,8 +17,8 @@ import openpyxl
 from made_matter import made_matter
 
 from reviewer import shipped
-from reviewer.app.exporting import Order
-from reviewer.app.exporting_paths import Wishes, export_paths
+from reviewer.app.exporting.export_matter import ExportRequest
+from reviewer.app.exporting.export_paths import Wishes, export_paths
 
 TARGET = 10  # Seconds, for 2,000 contracts.
 
@@ -29,7 +29,9 @@ def timed_export(matter: Path, workbook: Path) -> tuple[float, float, float]:
     stall, last = 0.0, start
     with ThreadPoolExecutor(1) as thread:
         wishes = Wishes(shipped.CLAUSE_MODEL)
-        future = thread.submit(export_paths, [matter], Order(workbook=workbook), wishes, lambda *_: None)
+        future = thread.submit(
+            export_paths, [matter], ExportRequest(workbook=workbook), wishes, lambda *_: None
+        )
         while not future.done():
             time.sleep(0.002)
             stall, last = max(stall, time.perf_counter() - last), time.perf_counter()

@@ -7,7 +7,7 @@ from typing import Any
 
 import docx
 
-from reviewer.gui.welcome import SAMPLE
+from reviewer.gui.window.welcome import SAMPLE
 
 CAP = "exceed the General Cap Amount."
 LAW = "laws of the State of Delaware"
@@ -50,28 +50,34 @@ def written(path: Path, distributor: str, changes: dict[str, str]) -> Path:
 
 
 def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], None], scratch: Path) -> None:
-    desk, commands = window.desk, window.commands
+    review_state, commands = window.review_state, window.commands
 
     def idle() -> bool:
-        return bool(desk.listing and desk.file.state == "scanned" and not desk.review.progress.running)
+        return bool(
+            review_state.listing
+            and review_state.file.state == "scanned"
+            and not review_state.review.progress.running
+        )
 
     def go_to(words: str) -> None:
-        there = [each for each in desk.listing.highlights if words in each.quote and each.score]
-        desk.choose(max(there, key=lambda each: each.score).key)
+        there = [each for each in review_state.listing.highlights if words in each.quote and each.score]
+        review_state.choose(max(there, key=lambda each: each.score).key)
 
     paths = [
         written(scratch / f"{name} supply.docx", name, changes) for name, changes in DISTRIBUTORS.items()
     ]
     (scratch / "Kestrel supply.docx").touch()
-    window.opening.start_afresh(lambda: desk.add([*paths, scratch / "Kestrel supply.docx"]))
-    wait(lambda: len(desk.files) > len(paths) and idle())
-    desk.when_done(desk.review.rename("Larkfield distributors"), "", lambda _: desk.matter_changed.emit())
+    window.opening.start_afresh(lambda: review_state.add([*paths, scratch / "Kestrel supply.docx"]))
+    wait(lambda: len(review_state.files) > len(paths) and idle())
+    review_state.when_done(
+        review_state.review.rename("Larkfield distributors"), "", lambda _: review_state.matter_changed.emit()
+    )
     for words in ("in no event", "lost profits", "laws of the State"):
         go_to(words)
         commands.accept.trigger()
         wait()
     go_to("laws of the State")
-    desk.turn_to("Compare")
+    review_state.turn_to("Compare")
     wait(lambda: window.compare.comparison)
     window.status.clearMessage()
     take("compare")
@@ -84,9 +90,9 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
     take("search")
 
     window.tabs.setCurrentWidget(window.files)
-    desk.show(desk.files[0].id)
+    review_state.show(review_state.files[0].id)
     second = written(scratch / "Ashgrove Clinical supply v2.docx", "Ashgrove Clinical", SECOND_DRAFT)
-    desk.review.versions.replace(desk.files[0].id, second)
+    review_state.review.versions.replace(review_state.files[0].id, second)
     wait(lambda: idle() and window.page.drafts.redraft)
-    desk.choose(window.page.drafts.redraft.changed[0].was.key)
+    review_state.choose(window.page.drafts.redraft.changed[0].was.key)
     take("new-draft")

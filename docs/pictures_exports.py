@@ -12,8 +12,8 @@ from pathlib import Path
 import pymupdf
 
 from reviewer import shipped
-from reviewer.app.events import Shown
-from reviewer.app.exporting import Order
+from reviewer.app.events import FileShown
+from reviewer.app.exporting.export_matter import ExportRequest
 from reviewer.app.review import open_review
 from reviewer.documents.convert import find_libreoffice
 
@@ -34,7 +34,7 @@ def export(scratch: Path) -> list[Path]:
     review = open_review(scratch / "a.reviewer", events.append, create=True, name="Larkfield supply").result()
     review.start()
     [file_id] = review.add([SAMPLE], show=True).result()
-    while not (shown := [x for x in events if isinstance(x, Shown) and x.file.state == "scanned"]):
+    while not (shown := [x for x in events if isinstance(x, FileShown) and x.file.state == "scanned"]):
         assert review.file(file_id).state != "failed"
         time.sleep(0.1)
     for clause, words, state, note in DECISIONS:
@@ -43,7 +43,9 @@ def export(scratch: Path) -> list[Path]:
             review.decide(file_id, [each.key], state).result()
             review.set_note(file_id, each.key, note).result()
     review.set_setting(70)
-    outcome = review.export(Order(report=scratch / "report.docx", copies=scratch), lambda *_: None).result()
+    outcome = review.export(
+        ExportRequest(report=scratch / "report.docx", copies=scratch), lambda *_: None
+    ).result()
     review.close()
     return outcome.written
 

@@ -7,7 +7,7 @@ from typing import Any
 from pictures_across import LAW, written
 from PySide6.QtWidgets import QApplication
 
-from reviewer.gui.welcome import SAMPLE
+from reviewer.gui.window.welcome import SAMPLE
 from reviewer.matter import edits, setup
 from reviewer.matter.families import propose_families
 
@@ -38,18 +38,24 @@ DISTRIBUTORS = {
 
 
 def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], None], scratch: Path) -> None:
-    desk, folder = window.desk, scratch / "diligence"
+    review_state, folder = window.review_state, scratch / "diligence"
     folder.mkdir()
     for year, (name, changes) in enumerate(DISTRIBUTORS.items()):
         written(folder / f"{name} supply.docx", name, changes | {"14, 2025": f"14, {2025 - year}"})
     (folder / "Ashgrove first amendment.txt").write_text(AMENDMENT, encoding="utf-8")
     (folder / "Delmar side letter.docx").touch()
-    window.opening.start_afresh(lambda: desk.add([folder]))
-    wait(lambda: len(desk.files) == 8 and desk.listing and not desk.review.progress.running)
-    review, ids = desk.review, {file.name: file.id for file in desk.files}
+    window.opening.start_afresh(lambda: review_state.add([folder]))
+    wait(
+        lambda: (
+            len(review_state.files) == 8 and review_state.listing and not review_state.review.progress.running
+        )
+    )
+    review, ids = review_state.review, {file.name: file.id for file in review_state.files}
     ashgrove, bellweather, corrigan, dunmore, *_ = (ids[f"{name} supply.docx"] for name in DISTRIBUTORS)
 
-    desk.when_done(review.rename("Larkfield acquisition"), "", lambda _: desk.matter_changed.emit())
+    review_state.when_done(
+        review.rename("Larkfield acquisition"), "", lambda _: review_state.matter_changed.emit()
+    )
     review.arrange(setup.choose_checklist, "M&A diligence")
     links = {each.file.id: each.link for each in propose_families(review.files, {}) if each.link.base}
     assert [link.base for link in links.values()] == [ashgrove]
@@ -59,9 +65,11 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         review.edit(file_id, edits.answer, review.setup.columns[0], answer)
 
     def decide(file_id: int, state: str, wanted: Callable[[Any], bool]) -> list[str]:
-        desk.show(file_id)
-        wait(lambda: desk.listing)
-        keys = [each.key for each in desk.listing.highlights if each.state == "undecided" and wanted(each)]
+        review_state.show(file_id)
+        wait(lambda: review_state.listing)
+        keys = [
+            each.key for each in review_state.listing.highlights if each.state == "undecided" and wanted(each)
+        ]
         review.decide(file_id, keys, state).result()
         return keys
 
@@ -69,12 +77,12 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         decide(file_id, "accepted", lambda each: (each.score or 0) > 0.5)
         decide(file_id, "rejected", lambda each: True)
         review.edit(file_id, edits.set_tags, ["Supply", "License"], [])
-        review.edit(file_id, edits.mark_reviewed, desk.setting, "M&A diligence")
+        review.edit(file_id, edits.mark_reviewed, review_state.setting, "M&A diligence")
     review.edit(bellweather, edits.confirm_absent, "Change Of Control", True)
     [key, *_] = decide(corrigan, "flagged", lambda h: h.clause == "Change Of Control" and "merges" in h.quote)
     review.edit(corrigan, edits.rate_risk, key, "high")
-    desk.show(dunmore)
-    desk.turn_to("Grid")
+    review_state.show(dunmore)
+    review_state.turn_to("Grid")
     wait(lambda: window.grid.sheet.row and not window.grid.busy)
     window.status.clearMessage()
     take("grid")
@@ -85,4 +93,4 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         dialog = QApplication.activeModalWidget()
         dialog.grab().save(str(Path(__file__).parent / "images" / f"{name}.png"), quality=0)
         dialog.close()
-    desk.turn_to("Document")
+    review_state.turn_to("Document")

@@ -25,14 +25,16 @@ def take_pictures(window, wait, images, scratch):
         wait()
         wizard.grab().save(str(images / f"{name}.png"), quality=0)
 
-    desk, papers = window.desk, write_agreements(scratch / "services")
-    desk.open_matter(
+    review_state, papers = window.review_state, write_agreements(scratch / "services")
+    review_state.open_matter(
         lambda listener: open_review(scratch / "Quillon.reviewer", listener, create=True, name="Quillon"),
-        lambda: desk.add(papers),
+        lambda: review_state.add(papers),
     )
     wait(
         lambda: (
-            len(desk.files) == len(papers) and desk.review.name == "Quillon" and not desk.review.unfinished
+            len(review_state.files) == len(papers)
+            and review_state.review.name == "Quillon"
+            and not review_state.review.unfinished
         )
     )
     window.commands.teach.trigger()

@@ -24,10 +24,10 @@ def main(scratch: Path) -> None:
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
 
-    from reviewer.gui import theme
-    from reviewer.gui.entries import NOT_FOUND
-    from reviewer.gui.welcome import SAMPLE
-    from reviewer.gui.window import MainWindow
+    from reviewer.gui.common import theme
+    from reviewer.gui.document.list_entries import NOT_FOUND
+    from reviewer.gui.window.main_window import MainWindow
+    from reviewer.gui.window.welcome import SAMPLE
 
     application = QApplication([])
     application.setFont(QFont("Liberation Sans", 10))  # As wide as the fonts of Windows and macOS.
@@ -36,7 +36,7 @@ def main(scratch: Path) -> None:
     window.resize(1366, 768)
     window.show()
     window.start([])
-    desk, commands, clauses = window.desk, window.commands, window.clauses.list
+    review_state, commands, clauses = window.review_state, window.commands, window.clauses.list
 
     def wait(condition: Callable[[], object] = lambda: True) -> None:
         """Until the condition has held for half a second."""
@@ -53,16 +53,22 @@ def main(scratch: Path) -> None:
         window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
 
     def idle() -> bool:
-        return bool(desk.file and desk.file.state != "waiting" and not desk.review.progress.running)
+        return bool(
+            review_state.file
+            and review_state.file.state != "waiting"
+            and not review_state.review.progress.running
+        )
 
     def go_to(words: str) -> None:
         """The likeliest highlight on them."""
-        there = [each for each in desk.listing.highlights if words in each.quote and each.score]
+        there = [each for each in review_state.listing.highlights if words in each.quote and each.score]
         assert there, f"The model has no highlight on “{words}”. Choose other words for the picture."
-        desk.choose(max(there, key=lambda each: each.score).key)
+        review_state.choose(max(there, key=lambda each: each.score).key)
 
-    wait(lambda: desk.review)
-    desk.when_done(desk.review.rename("Larkfield supply"), "", lambda _: desk.matter_changed.emit())
+    wait(lambda: review_state.review)
+    review_state.when_done(
+        review_state.review.rename("Larkfield supply"), "", lambda _: review_state.matter_changed.emit()
+    )
     take("first-screen")
 
     window.welcome.sample.click()
@@ -87,14 +93,16 @@ def main(scratch: Path) -> None:
         pdf.save(scratch / "Signed copy.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sample")
     shutil.copy(SAMPLE, scratch / "Supply (from email).pdf")
     (scratch / "Amendment 1.docx").touch()
-    sample = desk.file_id
-    desk.add([scratch / name for name in ("Supply (from email).pdf", "Signed copy.pdf", "Amendment 1.docx")])
-    wait(lambda: len(desk.files) == 4 and idle())
-    desk.show(sample)
-    wait(lambda: desk.listing)
+    sample = review_state.file_id
+    review_state.add(
+        [scratch / name for name in ("Supply (from email).pdf", "Signed copy.pdf", "Amendment 1.docx")]
+    )
+    wait(lambda: len(review_state.files) == 4 and idle())
+    review_state.show(sample)
+    wait(lambda: review_state.listing)
     theme.apply(application, dark=True)
-    missing = next(each for each in desk.listing.not_found if each.candidates)
-    desk.choose(missing.candidates[0].key)
+    missing = next(each for each in review_state.listing.not_found if each.candidates)
+    review_state.choose(missing.candidates[0].key)
     top = next(number for number, entry in enumerate(clauses.entries) if entry.fold == NOT_FOUND)
     clauses.scrollTo(clauses.rows.index(max(top - 3, 0)), clauses.ScrollHint.PositionAtTop)
     take("not-found")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from reviewer import shipped
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
-from reviewer.cascade.tags import STRATEGIES
+from reviewer.cascade.tagger.folder import STRATEGIES
 from reviewer.errors import UserError
 from reviewer.files import ReplaceNeeded, atomic_text_file, check_output
 
@@ -190,7 +190,7 @@ def _one_core_each() -> None:
 
 def _window(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.app.workers import head_start
+    from reviewer.app.scanning.reader_pool import head_start
 
     head_start()
     from reviewer.gui.main import run
@@ -200,7 +200,7 @@ def _window(options: argparse.Namespace) -> int:
 
 def _text(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.app.batch import read_file
+    from reviewer.app.scanning.batch import read_file
 
     document = read_file(options.file, options.password)
     for warning in document.warnings:
@@ -211,8 +211,8 @@ def _text(options: argparse.Namespace) -> int:
 
 def _scan(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.app import printout
-    from reviewer.app.batch import files_to_scan, scan_files
+    from reviewer.app.scanning import scan_output
+    from reviewer.app.scanning.batch import files_to_scan, scan_files
 
     output: Path | None = options.output
     form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
@@ -225,18 +225,18 @@ def _scan(options: argparse.Namespace) -> int:
         # A table on the screen shows its own progress and warnings.
         on_screen = out.isatty() and form == "table"
         for number, outcome in enumerate(outcomes, 1):
-            result = printout.record(outcome, BEYOND_SLIDER if options.all else options.recall)
+            result = scan_output.record(outcome, BEYOND_SLIDER if options.all else options.recall)
             failed += "error" in result
             if not on_screen:
                 for note in [result["error"]] if "error" in result else result["warnings"]:
-                    _say(printout.printable(f"{result['path']}: {note}"))
+                    _say(scan_output.printable(f"{result['path']}: {note}"))
                 if sys.stderr.isatty() and not out.isatty():
                     print(
                         f"{number} of {len(found)}",
                         end="\r" if number < len(found) else "\n",
                         file=sys.stderr,
                     )
-            out.write(printout.as_json(result) if form == "jsonl" else printout.as_table(result))
+            out.write(scan_output.as_json(result) if form == "jsonl" else scan_output.as_table(result))
             out.flush()
     if failed and len(found) > 1:
         _say(f"{failed} of {len(found)} files could not be read.")
@@ -245,15 +245,15 @@ def _scan(options: argparse.Namespace) -> int:
 
 def _export(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.app.exporting import Order, PasswordImpossible
-    from reviewer.app.exporting_paths import Wishes, export_paths
-    from reviewer.app.printout import printable
+    from reviewer.app.exporting.export_matter import ExportRequest, PasswordImpossible
+    from reviewer.app.exporting.export_paths import Wishes, export_paths
+    from reviewer.app.scanning.scan_output import printable
 
     def progress(activity: str, share: float) -> None:
         if sys.stderr.isatty():
             print(f"{printable(activity)[:60]}: {share:.0%}".ljust(70), end="\r", file=sys.stderr)
 
-    order = Order(
+    order = ExportRequest(
         workbook=options.workbook,
         findings_csv=options.csv,
         grid_csv=options.grid_csv,
@@ -285,8 +285,8 @@ def _export(options: argparse.Namespace) -> int:
 
 
 def _train(options: argparse.Namespace) -> int:
-    from reviewer.app.model_output import check_model_output
-    from reviewer.app.teaching import train
+    from reviewer.app.teach.model_output import check_model_output
+    from reviewer.app.teach.train_labeller import train
 
     inputs = [*options.data, *(Path(each) for each in (options.recipe, options.base) if each)]
     check_model_output(options.output, options.kind, filter(Path.exists, inputs), options.replace)
@@ -295,8 +295,8 @@ def _train(options: argparse.Namespace) -> int:
 
 
 def _predict(options: argparse.Namespace) -> int:
-    from reviewer.app.evaluation import predict
-    from reviewer.app.results import PREDICTIONS
+    from reviewer.app.models.evaluation import predict
+    from reviewer.app.scanning.result_files import PREDICTIONS
 
     output: Path | None = options.output
     if output:
@@ -307,7 +307,7 @@ def _predict(options: argparse.Namespace) -> int:
 
 
 def _evaluate(options: argparse.Namespace) -> int:
-    from reviewer.app.evaluation import evaluate
+    from reviewer.app.models.evaluation import evaluate
 
     print(json.dumps(evaluate(options.data, options.model, _say), indent=2))
     return 0

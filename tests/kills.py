@@ -42,43 +42,52 @@ def work(matter, activity, thing, seed):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from reviewer.gui.export_dialog import COPIES, REPORT, WORKBOOK, Choice
+    from reviewer.gui.export.dialog import COPIES, REPORT, WORKBOOK, Choice
     from reviewer.gui.main import open_window
 
     application = QApplication([])
     window, chance = open_window(application, [matter]), random.Random(seed)
-    desk, seen, ticks = window.desk, set(), count()
-    for complaint in (desk.refused, desk.noticed, desk.crashed, desk.troubled):
+    review_state, seen, ticks = window.review_state, set(), count()
+    for complaint in (
+        review_state.refused,
+        review_state.noticed,
+        review_state.crashed,
+        review_state.troubled,
+    ):
         complaint.connect(lambda *words: say("complained", repr(words)))
-    desk.progressed.connect(lambda: say("scanning", bool(desk.review and desk.review.progress.running)))
+    review_state.progressed.connect(
+        lambda: say("scanning", bool(review_state.review and review_state.review.progress.running))
+    )
 
     def note_shown():
-        for each in window.view.highlights.all if desk.contract else ():
-            if each.state in DECIDED and (shown := (desk.file_id, each.key, each.state)) not in seen:
+        for each in window.view.highlights.all if review_state.contract else ():
+            if each.state in DECIDED and (shown := (review_state.file_id, each.key, each.state)) not in seen:
                 seen.add(shown)
                 say("shown", *shown)
 
     def export():
         kind, suffix = chance.choice([(WORKBOOK, ".xlsx"), (REPORT, ".docx"), (COPIES, "")])
-        only = desk.file_id if kind == COPIES else None
+        only = review_state.file_id if kind == COPIES else None
         window.exporting._start(
             Choice(kind, False, False, only, True, frozenset()), thing / f"review{suffix}"
         )
         say("exporting", True)
 
     def act():
-        if not desk.contract:
+        if not review_state.contract:
             return
         if not (window.isActiveWindow() or QApplication.activeModalWidget()):
             window.activateWindow()
-        elif desk.listing.decided == desk.listing.total:
-            desk.show(chance.choice([file.id for file in desk.files if file.state == "scanned"]))
+        elif review_state.listing.decided == review_state.listing.total:
+            review_state.show(
+                chance.choice([file.id for file in review_state.files if file.state == "scanned"])
+            )
         else:
-            undecided = desk.highlight and desk.highlight.state == "undecided"
+            undecided = review_state.highlight and review_state.highlight.state == "undecided"
             QTest.keySequence(window, QKeySequence(chance.choice("ARF") if undecided else "S"))
         if not next(ticks):
             if activity == "scanning":
-                desk.when_done(desk.review.add([thing]), "Nothing was added.")
+                review_state.when_done(review_state.review.add([thing]), "Nothing was added.")
             say("begun")
         progress = window.exporting.progress
         if activity == "exporting" and (not progress or progress._bar.isHidden()):
@@ -86,7 +95,9 @@ def work(matter, activity, thing, seed):
                 progress.reject()
             export()
 
-    desk.listing_changed.connect(note_shown)  # After the page's own slot, so it sees what the page holds.
+    review_state.listing_changed.connect(
+        note_shown
+    )  # After the page's own slot, so it sees what the page holds.
     timer = QTimer(interval=10 if activity == "deciding" else 150)
     timer.timeout.connect(act)
     timer.start()
@@ -147,8 +158,8 @@ def check_ended(children):
 
 
 def check_matter(path, shown):
-    from reviewer.matter.backups import is_sound
     from reviewer.matter.matter import Matter
+    from reviewer.matter.storage.backups import is_sound
 
     with closing(Matter(path)) as matter:
         loaded = {file_id: matter.load(file_id) for file_id in matter.files}

@@ -2,7 +2,7 @@
 
 import random
 
-from reviewer.training.labels.rows import Row
+from reviewer.training.data.rows import LabelledText
 
 EARNS = {
     "Safekeeping": (
@@ -38,7 +38,10 @@ def agreement(tags, seed, sentences=60):
 def tagged_rows(count=32, seed=0, sentences=60):
     """Every combination of the tags in turn, including none."""
     sets = [tuple(tag for bit, tag in enumerate(EARNS) if n >> bit & 1) for n in range(count)]
-    return [Row(agreement(tags, f"{seed} {n}", sentences), tags, place=str(n)) for n, tags in enumerate(sets)]
+    return [
+        LabelledText(agreement(tags, f"{seed} {n}", sentences), tags, place=str(n))
+        for n, tags in enumerate(sets)
+    ]
 
 
 def write_folders(folder, rows):

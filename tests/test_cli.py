@@ -14,7 +14,7 @@ import pymupdf
 import pytest
 
 from reviewer import shipped
-from reviewer.app.events import Shown
+from reviewer.app.events import FileShown
 from reviewer.app.review import open_review
 from reviewer.cli import main
 
@@ -50,7 +50,7 @@ def test_scan_prints_what_the_window_shows(run):
     events = queue.Queue()
     with closing(open_review(None, events.put).result()) as review:
         review.show(review.add([SAMPLE]).result()[0])
-        while not (isinstance(event := events.get(timeout=120), Shown) and event.file.state == "scanned"):
+        while not (isinstance(event := events.get(timeout=120), FileShown) and event.file.state == "scanned"):
             pass
     printed = [(f["clause"], f["start"], f["end"]) for f in result["findings"] + result["heading_matches"]]
     assert sorted(printed) == sorted((h.clause, h.start, h.end) for h in event.contract.at(80).highlights)

@@ -9,19 +9,12 @@ from contextlib import closing
 import pytest
 
 from reviewer import shipped
-from reviewer.app import bundles
-from reviewer.app.model_output import building, check_model_output, work_folder
-from reviewer.app.results import PREDICTIONS, SCAN_RESULTS
+from reviewer.app.models import model_archive
+from reviewer.app.scanning.result_files import PREDICTIONS, SCAN_RESULTS
+from reviewer.app.teach.model_output import building, check_model_output, work_folder
 from reviewer.cli import main
 from reviewer.errors import UserError
-from reviewer.files import (
-    ReplaceNeeded,
-    atomic_folder,
-    check_output,
-    has_stamp,
-    is_earlier_output,
-    stamp_zip,
-)
+from reviewer.files import ReplaceNeeded, atomic_folder, check_output, has_stamp, is_earlier_output, stamp_zip
 from reviewer.matter.matter import Matter
 
 LAW = "This Agreement is governed by the laws of the State of Delaware."
@@ -128,10 +121,10 @@ def test_a_model_file_replaces_only_a_model_file(tmp_path):
     (model := tmp_path / "model").mkdir()
     (model / "model.json").write_text("{}")
     for _ in range(2):
-        bundles.pack(model, target := tmp_path / "a.reviewer-model")
+        model_archive.pack(model, target := tmp_path / "a.reviewer-model")
     target.write_text(LAW)
     with pytest.raises(ReplaceNeeded):
-        bundles.pack(model, target)
+        model_archive.pack(model, target)
     assert target.read_text() == LAW
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from reviewer.app.contract import Contract
+from reviewer.app.views.open_contract import OpenContract
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter.files import FileEntry
+from reviewer.matter.file_entry import FileEntry
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class FilesChanged:
 
 
 @dataclass(frozen=True)
-class Glimpsed:
+class FirstPagesReady:
     """The pages of the current file, a PDF, which can be drawn while its words are still being read."""
 
     file: FileEntry
@@ -24,15 +24,15 @@ class Glimpsed:
 
 
 @dataclass(frozen=True)
-class Shown:
+class FileShown:
     """The current file as it now stands."""
 
     file: FileEntry
-    contract: Contract | None  # None when it is locked or could not be read.
+    contract: OpenContract | None  # None when it is locked or could not be read.
 
 
 @dataclass(frozen=True)
-class Progress:
+class ScanProgress:
     done: int = 0
     total: int = 0
     fraction: float = 0
@@ -52,7 +52,7 @@ class ModelsChanged:
 
 
 @dataclass(frozen=True)
-class Taught:
+class TrainingChanged:
     """There is news of the model that is being taught: see `Teacher.state`."""
 
 
@@ -71,4 +71,14 @@ class Crashed:
     error: BaseException
 
 
-Event = FilesChanged | Glimpsed | Shown | Progress | UndoChanged | ModelsChanged | Taught | Notice | Crashed
+Event = (
+    FilesChanged
+    | FirstPagesReady
+    | FileShown
+    | ScanProgress
+    | UndoChanged
+    | ModelsChanged
+    | TrainingChanged
+    | Notice
+    | Crashed
+)

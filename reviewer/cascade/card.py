@@ -52,24 +52,24 @@ class TaughtType(ClauseType):
 
 
 @dataclass(frozen=True)
-class Card:
+class ModelCard:
     id: str  # Changes whenever the model does. Findings and decisions record it.
     name: str
     measured_on: str  # Completes "Measured on …".
     types: tuple[ClauseType, ...]
 
 
-def write_card(card: Card, folder: Path) -> None:
+def write_card(card: ModelCard, folder: Path) -> None:
     (folder / CARD_FILE).write_text(json.dumps({"format": FORMAT, **asdict(card)}) + "\n", encoding="utf-8")
     write_checksums(folder)
 
 
-def read_card(folder: Path) -> Card:
+def read_card(folder: Path) -> ModelCard:
     try:
         fields = json.loads((folder / CARD_FILE).read_text(encoding="utf-8"))
         if fields.pop("format") > FORMAT:
             raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
-        return Card(**fields | {"types": tuple(ClauseType(**kind) for kind in fields["types"])})
+        return ModelCard(**fields | {"types": tuple(ClauseType(**kind) for kind in fields["types"])})
     except FileNotFoundError:
         raise UserError(f"{folder} is not a model: it has no {CARD_FILE}.") from None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

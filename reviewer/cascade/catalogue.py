@@ -13,7 +13,7 @@ _JOINT = re.compile(r"[;,/&]|\band\b")
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     """In a phrase, a closing * stands for any ending, and an opening = means "and no other words"."""
 
     name: str
@@ -23,10 +23,10 @@ class Entry:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, CatalogueEntry]:
     rows = json.loads((RESOURCES / "clauses.json").read_text(encoding="utf-8"))
     return {
-        row["name"]: Entry(
+        row["name"]: CatalogueEntry(
             row["name"], row["description"], tuple(row["headings"]), tuple(row.get("near", ()))
         )
         for row in rows

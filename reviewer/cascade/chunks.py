@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reviewer.documents.abbreviations import sentence_goes_on
 from reviewer.documents.document import Document, Section
+from reviewer.documents.structure.abbreviations import sentence_goes_on
 
 LONGEST = 1200  # Characters.
 _PASSAGE = 2500  # An unnumbered run of text is cut into passages of about this many characters.

@@ -25,7 +25,7 @@ Arrays = TypeVar("Arrays", KeywordFilter, WindowFilter, Ranker)
 
 
 @dataclass(frozen=True)
-class Settings:
+class FinderSettings:
     window: int
     gate: float  # The filter passes chunks whose promise is at least this, or windows that score above it.
     trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
@@ -33,12 +33,12 @@ class Settings:
     trust: float = TRUST  # As in `Evidence`.
 
 
-def write_settings(settings: Settings, folder: Path) -> None:
+def write_settings(settings: FinderSettings, folder: Path) -> None:
     (folder / SETTINGS_FILE).write_text(json.dumps(asdict(settings)) + "\n", encoding="utf-8")
 
 
-def read_settings(folder: Path) -> Settings:
-    return Settings(**json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8")))
+def read_settings(folder: Path) -> FinderSettings:
+    return FinderSettings(**json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8")))
 
 
 def write_arrays(arrays: KeywordFilter | WindowFilter | Ranker, folder: Path) -> None:

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from reviewer.cascade import folder as files
 from reviewer.cascade.candidates import NEAREST, propose
-from reviewer.cascade.card import Card, read_card
+from reviewer.cascade.card import ModelCard, read_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files
 from reviewer.cascade.chunks import split_into_chunks
@@ -33,8 +33,8 @@ Each = Callable[[Scorer, Iterable[Ints]], Iterable[Floats]]
 class Model:
     """Safe to share between threads."""
 
-    card: Card
-    settings: files.Settings
+    card: ModelCard
+    settings: files.FinderSettings
     tokenizer: Tokenizer
     filter: KeywordFilter | WindowFilter
     scorer: Scorer

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewer.cascade.candidates import NEAREST, probability
-from reviewer.cascade.card import Card, read_card, write_card
+from reviewer.cascade.card import ModelCard, read_card, write_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files, checksum
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, SETTINGS, Finding, Scan
@@ -35,7 +35,7 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedDocument:
     """A document as every quick model sees it: a row for each sentence."""
 
     spans: Ints
@@ -64,20 +64,20 @@ def encoder_id(folder: Path) -> str:
 
 def read_with(
     encoder: "Model", document: Document, progress: Callable[[float], None], each: "Each"
-) -> Reading:
+) -> EncodedDocument:
     text, states = encoder.embed(document, progress, each)
     rows, features, _ = count_features(text)
     rows, features = rows[features < HEADING], features[features < HEADING]
     buckets = (features.astype(np.uint64) * _SCATTER >> np.uint64(48)).astype(np.uint16)
     spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks], np.int64).reshape(-1, 2)
-    return Reading(spans, text.is_heading, states.astype(np.float16), rows.astype(np.int32), buckets)
+    return EncodedDocument(spans, text.is_heading, states.astype(np.float16), rows.astype(np.int32), buckets)
 
 
 @dataclass(frozen=True)
 class Placed:
     """Sentences as unit vectors: one of meaning, and a sparse one of words."""
 
-    reading: Reading
+    reading: EncodedDocument
     meaning: Floats
     amounts: Floats  # One for each of the reading's buckets.
 
@@ -96,7 +96,7 @@ class Space:
     whitening: Floats
     rarity: Floats
 
-    def place(self, reading: Reading) -> Placed:
+    def place(self, reading: EncodedDocument) -> Placed:
         meaning = (reading.states.astype(np.float32) - self.centre) @ self.whitening
         meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-6)
         amounts = self.rarity[reading.buckets]
@@ -117,7 +117,7 @@ class Weights:
 
 @dataclass(frozen=True)
 class Quick:
-    card: Card
+    card: ModelCard
     encoder: str  # The `encoder_id` of the model whose readings it takes.
     space: Space
     weights: Weights
@@ -126,7 +126,7 @@ class Quick:
     # Pairs of a type and a contract's hash, where the lawyer said that they had marked every instance.
     declared_complete: tuple[tuple[str, str], ...] = ()
 
-    def scan(self, document: Document, reading: Reading) -> Scan:
+    def scan(self, document: Document, reading: EncodedDocument) -> Scan:
         findings = []
         for kind, (clause, scores) in enumerate(self._scores(reading)):
             levels = LOWEST_RECALL + (self.weights.thresholds[kind] > scores[:, None]).sum(axis=1)
@@ -141,7 +141,7 @@ class Quick:
         names = tuple(kind.name for kind in self.card.types)
         return Scan(_in_order(findings), match_headings(document, names), is_english(document.text))
 
-    def adapt(self, scan: Scan, reading: Reading) -> Scan:
+    def adapt(self, scan: Scan, reading: EncodedDocument) -> Scan:
         """Wording like what was accepted always shows. A near copy of what was rejected shows only at
         the top of the slider. All other findings stay exactly as they were."""
         alike = dict(self._scores(reading))
@@ -160,7 +160,7 @@ class Quick:
                 findings.append(_corrected(Finding(clause, start, end, 0, BEYOND_SLIDER), float(scores[row])))
         return replace(scan, findings=_in_order(findings))
 
-    def _scores(self, reading: Reading) -> Iterator[tuple[str, Floats]]:
+    def _scores(self, reading: EncodedDocument) -> Iterator[tuple[str, Floats]]:
         placed, weights = self.space.place(reading), self.weights
         for kind, by_meaning, by_word in zip(
             self.card.types, weights.by_meaning, weights.by_word, strict=True

@@ -38,7 +38,7 @@ def framed(start: int, end: int) -> Ints:
 
 
 @dataclass(frozen=True)
-class Wording:
+class TokensAndWords:
     """A document's tokens and its words, in order."""
 
     offsets: Ints  # Where each token starts and ends in the document.
@@ -54,11 +54,11 @@ class Wording:
         return np.hstack([np.diff(np.searchsorted(places, spans)) for places in found.values()]) > 0
 
 
-def read_words(text: Tokenised, tokenizer: Tokenizer) -> Wording:
+def read_words(text: Tokenised, tokenizer: Tokenizer) -> TokensAndWords:
     offsets = np.concatenate([token_offsets(chunk, tokenizer) for chunk in text.chunks])
     found = [(c.start + m.start(), m[0].lower()) for c in text.chunks for m in _WORD.finditer(c.words)]
     places = np.searchsorted(offsets[:, 1], [start for start, _ in found], side="right")
-    return Wording(offsets, [word for _, word in found], places)
+    return TokensAndWords(offsets, [word for _, word in found], places)
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,10 @@ class WindowFilter:
     by_sentence: Floats  # The same for a sentence, since a lawyer wants the clause and not the window.
     stride: Ints
 
-    def score(self, wording: Wording, spans: Ints) -> Floats:
+    def score(self, wording: TokensAndWords, spans: Ints) -> Floats:
         return self._logits(self.by_window, wording, spans)
 
-    def _logits(self, weights: Floats, wording: Wording, spans: Ints) -> Floats:
+    def _logits(self, weights: Floats, wording: TokensAndWords, spans: Ints) -> Floats:
         return (wording.presence(self.words.tolist(), spans) @ weights[:-1] + weights[-1]).astype(np.float32)
 
     def weigh(

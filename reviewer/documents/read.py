@@ -9,7 +9,7 @@ from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import TEXT_SUFFIXES, kind_of, why_not_read
 
-Progress = Callable[[int, int], None]  # Pages done, and pages in all.
+ReportPages = Callable[[int, int], None]  # Pages done, and pages in all.
 _NO_WORDS = "No words were found: every page seems to be blank. Check it by eye."
 
 
@@ -18,7 +18,7 @@ def no_progress(done: int, total: int) -> None:
 
 
 def read_document(
-    data: bytes, name: str, password: str | None = None, ocr: bool = True, progress: Progress = no_progress
+    data: bytes, name: str, password: str | None = None, ocr: bool = True, progress: ReportPages = no_progress
 ) -> Document:
     """Raises Unreadable or PasswordNeeded. Without `ocr`, pages that need it are left "pending".
 
@@ -43,7 +43,7 @@ def read_document(
 
         return read_word(data if kind == ".docx" else convert_to_docx(data, kind), password)
     if suffix in TEXT_SUFFIXES or not suffix:
-        from reviewer.documents.plain import read_plain
+        from reviewer.documents.text.plain import read_plain
 
         return read_plain(data)
     raise Unreadable(why_not_read(suffix))

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from reviewer.export import tables
 from reviewer.export.ooxml import legible
-from reviewer.export.scope import Contract, Scope
+from reviewer.export.scope import ExportedContract, ExportScope
 from reviewer.export.xlsx import Value, spread
 from reviewer.files import OutputKind
 
@@ -27,19 +27,19 @@ FINDINGS = OutputKind("an earlier table of findings", partial(_starts_with, b"Do
 GRID = OutputKind("an earlier grid", partial(_starts_with, b"Document,Review,Family,"))
 
 
-def render_findings(contract: Contract, scope: Scope) -> bytes:
+def render_findings(contract: ExportedContract, scope: ExportScope) -> bytes:
     return _lines(tables.finding_rows(contract, scope))
 
 
-def render_grid(contract: Contract, scope: Scope) -> bytes:
+def render_grid(contract: ExportedContract, scope: ExportScope) -> bytes:
     return _lines([[f"{x.before}{x.value}{x.after}" for x in tables.grid_row(contract, scope)]])
 
 
-def write_findings(file: BinaryIO, scope: Scope, contracts: Iterable[bytes]) -> None:
+def write_findings(file: BinaryIO, scope: ExportScope, contracts: Iterable[bytes]) -> None:
     _write(file, list(tables.FINDING_COLUMNS), contracts)
 
 
-def write_grid(file: BinaryIO, scope: Scope, contracts: Iterable[bytes]) -> None:
+def write_grid(file: BinaryIO, scope: ExportScope, contracts: Iterable[bytes]) -> None:
     _write(file, [name for name, _ in tables.grid_columns(scope)], contracts)
 
 

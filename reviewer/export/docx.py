@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from reviewer.documents.word.markup import R, W
+from reviewer.documents.word.xml_names import R, W
 from reviewer.export.ooxml import HEAD, OFFICE, escaped, relationships, write_frame
 
 WIDTH = 9360  # Of the text, in twentieths of a point. It fits both A4 and Letter.

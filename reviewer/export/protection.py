@@ -7,14 +7,14 @@ from pathlib import Path
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.word.password import decrypt, encrypt, is_encrypted
 from reviewer.files import has_stamp, stamp_zip
-from reviewer.matter.files import FileEntry
+from reviewer.matter.file_entry import FileEntry
 
 _LEAST_TO_ENCRYPT = 4096  # Bytes. `encrypt` pads a shorter archive in its comment, where the stamp is.
 
 
 def protected_files(files: Iterable[FileEntry]) -> list[FileEntry]:
     """Returns the files that have a password and are unlocked, so that an export would quote them."""
-    return [file for file in files if file.holdings and file.holdings.seal.key]
+    return [file for file in files if file.grid_cache and file.grid_cache.cipher.key]
 
 
 def shared_password(files: Iterable[FileEntry], passwords: Mapping[str | None, str]) -> str | None:

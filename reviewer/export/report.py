@@ -12,10 +12,10 @@ from reviewer.export import docx
 from reviewer.export import report_parts as parts
 from reviewer.export.docx import paragraph, run, text
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED
-from reviewer.export.scope import COMPLETE, Contract, Scope
-from reviewer.export.words import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
+from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
+from reviewer.export.wording import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
+from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.table import Cell
 from reviewer.matter.wording import count, excerpt, spelled
 
 MOST_SUGGESTIONS = 20_000  # Some 1,500 pages. Past that they are only counted, or Word would not open it.
@@ -39,7 +39,7 @@ _WITHOUT = {
 
 
 @dataclass(frozen=True)
-class Summary:
+class ContractSummary:
     """One contract's part of the first pages."""
 
     reading: str
@@ -63,7 +63,7 @@ class Share:
     unquoted: int
 
 
-def _summary(contract: Contract, scope: Scope) -> Summary:
+def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     name, reviewed, whole = contract.name, contract.row.reviewed, contract.reading in COMPLETE
     counts = [
         f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
@@ -85,7 +85,7 @@ def _summary(contract: Contract, scope: Scope) -> Summary:
         for (confirmed, why), names in alerts(_cells(contract, scope)).items()
         if not confirmed
     )
-    return Summary(
+    return ContractSummary(
         contract.reading,
         reviewed is not None,
         contract.states,
@@ -97,12 +97,12 @@ def _summary(contract: Contract, scope: Scope) -> Summary:
     )
 
 
-def _tags(contract: Contract, scope: Scope) -> str:
+def _tags(contract: ExportedContract, scope: ExportScope) -> str:
     lines = tag_lines(contract.file, scope.suggestions)
     return f"Tags ({'. '.join(lines)})" if lines else ""
 
 
-def _attention(contract: Contract, scope: Scope) -> Iterator[tuple[str, str]]:
+def _attention(contract: ExportedContract, scope: ExportScope) -> Iterator[tuple[str, str]]:
     raised = set()
     for each in contract.findings:
         if each.state == "flagged" or (each.state == "accepted" and each.risk == "high"):
@@ -121,16 +121,16 @@ def _attention(contract: Contract, scope: Scope) -> Iterator[tuple[str, str]]:
             yield text(names, "Cell"), paragraph(run(f"{why}.", "Flagged"), "Cell")
 
 
-def _cells(contract: Contract, scope: Scope) -> list[Cell]:
+def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
     return [contract.row.cell(clause) for clause in scope.clauses] if contract.document else []
 
 
-def _unquoted(contract: Contract) -> list[Highlight]:
+def _unquoted(contract: ExportedContract) -> list[Highlight]:
     quoted = {each.key for each in contract.findings}
     return [each for each in contract.undecided if each.key not in quoted]
 
 
-def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
+def render_contract(contract: ExportedContract, scope: ExportScope) -> tuple[ContractSummary, str]:
     summary, reviewed = _summary(contract, scope), contract.row.reviewed
     status = contract.file.lapsed_review or "Not marked as reviewed"
     if reviewed:
@@ -183,7 +183,9 @@ def render_contract(contract: Contract, scope: Scope) -> tuple[Summary, str]:
     return summary, body
 
 
-def render_clauses(contract: Contract, scope: Scope) -> tuple[Summary, dict[str, Share]]:
+def render_clauses(
+    contract: ExportedContract, scope: ExportScope
+) -> tuple[ContractSummary, dict[str, Share]]:
     found = defaultdict(list)
     for each in contract.findings:
         found[each.clause].append(each)
@@ -200,13 +202,15 @@ def render_clauses(contract: Contract, scope: Scope) -> tuple[Summary, dict[str,
     }
 
 
-def write_by_contract(file: BinaryIO, scope: Scope, contracts: Iterable[tuple[Summary, str]]) -> None:
+def write_by_contract(
+    file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[ContractSummary, str]]
+) -> None:
     rendered = list(contracts)
     _write(file, scope, _opening(scope, [summary for summary, _ in rendered]), (body for _, body in rendered))
 
 
 def write_by_clause(
-    file: BinaryIO, scope: Scope, contracts: Iterable[tuple[Summary, dict[str, Share]]]
+    file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[ContractSummary, dict[str, Share]]]
 ) -> None:
     summaries, by_clause = [], defaultdict(list)
     for summary, shares in contracts:
@@ -234,7 +238,7 @@ def _clause(clause: str, shares: Sequence[Share]) -> str:
     return body
 
 
-def _opening(scope: Scope, summaries: Sequence[Summary], answers: str = "") -> str:
+def _opening(scope: ExportScope, summaries: Sequence[ContractSummary], answers: str = "") -> str:
     readings = Counter(each.reading for each in summaries)
     states = Counter[str]()
     for each in summaries:
@@ -267,7 +271,7 @@ def _opening(scope: Scope, summaries: Sequence[Summary], answers: str = "") -> s
     )
 
 
-def _write(file: BinaryIO, scope: Scope, opening: str, chapters: Iterator[str]) -> None:
+def _write(file: BinaryIO, scope: ExportScope, opening: str, chapters: Iterator[str]) -> None:
     first = next(chapters, "").replace("</w:pPr>", "<w:pageBreakBefore/></w:pPr>", 1)
     body = chain([opening, first], chapters, [text("")])
     docx.write_docx(file, body, f"{_TITLE}: {scope.matter}", LEGEND)

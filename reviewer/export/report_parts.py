@@ -6,11 +6,11 @@ from datetime import date
 
 from reviewer.export import docx
 from reviewer.export.docx import paragraph, run, text
-from reviewer.export.scope import Contract
+from reviewer.export.scope import ExportedContract
 from reviewer.export.tables import dated, moment
-from reviewer.export.words import STATES, SUPERSEDED, day, likelihood
+from reviewer.export.wording import STATES, SUPERSEDED, day, likelihood
+from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight, doubt
-from reviewer.matter.table import Cell
 from reviewer.matter.wording import excerpt, spelled
 
 SUGGESTED = "Undecided suggestions"
@@ -21,7 +21,7 @@ _AROUND = 20  # Characters. With more than this around a fact's value, its words
 _SHORT = 900  # A row with no more characters is kept on one page.
 
 
-def place(contract: Contract, finding: Highlight) -> str:
+def place(contract: ExportedContract, finding: Highlight) -> str:
     section, first, last = contract.where(finding)
     pages = "" if first is None else f"p.\xa0{first}" if first == last else f"pp.\xa0{first}–{last}"
     if section.startswith("“"):  # An unnumbered heading, which is often the contract's own long title.
@@ -44,7 +44,7 @@ def state_of(state: str) -> str:
     return run(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
 
 
-def fact_row(contract: Contract, cell: Cell) -> str:
+def fact_row(contract: ExportedContract, cell: GridCell) -> str:
     style = "Suggestion" if cell.state == "undecided" else "Cell"
     source = next((each for each in contract.findings if each.key in cell.keys), None)
     value = run("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))
@@ -62,7 +62,7 @@ def fact_row(contract: Contract, cell: Cell) -> str:
     )
 
 
-def decided_row(contract: Contract, finding: Highlight, title: str) -> str:
+def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> str:
     about = paragraph(run(title, "Strong"), "Cell") + paragraph(state_of(finding.state), "Cell")
     if finding.risk:
         style = "Flagged" if finding.risk == "high" else ""
@@ -83,7 +83,7 @@ def _note(finding: Highlight, label: str) -> str:
     return paragraph(run(f"{label}: ", "Strong") + run(finding.note), "Note") if finding.note else ""
 
 
-def suggestion_rows(contract: Contract, findings: Iterable[Highlight], title: str = "") -> list[str]:
+def suggestion_rows(contract: ExportedContract, findings: Iterable[Highlight], title: str = "") -> list[str]:
     """The same words are quoted once, for all their types. With no `title`, those types head the row."""
     passages = defaultdict(list)
     for each in findings:
@@ -105,7 +105,7 @@ def is_bare_heading(finding: Highlight) -> bool:
     return finding.origin == "heading" and not (finding.note or finding.risk)
 
 
-def headings(contract: Contract, findings: Iterable[Highlight]) -> list[str]:
+def headings(contract: ExportedContract, findings: Iterable[Highlight]) -> list[str]:
     """Each type that headings name, and where. Their words would only repeat its name."""
     places = defaultdict(list)
     for each in findings:

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from reviewer.cascade.card import Card
+from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import HIGHEST_RECALL
-from reviewer.documents.citations import whereabouts
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.export.words import recall_basis
+from reviewer.documents.structure.citations import whereabouts
+from reviewer.export.wording import recall_basis
 from reviewer.matter.checklists import Checklist, setting_for, shown
-from reviewer.matter.documents import Stored
+from reviewer.matter.grid import GridRow
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import Column
-from reviewer.matter.table import Row
+from reviewer.matter.storage.document_store import Stored
 from reviewer.matter.wording import count
 
 IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
@@ -27,9 +27,9 @@ _EARLIER_MODEL = "It was searched by another model, which may not have looked fo
 
 
 @dataclass(frozen=True)
-class Scope:
+class ExportScope:
     matter: str
-    card: Card
+    card: ModelCard
     setting: int
     checklist: Checklist | None
     clauses: tuple[str, ...]
@@ -61,16 +61,16 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Packed:
+class PackedContract:
     """A contract on its way to a child process."""
 
     name: str  # With its folder, if another has the same name.
-    row: Row
+    row: GridRow
     stored: Stored | None = field(repr=False)
 
 
-class Contract:
-    def __init__(self, packed: Packed, scope: Scope) -> None:
+class ExportedContract:
+    def __init__(self, packed: PackedContract, scope: ExportScope) -> None:
         self.name, self.row, self.file = packed.name, packed.row, packed.row.file
         self.document: Document | None = None
         self.damage = ""

@@ -7,8 +7,8 @@ from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from reviewer.export.scope import COMPLETE, IN_FULL, Contract, Scope
-from reviewer.export.words import (
+from reviewer.export.scope import COMPLETE, IN_FULL, ExportedContract, ExportScope
+from reviewer.export.wording import (
     ABSENT,
     CELLS,
     STATES,
@@ -20,15 +20,15 @@ from reviewer.export.words import (
     tag_lines,
 )
 from reviewer.export.xlsx import Value
-from reviewer.matter.holdings import WORDS
-from reviewer.matter.table import Cell
+from reviewer.matter.grid import GridCell
+from reviewer.matter.storage.grid_cache import WORDS
 from reviewer.matter.wording import count, excerpt, spelled
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SHORT = 100  # A longer quote is not repeated as its own value.
 
 
-class Finding(NamedTuple):
+class FindingRow(NamedTuple):
     """A row. One whose state is no decision says that a contract or a clause is missing."""
 
     document: str
@@ -74,7 +74,7 @@ READING_COLUMNS = {
 }
 
 
-class Entry(NamedTuple):
+class GridValue(NamedTuple):
     """A cell of the grid. A date stays one, so the words on either side of it are kept apart."""
 
     value: Value
@@ -96,14 +96,14 @@ def dated(value: str) -> date | str:
     return value
 
 
-def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
+def finding_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[FindingRow]:
     name, row = contract.name, contract.row
     if contract.reading != IN_FULL:
-        yield Finding(name, "", contract.reading, remarks=contract.warning or contract.remarks)
+        yield FindingRow(name, "", contract.reading, remarks=contract.warning or contract.remarks)
     if contract.reading in COMPLETE and not contract.findings:
         hidden = len(contract.undecided)
         said = f"{count(hidden, 'undecided suggestion')} left out." if hidden else ""
-        yield Finding(name, "", CELLS["undecided" if hidden else "none found"], remarks=said)
+        yield FindingRow(name, "", CELLS["undecided" if hidden else "none found"], remarks=said)
     superseded = {clause for clause in scope.clauses if row.amended_by and row.cell(clause).superseded}
     for each in contract.findings:
         section, page, _ = contract.where(each)
@@ -111,7 +111,7 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
         if each.clause in superseded:
             remarks = "; ".join(filter(None, [remarks, SUPERSEDED]))
         value = dated(each.value or "") if each.value else None
-        yield Finding(
+        yield FindingRow(
             name,
             spelled(each.clause),
             STATES[each.state],
@@ -127,17 +127,17 @@ def finding_rows(contract: Contract, scope: Scope) -> Iterator[Finding]:
         )
     for clause in scope.clauses:
         if row.state(clause) == "confirmed absent" and (absent := row.cell(clause).absent):
-            yield Finding(name, spelled(clause), ABSENT, who=absent.who, when=moment(absent.when))
+            yield FindingRow(name, spelled(clause), ABSENT, who=absent.who, when=moment(absent.when))
 
 
-def grid_columns(scope: Scope) -> list[tuple[str, int]]:
+def grid_columns(scope: ExportScope) -> list[tuple[str, int]]:
     roles = [("Checklist alerts", 44)] if scope.checklist else []
     own = [(column.name, 22) for column in scope.columns]
     clauses = [(spelled(clause), 38) for clause in scope.clauses]
     return [("Document", 30), ("Review", 20), ("Family", 20), ("Tags", 30), *roles, *own, *clauses]
 
 
-def grid_row(contract: Contract, scope: Scope) -> list[Entry]:
+def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
     row = contract.row
     progress = (
         f"Reviewed by {row.reviewed.who}" if row.reviewed else row.file.lapsed_review or "Not marked reviewed"
@@ -146,52 +146,52 @@ def grid_row(contract: Contract, scope: Scope) -> list[Entry]:
     if contract.document:
         lines += [progress, f"{row.decided:,} of {row.total:,} decided"]
     entries = [
-        Entry(contract.name, "name"),
-        Entry("\n".join(lines), "" if contract.reading in COMPLETE else "not read"),
-        Entry(contract.family),
+        GridValue(contract.name, "name"),
+        GridValue("\n".join(lines), "" if contract.reading in COMPLETE else "not read"),
+        GridValue(contract.family),
         _tags(contract, scope),
     ]
     cells = [row.cell(clause) for clause in scope.clauses]
     if scope.checklist:
         raised = alerts(cells)
         state = "flagged" if any(confirmed for confirmed, _ in raised) else "undecided" * bool(raised)
-        entries.append(Entry("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
-    entries += [Entry(row.answer(column)) for column in scope.columns]
+        entries.append(GridValue("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
+    entries += [GridValue(row.answer(column)) for column in scope.columns]
     if contract.document is None:
-        return entries + [Entry(CELLS["not read"], "not read")] * len(cells)
+        return entries + [GridValue(CELLS["not read"], "not read")] * len(cells)
     return entries + [_entry(cell, scope) for cell in cells]
 
 
-def _tags(contract: Contract, scope: Scope) -> Entry:
+def _tags(contract: ExportedContract, scope: ExportScope) -> GridValue:
     file = contract.file
     if not file.tags:
-        return Entry("No tag" if file.taggers else "Not tagged", "none found")
+        return GridValue("No tag" if file.taggers else "Not tagged", "none found")
     state = "accepted" if all(tag.confirmed for tag in file.tags) else "undecided"
-    return Entry("\n".join(tag_lines(file, scope.suggestions)), state)
+    return GridValue("\n".join(tag_lines(file, scope.suggestions)), state)
 
 
-def _entry(cell: Cell, scope: Scope) -> Entry:
+def _entry(cell: GridCell, scope: ExportScope) -> GridValue:
     label = CELLS[cell.state]
     if cell.state not in STATES:
-        return Entry(label, cell.state)
+        return GridValue(label, cell.state)
     if cell.state == "undecided" and not scope.suggestions:
-        return Entry(f"{count(cell.undecided, 'undecided suggestion')}, not quoted", cell.state)
+        return GridValue(f"{count(cell.undecided, 'undecided suggestion')}, not quoted", cell.state)
     extras = [SUPERSEDED] * cell.superseded
     value = dated(cell.words)
     if isinstance(value, date):
-        return Entry(value, cell.state, f"{label}: ", f" ({SUPERSEDED})" * cell.superseded)
+        return GridValue(value, cell.state, f"{label}: ", f" ({SUPERSEDED})" * cell.superseded)
     if doubt := cell_likelihood(cell):
         extras.append(doubt)
     if cell.risk:
         extras.append(f"{cell.risk} risk")
     if not cell.values and cell.count > 1:
         extras.append(f"{cell.count - 1} more")
-    return Entry(
+    return GridValue(
         excerpt(cell.words, WORDS), cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else ""
     )
 
 
-def reading_row(contract: Contract) -> list[Value]:
+def reading_row(contract: ExportedContract) -> list[Value]:
     document, reviewed = contract.document, contract.row.reviewed
     counts = [contract.states[state] for state in ("accepted", "flagged", "rejected", "undecided")]
     return [

@@ -5,30 +5,30 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from reviewer.documents.errors import Unreadable
-from reviewer.export.copies import Copy, copy_for_the_other_side, fetch, internal_copy
-from reviewer.export.scope import Contract, Packed, Scope
+from reviewer.export.copies.annotated_copy import Copy, copy_for_the_other_side, fetch, internal_copy
+from reviewer.export.scope import ExportedContract, ExportScope, PackedContract
 
 T = TypeVar("T")
 
 
 def render_all(
-    render: Callable[[Contract, Scope], T], scope: Scope, batch: Sequence[Packed]
+    render: Callable[[ExportedContract, ExportScope], T], scope: ExportScope, batch: Sequence[PackedContract]
 ) -> list[tuple[str, str, str, T]]:
     """For each contract: its name, how far it was read and why, and its part of the export."""
     gc.set_threshold(50_000)  # At the usual rate, looking for cycles takes a tenth of this process's time.
-    contracts = (Contract(packed, scope) for packed in batch)
+    contracts = (ExportedContract(packed, scope) for packed in batch)
     return [(each.name, each.reading, each.warning, render(each, scope)) for each in contracts]
 
 
 def copy_of(
-    packed: Packed,
-    scope: Scope,
+    packed: PackedContract,
+    scope: ExportScope,
     password: str | None,
     chosen: frozenset[str] | None,
     remove_signature: bool = False,
 ) -> Copy:
     """With `chosen` highlights, by key, the copy is for the other side. Raises Unreadable."""
-    contract = Contract(packed, scope)
+    contract = ExportedContract(packed, scope)
     if contract.document is None or packed.stored is None:
         raise Unreadable(contract.warning)
     original = fetch(contract.file, password)

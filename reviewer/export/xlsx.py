@@ -30,7 +30,7 @@ _FIRST_DAY = date(1900, 3, 1)  # Excel has no earlier dates, or has them wrong.
 _CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as "A".
 
 
-class Look(NamedTuple):
+class CellFormat(NamedTuple):
     ink: str = "16181C"
     fill: str = ""
     bold: bool = False
@@ -41,14 +41,14 @@ class Look(NamedTuple):
     ruled: bool = True
 
 
-class Styles:
+class WorkbookStyles:
     """Every look that a workbook may use, numbered alike in every process."""
 
-    def __init__(self, looks: Iterable[Look]) -> None:
+    def __init__(self, looks: Iterable[CellFormat]) -> None:
         self._numbers = {look: number for number, look in enumerate(dict.fromkeys(looks), 1)}
         self._cell = lru_cache(maxsize=1024)(self._measured_cell)
 
-    def _make_cell(self, value: Value, look: Look) -> str:
+    def _make_cell(self, value: Value, look: CellFormat) -> str:
         style = self._numbers[look]
         if isinstance(value, date):
             moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
@@ -63,7 +63,7 @@ class Styles:
         text = escaped(_CODE.sub("_x005F_", value) if "_x" in value else value)
         return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
-    def _measured_cell(self, value: Value, look: Look, width: int) -> tuple[str, float]:
+    def _measured_cell(self, value: Value, look: CellFormat, width: int) -> tuple[str, float]:
         """Its XML, and the height that it needs. Not every program fits rows to their text by itself."""
         lines = 1
         if look.wrap and isinstance(value, str):
@@ -71,7 +71,7 @@ class Styles:
             lines = sum([int(len(line) / room) + 1 for line in value.split("\n")])
         return self._make_cell(value, look), lines * look.size * 1.28
 
-    def row(self, values: Sequence[Value], looks: Sequence[Look], widths: Iterable[int]) -> list[Row]:
+    def row(self, values: Sequence[Value], looks: Sequence[CellFormat], widths: Iterable[int]) -> list[Row]:
         """One row, and more below it for as long as some cell's text runs on."""
         rows = []
         for line in spread(values):
@@ -80,7 +80,7 @@ class Styles:
         return rows
 
     def xml(self) -> str:
-        looks = [Look(wrap=False, ruled=False), *self._numbers]
+        looks = [CellFormat(wrap=False, ruled=False), *self._numbers]
         fonts = list(dict.fromkeys(map(_font, looks)))
         fills = ["none", "gray125", *dict.fromkeys(look.fill for look in looks if look.fill)]
         forms = {form: n for n, form in enumerate(dict.fromkeys(x.form for x in looks if x.form), 164)}
@@ -116,12 +116,12 @@ class Styles:
         return f"{HEAD}<styleSheet {_MAIN}>{inner}</styleSheet>"
 
 
-def _fitting(look: Look) -> str:
+def _fitting(look: CellFormat) -> str:
     """A date cannot wrap, and would show as #### where it does not fit."""
     return 'shrinkToFit="1"' if look.form else f'wrapText="{look.wrap:d}"'
 
 
-def _font(look: Look) -> str:
+def _font(look: CellFormat) -> str:
     return (
         f'<font>{"<b/>" * look.bold}{"<i/>" * look.italic}<sz val="{look.size}"/>'
         f'<color rgb="FF{look.ink}"/><name val="Arial"/></font>'
@@ -147,7 +147,7 @@ def _parts(text: str) -> list[Value]:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     widths: Sequence[float]  # Of the columns, in characters.
     head: Sequence[Row]  # Its first rows, of which the last names the columns.
@@ -159,7 +159,7 @@ class Workbook:
         self._archive, self._legend = archive, legend
         self.sheets: list[tuple[int, str, int, str]] = []  # Place, name, heading row, and the table's range.
 
-    def add(self, sheet: Sheet, place: int, batches: Iterable[Sequence[Row]]) -> None:
+    def add(self, sheet: Worksheet, place: int, batches: Iterable[Sequence[Row]]) -> None:
         """Rows past Excel's limit go on a further sheet."""
         waiting = iter(batches)
         left: Sequence[Row] = ()
@@ -169,7 +169,9 @@ class Workbook:
             if not left:
                 return
 
-    def _write(self, sheet: Sheet, place: int, name: str, batches: Iterator[Sequence[Row]]) -> Sequence[Row]:
+    def _write(
+        self, sheet: Worksheet, place: int, name: str, batches: Iterator[Sequence[Row]]
+    ) -> Sequence[Row]:
         """Returns the rows that there was no room for."""
         count = heading = len(sheet.head)
         left: Sequence[Row] = ()
@@ -212,7 +214,7 @@ def _letters(column: int) -> str:
 
 
 @contextmanager
-def writing(file: BinaryIO, styles: Styles, title: str, legend: str) -> Iterator[Workbook]:
+def writing(file: BinaryIO, styles: WorkbookStyles, title: str, legend: str) -> Iterator[Workbook]:
     """The legend heads every printed page."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         book = Workbook(archive, legend)

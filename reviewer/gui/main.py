@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from reviewer.errors import UserError
-from reviewer.gui import dialogs, theme
-from reviewer.gui.arrivals import Application, Arrivals
-from reviewer.gui.window import MainWindow
+from reviewer.gui.common import dialogs, theme
+from reviewer.gui.window.file_open_events import Application, FileOpenEvents
+from reviewer.gui.window.main_window import MainWindow
 
 
 def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
@@ -23,7 +23,7 @@ def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
     window = MainWindow()
     window.crashes.install()
     window.show()
-    Arrivals(window, paths)
+    FileOpenEvents(window, paths)
     # A full collection stops every thread. By default a long contract's highlights set one off every few
     # decisions, though they hold no cycles, and each would walk all the libraries too.
     gc.freeze()

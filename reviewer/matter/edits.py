@@ -6,11 +6,11 @@ from typing import Any
 from uuid import uuid4
 
 from reviewer.errors import UserError
+from reviewer.matter.conclusions import LAPSED_REVIEW, REVIEWED, absence_of, answer_to, reading_of
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
-from reviewer.matter.documents import Reviewed, unread_pages
 from reviewer.matter.setup import Column
+from reviewer.matter.storage.document_store import Reviewed, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
-from reviewer.matter.verdicts import LAPSED_REVIEW, REVIEWED, absence_of, answer_to, reading_of
 
 _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
 

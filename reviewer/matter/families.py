@@ -8,10 +8,10 @@ from functools import cached_property
 
 from reviewer.cascade.dates import dates_in
 from reviewer.cascade.findings import DEFAULT_RECALL
-from reviewer.matter.files import FileEntry
+from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import fact_sources
-from reviewer.matter.holdings import Holdings
-from reviewer.matter.setup import Link, Relation
+from reviewer.matter.setup import FamilyLink, Relation
+from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.wording import excerpt
 
 _AMENDMENT = re.compile(
@@ -34,7 +34,7 @@ _COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY})){{1,6}}$")
 @dataclass(frozen=True)
 class Proposal:
     file: FileEntry
-    link: Link  # It has no base when the file looks like an amendment, but of nothing that is here.
+    link: FamilyLink  # It has no base when the file looks like an amendment, but of nothing that is here.
     reasons: tuple[str, ...] = ()
 
 
@@ -42,32 +42,32 @@ def _plain(words: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.casefold()))
 
 
-def _values(holdings: Holdings, clause: str) -> list[str]:
-    return [str(each.value) for each in fact_sources(clause, holdings.leads(clause, DEFAULT_RECALL))]
+def _values(grid_cache: GridCache, clause: str) -> list[str]:
+    return [str(each.value) for each in fact_sources(clause, grid_cache.leads(clause, DEFAULT_RECALL))]
 
 
 class _Profile:
-    def __init__(self, file: FileEntry, holdings: Holdings) -> None:
-        self.file, self._holdings = file, holdings
-        self.title = _plain(" ".join(_values(holdings, "Document Name")))
-        self.dates = {*_values(holdings, "Agreement Date"), *_values(holdings, "Effective Date")}
+    def __init__(self, file: FileEntry, grid_cache: GridCache) -> None:
+        self.file, self._grid_cache = file, grid_cache
+        self.title = _plain(" ".join(_values(grid_cache, "Document Name")))
+        self.dates = {*_values(grid_cache, "Agreement Date"), *_values(grid_cache, "Effective Date")}
         # A role such as "Supplier" is one word, and is the same in contracts that have nothing in common.
         names = (
-            name for name in map(_plain, _values(holdings, "Parties")) if " " in name.removeprefix("the ")
+            name for name in map(_plain, _values(grid_cache, "Parties")) if " " in name.removeprefix("the ")
         )
         self.parties = {_COMPANY_FORM.sub("", name) for name in names}
 
     @cached_property
     def opening(self) -> str:
-        return f" {_plain(self._holdings.opening)} "
+        return f" {_plain(self._grid_cache.opening)} "
 
     @cached_property
     def cited_dates(self) -> set[str]:
-        return {date for _, date in dates_in(" ".join(self._holdings.opening.split()))}
+        return {date for _, date in dates_in(" ".join(self._grid_cache.opening.split()))}
 
     @cached_property
     def relation(self) -> Relation:
-        heading = _TITLE_ENDS.split(_plain(self._holdings.opening[:160]))[0]
+        heading = _TITLE_ENDS.split(_plain(self._grid_cache.opening[:160]))[0]
         for words in (self.title, _plain(self.file.name), heading):
             if _AMENDMENT.search(words):
                 return "amendment"
@@ -87,18 +87,20 @@ class _Profile:
 
 def particulars(file: FileEntry) -> str:
     """Its title, date and parties, by which the lawyer can judge a proposal."""
-    if not file.holdings:
+    if not file.grid_cache:
         return ""
     clauses = "Document Name", "Agreement Date", "Parties"
-    values = (excerpt("; ".join(_values(file.holdings, clause)), 70) for clause in clauses)
+    values = (excerpt("; ".join(_values(file.grid_cache, clause)), 70) for clause in clauses)
     return " · ".join(filter(None, values))
 
 
-def propose_families(files: Iterable[FileEntry], settled: Mapping[int, Link]) -> list[Proposal]:
+def propose_families(files: Iterable[FileEntry], settled: Mapping[int, FamilyLink]) -> list[Proposal]:
     """One for each file that reads like an amendment or a schedule, and that the lawyer has not placed."""
     files = [file for file in files if not file.earlier]
     present = {None, *(file.id for file in files)}
-    profiles = [_Profile(file, file.holdings) for file in files if file.holdings and file.state == "scanned"]
+    profiles = [
+        _Profile(file, file.grid_cache) for file in files if file.grid_cache and file.state == "scanned"
+    ]
     bases: defaultdict[str, list[_Profile]] = defaultdict(list)
     for each in profiles:
         if not each.relation or "restated" in each.title:
@@ -122,9 +124,9 @@ def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> Proposal
     ranked = sorted(((*_evidence(member, base), base.file.id) for base in others.values()), reverse=True)
     # A tie is left to the lawyer: the same two companies often have several agreements.
     if not ranked or ranked[0][0] < 3 or (len(ranked) > 1 and ranked[1][0] == ranked[0][0]):
-        return Proposal(member.file, Link(None, member.relation))
+        return Proposal(member.file, FamilyLink(None, member.relation))
     _, reasons, base_id = ranked[0]
-    return Proposal(member.file, Link(base_id, member.relation), reasons)
+    return Proposal(member.file, FamilyLink(base_id, member.relation), reasons)
 
 
 def _could_precede(base: _Profile, member: _Profile) -> bool:

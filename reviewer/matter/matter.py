@@ -12,20 +12,26 @@ from typing import Any
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.errors import UserError
-from reviewer.matter.backups import Backups, Removal
-from reviewer.matter.database import DAMAGED, MatterTrouble, peeking
-from reviewer.matter.documents import Documents, Reviewed, Stored, summary_from, waits_for_ocr
+from reviewer.matter.conclusions import REVIEWED, conclusions_from
+from reviewer.matter.drafts.carry_over import Inheritance, Succession
+from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
-from reviewer.matter.files import About, FileEntry, entry_for
-from reviewer.matter.history import Entry, History
-from reviewer.matter.holdings import Holdings
-from reviewer.matter.instances import Packed, read_instances
-from reviewer.matter.rereading import Rereading
-from reviewer.matter.seals import RecordDamaged
+from reviewer.matter.file_entry import FileEntry, FileInfo, entry_for
 from reviewer.matter.setup import Arrangement, Setup
-from reviewer.matter.succession import Inheritance, Succession
-from reviewer.matter.synced import SyncedDatabase, open_database
-from reviewer.matter.verdicts import REVIEWED, verdicts_from
+from reviewer.matter.storage.backups import Backups, Removal
+from reviewer.matter.storage.database import DAMAGED, MatterTrouble, peeking
+from reviewer.matter.storage.document_store import (
+    DocumentStore,
+    Reviewed,
+    Stored,
+    summary_from,
+    waits_for_ocr,
+)
+from reviewer.matter.storage.encryption import RecordDamaged
+from reviewer.matter.storage.grid_cache import GridCache
+from reviewer.matter.storage.highlights_by_type import PackedInstances, read_instances
+from reviewer.matter.storage.history import History, HistoryEntry
+from reviewer.matter.storage.synced_database import SyncedDatabase, open_database
 
 _FILES = """SELECT id, about, document, reader, lock, summary, verdicts, counts, facts, words
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
@@ -62,7 +68,7 @@ class Matter:
         self._purge_due = False
         try:
             self._database.upgrade(self.backups.keep_old_format)
-            self._documents = Documents(self._database)
+            self._documents = DocumentStore(self._database)
             self._history = History(self._database, self._documents)
             self._succession = Succession(self._database, self._documents, self._history)
             self.index = self._documents.index
@@ -116,7 +122,7 @@ class Matter:
             raise Removed
         return self.files[file_id]
 
-    def add(self, files: Iterable[About]) -> list[int]:
+    def add(self, files: Iterable[FileInfo]) -> list[int]:
         """A source that is listed already keeps its line, and is given another chance to be read."""
         known = {file.source: file.id for file in self.files.values() if not file.earlier}
         ids = []
@@ -144,7 +150,7 @@ class Matter:
             self._changed ^= {file_id}
             self._refresh(ids=[file_id])
 
-    def link(self, file_id: int, document: str, draft: About | None = None) -> FileEntry | None:
+    def link(self, file_id: int, document: str, draft: FileInfo | None = None) -> FileEntry | None:
         """Records what the file holds now, or that another file is its new `draft`.
 
         Returns the line of the earlier version, if one had to be kept.
@@ -153,7 +159,7 @@ class Matter:
         if file.document == document:
             self.note_changed(file_id, False)
             return None
-        old, about = file.document, draft or About(file.name, file.source)
+        old, about = file.document, draft or FileInfo(file.name, file.source)
         same_place = (
             each for each in self.files.values() if each.source == about.source and not each.earlier
         )
@@ -170,7 +176,7 @@ class Matter:
                 self._succession.record(document, old)
                 if not file.copies:
                     kept = self._insert(
-                        About(f"{file.name} (earlier version)", file.source, earlier=True), old
+                        FileInfo(f"{file.name} (earlier version)", file.source, earlier=True), old
                     )
                     self._history.drop_steps(old)
             elif old:
@@ -182,7 +188,7 @@ class Matter:
         self._dropped(doubles, [old, document])
         return self.files[kept] if kept else None
 
-    def relink(self, abouts: Mapping[int, About]) -> None:
+    def relink(self, abouts: Mapping[int, FileInfo]) -> None:
         """The same files, in other places."""
         with self._database.transaction():
             for file_id, about in abouts.items():
@@ -244,7 +250,7 @@ class Matter:
         document = self.file(file_id).document
         return self._documents.stored(document) if document else None
 
-    def instances(self, clause: str) -> dict[str, Packed]:
+    def instances(self, clause: str) -> dict[str, PackedInstances]:
         return read_instances(self._database, clause, self._documents.unlocked())
 
     def drafts_of(self, file_id: int) -> tuple[Reviewed, Reviewed] | None:
@@ -380,7 +386,7 @@ class Matter:
         """What undo and redo would do."""
         return self._history.label(back=True), self._history.label(back=False)
 
-    def history(self, file_id: int) -> list[Entry]:
+    def history(self, file_id: int) -> list[HistoryEntry]:
         document = self.file(file_id).document
         return self._history.of(document) if document else []
 
@@ -388,7 +394,7 @@ class Matter:
         """In the history of one file, or of the whole matter. Latest first."""
         return self._history.numbers(None if file_id is None else self.file(file_id).document or "")
 
-    def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, Entry | None]]:
+    def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, HistoryEntry | None]]:
         return [self._history.read(number) for number in numbers]
 
     def _present(self, digest: str) -> Reviewed | None:
@@ -401,15 +407,15 @@ class Matter:
         self._refresh(documents=[reviewed.hash])
         return reviewed
 
-    def _about(self, file_id: int) -> About:
+    def _about(self, file_id: int) -> FileInfo:
         file = self.file(file_id)
-        return About(file.name, file.source, earlier=file.earlier)
+        return FileInfo(file.name, file.source, earlier=file.earlier)
 
-    def _insert(self, about: About, document: str | None) -> int:
+    def _insert(self, about: FileInfo, document: str | None) -> int:
         self._database.run("INSERT INTO files VALUES (NULL, ?, ?)", document, json.dumps(asdict(about)))
         return self._database.value("SELECT last_insert_rowid()")
 
-    def _describe(self, file_id: int, about: About) -> None:
+    def _describe(self, file_id: int, about: FileInfo) -> None:
         self._database.run("UPDATE files SET about = ? WHERE id = ?", json.dumps(asdict(about)), file_id)
 
     def _refresh(
@@ -426,26 +432,26 @@ class Matter:
         self.on_files(self._list(sorted(rows)), removed)
 
     def _list(self, rows: list[Any]) -> tuple[FileEntry, ...]:
-        abouts = {row[0]: About(**json.loads(row[1])) for row in rows}
+        abouts = {row[0]: FileInfo(**json.loads(row[1])) for row in rows}
         names = defaultdict(list)
         for file_id, _, document, *_ in rows:
             if document:
                 names[document].append((file_id, abouts[file_id].name))
         twins = {document: tuple(pairs) for document, pairs in names.items()}
         for file_id, _, document, reader, lock, body, said, counts, facts, words in rows:
-            seal = self._documents.seal_for(lock)
-            summary = summary_from(seal.unpack(body)) if seal and body else None
-            verdicts = verdicts_from(seal.unpack(said)) if seal and said else {}
-            holdings = Holdings(seal, counts, facts, words) if seal and counts else None
+            cipher = self._documents.cipher_for(lock)
+            summary = summary_from(cipher.unpack(body)) if cipher and body else None
+            verdicts = conclusions_from(cipher.unpack(said)) if cipher and said else {}
+            grid_cache = GridCache(cipher, counts, facts, words) if cipher and counts else None
             self.files[file_id] = entry_for(
                 file_id,
                 abouts[file_id],
                 document,
                 twins.get(document, ()),
                 summary,
-                not seal,
+                not cipher,
                 verdicts,
-                holdings,
+                grid_cache,
                 old_reader=(reader or 0) < READER_VERSION,
                 changed=file_id in self._changed,
             )

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from reviewer.errors import UserError
 from reviewer.matter.checklists import Checklist, checklist_fields, checklist_from, shipped_checklists
-from reviewer.matter.verdicts import Verdicts
+from reviewer.matter.conclusions import Conclusions
 from reviewer.matter.wording import count
 
 Relation = Literal["", "amendment", "schedule"]
@@ -24,7 +24,7 @@ class Column:
     place: int = 0
 
 
-class Link(NamedTuple):
+class FamilyLink(NamedTuple):
     """A file's place in a family. With no base, the lawyer has said that it stands alone."""
 
     base: int | None = None
@@ -39,7 +39,7 @@ class Arrangement:
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    verdicts: Verdicts = field(default_factory=dict)
+    verdicts: Conclusions = field(default_factory=dict)
 
     def _under(self, kind: str) -> Iterator[tuple[str, Any]]:
         for topic, verdict in self.verdicts.items():
@@ -69,8 +69,8 @@ class Setup:
         return checklist_from(chosen.value) if chosen else None
 
     @cached_property
-    def families(self) -> dict[int, Link]:
-        return {int(file_id): Link(*link) for file_id, link in self._under("family")}
+    def families(self) -> dict[int, FamilyLink]:
+        return {int(file_id): FamilyLink(*link) for file_id, link in self._under("family")}
 
     def amendments_to(self, file_id: int) -> list[int]:
         return [each for each, link in self.families.items() if link == (file_id, "amendment")]
@@ -125,7 +125,7 @@ def delete_checklist(setup: Setup, name: str) -> Arrangement:
     return Arrangement(f"Delete checklist {name}", dict.fromkeys([f"checklist/{name}", *[_CHOSEN] * in_use]))
 
 
-def link_files(setup: Setup, links: Mapping[int, Link]) -> Arrangement:
+def link_files(setup: Setup, links: Mapping[int, FamilyLink]) -> Arrangement:
     families = setup.families | dict(links)
     for file_id in links:
         above = families[file_id].base

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reviewer.cascade.findings import Tag
-from reviewer.matter.verdicts import Verdict, Verdicts
+from reviewer.matter.conclusions import Conclusion, Conclusions
 
 LONGEST = 80  # Characters in one that is typed.
 TOPIC = "tag/"  # Then its name. The verdict is whether the document has it.
@@ -13,14 +13,14 @@ TOPIC = "tag/"  # Then its name. The verdict is whether the document has it.
 class Tagged(NamedTuple):
     name: str
     score: float | None = None  # None if no model suggests it.
-    confirmed: Verdict | None = None
+    confirmed: Conclusion | None = None
 
 
-def said_of_tags(verdicts: Verdicts) -> dict[str, Verdict]:
+def said_of_tags(verdicts: Conclusions) -> dict[str, Conclusion]:
     return {topic.removeprefix(TOPIC): each for topic, each in verdicts.items() if topic.startswith(TOPIC)}
 
 
-def corrected(suggested: Iterable[Tag], verdicts: Verdicts) -> tuple[Tagged, ...]:
+def corrected(suggested: Iterable[Tag], verdicts: Conclusions) -> tuple[Tagged, ...]:
     """The lawyer's come first. One that they took off stays off, whichever model suggests it again."""
     tags: dict[str, Tagged] = {}
     for tag in sorted(suggested, key=lambda each: -each.score):

@@ -11,14 +11,15 @@ import zipfile
 import pymupdf
 import pytest
 
-from reviewer.app import matters, pipeline
-from reviewer.app.events import Crashed, Glimpsed, Notice, Progress, Shown
+from reviewer.app.events import Crashed, FileShown, FirstPagesReady, Notice, ScanProgress
+from reviewer.app.matters import recent
 from reviewer.app.review import open_review
-from reviewer.cascade.card import Card, ClauseType, write_card
+from reviewer.app.scanning import pipeline
+from reviewer.cascade.card import ClauseType, ModelCard, write_card
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.errors import UserError
-from reviewer.matter import seals
+from reviewer.matter.storage import encryption
 
 WAIT = 60
 LAW = "The laws of Ruritania govern this Agreement."
@@ -50,7 +51,7 @@ class Window:
 
     def use_model(self, name):
         types = tuple(ClauseType(each, "", "sentences", 0, {}) for each in ("Governing Law", "Insurance"))
-        write_card(Card(name, name, "", types), self.folder)
+        write_card(ModelCard(name, name, "", types), self.folder)
 
     def open(self, path=None, **options):
         self.close()
@@ -77,14 +78,16 @@ class Window:
         return self.shown(file_id, state)
 
     def shown(self, file_id, state="scanned"):
-        return self.wait(Shown, lambda event: (event.file.id, event.file.state) == (file_id, state)).contract
+        return self.wait(
+            FileShown, lambda event: (event.file.id, event.file.state) == (file_id, state)
+        ).contract
 
     def add(self, *paths):
         return self.review.add(paths).result(WAIT)
 
     def finish(self):
         while self.review.progress.running:
-            self.wait(Progress)
+            self.wait(ScanProgress)
         return {file.name: file for file in self.review.files}
 
 
@@ -93,7 +96,7 @@ def window(tmp_path_factory, monkeypatch):
     window = Window(tmp_path_factory.mktemp("model"))
     monkeypatch.setattr(pipeline, "load", lambda *_: window.model)
     monkeypatch.setattr(pipeline, "cores", lambda: 2)
-    monkeypatch.setattr(seals, "SCRYPT_COST", 2**10)
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**10)
     window.open()
     yield window
     window.close()
@@ -149,7 +152,7 @@ def test_a_pdf_s_pages_come_before_its_words_and_the_other_files_follow(window, 
     (tmp_path / "a.pdf").write_bytes(data := pdf_of(LAW))
     write(tmp_path, "b.txt")
     first, _ = window.review.add([tmp_path], show=True).result(WAIT)
-    glimpse = window.wait(Glimpsed)
+    glimpse = window.wait(FirstPagesReady)
     assert (glimpse.file.id, glimpse.original, len(glimpse.document.pages)) == (first, data, 1)
     assert window.shown(first).document.text == LAW
     assert window.finish()["b.txt"].state == "scanned"
@@ -252,7 +255,7 @@ def test_a_protected_scan_is_unlocked_shown_recognised_and_locked_again(window, 
         window.open()
     assert len(window.model.scanned) == 1
     window.close()
-    assert not any(b"sesame" in each.read_bytes() for each in matters.data_folder().rglob("*.*"))
+    assert not any(b"sesame" in each.read_bytes() for each in recent.data_folder().rglob("*.*"))
 
 
 def test_a_file_can_be_removed_while_it_is_scanned(window, tmp_path):
@@ -281,13 +284,13 @@ def test_files_open_in_the_matter_that_holds_them_and_never_fall_into_a_named_on
     window.review.rename("Acme").result(WAIT)
     assert window.open(paths=[new]).path != first
     assert window.open(paths=[held]).name == "Acme"
-    assert [(each.path == first, each.untitled) for each in matters.recent_matters()] == [
+    assert [(each.path == first, each.untitled) for each in recent.recent_matters()] == [
         (True, False),
         (False, True),
     ]
     window.close()
-    (matters.data_folder() / "recent.json").write_text("[[")
-    assert len(matters.recent_matters()) == 2
+    (recent.data_folder() / "recent.json").write_text("[[")
+    assert len(recent.recent_matters()) == 2
 
 
 def test_a_damaged_last_matter_is_kept_and_a_new_one_started(window):
@@ -301,7 +304,7 @@ def test_a_damaged_last_matter_is_kept_and_a_new_one_started(window):
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows keeps the user's data folder private itself")
 def test_only_the_user_can_read_the_data(window):
-    assert [each for each in matters.data_folder().rglob("*") if each.stat().st_mode & 0o077] == []
+    assert [each for each in recent.data_folder().rglob("*") if each.stat().st_mode & 0o077] == []
 
 
 def test_adding_the_folder_that_holds_the_matter_keeps_other_windows_out(window, tmp_path):

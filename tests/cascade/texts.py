@@ -1,7 +1,7 @@
 from hypothesis import strategies as st
 
 from reviewer.documents.document import Document
-from reviewer.documents.sections import find_sections
+from reviewer.documents.structure.sections import find_sections
 
 _PIECES = (
     *(

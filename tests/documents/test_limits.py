@@ -9,7 +9,7 @@ from contextlib import closing
 import pymupdf
 import pytest
 
-from reviewer.app.child import Child
+from reviewer.app.background.child_process import ChildProcess
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.read import read_document
@@ -78,7 +78,10 @@ def test_a_page_that_unpacks_to_gigabytes(tmp_path):
     pdf.save(tmp_path / "a.pdf")
     assert "Page 1 could not be read" in outcome(tmp_path)
     # Few systems cap memory, so the parent watches it.
-    with closing(Child(memory=300 * limits.MB)) as child, pytest.raises(Unreadable, match="limit of 300 MB"):
+    with (
+        closing(ChildProcess(memory=300 * limits.MB)) as child,
+        pytest.raises(Unreadable, match="limit of 300 MB"),
+    ):
         child.call(read_document, pdf.tobytes(), "a.pdf")
 
 

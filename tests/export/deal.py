@@ -3,12 +3,12 @@
 import hashlib
 from dataclasses import replace
 
-from reviewer.app.exporting import Basis, Order, export
-from reviewer.cascade.card import Card, ClauseType
+from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, export
+from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.read import read_document
 from reviewer.matter import edits
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 
 DATE, CAP, AUDIT = "3 March 2021", "=SUM(A1) caps liability & <costs>.", "Buyer may audit the ledgers."
 INSURE = "Seller keeps insurance."
@@ -20,7 +20,7 @@ FOUND = (
     ("Insurance", INSURE, 97, None),
 )
 CLAUSES = (*(row[0] for row in FOUND), "Non-Compete")
-CARD = Card(
+CARD = ModelCard(
     "model-1",
     "Test finder",
     "invented contracts",
@@ -40,7 +40,7 @@ class Deal:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data := (text or f"{TEXT}\n\n{name}").encode())
         document = replace(read_document(data, name), protected=bool(password), **changes)
-        [file_id] = self.matter.add([About(path.name, str(path))])
+        [file_id] = self.matter.add([FileInfo(path.name, str(path))])
         self.matter.link(file_id, digest := hashlib.sha256(data).hexdigest())
         reviewed = self.matter.keep_text(digest, document, password)
         if found is not None:
@@ -52,7 +52,7 @@ class Deal:
         return file_id
 
     def add_failed(self, name, problem="The file is empty."):
-        return self.matter.add([About(name, str(self.folder / name), problem)])[0]
+        return self.matter.add([FileInfo(name, str(self.folder / name), problem)])[0]
 
     def key(self, file_id, clause):
         return next(each.key for each in self.matter.load(file_id).highlights if each.clause == clause)
@@ -72,5 +72,5 @@ class Deal:
         self.matter.arrange(lambda setup: make(setup, *details))
 
     def export(self, setting=90, progress=lambda *_: None, **order):
-        basis = Basis("Project Lark", CARD, setting, self.passwords)
-        return export(lambda action: action(self.matter), basis, Order(**order), progress)
+        basis = ExportContext("Project Lark", CARD, setting, self.passwords)
+        return export(lambda action: action(self.matter), basis, ExportRequest(**order), progress)

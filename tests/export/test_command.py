@@ -13,7 +13,7 @@ from reviewer.cascade.card import write_card
 from reviewer.cli import main
 from reviewer.documents.read import read_document
 from reviewer.documents.word.password import decrypt
-from reviewer.matter import seals
+from reviewer.matter.storage import encryption
 from tests.export.deal import CARD
 
 SAMPLE = shipped.RESOURCES / "sample" / "Sample Supply Agreement.pdf"
@@ -61,7 +61,7 @@ def test_a_folder_is_exported_despite_a_bad_file_and_a_second_run_ignores_the_fi
 def test_a_matter_is_exported_at_its_own_setting_and_its_locked_files_need_the_password(
     run, deal, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(seals, "SCRYPT_COST", 2**4)
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**4)
     deal.decide(deal.add("Supply.txt"), "Cap On Liability", note="Walk away")
     deal.add("Secret.txt", password="pw")
     deal.matter.remember({"setting": 60})

@@ -6,13 +6,13 @@ import docx
 import openpyxl
 import pytest
 
-from reviewer.app.checklists import export_checklist
+from reviewer.app.matters.checklist_files import export_checklist
 from reviewer.documents.read import read_document
 from reviewer.errors import Cancelled, UserError
-from reviewer.export.copies import stem_for
+from reviewer.export.copies.annotated_copy import stem_for
 from reviewer.files import ReplaceNeeded
 from reviewer.matter.checklists import shipped_checklists
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 
 
 def names(folder):
@@ -23,7 +23,7 @@ def test_no_file_of_the_matter_is_overwritten_under_any_name(deal):
     deal.add("Supply.txt")
     prices = deal.folder / "Prices.xlsx"
     prices.write_bytes(b"theirs")
-    deal.matter.add([About("Prices.xlsx", str(prices), "It is a spreadsheet.")])
+    deal.matter.add([FileInfo("Prices.xlsx", str(prices), "It is a spreadsheet.")])
     deal.add_failed("Moved.docx")
     os.link(prices, deal.out / "link.xlsx")
     for order in (

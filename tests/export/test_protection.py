@@ -5,18 +5,18 @@ import io
 import openpyxl
 import pytest
 
-from reviewer.app.exporting import PasswordImpossible
+from reviewer.app.exporting.export_matter import PasswordImpossible
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.documents.read import read_document
 from reviewer.documents.word.password import decrypt, is_encrypted
 from reviewer.files import ReplaceNeeded
-from reviewer.matter import seals
+from reviewer.matter.storage import encryption
 from tests.export.deal import AUDIT
 
 
 @pytest.fixture
 def add_protected(deal, monkeypatch):
-    monkeypatch.setattr(seals, "SCRYPT_COST", 2**4)
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**4)
 
     def add(name, password):
         deal.passwords[deal.matter.file(deal.add(name, password=password)).document] = password

@@ -2,7 +2,7 @@ import docx
 
 from reviewer.documents.read import read_document
 from reviewer.export import report
-from reviewer.export.words import LEGEND
+from reviewer.export.wording import LEGEND
 from reviewer.matter import edits, setup
 from reviewer.matter.checklists import Checklist
 from tests.export.deal import AUDIT, CAP

@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 import openpyxl
 
 from reviewer.export import xlsx
-from reviewer.matter import edits, seals, setup
+from reviewer.matter import edits, setup
 from reviewer.matter.checklists import Checklist
 from reviewer.matter.matter import Matter
+from reviewer.matter.storage import encryption
 from tests.export.deal import AUDIT, CAP, INSURE
 
 
@@ -49,7 +50,7 @@ def test_a_finding_has_its_place_words_state_note_and_signature_and_stays_text(d
 
 def test_each_cell_of_the_grid_names_its_state_and_a_date_stays_a_date(deal):
     supply, amendment = deal.add("Supply.txt"), deal.add("Amendment.txt", found=())
-    deal.arrange(setup.link_files, {amendment: setup.Link(supply, "amendment")})
+    deal.arrange(setup.link_files, {amendment: setup.FamilyLink(supply, "amendment")})
     deal.arrange(setup.save_column, "Consent?", ("consent", "notice"))
     deal.edit(supply, edits.answer, deal.matter.setup.columns[0], "notice")
     deal.decide(supply, "Cap On Liability", risk="low")
@@ -81,7 +82,7 @@ def test_each_cell_of_the_grid_names_its_state_and_a_date_stays_a_date(deal):
 
 
 def test_what_was_not_read_never_looks_like_none_found_and_a_locked_file_shows_nothing(deal, monkeypatch):
-    monkeypatch.setattr(seals, "SCRYPT_COST", 2**4)
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**4)
     deal.add("Part.txt", found=(), unread=True, warnings=("Page 4 could not be read.",))
     deal.add("Waiting.txt", found=None)
     deal.add_failed("Empty.docx")

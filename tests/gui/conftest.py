@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from reviewer.app import pipeline
+from reviewer.app.scanning import pipeline
 from reviewer.cascade.card import write_card
-from reviewer.gui.welcome import SAMPLE
+from reviewer.gui.window.welcome import SAMPLE
 from tests.gui.lawyer import Lawyer
 from tests.gui.standin import CARD, StandIn
 

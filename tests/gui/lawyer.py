@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
-from reviewer.gui.window import MainWindow
+from reviewer.gui.window.main_window import MainWindow
 
 PATIENCE = 60_000  # Milliseconds. Only a failing test waits this long.
 
@@ -37,7 +37,7 @@ class Lawyer:
         self.window.show()
         self._activate(self.window)
         self.window.start(list(paths))
-        self.wait(lambda: self.desk.review)
+        self.wait(lambda: self.review_state.review)
 
     def open(self, *paths):
         self.start(*paths)
@@ -57,8 +57,8 @@ class Lawyer:
         self.start()
 
     @property
-    def desk(self):
-        return self.window.desk
+    def review_state(self):
+        return self.window.review_state
 
     @property
     def clauses(self):
@@ -74,7 +74,9 @@ class Lawyer:
 
     @property
     def states(self):
-        return {each.key: each.state for each in self.desk.listing.highlights if each.state != "undecided"}
+        return {
+            each.key: each.state for each in self.review_state.listing.highlights if each.state != "undecided"
+        }
 
     @property
     def painted(self):
@@ -84,17 +86,19 @@ class Lawyer:
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def wait_for_scan(self):
-        self.wait(lambda: self.desk.contract and self.desk.file.state == "scanned")
+        self.wait(lambda: self.review_state.contract and self.review_state.file.state == "scanned")
         self.wait_until_idle()
 
     def wait_until_idle(self):
-        self.wait(lambda: self.desk.files and not self.desk.review.progress.running)
+        self.wait(lambda: self.review_state.files and not self.review_state.review.progress.running)
         self.settle()
 
     def settle(self):
         """Until every change that was asked for is saved and shown."""
         done = []
-        self.desk.when_done(self.desk.review.history(self.desk.file_id), "", done.append)
+        self.review_state.when_done(
+            self.review_state.review.history(self.review_state.file_id), "", done.append
+        )
         self.wait(lambda: done)
 
     def _activate(self, window):
@@ -110,7 +114,7 @@ class Lawyer:
             self._activate(self._front)
             target = QApplication.activePopupWidget() or self._front
             QTest.keySequence(target.focusWidget() or target, QKeySequence(key))
-            if settle and self.desk.contract:
+            if settle and self.review_state.contract:
                 self.settle()
 
     def type(self, text):

@@ -3,7 +3,7 @@
 import re
 import threading
 
-from reviewer.cascade.card import Card, ClauseType
+from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 
 # Type, pattern, score, level and value, all about the sample contract.
@@ -19,7 +19,7 @@ FINDINGS = (
     ("Non-Disparagement", r"Distributor shall not at any time contest[^.]*\.", 0.01, 100, None),
 )
 TYPES = (*dict.fromkeys(row[0] for row in FINDINGS), "Change Of Control", "Insurance")
-CARD = Card(
+CARD = ModelCard(
     "stand-in",
     "Stand-in",
     "invented contracts",

@@ -11,18 +11,19 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from reviewer.app import pipeline, safekeeping
-from reviewer.app.apart import Apart
-from reviewer.app.child import Child
-from reviewer.gui import dialogs
-from reviewer.matter import synced
-from reviewer.matter.backups import Backups
-from reviewer.matter.database import peeking
+from reviewer.app.background.child_process import ChildProcess
+from reviewer.app.background.torch_process import TorchProcess
+from reviewer.app.matters import backup_and_restore
+from reviewer.app.scanning import pipeline
+from reviewer.gui.common import dialogs
 from reviewer.matter.matter import Matter
+from reviewer.matter.storage import synced_database
+from reviewer.matter.storage.backups import Backups
+from reviewer.matter.storage.database import peeking
 from tests import kills
 from tests.app import chores
 from tests.gui.lawyer import Lawyer, button_in, words_in
-from tests.matter.test_synced import arrive, decisions_in
+from tests.matter.storage.test_synced import arrive, decisions_in
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be replaced")
 
@@ -53,13 +54,13 @@ def test_a_second_window_is_kept_out_and_does_not_take_the_next_start(lawyer, su
     lawyer.press("A")
     lawyer.restart()
     lawyer.wait_for_scan()
-    assert (lawyer.desk.review.path, len(lawyer.states)) == (path, 2)
+    assert (lawyer.review_state.review.path, len(lawyer.states)) == (path, 2)
 
 
 def test_a_synced_matter_is_delivered_unasked_and_both_sides_of_a_conflict_are_kept(
     lawyer, supply, monkeypatch
 ):
-    monkeypatch.setattr(safekeeping, "_LOOK_EVERY", 0.02)
+    monkeypatch.setattr(backup_and_restore, "_LOOK_EVERY", 0.02)
     path = start_in(lawyer, supply.with_name("Dropbox"), supply)
     lawyer.wait(lambda: decisions_in(path) == 1)
     with closing(sqlite3.connect(shutil.copy(path, theirs := supply.with_name("theirs")))) as file, file:
@@ -83,10 +84,10 @@ def test_closing_says_so_if_the_synced_folder_lacks_the_last_changes(lawyer, sup
         said.append(lawyer.dialog().text())
         lawyer.dialog().close()
 
-    path, put, said = start_in(lawyer, supply.with_name("Box"), supply), synced.put_in_place, []
+    path, put, said = start_in(lawyer, supply.with_name("Box"), supply), synced_database.put_in_place, []
     with monkeypatch.context() as patch:
-        patch.setattr(synced, "put_in_place", held)
-        patch.setattr(synced, "_WAITS", ())
+        patch.setattr(synced_database, "put_in_place", held)
+        patch.setattr(synced_database, "_WAITS", ())
         QTimer.singleShot(0, read_and_dismiss)
         lawyer.window.close()
     assert "Your changes are saved on this computer" in said[0]
@@ -98,7 +99,7 @@ def test_closing_says_so_if_the_synced_folder_lacks_the_last_changes(lawyer, sup
 @posix
 def test_a_matter_replaced_by_an_unknown_client_is_rescued(lawyer, supply):
     path = start_in(lawyer, supply.with_name("Matters"), supply)
-    lawyer.desk.review.backing_up.back_up_if_due()
+    lawyer.review_state.review.backing_up.back_up_if_due()
     lawyer.press("A")
     arrive(Backups(path).last_good(), path)
     lawyer.press("A")
@@ -112,7 +113,7 @@ def test_a_matter_replaced_by_an_unknown_client_is_rescued(lawyer, supply):
 @pytest.mark.parametrize("folder", ["Matters", "iCloud Drive"])
 def test_damage_that_sqlite_cannot_see_brings_the_backup_too(lawyer, supply, folder):
     path = start_in(lawyer, supply.with_name(folder), supply)
-    lawyer.desk.review.backing_up.back_up_if_due()
+    lawyer.review_state.review.backing_up.back_up_if_due()
     lawyer.quit()
     with peeking(path) as file:
         words = file.execute("SELECT substr(body, 100, 20) FROM texts").fetchone()[0]
@@ -138,7 +139,7 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
         monkeypatch.setattr(hooks, "excepthook", hooks.excepthook)
     reviewing.window.crashes.install()
     reviewing.press("S", "A")
-    desk, first = reviewing.desk, reviewing.desk.file_id
+    review_state, first = reviewing.review_state, reviewing.review_state.file_id
     with monkeypatch.context() as patch:
         if place == "slot":
             patch.setattr(dialogs, "TypePicker", faulty)
@@ -146,14 +147,16 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
         elif place == "thread":
             threading.Thread(target=faulty).start()
         elif place == "teacher":
-            desk.when_done(desk.aside(in_a_child, Apart(), progress=lambda _: None), "")
+            review_state.when_done(
+                review_state.aside(in_a_child, TorchProcess(), progress=lambda _: None), ""
+            )
         else:
             if place == "scan":
                 patch.setattr(finder, "scan", faulty)
             else:
-                patch.setattr(pipeline.Pipeline, "read", lambda *_: in_a_child(Child()))
+                patch.setattr(pipeline.Pipeline, "read", lambda *_: in_a_child(ChildProcess()))
             (other := supply.with_name("Other.txt")).write_text("The secret clause.")
-            desk.review.add([other])
+            review_state.review.add([other])
         details = reviewing.dialog().findChild(QPlainTextEdit).toPlainText()
     assert "KeyError" in details and ("in fail" in details or "in faulty" in details)
     assert "secret" not in details
@@ -161,5 +164,5 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
     assert QApplication.clipboard().text() == details
     reviewing.press("Escape", "A")
     reviewing.restart()
-    reviewing.wait(lambda: reviewing.desk.contract)
-    assert (reviewing.desk.file_id, len(reviewing.states)) == (first, 2)
+    reviewing.wait(lambda: reviewing.review_state.contract)
+    assert (reviewing.review_state.file_id, len(reviewing.states)) == (first, 2)

@@ -15,20 +15,20 @@ STATES = {"A": "accepted", "R": "rejected", "F": "flagged", "U": "undecided"}
 
 def test_the_window_agrees_with_a_simple_model(reviewing, supply, monkeypatch):
     lawyer, numbers, everything = reviewing, count(), standin.FINDINGS
-    proposed = {each.key for each in lawyer.desk.listing.highlights}
+    proposed = {each.key for each in lawyer.review_state.listing.highlights}
 
     class Reviewing(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            lawyer.window.opening.start_afresh(lambda: lawyer.desk.add([supply]))
-            lawyer.wait(lambda: not lawyer.desk.opening)
+            lawyer.window.opening.start_afresh(lambda: lawyer.review_state.add([supply]))
+            lawyer.wait(lambda: not lawyer.review_state.opening)
             self.snapshots, self.at = [{}], 0
             self.rescan(0)
 
         @rule(place=st.integers(0, 7), key=st.sampled_from(list(STATES)))
         def decide(self, place, key):
-            listed = lawyer.desk.listing.highlights
-            lawyer.desk.choose(chosen := listed[place % len(listed)].key)
+            listed = lawyer.review_state.listing.highlights
+            lawyer.review_state.choose(chosen := listed[place % len(listed)].key)
             lawyer.press(key)
             new = {
                 k: v for k, v in (self.snapshots[self.at] | {chosen: STATES[key]}).items() if v != "undecided"
@@ -54,7 +54,7 @@ def test_the_window_agrees_with_a_simple_model(reviewing, supply, monkeypatch):
             monkeypatch.setattr(standin, "FINDINGS", everything[missed:])
             write_card(card := replace(standin.CARD, id=f"model-{next(numbers)}"), lawyer._model)
             self.reopen()
-            assert lawyer.desk.file.model == card.id
+            assert lawyer.review_state.file.model == card.id
             self.missed = missed
 
         @rule()
@@ -64,7 +64,10 @@ def test_the_window_agrees_with_a_simple_model(reviewing, supply, monkeypatch):
 
         @invariant()
         def agrees(self):
-            decided, listed = self.snapshots[self.at], {each.key for each in lawyer.desk.listing.highlights}
+            decided, listed = (
+                self.snapshots[self.at],
+                {each.key for each in lawyer.review_state.listing.highlights},
+            )
             assert lawyer.states == decided
             assert decided.items() <= lawyer.painted.items()
             assert listed <= proposed and len(proposed) - self.missed <= len(listed)

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from reviewer.gui.welcome import SAMPLE
+from reviewer.gui.window.welcome import SAMPLE
 from reviewer.shipped import CLAUSE_MODEL
 from tests.gui.lawyer import Lawyer, words_in
 
@@ -23,16 +23,16 @@ def test_open_move_the_slider_decide_restart_and_find_the_decisions(qtbot, reque
     lawyer.press("S")
     made = {}
     for key, state in (("A", "accepted"), ("R", "rejected"), ("F", "flagged")):
-        made[lawyer.desk.key] = state
+        made[lawyer.review_state.key] = state
         lawyer.press(key)
     assert len(made) == 3
     assert lawyer.states == made
-    before = lawyer.painted, lawyer.desk.key
+    before = lawyer.painted, lawyer.review_state.key
 
     lawyer.restart()
     lawyer.wait_for_scan()
     assert lawyer.states == made
-    assert (lawyer.painted, lawyer.desk.key) == before
+    assert (lawyer.painted, lawyer.review_state.key) == before
     assert lawyer.window.top_bar.recall.slider.value() == 60
     assert "3 of" in words_in(lawyer.window.status)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from reviewer.matter import seals
 from reviewer.matter.matter import Matter
+from reviewer.matter.storage import encryption
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def path(tmp_path):
 @pytest.fixture
 def reopen(path, monkeypatch):
     """Closes the matter, if it is open, and opens it again."""
-    monkeypatch.setattr(seals, "SCRYPT_COST", 2**10)
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**10)
     opened = []
 
     def reopen():

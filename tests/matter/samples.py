@@ -2,9 +2,9 @@
 
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 from reviewer.documents.document import Document
-from reviewer.documents.sections import find_sections
+from reviewer.documents.structure.sections import find_sections
 from reviewer.matter import edits
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 
 CAP = "Liability is capped at the zebrafish fees."
 LAW = "The laws of Ruritania govern."
@@ -28,7 +28,7 @@ def scan_of(text=TEXT):
 
 
 def add_scanned(matter, name="a.txt", digest="a" * 64, password=None):
-    [file_id] = matter.add([About(name, f"/contracts/{name}")])
+    [file_id] = matter.add([FileInfo(name, f"/contracts/{name}")])
     matter.link(file_id, digest)
     if not matter.load(file_id):
         reviewed = matter.keep_text(digest, Document("txt", TEXT, protected=bool(password)), password)
@@ -37,7 +37,7 @@ def add_scanned(matter, name="a.txt", digest="a" * 64, password=None):
 
 
 def add_text(matter, text, name="a.txt", password=None):
-    [file_id] = matter.add([About(name, f"/contracts/{name}")])
+    [file_id] = matter.add([FileInfo(name, f"/contracts/{name}")])
     matter.link(file_id, name)
     matter.keep_text(name, Document("txt", text, find_sections(text), protected=bool(password)), password)
     return file_id

@@ -2,7 +2,7 @@ import pytest
 
 from reviewer.cascade.findings import HeadingMatch, Scan
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.documents.sections import find_sections
+from reviewer.documents.structure.sections import find_sections
 from reviewer.matter import edits
 from tests.matter.samples import AUDIT, CAP, TEXT, add_scanned, add_text, decide, found
 

@@ -7,7 +7,7 @@ from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter import edits
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, decide, do, found, scan_of, span
 
 
@@ -128,7 +128,7 @@ def test_a_changed_file_starts_afresh_and_its_decided_version_is_kept(matter):
 
 
 def test_only_a_whole_english_scan_has_no_caveat(matter):
-    waiting, failed = matter.add([About("w.pdf", "/w.pdf"), About("f\udce9.pdf", "/f", "It is empty.")])
+    waiting, failed = matter.add([FileInfo("w.pdf", "/w.pdf"), FileInfo("f\udce9.pdf", "/f", "It is empty.")])
     assert "not been searched" in matter.file(waiting).caveat
     assert "not read. It is empty." in matter.file(failed).caveat
     file = add_scanned(matter)
@@ -140,7 +140,7 @@ def test_only_a_whole_english_scan_has_no_caveat(matter):
 
 
 def test_a_key_fact_follows_its_words_unless_it_was_corrected(matter):
-    [file] = matter.add([About("a.txt", "/a.txt")])
+    [file] = matter.add([FileInfo("a.txt", "/a.txt")])
     matter.link(file, "a" * 64)
     text = "Signed March 4, 2021 and amended June 9, 2022."
     matter.keep_text("a" * 64, Document("txt", text))

@@ -2,8 +2,8 @@ from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.matter.families import propose_families
-from reviewer.matter.files import About
-from reviewer.matter.setup import Link
+from reviewer.matter.file_entry import FileInfo
+from reviewer.matter.setup import FamilyLink
 
 ACME, BOLT, CRANE = "Acme Tools, Inc.", "Bolt & Sons Ltd", "Crane Haulage LLC"
 
@@ -22,7 +22,7 @@ def add(matter, title, one, other, date, recital="", name=""):
         for clause, words in facts
     ]
     number = len(matter.files)
-    [file] = matter.add([About(name or f"scan{number}.pdf", f"/{number}")])
+    [file] = matter.add([FileInfo(name or f"scan{number}.pdf", f"/{number}")])
     matter.link(file, str(file))
     matter.keep_scan(matter.keep_text(str(file), Document("txt", text)), "model", Scan(tuple(findings)))
     return file
@@ -43,12 +43,16 @@ def test_an_amendment_finds_its_base_among_other_agreements_of_the_same_company(
     work = add(matter, "Statement of Work 2", ACME, CRANE, "July 4, 2021")
     named = add(matter, "Letter", ACME, CRANE, "July 5, 2021", name="Crane_amendment_2.pdf")
     assert proposed(matter) == {
-        by_date: Link(lease, "amendment"),
-        by_title: Link(supply, "amendment"),
-        work: Link(haulage, "schedule"),
-        named: Link(haulage, "amendment"),
+        by_date: FamilyLink(lease, "amendment"),
+        by_title: FamilyLink(supply, "amendment"),
+        work: FamilyLink(haulage, "schedule"),
+        named: FamilyLink(haulage, "amendment"),
     }
-    settled = {by_date: Link(), by_title: Link(lease, "schedule"), work: Link(999, "schedule")}
+    settled = {
+        by_date: FamilyLink(),
+        by_title: FamilyLink(lease, "schedule"),
+        work: FamilyLink(999, "schedule"),
+    }
     assert set(proposed(matter, settled)) == {work, named}
 
 
@@ -58,4 +62,4 @@ def test_no_base_is_guessed_from_a_tie_a_single_party_or_a_later_date(matter):
     tie = add(matter, "Amendment", ACME, BOLT, "May 5, 2020")
     stranger = add(matter, "Amendment to Supply Agreement", ACME, CRANE, "May 5, 2020")
     early = add(matter, "Amendment to Supply Agreement", ACME, BOLT, "May 5, 2010")
-    assert proposed(matter) == dict.fromkeys((tie, stranger, early), Link(None, "amendment"))
+    assert proposed(matter) == dict.fromkeys((tie, stranger, early), FamilyLink(None, "amendment"))

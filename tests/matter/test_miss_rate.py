@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewer.cascade.card import Card, ClauseType, TaughtType, read_card
+from reviewer.cascade.card import ClauseType, ModelCard, TaughtType, read_card
 from reviewer.cascade.findings import SETTINGS
-from reviewer.export.words import recall_basis
+from reviewer.export.wording import recall_basis
 from reviewer.matter.checklists import Checklist
 from reviewer.matter.miss_rate import miss_rate
 from reviewer.shipped import CLAUSE_MODEL
@@ -60,7 +60,7 @@ def test_the_shipped_model_has_a_figure_at_every_setting():
 
 def test_an_export_gives_each_models_figure_and_names_what_has_none():
     def basis(*types):
-        card = Card("id", "Finder", "filed contracts", (*types, measured("Not exported", 0)))
+        card = ModelCard("id", "Finder", "filed contracts", (*types, measured("Not exported", 0)))
         return recall_basis(card, [kind.name for kind in types], 90, None)
 
     rent, term = measured("Rent", 80), measured("Term", 0, 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.matter.setup import Link
+from reviewer.matter.setup import FamilyLink
 from tests.matter.samples import CAP, TEXT, found
 
 FORMAT_1 = Path(__file__).with_name("format-1.reviewer")
@@ -70,7 +70,7 @@ def test_format_2_keeps_its_settings_columns_checklists_and_families(format_2):
     ]
     assert setup.own_checklists.keys() == {"Flour deal", "Spare"} and setup.checklist.name == "Flour deal"
     assert setup.checklist.roles == HELD["settings"]["setup"]["chosen checklist"]["value"]["types"]
-    assert setup.families == {2: Link(1, "amendment"), 4: Link()}
+    assert setup.families == {2: FamilyLink(1, "amendment"), 4: FamilyLink()}
     assert format_2.place(format_2.load(1)) == {"offset": 420}
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from reviewer.app.freshness import carry_over
+from reviewer.app.matters.freshness import carry_over
 from reviewer.documents.document import Document
 from reviewer.documents.pages import Page
 from reviewer.errors import UserError
-from reviewer.matter import edits, history
-from reviewer.matter.verdicts import OTHER_PARTS, REVIEWED
+from reviewer.matter import edits
+from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
+from reviewer.matter.storage import history
 from tests.matter.samples import TEXT, add_scanned, decide, do, scan_of
 
 DIGEST = "a" * 64

@@ -19,11 +19,12 @@ os.environ |= {"REVIEWER_HOME": tempfile.mkdtemp(), "LOGNAME": "lawyer"}
 
 import pymupdf
 
-from reviewer.app.pipeline import Pipeline
-from reviewer.matter import edits, seals, setup
+from reviewer.app.scanning.pipeline import Pipeline
+from reviewer.matter import edits, setup
 from reviewer.matter.checklists import Checklist
-from reviewer.matter.files import About
+from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
+from reviewer.matter.storage import encryption as seals
 from reviewer.shipped import CLAUSE_MODEL
 
 SUPPLY = """SUPPLY AGREEMENT
@@ -132,12 +133,14 @@ def as_word(text):
 
 def add(name, data, password=None, draft_of=None):
     (folder / "originals" / name).write_bytes(data)
-    about, digest = About(name, f"/contracts/{name}"), hashlib.sha256(data).hexdigest()
+    about, digest = FileInfo(name, f"/contracts/{name}"), hashlib.sha256(data).hexdigest()
     file = draft_of or matter.add([about])[0]
     matter.link(file, digest, about if draft_of else None)
     document = pipeline.read(data, name, password, True, lambda *_: None)
     scan = pipeline.scan(document, lambda _: None)
-    matter.keep_scan(matter.keep_text(digest, document, password), pipeline.scanners.lineup.card.id, scan)
+    matter.keep_scan(
+        matter.keep_text(digest, document, password), pipeline.model_runner.active_models.card.id, scan
+    )
     return file
 
 
@@ -170,9 +173,9 @@ def review():
     amendment = add("Amendment 1.docx", as_word(AMENDMENT))
     licence = add("Licence.pdf", as_pdf(LICENCE))
     secret = add("Protected.pdf", as_pdf(LICENCE.replace("Birchmoor", "Cedarholt"), PASSWORD), PASSWORD)
-    [broken] = matter.add([About("Broken.pdf", "/contracts/Broken.pdf")])
+    [broken] = matter.add([FileInfo("Broken.pdf", "/contracts/Broken.pdf")])
     matter.note_problem(broken, "The file is damaged.")
-    copy = matter.add([About("Copy of Supply.txt", "/contracts/Copy of Supply.txt")])[0]
+    copy = matter.add([FileInfo("Copy of Supply.txt", "/contracts/Copy of Supply.txt")])[0]
     matter.link(copy, matter.file(supply).document)
 
     # Section 3 holds decisions that differ, and so does section 4.
@@ -210,7 +213,7 @@ def review():
     do(supply, edits.answer, next_step, "Write to Alderbrook")
     do(supply, edits.answer, dropped, "Kept for undo")
     arrange(setup.delete_column, dropped)
-    arrange(setup.link_files, {amendment: setup.Link(supply, "amendment"), secret: setup.Link()})
+    arrange(setup.link_files, {amendment: setup.FamilyLink(supply, "amendment"), secret: setup.FamilyLink()})
     arrange(setup.save_checklist, Checklist("Spare", (("Insurance", "expected"),)))
     roles = {"Governing Law": "expected", "Cap On Liability": "expected", "Change Of Control": "red flag"}
     roles |= {"Non-Compete": "red flag", "Anti-Assignment": "", "Exclusivity": "", "Packaging": ""}

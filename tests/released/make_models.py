@@ -15,24 +15,24 @@ sys.path.insert(0, str(Path.cwd()))
 import torch
 from transformers import AutoModelForCausalLM, BertConfig, BertModel, BertTokenizer
 
-from reviewer.app import clause_teaching, tagging, teaching
-from reviewer.app.labelling import load_labeller
-from reviewer.app.pretraining import pretrain
+from reviewer.app.models.labeller_loading import load_labeller
+from reviewer.app.teach import train_finder, train_labeller, train_tagger
+from reviewer.app.teach.train_language_model import pretrain
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with, write_quick
-from reviewer.cascade.tagger import tags_of
+from reviewer.cascade.tagger.model import tags_of
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.labels.settings import PUBLISHED, Settings
-from reviewer.training.pretraining.recipe import recipe_of
-from reviewer.training.quick_fit import Subject, fit_quick
-from reviewer.training.said import Said
-from reviewer.training.tagging.recipe import Recipe
+from reviewer.training.data.span_labels import SpanLabels
+from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
+from reviewer.training.papers.lexgpt.recipe import recipe_of
+from reviewer.training.quick.fit import Subject, fit_quick
+from reviewer.training.tagger.recipe import TaggerRecipe
 from tests.cascade.texts import document
 from tests.papers import CLAUSES, agreement
 from tests.tagged import tagged_rows, write_folders
-from tests.training import test_published_cascade as published
-from tests.training.tagging.test_published import tiny_encoder
-from tests.training.test_clause_finder import write_marked
+from tests.training.finder.test_clause_finder import write_marked
+from tests.training.papers import test_published_cascade as published
+from tests.training.papers.test_long_documents import tiny_encoder
 from tests.training.tiny import one_label_rows, tiny_base
 
 folder, scratch = Path(sys.argv[1]), Path(tempfile.mkdtemp())
@@ -48,7 +48,7 @@ shape = BertConfig(vocab_size=len(marks + words), max_position_embeddings=256, *
 BertModel(shape).save_pretrained(scratch / "bert")
 (scratch / "recipe.json").write_text(json.dumps({"folds": 2, "course": {"epochs": 40, "rate": 0.02}}))
 marked = write_marked(scratch / "marked.json", range(12))
-clause_teaching.train([marked], folder / "finder", str(scratch / "bert"), scratch / "recipe.json", print)
+train_finder.train([marked], folder / "finder", str(scratch / "bert"), scratch / "recipe.json", print)
 
 finder, encoder = load_model(folder / "finder", 1), encoder_id(folder / "finder")
 
@@ -63,7 +63,7 @@ def span_of(clause, number):
 
 
 def said(number):
-    return Said((span_of("Law", number),), complete=True)
+    return SpanLabels((span_of("Law", number),), complete=True)
 
 
 subject = Subject("Law", "Your own type.", reading("Law"), {n: said(n) for n in range(5)})
@@ -71,35 +71,35 @@ quick, _ = fit_quick("Law", encoder, [subject], [reading(agreement(n)) for n in 
 write_quick(quick, folder / "quick", adapts=False)
 
 # It is taught to disagree with the quick model, so that its effect shows.
-payments = {n: Said(accepted=(span_of("Payment", n),), rejected=said(n).accepted) for n in range(6)}
+payments = {n: SpanLabels(accepted=(span_of("Payment", n),), rejected=said(n).accepted) for n in range(6)}
 readings = [reading(agreement(n)) for n in range(6)]
 adapter, _ = fit_quick("Adapted", encoder, [Subject("Law", "", None, payments)], readings)
 write_quick(adapter, folder / "adapter", adapts=True)
 
 (scratch / "published.json").write_text(json.dumps(published.RECIPE | {"window": 96}))
 marked = published.write_marked(scratch / "breaches.json", range(12))
-clause_teaching.train(
-    [marked], folder / "published", str(scratch / "bert"), scratch / "published.json", print
-)
+train_finder.train([marked], folder / "published", str(scratch / "bert"), scratch / "published.json", print)
 
 documents = tagged_rows(16, sentences=4)
-tagging.train([write_folders(scratch / "tagged", documents)], folder / "tagger", None, None, None, print)
+train_tagger.train([write_folders(scratch / "tagged", documents)], folder / "tagger", None, None, None, print)
 base, recipe = (
     tiny_encoder(scratch / "encoder", "bert"),
-    Recipe(strategy="first", epochs=30, rate=0.01, batch=16),
+    TaggerRecipe(strategy="first", epochs=30, rate=0.01, batch=16),
 )
-tagging.teach_published(tagging.survey_documents(documents), base, folder / "encoder-tagger", recipe, print)
+train_tagger.teach_published(
+    train_tagger.survey_documents(documents), base, folder / "encoder-tagger", recipe, print
+)
 
 shape = {"layers": 1, "width": 16, "heads": 2, "vocabulary": 400, "length": 32, "rate": 0.01, "steps": 20}
 texts = [" ".join(row.text for row in one_label_rows(8, seed)) for seed in range(30)]
 pretrain(texts, None, folder / "language-model", recipe_of(shape, False), print)
 
-lesson = Settings(method=PUBLISHED, epochs=25, rate=0.01)
-teaching.teach_labels(
+lesson = LabellerRecipe(method=PUBLISHED, epochs=25, rate=0.01)
+train_labeller.teach_labels(
     one_label_rows(), tiny_base(scratch / "gpt2"), folder / "published-labeller", lesson, lambda _: None
 )
-lesson = Settings(epochs=6, rate=3e-3, encoder=str(scratch / "bert"))
-teaching.teach_labels(
+lesson = LabellerRecipe(epochs=6, rate=3e-3, encoder=str(scratch / "bert"))
+train_labeller.teach_labels(
     one_label_rows(), tiny_base(scratch / "gpt2"), folder / "labeller", lesson, lambda _: None
 )
 
@@ -123,7 +123,7 @@ answers = {
     },
     "documents": unseen,
     **{
-        name: [tags_of(tagging.open_tagger(folder / name), text) for text in unseen]
+        name: [tags_of(train_tagger.open_tagger(folder / name), text) for text in unseen]
         for name in ("tagger", "encoder-tagger")
     },
     "language-model": language_model(torch.arange(8)[None]).logits[0, -1, :8].tolist(),

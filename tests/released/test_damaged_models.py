@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from reviewer.app import library
-from reviewer.app.labelling import load_labeller
+from reviewer.app.models import model_store
+from reviewer.app.models.labeller_loading import load_labeller
 from reviewer.cascade.card import CARD_FILE, read_card, write_card
 from reviewer.cascade.checksums import CHECKSUMS_FILE
 from reviewer.cascade.model import load_model
@@ -17,7 +17,11 @@ from reviewer.cli import main
 from reviewer.errors import UserError
 from reviewer.matter.matter import Matter
 from reviewer.shipped import CLAUSE_MODEL
-from tests.gui.conftest import finder, lawyer, supply  # noqa: F401
+from tests.gui.conftest import (
+    finder,  # noqa: F401
+    lawyer,  # noqa: F401
+    supply,  # noqa: F401
+)
 from tests.gui.lawyer import words_in
 from tests.released.test_models import MODELS
 
@@ -114,10 +118,10 @@ def test_the_command_line_says_why_and_writes_nothing(kind, tmp_path, capsys):
 )
 def test_the_window_says_why_and_scans_without_it(lawyer, supply, kind, harm, file, reason):  # noqa: F811
     with closing(Matter(path := supply.with_name("Acme.reviewer"), create=True)) as matter:
-        matter.remember({library.IN_USE: {"model-1": "Ours"}})
-    harm(copy_of(kind, library.folder_of(path) / "model-1") / file)
+        matter.remember({model_store.IN_USE: {"model-1": "Ours"}})
+    harm(copy_of(kind, model_store.folder_of(path) / "model-1") / file)
     (lawyer._model / "scorer.onnx").touch()
     lawyer.open(path, supply)
     lawyer.wait(lambda: "“Ours” is not being used" in words_in(lawyer.window.trouble))
     assert reason in words_in(lawyer.window.trouble)
-    assert lawyer.desk.listing.highlights
+    assert lawyer.review_state.listing.highlights

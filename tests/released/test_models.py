@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.app.labelling import load_labeller
-from reviewer.app.lineup import read_member
-from reviewer.app.tagging import open_tagger
+from reviewer.app.models.active_models import read_model_info
+from reviewer.app.models.labeller_loading import load_labeller
+from reviewer.app.teach.train_tagger import open_tagger
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with
-from reviewer.cascade.tagger import tags_of
+from reviewer.cascade.tagger.model import tags_of
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.labels.rows import Row
+from reviewer.training.data.rows import LabelledText
 from tests.cascade.texts import document
 
 MODELS, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
@@ -39,12 +39,14 @@ def test_it_finds_what_it_found(folder, name):
             scan = load_quick(folder / name, encoder).adapt(scan, reading)
     found = {(each.clause, each.start, each.end): each.score for each in scan.findings}
     assert found and found == pytest.approx({tuple(at): score for *at, score in THEN[folder][name]}, abs=NEAR)
-    assert read_member(folder / name).kind == name.replace("published", "finder")
+    assert read_model_info(folder / name).kind == name.replace("published", "finder")
 
 
 @each_saved("labeller", "labeller/keywords", "published-labeller")
 def test_it_labels_as_it_labelled(folder, name):
-    answers = load_labeller(folder / name).predict([Row(text, None) for text in THEN[folder]["texts"]])
+    answers = load_labeller(folder / name).predict(
+        [LabelledText(text, None) for text in THEN[folder]["texts"]]
+    )
     for answer, (labels, scores) in zip(answers, THEN[folder][name], strict=True):
         assert list(answer.labels) == labels
         assert answer.scores == pytest.approx(scores, rel=0.25)
@@ -62,7 +64,7 @@ def test_it_tags_as_it_tagged(folder, name):
 def test_a_language_model_still_serves_as_a_base(folder, name):
     import torch
 
-    from reviewer.training.tagged.writer import load_generator
+    from reviewer.training.papers.lexgpt.classifier import load_generator
 
     model, _ = load_generator(folder / name)
     logits = model.eval()(torch.arange(8, device=model.device)[None]).logits[0, -1, :8]

@@ -9,7 +9,7 @@ import openpyxl
 from reviewer.shipped import CLAUSE_MODEL
 from tests.documents.pdf.building import CAP, LAW, contract, scanned
 from tests.papers import PROVIDERS, agreement, write_table
-from tests.training.test_clause_finder import write_marked
+from tests.training.finder.test_clause_finder import write_marked
 from tests.training.tiny import tiny_base
 
 GENERATIVE = ("gpt2", "gptj", "llama")

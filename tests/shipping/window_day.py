@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from reviewer.shipped import CLAUSE_MODEL
+from tests.gui.export.test_exporting import ask, result, save
 from tests.gui.lawyer import Lawyer
-from tests.gui.test_exporting import ask, result, save
-from tests.gui.test_teaching import go_on, table_and_base
+from tests.gui.teach.test_teaching import go_on, table_and_base
 
 
 def test_open_decide_export_and_teach(qtbot, request, monkeypatch):
@@ -14,9 +14,9 @@ def test_open_decide_export_and_teach(qtbot, request, monkeypatch):
     folder, lawyer = Path(os.environ["DAY"]), Lawyer(qtbot, CLAUSE_MODEL)
     request.addfinalizer(lawyer.quit)
     lawyer.open(folder / "contracts")
-    assert {file.state for file in lawyer.desk.files} == {"scanned"}
-    for file in lawyer.desk.files:
-        lawyer.desk.show(file.id)
+    assert {file.state for file in lawyer.review_state.files} == {"scanned"}
+    for file in lawyer.review_state.files:
+        lawyer.review_state.show(file.id)
         lawyer.wait_for_scan()
         lawyer.window.grab()
     lawyer.press("S", "A")

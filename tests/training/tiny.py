@@ -2,7 +2,7 @@
 
 import random
 
-from reviewer.training.labels.rows import Row
+from reviewer.training.data.rows import LabelledText
 
 PHRASES = {
     "Governing law": (
@@ -32,7 +32,10 @@ _ENDINGS = ("as agreed", "in every case", "from the start", "without exception",
 def one_label_rows(count=90, seed=0):
     chance = random.Random(seed)
     labels = [list(PHRASES)[i % len(PHRASES)] for i in range(count)]
-    return [Row(_sentence(chance, PHRASES[x], i), (x,), f"contract {i // 5}") for i, x in enumerate(labels)]
+    return [
+        LabelledText(_sentence(chance, PHRASES[x], i), (x,), f"contract {i // 5}")
+        for i, x in enumerate(labels)
+    ]
 
 
 def several_label_rows(count=150, seed=0):
@@ -40,7 +43,7 @@ def several_label_rows(count=150, seed=0):
     for i in range(count):
         labels = tuple(chance.sample(list(PHRASES), (0, 1, 1, 2, 0)[i % 5]))
         parts = [_sentence(chance, PHRASES[label], i) for label in labels] or [_sentence(chance, NEITHER, i)]
-        rows.append(Row(" ".join(parts), labels, f"contract {i // 5}"))
+        rows.append(LabelledText(" ".join(parts), labels, f"contract {i // 5}"))
     return rows
 
 
@@ -49,7 +52,7 @@ def choice_rows(count=60, seed=0):
     for i in range(count):
         choices = [chance.choice(PHRASES[label]) for label in chance.sample(list(PHRASES), 2 + i % 2)]
         right = chance.choice(choices)
-        rows.append(Row(_sentence(chance, [right], i), (right,), choices=tuple(choices)))
+        rows.append(LabelledText(_sentence(chance, [right], i), (right,), choices=tuple(choices)))
     return rows
 
 

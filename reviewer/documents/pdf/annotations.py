@@ -8,14 +8,14 @@ from pymupdf import mupdf
 
 from reviewer.documents.pdf import glyphs
 from reviewer.documents.pdf.layer import read_layer, text_page
-from reviewer.documents.pdf.words import NO_WORDS, Box, Remark, Words, centred_in
+from reviewer.documents.pdf.words import NO_WORDS, Box, PageWords, Remark, centred_in
 
 _NOT_SHOWN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 
 
 @dataclass(slots=True)
 class Annotations:
-    words: Words = NO_WORDS
+    words: PageWords = NO_WORDS
     remarks: list[Remark] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
     empty_fields: list[Box] = field(default_factory=list)
@@ -54,7 +54,7 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
     return found
 
 
-def blanks(fields: list[Box], words: Words) -> Words:
+def blanks(fields: list[Box], words: PageWords) -> PageWords:
     """An empty field in the middle of a sentence reads as the blank that it is."""
     found = []
     for left, top, right, bottom in fields:
@@ -62,7 +62,7 @@ def blanks(fields: list[Box], words: Words) -> Words:
         after = words.only(centred_in(words.boxes, [(right, top, right + 60, bottom)]))
         if bottom - top < 30 and before and after and before.texts[-1].islower():
             found.append([("_____", (left, top, right, bottom))])
-    return Words.of(found)
+    return PageWords.of(found)
 
 
 def shown_annotations(page: pymupdf.Page) -> Iterator[tuple[str, mupdf.PdfAnnot]]:
@@ -85,7 +85,7 @@ def _each(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:
             annotation = following(annotation)
 
 
-def _field(widget: mupdf.PdfAnnot, box: Box, area: Box) -> Words:
+def _field(widget: mupdf.PdfAnnot, box: Box, area: Box) -> PageWords:
     kind, entry = mupdf.pdf_widget_type(widget), mupdf.pdf_annot_obj(widget)
     if kind in (mupdf.PDF_WIDGET_TYPE_CHECKBOX, mupdf.PDF_WIDGET_TYPE_RADIOBUTTON):
         state = _name(entry, "AS")
@@ -93,7 +93,7 @@ def _field(widget: mupdf.PdfAnnot, box: Box, area: Box) -> Words:
             state, faces = mupdf.pdf_field_value(entry), mupdf.pdf_dict_getp(entry, "AP/N")
             if mupdf.pdf_is_dict(faces) and not mupdf.pdf_dict_gets(faces, state).m_internal:
                 state = ""
-        return Words.of([[(glyphs.UNTICKED if state in ("", "Off") else glyphs.TICKED, box)]])
+        return PageWords.of([[(glyphs.UNTICKED if state in ("", "Off") else glyphs.TICKED, box)]])
     value = _value(widget)
     if kind == mupdf.PDF_WIDGET_TYPE_SIGNATURE:
         if not mupdf.pdf_is_dict(mupdf.pdf_dict_gets_inheritable(entry, "V")):
@@ -120,7 +120,7 @@ def _value(widget: mupdf.PdfAnnot) -> str:
     return _tidy(mupdf.pdf_field_value(entry))
 
 
-def _whole(shown: Words, value: str, box: Box) -> Words:
+def _whole(shown: PageWords, value: str, box: Box) -> PageWords:
     """The words as drawn, unless some of the value is missing from them: it may overflow its box."""
     spaced_out = len(shown) > 2 * len(value.split())  # A letter to a box.
     if not value or (not spaced_out and _letters(shown.text) == _letters(value)):
@@ -132,7 +132,7 @@ def _whole(shown: Words, value: str, box: Box) -> Words:
     for word in value.split():
         line.append((word, (left + at * step, top, left + (at + len(word)) * step, bottom)))
         at += len(word) + 1
-    return glyphs.cleaned(Words.of([line], shown.angles[0] if shown else 0))
+    return glyphs.cleaned(PageWords.of([line], shown.angles[0] if shown else 0))
 
 
 def _letters(text: str) -> list[str]:

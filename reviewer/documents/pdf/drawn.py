@@ -9,12 +9,12 @@ import pymupdf
 
 from reviewer.documents.pdf.glyphs import TICKED, UNTICKED
 from reviewer.documents.pdf.layer import Layer
-from reviewer.documents.pdf.words import NO_WORDS, Box, Remark, Words, centred_in
+from reviewer.documents.pdf.words import NO_WORDS, Box, PageWords, Remark, centred_in
 
 _MOST = 1000  # Of either kind on a page. More is a chart or a map.
 
 
-def without_struck(layer: Layer) -> tuple[Words, list[Remark]]:
+def without_struck(layer: Layer) -> tuple[PageWords, list[Remark]]:
     """Reads a redline as if its changes were accepted."""
     words = layer.words
     rules = [box for box in layer.drawings if box[3] - box[1] < 2 < box[2] - box[0]]
@@ -59,13 +59,13 @@ def without_struck(layer: Layer) -> tuple[Words, list[Remark]]:
     return replace(words, texts=texts, boxes=boxes).only(np.array(list(map(bool, texts)))), remarks
 
 
-def _characters(text: pymupdf.TextPage) -> Words:
+def _characters(text: pymupdf.TextPage) -> PageWords:
     lines = (line for block in text.extractRAWDICT()["blocks"] for line in block.get("lines", ()))
     found = (character for line in lines for span in line["spans"] for character in span["chars"])
-    return Words.of([[(one["c"], one["bbox"]) for one in found if one["c"].strip()]])
+    return PageWords.of([[(one["c"], one["bbox"]) for one in found if one["c"].strip()]])
 
 
-def tick_boxes(layer: Layer, draw: Callable[[], pymupdf.DisplayList]) -> Words:
+def tick_boxes(layer: Layer, draw: Callable[[], pymupdf.DisplayList]) -> PageWords:
     """Empty squares, or squares with a mark in them, that have words beside them."""
     squares = [
         box
@@ -82,7 +82,7 @@ def tick_boxes(layer: Layer, draw: Callable[[], pymupdf.DisplayList]) -> Words:
         if beside and not centred_in(np.array([box]), [other for _, other in found]).any():
             state = _state(draw(), box)
             found += [(state, box)] if state else []
-    return Words.of([[word] for word in found])
+    return PageWords.of([[word] for word in found])
 
 
 def _state(page: pymupdf.DisplayList, box: Box) -> str | None:

@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from reviewer.documents.pdf.words import Words
+from reviewer.documents.pdf.words import PageWords
 
 TICKED, UNTICKED = "☒", "☐"
 SOFT_HYPHEN = "\xad"
@@ -32,13 +32,13 @@ _ODD = re.compile("[^ -~‘’“”–—•§£€®™é]")
 _ESCAPE = re.compile(r"\\ud[89a-f][0-9a-f]{2}|[\ud800-\udfff]")  # PyMuPDF spells out half a character.
 
 
-def cleaned(words: Words) -> Words:
+def cleaned(words: PageWords) -> PageWords:
     """Soft hyphens stay, since it takes the whole document to tell which of them are real."""
     text = words.text
     if not _ODD.search(text) and "\\ud" not in text:
         return words
     texts = [word if word.isascii() and "\\" not in word else _plain(word) for word in words.texts]
-    words = Words(texts, words.boxes, words.starts, words.angles)
+    words = PageWords(texts, words.boxes, words.starts, words.angles)
     return words if all(texts) else words.only(np.array(list(map(bool, texts))))
 
 

@@ -10,7 +10,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from reviewer.documents.pdf import glyphs
-from reviewer.documents.pdf.words import NO_WORDS, Box, Words
+from reviewer.documents.pdf.words import NO_WORDS, Box, PageWords
 
 # Ligatures come apart by default. Lazy vectors keep an underline from cutting a word in two.
 _TEXT = mupdf.FZ_STEXT_CLIP
@@ -30,7 +30,7 @@ pymupdf.TOOLS.unset_quad_corrections(True)
 @dataclass(slots=True)
 class Layer:
     text: pymupdf.TextPage
-    words: Words = NO_WORDS
+    words: PageWords = NO_WORDS
     pictures: list[Box] = field(default_factory=list)
     drawings: list[Box] = field(default_factory=list)
     dpi: float = 0  # Of the largest picture.
@@ -73,7 +73,7 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
         table = np.array(found, _WORD)
         turned = np.array(angles, np.float32)[table["block"]]  # Only blocks of text are numbered.
         boxes = np.stack([table[edge] for edge in _EDGES], axis=1)
-        words = Words(table["text"].tolist(), np.clip(boxes, -1e6, 1e6), table["place"] == 0, turned)
+        words = PageWords(table["text"].tolist(), np.clip(boxes, -1e6, 1e6), table["place"] == 0, turned)
         layer.words = glyphs.cleaned(_with_pictures(words, text))
     return layer
 
@@ -82,7 +82,7 @@ def page_layer(page: pymupdf.Page, area: Box, run: Any = mupdf.fz_run_page_conte
     return read_layer(text_page(run, page.this, area, _ALL))
 
 
-def _with_pictures(words: Words, text: pymupdf.TextPage) -> Words:
+def _with_pictures(words: PageWords, text: pymupdf.TextPage) -> PageWords:
     """Tick boxes from symbol fonts. Finding out fonts is slow, so it waits for a likely character."""
     if _LONE_PICTURES.isdisjoint(words.texts) and not _MAYBE_PICTURE.search(words.text):
         return words

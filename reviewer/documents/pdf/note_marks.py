@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewer.documents.pdf.screening import Block
-from reviewer.documents.pdf.words import Words
+from reviewer.documents.pdf.hidden.screening import Block
+from reviewer.documents.pdf.words import PageWords
 
 _MARK = re.compile(r"\d{1,3}(?:, ?\d{1,3})*")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -15,7 +15,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BASE = re.compile(r"(?:(?<![A-Za-z])(?:[cdkm]?m|ft|yd|mi)|\d ?in|[x×*] ?10)$")
 
 
-def with_note_marks_apart(words: Words, blocks: list[Block]) -> Words:
+def with_note_marks_apart(words: PageWords, blocks: list[Block]) -> PageWords:
     """Returns the words less the marks of notes on their page. Other raised figures become ¹, ² and so on."""
     lines = [line for block in blocks for line in block.get("lines", ()) if line["spans"]]
     raised = [found for line in lines if len(line["spans"]) > 1 for found in _raised(line)]

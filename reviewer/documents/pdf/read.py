@@ -15,20 +15,25 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.pages import Page
 from reviewer.documents.pdf.annotations import blanks, read_annotations
 from reviewer.documents.pdf.drawn import tick_boxes, without_struck
-from reviewer.documents.pdf.furniture import remove_furniture
+from reviewer.documents.pdf.hidden.screening import may_hide_text, styled_blocks
+from reviewer.documents.pdf.hidden.set_apart import (
+    remarks_for,
+    unseen_warnings,
+    without_annotated,
+    without_unseen,
+)
+from reviewer.documents.pdf.hidden.visibility import Unseen, find_unseen, layer_without
 from reviewer.documents.pdf.layer import Layer, page_layer
+from reviewer.documents.pdf.layout.headers_and_footers import remove_furniture
+from reviewer.documents.pdf.layout.page_layout import PageLayout, lay_out
 from reviewer.documents.pdf.ligatures import mend_ligatures
 from reviewer.documents.pdf.note_marks import with_note_marks_apart
+from reviewer.documents.pdf.ocr.scans import complete
 from reviewer.documents.pdf.omissions import unread_pages, unread_parts
 from reviewer.documents.pdf.opening import DAMAGE, DAMAGED, open_pdf
-from reviewer.documents.pdf.scans import complete
-from reviewer.documents.pdf.screening import may_hide_text, styled_blocks
-from reviewer.documents.pdf.set_apart import remarks_for, unseen_warnings, without_annotated, without_unseen
-from reviewer.documents.pdf.sheet import Sheet, lay_out
 from reviewer.documents.pdf.text import write
-from reviewer.documents.pdf.visibility import Unseen, find_unseen, layer_without
 from reviewer.documents.pdf.words import NO_WORDS, Box
-from reviewer.documents.sections import find_sections
+from reviewer.documents.structure.sections import find_sections
 
 # MuPDF skips what it cannot parse, and only notes the fact. These are the notes that mean lost content.
 _LOSS = re.compile(
@@ -40,7 +45,7 @@ _LOSS = re.compile(
 def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[int, int], None]) -> Document:
     pdf, protected = open_pdf(data, password)
     with pdf:
-        sheets: list[Sheet] = []
+        sheets: list[PageLayout] = []
         attachments: list[str] = []
         count, length = pdf.page_count, 0
         for index in range(count):
@@ -48,7 +53,7 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
             try:
                 sheet = _read_page(pdf, index, ocr, attachments, partial(progress, index, count))
             except DAMAGE:
-                sheet = Sheet(612, 792, "unread", NO_WORDS, [])
+                sheet = PageLayout(612, 792, "unread", NO_WORDS, [])
             length += len(sheet.words.text)
             limits.check_length(length)
             lay_out(sheet)
@@ -95,7 +100,7 @@ def _area(page: pymupdf.Page) -> Box:
 
 def _read_page(
     pdf: pymupdf.Document, index: int, ocr: bool, attachments: list[str], alive: Callable[[], None]
-) -> Sheet:
+) -> PageLayout:
     pymupdf.TOOLS.reset_mupdf_warnings()
     page = pdf[index]
     area = _area(page)
@@ -121,7 +126,7 @@ def _read_page(
         state = "text"
     if layer.pictures:
         pymupdf.TOOLS.store_shrink(100 if state == "ocr" else 20)  # Or decoded scans would pile up.
-    return Sheet(
+    return PageLayout(
         area[2],
         area[3],
         state,

@@ -7,10 +7,10 @@ import numpy as np
 from reviewer.documents.document import Aside
 from reviewer.documents.pages import Page
 from reviewer.documents.pdf.glyphs import SOFT_HYPHEN
-from reviewer.documents.pdf.hyphens import Spelling
-from reviewer.documents.pdf.paragraphs import Typed, continues, footnotes, typed_lines, usual_pitch
-from reviewer.documents.pdf.parallel import reading_orders
-from reviewer.documents.pdf.sheet import Sheet
+from reviewer.documents.pdf.layout.hyphens import Spelling
+from reviewer.documents.pdf.layout.page_layout import PageLayout
+from reviewer.documents.pdf.layout.paragraphs import Typed, continues, footnotes, typed_lines, usual_pitch
+from reviewer.documents.pdf.layout.parallel_columns import reading_orders
 from reviewer.documents.pdf.words import Remark, centred_in
 
 _PARAGRAPH = "\n\n"
@@ -22,7 +22,7 @@ class _Run:
     words: list[int]
 
 
-def write(sheets: list[Sheet]) -> tuple[str, tuple[Page, ...], tuple[Aside, ...]]:
+def write(sheets: list[PageLayout]) -> tuple[str, tuple[Page, ...], tuple[Aside, ...]]:
     spelling = Spelling(sheet.words.texts for sheet in sheets)
     parts: list[str] = []
     pages: list[Page] = []
@@ -39,7 +39,7 @@ def write(sheets: list[Sheet]) -> tuple[str, tuple[Page, ...], tuple[Aside, ...]
     return "".join(parts), tuple(pages), tuple(sorted(asides, key=lambda aside: aside.start))
 
 
-def _runs(sheets: list[Sheet], spelling: Spelling) -> list[list[_Run]]:
+def _runs(sheets: list[PageLayout], spelling: Spelling) -> list[list[_Run]]:
     pages: list[list[_Run]] = []
     before: Typed | None = None
     above: Typed | None = None
@@ -76,7 +76,7 @@ def _runs(sheets: list[Sheet], spelling: Spelling) -> list[list[_Run]]:
     return pages
 
 
-def _page(sheet: Sheet, runs: list[_Run], offset: int, spelling: Spelling) -> tuple[str, Page]:
+def _page(sheet: PageLayout, runs: list[_Run], offset: int, spelling: Spelling) -> tuple[str, Page]:
     order = [word for run in runs for word in run.words]
     texts = sheet.words.texts
     words = [texts[word] for word in order]

@@ -14,14 +14,14 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class PageWords:
     texts: list[str]
     boxes: Boxes
     starts: Mask  # The word begins a line, as the file has it. That may be only a piece of a real line.
     angles: NDArray[np.float32]  # The way the word runs, in degrees clockwise from rightwards.
 
     @classmethod
-    def of(cls, lines: Sequence[Sequence[tuple[str, Box]]], angle: float = 0) -> "Words":
+    def of(cls, lines: Sequence[Sequence[tuple[str, Box]]], angle: float = 0) -> "PageWords":
         texts = [text for line in lines for text, _ in line]
         return cls(
             texts,
@@ -33,27 +33,29 @@ class Words:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def __add__(self, other: "Words") -> "Words":
+    def __add__(self, other: "PageWords") -> "PageWords":
         if not other:
             return self
-        return Words(
+        return PageWords(
             self.texts + other.texts,
             np.concatenate((self.boxes, other.boxes)),
             np.concatenate((self.starts, other.starts)),
             np.concatenate((self.angles, other.angles)),
         )
 
-    def only(self, keep: Mask) -> "Words":
+    def only(self, keep: Mask) -> "PageWords":
         lines = np.cumsum(self.starts)[keep]
         starts = np.diff(lines, prepend=-1) != 0
-        return Words(list(compress(self.texts, keep.tolist())), self.boxes[keep], starts, self.angles[keep])
+        return PageWords(
+            list(compress(self.texts, keep.tolist())), self.boxes[keep], starts, self.angles[keep]
+        )
 
     @property
     def text(self) -> str:
         return " ".join(self.texts)
 
 
-NO_WORDS = Words.of([])
+NO_WORDS = PageWords.of([])
 
 
 @dataclass(frozen=True, slots=True)

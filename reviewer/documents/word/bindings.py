@@ -8,8 +8,8 @@ from functools import cached_property
 from lxml import etree
 
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.markup import VAL, W14, Element, W, child, local_name, value
 from reviewer.documents.word.package import Package, parse
+from reviewer.documents.word.xml_names import VAL, W14, Element, W, child, local_name, value
 
 # Holds the value of a control that has no `w:t` to take it. Elements are never added to a tree, since
 # annotated copies match the reader's elements with the original's, one for one.

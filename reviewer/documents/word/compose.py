@@ -6,19 +6,19 @@ from typing import NamedTuple
 from reviewer.documents import limits
 from reviewer.documents.document import Aside
 from reviewer.documents.flow import Block, Cell, Emphasis, Paragraph, Table
-from reviewer.documents.word.drafts import (
+from reviewer.documents.word.parsed import (
     INVISIBLE,
     Citation,
     Comment,
-    Draft,
     Grid,
     Item,
-    Status,
+    ParsedParagraph,
+    RunStatus,
+    RunText,
     Unread,
-    Words,
     is_shown,
 )
-from reviewer.documents.word.markup import Element
+from reviewer.documents.word.xml_names import Element
 
 _PLAIN = (False,) * 6
 _MARK = "¶"
@@ -37,7 +37,7 @@ class Trace(NamedTuple):
 class _Stretch:
     """Neighbouring words of one status, which become one Aside."""
 
-    status: Status
+    status: RunStatus
     start: int
     end: int
     apart: bool  # It opens a paragraph of which nothing is left.
@@ -80,8 +80,8 @@ class Composition:
         cells = tuple(Cell(x.row, x.column, self._blocks(x.items), x.rows, x.columns) for x in grid.boxes)
         return Table(cells, grid.widths) if any(cell.blocks for cell in cells) else None
 
-    def _paragraph(self, draft: Draft) -> Paragraph | None:
-        whole = "".join([x.text for x in draft.pieces if type(x) is Words and is_shown(x.status)])
+    def _paragraph(self, draft: ParsedParagraph) -> Paragraph | None:
+        whole = "".join([x.text for x in draft.pieces if type(x) is RunText and is_shown(x.status)])
         words = whole.strip()
         number = "" if draft.number is None else draft.number.text
         text = number + words if words else number.strip()
@@ -97,7 +97,7 @@ class Composition:
         at = body - (len(whole) - len(whole.lstrip()))  # Trimmed space counts up to `body`, and past `end`.
         left = body
         for piece in draft.pieces:
-            if type(piece) is Words:
+            if type(piece) is RunText:
                 right = left
                 if is_shown(piece.status):
                     at += len(piece.text)
@@ -136,7 +136,7 @@ class Composition:
         size = max(sizes, key=sizes.__getitem__) if sizes else draft.number.look.size if draft.number else 11
         return Paragraph(start, end, size=size, emphasis=tuple(emphasis), **draft.format)
 
-    def _track(self, status: Status, text: str, start: int, end: int, apart: bool) -> None:
+    def _track(self, status: RunStatus, text: str, start: int, end: int, apart: bool) -> None:
         stretch = self._open.get(status.kind)
         if end > start:  # Words that stay in the text come between any others and their continuation.
             self._open.clear()
@@ -151,7 +151,7 @@ class Composition:
         self._open[status.kind] = stretch
 
 
-def _emphasise(found: list[Emphasis], words: Words, start: int, end: int) -> None:
+def _emphasise(found: list[Emphasis], words: RunText, start: int, end: int) -> None:
     flags = words.look[:6]
     if flags != _PLAIN:
         if found and found[-1] == Emphasis(found[-1].start, start, *flags):

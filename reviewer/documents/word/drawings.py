@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reviewer.documents.word.drafts import Unread
-from reviewer.documents.word.markup import ALTERNATIVES, Element, R, W, chosen, local_name, points
 from reviewer.documents.word.package import Package
+from reviewer.documents.word.parsed import Unread
+from reviewer.documents.word.xml_names import ALTERNATIVES, Element, R, W, chosen, local_name, points
 
 EMU = 12_700  # To a point.
 _LENGTH = re.compile(r"(?:^|;)\s*(width|height)\s*:\s*([^;]+)")

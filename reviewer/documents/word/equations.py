@@ -1,6 +1,6 @@
 """An equation as one line of text. Without its bars and brackets a price formula would mislead."""
 
-from reviewer.documents.word.markup import Element, M, W, child, local_name
+from reviewer.documents.word.xml_names import Element, M, W, child, local_name
 
 _SHAPES = {
     "f": "{num}/{den}",

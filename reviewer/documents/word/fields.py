@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from reviewer.documents.word.markup import OFF, W14, Element, W, child, integer, is_on, value
-from reviewer.documents.word.numbering import BUILT_IN, LEVELS, Counters, List, Lists
-from reviewer.documents.word.symbols import TICKED, UNTICKED, picture_font, symbol
+from reviewer.documents.word.formatting.numbering import BUILT_IN, LEVELS, Counters, List, Lists
+from reviewer.documents.word.formatting.symbols import TICKED, UNTICKED, picture_font, symbol
+from reviewer.documents.word.xml_names import OFF, W14, Element, W, child, integer, is_on, value
 
 _WORD = re.compile(r'"([^"]*)"|(\\[a-z*]|[^\s"\\]+)', re.IGNORECASE)
 _AUTOMATIC = {"AUTONUM": "autonum", "AUTONUMLGL": "legaldefault", "AUTONUMOUT": "outlinedefault"}

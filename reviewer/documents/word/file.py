@@ -5,18 +5,27 @@ from reviewer.documents.document import Aside
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.word.bindings import Bindings
 from reviewer.documents.word.compose import Composition
-from reviewer.documents.word.drafts import Comment, Draft, Item, Piece, Status, Unread, Words, is_shown
 from reviewer.documents.word.drawings import Embedded
 from reviewer.documents.word.fields import show_tick
-from reviewer.documents.word.markup import Element, W, child, outermost
+from reviewer.documents.word.formatting.numbering import Lists
+from reviewer.documents.word.formatting.styles import RunFormat, Styles
+from reviewer.documents.word.formatting.theme import Theme
+from reviewer.documents.word.formatting.visibility import Visibility
 from reviewer.documents.word.notes import Notes
-from reviewer.documents.word.numbering import Lists
 from reviewer.documents.word.package import Allowance, Package
+from reviewer.documents.word.parsed import (
+    Comment,
+    Item,
+    ParsedParagraph,
+    Piece,
+    RunStatus,
+    RunText,
+    Unread,
+    is_shown,
+)
 from reviewer.documents.word.raised import mend_raised
 from reviewer.documents.word.story import Story
-from reviewer.documents.word.styles import Look, Styles
-from reviewer.documents.word.theme import Theme
-from reviewer.documents.word.visibility import Visibility
+from reviewer.documents.word.xml_names import Element, W, child, outermost
 
 _PAGE_FURNITURE = ("header", "footer")
 
@@ -38,14 +47,14 @@ class WordFile:
         self._comments: dict[str, Comment] = {}
         self._anchored: set[Comment] = set()
 
-    def read(self, status: Status | None = None) -> list[Item]:
+    def read(self, status: RunStatus | None = None) -> list[Item]:
         self._read_comments()
         items = Story(self, self.main).read(self.package.body(self.main), status)
         self.notes.end_section(None)
         items += self._read_notes("footnote") + self._read_notes("endnote")
         mend_raised(items)
         rest: list[Piece] = [comment for comment in self._comments.values() if comment not in self._anchored]
-        return [*items, Draft(rest + self._read_margins())]
+        return [*items, ParsedParagraph(rest + self._read_margins())]
 
     def is_unseen(self, run: Element) -> bool:
         """Returns whether a `w:r` is hidden, or holds words that cannot be seen on the page."""
@@ -58,7 +67,7 @@ class WordFile:
         look, paragraph = self._look_and_paragraph(run)
         return not look.hidden and self.is_unseen(run) and self.visibility.is_under_bar(look, paragraph)
 
-    def _look_and_paragraph(self, run: Element) -> tuple[Look, Element | None]:
+    def _look_and_paragraph(self, run: Element) -> tuple[RunFormat, Element | None]:
         paragraph = next(run.iterancestors(W + "p"), None)
         style = self.styles.layout(child(paragraph, W + "pPr"))["style"]
         return self.styles.look(style, child(run, W + "rPr")), paragraph
@@ -75,12 +84,12 @@ class WordFile:
         self._anchored.add(comment)
         return [comment]
 
-    def embedded(self, found: Embedded, status: Status | None, depth: int) -> list[Item]:
+    def embedded(self, found: Embedded, status: RunStatus | None, depth: int) -> list[Item]:
         """The contents of a file inside this one, if it is of a kind that can be read."""
-        from reviewer.documents.word.chunks import read_chunk
+        from reviewer.documents.word.alt_chunks import read_chunk
 
         if found.part is None:
-            return [Draft([Unread("linked file")])] if is_shown(status) else []
+            return [ParsedParagraph([Unread("linked file")])] if is_shown(status) else []
         try:
             data = self.package.read(found.part)
             if data.startswith(b"PK"):
@@ -89,7 +98,7 @@ class WordFile:
             return read_chunk(data, found.part, status)
         except Unreadable:
             self.package.allowance.spend()  # Past the limit, the whole file is refused.
-            return [Draft([Unread("embedded file")])] if is_shown(status) else []
+            return [ParsedParagraph([Unread("embedded file")])] if is_shown(status) else []
 
     def _part(self, kind: str) -> Element | None:
         part = self.package.linked(self.main, kind)
@@ -123,11 +132,11 @@ class WordFile:
         kept = {citation.id for citation in self.notes.cited[kind] if is_shown(citation.status)}
         for citation in self.notes.cited[kind]:
             if citation.id not in entries and is_shown(citation.status):
-                items.append(Draft([Unread(f"missing {kind}")]))
+                items.append(ParsedParagraph([Unread(f"missing {kind}")]))
             elif citation.id in waiting and (is_shown(citation.status) or citation.id not in kept):
                 note = story.read(waiting.pop(citation.id), citation.status)
-                if citation.mark and note and isinstance(note[0], Draft):
-                    note[0].number = Words(citation.mark + " ", Look(), citation.status)
+                if citation.mark and note and isinstance(note[0], ParsedParagraph):
+                    note[0].number = RunText(citation.mark + " ", RunFormat(), citation.status)
                     citation.note = _as_text(note)
                 items += note
         return items

@@ -1,8 +1,8 @@
 """Footnotes and endnotes: their marks, and the order in which they are cited."""
 
-from reviewer.documents.word.drafts import Citation, Status
-from reviewer.documents.word.markup import Element, W, child, integer, value
-from reviewer.documents.word.numerals import numeral, superscript
+from reviewer.documents.word.formatting.numerals import numeral, superscript
+from reviewer.documents.word.parsed import Citation, RunStatus
+from reviewer.documents.word.xml_names import Element, W, child, integer, value
 
 
 class Notes:
@@ -11,7 +11,7 @@ class Notes:
         self._counts = dict.fromkeys(self.cited, 0)
         self._unmarked: dict[str, list[Citation]] = {kind: [] for kind in self.cited}
 
-    def cite(self, kind: str, note: str, numbered: bool, status: Status | None) -> Citation:
+    def cite(self, kind: str, note: str, numbered: bool, status: RunStatus | None) -> Citation:
         citation = Citation(note, status)
         self.cited[kind].append(citation)
         if numbered:

@@ -13,7 +13,7 @@ from lxml import etree
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.markup import Element, M, R, W, local_name
+from reviewer.documents.word.xml_names import Element, M, R, W, local_name
 
 DAMAGED = "The Word file is damaged. If Word can open it, save a new copy and add that."
 TOO_DEEP = f"The Word file nests its contents more deeply than the limit of {limits.NESTING} levels."
@@ -51,7 +51,7 @@ class Allowance:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Relationship:
     kind: str  # The last word of the relationship's type: "styles", "header".
     part: str
 
@@ -64,7 +64,7 @@ class Package:
         except ZIP_ERRORS as error:
             raise Unreadable(DAMAGED) from error
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
-        self._links: dict[str, dict[str, Link]] = {}
+        self._links: dict[str, dict[str, Relationship]] = {}
         self.allowance = allowance
         self.trees: dict[str, Element] | None = {} if keep else None
 
@@ -138,12 +138,12 @@ class Package:
                 data = data.replace(strict, usual)
         return data
 
-    def links(self, part: str) -> dict[str, Link]:
+    def links(self, part: str) -> dict[str, Relationship]:
         """The parts that a part refers to, by id. Links that leave the file are never followed."""
         if part not in self._links:
             folder, listing = posixpath.dirname(part), links_part(part)
             self._links[part] = {
-                link.get("Id"): Link(
+                link.get("Id"): Relationship(
                     link.get("Type", "").rpartition("/")[2],
                     _key(posixpath.join("/", folder, link.get("Target", ""))),
                 )

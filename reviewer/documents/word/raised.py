@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reviewer.documents.word.drafts import Citation, Draft, Grid, Item, Words, is_shown
-from reviewer.documents.word.numerals import superscript
-from reviewer.documents.word.styles import Look
+from reviewer.documents.word.formatting.numerals import superscript
+from reviewer.documents.word.formatting.styles import RunFormat
+from reviewer.documents.word.parsed import Citation, Grid, Item, ParsedParagraph, RunText, is_shown
 
 _FIGURES = re.compile(r"[\d\s,.()\[\]+−–-]*")
 _MARK = re.compile(r"[(\[]?([1-9]\d{0,2}|[a-z])[)\]]?")
@@ -23,7 +23,7 @@ _NOTE_LENGTH = 2_000  # Characters of a note that are kept to be shown at its ma
 class _Raised:
     """Neighbouring raised words in a paragraph."""
 
-    draft: Draft
+    draft: ParsedParagraph
     indices: list[int]  # Into its pieces.
     text: str
     before: str  # The last few characters on the line before them.
@@ -51,17 +51,17 @@ def mend_raised(items: list[Item]) -> None:
         _cite(marks[index], notes[index])
 
 
-def _drafts(items: list[Item]) -> Iterator[Draft]:
+def _drafts(items: list[Item]) -> Iterator[ParsedParagraph]:
     for item in items:
         if isinstance(item, Grid):
             for box in item.boxes:
                 yield from _drafts(box.items)
-        elif any(type(x) is Words and (x.look.superscript or x.look.lifted) for x in item.pieces):
+        elif any(type(x) is RunText and (x.look.superscript or x.look.lifted) for x in item.pieces):
             yield item
 
 
-def _raised_in(draft: Draft) -> Iterator[_Raised]:
-    shown = [(at, x) for at, x in enumerate(draft.pieces) if type(x) is Words and is_shown(x.status)]
+def _raised_in(draft: ParsedParagraph) -> Iterator[_Raised]:
+    shown = [(at, x) for at, x in enumerate(draft.pieces) if type(x) is RunText and is_shown(x.status)]
     largest = max((words.look.size for _, words in shown), default=0)
     indices: list[int] = []
     text = before = ""
@@ -83,7 +83,7 @@ def _raised_in(draft: Draft) -> Iterator[_Raised]:
 def _use_raised_digits(raised: _Raised) -> None:
     for at in raised.indices:
         words = raised.draft.pieces[at]
-        if type(words) is Words:
+        if type(words) is RunText:
             text = re.sub("[0-9]+", lambda digits: superscript(digits[0]), words.text)
             if text != words.text:  # These characters are already raised.
                 look = words.look._replace(superscript=False)
@@ -92,7 +92,7 @@ def _use_raised_digits(raised: _Raised) -> None:
 
 def _note_text(mark: _Raised) -> str:
     rest = mark.draft.pieces[mark.indices[-1] + 1 :]
-    return "".join(x.text for x in rest if type(x) is Words and is_shown(x.status)).strip()[:_NOTE_LENGTH]
+    return "".join(x.text for x in rest if type(x) is RunText and is_shown(x.status)).strip()[:_NOTE_LENGTH]
 
 
 def _cite(mark: _Raised, note: str) -> None:
@@ -100,7 +100,7 @@ def _cite(mark: _Raised, note: str) -> None:
     needs_space = (mark.text[-1].isspace() or mark.after[:1].isalnum()) and not mark.before[-1].isspace()
     pieces = mark.draft.pieces
     for at in mark.indices:
-        pieces[at] = Words("", Look())
+        pieces[at] = RunText("", RunFormat())
     pieces[mark.indices[0]] = Citation("", None, note=note)
     if needs_space:
-        pieces.insert(mark.indices[0] + 1, Words(" ", Look()))
+        pieces.insert(mark.indices[0] + 1, RunText(" ", RunFormat()))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.sections import find_sections
+from reviewer.documents.structure.sections import find_sections
 from reviewer.documents.word.compose import Composition
 from reviewer.documents.word.file import WordFile
 from reviewer.documents.word.package import TOO_DEEP, Allowance

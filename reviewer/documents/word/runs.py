@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from reviewer.documents.word import drawings, fields
 from reviewer.documents.word.bindings import BOUND_VALUE
-from reviewer.documents.word.drafts import (
+from reviewer.documents.word.equations import equation
+from reviewer.documents.word.formatting.numbering import List
+from reviewer.documents.word.formatting.styles import RunFormat
+from reviewer.documents.word.formatting.symbols import picture_font, readable, symbol
+from reviewer.documents.word.parsed import (
     HIDDEN,
     INVISIBLE,
     Piece,
-    Status,
+    RunStatus,
+    RunText,
     Unread,
-    Words,
     append_words,
     is_shown,
 )
-from reviewer.documents.word.equations import equation
-from reviewer.documents.word.markup import ALTERNATIVES, OFF, Element, M, W, child, chosen
-from reviewer.documents.word.numbering import List
-from reviewer.documents.word.styles import Look
-from reviewer.documents.word.symbols import picture_font, readable, symbol
+from reviewer.documents.word.xml_names import ALTERNATIVES, OFF, Element, M, W, child, chosen
 
 if TYPE_CHECKING:
     from reviewer.documents.word.story import Story
@@ -56,14 +56,14 @@ def typed_length(typed: str, read: int) -> int:
     return len(typed)
 
 
-def changed(status: Status | None, change: Element) -> Status | None:
+def changed(status: RunStatus | None, change: Element) -> RunStatus | None:
     """The status inside a tracked change. What is deleted or hidden stays so, whoever inserted it."""
     if not is_shown(status):
         return status
-    return Status(CHANGES[change.tag], change.get(W + "author", ""))  # type: ignore[arg-type]
+    return RunStatus(CHANGES[change.tag], change.get(W + "author", ""))  # type: ignore[arg-type]
 
 
-def marked(status: Status | None, properties: Element | None) -> Status | None:
+def marked(status: RunStatus | None, properties: Element | None) -> RunStatus | None:
     """The status of a paragraph mark, row or cell, which holds its tracked change among its properties."""
     for setting in () if properties is None else properties:
         if setting.tag in CHANGES:
@@ -75,14 +75,14 @@ def marked(status: Status | None, properties: Element | None) -> Status | None:
 class Field:
     """One that has begun and not ended. Its result may run over many paragraphs."""
 
-    line: "Line"
+    line: "ParagraphReader"
     first_piece: int
     form_value: str
     instruction: list[str] = field(default_factory=list)
     has_result: bool = False
 
 
-class Line:
+class ParagraphReader:
     """Reads one paragraph into `pieces`. What is to follow the paragraph goes into `floating`."""
 
     def __init__(
@@ -92,9 +92,9 @@ class Line:
         self._story, self._style, self._place, self._heading = story, style, place, heading
         self._traced = story.file.package.trees is not None
         self.pieces: list[Piece] = []
-        self.floating: list[tuple[Element | str | drawings.Embedded, Status | None]] = []
+        self.floating: list[tuple[Element | str | drawings.Embedded, RunStatus | None]] = []
 
-    def read(self, elements: Element, status: Status | None) -> None:
+    def read(self, elements: Element, status: RunStatus | None) -> None:
         for element in elements:
             tag = element.tag
             if tag == _RUN:
@@ -126,11 +126,11 @@ class Line:
                 self.read(element, status)
                 self.read_bound_value(element, status)
 
-    def read_bound_value(self, holder: Element, status: Status | None) -> None:
+    def read_bound_value(self, holder: Element, status: RunStatus | None) -> None:
         """Adds the value of a data-bound control that has no run of its own."""
         self._add(holder.get(BOUND_VALUE), self._plain(), status)
 
-    def _run(self, run: Element, look: Look, status: Status | None) -> None:
+    def _run(self, run: Element, look: RunFormat, status: RunStatus | None) -> None:
         for element in run:
             tag = element.tag
             if tag == _LOOK:
@@ -140,7 +140,7 @@ class Line:
             elif tag in _SIGNS:
                 self._sign(_SIGNS[tag], look, status, element)
             elif tag == _DELETED_TEXT:
-                self._add(element.text, look, Status("deleted") if is_shown(status) else status)
+                self._add(element.text, look, RunStatus("deleted") if is_shown(status) else status)
             elif tag == W + "instrText":
                 if self._story.fields:
                     self._story.fields[-1].instruction.append(element.text or "")
@@ -159,27 +159,31 @@ class Line:
             else:
                 self.read((element,), status)
 
-    def _plain(self) -> Look:
+    def _plain(self) -> RunFormat:
         return self._story.file.styles.look(self._style, None)
 
-    def _add(self, text: str | None, look: Look, status: Status | None, source: Element = None) -> None:
+    def _add(
+        self, text: str | None, look: RunFormat, status: RunStatus | None, source: Element = None
+    ) -> None:
         if text and (look.font or not text.isascii() or "\n" in text or "\r" in text):
             text = readable(text, look.font).translate(_TIDY)
             if self._story.fields and not text.strip(_BLANK):
                 text = text.replace(_BLANK, "_")
         self._sign(text, look, status, source)
 
-    def _sign(self, text: str | None, look: Look, status: Status | None, source: Element = None) -> None:
+    def _sign(
+        self, text: str | None, look: RunFormat, status: RunStatus | None, source: Element = None
+    ) -> None:
         if not text:
             return
         # White spaces still part words. Only those amid invisible words go with them.
         last = self.pieces[-1] if self.pieces else None
-        may_hide = not text.isspace() or (text == " " and type(last) is Words and last.status is INVISIBLE)
+        may_hide = not text.isspace() or (text == " " and type(last) is RunText and last.status is INVISIBLE)
         if may_hide and is_shown(status) and self._story.file.visibility.is_invisible(look, self._paragraph):
             status = INVISIBLE
-        append_words(self.pieces, Words(text, look, status, source if self._traced else None))
+        append_words(self.pieces, RunText(text, look, status, source if self._traced else None))
 
-    def _field(self, edge: Element, look: Look, status: Status | None) -> None:
+    def _field(self, edge: Element, look: RunFormat, status: RunStatus | None) -> None:
         opened = self._story.fields
         kind = edge.get(W + "fldCharType")
         if kind == "begin":
@@ -202,13 +206,13 @@ class Line:
         story = self._story
         return fields.computed(instruction, story.file.lists, story.counters, self._place, self._heading)
 
-    def _note(self, reference: Element, status: Status | None) -> None:
+    def _note(self, reference: Element, status: RunStatus | None) -> None:
         numbered = is_shown(status) and reference.get(W + "customMarkFollows", "0") in OFF
         self.pieces.append(
             self._story.file.notes.cite(_NOTES[reference.tag], reference.get(W + "id"), numbered, status)
         )
 
-    def _drawing(self, drawing: Element, status: Status | None) -> None:
+    def _drawing(self, drawing: Element, status: RunStatus | None) -> None:
         for found in drawings.contents(drawing, self._story.file.package, self._story.part):
             if not isinstance(found, Unread):
                 self.floating.append((found, status))

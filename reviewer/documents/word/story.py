@@ -5,26 +5,34 @@ from typing import TYPE_CHECKING, Any
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.drafts import (
+from reviewer.documents.word.drawings import Embedded
+from reviewer.documents.word.formatting.numbering import Counters, Level, List
+from reviewer.documents.word.formatting.styles import RunFormat, Settings
+from reviewer.documents.word.formatting.symbols import TICKED, UNTICKED, readable
+from reviewer.documents.word.package import TOO_DEEP
+from reviewer.documents.word.parsed import (
     HIDDEN,
     MERGED,
-    Draft,
     Item,
+    ParsedParagraph,
     Piece,
     Role,
-    Status,
-    Words,
+    RunStatus,
+    RunText,
     has_words,
     is_shown,
 )
-from reviewer.documents.word.drawings import Embedded
-from reviewer.documents.word.markup import ALTERNATIVES, Element, W, child, chosen
-from reviewer.documents.word.numbering import Counters, Level, List
-from reviewer.documents.word.package import TOO_DEEP
-from reviewer.documents.word.runs import CHANGES, COMMENT_EDGES, EQUATIONS, Field, Line, changed, marked
-from reviewer.documents.word.styles import Look, Settings
-from reviewer.documents.word.symbols import TICKED, UNTICKED, readable
+from reviewer.documents.word.runs import (
+    CHANGES,
+    COMMENT_EDGES,
+    EQUATIONS,
+    Field,
+    ParagraphReader,
+    changed,
+    marked,
+)
 from reviewer.documents.word.tables import read_table
+from reviewer.documents.word.xml_names import ALTERNATIVES, Element, W, child, chosen
 
 if TYPE_CHECKING:
     from reviewer.documents.word.file import WordFile
@@ -43,12 +51,14 @@ class Story:
         self._role = role
         self._depth = file.depth
 
-    def read(self, elements: Iterable[Element], status: Status | None = None) -> list[Item]:
+    def read(self, elements: Iterable[Element], status: RunStatus | None = None) -> list[Item]:
         self._depth += 1
         if self._depth > limits.NESTING + 1:
             raise Unreadable(TOO_DEEP)
         items: list[Item] = []
-        unfinished: Draft | None = None  # Its paragraph mark is deleted or hidden, so the next one joins it.
+        unfinished: ParsedParagraph | None = (
+            None  # Its paragraph mark is deleted or hidden, so the next one joins it.
+        )
         for element, own in _blocks(elements, status, self.file):
             if element.tag == _SECTION:
                 self.file.notes.end_section(element)
@@ -65,15 +75,17 @@ class Story:
                 joins = runs_on and (unfinished or has_words(draft.pieces))
                 unfinished = draft if joins else None
             else:
-                line = Line(self, element, "", None, 0)
+                line = ParagraphReader(self, element, "", None, 0)
                 line.read((element,), own)
-                items.append(Draft(line.pieces, {"role": self._role}))
+                items.append(ParsedParagraph(line.pieces, {"role": self._role}))
             for floating, floating_status in line.floating:
                 items += self._floating(floating, floating_status)
         self._depth -= 1
         return items
 
-    def _paragraph(self, element: Element, status: Status | None, before: Draft | None) -> tuple[Draft, Line]:
+    def _paragraph(
+        self, element: Element, status: RunStatus | None, before: ParsedParagraph | None
+    ) -> tuple[ParsedParagraph, ParagraphReader]:
         styles = self.file.styles
         properties = child(element, W + "pPr")
         mark_properties = child(properties, W + "rPr")
@@ -88,14 +100,14 @@ class Story:
         doubtful = section is not None or (mark is not None and mark.kind == "deleted")
         counted = place if before is None and status is not MERGED else None
         label = self.counters.advance(*counted) if counted and not doubtful else ""
-        line = Line(self, element, layout["style"], place, heading)
+        line = ParagraphReader(self, element, layout["style"], place, heading)
         line.read(element, status)
         line.read_bound_value(element, status)
         if section is not None:
             self.file.notes.end_section(section)
         if before:
             if not is_shown(before.mark):
-                before.pieces.append(Words("\n", Look(), before.mark))
+                before.pieces.append(RunText("\n", RunFormat(), before.mark))
             before.pieces += line.pieces
             before.mark = mark
             return before, line
@@ -103,7 +115,7 @@ class Story:
         if counted and doubtful and worded:
             label = self.counters.advance(*counted)
         level = place[0].levels[place[1]] if place else Level()
-        draft = Draft(line.pieces, self._format(layout, level, heading, line.pieces), mark=mark)
+        draft = ParsedParagraph(line.pieces, self._format(layout, level, heading, line.pieces), mark=mark)
         if label.strip() and place and (worded or is_shown(mark)):
             look = styles.look(layout["style"], mark_properties, level.look)
             if (not look.hidden or mark is HIDDEN) and not self.file.visibility.is_invisible(look, element):
@@ -111,7 +123,7 @@ class Story:
         return draft, line
 
     def _format(self, layout: Settings, level: Level, heading: int, pieces: list[Piece]) -> dict[str, Any]:
-        if heading and sum(len(x.text) for x in pieces if type(x) is Words) > _LONGEST_HEADING:
+        if heading and sum(len(x.text) for x in pieces if type(x) is RunText) > _LONGEST_HEADING:
             heading = 0
         indent, first_line = (
             layout.get(name, level.layout.get(name, layout.get("inherited " + name, 0)))
@@ -126,11 +138,11 @@ class Story:
             "role": self._role,
         }
 
-    def _floating(self, found: Element | str | Embedded, status: Status | None) -> list[Item]:
+    def _floating(self, found: Element | str | Embedded, status: RunStatus | None) -> list[Item]:
         if isinstance(found, Embedded):
             return self.file.embedded(found, status, self._depth)
         if isinstance(found, str):
-            return [Draft([Words(found + " ", Look(size=11), status)], {"role": "text box"})]
+            return [ParsedParagraph([RunText(found + " ", RunFormat(size=11), status)], {"role": "text box"})]
         outer = self._role, self.fields
         self._role, self.fields = "text box", []
         items = self.read(found, status)
@@ -139,8 +151,8 @@ class Story:
 
 
 def _blocks(
-    elements: Iterable[Element], status: Status | None, file: "WordFile"
-) -> Iterator[tuple[Element, Status | None]]:
+    elements: Iterable[Element], status: RunStatus | None, file: "WordFile"
+) -> Iterator[tuple[Element, RunStatus | None]]:
     """Paragraphs and tables, out of whatever wraps them."""
     for element in elements:
         tag = element.tag
@@ -161,16 +173,16 @@ def _is_drop_cap(paragraph: Element) -> bool:
 
 
 def _number(
-    label: str, place: tuple[List, int], look: Look, status: Status | None, pieces: list[Piece]
-) -> Words | None:
+    label: str, place: tuple[List, int], look: RunFormat, status: RunStatus | None, pieces: list[Piece]
+) -> RunText | None:
     level = place[0].levels[place[1]]
     label = readable(label, look.font if level.form == "bullet" else "").replace("\xa0", " ").strip()
     first = next(
-        (x.text.lstrip() for x in pieces if type(x) is Words and is_shown(x.status) and x.text.strip()), ""
+        (x.text.lstrip() for x in pieces if type(x) is RunText and is_shown(x.status) and x.text.strip()), ""
     )
     if level.form == "bullet":
         label = "◦" if label == "o" else label  # Word's second-level bullet is a Courier o.
         if not first and label not in (TICKED, UNTICKED):
             return None
     gap = "" if level.joined and first.startswith((".", ":", ")")) else "\t"
-    return Words(label + gap, look._replace(underline=look.underline and level.joined), status)
+    return RunText(label + gap, look._replace(underline=look.underline and level.joined), status)

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable
 
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.drafts import MERGED, Box, Grid, Item, Status, is_shown
-from reviewer.documents.word.markup import VAL, Element, W, child, integer, outermost, points, value
+from reviewer.documents.word.parsed import MERGED, Box, Grid, Item, RunStatus, is_shown
 from reviewer.documents.word.runs import marked
+from reviewer.documents.word.xml_names import VAL, Element, W, child, integer, outermost, points, value
 
 COLUMNS = 1_000  # Word allows 63 cells in a row, but rows that do not line up make a finer grid.
 _ROW, _CELL = W + "tr", W + "tc"
 _MISPLACED = (W + "p", W + "tbl")  # Some programs write these straight into a table or row.
 
-ReadBlocks = Callable[[Iterable[Element], Status | None], list[Item]]
+ReadBlocks = Callable[[Iterable[Element], RunStatus | None], list[Item]]
 
 
 def read_table(
-    table: Element, status: Status | None, read: ReadBlocks, show_control: Callable[[Element], None]
+    table: Element, status: RunStatus | None, read: ReadBlocks, show_control: Callable[[Element], None]
 ) -> Grid:
     boxes: list[Box] = []
     left_out: list[Item] = []  # Of deleted rows and the like. It joins a neighbouring cell as asides.

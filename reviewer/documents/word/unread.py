@@ -1,8 +1,8 @@
 """What to tell the lawyer about pictures and other things whose words were not read."""
 
-from reviewer.documents.citations import whereabouts
 from reviewer.documents.document import Document
-from reviewer.documents.word.drafts import Unread
+from reviewer.documents.structure.citations import whereabouts
+from reviewer.documents.word.parsed import Unread
 
 # In points. A seal, signature or formula is smaller than both; a pasted line of a contract is not.
 _LINE = (216, 9)

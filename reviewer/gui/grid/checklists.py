@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.app.checklists import export_checklist, import_checklist
+from reviewer.app.matters.checklist_files import export_checklist, import_checklist
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
-from reviewer.gui import dialogs
-from reviewer.gui.commands import Commands
-from reviewer.gui.deciding import saving
-from reviewer.gui.desk import Desk
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.row_list import ListRow, RowList
+from reviewer.gui.common.widgets import STRETCH, button, choice, label, row, tooltip
+from reviewer.gui.common.wording import count, spelled
+from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.forms import Form
-from reviewer.gui.parts import STRETCH, button, choice, label, row, tooltip
-from reviewer.gui.rows import Row, RowList
-from reviewer.gui.wording import count, spelled
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 from reviewer.matter.checklists import SUFFIX, Checklist, Role, shipped_checklists
 
@@ -34,18 +34,18 @@ _ROLES: dict[int, Role] = {1: "expected", 2: "red flag"}  # By column.
 
 
 class ChecklistChoice(QWidget):
-    def __init__(self, desk: Desk, commands: Commands, prefix: str = "Checklist: ") -> None:
+    def __init__(self, review_state: ReviewState, commands: Commands, prefix: str = "Checklist: ") -> None:
         super().__init__()
         self._prefix = prefix
-        self._desk, self._commands = desk, commands
+        self._review_state, self._commands = review_state, commands
         self._shown: setup.Setup | None = None
         self.box: QComboBox = choice("Checklist", 20)
         self.setLayout(row(self.box))
         self.box.activated.connect(self._choose)
-        desk.files_changed.connect(self._show)
+        review_state.files_changed.connect(self._show)
 
     def _show(self) -> None:
-        review = self._desk.review
+        review = self._review_state.review
         if review and review.setup is not self._shown:
             self._shown, chosen = review.setup, review.setup.checklist
             self.box.clear()
@@ -58,18 +58,18 @@ class ChecklistChoice(QWidget):
             self.box.view().setMinimumWidth(min(self.box.view().sizeHintForColumn(0) + 40, 600))
 
     def _choose(self, number: int) -> None:
-        review, name = self._desk.review, self.box.itemData(number)
+        review, name = self._review_state.review, self.box.itemData(number)
         self._shown = None
         self._show()  # It changes once the choice is saved.
         if number == self.box.count() - 1:
             self._commands.checklists.trigger()
         elif review and (name is None or name in review.setup.checklists):
-            saving(self._desk, review.arrange(setup.choose_checklist, name))
+            saving(self._review_state, review.arrange(setup.choose_checklist, name))
 
 
 class Checklists(dialogs.Dialog):
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, parent: QWidget, review_state: ReviewState) -> None:
+        self._review_state = review_state
         self._all: list[Checklist | None] = []
         self.list = RowList("Checklists", self._describe)
         self.list.setFrameShape(RowList.Shape.StyledPanel)
@@ -95,7 +95,7 @@ class Checklists(dialogs.Dialog):
         self.list.entered.connect(self.accept)
         self.list.doubleClicked.connect(self.accept)
         self.accepted.connect(self._use)
-        desk.files_changed.connect(self._show)
+        review_state.files_changed.connect(self._show)
         self._setup: setup.Setup | None = None
         self._show()
         self.resize(620, 430)
@@ -105,7 +105,7 @@ class Checklists(dialogs.Dialog):
         return self._all[max(self.list.currentIndex().row(), 0)]
 
     def _show(self) -> None:
-        if (review := self._desk.review) and review.setup is not self._setup:
+        if (review := self._review_state.review) and review.setup is not self._setup:
             self._setup, in_use = review.setup, review.setup.checklist
             self._all = [None, *review.setup.checklists.values()]
             names = [each and each.name for each in self._all]
@@ -114,14 +114,14 @@ class Checklists(dialogs.Dialog):
             )
             self._enable()
 
-    def _describe(self, number: int) -> Row:
+    def _describe(self, number: int) -> ListRow:
         each, in_use = self._all[number], self._setup and self._setup.checklist
         trailing = "in use" if (each and each.name) == (in_use and in_use.name) else ""
         if not each:
-            return Row("No checklist", trailing, "Every clause type", strong=True)
+            return ListRow("No checklist", trailing, "Every clause type", strong=True)
         red = count(len(each.having("red flag")), "red flag")
         detail = f"{count(len(each.items), 'type')} · {len(each.having('expected'))} expected · {red}"
-        return Row(each.name, trailing, detail, strong=True)
+        return ListRow(each.name, trailing, detail, strong=True)
 
     def _enable(self) -> None:
         chosen = self.chosen
@@ -132,8 +132,8 @@ class Checklists(dialogs.Dialog):
         self.delete.setText("&Restore" if shipped else "&Delete")
 
     def _arrange(self, make: Callable[..., setup.Arrangement], *details: object) -> None:
-        if review := self._desk.review:
-            saving(self._desk, review.arrange(make, *details))
+        if review := self._review_state.review:
+            saving(self._review_state, review.arrange(make, *details))
 
     def _use(self) -> None:
         self._arrange(setup.choose_checklist, self.chosen and self.chosen.name)
@@ -142,27 +142,29 @@ class Checklists(dialogs.Dialog):
         self._arrange(setup.delete_checklist, self.chosen and self.chosen.name)
 
     def _edit(self, checklist: Checklist | None) -> None:
-        editor = ChecklistEditor(self, self._desk, checklist)
+        editor = ChecklistEditor(self, self._review_state, checklist)
         editor.open()
 
     def _import(self) -> None:
         def take(paths: list[Path]) -> None:
-            if review := self._desk.review:
+            if review := self._review_state.review:
                 saving(
-                    self._desk, import_checklist(review, paths[0]), failure="The checklist was not imported."
+                    self._review_state,
+                    import_checklist(review, paths[0]),
+                    failure="The checklist was not imported.",
                 )
 
         dialogs.choose_paths(self, "Import a checklist", QFileDialog.FileMode.ExistingFile, _KINDS, take)
 
     def _export(self) -> None:
-        desk, checklist = self._desk, self.chosen
-        if not checklist or not (review := desk.review):
+        review_state, checklist = self._review_state, self.chosen
+        if not checklist or not (review := review_state.review):
             return
 
         def write(name: str) -> None:
             written = export_checklist(review, checklist, Path(name))
-            desk.when_done(
-                written, "The checklist was not exported.", lambda _: desk.said.emit(f"Saved {name}")
+            review_state.when_done(
+                written, "The checklist was not exported.", lambda _: review_state.said.emit(f"Saved {name}")
             )
 
         dialog = QFileDialog(self, "Export the checklist", "", _KINDS)
@@ -175,7 +177,7 @@ class Checklists(dialogs.Dialog):
 
 
 class ChecklistEditor(Form):
-    def __init__(self, parent: QWidget, desk: Desk, old: Checklist | None) -> None:
+    def __init__(self, parent: QWidget, review_state: ReviewState, old: Checklist | None) -> None:
         self._replaces = old.name if old else ""
         self.name = QLineEdit(self._replaces, placeholderText="Name of the checklist", maxLength=80)
         self.name.setAccessibleName("Name of the checklist")
@@ -188,7 +190,11 @@ class ChecklistEditor(Form):
         self.tree.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        known = {kind.name: kind.description for kind in desk.review.models.types} if desk.review else {}
+        known = (
+            {kind.name: kind.description for kind in review_state.review.models.types}
+            if review_state.review
+            else {}
+        )
         roles: dict[str, Role] = old.roles if old else {fact: "" for fact in KEY_FACTS if fact in known}
         self.items: dict[str, QTreeWidgetItem] = {}
         for clause in dict.fromkeys([*roles, *sorted(known)]):
@@ -206,7 +212,7 @@ class ChecklistEditor(Form):
             "muted",
             wrap=True,
         )
-        super().__init__(parent, desk, "Checklist", self.name, hint, self.tree, verb="Save and use")
+        super().__init__(parent, review_state, "Checklist", self.name, hint, self.tree, verb="Save and use")
         self.resize(620, 600)
 
     def _keep_consistent(self, item: QTreeWidgetItem, changed: int) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
-from reviewer.app.grid_view import Heading
-from reviewer.gui.desk import Desk
-from reviewer.gui.dialogs import Dialog
+from reviewer.app.views.grid_view import Heading
+from reviewer.gui.common.dialogs import Dialog
+from reviewer.gui.common.widgets import STRETCH, button, column, label, row
+from reviewer.gui.common.wording import spelled
 from reviewer.gui.grid.forms import Form
-from reviewer.gui.parts import STRETCH, button, column, label, row
-from reviewer.gui.wording import spelled
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 from reviewer.matter.setup import Column
 
@@ -57,7 +57,7 @@ class ColumnChooser(Dialog):
 
 
 class ColumnEditor(Form):
-    def __init__(self, parent: QWidget, desk: Desk, old: Column | None = None) -> None:
+    def __init__(self, parent: QWidget, review_state: ReviewState, old: Column | None = None) -> None:
         self._old = old
         self.name = QLineEdit(old.name if old else "", placeholderText="On a change of control", maxLength=80)
         self.name.setAccessibleName("Name of the column")
@@ -74,7 +74,9 @@ class ColumnEditor(Form):
             column(label("Name", "strong"), self.name),
             column(label("Answers", "strong"), self.free, self.listed, self.choices),
         )
-        super().__init__(parent, desk, "Your own column", *parts, verb="Save column" if old else "Add column")
+        super().__init__(
+            parent, review_state, "Your own column", *parts, verb="Save column" if old else "Add column"
+        )
         (self.listed if old and old.choices else self.free).setChecked(True)
 
     def save(self) -> None:

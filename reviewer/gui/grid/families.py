@@ -3,26 +3,26 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from reviewer.gui.deciding import saving
-from reviewer.gui.desk import DOCUMENT, Desk
-from reviewer.gui.dialogs import Dialog
+from reviewer.gui.common.dialogs import Dialog
+from reviewer.gui.common.icons import icon
+from reviewer.gui.common.row_list import ListRow, RowList
+from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text
+from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.forms import Form
-from reviewer.gui.icons import icon
-from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
-from reviewer.gui.rows import Row, RowList
+from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter import setup
 from reviewer.matter.families import Proposal, particulars, propose_families
-from reviewer.matter.files import FileEntry
-from reviewer.matter.setup import Link
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.setup import FamilyLink
 
 
 class Families(Dialog):
     """Each line is a proposal, or a place that the lawyer has settled."""
 
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, parent: QWidget, review_state: ReviewState) -> None:
+        self._review_state = review_state
         self.lines: list[Proposal] = []
-        self._settled: dict[int, Link] = {}
+        self._settled: dict[int, FamilyLink] = {}
         self.list = RowList("Amendments and schedules", self._describe)
         self.list.setFrameShape(RowList.Shape.StyledPanel)
         self.remark = label("Comparing titles, parties and dates…", "muted", wrap=True)
@@ -32,31 +32,31 @@ class Families(Dialog):
         )
         self._others = (
             button("C&hange…", self._change),
-            button("&Stands alone", lambda: self._link({self._line.file.id: Link()})),
+            button("&Stands alone", lambda: self._link({self._line.file.id: FamilyLink()})),
             button("&Open", self._open),
         )
         hint = label(
             "The grid lists amendments and schedules under their base agreement, once you confirm them. "
             "The key facts of an amended agreement are then marked as possibly superseded.", wrap=True,
         )  # fmt: skip
-        self.about = Line(), Line()
+        self.about = ElidedLabel(), ElidedLabel()
         tools = row(self.confirm, *self._others, STRETCH, self.every)
         super().__init__(parent, "Families", hint, self.list, column(*self.about, gap=2), tools, self.remark)
         self.list.chosen.connect(self._enable)
         self.list.entered.connect(self.confirm.click)
-        desk.files_changed.connect(self._show)
+        review_state.files_changed.connect(self._show)
         self._enable()
         self.resize(900, 520)
-        if review := desk.review:
-            work = desk.aside(propose_families, review.files, review.setup.families)
-            desk.when_done(work, "Families could not be proposed.", self._arrive, owner=self)
+        if review := review_state.review:
+            work = review_state.aside(propose_families, review.files, review.setup.families)
+            review_state.when_done(work, "Families could not be proposed.", self._arrive, owner=self)
 
     @property
     def _line(self) -> Proposal:
         return self.lines[self.list.currentIndex().row()]
 
     def _arrive(self, proposals: list[Proposal]) -> None:
-        if review := self._desk.review:
+        if review := self._review_state.review:
             proposed, links = {each.file.id for each in proposals}, review.setup.families
             settled = [
                 Proposal(f, links[f.id]) for f in review.files if f.id in links and f.id not in proposed
@@ -71,7 +71,7 @@ class Families(Dialog):
         self._show()
 
     def _show(self) -> None:
-        if review := self._desk.review:
+        if review := self._review_state.review:
             links = review.setup.families.items()
             self._settled = {
                 each: link for each, link in links if link.base is None or review.file(link.base)
@@ -79,14 +79,14 @@ class Families(Dialog):
         self.list.viewport().update()
         self._enable()
 
-    def _describe(self, number: int) -> Row:
-        line, review = self.lines[number], self._desk.review
+    def _describe(self, number: int) -> ListRow:
+        line, review = self.lines[number], self._review_state.review
         settled = self._settled.get(line.file.id)
         link = settled or line.link
         base = review.file(link.base) if review and link.base else None
         detail = f"{link.relation.capitalize()} to {base.name}" if base else "Stands alone"
         if settled:
-            return Row(
+            return ListRow(
                 line.file.name,
                 "confirmed",
                 detail,
@@ -99,11 +99,11 @@ class Families(Dialog):
             detail = f"{link.relation.capitalize()}, it seems, but its base agreement was not found"
         trailing = f"proposed: {', '.join(line.reasons)}" if base else ""
         picture = icon("member" if base else "warning")
-        return Row(
+        return ListRow(
             line.file.name, trailing, detail, picture, file_name=True, more=(line.file.name, detail, trailing)
         )
 
-    def _waiting(self) -> dict[int, Link]:
+    def _waiting(self) -> dict[int, FamilyLink]:
         return {
             each.file.id: each.link
             for each in self.lines
@@ -117,15 +117,15 @@ class Families(Dialog):
         self.every.setText(f"Confirm &all {len(waiting):,} proposed" if len(waiting) > 1 else "Confirm &all")
         for each in self._others:
             each.setEnabled(bool(self.lines))
-        if self.lines and (review := self._desk.review):
+        if self.lines and (review := self._review_state.review):
             line = self._line
             base = review.file(self._settled.get(line.file.id, line.link).base or 0)
             self.about[0].setText(f"This one: {particulars(line.file)}")
             self.about[1].setText(f"Its base: {particulars(base)}" if base else "")
 
-    def _link(self, links: dict[int, Link]) -> None:
-        if review := self._desk.review:
-            saving(self._desk, review.arrange(setup.link_files, links))
+    def _link(self, links: dict[int, FamilyLink]) -> None:
+        if review := self._review_state.review:
+            saving(self._review_state, review.arrange(setup.link_files, links))
         self.list.setFocus()
         self.list.setCurrentIndex(
             self.list.rows.index(min(self.list.currentIndex().row() + 1, len(self.lines) - 1))
@@ -138,35 +138,39 @@ class Families(Dialog):
         self._link(self._waiting())
 
     def _change(self) -> None:
-        FamilyEditor(self, self._desk, self._line.file, self._line.link).open()
+        FamilyEditor(self, self._review_state, self._line.file, self._line.link).open()
 
     def _open(self) -> None:
         file_id = self._line.file.id
         self.close()
-        self._desk.turn_to(DOCUMENT)
-        self._desk.show(file_id)
+        self._review_state.turn_to(DOCUMENT)
+        self._review_state.show(file_id)
 
 
 class FamilyEditor(Form):
-    def __init__(self, parent: QWidget, desk: Desk, file: FileEntry, proposed: Link | None = None) -> None:
-        settled = desk.review.setup.families.get(file.id) if desk.review else None
-        link = settled or proposed or Link(None, "amendment")
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, file: FileEntry, proposed: FamilyLink | None = None
+    ) -> None:
+        settled = review_state.review.setup.families.get(file.id) if review_state.review else None
+        link = settled or proposed or FamilyLink(None, "amendment")
         self._file = file
-        self._files = self._shown = [each for each in desk.files if each.id != file.id and not each.earlier]
+        self._files = self._shown = [
+            each for each in review_state.files if each.id != file.id and not each.earlier
+        ]
         self.relations: dict[setup.Relation, QRadioButton] = {
             "amendment": QRadioButton("&Amends"),
             "schedule": QRadioButton("Is a &schedule to"),
             "": QRadioButton("Stands a&lone"),
         }
-        name = Line("strong")
+        name = ElidedLabel("strong")
         name.setText(file.name)
         self.words = QLineEdit(placeholderText="Type part of the base agreement's name")
         self.words.setAccessibleName("Find the base agreement")
-        self.list = RowList("Base agreement", lambda n: Row(self._shown[n].name, file_name=True))
+        self.list = RowList("Base agreement", lambda n: ListRow(self._shown[n].name, file_name=True))
         self.list.setFrameShape(RowList.Shape.StyledPanel)
         self.list.verticalHeader().setDefaultSectionSize(self.list.fontMetrics().height() + 8)
         parts = name, row(*self.relations.values(), STRETCH, gap=16), column(self.words, self.list)
-        super().__init__(parent, desk, "Family", *parts, verb="Save")
+        super().__init__(parent, review_state, "Family", *parts, verb="Save")
         for part in (self.words, self.list):
             self.relations[""].toggled.connect(part.setDisabled)
         self.relations[link.relation].setChecked(True)
@@ -189,5 +193,5 @@ class FamilyEditor(Form):
         if relation and number < 0:
             self.refuse("Choose the base agreement from the list.")
         else:
-            link = Link(self._shown[number].id, relation) if relation else Link()
+            link = FamilyLink(self._shown[number].id, relation) if relation else FamilyLink()
             self.arrange(setup.link_files, {self._file.id: link})

@@ -8,16 +8,18 @@ from shiboken6 import isValid
 
 from reviewer.app.review import Change
 from reviewer.errors import UserError
-from reviewer.gui.deciding import saving
-from reviewer.gui.desk import Desk
-from reviewer.gui.dialogs import Dialog
-from reviewer.gui.parts import label, show_text
+from reviewer.gui.common.dialogs import Dialog
+from reviewer.gui.common.widgets import label, show_text
+from reviewer.gui.document.decision_actions import saving
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.setup import Arrangement
 
 
 class Form(Dialog):
-    def __init__(self, parent: QWidget, desk: Desk, title: str, *parts: QWidget | QLayout, verb: str) -> None:
-        self._desk, self.objection = desk, label(role="bad", wrap=True)
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, title: str, *parts: QWidget | QLayout, verb: str
+    ) -> None:
+        self._review_state, self.objection = review_state, label(role="bad", wrap=True)
         super().__init__(parent, title, *parts, self.objection, verb=verb)
         self.objection.hide()
 
@@ -31,7 +33,7 @@ class Form(Dialog):
         show_text(self.objection, words)
 
     def arrange(self, make: Callable[..., Arrangement], *details: object) -> None:
-        if review := self._desk.review:
+        if review := self._review_state.review:
             self.commit(review.arrange(make, *details))
 
     def commit(self, change: Future[Change]) -> None:
@@ -42,7 +44,7 @@ class Form(Dialog):
                     self.refuse(str(error))
                     return
                 self.done(Dialog.DialogCode.Accepted)
-            saving(self._desk, done)
+            saving(self._review_state, done)
 
         self.buttons.setEnabled(False)
-        change.add_done_callback(lambda done: self._desk.post(lambda: finish(done)))
+        change.add_done_callback(lambda done: self._review_state.post(lambda: finish(done)))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from reviewer.app.grid_view import ANY_FOUND, STATES, UNANSWERED, UNTAGGED, Heading, tags_in
-from reviewer.gui.commands import Commands
-from reviewer.gui.deciding import saving
-from reviewer.gui.desk import Desk
+from reviewer.app.views.grid_view import ANY_FOUND, STATES, UNANSWERED, UNTAGGED, Heading, tags_in
+from reviewer.gui.common.widgets import literal, offer
+from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.columns import ColumnEditor
 from reviewer.gui.grid.families import FamilyEditor
-from reviewer.gui.parts import literal, offer
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 
 if TYPE_CHECKING:
@@ -25,12 +25,12 @@ def _menu(parent: QWidget) -> QMenu:
     return menu
 
 
-def for_heading(page: "GridPage", desk: Desk, heading: Heading) -> QMenu:
-    return _fill(_menu(page), page, desk, heading)
+def for_heading(page: "GridPage", review_state: ReviewState, heading: Heading) -> QMenu:
+    return _fill(_menu(page), page, review_state, heading)
 
 
-def _fill(menu: QMenu, page: "GridPage", desk: Desk, heading: Heading) -> QMenu:
-    view, own, review = page.view, heading.own, desk.review
+def _fill(menu: QMenu, page: "GridPage", review_state: ReviewState, heading: Heading) -> QMenu:
+    view, own, review = page.view, heading.own, review_state.review
 
     def sorter(descending: bool) -> Callable[[], None]:
         return lambda: page.change(sort=heading.id, descending=descending)
@@ -52,12 +52,12 @@ def _fill(menu: QMenu, page: "GridPage", desk: Desk, heading: Heading) -> QMenu:
         menu.addSeparator()
     offer(menu, "Hide Column", lambda: page.change(hidden=view.hidden | {heading.id}))
     if own and review:
-        offer(menu, "Change Column…", lambda: ColumnEditor(page, desk, own).open())
-        offer(menu, "Delete Column", lambda: saving(desk, review.arrange(setup.delete_column, own)))
+        offer(menu, "Change Column…", lambda: ColumnEditor(page, review_state, own).open())
+        offer(menu, "Delete Column", lambda: saving(review_state, review.arrange(setup.delete_column, own)))
     return menu
 
 
-def for_cell(page: "GridPage", desk: Desk, commands: Commands) -> QMenu:
+def for_cell(page: "GridPage", review_state: ReviewState, commands: Commands) -> QMenu:
     menu, row, heading = _menu(page), page.sheet.row, page.sheet.heading
     if not row or not heading:
         return menu
@@ -72,7 +72,7 @@ def for_cell(page: "GridPage", desk: Desk, commands: Commands) -> QMenu:
     ):
         menu.addSeparator()
         menu.addActions([action for action in group if action.isEnabled()])
-    offer(menu, "Family…", lambda: FamilyEditor(page, desk, row.file).open())
+    offer(menu, "Family…", lambda: FamilyEditor(page, review_state, row.file).open())
     menu.addSeparator()
-    _fill(menu.addMenu(literal(f"Column “{page.sheet.cells.title(heading)}”")), page, desk, heading)
+    _fill(menu.addMenu(literal(f"Column “{page.sheet.cells.title(heading)}”")), page, review_state, heading)
     return menu

@@ -7,28 +7,28 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
-from reviewer.app.grid_view import SHOWS, Arranged, Heading, View, arrange, headings_of
-from reviewer.gui import wording
-from reviewer.gui.answers import Answers
-from reviewer.gui.commands import Commands
-from reviewer.gui.desk import DOCUMENT, Desk
+from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, Heading, arrange, headings_of
+from reviewer.gui.common import wording
+from reviewer.gui.common.widgets import ElidedLabel, button, choice, column, label, row, show_text
+from reviewer.gui.document.answers import Answers
 from reviewer.gui.grid import menus
 from reviewer.gui.grid.checklists import ChecklistChoice
 from reviewer.gui.grid.columns import ColumnChooser, ColumnEditor
-from reviewer.gui.grid.sheet import Sheet
-from reviewer.gui.parts import Line, button, choice, column, label, row, show_text
+from reviewer.gui.grid.table_view import GridTableView
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.families import Proposal, propose_families
-from reviewer.matter.table import table_of
+from reviewer.matter.grid import build_grid
 
 GRID = "Grid"
 _NO_HIGHLIGHT = "none"  # A key that keeps a contract from opening on its last highlight.
 
 
 class GridPage(QWidget):
-    def __init__(self, desk: Desk, commands: Commands, answers: Answers) -> None:
+    def __init__(self, review_state: ReviewState, commands: Commands, answers: Answers) -> None:
         super().__init__()
-        self._desk, self._commands, self._answers = desk, commands, answers
-        self.view = View()
+        self._review_state, self._commands, self._answers = review_state, commands, answers
+        self.view = GridOptions()
         self.busy = False  # A table is being worked out, off the window's thread.
         self._stale = self._follow = False
         self._review: object = None
@@ -38,7 +38,7 @@ class GridPage(QWidget):
             self, singleShot=True, interval=250
         )  # So that arrowing past a row loads nothing.
         self._counted: object = None  # What the proposed families were counted from.
-        self.sheet, self.checklist = Sheet(), ChecklistChoice(desk, commands)
+        self.sheet, self.checklist = GridTableView(), ChecklistChoice(review_state, commands)
         self.shows = choice("Contracts to show", 20)
         self.shows.addItem("All contracts", "")
         for name in SHOWS:
@@ -53,7 +53,7 @@ class GridPage(QWidget):
         self.bar.setFixedWidth(120)
         self.reviewed, self.summary, self.narrowed = (
             label(role="strong"),
-            Line("muted"),
+            ElidedLabel("muted"),
             label(role="warning"),
         )
         self.red_flags = self._link(lambda: self.change(show="Possible red flag"))
@@ -94,16 +94,16 @@ class GridPage(QWidget):
         self.setFocusProxy(self.sheet)
 
     def _connect(self) -> None:
-        desk, sheet = self._desk, self.sheet
-        desk.matter_changed.connect(self._recall)
-        desk.files_changed.connect(self._refresh)
-        desk.setting_changed.connect(self._refresh)
-        desk.page_changed.connect(self._arrive)
-        desk.progressed.connect(self._note_progress)
+        review_state, sheet = self._review_state, self.sheet
+        review_state.matter_changed.connect(self._recall)
+        review_state.files_changed.connect(self._refresh)
+        review_state.setting_changed.connect(self._refresh)
+        review_state.page_changed.connect(self._arrive)
+        review_state.progressed.connect(self._note_progress)
         self.shows.activated.connect(lambda: self.change(show=self.shows.currentData()))
         self.words.textChanged.connect(lambda words: self.change(words=words))
         self.words.returnPressed.connect(sheet.setFocus)
-        desk.contract_changed.connect(self._follow_desk)
+        review_state.contract_changed.connect(self._follow_desk)
         sheet.moved.connect(self._lead_desk_soon)
         self._resting.timeout.connect(self._lead_desk)
         sheet.moved.connect(self._read_out)
@@ -111,12 +111,12 @@ class GridPage(QWidget):
         sheet.name_clicked.connect(self.open_contract)
         sheet.sort_asked.connect(self._sort)
         sheet.heading_menu_asked.connect(self._heading_menu)
-        sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self, desk, self._commands).popup(at))
+        sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self, review_state, self._commands).popup(at))
         self._commands.choose_columns.triggered.connect(self._choose_columns)
         self._commands.add_column.triggered.connect(self._add_column)
 
     def change(self, **changes: Any) -> None:
-        view, review = replace(self.view, **changes), self._desk.review
+        view, review = replace(self.view, **changes), self._review_state.review
         if view == self.view or not review:
             return
         self.view = view
@@ -129,10 +129,10 @@ class GridPage(QWidget):
         self._refresh()
 
     def _recall(self) -> None:
-        review = self._desk.review
+        review = self._review_state.review
         if review is not self._review:
             self._review, self.busy, kept = review, False, review.view.get("grid", {}) if review else {}
-            self.view = View(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
+            self.view = GridOptions(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
             self.sheet.show_arranged(None)
         self._refresh()
 
@@ -143,9 +143,9 @@ class GridPage(QWidget):
     # The cursor's row and the desk's file are kept the same, since commands such as Remove act on the latter.
 
     def _follow_desk(self) -> None:
-        if self._desk.file_id != self._file_id:
-            self._file_id = self._desk.file_id
-            if self._desk.page == GRID and self._file_id is not None:
+        if self._review_state.file_id != self._file_id:
+            self._file_id = self._review_state.file_id
+            if self._review_state.page == GRID and self._file_id is not None:
                 self.sheet.go_to(self._file_id)
 
     def _lead_desk_soon(self) -> None:
@@ -154,37 +154,39 @@ class GridPage(QWidget):
             self._resting.start()
 
     def _lead_desk(self) -> None:
-        if self._desk.page == GRID and not self._follow and (chosen := self.sheet.row):
+        if self._review_state.page == GRID and not self._follow and (chosen := self.sheet.row):
             self._file_id = chosen.file.id
-            self._desk.show(chosen.file.id)
+            self._review_state.show(chosen.file.id)
 
     def _refresh(self) -> None:
         """One at a time, and then once more if anything changed meanwhile."""
-        desk, review = self._desk, self._desk.review
+        review_state, review = self._review_state, self._review_state.review
         self.shows.setCurrentIndex(self.shows.findData(self.view.show))
         if self.words.text() != self.view.words:
             self.words.setText(self.view.words)
         self._stale = True
-        if self.busy or not review or desk.page != GRID:
+        if self.busy or not review or review_state.page != GRID:
             return
         self.busy, self._stale = True, False
-        inputs, view = (review.files, review.card, review.setup, desk.setting), self.view
-        work = desk.aside(lambda: arrange(table_of(*inputs), view))
-        desk.when_done(work, "The grid could not be shown.", self._show, lambda: setattr(self, "busy", False))
+        inputs, view = (review.files, review.card, review.setup, review_state.setting), self.view
+        work = review_state.aside(lambda: arrange(build_grid(*inputs), view))
+        review_state.when_done(
+            work, "The grid could not be shown.", self._show, lambda: setattr(self, "busy", False)
+        )
 
     def _show(self, arranged: Arranged) -> None:
         self.busy = False
         self.sheet.show_arranged(arranged)
         if self._follow:  # The cursor comes to the contract that the lawyer was last in.
             self._follow = False
-            self.sheet.go_to(self._desk.file_id)
+            self.sheet.go_to(self._review_state.file_id)
         self._sum_up(arranged)
         self._count_families()
         if self._stale:
             self._refresh()
 
     def _note_progress(self) -> None:
-        review, cells = self._desk.review, self.sheet.cells
+        review, cells = self._review_state.review, self.sheet.cells
         if cells.working != (working := bool(review and review.progress.running)):
             cells.working = working
             self._refresh()
@@ -221,14 +223,14 @@ class GridPage(QWidget):
             number = sum(each.link.base is not None for each in proposals)
             self.families.setText(f"Families ({number:,} proposed)…" if number else "Families…")
 
-        review = self._desk.review
+        review = self._review_state.review
         if not review or review.progress.running:
             return
         grounds = review.setup.families, [(file.document, file.model) for file in review.files]
         if grounds != self._counted:
             self._counted = grounds
-            work = self._desk.aside(propose_families, review.files, review.setup.families)
-            self._desk.when_done(work, "Families could not be proposed.", offer)
+            work = self._review_state.aside(propose_families, review.files, review.setup.families)
+            self._review_state.when_done(work, "Families could not be proposed.", offer)
 
     def _sort(self, heading_id: str) -> None:
         if self.view.sort != heading_id:
@@ -237,16 +239,16 @@ class GridPage(QWidget):
             self.change(sort="" if self.view.descending else heading_id, descending=not self.view.descending)
 
     def _heading_menu(self, heading: Heading, at: QPoint) -> None:
-        menus.for_heading(self, self._desk, heading).popup(at)
+        menus.for_heading(self, self._review_state, heading).popup(at)
 
     def open_contract(self, key: str | None = None) -> None:
         if chosen := self.sheet.row:
-            self._desk.turn_to(DOCUMENT)
-            self._desk.set_filter(replace(self._desk.filter, clause="", state=""))
-            self._desk.show(chosen.file.id, key)
+            self._review_state.turn_to(DOCUMENT)
+            self._review_state.set_filter(replace(self._review_state.filter, clause="", state=""))
+            self._review_state.show(chosen.file.id, key)
 
     def open_cell(self) -> None:
-        chosen, heading, desk = self.sheet.row, self.sheet.heading, self._desk
+        chosen, heading, review_state = self.sheet.row, self.sheet.heading, self._review_state
         if not chosen or not heading:
             return
         if heading.own and chosen.file.readable:
@@ -263,16 +265,20 @@ class GridPage(QWidget):
             self.open_contract(keys[0] if keys else None)
         else:
             self.open_contract(_NO_HIGHLIGHT)
-            desk.choose(None)
-            desk.set_filter(replace(desk.filter, clause=clause))  # Which lists the nearest passages.
+            review_state.choose(None)
+            review_state.set_filter(
+                replace(review_state.filter, clause=clause)
+            )  # Which lists the nearest passages.
 
     def _choose_columns(self) -> None:
-        if review := self._desk.review:
-            self._desk.turn_to(GRID)
-            headings = headings_of(table_of(review.files, review.card, review.setup, self._desk.setting))
+        if review := self._review_state.review:
+            self._review_state.turn_to(GRID)
+            headings = headings_of(
+                build_grid(review.files, review.card, review.setup, self._review_state.setting)
+            )
             ColumnChooser(self, headings, self.view.hidden, lambda hidden: self.change(hidden=hidden)).open()
 
     def _add_column(self) -> None:
-        self._desk.turn_to(GRID)
+        self._review_state.turn_to(GRID)
         self.sheet.horizontalScrollBar().setValue(0)
-        ColumnEditor(self, self._desk).open()
+        ColumnEditor(self, self._review_state).open()

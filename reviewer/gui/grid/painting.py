@@ -3,10 +3,10 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
-from reviewer.gui.grid.looks import Look
-from reviewer.gui.icons import icon
-from reviewer.gui.rows import Tone
-from reviewer.gui.theme import colours
+from reviewer.gui.common.icons import icon
+from reviewer.gui.common.row_list import Tone
+from reviewer.gui.common.theme import colours
+from reviewer.gui.grid.cell_content import CellContent
 
 MARGIN, ICON, HANDLE = 8, 14, 22
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -57,7 +57,7 @@ def _rule(painter: QPainter, box: QRect, fill: str) -> None:
     painter.fillRect(box.adjusted(0, 0, -1, -1), QColor(fill))
 
 
-def paint_cell(painter: QPainter, box: QRect, look: Look, current: bool, focused: bool) -> None:
+def paint_cell(painter: QPainter, box: QRect, look: CellContent, current: bool, focused: bool) -> None:
     theme = colours()
     _rule(painter, box, theme.chosen if current else theme.warning_fill if look.alert else theme.base)
     if current and focused:

@@ -1,21 +1,21 @@
 """The examples for adapting the built-in types: the decisions made so far."""
 
-from reviewer.app.marked import Marks
 from reviewer.app.review import Review
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import column, label, show_text
-from reviewer.gui.teach.steps import REJECT_MEANS, Draft, Sheet, Step
+from reviewer.app.teach.examples_from_decisions import MatterExamples
+from reviewer.gui.common.widgets import column, label, show_text
+from reviewer.gui.teach.steps import REJECT_MEANS, ReadOnlyTable, Step, WizardChoices
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import spelled
 
 
 class AdaptingStep(Step):
     title = "Your decisions in this matter"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
         self._found = False
         self.summary, self.notes = label(wrap=True), label(role="warning", wrap=True)
-        self.counts = Sheet("Decisions for each type")
+        self.counts = ReadOnlyTable("Decisions for each type")
         meaning = label(REJECT_MEANS, "muted", wrap=True)
         self.setLayout(column(self.summary, self.counts, self.notes, self.problem, meaning, gap=8))
 
@@ -25,10 +25,10 @@ class AdaptingStep(Step):
 
     def enter(self) -> None:
         self.summary.setText("Gathering your decisions…")
-        self.await_("marks", self.review.sourcing.marks(), self._show)
+        self.await_("marks", self.review.example_source.marks(), self._show)
 
-    def _show(self, marks: Marks) -> None:
-        marks = marks.only(self.review.sourcing.adaptable().intersection(marks.clauses))
+    def _show(self, marks: MatterExamples) -> None:
+        marks = marks.only(self.review.example_source.adaptable().intersection(marks.clauses))
         self._found = bool(marks.clauses)
         self.draft.examples, self.draft.taught_on = marks, marks.description
         self.draft.name = "Our own paper"

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
-from reviewer.app.downloads import BASES, FORBIDDEN, fetch_base, local_base
+from reviewer.app.models.base_models import BASES, FORBIDDEN, fetch_base, local_base
 from reviewer.errors import Cancelled
-from reviewer.gui import dialogs
-from reviewer.gui.parts import button, column, label, row, show_text
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.widgets import button, column, label, row, show_text
 from reviewer.gui.teach.steps import Step, drop_down
 from reviewer.policy import downloads_forbidden
 
@@ -63,7 +63,9 @@ class BasePicker(QWidget):
     def _look(self) -> None:
         name = self.list.currentData()
         self._found(None, looking=True)
-        self._step.await_("base", self._step.review.sourcing.aside(lambda: local_base(name)), self._found)
+        self._step.await_(
+            "base", self._step.review.example_source.aside(lambda: local_base(name)), self._found
+        )
 
     def _found(self, folder: Path | None, looking: bool = False) -> None:
         self.folder, self._download = folder, None
@@ -85,7 +87,7 @@ class BasePicker(QWidget):
             state[:] = done, total
 
         self._show_download(True)
-        download = self._step.review.sourcing.aside(lambda: fetch_base(name, lambda _: None, progress))
+        download = self._step.review.example_source.aside(lambda: fetch_base(name, lambda _: None, progress))
         self._step.await_("base", download, self._found)
 
     def _show_download(self, running: bool) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from reviewer.gui.parts import label, literal
+from reviewer.gui.common.widgets import label, literal
 from reviewer.gui.teach.steps import drop_down
 from reviewer.matter.wording import excerpt
-from reviewer.training.labels.columns import Columns
-from reviewer.training.labels.tables import Table
+from reviewer.training.data.columns import Columns
+from reviewer.training.data.tables import ExampleTable
 
 _SEPARATORS = {
     "One label": "",
@@ -86,7 +86,7 @@ class ColumnPicker(QWidget):
             signal.connect(self._tell)
         self.sheet.textActivated.connect(self.sheet_chosen)
 
-    def offer(self, table: Table, columns: Columns) -> None:
+    def offer(self, table: ExampleTable, columns: Columns) -> None:
         for box, names, chosen in (
             (self.text, table.header, columns.text),
             (self.document, (None, *table.header), columns.document),

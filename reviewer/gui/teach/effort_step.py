@@ -8,16 +8,16 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QLineEdit
 
-from reviewer.app.lessons import Examples, Method, Plan
-from reviewer.app.marked import Marks, shortfall
-from reviewer.app.models import LONGEST_NAME
+from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
+from reviewer.app.teach.examples_from_decisions import MatterExamples, shortfall
+from reviewer.app.teach.training_plan import Examples, Method, Plan
 from reviewer.errors import UserError
-from reviewer.gui.desk import Desk
-from reviewer.gui.icons import icon
-from reviewer.gui.parts import STRETCH, button, column, label, row, show_text
+from reviewer.gui.common.icons import icon
+from reviewer.gui.common.widgets import STRETCH, button, column, label, row, show_text
 from reviewer.gui.teach.base_picker import BasePicker
-from reviewer.gui.teach.steps import Draft, Step, drop_down, duration, option, panel
+from reviewer.gui.teach.steps import Step, WizardChoices, drop_down, duration, option, panel
+from reviewer.gui.window.review_state import ReviewState
 
 # Its name in the settings, its name here, its least and greatest value, and its decimals.
 _ADVANCED = (
@@ -36,8 +36,8 @@ class EffortStep(Step):
     title = "How much effort?"
     verb = "Teach"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
         self._blocked, self._measuring = False, object()
         self.name, self.replaces = QLineEdit(maxLength=LONGEST_NAME), drop_down("Model to replace")
         self.name.setAccessibleName("Name of the model")
@@ -118,7 +118,8 @@ class EffortStep(Step):
             self._measure()
         else:
             self.base.offer(
-                "generative" if labels else "clause-finder", self.review.sourcing.scanners.encoder.folder
+                "generative" if labels else "clause-finder",
+                self.review.example_source.model_runner.encoder.folder,
             )
         self.name.setFocus()
 
@@ -142,14 +143,14 @@ class EffortStep(Step):
 
     def _examples(self) -> Examples:
         marks = self.draft.examples
-        if not isinstance(marks, Marks):
+        if not isinstance(marks, MatterExamples):
             return marks
         marks = marks.completed() if self.complete.isChecked() and not self.complete.isHidden() else marks
         return marks.in_the_open() if self._method == "thorough" else marks
 
     def _plan(self) -> Plan:
         examples, taught_on = self._examples(), self.draft.taught_on
-        if isinstance(examples, Marks):
+        if isinstance(examples, MatterExamples):
             sources, taught_on = {each.hash for each in examples.contracts}, examples.description
         else:
             sources = {each.document for each in examples}
@@ -169,7 +170,7 @@ class EffortStep(Step):
 
     def _measure(self) -> None:
         marks = self.draft.examples
-        unfinished = isinstance(marks, Marks) and marks.completed().finished > marks.finished
+        unfinished = isinstance(marks, MatterExamples) and marks.completed().finished > marks.finished
         self.complete.setVisible(unfinished and self._method != "adapt")
         plan, examples = self._plan(), self._examples()
         self._retime.stop()
@@ -178,7 +179,7 @@ class EffortStep(Step):
         self._long.setVisible(plan.has_base)
         self._baseless.setVisible(plan.method == "tags")
         self._blocked = plan.is_long
-        show_text(self.notes, " ".join(examples.notes) if isinstance(examples, Marks) else "")
+        show_text(self.notes, " ".join(examples.notes) if isinstance(examples, MatterExamples) else "")
         show_text(self.problem, "")
         show_text(self.estimate, "")
         if obstacle := self._too_few(plan, examples):
@@ -190,7 +191,7 @@ class EffortStep(Step):
         self.changed.emit()
 
     def _too_few(self, plan: Plan, examples: Examples) -> str:
-        return shortfall(examples.finished) if plan.is_long and isinstance(examples, Marks) else ""
+        return shortfall(examples.finished) if plan.is_long and isinstance(examples, MatterExamples) else ""
 
     def _show(self, forecast: Any) -> None:
         self._blocked = bool(forecast.obstacle)

@@ -9,20 +9,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
 
-from reviewer.app.marked import Marks, from_examples
-from reviewer.app.models import LONGEST_NAME
+from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
-from reviewer.app.suggesting import Round, Suggestion
+from reviewer.app.teach.examples_from_decisions import MatterExamples, from_examples
+from reviewer.app.teach.suggestions import Round, Suggestion
 from reviewer.cascade.card import TaughtType
 from reviewer.errors import UserError
-from reviewer.gui import dialogs
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
-from reviewer.gui.teach.steps import REJECT_MEANS, Draft, Step, drop_down, reading_box
-from reviewer.gui.theme import colours
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.theme import colours
+from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text
+from reviewer.gui.teach.steps import REJECT_MEANS, Step, WizardChoices, drop_down, reading_box
 from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count, spelled
-from reviewer.training.examples import read_examples
+from reviewer.training.data.marked_contracts import read_examples
 
 _GOOD_START = 5
 _HOW = (
@@ -34,12 +34,14 @@ _HOW = (
 class FindingStep(Step):
     title = "Name the clause, and give a few examples"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft, view: DocumentView) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(
+        self, review_state: ReviewState, review: Review, draft: WizardChoices, view: DocumentView
+    ) -> None:
+        super().__init__(review_state, review, draft)
         self._view = view
         self._clause = ""
         self._round: Round | None = None
-        self._file: Marks | None = None  # Marked contracts, in place of this matter.
+        self._file: MatterExamples | None = None  # Marked contracts, in place of this matter.
         self.name = drop_down("Name of the clause type")
         self.name.setEditable(True)
         self.name.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -50,8 +52,8 @@ class FindingStep(Step):
         field.returnPressed.connect(self._start)
         self.name.activated.connect(self._start)
         self.name.editTextChanged.connect(self.changed)
-        self.source, self.passage = Line("muted"), reading_box("Suggested passage")
-        self.question, self.tally = Line("strong"), label(wrap=True)
+        self.source, self.passage = ElidedLabel("muted"), reading_box("Suggested passage")
+        self.question, self.tally = ElidedLabel("strong"), label(wrap=True)
         self._answers = [
             self._key("Accept", "A", lambda: self._answer(True)),
             self._key("Reject", "R", lambda: self._answer(False)),
@@ -81,7 +83,7 @@ class FindingStep(Step):
         self.passage.setPlaceholderText(_HOW)
         self.changed.connect(self._enable)
         view.selection_changed.connect(self._enable)
-        desk.undo_changed.connect(self._enable)
+        review_state.undo_changed.connect(self._enable)
 
     @property
     def ready(self) -> bool:
@@ -99,7 +101,7 @@ class FindingStep(Step):
         self._enable()
 
     def leave(self, then: Callable[[], None]) -> None:
-        def take(marks: Marks) -> None:
+        def take(marks: MatterExamples) -> None:
             self.draft.examples, self.draft.taught_on = marks, marks.description
             self.draft.name = self.name.currentText()
             then()
@@ -107,7 +109,9 @@ class FindingStep(Step):
         if self._file:
             take(self._file)
         else:
-            self.await_("round", self.review.sourcing.marks(), lambda marks: take(marks.only([self._clause])))
+            self.await_(
+                "round", self.review.example_source.marks(), lambda marks: take(marks.only([self._clause]))
+            )
 
     @property
     def _named(self) -> bool:
@@ -153,17 +157,21 @@ class FindingStep(Step):
         self.await_("round", change, lambda _: self._ask())
 
     def _ask(self, skip: Suggestion | None = None) -> None:
-        self.await_("round", self.review.sourcing.suggest(self._clause, self.desk.file_id, skip), self._show)
+        self.await_(
+            "round",
+            self.review.example_source.suggest(self._clause, self.review_state.file_id, skip),
+            self._show,
+        )
 
     def _answer(self, accept: bool) -> None:
         if self._suggestion:
-            self._after(self.review.sourcing.answer(self._suggestion, accept))
+            self._after(self.review.example_source.answer(self._suggestion, accept))
 
     def _take_back(self) -> None:
         self.await_("round", self.review.undo(), lambda _: self._ask())
 
     def _add_selection(self) -> None:
-        selection, file_id = self._view.selection(), self.desk.file_id
+        selection, file_id = self._view.selection(), self.review_state.file_id
         if selection and file_id is not None:
             self._after(self.review.add_clause(file_id, self._clause, *selection))
             self._view.clear_selection()
@@ -206,7 +214,7 @@ class FindingStep(Step):
         dialogs.choose_paths(self, "Marked contracts", mode, kinds, lambda paths: self.use_file(paths[0]))
 
     def use_file(self, path: Path) -> None:
-        def show(marks: Marks) -> None:
+        def show(marks: MatterExamples) -> None:
             self._file, self._clause, self._round = marks if marks.clauses else None, "", None
             self.name.setEditText(path.name.partition(".")[0])
             self.question.setText(f"It marks {count(len(marks.clauses), 'type')} of clause")
@@ -215,4 +223,6 @@ class FindingStep(Step):
             self.passage.setPlainText("\n".join(f"{name}: {number:,}" for name, number in counts))
             show_text(self.tally, f"{marks.description}.")
 
-        self.await_("round", self.review.sourcing.aside(lambda: from_examples(read_examples(path))), show)
+        self.await_(
+            "round", self.review.example_source.aside(lambda: from_examples(read_examples(path))), show
+        )

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QButtonGroup
 
 from reviewer.app.review import Review
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, column, label
-from reviewer.gui.teach.steps import Draft, Goal, Step, option
+from reviewer.gui.common.widgets import STRETCH, column, label
+from reviewer.gui.teach.steps import Goal, Step, WizardChoices, option
+from reviewer.gui.window.review_state import ReviewState
 
 _GOALS: dict[Goal, tuple[str, str]] = {
     "find": (
@@ -36,8 +36,8 @@ _GOALS: dict[Goal, tuple[str, str]] = {
 class GoalStep(Step):
     title = "What do you want to teach?"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
         group = QButtonGroup(self)
         options = {goal: option(group, *words) for goal, words in _GOALS.items()}
         self.choices = {goal: choice for goal, (choice, _) in options.items()}

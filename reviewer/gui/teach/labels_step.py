@@ -6,20 +6,20 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QGridLayout
 
-from reviewer.app.labelling import read_examples
-from reviewer.app.marked import Marks, as_rows
+from reviewer.app.models.labeller_loading import read_examples
 from reviewer.app.review import Review
-from reviewer.gui import dialogs
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, Line, button, column, label, row
+from reviewer.app.teach.examples_from_decisions import MatterExamples, as_rows
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row
 from reviewer.gui.teach.column_picker import ColumnPicker
-from reviewer.gui.teach.steps import REJECT_MEANS, Draft, Sheet, Step, panel, reading_box
+from reviewer.gui.teach.steps import REJECT_MEANS, ReadOnlyTable, Step, WizardChoices, panel, reading_box
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count, excerpt
-from reviewer.training.labels.columns import Columns, propose_columns
-from reviewer.training.labels.reading import rows_of
-from reviewer.training.labels.rows import Row
-from reviewer.training.labels.survey import FEW, Survey, preview, survey
-from reviewer.training.labels.tables import Table, read_table
+from reviewer.training.data.columns import Columns, propose_columns
+from reviewer.training.data.read_rows import rows_of
+from reviewer.training.data.rows import LabelledText
+from reviewer.training.data.survey import FEW, Survey, preview, survey
+from reviewer.training.data.tables import ExampleTable, read_table
 
 _TABLES = "Examples (*.csv *.tsv *.xlsx *.xlsm *.jsonl *.ndjson *.json *.gz *.txt)"
 _PREVIEWED = 30
@@ -34,10 +34,10 @@ class LabelsStep(Step):
         "A folder needs a folder inside it for each label, with one example in each file."
     )
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
         self._survey: Survey | None = None
-        self._table: tuple[Path, Table] | None = None
+        self._table: tuple[Path, ExampleTable] | None = None
         self._name = ""
         modes = QFileDialog.FileMode
         self._first = button(
@@ -45,18 +45,18 @@ class LabelsStep(Step):
         )
         per = f"A folder per {self.noun}"
         folder = button(f"{per}…", lambda: self._choose(per, modes.Directory, ""))
-        self.source, self.columns = Line("strong"), ColumnPicker()
+        self.source, self.columns = ElidedLabel("strong"), ColumnPicker()
         self.columns.changed.connect(self._take_columns)
         self.columns.sheet_chosen.connect(lambda sheet: self._table and self.use(self._table[0], sheet))
         self.preview, self.counts = (
             reading_box("Examples as the model sees them"),
-            Sheet(f"Examples of each {self.noun}"),
+            ReadOnlyTable(f"Examples of each {self.noun}"),
         )
         self.notes = reading_box("Notes on the examples")
         self.notes.setFixedHeight(5 * self.fontMetrics().height())
         grid = QGridLayout()
-        self._totals = Line("muted")
-        for place, parts in enumerate(((Line("muted"), self.preview), (self._totals, self.counts))):
+        self._totals = ElidedLabel("muted")
+        for place, parts in enumerate(((ElidedLabel("muted"), self.preview), (self._totals, self.counts))):
             grid.addLayout(column(*parts, gap=3), 0, place)
             grid.setColumnStretch(place, 3 - place)
             parts[0].setText("As the model will see them")
@@ -89,11 +89,11 @@ class LabelsStep(Step):
             then()
 
     def use(self, path: Path, sheet: str | None = None) -> None:
-        def read() -> tuple[Table, Columns]:
+        def read() -> tuple[ExampleTable, Columns]:
             table = read_table(path, sheet)
             return table, propose_columns(table)
 
-        def show_columns(found: tuple[Table, Columns]) -> None:
+        def show_columns(found: tuple[ExampleTable, Columns]) -> None:
             self._table = path, found[0]
             self.columns.offer(*found)
             self._take_columns(found[1])
@@ -103,29 +103,29 @@ class LabelsStep(Step):
         if whole := self._reader(path):
             self._look(whole)
         else:
-            self.await_("rows", self.review.sourcing.aside(read), show_columns)
+            self.await_("rows", self.review.example_source.aside(read), show_columns)
 
-    def _reader(self, path: Path) -> Callable[[], list[Row]] | None:
+    def _reader(self, path: Path) -> Callable[[], list[LabelledText]] | None:
         """For what has no columns to choose."""
         return (lambda: read_examples([path])) if path.is_dir() else None
 
-    def _surveyed(self, rows: list[Row]) -> Survey:
+    def _surveyed(self, rows: list[LabelledText]) -> Survey:
         return survey(rows)
 
-    def _previewed(self, example: Row) -> str:
+    def _previewed(self, example: LabelledText) -> str:
         return preview(replace(example, text=excerpt(example.text, 240)))
 
     def _choose(self, title: str, mode: QFileDialog.FileMode, kinds: str) -> None:
         dialogs.choose_paths(self, title, mode, kinds, lambda paths: self.use(paths[0]))
 
     def _use_matter(self) -> None:
-        def look(marks: Marks) -> None:
+        def look(marks: MatterExamples) -> None:
             marks = marks.in_the_open()
             self._look(lambda: as_rows(marks), *marks.notes, REJECT_MEANS)
 
         self._clear("This matter")
         self._name = "Our labels"
-        self.await_("rows", self.review.sourcing.marks(), look)
+        self.await_("rows", self.review.example_source.marks(), look)
 
     def _take_columns(self, columns: Columns) -> None:
         if self._table:
@@ -139,12 +139,14 @@ class LabelsStep(Step):
         self._found.hide()
         self._help.show()
 
-    def _look(self, read: Callable[[], list[Row]], *notes: str) -> None:
+    def _look(self, read: Callable[[], list[LabelledText]], *notes: str) -> None:
         self._survey = None
         if self._found.isHidden():
             self._waiting.show()
         self.await_(
-            "rows", self.review.sourcing.aside(lambda: self._surveyed(read())), lambda x: self._show(x, notes)
+            "rows",
+            self.review.example_source.aside(lambda: self._surveyed(read())),
+            lambda x: self._show(x, notes),
         )
 
     def _show(self, found: Survey, notes: tuple[str, ...]) -> None:

@@ -10,16 +10,16 @@ from typing import Any
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 from shiboken6 import isValid
 
-from reviewer.app.bundles import SUFFIX
-from reviewer.app.models import Listed
+from reviewer.app.models.model_archive import SUFFIX
+from reviewer.app.models.model_library import Listed
 from reviewer.app.review import Review
 from reviewer.cascade.card import CARD_FILE
-from reviewer.gui import dialogs
-from reviewer.gui.desk import Desk
-from reviewer.gui.icons import icon
-from reviewer.gui.parts import STRETCH, button, column, label, row
-from reviewer.gui.rows import Row, RowList
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.icons import icon
+from reviewer.gui.common.row_list import ListRow, RowList
+from reviewer.gui.common.widgets import STRETCH, button, column, label, row
 from reviewer.gui.teach.steps import reading_box
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count, spelled
 
 REVEALS = (
@@ -52,8 +52,8 @@ def card_of(model: Listed) -> str:
 
 
 class Library(dialogs.Dialog):
-    def __init__(self, parent: QWidget, desk: Desk, review: Review) -> None:
-        self._desk, self._models = desk, review.models
+    def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
+        self._review_state, self._models = review_state, review.models
         self._listed: tuple[Listed, ...] = ()
         self._wanted, self._busy = "", False
         self.list, self.card = RowList("Models", self._describe), reading_box("The model's card")
@@ -76,7 +76,7 @@ class Library(dialogs.Dialog):
         self.list.setFrameShape(RowList.Shape.StyledPanel)
         self.list.chosen.connect(self._show_card)
         self.list.entered.connect(self._switch.click)
-        desk.models_changed.connect(self._show)
+        review_state.models_changed.connect(self._show)
         self.resize(860, 500)
         self._show()
         self._models.refresh()
@@ -86,16 +86,16 @@ class Library(dialogs.Dialog):
         number = self.list.currentIndex().row()
         return self._listed[number] if 0 <= number < len(self._listed) else None
 
-    def _describe(self, number: int) -> Row:
+    def _describe(self, number: int) -> ListRow:
         model = self._listed[number]
         where = "Shared" if model.shared else "This matter only"
         if not model.member:
-            return Row(
+            return ListRow(
                 model.origin.name, "Cannot be used", where, icon("failed"), strong=True, trailing_tone="bad"
             )
         detail = f"{where} · {count(len(model.member.clauses), 'tag' if model.member.tags else 'type')}"
         picture = icon("done" if model.on else "file")
-        return Row(model.origin.name, "On" if model.on else "Off", detail, picture, strong=True)
+        return ListRow(model.origin.name, "On" if model.on else "Off", detail, picture, strong=True)
 
     def _show(self) -> None:
         slot = self._wanted or (self._current.slot if self._current else "")
@@ -127,7 +127,7 @@ class Library(dialogs.Dialog):
 
         self._busy = True
         self._show_card()
-        self._desk.when_done(change, failure, done, finish)
+        self._review_state.when_done(change, failure, done, finish)
 
     def _turn(self) -> None:
         if model := self._current:
@@ -170,7 +170,7 @@ class Library(dialogs.Dialog):
 
     def _save(self, model: Listed) -> None:
         def export(name: str) -> None:
-            said = lambda _: self._desk.said.emit(f"Exported {Path(name).name}")  # noqa: E731
+            said = lambda _: self._review_state.said.emit(f"Exported {Path(name).name}")  # noqa: E731
             self._do(self._models.export(model.slot, Path(name)), "It was not exported.", said)
 
         dialog = QFileDialog(self, "Export the model", "", f"Reviewer model (*{SUFFIX})")

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
 from reviewer.app.review import Review
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, button, column, label, row, show_text
-from reviewer.gui.teach.steps import Draft, Sheet, Step, panel, reading_box
+from reviewer.gui.common.widgets import STRETCH, button, column, label, row, show_text
+from reviewer.gui.teach.steps import ReadOnlyTable, Step, WizardChoices, panel, reading_box
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import spelled
 
 _SHOWN = 5
@@ -18,9 +18,9 @@ class ResultStep(Step):
     title = "How well it did"
     verb = "Use in review"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
-        self.summary, self.table = label(wrap=True), Sheet("Results for each label")
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
+        self.summary, self.table = label(wrap=True), ReadOnlyTable("Results for each label")
         self.confusions, self.answer = reading_box("Commonest mistakes"), label(wrap=True)
         self.text = QPlainTextEdit()
         self.text.setAccessibleName("Text to try")
@@ -81,4 +81,4 @@ class ResultStep(Step):
             show_text(self.problem, f"Try one clause at a time, of up to {_LONGEST_TRIED:,} characters.")
         elif text.strip():
             self.answer.setText("Reading…")
-            self.await_("try", self.review.models.attempt(slot, text, self.desk.setting), show)
+            self.await_("try", self.review.models.attempt(slot, text, self.review_state.setting), show)

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from reviewer.app.lessons import Examples
 from reviewer.app.review import Review
+from reviewer.app.teach.training_plan import Examples
 from reviewer.errors import Cancelled, UserError
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import column, label, show_text, tooltip
+from reviewer.gui.common.widgets import column, label, show_text, tooltip
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ REJECT_MEANS = (
 
 
 @dataclass
-class Draft:
+class WizardChoices:
     """What the lawyer has chosen so far."""
 
     goal: Goal = "find"
@@ -52,9 +52,9 @@ class Step(QWidget):
     title = ""
     verb = "Next"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
         super().__init__()
-        self.desk, self.review, self.draft = desk, review, draft
+        self.review_state, self.review, self.draft = review_state, review, draft
         self.problem = label(role="bad", wrap=True)
         self.problem.hide()
         self._latest: dict[str, object] = {}
@@ -84,11 +84,11 @@ class Step(QWidget):
             elif isinstance(error, UserError):
                 show_text(self.problem, str(error))
             elif not isinstance(error, Cancelled):
-                self.desk.crashed.emit(error)
+                self.review_state.crashed.emit(error)
             if isValid(self):
                 self.changed.emit()
 
-        future.add_done_callback(lambda _: self.desk.post(land))
+        future.add_done_callback(lambda _: self.review_state.post(land))
         self.changed.emit()
 
     def awaits(self, topic: str) -> bool:
@@ -130,7 +130,7 @@ def reading_box(name: str) -> QPlainTextEdit:
     return box
 
 
-class Sheet(QTableWidget):
+class ReadOnlyTable(QTableWidget):
     """A table to read. Its first column takes the spare room."""
 
     def __init__(self, name: str) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reviewer.app import tagging
+from reviewer.app.teach import train_tagger
 from reviewer.gui.teach.labels_step import LabelsStep
 from reviewer.matter.wording import count, excerpt, spelled
-from reviewer.training.labels.rows import Row
-from reviewer.training.labels.survey import Survey
-from reviewer.training.tagging.marked import is_marked
+from reviewer.training.data.rows import LabelledText
+from reviewer.training.data.survey import Survey
+from reviewer.training.data.tags_from_marks import is_marked
 
 
 class TagsStep(LabelsStep):
@@ -21,18 +21,18 @@ class TagsStep(LabelsStep):
         "A table needs a column for the whole text of each document and a column for its tags."
     )
 
-    def _reader(self, path: Path) -> Callable[[], list[Row]] | None:
-        return (lambda: tagging.read_documents([path])) if path.is_dir() or is_marked(path) else None
+    def _reader(self, path: Path) -> Callable[[], list[LabelledText]] | None:
+        return (lambda: train_tagger.read_documents([path])) if path.is_dir() or is_marked(path) else None
 
     def _use_matter(self) -> None:
         self._clear("This matter")
         self._name = "Our tags"
-        self._look(self.review.sourcing.tagged, tagging.FROM_A_MATTER)
+        self._look(self.review.example_source.tagged, train_tagger.FROM_A_MATTER)
 
-    def _surveyed(self, rows: list[Row]) -> Survey:
-        return tagging.survey_documents(rows)
+    def _surveyed(self, rows: list[LabelledText]) -> Survey:
+        return train_tagger.survey_documents(rows)
 
-    def _previewed(self, example: Row) -> str:
+    def _previewed(self, example: LabelledText) -> str:
         tags = excerpt(spelled(", ".join(example.labels or ())), 120) or "no tag"
         length = count(example.text.count(" ") + 1, "word")
         return f"{excerpt(example.place, 80)} ({length})\nTags: {tags}\n{excerpt(example.text, 160)}"

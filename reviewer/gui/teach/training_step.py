@@ -5,15 +5,15 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from reviewer.app.review import Review
-from reviewer.app.teacher import State
-from reviewer.gui import dialogs
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, Line, button, column, label, row, show_text
-from reviewer.gui.teach.steps import Draft, Step, duration
-from reviewer.gui.theme import colours
+from reviewer.app.teach.training_service import TrainingState
+from reviewer.gui.common import dialogs
+from reviewer.gui.common.theme import colours
+from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text
+from reviewer.gui.teach.steps import Step, WizardChoices, duration
+from reviewer.gui.window.review_state import ReviewState
 
 
-def how_far(state: State) -> str:
+def how_far(state: TrainingState) -> str:
     left = state.progress.seconds_left
     return f"{state.progress.done:.0%}" + (f", {duration(left)} left" if left is not None else "")
 
@@ -55,10 +55,10 @@ class Plot(QWidget):
 class TrainingStep(Step):
     title = "Teaching"
 
-    def __init__(self, desk: Desk, review: Review, draft: Draft) -> None:
-        super().__init__(desk, review, draft)
+    def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
+        super().__init__(review_state, review, draft)
         teacher = review.teacher
-        self.stage, self.figures, self.plot = Line("strong"), label(), Plot()
+        self.stage, self.figures, self.plot = ElidedLabel("strong"), label(), Plot()
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         self.bar.setAccessibleName("Progress of teaching")
         self.advice = label(role="muted", wrap=True)

@@ -4,30 +4,32 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QStackedWidget, QWidget
 
 from reviewer.app.review import Review
-from reviewer.gui.desk import Desk
-from reviewer.gui.parts import STRETCH, button, column, label, row
+from reviewer.gui.common.widgets import STRETCH, button, column, label, row
 from reviewer.gui.teach.adapting_step import AdaptingStep
 from reviewer.gui.teach.effort_step import EffortStep
 from reviewer.gui.teach.finding_step import FindingStep
 from reviewer.gui.teach.goal_step import GoalStep
 from reviewer.gui.teach.labels_step import LabelsStep
 from reviewer.gui.teach.result_step import ResultStep
-from reviewer.gui.teach.steps import Draft, Step
+from reviewer.gui.teach.steps import Step, WizardChoices
 from reviewer.gui.teach.tags_step import TagsStep
 from reviewer.gui.teach.training_step import TrainingStep
 from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.window.review_state import ReviewState
 
 _NAMES = ("What to teach", "Examples", "Effort", "Teaching", "Result")
 _TRAINING, _RESULT = 3, 4
 
 
 class Wizard(QDialog):
-    def __init__(self, parent: QWidget, desk: Desk, review: Review, view: DocumentView) -> None:
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, review: Review, view: DocumentView
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Teach Reviewer")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._desk, self._review, self._draft, self._number = desk, review, Draft(), 0
-        shared = desk, review, self._draft
+        self._review_state, self._review, self._draft, self._number = review_state, review, WizardChoices(), 0
+        shared = review_state, review, self._draft
         self.goal, self.effort = GoalStep(*shared), EffortStep(*shared)
         self.training, self.outcome = TrainingStep(*shared), ResultStep(*shared)
         self.finding, self.labels = FindingStep(*shared, view), LabelsStep(*shared)
@@ -55,7 +57,7 @@ class Wizard(QDialog):
             each.setMinimumWidth(84)
         self.resize(860, 560)
         self.finished.connect(self._stop_background)
-        desk.taught.connect(self._follow)
+        review_state.taught.connect(self._follow)
         self._turn_to(0)
         self._follow()
 
@@ -93,11 +95,11 @@ class Wizard(QDialog):
     def _go_on(self) -> None:
         if self._number == _RESULT:
             plan = self._review.teacher.state.plan
-            self._desk.said.emit(f"Now using “{plan.name if plan else ''}”")
+            self._review_state.said.emit(f"Now using “{plan.name if plan else ''}”")
             self._review.teacher.dismiss()
             self.close()
         else:
-            self._review.sourcing.rest()
+            self._review.example_source.rest()
             self._turn_to(self._number + 1)
 
     def _follow(self) -> None:
@@ -111,6 +113,6 @@ class Wizard(QDialog):
             self._turn_to(0)
 
     def _stop_background(self) -> None:
-        self._desk.taught.disconnect(self._follow)
+        self._review_state.taught.disconnect(self._follow)
         self.effort.base.stop()
-        self._review.sourcing.rest()
+        self._review.example_source.rest()

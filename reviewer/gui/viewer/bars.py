@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMessageBox, QSizePolicy, QWidget
 
 from reviewer.gui.viewer.colours import is_dark, wash
-from reviewer.gui.viewer.commands import Commands, button
+from reviewer.gui.viewer.commands import ViewerCommands, button
 
 LONGEST_NOTICE = 260  # Characters. What does not fit is behind a button, so the page keeps its room.
 
 
-class Notice(QWidget):
+class NoticeBar(QWidget):
     def __init__(self, show_changes: QAction) -> None:
         super().__init__()
         self._sentences: Sequence[str] = ()
@@ -52,7 +52,7 @@ class Notice(QWidget):
 
 
 class Footer(QWidget):
-    def __init__(self, commands: Commands) -> None:
+    def __init__(self, commands: ViewerCommands) -> None:
         super().__init__()
         self._words = ""
         self.where = QLabel(textFormat=Qt.TextFormat.PlainText)

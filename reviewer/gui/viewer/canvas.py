@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from reviewer.documents.document import Aside
 from reviewer.gui.viewer.colours import desk_colour
-from reviewer.gui.viewer.sheet import Place, Sheet
+from reviewer.gui.viewer.layout.sheet import Place, Sheet
 
 GUTTER = 28  # Pixels left of the paper, for the highlights' badges.
 EDGE = 8  # Pixels on its other sides.

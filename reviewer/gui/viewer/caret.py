@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from reviewer.gui.viewer.sheet import Sheet
+from reviewer.gui.viewer.layout.sheet import Sheet
 
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*|\S")
 _NEAR = 200  # How far back the start of a word is looked for.

@@ -10,7 +10,7 @@ _Key = QKeySequence.StandardKey
 
 
 @dataclass(frozen=True)
-class Commands:
+class ViewerCommands:
     copy: QAction
     find: QAction
     find_next: QAction
@@ -25,7 +25,7 @@ class Commands:
     select_with_keys: QAction
 
 
-def make_commands(owner: QWidget) -> Commands:
+def make_commands(owner: QWidget) -> ViewerCommands:
     def action(text: str, *keys: str | QKeySequence.StandardKey) -> QAction:
         made = QAction(text, owner)
         sequences = {(sequence := QKeySequence(key)).toString(): sequence for key in keys}
@@ -37,7 +37,7 @@ def make_commands(owner: QWidget) -> Commands:
         owner.addAction(made)
         return made
 
-    commands = Commands(
+    commands = ViewerCommands(
         copy=action("&Copy with Citation", "Ctrl+C"),
         find=action("&Find…", "Ctrl+F"),
         find_next=action("Find &Next", "F3", _Key.FindNext),

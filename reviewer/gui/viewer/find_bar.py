@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from reviewer.documents.citations import place_of_aside
 from reviewer.documents.document import Aside, Document
-from reviewer.gui.viewer.background import Background
-from reviewer.gui.viewer.commands import Commands, button
+from reviewer.documents.structure.citations import place_of_aside
+from reviewer.gui.common.background import Background
+from reviewer.gui.viewer.commands import ViewerCommands, button
 from reviewer.gui.viewer.page_area import PageArea
 from reviewer.gui.viewer.search import NO_MATCHES, Matches, Searchable
 from reviewer.matter.wording import excerpt
@@ -19,7 +19,7 @@ from reviewer.matter.wording import excerpt
 class FindBar(QWidget):
     changed = Signal()
 
-    def __init__(self, area: PageArea, commands: Commands) -> None:
+    def __init__(self, area: PageArea, commands: ViewerCommands) -> None:
         super().__init__()
         self._area = area
         self.background = Background(self)

@@ -18,7 +18,7 @@ RANK: dict[State, int] = {"flagged": 0, "undecided": 1, "accepted": 2, "heading"
 
 
 @dataclass(frozen=True, slots=True)
-class Highlight:
+class PageMark:
     key: Hashable
     start: int
     end: int
@@ -26,16 +26,16 @@ class Highlight:
     label: str = ""  # Shown on hovering.
 
 
-class Highlights:
+class PageMarks:
     """A document's highlights, to look up by key or by place."""
 
-    def __init__(self, highlights: Iterable[Highlight] = ()) -> None:
+    def __init__(self, highlights: Iterable[PageMark] = ()) -> None:
         self.all = sorted(highlights, key=lambda highlight: (highlight.start, highlight.end))
         self.by_key = {highlight.key: highlight for highlight in self.all}
         self.starts = np.array([highlight.start for highlight in self.all], dtype=np.int64)
         self.ends = np.array([highlight.end for highlight in self.all], dtype=np.int64)
 
-    def touching(self, start: int, end: int) -> list[Highlight]:
+    def touching(self, start: int, end: int) -> list[PageMark]:
         return [self.all[i] for i in np.flatnonzero((self.starts < end) & (self.ends > start))]
 
     def count_within(self, start: int, end: int) -> int:
@@ -43,7 +43,7 @@ class Highlights:
 
 
 def stretches(
-    highlights: Sequence[Highlight], current: Highlight | None = None
+    highlights: Sequence[PageMark], current: PageMark | None = None
 ) -> list[tuple[int, int, State]]:
     """Overlapping highlights as stretches that do not overlap, so that no word is washed twice."""
     edges = sorted({edge for highlight in highlights for edge in (highlight.start, highlight.end)})

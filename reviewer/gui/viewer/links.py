@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from reviewer.documents.references import Reference
+from reviewer.documents.structure.references import Reference
 
 LONGEST_TIP = 700
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reviewer.documents.document import Aside
 from reviewer.documents.pages import Page
-from reviewer.gui.viewer.typeset import Note
+from reviewer.gui.viewer.layout.typeset import Note
 
 LONGEST_NOTE = 3000  # Characters. A longer one is split, so that laying it out cannot stall the window.
 

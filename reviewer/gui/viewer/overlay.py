@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from reviewer.gui.viewer.colours import Paper, strong, wash
-from reviewer.gui.viewer.highlights import RANK, Highlight, Highlights, draw_badge, stretches
+from reviewer.gui.viewer.highlights import RANK, PageMark, PageMarks, draw_badge, stretches
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.search import NO_MATCHES, Matches
 
@@ -19,7 +19,7 @@ BADGE = 16
 
 @dataclass
 class Overlay:
-    highlights: Highlights = field(default_factory=Highlights)
+    highlights: PageMarks = field(default_factory=PageMarks)
     current_key: Hashable = None
     matches: Matches = NO_MATCHES
     links: Links = field(default_factory=Links)
@@ -27,7 +27,7 @@ class Overlay:
     spot: Span | None = None  # Where a link, a search or the window last pointed.
 
     @property
-    def current(self) -> Highlight | None:
+    def current(self) -> PageMark | None:
         return self.highlights.by_key.get(self.current_key)
 
 
@@ -63,7 +63,7 @@ def _underline(painter: QPainter, boxes: list[QRectF], colour: QColor) -> None:
         painter.fillRect(QRectF(box.left(), round(box.bottom()) - 1, box.width(), 1), colour)
 
 
-def _brackets(painter: QPainter, highlight: Highlight, boxes: Boxes, dark: bool) -> None:
+def _brackets(painter: QPainter, highlight: PageMark, boxes: Boxes, dark: bool) -> None:
     """Shows where a highlight starts and ends, which colour cannot where two of them meet or overlap."""
     colour = strong(highlight.state, dark)
     for box in boxes(highlight.start, highlight.start + 1):
@@ -102,10 +102,10 @@ def paint_marks(
 
 
 def paint_badges(
-    painter: QPainter, highlights: Sequence[Highlight], boxes: Boxes, left: float, dark: bool
-) -> list[tuple[QRectF, Highlight]]:
+    painter: QPainter, highlights: Sequence[PageMark], boxes: Boxes, left: float, dark: bool
+) -> list[tuple[QRectF, PageMark]]:
     """A badge and a bar in the gutter for each highlight. Returns the badges, to be clicked on."""
-    badges: list[tuple[QRectF, Highlight]] = []
+    badges: list[tuple[QRectF, PageMark]] = []
     passages = {(each.start, each.end, each.state): each for each in reversed(highlights)}
     extents = []
     for highlight in passages.values():

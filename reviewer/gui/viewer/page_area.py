@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from reviewer.documents.references import Reference
+from reviewer.documents.structure.references import Reference
 from reviewer.gui.viewer.canvas import Canvas
 from reviewer.gui.viewer.caret import move_for, moved, paragraph_at, word_at
 from reviewer.gui.viewer.colours import is_dark
-from reviewer.gui.viewer.highlights import Highlight
+from reviewer.gui.viewer.highlights import PageMark
 from reviewer.gui.viewer.links import as_tip
 from reviewer.gui.viewer.overlay import Overlay, Span, paint_badges, paint_marks
 
@@ -33,7 +33,7 @@ class PageArea(Canvas):
         self.anchor = self.caret = 0
         self.caret_shown = False  # While it is, the arrows move it and do not scroll.
         self._column: float | None = None
-        self._badges: list[tuple[QRectF, Highlight]] = []
+        self._badges: list[tuple[QRectF, PageMark]] = []
         self._pressed: QPointF | None = None
         self._pointer = QPointF()
         self._dragging = False
@@ -97,7 +97,7 @@ class PageArea(Canvas):
         if self.caret_shown and seen[0] <= self.caret <= seen[1] and (caret := sheet.caret(self.caret)):
             painter.fillRect(transform.mapRect(caret).adjusted(-1, -1, 1, 1), sheet.paper.ink)
 
-    def _under(self, point: QPointF) -> tuple[list[Highlight], Reference | None]:
+    def _under(self, point: QPointF) -> tuple[list[PageMark], Reference | None]:
         for box, highlight in self._badges:
             if box.contains(point):
                 alike = self.overlay.highlights.touching(highlight.start, highlight.end)

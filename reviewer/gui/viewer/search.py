@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewer.documents.citations import searchable_asides
 from reviewer.documents.document import Aside, Document
+from reviewer.documents.structure.citations import searchable_asides
 
 _ALIKE = str.maketrans("‘’‚‛`“”„‟«»‐‑‒–—−", '\'\'\'\'\'""""""------')
 _STEP = 50_000  # Characters folded at a time, so that the interface's thread gets its turns.

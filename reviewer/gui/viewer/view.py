@@ -5,23 +5,23 @@ from collections.abc import Hashable, Iterable
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QToolTip, QVBoxLayout, QWidget
 
-from reviewer.documents.citations import citation, whereabouts
 from reviewer.documents.document import Aside, Document
-from reviewer.documents.references import Reference, find_references
-from reviewer.gui.viewer.background import Background
-from reviewer.gui.viewer.bars import Footer, Notice
+from reviewer.documents.structure.citations import citation, whereabouts
+from reviewer.documents.structure.references import Reference, find_references
+from reviewer.gui.common.background import Background
+from reviewer.gui.viewer.bars import Footer, NoticeBar
 from reviewer.gui.viewer.canvas import ACTUAL_SIZE
 from reviewer.gui.viewer.colours import paper_for
 from reviewer.gui.viewer.commands import make_commands
 from reviewer.gui.viewer.find_bar import FindBar
 from reviewer.gui.viewer.floating import BarSlot, Peek
-from reviewer.gui.viewer.flow_sheet import FlowSheet
-from reviewer.gui.viewer.highlights import Highlight, Highlights
+from reviewer.gui.viewer.highlights import PageMark, PageMarks
+from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
+from reviewer.gui.viewer.layout.page_tiles import Pictures
+from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.overlay import Overlay, Span
 from reviewer.gui.viewer.page_area import PageArea
-from reviewer.gui.viewer.pdf_sheet import PdfSheet
-from reviewer.gui.viewer.pictures import Pictures
 from reviewer.gui.viewer.strip import Strip
 
 NO_PAGES = "The pages could not be drawn, so this is the text that was read from them."
@@ -48,7 +48,7 @@ class DocumentView(QWidget):
         self.area = PageArea()
         self.pictures = Pictures(self)
         self.strip = Strip(self.area)
-        self.notice = Notice(self.commands.show_changes)
+        self.notice = NoticeBar(self.commands.show_changes)
         self.find_bar = FindBar(self.area, self.commands)
         self.footer = Footer(self.commands)
         self._bar = BarSlot(self.area)
@@ -203,11 +203,11 @@ class DocumentView(QWidget):
         self._repaint()
 
     @property
-    def highlights(self) -> Highlights:
+    def highlights(self) -> PageMarks:
         return self.area.overlay.highlights
 
-    def set_highlights(self, highlights: Iterable[Highlight]) -> None:
-        self.area.overlay.highlights = Highlights(highlights)
+    def set_highlights(self, highlights: Iterable[PageMark]) -> None:
+        self.area.overlay.highlights = PageMarks(highlights)
         self._repaint()
         self.highlights_changed.emit()
 

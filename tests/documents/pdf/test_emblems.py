@@ -16,7 +16,7 @@ def logo(page):
     page.insert_text((52, 42), "Veltrano Kyoshi Grupo", fontsize=9)
 
 
-def seal(page):
+def cipher(page):
     for radius in range(8, 48, 4):
         page.draw_circle((50, 50), radius, dashes="[2 2] 0", width=1.5)
 
@@ -43,7 +43,7 @@ def with_pictures(draw, dpi, size=(170, 50)):
 
 
 @pytest.mark.parametrize("dpi", [72, 200])
-@pytest.mark.parametrize(("draw", "size"), [(signature, (170, 50)), (logo, (170, 50)), (seal, (100, 100))])
+@pytest.mark.parametrize(("draw", "size"), [(signature, (170, 50)), (logo, (170, 50)), (cipher, (100, 100))])
 def test_a_logo_a_seal_or_a_signature_leaves_a_file_read_in_full(draw, size, dpi):
     document = with_pictures(draw, dpi, size)
     assert (document.unread, document.warnings) == (False, ())

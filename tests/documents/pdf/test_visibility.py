@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from reviewer.documents.pdf.visibility import unseen_text
+from reviewer.documents.pdf.hidden.visibility import unseen_text
 from reviewer.documents.serial import dump, load
 from tests.documents.pdf.building import (
     CAP,

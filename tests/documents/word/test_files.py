@@ -17,7 +17,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 
 from reviewer.documents import limits, serial
 from reviewer.documents.errors import PasswordNeeded, Unreadable
-from reviewer.documents.references import find_references
+from reviewer.documents.structure.references import find_references
 from reviewer.documents.word.package import TAGS
 from reviewer.documents.word.read import read_word
 from tests.documents.word import building as b

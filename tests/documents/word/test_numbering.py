@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.documents.word.numerals import numeral
+from reviewer.documents.word.formatting.numerals import numeral
 from tests.documents.word.building import (
     DELETED_MARK,
     HIDDEN_MARK,

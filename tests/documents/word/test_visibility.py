@@ -1,9 +1,9 @@
 import pytest
 
 from reviewer.documents.word.file import WordFile
-from reviewer.documents.word.markup import W
 from reviewer.documents.word.package import Allowance
 from reviewer.documents.word.read import read_word
+from reviewer.documents.word.xml_names import W
 from tests.documents.word import building as b
 
 WHITE, NAVY = b.tag("color", "FFFFFF"), b.tag("color", "002060")

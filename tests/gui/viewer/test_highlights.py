@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QLabel
 
 from reviewer.gui.viewer.colours import strong, wash
-from reviewer.gui.viewer.highlights import RANK, Highlight, badge_picture, stretches
+from reviewer.gui.viewer.highlights import RANK, PageMark, badge_picture, stretches
 from reviewer.gui.viewer.outline import Outline
 
 LEFT = Qt.MouseButton.LeftButton
@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 10), st.sampled_from(list(RANK))), max_size=8))
 def test_each_character_is_washed_once_in_its_most_pressing_state(rows):
     highlights = [
-        Highlight(key, start, start + length, state) for key, (start, length, state) in enumerate(rows)
+        PageMark(key, start, start + length, state) for key, (start, length, state) in enumerate(rows)
     ]
     washed = [(at, state) for start, end, state in stretches(highlights) for at in range(start, end)]
     over = {at: [each.state for each in highlights if each.start <= at < each.end] for at in range(41)}
@@ -32,9 +32,9 @@ def test_states_differ_in_shape_and_not_only_in_colour(qapp):
 def test_many_overlapping_highlights_are_no_darker_than_one(screen, contract):
     screen.show_text(contract)
     start, end = screen.span("Liability is limited to the General Cap")
-    screen.view.set_highlights([Highlight(0, start, end)])
+    screen.view.set_highlights([PageMark(0, start, end)])
     alone = screen.where(wash("undecided", dark=False)).sum()
-    screen.view.set_highlights([Highlight(key, start + key // 3 * 10, end) for key in range(6)])
+    screen.view.set_highlights([PageMark(key, start + key // 3 * 10, end) for key in range(6)])
     assert screen.where(wash("undecided", dark=False)).sum() > 0.95 * alone > 0
 
 
@@ -42,8 +42,8 @@ def test_clicks_go_round_the_highlights_on_the_same_words(screen, qtbot, contrac
     screen.show_text(contract)
     screen.view.set_highlights(
         [
-            Highlight("long", *screen.span("Liability is limited to"), label="Cap <1>"),
-            Highlight("short", *screen.span("limited"), "flagged", "Exclusion"),
+            PageMark("long", *screen.span("Liability is limited to"), label="Cap <1>"),
+            PageMark("short", *screen.span("limited"), "flagged", "Exclusion"),
         ]
     )
     clicked = []
@@ -59,7 +59,7 @@ def test_the_current_highlight_is_shown_outlined_with_the_bar_clear_of_its_words
     bar = QLabel("Cap on Liability   Accept   Reject")
     screen.view.set_action_bar(bar)
     start, end = screen.span("20. Meetings")[0], screen.span("Item 21 ends")[1]
-    screen.view.set_highlights([Highlight(1, start, end)])
+    screen.view.set_highlights([PageMark(1, start, end)])
     assert bar.isHidden()
     screen.area.reveal(start, end)
     plain = screen.where(strong("undecided", dark=False)).sum()
@@ -81,7 +81,7 @@ def test_the_current_highlight_is_shown_outlined_with_the_bar_clear_of_its_words
 
 def test_the_strip_maps_highlights_and_goes_to_the_one_clicked(screen, qtbot, contract):
     screen.show_text(contract)
-    screen.view.set_highlights([Highlight("far", *screen.span("Item 30 ends"), "accepted")])
+    screen.view.set_highlights([PageMark("far", *screen.span("Item 30 ends"), "accepted")])
     green = (screen.pixels(screen.view.strip) == strong("accepted", dark=False).getRgb()[:3]).all(axis=2)
     row = int(np.nonzero(green)[0].mean())
     assert 0.65 < row / screen.view.strip.height() < 0.85
@@ -98,7 +98,7 @@ def test_the_outline_marks_sections_with_no_highlight_and_goes_to_them(
     screen.show_text(contract)
     model = outline.model()
     assert model.index(0, 1).data() is None  # Nothing has been looked for yet.
-    screen.view.set_highlights([Highlight(1, *screen.span("Liability is limited"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("Liability is limited"))])
     qtmodeltester.check(model)
     rows = [(model.index(row, 0).data(), model.index(row, 1).data()) for row in range(2)]
     assert rows == [("1 Definitions", "none"), ("2 Liability", "1")]

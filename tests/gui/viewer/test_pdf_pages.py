@@ -10,10 +10,10 @@ from PySide6.QtCore import QPointF
 from reviewer.documents.document import Aside, Document
 from reviewer.documents.pages import Page
 from reviewer.documents.read import read_document
-from reviewer.gui.viewer import pictures
 from reviewer.gui.viewer.colours import LIGHT, wash
-from reviewer.gui.viewer.highlights import Highlight
-from reviewer.gui.viewer.pdf_sheet import PdfSheet
+from reviewer.gui.viewer.highlights import PageMark
+from reviewer.gui.viewer.layout import page_tiles
+from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
 from reviewer.gui.viewer.view import NO_PAGES, STRUCK
 
 LINES = [
@@ -43,7 +43,7 @@ def assert_on_the_red_words(screen):
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_a_highlight_sits_on_its_words_at_any_zoom_on_a_turned_and_cropped_page(screen, rotation):
     screen.show_pdf(LINES, rotation=rotation, crop=(20, 30, 390, 280))
-    screen.view.set_highlights([Highlight(1, *screen.span("the cap applies"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("the cap applies"))])
     for zoom in (None, 0.9, 4.0):  # At the last, the page is drawn in several tiles.
         screen.view.zoom = zoom
         screen.area.reveal(*screen.span("the cap applies"))
@@ -54,7 +54,7 @@ def test_a_highlight_sits_on_its_words_at_any_zoom_on_a_turned_and_cropped_page(
 def test_a_page_scanned_on_its_side_is_shown_upright(screen, rotation):
     document = screen.show_pdf(LINES, rotation=rotation)
     screen.view.update_document(replace(document, pages=(replace(document.pages[0], state="ocr"),)))
-    screen.view.set_highlights([Highlight(1, *screen.span("the cap applies"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("the cap applies"))])
     first, second, last = (screen.point(words) for words in ("The cap", "this agreement", "claims of"))
     assert first.x() < second.x() and first.y() == second.y() < last.y()
     for zoom in (None, 4.0):
@@ -72,21 +72,21 @@ def test_a_click_between_two_lines_stays_in_its_column(qapp):
 
 def test_a_highlight_can_start_inside_a_word(screen):
     screen.show_pdf(["The supplier shall hold (illicit/*Wrongdoing*) cover at all times."])
-    screen.view.set_highlights([Highlight(1, *screen.span("Wrongdoing"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("Wrongdoing"))])
     assert_on_the_red_words(screen)
 
 
 def test_a_highlight_runs_across_a_page_break(screen):
     screen.show_pdf(["The supplier is never liable *for any loss*"], ["*of profit* however it is caused."])
     screen.view.zoom = 0.75
-    screen.view.set_highlights([Highlight(1, screen.span("for any")[0], screen.span("of profit")[1])])
+    screen.view.set_highlights([PageMark(1, screen.span("for any")[0], screen.span("of profit")[1])])
     assert_on_the_red_words(screen)
     rows = np.flatnonzero(screen.where(YELLOW).any(axis=1))
     assert np.count_nonzero(np.diff(rows) > 20) == 1  # Two bands, and nothing between them.
 
 
 def test_only_pages_near_the_view_are_drawn_and_few_are_kept(screen, monkeypatch):
-    monkeypatch.setattr(pictures, "KEPT_BYTES", 6_000_000)
+    monkeypatch.setattr(page_tiles, "KEPT_BYTES", 6_000_000)
     screen.show_pdf(*[[f"This is the text that belongs to sheet {chr(65 + n)}."] for n in range(26)])
 
     def drawn():
@@ -104,7 +104,7 @@ def test_only_pages_near_the_view_are_drawn_and_few_are_kept(screen, monkeypatch
 def test_the_text_is_shown_when_the_original_is_missing_or_will_not_open(screen, data):
     document = screen.show_pdf(LINES)
     screen.show(document, data)
-    screen.view.set_highlights([Highlight(1, *screen.span("the cap applies"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("the cap applies"))])
     assert screen.view.notice.label.text() == (NO_PAGES if data else "")
     assert screen.sees("group companies") and screen.where(YELLOW).any()
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QShortcut
 from PySide6.QtWidgets import QApplication
 
-from reviewer.gui.viewer.highlights import Highlight
+from reviewer.gui.viewer.highlights import PageMark
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -82,7 +82,7 @@ def test_the_view_follows_the_caret_down_the_document(screen, qtbot, contract):
 
 def test_the_context_menu_names_the_highlight_under_the_pointer(screen, qtbot, contract):
     screen.show_text(contract)
-    screen.view.set_highlights([Highlight("cap", *screen.span("Liability is limited"))])
+    screen.view.set_highlights([PageMark("cap", *screen.span("Liability is limited"))])
     point = screen.point("limited")
     with qtbot.waitSignal(screen.view.context_menu_requested) as signal:
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, screen.area.mapToGlobal(point))

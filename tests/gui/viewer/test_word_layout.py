@@ -9,9 +9,9 @@ from reviewer.documents.document import Aside, Document
 from reviewer.documents.flow import Cell, Paragraph, Table
 from reviewer.documents.read import read_document
 from reviewer.gui.viewer.colours import DARK, LIGHT, wash
-from reviewer.gui.viewer.flow_sheet import FlowSheet
-from reviewer.gui.viewer.highlights import Highlight
-from reviewer.gui.viewer.typeset import Type
+from reviewer.gui.viewer.highlights import PageMark
+from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
+from reviewer.gui.viewer.layout.typeset import Type
 from reviewer.gui.viewer.view import TRACKED
 
 
@@ -37,7 +37,7 @@ def test_a_highlight_sits_on_its_words_after_emoji_note_marks_and_deleted_words(
     )
     screen.show(Document("docx", text, blocks=tuple(blocks), asides=asides))
     screen.view.commands.show_changes.trigger()
-    screen.view.set_highlights([Highlight(1, start, end)])
+    screen.view.set_highlights([PageMark(1, start, end)])
     pixels = screen.pixels()
     green = np.flatnonzero(((pixels[..., 1] > pixels[..., 0] + 50) & (pixels[..., 2] < 90)).any(axis=0))
     washed = np.flatnonzero(screen.where(wash("undecided", dark=False)).any(axis=0))
@@ -138,7 +138,7 @@ def test_scrolling_back_through_text_not_yet_laid_out_skips_nothing(screen, cont
 
 def test_the_paper_follows_a_change_to_a_dark_palette(screen, contract):
     screen.show_text(contract)
-    screen.view.set_highlights([Highlight(1, *screen.span("Liability is limited"))])
+    screen.view.set_highlights([PageMark(1, *screen.span("Liability is limited"))])
     screen.view.setPalette(QPalette(QColor("#333333"), QColor("#222222")))
     assert screen.where(DARK.fill).mean() > 0.5
     box = screen.area.boxes(*screen.span("Liability is limited"))[0].toRect()

@@ -1,0 +1,1 @@
+"""Gathers what an export needs from a matter, and runs it in child processes."""

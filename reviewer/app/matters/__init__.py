@@ -1,0 +1,1 @@
+"""Opens, backs up and restores matters, and keeps track of their originals."""

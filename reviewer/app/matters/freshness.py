@@ -1,0 +1,104 @@
+"""Keeps a matter in step with its originals, with the reader, and with new drafts.
+
+Each function blocks, and gives the matter's thread only short steps, through `do`.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from reviewer.app.models.model_store import active_models_of
+from reviewer.app.scanning.pipeline import Pipeline
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.sources import Source
+from reviewer.matter.drafts.carry_over import line_up_drafts, would_decrypt
+from reviewer.matter.drafts.rereading import compare_readings
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.matter import Matter
+from reviewer.matter.storage.database import MatterTrouble
+
+Do = Callable[[Callable[[Matter], Any]], Any]  # Runs an action on the matter's thread, and waits for it.
+Progress = Callable[[str, float], None]  # What is being done, and its share. It may raise Cancelled.
+
+
+def mark_changed(do: Do, files: Iterable[FileEntry], tick: Callable[[], None]) -> list[int]:
+    """Marks the files whose originals have changed since they were read, and returns their ids.
+
+    Contents are compared, since a copy or a sync client can change a file and keep its size and time.
+    """
+
+    def mark(file: FileEntry, changed: bool, matter: Matter) -> None:
+        if (now := matter.files.get(file.id)) and (now.source, now.document) == (file.source, file.document):
+            matter.note_changed(file.id, changed)
+
+    found = []
+    for file in files:
+        if file.document and not file.earlier:
+            tick()
+            with suppress(Unreadable):  # What was read of a missing original still stands.
+                changed = hashlib.sha256(Source.parse(file.source).read_bytes()).hexdigest() != file.document
+                if changed or file.changed:
+                    do(partial(mark, file, changed))
+                found += [file.id] * changed
+    return found
+
+
+def carry_over(do: Do, document: str | None = None, may_decrypt: bool = False) -> None:
+    """Carries an earlier draft's decisions to one draft, or to all that are ready for them."""
+    for each in [document] if document else do(Matter.drafts_owed):
+        while due := do(partial(Matter.drafts_due, document=each)):  # Again, if one changes meanwhile.
+            if would_decrypt(*due) and not may_decrypt:
+                do(partial(Matter.withhold, document=each))
+                break
+            do(partial(Matter.inherit, inheritance=line_up_drafts(*due)))
+
+
+def refresh_matter(matter: Matter, model: Path, password: str | None, progress: Progress) -> None:
+    """Does for the command line what the window does in the background.
+
+    It reads again what has changed and what an older reader read. What cannot be read or saved stays marked.
+    """
+
+    def do(action: Callable[[Matter], Any]) -> Any:
+        return action(matter)
+
+    mark_changed(do, list(matter.files.values()), lambda: progress("Checking the originals", 0))
+    with suppress(MatterTrouble):
+        for file in list(matter.files.values()):
+            if file.readable and file.document:
+                with suppress(Unreadable):
+                    matter.finish_upgrade(file.document)
+        stale = [x.id for x in matter.files.values() if x.changed or (x.old_reader and not x.earlier)]
+        if stale:
+            with closing(Pipeline(model)) as pipeline:
+                pipeline.model_runner.change(active_models_of(matter, model))
+                for number, file_id in enumerate(stale):
+                    if file_id in matter.files:
+                        file = matter.file(file_id)
+                        tick = partial(progress, f"Reading {file.name} again", number / len(stale))
+                        with suppress(Unreadable):
+                            _read_again(matter, file, pipeline, password, tick)
+        carry_over(do)
+
+
+def _read_again(
+    matter: Matter, file: FileEntry, pipeline: Pipeline, password: str | None, tick: Callable[[], None]
+) -> None:
+    """Saves nothing until both the reading and the scan have worked."""
+    if not (file.changed or file.old_reader):  # A copy of it has just been read.
+        return
+    data = Source.parse(file.source).read_bytes()
+    digest = hashlib.sha256(data).hexdigest()
+    document = pipeline.read(data, file.name, password, True, lambda *_: tick())
+    old = matter.load(file.id) if digest == file.document else None
+    rereading = compare_readings(old, document) if old else None
+    if rereading and rereading.keeps_scan:
+        matter.keep_rereading(rereading)
+        return
+    scan = pipeline.scan(document, lambda _: tick())
+    matter.link(file.id, digest)
+    reviewed = matter.keep_rereading(rereading) if rereading else matter.keep_text(digest, document, password)
+    matter.keep_scan(reviewed, pipeline.model_runner.active_models.card.id, scan)

@@ -1,0 +1,99 @@
+"""Where matters are kept, which were used lately, and which one to open."""
+
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from secrets import token_hex
+
+from reviewer.errors import UserError
+from reviewer.files import atomic_text_file
+from reviewer.matter.matter import sources_in
+from reviewer.matter.storage.data_folder import data_folder as data_folder
+from reviewer.matter.storage.data_folder import private
+from reviewer.matter.storage.database import SUFFIX as SUFFIX
+from reviewer.matter.storage.synced_database import has_working_copy
+
+_SEARCHED = 10  # How many recent matters are looked into for a file that is being opened.
+
+
+@dataclass(frozen=True)
+class Recent:
+    path: Path
+    name: str
+    untitled: bool = False
+
+
+def new_matter_path() -> Path:
+    return private(data_folder() / "matters") / f"{datetime.now():%Y-%m-%d}-{token_hex(4)}{SUFFIX}"
+
+
+def untitled_name() -> str:
+    today = datetime.now()
+    return f"Untitled matter of {today.day} {today:%B %Y}"
+
+
+def recent_matters() -> list[Recent]:
+    """Latest first. It has every matter of the data folder, since nothing else leads the lawyer to them."""
+    listed = _listed()
+    known = {each.path for each in listed}
+    strays = sorted(set((data_folder() / "matters").glob(f"*{SUFFIX}")) - known, reverse=True)
+    present = [each for each in listed if _is_there(each.path)]
+    return present + [Recent(path, path.stem) for path in strays]
+
+
+def missing_last() -> Recent | None:
+    """The matter that was used last, if it cannot be found now."""
+    return next((each for each in _listed()[:1] if not _is_there(each.path)), None)
+
+
+def _is_there(matter: Path) -> bool:
+    return os.path.isfile(matter) or has_working_copy(matter)  # noqa: PTH113 (this never raises)
+
+
+def note_use(matter: Recent) -> None:
+    """The list is a convenience: not being able to write it is no reason to stop a review."""
+    with suppress(UserError):
+        _relist(matter.path, matter)
+
+
+def forget(matter: Path) -> None:
+    _relist(matter)
+
+
+def _relist(without: Path, *first: Recent) -> None:
+    matters = [*first, *(each for each in _listed() if each.path != without)]
+    with atomic_text_file(data_folder() / "recent.json") as file:
+        json.dump([(str(each.path), each.name, each.untitled) for each in matters], file)
+
+
+def matter_for(paths: Sequence[Path]) -> Path | None:
+    """The matter to start in, or None for a new one. Files never fall into a named matter by chance."""
+    recent = recent_matters()
+    if not paths:
+        return recent[0].path if recent else None
+    holder = next((each for each in recent[:_SEARCHED] if _holds(each.path, paths)), None)
+    if holder:
+        return holder.path
+    return recent[0].path if recent and recent[0].untitled else None
+
+
+def absolute(path: Path) -> Path:
+    """One spelling for a path, which keeps the name that the lawyer knows a link by."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _holds(matter: Path, paths: Sequence[Path]) -> bool:
+    sources = [Path(source) for source in sources_in(matter)]
+    return all(any(source.is_relative_to(path) for source in sources) for path in map(absolute, paths))
+
+
+def _listed() -> list[Recent]:
+    try:
+        rows = json.loads((data_folder() / "recent.json").read_bytes())
+        return [Recent(Path(path), name, untitled) for path, name, untitled in rows]
+    except (OSError, ValueError, TypeError):
+        return []

@@ -1,0 +1,1 @@
+"""Stores, loads, runs and evaluates models."""

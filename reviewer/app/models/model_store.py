@@ -1,0 +1,151 @@
+"""Where taught models are kept: each matter's own beside it, and the shared ones in the data folder."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from secrets import token_hex
+
+from reviewer.app.matters.recent import data_folder
+from reviewer.app.models.active_models import ActiveModels, ModelInfo, combine_models, read_model_info
+from reviewer.cascade.card import ENOUGH_TO_MEASURE
+from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.errors import UserError
+from reviewer.files import DRAFT_FOLDER, atomic_folder, atomic_text_file, remove_folder
+from reviewer.matter.matter import Matter
+from reviewer.training.labeller.report import REPORT_FILE, read_report
+from reviewer.training.tagger.report import read_tag_report
+
+ORIGIN_FILE = "origin.json"
+IN_USE = "models"  # The matter's setting: the name of each model that is switched on, by its slot.
+_SLOT = "model-"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model's card says in words. It names no matter and no file, since it travels with the model."""
+
+    name: str
+    when: str = ""  # ISO 8601.
+    who: str = ""
+    taught_on: str = ""
+    results: tuple[str, ...] = ()
+    decisions: int = 0  # How many a model had learned from, if it goes on learning from its matter.
+
+
+@dataclass(frozen=True)
+class Shelved:
+    slot: str  # Its folder's name, which is the same on either shelf.
+    shared: bool
+    origin: Origin
+    member: ModelInfo | None  # None when it cannot be read.
+    problem: str = ""
+
+
+def folder_of(matter: Path) -> Path:
+    return matter.with_name(f"{matter.name}-models")
+
+
+def shelf(matter: Path, shared: bool) -> Path:
+    return data_folder() / "models" if shared else folder_of(matter)
+
+
+def shelved(matter: Path) -> list[Shelved]:
+    """The matter's own, then the shared ones."""
+    found = [
+        _read(folder, shared)
+        for shared in (False, True)
+        for folder in shelf(matter, shared).glob(f"{_SLOT}*")
+    ]
+    return sorted(found, key=lambda each: (each.shared, each.origin.name.casefold(), each.origin.when))
+
+
+def active_models_of(matter: Matter, first: Path) -> ActiveModels:
+    return lined_up(read_model_info(first), shelved(matter.path), matter.settings().get(IN_USE, {}))
+
+
+def lined_up(first: ModelInfo, models: list[Shelved], in_use: dict[str, str]) -> ActiveModels:
+    members = {each.slot: each.member for each in models}
+    taught = [member for slot in in_use if (member := members.get(slot))]
+    # An adapter corrects the shipped model's findings, and no other's.
+    return combine_models((first, *sorted(taught, key=lambda member: member.kind != "adapter")))
+
+
+def shelve(matter: Path, make: Callable[[Path], object], shared: bool = False, slot: str = "") -> Shelved:
+    """Has `make` create a model's folder, which appears whole or not at all."""
+    with on_disk():
+        place = shelf(matter, shared)
+        place.mkdir(0o700, exist_ok=True)
+        folder = place / (slot or _SLOT + token_hex(6))
+        with atomic_folder(folder) as draft:
+            make(draft)
+    return _read(folder, shared)
+
+
+def discard(folder: Path) -> None:
+    with on_disk():
+        remove_folder(folder)
+
+
+def sweep(matter: Path) -> None:
+    """Clears away what a crash left half made."""
+    for draft in folder_of(matter).glob(f"{DRAFT_FOLDER}*"):
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_origin(origin: Origin, folder: Path) -> None:
+    with atomic_text_file(folder / ORIGIN_FILE) as file:
+        json.dump(asdict(origin), file)
+
+
+def read_origin(folder: Path) -> Origin | None:
+    """None for a model that was made on the command line."""
+    try:
+        fields = json.loads((folder / ORIGIN_FILE).read_bytes())
+        words = (str(fields[name]) for name in ("name", "when", "who", "taught_on"))
+        name, when, who, taught_on = words
+        return Origin(
+            name, when, who, taught_on, tuple(map(str, fields["results"])), int(fields["decisions"])
+        )
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise UserError(f"The model in {folder} is damaged: {ORIGIN_FILE} cannot be read.") from error
+
+
+def origin_of(member: ModelInfo) -> Origin:
+    """What can be told of a model that was made on the command line."""
+    card = member.card
+    recalls = (
+        (kind, kind.recall(DEFAULT_RECALL)) for kind in card.types if kind.examples >= ENOUGH_TO_MEASURE
+    )
+    results = [
+        f"{kind.name}: found {r.found:.0%} of {r.examples:,} (likely {r.low:.0%} to {r.high:.0%})"
+        for kind, r in recalls
+        if r
+    ]
+    measured = [f"Measured at {DEFAULT_RECALL}% recall on {card.measured_on}."] * bool(results)
+    read = read_tag_report if member.tags else read_report
+    summary = read(member.folder).summary if (member.folder / REPORT_FILE).is_file() else []
+    return Origin(card.name or "Unnamed model", results=(*summary, *measured, *results))
+
+
+@contextmanager
+def on_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        raise UserError(f"A model's files could not be read or saved: {error.strerror}{where}.") from error
+
+
+def _read(folder: Path, shared: bool) -> Shelved:
+    origin = None
+    try:
+        origin, member = read_origin(folder), read_model_info(folder)
+        origin = origin or origin_of(member)
+    except UserError as error:
+        return Shelved(folder.name, shared, origin or Origin(folder.name), None, str(error))
+    return Shelved(folder.name, shared, origin, replace(member, card=replace(member.card, name=origin.name)))

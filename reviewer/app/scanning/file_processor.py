@@ -1,0 +1,279 @@
+"""Takes a file of the matter through its stages: text, then OCR, then the scan.
+
+Each stage is saved as it ends and skipped if it is there already, so work resumes where it stopped.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from reviewer.app.background.db_thread import DbThread
+from reviewer.app.events import Crashed, Event, Notice
+from reviewer.app.matters.freshness import carry_over, mark_changed
+from reviewer.app.scanning.pipeline import FAULT, Pipeline
+from reviewer.app.scanning.scan_queue import ScanJob, ScanQueue
+from reviewer.cascade.card import ModelCard
+from reviewer.documents.errors import PasswordNeeded, Unreadable
+from reviewer.documents.read import ReportPages
+from reviewer.documents.sources import Source
+from reviewer.errors import Cancelled, UserError
+from reviewer.faults import ChildFault
+from reviewer.matter.drafts.rereading import compare_readings
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.matter import Matter, Removed
+from reviewer.matter.storage.database import MatterOutOfReach, MatterReadOnly
+from reviewer.matter.storage.document_store import Reviewed, waits_for_ocr
+
+_READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
+_SAVING = 1  # A further file under way, so that no core idles while one waits for the disk.
+_HAS_CHANGED = "It has changed since this version was reviewed."
+
+
+@dataclass(frozen=True)
+class Original:
+    document: str | None  # Its hash, or failing that the hash it last had.
+    data: bytes | None = field(default=None, repr=False)
+    absence: str = ""  # Why there is no data.
+
+    def require(self) -> bytes:
+        if self.data is None:
+            raise Unreadable(self.absence)
+        return self.data
+
+
+class FileProcessor:
+    def __init__(self, db_thread: DbThread, pipeline: Pipeline, tell: Callable[[Event], None]) -> None:
+        self.passwords: dict[str | None, str] = {}  # By document, in memory only.
+        self.jobs = ScanQueue(pipeline.parallel_files + _SAVING, self._work, tell)
+        self.pipeline = pipeline
+        self._db_thread, self._tell = db_thread, tell
+        self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
+        self._making_lock = threading.Lock()
+        self._untaggable = False
+        self._tried: set[int] = set()  # Files that an older version read, which have had their turn.
+        self._changed: set[int] = set()  # Files whose originals were found to have changed.
+
+    @property
+    def card(self) -> ModelCard:
+        return self.pipeline.model_runner.active_models.card
+
+    def has_work(self, file: FileEntry) -> bool:
+        if file.state in ("locked", "failed"):
+            return False
+        return self._is_behind(file.model, file.taggers) or (
+            self._is_old(file) and file.id not in self._tried
+        )
+
+    def _is_old(self, file: FileEntry) -> bool:
+        upgrading = file.document in self._db_thread.matter.upgrading
+        return file.readable and (upgrading or (file.old_reader and not file.earlier))
+
+    def check_originals(self, only: Collection[int] | None, tick: Callable[[], None]) -> set[int]:
+        """Queues the files that have changed on disk. Returns those, and any that were found before."""
+        files = [x for x in self._db_thread.matter.files.copy().values() if only is None or x.id in only]
+        changed = mark_changed(self._db_thread.do, files, tick)
+        self._changed.update(changed)
+        if changed:
+            self.jobs.add(changed)
+        return self._changed & {file.id for file in files}
+
+    def _is_behind(self, model: str | None, taggers: str) -> bool:
+        """Tags alone are not worth a complaint that the matter cannot be saved."""
+        active_models = self.pipeline.model_runner.active_models
+        return model != active_models.card.id or (
+            taggers != active_models.taggers_id and not self._untaggable
+        )
+
+    def original(self, file_id: int) -> Original:
+        """Reads the file from its place, and notices if it is no longer the one that was reviewed."""
+        file = self._db_thread.matter.file(file_id)
+        try:
+            data = Source.parse(file.source).read_bytes()
+        except Unreadable as error:
+            return Original(file.document, absence=str(error))
+        digest = hashlib.sha256(data).hexdigest()
+        if file.earlier and digest != file.document:
+            return Original(file.document, absence=_HAS_CHANGED)
+
+        def link(matter: Matter) -> FileEntry | None:
+            if matter.file(file_id).source != file.source:  # A new draft has taken its place meanwhile.
+                raise Removed
+            return matter.link(file_id, digest)
+
+        try:
+            kept = self._db_thread.do(link)
+        except (MatterReadOnly, MatterOutOfReach):
+            if not file.readable:
+                raise
+            self._db_thread.do(lambda matter: matter.note_changed(file_id))
+            return Original(file.document, absence=_HAS_CHANGED)
+        if file.document not in (None, digest):
+            self._changed.add(file_id)
+        if kept:
+            message = (
+                f"{file.name} has changed since it was reviewed, and is taken as a new draft. "
+                f"All your decisions are kept in {kept.name}."
+            )
+            self._tell(Notice(message))
+        return Original(digest, data)
+
+    def text(
+        self,
+        file_id: int,
+        original: Original,
+        progress: ReportPages,
+        urgent: bool,
+        password: str | None = None,
+    ) -> Reviewed:
+        """The document as far as it is known, which is at once for all but its scanned pages."""
+        with self._alone(original, "text", lambda: progress(0, 1)):
+            reviewed = self._db_thread.do(lambda matter: matter.load(file_id))
+            return reviewed or self._read(file_id, original, password, False, progress, urgent)
+
+    def unlock(self, file_id: int, password: str) -> None:
+        original = self.original(file_id)
+        if self._db_thread.matter.file(file_id).readable:
+            return
+        # The document is shown the moment it is readable, and its pages cannot be drawn without this.
+        self.passwords[original.document] = password
+        try:
+            self._db_thread.do(lambda matter: matter.unlock(file_id, password))
+            self.text(file_id, original, lambda *_: None, urgent=True, password=password)
+        except UserError as error:
+            del self.passwords[original.document]
+            if type(error) is Unreadable and original.data is not None:
+                self._note(file_id, str(error))
+            raise
+
+    @contextmanager
+    def guarded(self, file_id: int) -> Iterator[None]:
+        """A file's failure is noted against that file. One of the matter or the model stops all work."""
+        try:
+            try:
+                yield
+            except PasswordNeeded:
+                self._note(file_id, "", needs_password=True)
+            except Unreadable as error:
+                if isinstance(error.__cause__, ChildFault):
+                    self._tell(Crashed(error))
+                self._note(file_id, str(error))
+            except (UserError, Cancelled):
+                raise
+            except Exception as error:
+                self._tell(Crashed(error))
+                self._note(file_id, FAULT)
+        except (Cancelled, Removed):
+            pass
+        except UserError as error:
+            self.jobs.cancel()
+            self._tell(Notice(str(error), error))
+
+    def _work(self, job: ScanJob) -> None:
+        with self.guarded(job.file_id):
+            name = self._db_thread.matter.file(job.file_id).name
+            original = self.original(job.file_id)
+            if self._is_old(self._db_thread.matter.file(job.file_id)):
+                self._read_again(job, name, original)
+            if not self.has_work(self._db_thread.matter.file(job.file_id)):
+                if original.document:  # It may have become a draft that the matter held already.
+                    carry_over(self._db_thread.do, original.document)
+                return
+            reading = self._progress(job, f"Reading {name}", 0, _READ)
+            reviewed = self.text(job.file_id, original, reading, self.jobs.is_first(job))
+            with self._alone(original, "scan", lambda: reading(1, 1)):
+                self._finish(job, name, original, reviewed)
+            if self._db_thread.matter.file(job.file_id).problem:
+                self._note(job.file_id, "")
+
+    def _read_again(self, job: ScanJob, name: str, original: Original) -> None:
+        """Reads what an older reader read. If that cannot be done or saved, the old text stays, marked."""
+        progress = self._progress(job, f"Reading {name} again", 0, _OCR)
+        with (
+            self._alone(original, "scan", lambda: progress(0, 1)),
+            suppress(Unreadable, MatterReadOnly, MatterOutOfReach),
+        ):
+            self._db_thread.do(lambda matter: matter.finish_upgrade(str(original.document)))
+            if self._db_thread.matter.file(job.file_id).old_reader:
+                password, urgent = self.passwords.get(original.document), self.jobs.is_first(job)
+                document = self.pipeline.read(original.require(), name, password, True, progress, urgent)
+                old = self._db_thread.do(lambda matter: matter.load(job.file_id))
+                if not old or old.hash != original.document:
+                    raise Removed
+                rereading = compare_readings(old, document)
+                self._db_thread.do(lambda matter: matter.keep_rereading(rereading))
+        self._tried.add(job.file_id)
+
+    def _finish(self, job: ScanJob, name: str, original: Original, reviewed: Reviewed) -> None:
+        # A copy of the file may have been finished while this one waited.
+        reviewed = self._db_thread.do(lambda matter: matter.load(job.file_id)) or reviewed
+        if waits_for_ocr(reviewed.document):
+            progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
+            password = self.passwords.get(reviewed.hash)
+            reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
+        carry_over(self._db_thread.do, reviewed.hash)
+        while self._is_behind(reviewed.model, reviewed.scan.taggers if reviewed.scan else ""):
+            reviewed = self._scan(job, name, reviewed)
+
+    def _scan(self, job: ScanJob, name: str, reviewed: Reviewed) -> Reviewed:
+        """Gives it back as it was if the models are changed meanwhile."""
+        start, job.scanning, active_models = job.fraction, True, self.pipeline.model_runner.active_models
+        tags_only = reviewed.model == active_models.card.id
+        doing = "Tagging" if tags_only else "Finding clauses in"
+
+        def report(share: float) -> None:
+            if active_models.card.id != self.card.id:
+                raise Cancelled
+            self.jobs.report(job, f"{doing} {name}", start + share * (1 - start), give_way=True)
+
+        try:
+            report(0)
+            scan = self.pipeline.scan(
+                reviewed.document, report, lambda: self.jobs.is_first(job), active_models, reviewed
+            )
+        except (Cancelled, UserError):
+            if job.cancelled or active_models is self.pipeline.model_runner.active_models:
+                raise
+            return reviewed
+        try:
+            return self._db_thread.do(lambda matter: matter.keep_scan(reviewed, active_models.card.id, scan))
+        except MatterReadOnly:
+            if not tags_only:
+                raise
+            self._untaggable = True
+            return reviewed
+
+    def _read(
+        self,
+        file_id: int,
+        original: Original,
+        password: str | None,
+        ocr: bool,
+        progress: ReportPages,
+        urgent: bool,
+    ) -> Reviewed:
+        name = self._db_thread.matter.file(file_id).name
+        document = self.pipeline.read(original.require(), name, password, ocr, progress, urgent)
+        return self._db_thread.do(lambda matter: matter.keep_text(str(original.document), document, password))
+
+    def _progress(self, job: ScanJob, activity: str, start: float, end: float) -> ReportPages:
+        return lambda done, total: self.jobs.report(
+            job, activity, start + (end - start) * done / (total or 1)
+        )
+
+    def _note(self, file_id: int, problem: str, needs_password: bool = False) -> None:
+        self._db_thread.do(lambda matter: matter.note_problem(file_id, problem, needs_password))
+
+    @contextmanager
+    def _alone(self, original: Original, stage: str, tick: Callable[[], None]) -> Iterator[None]:
+        """Keeps two threads from doing the same stage of the same document."""
+        with self._making_lock:
+            lock = self._locks.setdefault((original.document, stage), threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            tick()
+        try:
+            yield
+        finally:
+            lock.release()

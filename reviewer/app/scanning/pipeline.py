@@ -1,0 +1,152 @@
+"""From a file's bytes to its findings. The window and the command line both go through here."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reviewer.app.models.active_models import ActiveModels, combine_models, read_model_info
+from reviewer.app.models.model_runner import ModelRunner
+from reviewer.app.scanning.reader_pool import ReaderPool
+from reviewer.cascade.findings import Scan
+from reviewer.documents.document import Document
+from reviewer.documents.read import ReportPages
+from reviewer.errors import Cancelled
+from reviewer.matter.storage.document_store import Reviewed
+
+if TYPE_CHECKING:
+    from reviewer.cascade.model import Model
+
+FAULT = "Reviewer met a fault of its own in this file."
+
+# Each reader is a process with its own memory. Scanning takes longer, and has a thread for every core.
+MOST_READERS = 4
+FOR_THE_SCREEN = 2  # Further readers, so that the file on screen never waits behind a folder.
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def load(folder: Path, threads: int) -> "Model":
+    from reviewer.cascade.model import load_model
+
+    return load_model(folder, threads)
+
+
+class Pipeline:
+    """Its calls block, and any number of threads may make them. Raise Cancelled from `progress` to stop."""
+
+    def __init__(self, model: Path, beside: Sequence[Path] = ()) -> None:
+        active_models = combine_models(map(read_model_info, (model, *beside)))
+        self.model_runner = ModelRunner(active_models, lambda folder: load(folder, 1), self._spread)
+        self.parallel_files = cores()  # How many files to have under way at once.
+        self._readers = min(self.parallel_files, MOST_READERS)
+        self._reading, self._scanning = (
+            threading.Semaphore(self._readers),
+            threading.Semaphore(self.parallel_files),
+        )
+        self._workers = ReaderPool(self._readers + FOR_THE_SCREEN)
+        self._helpers = ThreadPoolExecutor(self.parallel_files, "model")
+        self._busy: set[int] = set()  # The threads that are reading or scanning.
+
+    def warm_up(self, files: int) -> None:
+        """Starts the readers for so many files, and returns at once."""
+        self._workers.start(min(files, self._readers))
+
+    def glimpse(self, data: bytes) -> Document | None:
+        return self._workers.glimpse(data)
+
+    def read(
+        self,
+        data: bytes,
+        name: str,
+        password: str | None,
+        ocr: bool,
+        progress: ReportPages,
+        urgent: bool = False,
+    ) -> Document:
+        with self._using_a_core(self._reading, lambda: urgent, lambda: progress(0, 1)):
+            return self._workers.read(data, name, password, ocr, progress)
+
+    def model(self) -> "Model":
+        return self.model_runner.loaded(self.model_runner.encoder)
+
+    def scan(
+        self,
+        document: Document,
+        progress: Callable[[float], None],
+        urgent: Callable[[], bool] = lambda: False,
+        active_models: ActiveModels | None = None,
+        earlier: Reviewed | None = None,
+    ) -> Scan:
+        each = partial(self._spread, urgent=urgent)
+        active_models = active_models or self.model_runner.active_models
+        scan, model = (earlier.scan, earlier.model) if earlier else (None, None)
+        known = scan if scan and scan.taggers == active_models.taggers_id else None
+        with self._using_a_core(self._scanning, urgent, lambda: progress(0)):
+            if not scan or model != active_models.card.id:
+                scan = active_models.scan(
+                    lambda member, so_far, report: self.model_runner.run(
+                        member, document, so_far, report, each
+                    ),
+                    progress,
+                    scan,
+                    model,
+                )
+            tags = (
+                known.tags
+                if known
+                else self.model_runner.tag(active_models.taggers, document, lambda _: progress(1))
+            )
+        return replace(scan, tags=tags, taggers=active_models.taggers_id)
+
+    def close(self) -> None:
+        self._workers.close()
+        self.model_runner.close()
+        self._helpers.shutdown(wait=False)
+
+    def _spread(
+        self, score: Callable[[Any], Any], windows: Iterable[Any], urgent: Callable[[], bool] = lambda: False
+    ) -> Iterator[Any]:
+        """A folder goes fastest with a core to each file. One takes more if it is urgent or they idle."""
+        ahead: deque[Future[Any]] = deque()
+        for window in windows:
+            share = self.parallel_files if urgent() else max(self.parallel_files - len(self._busy), 0) + 1
+            if share == 1:
+                while ahead:
+                    yield ahead.popleft().result()
+                yield score(window)
+                continue
+            ahead.append(self._hand_over(score, window))
+            while len(ahead) > share:
+                yield ahead.popleft().result()
+        yield from (future.result() for future in ahead)
+
+    def _hand_over(self, score: Callable[[Any], Any], window: Any) -> "Future[Any]":
+        try:
+            return self._helpers.submit(score, window)
+        except RuntimeError:  # It has been closed.
+            raise Cancelled from None
+
+    @contextmanager
+    def _using_a_core(
+        self, turns: threading.Semaphore, urgent: Callable[[], bool], tick: Callable[[], None]
+    ) -> Iterator[None]:
+        """Waits its turn unless it is urgent, since more busy threads than cores would stall the window."""
+        waited = False
+        while not urgent() and not (waited := turns.acquire(timeout=0.05)):
+            tick()
+        self._busy.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._busy.remove(threading.get_ident())
+            if waited:
+                turns.release()

@@ -1,0 +1,1 @@
+"""Gathers examples and trains models, for the wizard and `reviewer train`."""

@@ -1,0 +1,190 @@
+"""Draws examples from the open matter, suggests more, and keeps its quick models learning."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from reviewer.app.background.db_thread import DbThread
+from reviewer.app.background.serial_executor import SerialExecutor
+from reviewer.app.models import model_store
+from reviewer.app.models.model_library import Listed, ModelLibrary
+from reviewer.app.models.model_runner import ModelRunner
+from reviewer.documents.document import Document
+from reviewer.errors import Cancelled, UserError
+from reviewer.matter.edits import Edit
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.matter import Change
+from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.history import signature
+
+if TYPE_CHECKING:
+    from reviewer.app.teach.examples_from_decisions import MatterExamples
+    from reviewer.app.teach.suggestions import Round, Suggester, Suggestion
+    from reviewer.training.data.rows import LabelledText
+
+T = TypeVar("T")
+
+_USUAL = 8  # Contracts that are enough to show what is usual.
+_GROWTH = 1.2  # Each new model means another look at every file, so it waits for this many more decisions.
+
+
+class ExampleSource:
+    def __init__(
+        self,
+        db_thread: DbThread,
+        model_runner: ModelRunner,
+        models: ModelLibrary,
+        setting: Callable[[], int],
+        edit: Callable[[int, Callable[[Reviewed], Edit]], "Future[Change]"],
+    ) -> None:
+        self.model_runner = model_runner
+        self._db_thread, self._models, self._setting, self._edit = db_thread, models, setting, edit
+        self._lane, self._learning, self._aside = (
+            SerialExecutor("examples"),
+            SerialExecutor("learn"),
+            SerialExecutor("aside"),
+        )
+        self._suggester: Suggester | None = None
+        self._asked = 0  # Reading ahead stops when this changes.
+        self._counted: dict[int, tuple[FileEntry, Counter[str]]] = {}
+
+    def close(self) -> None:
+        for lane in (self._lane, self._learning, self._aside):
+            lane.close()
+
+    def aside(self, job: Callable[[], T]) -> "Future[T]":
+        """For whatever else the wizard must not wait for, such as reading a table."""
+        return self._aside.ask(job)
+
+    def files(self) -> list[FileEntry]:
+        return list(self._db_thread.matter.files.copy().values())
+
+    def marks(self) -> "Future[MatterExamples]":
+        self._asked += 1
+        return self._lane.ask(self._marks)
+
+    def tagged(self) -> "list[LabelledText]":
+        """The contracts whose tags the lawyer has settled. It blocks."""
+        from reviewer.app.teach.train_tagger import tagged_in
+
+        return tagged_in(self.files(), self._load)
+
+    def others(self, marks: "MatterExamples") -> list[Document]:
+        """Further contracts, where there are too few marked ones to show what is usual. It blocks."""
+        marked = {each.hash for each in marks.contracts}
+        spare = [] if "" in marked else [file for file in self._readable() if file.document not in marked]
+        loaded = (self._load(file.id) for file in spare[: max(_USUAL - len(marks.contracts), 0)])
+        return [reviewed.document for reviewed in loaded if reviewed]
+
+    def suggest(self, clause: str, near: int | None, skip: "Suggestion | None" = None) -> "Future[Round]":
+        """The search starts from the file `near`."""
+        self._asked = turn = self._asked + 1
+
+        def check(_: float = 0) -> None:
+            self._lane.check()
+            if turn != self._asked:
+                raise Cancelled
+
+        def suggest() -> "Round":
+            from reviewer.app.teach.suggestions import Suggester
+
+            self._suggester = self._suggester or Suggester(self.model_runner, self._load)
+            if skip:
+                self._suggester.skip(skip)
+            files = sorted(self._readable(), key=lambda file: file.id != near)
+            examples = {name for name, counts in self._counts().items() if counts[clause]}
+            return self._suggester.next(clause, files, examples, self._setting(), check)
+
+        def read_ahead() -> None:
+            while self._suggester and self._suggester.widen(self._readable(), self._setting(), check):
+                check()
+
+        found = self._lane.ask(suggest)
+        self._lane.ask(read_ahead)
+        return found
+
+    def rest(self) -> None:
+        """No more suggestions are wanted."""
+        self._asked += 1
+        self._lane.ask(lambda: setattr(self, "_suggester", None))
+
+    def answer(self, suggestion: "Suggestion", accept: bool) -> "Future[Change]":
+        from reviewer.app.teach.suggestions import answered
+
+        return self._edit(
+            suggestion.file.id,
+            lambda reviewed: answered(reviewed, suggestion, "accepted" if accept else "rejected"),
+        )
+
+    def keep_learning(self) -> "Future[None]":
+        """Call it between contracts, so that no list changes under the lawyer's hands."""
+
+        def learn() -> None:
+            for each in self._models.listed:
+                if each.on and each.member and each.origin.decisions and not each.shared:
+                    counts = sum(self._counts().values(), Counter[str]())
+                    adapts = each.member.kind == "adapter"
+                    clauses = self.adaptable() if adapts else each.member.clauses
+                    if (decided := sum(counts[name] for name in clauses)) >= _GROWTH * each.origin.decisions:
+                        self._relearn(each, clauses, decided)
+
+        return self._learning.ask(learn)
+
+    def adaptable(self) -> frozenset[str]:
+        """Names and dates are a few words long, and an adapter judges whole sentences."""
+        return frozenset(kind.name for kind in self.model_runner.encoder.card.types if kind.grain != "words")
+
+    def _relearn(self, old: Listed, clauses: frozenset[str], decided: int) -> None:
+        from reviewer.app.teach.train_quick import prepare, teach_quick
+        from reviewer.cascade.quick import write_quick
+
+        assert old.member
+        marks, adapts = self._marks().only(clauses), old.member.kind == "adapter"
+        if not adapts and not all(any(said.accepted for said in marks.of(name)) for name in clauses):
+            return  # Their examples are locked or gone, and it must not forget those types.
+        earlier = self.model_runner.loaded(old.member)
+        marks, keywords = marks.completed(earlier.declared_complete), not earlier.weights.by_meaning.any()
+        material = prepare(self.model_runner, marks, self.others(marks), adapts, self._learning.check)
+        model, outcome = teach_quick(self.model_runner, old.origin.name, material, keywords=keywords)
+        who, when = signature()
+        news = {"taught_on": marks.description, "results": outcome.for_the_card, "decisions": decided}
+
+        def write(draft: Path) -> None:
+            write_quick(model, draft, adapts)
+            model_store.write_origin(replace(old.origin, who=who, when=when, **news), draft)  # type: ignore[arg-type]
+
+        self._models.renew(old, write).result()
+
+    def _counts(self) -> dict[str | None, Counter[str]]:
+        """How many passages of each type are accepted or rejected, by document."""
+        from reviewer.app.teach.examples_from_decisions import decided_files, said_in
+
+        counted = {}
+        for file in decided_files(self.files()):
+            known = self._counted.get(file.id)
+            if not known or known[0] is not file:
+                reviewed = self._load(file.id)
+                said = said_in(reviewed, self._setting()) if reviewed else {}
+                known = file, Counter({name: each.decided for name, each in said.items()})
+            counted[file.id] = known
+        self._counted = counted
+        return {file.document: counts for file, counts in counted.values()}
+
+    def _marks(self) -> "MatterExamples":
+        from reviewer.app.teach.examples_from_decisions import marks_in
+
+        return marks_in(self.files(), self._load, self._setting())
+
+    def _readable(self) -> list[FileEntry]:
+        return [file for file in self.files() if file.readable and not file.earlier]
+
+    def _load(self, file_id: int) -> Reviewed | None:
+        """It is unpacked here, so that the matter's thread stays free for decisions."""
+        with suppress(UserError):  # It has been removed, or is damaged. The list of files says so.
+            stored = self._db_thread.do(lambda matter: matter.stored(file_id))
+            return stored.open() if stored else None
+        return None

@@ -1,0 +1,151 @@
+"""Suggests the next passage to decide for one type of clause, learning from each answer."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from reviewer.app.models.model_runner import ModelRunner
+from reviewer.app.teach.examples_from_decisions import TypeExamples, said_in
+from reviewer.app.teach.train_quick import MOST_CONTRACTS, subject_for
+from reviewer.cascade.quick import EncodedDocument, Placed, Space
+from reviewer.documents.document import Document
+from reviewer.errors import UserError
+from reviewer.matter.decisions import Decision, State, fingerprint, mark_in
+from reviewer.matter.edits import Edit, decide
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.storage.document_store import Reviewed
+from reviewer.training.data.span_labels import SpanLabels
+from reviewer.training.quick.fit import MEANING, Fit, fit_space
+
+AT_FIRST = 4  # Contracts that are read before the first suggestion. More are read while the lawyer thinks.
+_AROUND = 220  # Characters shown on either side.
+_SHORTEST = 25
+_DRAFT = "suggestion"  # What a decision records as its model, since a draft has no id.
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    clause: str
+    file: FileEntry
+    start: int
+    end: int
+    before: str = field(repr=False)
+    quote: str = field(repr=False)
+    after: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Round:
+    suggestion: Suggestion | None  # None when nothing is left to decide.
+    accepted: int
+    rejected: int
+    contracts: int  # That have an accepted example.
+    searched: int
+
+
+@dataclass
+class _Pooled:
+    file: FileEntry
+    marked: TypeExamples
+    reading: EncodedDocument
+    placed: Placed | None = None
+
+
+class Suggester:
+    """For one thread at a time."""
+
+    def __init__(self, model_runner: ModelRunner, load: Callable[[int], Reviewed | None]) -> None:
+        self._model_runner, self._load = model_runner, load
+        self._pool: dict[str | None, _Pooled] = {}  # By document.
+        self._space: tuple[Space, int] | None = None  # And how many contracts it came from.
+        self._skipped: set[tuple[str, str]] = set()
+
+    def skip(self, suggestion: Suggestion) -> None:
+        self._skipped.add((suggestion.clause, _plain(suggestion.quote)))
+
+    def widen(self, files: Sequence[FileEntry], setting: int, check: Callable[[float], None]) -> bool:
+        """Reads one more contract, if there is one and room for it."""
+        new = next((file for file in files if file.document not in self._pool), None)
+        return bool(new and len(self._pool) < MOST_CONTRACTS and self._read(new, setting, check))
+
+    def next(
+        self,
+        clause: str,
+        files: Sequence[FileEntry],
+        examples: Collection[str | None],
+        setting: int,
+        check: Callable[[float], None],
+    ) -> Round:
+        """`files` are the readable ones, nearest first. `examples` are the documents with a decision."""
+        present = {file.document: file for file in files}
+        self._pool = {name: each for name, each in self._pool.items() if name in present}
+        for place, (name, file) in enumerate(present.items()):
+            pooled = self._pool.get(name)
+            if pooled.file is not file if pooled else place < AT_FIRST or name in examples:
+                self._read(file, setting, check)
+        pool = [each for each in self._pool.values() if len(each.reading)]
+        said = [each.marked.said.get(clause, SpanLabels()) for each in pool]
+        counts = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)
+        best = self._best(clause, pool, said) if pool else None
+        return Round(best, *counts, sum(bool(x.accepted) for x in said), len(pool))
+
+    def _best(self, clause: str, pool: list[_Pooled], said: list[SpanLabels]) -> Suggestion | None:
+        if not self._space or len(pool) >= 2 * self._space[1]:
+            self._space = fit_space([each.reading for each in pool]), len(pool)
+            for each in pool:
+                each.placed = None
+        space, placed = self._space[0], []
+        for each in pool:
+            each.placed = each.placed or space.place(each.reading)
+            placed.append(each.placed)
+        fit = Fit(
+            subject_for(self._model_runner, clause, [each.marked for each in pool]), placed, space, MEANING
+        )
+        # The same words again would teach nothing.
+        seen, options = {words for name, words in self._skipped if name == clause}, []
+        for n, (each, own) in enumerate(zip(pool, said, strict=True)):
+            reading, text = each.reading, each.marked.document.text
+            free = ~reading.is_heading & (np.diff(reading.spans)[:, 0] >= _SHORTEST)
+            for span in (*own.accepted, *own.rejected):
+                free[rows := reading.under(*span)] = False
+                seen.update(_plain(text[start:end]) for start, end in reading.spans[rows].tolist())
+            scores = fit.scores(placed[n])
+            options.append(np.c_[-scores, np.full(len(scores), n), reading.spans][free])
+        table = np.concatenate(options)
+        for row in np.argsort(table[:, 0], kind="stable"):
+            n, start, end = table[row, 1:].astype(int).tolist()
+            text = pool[n].marked.document.text
+            if _plain(text[start:end]) not in seen:
+                around = text[max(start - _AROUND, 0) : start], text[start:end], text[end : end + _AROUND]
+                return Suggestion(clause, pool[n].file, start, end, *around)
+        return None
+
+    def _read(self, file: FileEntry, setting: int, check: Callable[[float], None]) -> bool:
+        if not (reviewed := self._load(file.id)):
+            return False
+        whole, old = reviewed.document, self._pool.get(file.document)
+        document = Document(whole.kind, whole.text, whole.sections)
+        marked = TypeExamples(file.name, document, said_in(reviewed, setting), reviewed.hash)
+        if old and old.marked.document.text == document.text:
+            self._pool[file.document] = replace(old, file=file, marked=marked)
+        else:
+            self._pool[file.document] = _Pooled(file, marked, self._model_runner.reading(document, check))
+        return True
+
+
+def answered(reviewed: Reviewed, suggestion: Suggestion, state: State) -> Edit:
+    """An answer is a decision like any other: it is in the history, and can be undone."""
+    text, clause, start, end = reviewed.document.text, suggestion.clause, suggestion.start, suggestion.end
+    if text[start:end] != suggestion.quote:
+        raise UserError("More of that file has been read since the passage was suggested. Try again.")
+    key = f"model/{clause}/{start}/{end}"
+    if not reviewed.highlight(key):
+        mark = mark_in(text, clause, start, end)
+        proposal = Decision(key, reviewed.hash, fingerprint(text), "model", _DRAFT, mark, mark)
+        reviewed = reviewed.with_decisions({key: proposal})
+    return decide(reviewed, [key], state)
+
+
+def _plain(words: str) -> str:
+    return "".join(filter(str.isalnum, words)).casefold()

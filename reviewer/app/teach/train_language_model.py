@@ -1,0 +1,89 @@
+"""Pre-trains a language model on documents with no labels, or continues an existing one."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reviewer.app.models.base_models import fetch_base
+from reviewer.app.scanning.reader_pool import ReaderPool
+from reviewer.app.scanning.scan_output import printable
+from reviewer.app.teach.model_output import building, in_words, unfinished, work_folder
+from reviewer.documents.errors import Unreadable
+from reviewer.documents.sources import Skipped, Source, find_sources
+from reviewer.errors import UserError
+from reviewer.training.common.progress import TrainingProgress
+from reviewer.training.data.text_records import holds_records, read_records
+from reviewer.training.papers.lexgpt.recipe import PretrainingRecipe, read_recipe
+from reviewer.training.papers.lexgpt.result import Result
+
+if TYPE_CHECKING:
+    from reviewer.training.papers.lexgpt.distributed import Team
+
+
+def train(
+    data: list[Path], output: Path, base: str | None, recipe: Path | None, report: Callable[[str], None]
+) -> None:
+    settings = read_recipe(recipe, continuing=bool(base))
+    if missing := [path for path in data if not path.exists()]:
+        raise UserError(f"{missing[0]} was not found.")
+    from reviewer.training.papers.lexgpt.distributed import Team
+
+    faulty: set[Source] = set()
+
+    def fault(source: Source, reason: str) -> None:
+        faulty.add(source)
+        report(printable(f"{source}: {reason}"))
+
+    with closing(Team()) as team, closing(read_texts(data, fault, output)) as texts:
+        say = report if team.leads else lambda line: None
+        folder = team.once(lambda: fetch_base(base, report)) if base else None
+        if unfinished(output):
+            say("Earlier training was cut short. It is resumed if its documents and settings were the same.")
+        result = pretrain(texts, folder, output, settings, in_words(say), team)
+    for line in result.summary:
+        say(line)
+    say(f"Saved in {output}. It can repeat passages of its documents, so keep it as private as they are.")
+    if faulty:
+        raise UserError(f"Files that were not read, or not in full: {len(faulty):,}. They are named above.")
+
+
+def read_texts(paths: Sequence[Path], fault: Callable[[Source, str], None], output: Path) -> Generator[str]:
+    """One document at a time. The model's own folders may lie among them."""
+    ours = (output.resolve(), work_folder(output))
+    with closing(ReaderPool(1)) as workers:
+        for found in find_sources(paths):
+            source = found.source if isinstance(found, Skipped) else found
+            if any(map(source.path.resolve().is_relative_to, ours)):
+                continue
+            if holds_records(source.path):
+                yield from read_records(source.path, partial(fault, source))
+            elif isinstance(found, Skipped):
+                fault(source, found.reason)
+            else:
+                try:
+                    document = workers.read(source.read_bytes(), source.name)
+                except Unreadable as error:
+                    fault(source, str(error))
+                    continue
+                if document.unread or not document.text.strip():
+                    fault(source, " ".join(document.warnings) or "It holds no text.")
+                yield document.text
+
+
+def pretrain(
+    texts: Iterable[str],
+    base: Path | None,
+    output: Path,
+    recipe: PretrainingRecipe,
+    progress: Callable[[TrainingProgress], None],
+    team: "Team | None" = None,
+) -> Result:
+    """To cancel, raise from `progress`. After that or a crash, the same call resumes."""
+    from reviewer.training.papers.lexgpt.distributed import Team
+    from reviewer.training.papers.lexgpt.pretrain import Pretraining
+
+    team = team or Team()
+    with building(output) if team.leads else nullcontext(output) as draft:
+        return Pretraining(base, recipe, work_folder(output), team, progress).run(texts, draft)

@@ -1,0 +1,1 @@
+"""Works out what each screen shows, with no Qt."""

@@ -1,0 +1,1 @@
+"""Finds the words of a PDF that a person cannot see."""

@@ -1,0 +1,1 @@
+"""Turns a page's words into rows and paragraphs, in reading order."""

@@ -1,0 +1,223 @@
+"""Looks at a picture of the page: whether it has writing, which way that runs, and where its columns are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from reviewer.documents.pdf.words import Box, Boxes, Mask, turned
+
+Grey = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, slots=True)
+class LevelledPage:
+    """The page, turned back by `angle` so that writing which ran at that angle is level."""
+
+    pixels: Grey
+    scale: float
+    angle: float
+    origin: tuple[int, int]
+
+    def from_page(self, boxes: Boxes) -> NDArray[np.int64]:
+        placed = turned(boxes, -self.angle) * self.scale - self.origin * 2
+        return np.clip(placed + np.array((-1, -1, 2, 2)), 0, max(self.pixels.shape)).astype(np.int64)
+
+    def to_page(self, boxes: Boxes) -> Boxes:
+        return turned((boxes + np.array(self.origin * 2, np.float32)) / self.scale, self.angle)
+
+
+def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float) -> LevelledPage:
+    """Words that are already known are painted out."""
+    matrix = pymupdf.Matrix(scale, scale).prerotate(-angle)
+    picture = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False)
+    pixels = np.frombuffer(picture.samples_mv, np.uint8).reshape(picture.height, picture.width).copy()
+    view = LevelledPage(pixels, scale, angle, (picture.x, picture.y))
+    paper = np.median(pixels[::8, ::8])
+    for left, top, right, bottom in view.from_page(known).tolist():
+        pixels[top:bottom, left:right] = paper
+    return view
+
+
+def strokes(view: LevelledPage, faint: bool) -> Mask:
+    """The edges of small marks. Writing has many; paper, shading, rules and specks have few.
+
+    Unless `faint` ones are wanted, as on a scan, those as pale as a watermark are left out.
+    """
+    pixels = view.pixels
+    # Faint print still counts where nothing on the page is darker.
+    contrast = int(np.clip((np.median(pixels[::8, ::8]) - pixels.min()) / 4, 14, 40))
+    here, edges = pixels[2:, 2:], np.zeros(pixels.shape, bool)
+    edges[2:, 2:] = True
+    for other in (pixels[2:, :-2], pixels[:-2, 2:]):
+        edges[2:, 2:] &= np.maximum(here, other) - np.minimum(here, other) > contrast
+    # Count them in squares about as big as a letter, and forget the squares with hardly any.
+    side = max(2, round(6 * view.scale))
+    shape = (pixels.shape[0] // side + 1, pixels.shape[1] // side + 1)
+    y, x = np.divmod(np.flatnonzero(edges), pixels.shape[1])
+    squares = y // side * shape[1] + x // side
+    busy = np.bincount(squares, minlength=shape[0] * shape[1]) > 0.1 * side * side
+    if not faint:
+        busy &= np.bincount(squares, pixels[y, x] < 160, len(busy)) > 0
+    edges[y, x] = (busy & _beside(busy.reshape(shape)).ravel())[squares]
+    return edges
+
+
+def outside(marks: Mask, view: LevelledPage, boxes: list[Box]) -> Mask:
+    """Returns the marks that are in none of the boxes on the page."""
+    rest = marks.copy()
+    for left, top, right, bottom in view.from_page(np.array(boxes, np.float32).reshape(-1, 4)).tolist():
+        rest[top:bottom, left:right] = False
+    return rest
+
+
+def smudges(view: LevelledPage) -> Mask:
+    """Writing too blurred to have edges: darker than the paper a little above and below it."""
+    step, pixels = max(1, round(6 * view.scale)), view.pixels.astype(np.int16)
+    found = np.zeros(pixels.shape, bool)
+    found[step:-step] = np.minimum(pixels[: -2 * step], pixels[2 * step :]) - pixels[step:-step] > 20
+    # Only where it runs along the page, as grain does not. A fold or a rule alone is too little.
+    found = _runs(found.T, step).T
+    return found if found.mean() > 0.01 else np.zeros_like(found)
+
+
+def _beside(mask: Mask) -> Mask:
+    beside = np.zeros_like(mask)
+    for near, far in ((slice(1, None), slice(-1)), (slice(-1), slice(1, None))):
+        beside[near] |= mask[far]
+        beside[:, near] |= mask[:, far]
+    return beside
+
+
+def slant(marks: Mask) -> float:
+    """The angle, from -15 to 105 degrees, at which marks fall most sharply into lines."""
+    y, x = np.nonzero(marks)
+    step = max(1, len(x) // 30_000)
+    # Without the jitter, the grid of pixels would itself look like lines at 0 and 90 degrees.
+    x, y = np.stack((x[::step], y[::step])) + np.random.default_rng(0).random((2, len(x[::step])))
+
+    def sharpness(angle: float, width: float = 150) -> float:
+        """Strip by strip, or turning the page could seem to line up two columns that are out of step."""
+        cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+        heights, strips = y * cos - x * sin, (x * cos + y * sin) // width
+        places = heights - heights.min() + 3 + (strips - strips.min()) * (np.ptp(heights) + 8)
+        profile = np.bincount(places.astype(int), minlength=8).astype(float)
+        return float(np.square(profile[3:] - profile[:-3]).sum())
+
+    def best(around: float) -> float:
+        coarse = max(around + np.arange(-15, 15.1, 0.5), key=sharpness)
+        fine = max(coarse + np.arange(-0.4, 0.41, 0.1), key=lambda angle: sharpness(angle, 400))
+        worth_it = abs(fine - around) > 0.15 and sharpness(fine, 400) > 1.05 * sharpness(around, 400)
+        return float(fine) if worth_it else around
+
+    level, sideways = best(0), best(90)
+    return sideways if sharpness(sideways) > 1.5 * sharpness(level) else level
+
+
+def dark_pixels(view: LevelledPage, share: float) -> Mask:
+    """Returns the pixels that are that share of the way from paper to ink. It turns a negative positive."""
+    paper = np.median(view.pixels[::8, ::8])
+    darkest, lightest = int(view.pixels.min()), int(view.pixels.max())
+    if lightest - paper > paper - darkest:  # Light on dark.
+        np.subtract(255, view.pixels, out=view.pixels)
+        paper, darkest = 255 - paper, 255 - lightest
+    dark: Mask = view.pixels < paper - share * (paper - darkest)
+    return dark
+
+
+def clean(view: LevelledPage) -> Mask:
+    """Paints out specks and the upright rules of tables, which OCR would read. Returns the ink left."""
+    dark = dark_pixels(view, 0.25)
+    paper = np.median(view.pixels[::8, ::8])
+    rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
+    rules[:, 1:] |= rules[:, :-1].copy()
+    rules[:, :-1] |= rules[:, 1:].copy()
+    rules |= dark & ~_beside(dark)
+    view.pixels[rules] = paper
+    return dark & ~rules & ~_runs(dark.T, round(30 * view.scale)).T
+
+
+def pictures(dark: Mask, scale: float) -> Mask:
+    """Where ink goes on down the page with no break between lines: a drawing, a seal, a black border."""
+    strip = max(1, round(10 * scale))
+    tall = _runs(_by_strips(dark, strip), round(60 * scale))
+    return tall.repeat(strip, axis=1)[:, : dark.shape[1]]
+
+
+def _by_strips(dark: Mask, width: int) -> Mask:
+    return np.logical_or.reduceat(dark, np.arange(0, dark.shape[1], width), axis=1)
+
+
+def _runs(dark: Mask, length: int) -> Mask:
+    """The pixels in upright runs at least that long."""
+    steps, reach = [], 1
+    while reach < length:
+        steps.append(min(reach, length - reach))
+        reach += steps[-1]
+    runs = dark.copy(order="K")
+    for step in steps:
+        runs[:-step] &= runs[step:]
+        runs[-step:] = False
+    for step in steps:
+        runs[step:] |= runs[:-step]
+    return runs
+
+
+def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[tuple[slice, slice]]:
+    """Parts the page at gutters. Tesseract reads straight across, and garbles lines that are out of step."""
+    if np.count_nonzero(dark) < 10 * scale * scale:
+        return
+    gutter = _gutter(dark, scale)
+    if gutter is None:
+        yield _inked(dark, top, scale), _inked(dark.T, left, scale)
+        return
+    x, start, end = gutter
+    yield from regions(dark[:start], scale, top, left)
+    yield from regions(dark[start:end, :x], scale, top + start, left)
+    yield from regions(dark[start:end, x:], scale, top + start, left + x)
+    yield from regions(dark[end:], scale, top + end, left)
+
+
+def bands(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
+    """Each stretch of the page, between white rows, that has room and ink enough for a word."""
+    inked = dark.sum(axis=1) > scale
+    for start, end in np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2).tolist():
+        if end - start > 3 * scale and np.count_nonzero(dark[start:end]) > 15 * scale * scale:
+            top, bottom = max(0, start - round(3 * scale)), end + round(3 * scale)
+            yield slice(top, bottom), _inked(dark[start:end].T, 0, scale)
+
+
+def _inked(dark: Mask, offset: int, scale: float) -> slice:
+    """From the first row with ink to the last."""
+    places, spare = np.flatnonzero(dark.any(axis=1)), round(3 * scale)
+    return slice(offset + max(0, int(places[0]) - spare), offset + min(len(dark), int(places[-1]) + spare))
+
+
+def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
+    """The x, top and bottom of the white strip with the most ink out of step on its two sides."""
+    cell = max(1, round(2 * scale))
+    inked = _by_strips(dark, cell)
+    before = inked.cumsum(axis=1, dtype=np.int32)
+    clear = np.flatnonzero(before[:, -1] <= 2)  # Rows where a cut harms no letter.
+    clear = np.union1d(clear, (0, len(dark)))
+    best, most = None, 8 * scale
+    for x in range(20, inked.shape[1] - 24):
+        blocked = np.flatnonzero(np.r_[True, inked[:, x - 1 : x + 3].any(axis=1), True]) - 1
+        for gap in np.flatnonzero(np.diff(blocked) > 40 * scale):
+            cuts = clear[(clear > blocked[gap]) & (clear <= blocked[gap + 1])]
+            if len(cuts) > 1:
+                rows = before[cuts[0] : cuts[-1]]
+                astray = _out_of_step(rows[:, x] > 4, rows[:, -1] - rows[:, x] > 4, round(5 * scale))
+                if astray > most:
+                    best, most = ((x + 1) * cell, int(cuts[0]), int(cuts[-1])), astray
+    return best
+
+
+def _out_of_step(left: Mask, right: Mask, reach: int) -> float:
+    """Counts the rows of pixels where one side has a line, and the other has one just above or below."""
+    if not (left.any() and right.any()) or len(left) <= 2 * reach:
+        return 0
+    near_left, near_right = (np.convolve(side, np.ones(2 * reach + 1), "same") > 0 for side in (left, right))
+    return float(((left ^ right) & near_left & near_right).sum() - 0.35 * (left & right).sum())

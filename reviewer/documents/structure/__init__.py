@@ -1,0 +1,1 @@
+"""Finds sections, cross-references, defined terms and blanks in a contract's text."""

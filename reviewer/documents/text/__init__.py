@@ -1,0 +1,1 @@
+"""Reads text files, web pages and SEC filings."""

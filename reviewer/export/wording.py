@@ -1,0 +1,112 @@
+"""What every export calls things."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from reviewer.cascade.card import ModelCard, TaughtType
+from reviewer.matter.checklists import Checklist
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.grid import GridCell
+from reviewer.matter.highlights import Highlight
+from reviewer.matter.miss_rate import miss_rate
+from reviewer.matter.wording import count, spelled, standing
+
+LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
+SOFTWARE = "Reviewer (software)"
+ABSENT = "Confirmed absent"
+SUPERSEDED = "possibly superseded"
+STATES = {
+    "accepted": "Accepted",
+    "flagged": "Flagged",
+    "rejected": "Rejected",
+    "undecided": "Undecided suggestion",
+}
+CELLS = STATES | {"none found": "None found", "confirmed absent": ABSENT, "not read": "Not read"}
+SUGGESTIONS = "An undecided suggestion was made by software, and no lawyer has confirmed it."
+KEY = {
+    "accepted": "A lawyer confirmed that the words are this type of clause.",
+    "flagged": "A lawyer marked the words for a second look.",
+    "undecided": "The software proposed the words. No lawyer has confirmed them.",
+    "none found": "The software found nothing, or a lawyer rejected all that it found. It can miss clauses.",
+    "confirmed absent": "A lawyer confirmed that the contract has no such clause.",
+    "not read": "The file, or part of it, was not read or not searched. It may hold such a clause.",
+}
+
+_DOUBTS = dict.fromkeys(STATES, "") | {"heading": "named in the heading"}
+_ALERTS = {
+    "flagged": (True, "Red flag"),
+    "accepted": (True, "Red flag"),
+    "confirmed absent": (True, "Expected, but confirmed absent"),
+    "undecided": (False, "Possible red flag, undecided"),
+    "none found": (False, "Expected, but none found"),
+}
+
+
+def recall_basis(card: ModelCard, clauses: Collection[str], setting: int, checklist: Checklist | None) -> str:
+    """Returns the slider's setting, and what each model missed of the exported types in its own tests."""
+    by_test = defaultdict(list)
+    for kind in card.types:
+        if kind.name in clauses:
+            taught = kind if isinstance(kind, TaughtType) and kind.new else None
+            by_test[(taught.model, taught.measured_on) if taught else ("", card.measured_on)].append(kind)
+    lines, unmeasured = [f"{setting}%."], []
+    for (model, measured_on), types in by_test.items():
+        rate = miss_rate(types, setting, checklist)
+        unmeasured += [kind.name for kind in types if not (rate and kind.examples)]
+        if rate:
+            adapted = ", before it was adapted" * (
+                not model and any(isinstance(x, TaughtType) for x in types)
+            )
+            lines.append(f"In tests {f'the model “{model}”' if model else 'it'} missed {rate}{adapted}.")
+            lines += [f"Measured on {measured_on}."] * bool(measured_on)
+    if unmeasured:
+        lines.append(f"Not measured for: {spelled(', '.join(unmeasured))}.")
+    return " ".join(lines)
+
+
+def short_value(highlight: Highlight) -> str:
+    """A key fact's value, unless it only repeats the quote."""
+    value = highlight.value or ""
+    return value if value and value.split() != highlight.quote.split() else ""
+
+
+def likelihood(highlight: Highlight) -> str:
+    """What the software makes of an undecided suggestion."""
+    return _DOUBTS.get(word := standing(highlight), word)
+
+
+def cell_likelihood(cell: GridCell) -> str:
+    return _DOUBTS.get(cell.standing, cell.standing) if cell.state == "undecided" else ""
+
+
+def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:
+    """The clause types that the checklist brings out, by whether a lawyer has confirmed them, and why."""
+    found = defaultdict(list)
+    for cell in cells:
+        if cell.alert:
+            doubt = cell_likelihood(cell)
+            found[_ALERTS[cell.state]].append(spelled(cell.clause) + (doubt and f" ({doubt})"))
+    return {why: "; ".join(found[why]) for why in _ALERTS.values() if why in found}
+
+
+def tag_lines(file: FileEntry, suggestions: bool) -> list[str]:
+    """The lawyer's tags, then the software's."""
+    own, suggested = (
+        [spelled(x.name) for x in file.tags if bool(x.confirmed) == side] for side in (True, False)
+    )
+    lines = [f"Confirmed: {'; '.join(own)}"] * bool(own)
+    if suggested and suggestions:
+        lines.append(f"{STATES['undecided']}: {'; '.join(suggested)}")
+    elif suggested:
+        lines.append(f"{count(len(suggested), 'undecided suggestion')}, not quoted")
+    return lines
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B} {when.year}"
+
+
+def tally(readings: Counter[str]) -> str:
+    """How many files were read, and how far: "3 read in full, 1 not read"."""
+    return ", ".join(f"{number:,} {reading.lower()}" for reading, number in readings.most_common())

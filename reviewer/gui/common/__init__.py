@@ -1,0 +1,1 @@
+"""Widgets, dialogs, colours and words that several screens share."""

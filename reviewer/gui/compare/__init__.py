@@ -1,0 +1,1 @@
+"""The Compare screen: one clause type across the matter."""

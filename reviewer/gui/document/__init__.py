@@ -1,0 +1,1 @@
+"""The Document screen: the page, the list of clauses and the card."""

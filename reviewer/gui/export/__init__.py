@@ -1,0 +1,1 @@
+"""The Export command, its dialog and its progress."""

@@ -1,0 +1,173 @@
+"""The Export command: what, then where, then its progress. All of that loads when it is first wanted."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QStandardPaths, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from reviewer.files import ReplaceNeeded
+from reviewer.gui.common import dialogs
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import ReviewState
+
+if TYPE_CHECKING:
+    from reviewer.app.exporting.export_matter import ExportRequest, ExportResult
+    from reviewer.gui.export.dialog import Choice
+    from reviewer.gui.export.progress import ExportProgress
+
+_FOLDER = "export folder"  # Kept with the matter, so that one client's work is not offered another's folder.
+_FILES = {
+    "workbook": ("review", "xlsx", "Excel workbooks"),
+    "report": ("report", "docx", "Word files"),
+    "csv": ("table", "csv", "CSV files"),
+}
+
+
+class ExportCommand(QObject):
+    def __init__(self, window: QWidget, review_state: ReviewState, commands: Commands) -> None:
+        super().__init__(window)
+        self._window, self._review_state, self._command = window, review_state, commands.export
+        self.progress: ExportProgress | None = None
+        self._under_way: set[ExportProgress] = set()
+        if application := QApplication.instance():  # When the system ends the session, nobody can be asked.
+            application.aboutToQuit.connect(self._cancel_all)
+        self._command.triggered.connect(self._ask_what)
+        review_state.files_changed.connect(self._enable)
+        self._enable()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._under_way)
+
+    def ask_to_stop(self, then: Callable[[], object]) -> None:
+        """Asks whether to give up the exports under way, and calls `then` if they are."""
+
+        def stop() -> None:
+            self._cancel_all()
+            self._review_state.post(then)  # Once the question has gone.
+
+        dialogs.confirm(
+            self._window,
+            "An export is still being written. Close anyway?",
+            "What is not finished will not be saved. Your decisions are saved already.",
+            "Stop the Export and Close",
+            stop,
+        )
+
+    def _cancel_all(self) -> None:
+        for progress in list(self._under_way):
+            progress.reject()
+
+    def _enable(self) -> None:
+        self._command.setEnabled(bool(self._review_state.files))
+
+    def _ask_what(self) -> None:
+        from reviewer.gui.export.dialog import ExportDialog
+
+        if self._review_state.review:
+            dialog = ExportDialog(self._window, self._review_state, self._review_state.review)
+            dialog.accepted.connect(lambda: self._ask_where(dialog.choice))
+            dialog.open()
+
+    def _ask_where(self, choice: "Choice") -> None:
+        from reviewer.export.copies.annotated_copy import stem_for
+
+        if not (review := self._review_state.review):
+            return
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        dialog = QFileDialog(self._window, "Export", review.view.get(_FOLDER, documents))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if choice.kind in _FILES:
+            noun, suffix, kinds = _FILES[choice.kind]
+            noun = ("grid" if choice.grid else "findings") if suffix == "csv" else noun
+            file = None if choice.only is None else review.file(choice.only)
+            subject = Path(file.name).stem if file else review.name
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setNameFilter(f"{kinds} (*.{suffix})")
+            dialog.setDefaultSuffix(suffix)
+            dialog.selectFile(f"{stem_for(f'{subject} {noun}.{suffix}', internal=True)}.{suffix}")
+        else:
+            dialog.setWindowTitle("Choose a folder for the copies")
+            dialog.setFileMode(QFileDialog.FileMode.Directory)
+            dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.fileSelected.connect(lambda name: self._start(choice, Path(name)))
+        dialog.open()
+
+    def _start(self, choice: "Choice", path: Path) -> None:
+        from reviewer.app.exporting.export_matter import ExportRequest
+        from reviewer.gui.export.dialog import CSV, OTHER_SIDE, REPORT, WORKBOOK
+
+        if not (review := self._review_state.review):
+            return
+        kind, only, a_file = choice.kind, choice.only, choice.kind in _FILES
+        order = ExportRequest(
+            workbook=path if kind == WORKBOOK else None,
+            findings_csv=path if kind == CSV and not choice.grid else None,
+            grid_csv=path if kind == CSV and choice.grid else None,
+            report=path if kind == REPORT else None,
+            by_clause=choice.by_clause,
+            copies=None if a_file else path,
+            chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
+            only=None if only is None else frozenset([only]),
+            suggestions=choice.suggestions,
+            protect=choice.protect,
+            password=choice.password or None,
+        )
+        if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
+            review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
+        self._run(order)
+
+    def _run(self, order: "ExportRequest") -> None:
+        from reviewer.gui.export.progress import ExportProgress, Watch
+
+        if not (review := self._review_state.review):
+            return
+        watch = Watch()
+        self.progress = progress = ExportProgress(self._window, watch)
+        future = review.export(order, watch)
+        self._under_way.add(progress)
+
+        def closed() -> None:
+            watch.stop.set()
+            self._under_way.discard(progress)
+            self._review_state.matter_changed.disconnect(close_if_left)
+            if not future.done():
+                self._review_state.said.emit("The export was cancelled. No file was left half-written.")
+
+        def close_if_left() -> None:
+            if self._review_state.review is not review:
+                progress.reject()
+
+        def finished(outcome: "ExportResult | None" = None) -> None:
+            if watch.stop.is_set():  # Its window has gone.
+                return
+            self._under_way.discard(progress)
+            if outcome and not outcome.signed:
+                progress.tell(outcome)
+                return
+            progress.reject()
+            if outcome:
+                reasons = "\n\n".join(outcome.missed[name] for name in outcome.signed)
+                verb, again = "Make the Copy Without the Signature", replace(order, remove_signature=True)
+                dialogs.confirm(
+                    self._window, "Remove the signature?", reasons, verb, lambda: self._run(again)
+                )
+
+        def ended() -> None:
+            # A save dialog asks alike about any name that is taken, and not always once it adds the suffix.
+            if isinstance(error := future.exception(), ReplaceNeeded) and not watch.stop.is_set():
+                progress.reject()
+                again = replace(order, replace=True)
+                dialogs.confirm(
+                    self._window, "Replace the file?", str(error), "Replace", lambda: self._run(again)
+                )
+            else:
+                self._review_state.when_done(future, "The export was not finished.", finished, finished)
+
+        progress.finished.connect(closed)
+        self._review_state.matter_changed.connect(close_if_left)
+        progress.show()
+        future.add_done_callback(lambda _: self._review_state.post(ended))

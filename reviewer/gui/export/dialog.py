@@ -1,0 +1,221 @@
+"""Asks what to export. Where it goes is asked afterwards."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QDialogButtonBox,
+    QLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QWidget,
+)
+
+from reviewer.app.review import Review
+from reviewer.export.protection import protected_files, shared_password
+from reviewer.gui.common import wording
+from reviewer.gui.common.dialogs import Dialog
+from reviewer.gui.common.widgets import STRETCH, Banner, column, label, row, show_text, tooltip
+from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.file_entry import FileEntry
+
+WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
+
+_KINDS = {
+    WORKBOOK: ("Excel &workbook", "The grid, a row for each finding, and what was and was not read."),
+    REPORT: ("Word &report", "A summary and the findings, to send to a partner."),
+    CSV: ("CS&V file", "One table, for another program."),
+    COPIES: (
+        "&Annotated copies, internal",
+        "Highlights and comments, with your notes and a privilege legend.",
+    ),
+    OTHER_SIDE: (
+        "Copy for the &other side",
+        "Marks only what you tick. Notes, comments and hidden text are taken out.",
+    ),
+}
+_KEY = Qt.ItemDataRole.UserRole
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: str
+    by_clause: bool
+    grid: bool  # The CSV file is of the findings otherwise.
+    only: int | None  # A file's id.
+    suggestions: bool
+    keys: frozenset[str]  # What the other side may see.
+    protect: bool  # Whether a file that quotes a protected contract gets a password.
+    password: str = field(repr=False)  # Or else the contracts' own.
+
+
+def _combo(name: str, *entries: str) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.addItems(entries)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return box
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
+        self._files = [file for file in review.files if not file.earlier]
+        self._current = review_state.file if review_state.file and not review_state.file.earlier else None
+        self._setting, self._checklist = review_state.setting, review.setup.checklist
+        self.kinds = {kind: QRadioButton(name) for kind, (name, _) in _KINDS.items()}
+        self.chapters = _combo("The report's chapters", "By contract", "By clause type")
+        self.table = _combo("Which table", "Findings", "Grid")
+        self.contracts = _combo(
+            "Which contracts", f"The whole matter ({wording.count(len(self._files), 'file')})"
+        )
+        if self._current and len(self._files) > 1:
+            self.contracts.addItem(f"Only {wording.excerpt(self._current.name, 44)}")
+        self.suggestions = QCheckBox()
+        self.suggestions.setChecked(True)
+        self._proposing = True
+        self._passwords = review.passwords
+        self.protect = QCheckBox("&Protect the export with a password")
+        self.protect.setChecked(True)
+        self.password = QLineEdit()
+        self.password.setEchoMode(QLineEdit.EchoMode.Password)
+        self.password.setAccessibleName("Password for the export")
+        self._protection_hint = label(role="muted", wrap=True)
+        self.passages = self._passages(review_state)
+        self._hint, self._unread = label(role="muted", wrap=True), Banner()
+        options = {REPORT: self.chapters, CSV: self.table}
+        kinds = column(*(self._option(kind, options.get(kind)) for kind in _KINDS), gap=8)
+        super().__init__(
+            parent,
+            "Export",
+            kinds,
+            self.passages,
+            row(self.contracts, STRETCH, margins=(0, 6, 0, 0)),
+            self.suggestions,
+            row(self.protect, self.password),
+            self._protection_hint,
+            self._hint,
+            self._unread,
+            verb="Export…",
+        )
+        self.setMinimumWidth(560)
+        self._group = QButtonGroup(self)
+        for each in self.kinds.values():
+            self._group.addButton(each)
+        self.kinds[WORKBOOK].setChecked(True)
+        self.kinds[WORKBOOK].setFocus()
+        self._group.buttonToggled.connect(self._propose)
+        self.suggestions.clicked.connect(self._stop_proposing)
+        self.contracts.currentIndexChanged.connect(self._refresh)
+        self.passages.itemChanged.connect(self._refresh)
+        self.protect.toggled.connect(self._refresh)
+        self.password.textChanged.connect(self._refresh)
+        self._refresh()
+
+    def _option(self, kind: str, detail: QComboBox | None) -> QLayout:
+        self.kinds[kind].setAccessibleDescription(_KINDS[kind][1])
+        words = column(self.kinds[kind], row(label(_KINDS[kind][1], "muted"), margins=(22, 0, 0, 0)), gap=0)
+        return row(words, STRETCH, *([detail] if detail else []))
+
+    def _passages(self, review_state: ReviewState) -> QListWidget:
+        """Nothing is ticked to begin with, and the software's suggestions are never offered."""
+        passages = QListWidget()
+        passages.setAccessibleName("Passages that the other side may see")
+        passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        passages.setFixedHeight(140)
+        contract = review_state.contract if self._current else None
+        for each in contract.highlights if contract else ():
+            if contract and each.state in ("accepted", "flagged") and each.start < each.end:
+                where, words = wording.place(contract.document, each), wording.excerpt(each.quote, 400)
+                item = QListWidgetItem(f"{wording.spelled(each.clause)}, {where}: {words}", passages)
+                item.setData(_KEY, each.key)
+                item.setToolTip(tooltip(words))
+                item.setCheckState(Qt.CheckState.Unchecked)
+        return passages
+
+    @property
+    def choice(self) -> Choice:
+        kind = next((kind for kind, button in self.kinds.items() if button.isChecked()), WORKBOOK)
+        items = (self.passages.item(number) for number in range(self.passages.count()))
+        one = kind == OTHER_SIDE or self.contracts.currentIndex() == 1
+        return Choice(
+            kind,
+            by_clause=self.chapters.currentIndex() == 1,
+            grid=self.table.currentIndex() == 1,
+            only=self._current.id if one and self._current else None,
+            suggestions=self.suggestions.isChecked(),
+            keys=frozenset(x.data(_KEY) for x in items if x.checkState() == Qt.CheckState.Checked),
+            protect=self.protect.isChecked(),
+            password=self.password.text(),
+        )
+
+    def _propose(self) -> None:
+        """A partner wants the lawyer's findings, once there are some, and not pages of the software's."""
+        if self._proposing:
+            begun = any(file.tally.decided for file in self._files)
+            self.suggestions.setChecked(not (begun and self.kinds[REPORT].isChecked()))
+        self._refresh()
+
+    def _stop_proposing(self) -> None:
+        self._proposing = False
+
+    def _show_protection(self, choice: Choice, files: list[FileEntry]) -> bool:
+        """Offers a password where a protected contract is quoted. Returns whether the export can go ahead."""
+        # A copy always has its original's password.
+        protected = protected_files(files) if choice.kind in (WORKBOOK, REPORT, CSV) else []
+        self.protect.setVisible(bool(protected))
+        self.password.setVisible(bool(protected) and choice.kind != CSV)
+        self.password.setEnabled(choice.protect)
+        if not protected:
+            show_text(self._protection_hint, "")
+            return True
+        shared, one = shared_password(protected, self._passwords), len(protected) == 1
+        own = "Same as the contract’s" if one else "Same as the contracts’"
+        self.password.setPlaceholderText(own if shared else "Type a password")
+        hint = (
+            f"It quotes {wording.excerpt(protected[0].name, 44)}, which has a password."
+            if one
+            else f"It quotes {len(protected):,} contracts that have passwords."
+        )
+        if not choice.protect:
+            hint += " Anyone who gets the export will be able to read those words."
+        elif choice.kind == CSV:
+            hint += " A CSV file cannot have one: choose the workbook, or untick the box."
+        show_text(self._protection_hint, hint)
+        return not choice.protect or (choice.kind != CSV and bool(shared or choice.password))
+
+    def _refresh(self) -> None:
+        choice = self.choice
+        outside = choice.kind == OTHER_SIDE
+        files = [file for file in self._files if choice.only in (None, file.id)]
+        self.chapters.setEnabled(choice.kind == REPORT)
+        self.table.setEnabled(choice.kind == CSV)
+        self.passages.setVisible(outside and self.passages.count() > 0)
+        self.contracts.setVisible(not outside and self.contracts.count() > 1)
+        undecided = sum(file.tally_under(self._checklist).undecided(self._setting) for file in files)
+        self.suggestions.setText(f"Quote {wording.count(undecided, 'undecided &suggestion')}, marked as such")
+        self.suggestions.setVisible(not outside and undecided > 0)
+        if not outside:
+            hint = f"Only the types on the checklist “{self._checklist.name}”." if self._checklist else ""
+        elif self._current and self.passages.count():
+            hint = f"From {self._current.name}. Even a highlight tells them what interests you."
+        else:
+            hint = "Open a contract and accept or flag its passages. They are then listed here."
+        show_text(self._hint, hint)
+        doubtful = 0 if outside else sum(bool(file.caveat) for file in files)
+        locked = any(file.state == "locked" for file in files)
+        warning = (
+            f"Not read or not searched in full: {wording.count(doubtful, 'file')}. The export will say so."
+        )
+        if locked:
+            warning += " A locked file is left out until you open it and give its password."
+        self._unread.say(warning if doubtful else "")
+        ready = self._show_protection(choice, files) and (not outside or bool(choice.keys))
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(ready)
+        if layout := self.layout():
+            layout.activate()
+        self.setFixedHeight(max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))

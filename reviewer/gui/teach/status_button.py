@@ -1,0 +1,71 @@
+"""Opens the wizard and the library, and shows in the status bar how teaching is going."""
+
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QMainWindow, QPushButton
+from shiboken6 import isValid
+
+from reviewer.app.review import Review
+from reviewer.gui.common.widgets import literal
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.wording import excerpt
+
+_PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step", "wizard")
+
+
+class TrainingButton(QPushButton):
+    """The wizard's modules load a few at a time once the window is up, so that neither is kept waiting."""
+
+    def __init__(
+        self, window: QMainWindow, review_state: ReviewState, commands: Commands, view: DocumentView
+    ) -> None:
+        super().__init__(window)
+        self._window, self._review_state, self._view = window, review_state, view
+        self._review: Review | None = None
+        self.wizard: QDialog | None = None
+        self.setFlat(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.hide()
+        self.clicked.connect(self._teach)
+        commands.teach.triggered.connect(self._teach)
+        commands.models.triggered.connect(self._open_library)
+        review_state.matter_changed.connect(self._follow_matter)
+        review_state.taught.connect(self._show)
+        for place, part in enumerate(_PARTS):
+            QTimer.singleShot(1500 + 100 * place, self, partial(import_module, f"{__package__}.{part}"))
+
+    def _teach(self) -> None:
+        from reviewer.gui.teach.wizard import Wizard
+
+        if review := self._review_state.review:
+            if not (self.wizard and isValid(self.wizard) and self.wizard.isVisible()):
+                self.wizard = Wizard(self._window, self._review_state, review, self._view)
+            self.wizard.show()
+            self.wizard.activateWindow()
+
+    def _open_library(self) -> None:
+        from reviewer.gui.teach.library import Library
+
+        if review := self._review_state.review:
+            Library(self._window, self._review_state, review).open()
+
+    def _follow_matter(self) -> None:
+        if self._review is not self._review_state.review:
+            self._review = self._review_state.review
+            if self.wizard and isValid(self.wizard):
+                self.wizard.close()
+            self._show()
+
+    def _show(self) -> None:
+        state = self._review.teacher.state if self._review else None
+        self.setVisible(bool(state and state.plan))
+        if state and state.plan:
+            from reviewer.gui.teach.training_step import how_far
+
+            name = literal(excerpt(state.plan.name, 24))
+            words = {"running": f"Teaching {name}: {how_far(state)}", "stopped": f"Resume teaching {name}"}
+            self.setText(words.get(state.phase, f"Ready to use: {name}"))

@@ -1,0 +1,224 @@
+"""Searching the whole matter. Moving through the results shows each on the page."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from reviewer.app.review import Review
+from reviewer.app.views.matter_search import MOST_ALIKE, Hit, Results
+from reviewer.errors import UserError
+from reviewer.gui.common.card_dialogs import list_files
+from reviewer.gui.common.card_list import CardList, PassageCard
+from reviewer.gui.common.row_list import ListRow
+from reviewer.gui.common.widgets import Banner, button, column, label
+from reviewer.gui.common.wording import count, excerpt
+from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter.storage.highlights_by_type import extent
+
+_HOW = (
+    "Finds the paragraphs, headers, footers and comments that have all your words, in every contract. "
+    "Endings may differ: terminate finds termination. "
+    "Put an exact word or phrase in quotation marks."
+)
+_FAILED = "The search failed."
+
+
+class SearchPane(QWidget):
+    wanted = Signal()  # It has to be brought forward.
+
+    def __init__(self, review_state: ReviewState, commands: Commands, view: DocumentView) -> None:
+        super().__init__()
+        self._review_state, self._commands, self._view = review_state, commands, view
+        self._search: Callable[[Review], Future[Results]] | None = None
+        self._like = self._like_from = ""  # The passage that others are like, and its document.
+        self._asked: object = None
+        self.results: Results | None = None
+        self._texts: set[tuple[int, str | None, bool, bool]] = set()
+        self._going_to: Hit | None = None
+        self.field = QLineEdit(placeholderText='Words, or a "phrase"', clearButtonEnabled=True)
+        self.field.setAccessibleName("Search the whole matter")
+        self.summary, self.list = label(_HOW, "muted", wrap=True), CardList("Passages found", 3)
+        self.unsearched = Banner(button("List", self._list_unsearched))
+        top = column(self.field, self.summary, margins=(8, 8, 8, 8))
+        self.setLayout(column(top, self.unsearched, self.list, gap=0))
+        self.setFocusProxy(self.field)
+        self._typing = QTimer(self, singleShot=True, interval=300)
+        self._changing = QTimer(self, singleShot=True, interval=1000)
+
+        self.field.textChanged.connect(lambda: self._typing.start())
+        self.field.returnPressed.connect(self._enter)
+        self._typing.timeout.connect(self._find)
+        self._changing.timeout.connect(lambda: self._run(again=True))
+        self.list.ready.connect(lambda card: self._go_to(card.subject))
+        self.list.pressed.connect(lambda index: self.list.chosen.emit(index.row()))
+        self.list.entered.connect(lambda: view.area.setFocus())
+        commands.search.triggered.connect(self._offer)
+        commands.find_like.triggered.connect(self._find_like)
+        view.context_menu_requested.connect(self._fill_menu)
+        review_state.matter_changed.connect(self._follow_files)
+        review_state.files_changed.connect(self._follow_files)
+        review_state.contract_changed.connect(self._arrive)
+        for signal in (
+            review_state.listing_changed,
+            review_state.current_changed,
+            review_state.page_changed,
+            view.selection_changed,
+        ):
+            signal.connect(self._enable)
+        self._review = review_state.review
+        self._enable()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.field.hasFocus():
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    def _enable(self) -> None:
+        self._commands.search.setEnabled(bool(self._review_state.review and self._texts))
+        self._commands.find_like.setEnabled(
+            self._review_state.page == DOCUMENT and self._passage() is not None
+        )
+
+    def _passage(self) -> tuple[int, int] | None:
+        contract, current = self._review_state.contract, self._review_state.highlight
+        span = self._view.selection() or (
+            extent(contract.document, current) if contract and current else None
+        )
+        return span if contract and span and span[0] < span[1] else None
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(self._commands.find_like)
+
+    def _offer(self) -> None:
+        self.wanted.emit()
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def _enter(self) -> None:
+        if self._typing.isActive():
+            self._find()
+        elif self.results and self.results.passages:
+            self.list.setFocus()
+            self.list.choose(max(self.list.currentIndex().row(), 0))
+
+    def _find(self) -> None:
+        typed = self.field.text()
+        self._start((lambda review: review.search.find(typed)) if typed.strip() else None)
+
+    def _find_like(self) -> None:
+        contract, span = self._review_state.contract, self._passage()
+        if contract and span:
+            passage, digest = contract.document.text[slice(*span)], contract.reviewed.hash
+            self.wanted.emit()
+            self.field.clear()
+            self._start(lambda review: review.search.like(passage, digest, span[0]), passage)
+            self._like_from = digest
+            self.list.setFocus()
+
+    def _start(self, search: Callable[[Review], Future[Results]] | None, like: str = "") -> None:
+        self._typing.stop()
+        self._search, self._like, self._like_from = search, like, ""
+        self._run()
+
+    def _follow_files(self) -> None:
+        """Results follow the files as they are read or unlocked, and nothing stays of one that is removed."""
+        files = self._review_state.files
+        texts = {(file.id, file.document, file.readable, file.pending) for file in files}
+        before, self._texts = self._texts, texts
+        self._enable()
+        documents = {file.document for file in files}
+        if self._review_state.review is not self._review or (self._like and self._like_from not in documents):
+            self._review = self._review_state.review
+            self.field.clear()
+            self._start(None)
+        elif before and {each[1] for each in before if each[1]} - documents:
+            self._show(None)
+            self._run()
+        elif before != texts and not self._changing.isActive():
+            self._changing.start()
+
+    def _run(self, again: bool = False) -> None:
+        review_state = self._review_state
+        if not self._search or not review_state.review:
+            self._asked = None
+            self._show(None)
+            return
+
+        def answered(asked: Future[Results]) -> None:
+            if asked is not self._asked:
+                return
+            if not (error := asked.exception()):
+                self._show(asked.result(), again)
+            elif type(error) is UserError:
+                self._show(None)
+                self.summary.setText(str(error))
+            else:
+                review_state.when_done(asked, _FAILED)
+
+        self._asked = future = self._search(review_state.review)
+        future.add_done_callback(lambda _: review_state.post(partial(answered, future)))
+
+    def _show(self, results: Results | None, again: bool = False) -> None:
+        def fetch(first: int, end: int, take: Callable[[Sequence[PassageCard]], None]) -> None:
+            if results:
+                self._review_state.when_done(
+                    results.read(first, end), _FAILED, lambda hits: take([*map(_card, hits)])
+                )
+
+        self.results, total = results, results.passages if results else 0
+        current = self.list.currentIndex().row()
+        self.list.show_cards(total, fetch, current if again and 0 <= current < total else None, again)
+        self.summary.setText(self._summed(results) if results else _HOW)
+        left_out = [file.name for file, _ in results.unsearched] if results else []
+        names = ", ".join(excerpt(name, 32) for name in left_out[:2])
+        more = f" and {len(left_out) - 2:,} more" if len(left_out) > 2 else ""
+        self.unsearched.say(names and f"Not searched in full: {names}{more}")
+
+    def _summed(self, results: Results) -> str:
+        where = f"{count(results.passages, 'passage')} in {count(results.contracts, 'contract')}"
+        if not self._like:
+            return where if results.passages else "No paragraph that was searched has all of these words."
+        like = f"“{excerpt(self._like, 70)}”"
+        if not results.passages:
+            return f"No other passage shares much wording with {like}"
+        return f"{'The closest ' * (results.passages == MOST_ALIKE)}{where} worded like {like}"
+
+    def _list_unsearched(self) -> None:
+        if self.results:
+            about = "These files may hold what you are looking for."
+            list_files(self, self._review_state, "Not searched in full", about, self.results.unsearched)
+
+    def _go_to(self, hit: Hit | None) -> None:
+        self._going_to = hit
+        if hit:
+            self._review_state.show(hit.file.id)
+            self._arrive()
+
+    def _arrive(self) -> None:
+        review_state, hit = self._review_state, self._going_to
+        if hit and (review_state.contract or review_state.file_id != hit.file.id):
+            self._going_to = None
+            if review_state.contract and review_state.contract.reviewed.hash == hit.file.document:
+                review_state.choose(
+                    None, reveal=False
+                )  # A key must not decide a clause that is now out of sight.
+                if hit.aside is None:
+                    self._view.jump(hit.start, hit.end)
+                elif hit.aside < len(
+                    asides := review_state.contract.document.asides
+                ):  # It may have been read anew.
+                    self._view.jump_to_aside(asides[hit.aside])
+
+
+def _card(hit: Hit | None) -> PassageCard:
+    if not hit:
+        return PassageCard(ListRow("This passage has been read anew", tone="muted"))
+    heading = ListRow(hit.file.name, hit.place, strong=True, file_name=True, more=(hit.file.source,))
+    return PassageCard(heading, hit.excerpt, hit)

@@ -1,0 +1,66 @@
+"""What a lawyer has said about a whole contract, or about the matter, as opposed to one passage."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+REVIEWED = "reviewed"
+LAPSED_REVIEW = "lapsed review"  # Its value holds the fields of the REVIEWED mark that a change took off.
+OTHER_PARTS = 0  # In place of a page's number: whatever was not read and is no page, such as an attachment.
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    value: Any  # Anything that JSON can hold.
+    who: str
+    when: str  # ISO 8601, in UTC.
+
+
+Conclusions = Mapping[str, Conclusion]  # By topic.
+
+
+def absence_of(clause: str) -> str:
+    return f"absent/{clause}"
+
+
+def reading_of(page: int) -> str:
+    """Returns the topic under which a lawyer records having read a page that Reviewer could not."""
+    return f"read/{page}"
+
+
+def page_read_in(topic: str) -> int | None:
+    """Returns the page that a topic from `reading_of` is about, or None for any other topic."""
+    kind, _, page = topic.partition("/")
+    return int(page) if kind == "read" else None
+
+
+def lapsing(verdicts: Conclusions) -> dict[str, Any]:
+    """Returns the changes, by topic, that take a "reviewed" mark off and leave word of it."""
+    return {REVIEWED: None, LAPSED_REVIEW: asdict(verdicts[REVIEWED])} if REVIEWED in verdicts else {}
+
+
+def day_of(verdict: Conclusion) -> str:
+    when = datetime.fromisoformat(verdict.when).astimezone()
+    return f"{when.day} {when:%B %Y}"
+
+
+def answer_to(column: str) -> str:
+    return f"answer/{column}"
+
+
+def answer_in(verdicts: Conclusions, column: str) -> str:
+    verdict = verdicts.get(answer_to(column))
+    return verdict.value if verdict else ""
+
+
+def amended(verdicts: Conclusions, changes: Mapping[str, Conclusion | None]) -> Conclusions:
+    return {topic: each for topic, each in {**verdicts, **changes}.items() if each}
+
+
+def conclusion_fields(verdicts: Conclusions) -> dict[str, Any]:
+    return {topic: asdict(each) for topic, each in verdicts.items()}
+
+
+def conclusions_from(fields: dict[str, Any]) -> Conclusions:
+    return {topic: Conclusion(**each) for topic, each in fields.items()}

@@ -1,0 +1,1 @@
+"""Compares drafts of a contract, and carries decisions from one to the next."""

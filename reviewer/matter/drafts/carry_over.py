@@ -1,0 +1,98 @@
+"""Which draft each document follows, and carrying the decisions over once it has been read."""
+
+from dataclasses import dataclass
+
+from reviewer.documents.errors import Unreadable
+from reviewer.matter.conclusions import Conclusions, answer_to
+from reviewer.matter.decisions import Decision
+from reviewer.matter.drafts.alignment import Alignment, carried
+from reviewer.matter.storage.database import Database
+from reviewer.matter.storage.document_store import DocumentStore, Reviewed, waits_for_ocr
+from reviewer.matter.storage.history import History
+from reviewer.matter.tags import TOPIC
+
+
+@dataclass(frozen=True)
+class Inheritance:
+    old: Reviewed
+    new: Reviewed
+    decisions: tuple[Decision, ...] = ()  # Those of `old`, as they stand in `new`.
+
+
+def line_up_drafts(old: Reviewed, new: Reviewed) -> Inheritance:
+    """Returns the decisions that carry over. It is too slow for the matter's thread."""
+    if not old.decisions:
+        return Inheritance(old, new)
+    alignment = Alignment(old.document, new.document)
+    heirs = (carried(each, alignment, new.hash, new.document.text) for each in old.decisions.values())
+    return Inheritance(old, new, tuple(filter(None, heirs)))
+
+
+def would_decrypt(old: Reviewed, new: Reviewed) -> bool:
+    """Whether carrying over would store in the clear what the earlier draft's password protects."""
+    return old.document.protected and not new.document.protected and bool(old.decisions or _answers(old))
+
+
+def _answers(old: Reviewed) -> Conclusions:
+    """What was said of the whole contract, but for the answers and tags, was said of other words."""
+    return {topic: each for topic, each in old.verdicts.items() if topic.startswith((answer_to(""), TOPIC))}
+
+
+class Succession:
+    def __init__(self, database: Database, documents: DocumentStore, history: History) -> None:
+        self._database, self._documents, self._history = database, documents, history
+
+    def earlier(self) -> dict[str, str]:
+        return dict(self._database.run("SELECT document, earlier FROM drafts"))
+
+    def owed(self, document: str) -> str | None:
+        """The earlier draft, if its decisions have yet to be carried to this one."""
+        return self._database.value("SELECT earlier FROM drafts WHERE document = ? AND NOT carried", document)
+
+    def record(self, document: str, earlier: str) -> None:
+        """Callers hold a transaction."""
+        if document != earlier:
+            self._database.run("REPLACE INTO drafts VALUES (?, ?, FALSE)", document, earlier)
+
+    def owing(self) -> list[str]:
+        """Returns the drafts that have yet to get an earlier one's decisions."""
+        return [each for (each,) in self._database.run("SELECT document FROM drafts WHERE NOT carried")]
+
+    def due(self, document: str) -> tuple[Reviewed, Reviewed] | None:
+        """Returns the earlier draft and this one, if decisions are owed and neither is locked or unread."""
+        if not (earlier := self.owed(document)):
+            return None
+        try:
+            new = self._documents.load(document)
+            old = new and not waits_for_ocr(new.document) and self._documents.load(earlier)
+        except Unreadable:
+            return None
+        return (old, new) if old and new else None
+
+    def inherit(self, inheritance: Inheritance) -> Reviewed | None:
+        """Saves what carries over. Returns None if either draft has changed since they were lined up."""
+        if not (due := self.due(inheritance.new.hash)):
+            return None
+        old, new = due
+        was = inheritance.old
+        if (old.hash, old.decisions, new.document.text) != (
+            was.hash,
+            was.decisions,
+            inheritance.new.document.text,
+        ):
+            return None
+        judged = {(each.mark.clause, each.mark.start, each.mark.end) for each in new.decisions.values()}
+        decisions = [
+            each
+            for each in inheritance.decisions
+            if each.key not in new.decisions
+            and (each.mark.clause, each.mark.start, each.mark.end) not in judged
+        ]
+        answers = {topic: each for topic, each in _answers(old).items() if topic not in new.verdicts}
+        with self._database.transaction():
+            self.settle(new.hash)
+            return self._history.inherit(new, decisions, answers)
+
+    def settle(self, document: str) -> None:
+        """Records that nothing more is owed to a draft. Callers hold a transaction."""
+        self._database.run("UPDATE drafts SET carried = TRUE WHERE document = ?", document)

@@ -1,0 +1,145 @@
+"""Every paragraph, header, footer and comment, in FTS5.
+
+Those of a protected file are indexed in memory only, once it is unlocked.
+"""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewer.documents.document import Document
+from reviewer.documents.structure.citations import place_of, place_of_aside, searchable_asides
+from reviewer.matter.search.query import Term, tokens
+from reviewer.matter.storage.database import Database
+from reviewer.matter.storage.schema import PARAGRAPHS
+
+# A paragraph's id is its document's number, and then its offset in so many bits.
+_BITS = 32
+_ASIDES = 2 ** (_BITS - 1)  # A header, footer or comment has this plus its number in place of an offset.
+_TABLES = "paragraphs", "unlocked_paragraphs"
+
+_PARAGRAPH = re.compile(r"\S(?:[^\n]+|\n(?![^\S\n]*\n))*")
+_SENTENCE_END = re.compile(r"\.\s+(?=[A-Z0-9(])")
+_LONG = 3000  # Characters. A file with no blank lines is cut at the first full stop after so many.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_ACCENTED = re.compile(r"[^\W\0-\x7f]|[\u0300-\u036f]")
+
+# Like passages are sought by their rarest words, since common ones cost much and say little.
+_FEWEST_WORDS, _MOST_WORDS, _MOST_ROWS = 2, 24, 40_000
+_WORDS_WEIGHED, _CANDIDATES = 60, 300
+
+
+class IndexedParagraph(NamedTuple):
+    document: str
+    start: int
+    text: str
+    place: str
+    aside: int | None = None  # Its number in `Document.asides`, if it is one. Then `start` is 0.
+
+
+class SearchIndex:
+    """Callers hold a transaction around every change."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        database.run(f"CREATE VIRTUAL TABLE temp.{_TABLES[1]} USING {PARAGRAPHS}")
+
+    def write(self, digest: str, document: Document) -> None:
+        self.delete(digest)
+        self._database.run("INSERT OR IGNORE INTO indexed (document) VALUES (?)", digest)
+        self._fill(digest, document)
+
+    def unlock(self, digest: str, document: Document) -> None:
+        self._empty(_TABLES[1], digest)
+        self._fill(digest, document)
+
+    def delete(self, digest: str) -> None:
+        for table in _TABLES:
+            self._empty(table, digest)
+
+    def purge(self) -> None:
+        """FTS5 only marks words as deleted. They leave the file when the index is written out anew."""
+        self._database.run("INSERT INTO paragraphs (paragraphs) VALUES ('optimize')")
+
+    def find(self, terms: Sequence[Term]) -> dict[str, list[int]]:
+        """The ids of the paragraphs that have every term, in order, by document."""
+        expression = " AND ".join(term.expression for term in terms)
+        documents, found = self._documents(), {}
+        for table in _TABLES:
+            for number, ids in self._database.run(
+                f"SELECT rowid >> {_BITS}, json_group_array(rowid) FROM {table}(?) GROUP BY 1", expression
+            ):
+                found[documents[number]] = sorted(json.loads(ids))
+        return found
+
+    def resembling(self, text: str) -> list[IndexedParagraph]:
+        """Candidates, in no order."""
+        words = sorted(set(tokens(text)), key=lambda word: (-len(word), word))[:_WORDS_WEIGHED]
+        ids = []
+        for table in _TABLES:
+            if rarest := self._rarest(table, words):
+                best = f"SELECT rowid FROM {table}(?) ORDER BY rank LIMIT {_CANDIDATES}"
+                ids += self._database.run(best, " OR ".join(Term((word,)).expression for word in rarest))
+        return [each for each in self.read([row[0] for row in ids]) if each and each.aside is None]
+
+    def read(self, ids: Sequence[int]) -> list[IndexedParagraph | None]:
+        """None for one whose document has gone."""
+        documents, found = self._documents(), {}
+        for table in _TABLES:
+            wanted = (
+                f"SELECT rowid, words, place FROM {table} WHERE rowid IN (SELECT value FROM json_each(?))"
+            )
+            for each, text, place in self._database.run(wanted, json.dumps(list(ids))):
+                at = each % 2**_BITS
+                start, aside = (at, None) if at < _ASIDES else (0, at - _ASIDES)
+                found[each] = IndexedParagraph(documents[each >> _BITS], start, text, place, aside)
+        return [found.get(each) for each in ids]
+
+    def _rarest(self, table: str, words: list[str]) -> list[str]:
+        counted = f"SELECT count(*) FROM (SELECT 1 FROM {table}(?) LIMIT {_MOST_ROWS})"
+        counts = [(self._database.value(counted, Term((word,)).expression), word) for word in words]
+        rarest: list[str] = []
+        rows = 0
+        # A word that is found once is only in the passage itself, if that is in this table.
+        for count, word in sorted(counts, key=lambda pair: pair[0] if pair[0] > 1 else math.inf):
+            rows += count
+            if len(rarest) == _MOST_WORDS or (rows > _MOST_ROWS and len(rarest) >= _FEWEST_WORDS):
+                break
+            rarest += [word] * bool(count)
+        return rarest
+
+    def _documents(self) -> dict[int, str]:
+        return dict(self._database.run("SELECT number, document FROM indexed"))
+
+    def _first_id(self, digest: str) -> int:
+        return (self._database.value("SELECT number FROM indexed WHERE document = ?", digest) or 0) << _BITS
+
+    def _empty(self, table: str, digest: str) -> None:
+        first = self._first_id(digest)
+        self._database.run(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", first, first + 2**_BITS - 1)
+
+    def _fill(self, digest: str, document: Document) -> None:
+        insert = (
+            f"INSERT INTO {_TABLES[document.protected]} (rowid, words, folded, place) VALUES (?, ?, ?, ?)"
+        )
+        first, text = self._first_id(digest), _UNSTORABLE.sub(" ", document.text)
+        rows = [(start, text[start:end], place_of(document, start)) for start, end in _paragraphs(text)]
+        rows += [
+            (_ASIDES + number, _UNSTORABLE.sub(" ", aside.text), place_of_aside(document, aside))
+            for number, aside in searchable_asides(document).items()
+        ]
+        for at, words, place in rows:
+            # SQLite folds fewer letters than a query does, and would miss "Straße" and "ﬁnal".
+            folded = " ".join(tokens(words)) if _ACCENTED.search(words) else ""
+            self._database.run(insert, first + at, words, folded, _UNSTORABLE.sub(" ", place))
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    for paragraph in _PARAGRAPH.finditer(text):
+        start, end = paragraph.span()
+        while end - start > _LONG and (stop := _SENTENCE_END.search(text, start + _LONG, end)):
+            yield start, stop.end()
+            start = stop.end()
+        yield start, end

@@ -1,0 +1,1 @@
+"""The SQLite file: its tables, encryption, caches, history, backups and synced copies."""

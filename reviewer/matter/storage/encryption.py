@@ -1,0 +1,78 @@
+"""How a document's records are packed, and encrypted when its file needed a password."""
+
+import hmac
+import json
+import os
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from reviewer.documents.errors import PasswordNeeded, Unreadable
+
+SCRYPT_COST = 2**17  # OWASP's recommendation. Each lock records its own, so it can rise.
+_NONCE = 12
+
+
+class RecordDamaged(Unreadable):
+    """It costs one document. The rest of the matter can still be used."""
+
+
+@dataclass(frozen=True)
+class RecordCipher:
+    key: bytes | None = field(default=None, repr=False)  # None for a file that has no password.
+
+    def close(self, data: bytes, compression: int = 0) -> bytes:
+        packed = zlib.compress(data, compression)  # Its checksum shows up damage that SQLite cannot see.
+        if self.key is None:
+            return packed
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+        nonce = os.urandom(_NONCE)
+        return nonce + AESGCM(self.key[:32]).encrypt(nonce, packed, None)
+
+    def open(self, stored: bytes) -> bytes:
+        try:
+            return zlib.decompress(stored if self.key is None else _decrypt(self.key[:32], stored))
+        except (zlib.error, ValueError) as error:
+            raise RecordDamaged("What the matter holds of a document is damaged.") from error
+
+    def pack(self, value: object) -> bytes:
+        return self.close(json.dumps(value, separators=(",", ":")).encode(), 3)
+
+    def unpack(self, stored: bytes) -> Any:
+        return json.loads(self.open(stored))
+
+    def disguise(self, name: str) -> str:
+        """A name that can be looked up, and that says nothing without the key."""
+        return name if self.key is None else hmac.digest(self.key[32:], name.encode(), "sha256").hex()
+
+
+def new_lock(password: str) -> tuple[str, RecordCipher]:
+    """What to store in order to know the password again, and the seal that it gives."""
+    salt = os.urandom(16)
+    cipher = _derive(password, salt, SCRYPT_COST)
+    return json.dumps({"salt": salt.hex(), "cost": SCRYPT_COST, "check": cipher.disguise("")}), cipher
+
+
+def open_lock(lock: str, password: str) -> RecordCipher:
+    fields = json.loads(lock)
+    cipher = _derive(password, bytes.fromhex(fields["salt"]), fields["cost"])
+    if not hmac.compare_digest(cipher.disguise(""), fields["check"]):
+        raise PasswordNeeded("That is not the password that this file was first opened with.")
+    return cipher
+
+
+def _derive(password: str, salt: bytes, cost: int) -> RecordCipher:
+    from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+    return RecordCipher(Scrypt(salt, length=64, n=cost, r=8, p=1).derive(password.encode()))
+
+
+def _decrypt(key: bytes, stored: bytes) -> bytes:
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    try:
+        return AESGCM(key).decrypt(stored[:_NONCE], stored[_NONCE:], None)
+    except InvalidTag:
+        raise ValueError from None

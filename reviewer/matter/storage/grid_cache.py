@@ -1,0 +1,131 @@
+"""What the grid needs of a document at any slider setting, so that it never loads one.
+
+It stays packed until it is looked at, which keeps a matter of thousands quick to open.
+"""
+
+import json
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, KeysView
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
+from reviewer.matter.checklists import Checklist, level_under
+from reviewer.matter.decisions import RISKS, Risk
+from reviewer.matter.highlights import Highlight, Tally, doubt
+from reviewer.matter.storage.encryption import RecordCipher
+from reviewer.matter.wording import POSSIBLE, excerpt
+
+WORDS = 240
+OPENING = 1500  # Enough for a title, the parties and the recital that names an earlier agreement.
+
+
+class TypeCounts(NamedTuple):
+    """The highlights of one type."""
+
+    levels: str = ""  # Of the undecided ones, in rising order. A character to each is quick to unpack.
+    accepted: int = 0
+    flagged: int = 0
+    rejected: int = 0
+    risk: Risk = ""  # The highest.
+    score: float = 0  # Of the likeliest undecided one.
+
+    def undecided(self, setting: int) -> int:
+        return bisect_right(self.levels, chr(setting))
+
+
+@dataclass(frozen=True)
+class GridCache:
+    cipher: RecordCipher = field(repr=False)
+    # Every row needs the first record, sorting and families the second, and only rows on screen the third.
+    counts: bytes = field(repr=False)
+    facts: bytes = field(repr=False)
+    words: bytes = field(repr=False)
+    _tallies: dict[Checklist, Tally] = field(default_factory=dict, compare=False, repr=False)
+
+    # What is unpacked holds only text and tuples. The garbage collector would stop the window to walk lists.
+
+    @cached_property
+    def _counts(self) -> dict[str, tuple[Any, ...]]:
+        return {clause: tuple(count) for clause, count in self.cipher.unpack(self.counts).items()}
+
+    @cached_property
+    def _facts(self) -> dict[str, str]:
+        return self.cipher.unpack(self.facts)
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        return self.cipher.unpack(self.words)
+
+    @property
+    def clauses(self) -> KeysView[str]:
+        return self._counts.keys()
+
+    @property
+    def opening(self) -> str:
+        return self._facts["opening"]
+
+    def count(self, clause: str) -> TypeCounts:
+        return TypeCounts(*self._counts.get(clause, ()))
+
+    def leads(self, clause: str, setting: int) -> list[Highlight]:
+        """The highlights that a cell could show, in order of preference, with their quotes cut short."""
+        rows = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
+        return [Highlight(key, clause, *rest) for key, *rest in rows if rest[4] <= setting]
+
+    def tally(self, checklist: Checklist) -> Tally:
+        if (known := self._tallies.get(checklist)) is None:
+            levels: list[int] = []
+            decided = flagged = 0
+            for clause in checklist.roles.keys() & self.clauses:
+                count = self.count(clause)
+                levels += [level_under(checklist, clause, ord(level)) for level in count.levels]
+                decided += count.accepted + count.flagged + count.rejected
+                flagged += count.flagged
+            known = Tally(tuple(Counter(levels + [0] * decided).items()), decided, flagged)
+            self._tallies.clear()
+            self._tallies[checklist] = known
+        return known
+
+
+def pack_grid_cache(
+    cipher: RecordCipher, text: str, highlights: tuple[Highlight, ...]
+) -> tuple[bytes, bytes, bytes]:
+    by_clause = defaultdict(list)
+    for each in highlights:
+        if each.level <= HIGHEST_RECALL:
+            by_clause[each.clause].append(each)
+    leads = {clause: json.dumps(list(_leads(clause, found))) for clause, found in by_clause.items()}
+    facts = {"opening": text[:OPENING]} | {
+        clause: leads.pop(clause) for clause in KEY_FACTS if clause in leads
+    }
+    counts = {clause: _count(found) for clause, found in by_clause.items()}
+    return cipher.pack(counts), cipher.pack(facts), cipher.pack(leads)
+
+
+def _count(highlights: list[Highlight]) -> TypeCounts:
+    states = Counter(each.state for each in highlights)
+    levels = "".join(sorted(chr(each.level) for each in highlights if each.state == "undecided"))
+    risk = RISKS[max((RISKS.index(each.risk) for each in highlights if each.state != "rejected"), default=0)]
+    # What has no score is there for its heading, or by the lawyer's hand.
+    scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
+    score = round(max(scores, default=0), 3)
+    return TypeCounts(levels, states["accepted"], states["flagged"], states["rejected"], risk, score)
+
+
+def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:
+    """Each is the first fields of a Highlight, less its type."""
+    lowest = HIGHEST_RECALL + 1
+    highlights = sorted(highlights, key=doubt)
+    if clause not in KEY_FACTS:  # A cell gives the highest risk, and should give the words that have it.
+        highlights.sort(key=lambda each: -RISKS.index(each.risk))
+    for h in highlights:
+        if h.state == "undecided" and not h.corrected and clause != "Parties":
+            if h.level >= lowest:  # Wherever it shows, so does a likelier one.
+                continue
+            lowest = h.level
+        if h.state != "rejected":
+            quote, score = excerpt(h.quote, WORDS), h.score and round(h.score, 3)
+            yield h.key, h.start, h.end, quote, h.origin, h.level, score, h.value, h.corrected, h.state

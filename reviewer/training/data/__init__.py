@@ -1,0 +1,1 @@
+"""Reads and checks examples: marked contracts, tables and plain texts. It imports no torch."""

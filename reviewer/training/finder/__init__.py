@@ -1,0 +1,1 @@
+"""Trains a clause finder: the filter, the transformer and the last stage."""

@@ -1,0 +1,93 @@
+"""Deals lessons out as batches of windows, packed afresh for every epoch."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from reviewer.cascade.tokens import Ints, Mask, pack
+from reviewer.training.common.loop import device
+from reviewer.training.finder.targets import UNKNOWN, Lesson
+
+_STRAYS = 0.06  # The share of dropped chunks read anyway, since a new contract's filter scores differ.
+_LOOSE = 0.3  # The share of unmarked single provisions read in each epoch.
+_HEADLESS = 0.4  # How often headings are hidden, if they labelled any type.
+
+
+@dataclass(frozen=True)
+class WindowBatch:
+    """Each tensor has a row per window and a column per token."""
+
+    ids: torch.Tensor
+    present: torch.Tensor  # False for padding.
+    owners: torch.Tensor  # The token's chunk, or 0 for marks and padding.
+    chunk_answers: torch.Tensor
+    word_answers: torch.Tensor
+    headless: torch.Tensor  # One flag per window.
+
+
+class Deck:
+    """Keeps all tokens and answers on the device, so that a batch is only a list of places."""
+
+    def __init__(self, lessons: list[Lesson], window: int) -> None:
+        self.lessons, self.window = lessons, window
+        # Place 0 is padding, and chunk 0 is "no chunk".
+        self._starts = np.cumsum([1] + [len(lesson.text.ids) for lesson in lessons])
+        firsts = np.cumsum([1] + [len(lesson.chunks) for lesson in lessons])
+
+        def joined(parts: list[np.ndarray], filler: int) -> torch.Tensor:
+            opening = np.full((1, *parts[0].shape[1:]), filler, parts[0].dtype)
+            return torch.from_numpy(np.concatenate([opening, *parts])).to(device())
+
+        self.ids = joined([lesson.text.ids for lesson in lessons], lessons[0].text.ids[-1])
+        self._owners = joined(
+            [np.r_[x.text.owners[:-2] + first, 0, 0] for x, first in zip(lessons, firsts, strict=False)], 0
+        )
+        self._chunks = joined([lesson.chunks for lesson in lessons], UNKNOWN)
+        self._words = joined(
+            [np.pad(x.words, ((0, 2), (0, 0)), constant_values=UNKNOWN) for x in lessons], UNKNOWN
+        )
+
+    def places(self, index: int, window: Ints) -> Ints:
+        return window % len(self.lessons[index].text.ids) + self._starts[index]
+
+    def batch(self, windows: list[Ints], headless: list[bool]) -> WindowBatch:
+        padded = np.zeros((len(windows), -(-max(map(len, windows)) // 16) * 16 + 1), np.int64)
+        for row, window in zip(padded, windows, strict=True):
+            row[: len(window)] = window
+        padded[:, -1] = headless
+        sent = torch.from_numpy(padded).to(device(), non_blocking=True)
+        places = sent[:, :-1]
+        owners = self._owners[places]
+        return WindowBatch(
+            self.ids[places], places > 0, owners, self._chunks[owners], self._words[places], sent[:, -1] > 0
+        )
+
+    def deal(
+        self, chosen: dict[int, Mask], by_section: Mask, epochs: int, size: int
+    ) -> Iterator[tuple[float, WindowBatch]]:
+        """Shuffled batches of the chosen chunks of some lessons, and of every marked chunk in them."""
+        random = np.random.default_rng(0)
+        for epoch in range(epochs):
+            rows = []
+            for index, passed in chosen.items():
+                lesson = self.lessons[index]
+                sure = (lesson.chunks[:, :-1] == 1)[:, ~by_section].any(axis=1)
+                share = _STRAYS + 0.3 * (lesson.chunks[:, :-1] == 1).any(axis=1)
+                wanted = passed | sure | (random.random(len(passed)) < share)
+                if lesson.example.heading and not lesson.example.marks and random.random() > _LOOSE:
+                    continue
+                headless = (
+                    lesson.example.heading is not None or random.random() < _HEADLESS * by_section.any()
+                )
+                length = int(self.window * random.uniform(0.85, 1))
+                rows += [
+                    (self.places(index, w), headless) for w in pack(lesson.text, wanted, length, not headless)
+                ]
+            # Windows of like length go together, which saves padding.
+            order = np.argsort([len(window) + random.uniform(0, 48) for window, _ in rows])
+            starts = random.permutation(np.arange(0, len(rows), size))
+            for step, start in enumerate(starts):
+                windows, flags = zip(*(rows[i] for i in order[start : start + size]), strict=True)
+                yield (epoch + step / len(starts)) / epochs, self.batch(list(windows), list(flags))

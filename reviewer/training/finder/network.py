@@ -1,0 +1,68 @@
+"""The transformer: any encoder, with one output for each clause type at every token."""
+
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from reviewer.errors import UserError
+from reviewer.training.finder.recipe import EncoderRecipe
+
+logging.disable_progress_bar()
+logging.set_verbosity_error()
+
+_LAYER_DECAY = 0.5  # The lowest layer learns at this share of the highest one's rate.
+
+
+def load_tokenizer(base: Path) -> tuple[Tokenizer, int]:
+    """An encoder's tokenizer, and the token that hides a word."""
+    try:
+        wrapped = AutoTokenizer.from_pretrained(base)
+    except (OSError, ValueError) as error:
+        raise UserError(f"{base} does not hold a model that can be taught.") from error
+    if wrapped.mask_token_id is None:
+        raise UserError(f"{base} is not an encoder such as BERT, which a clause finder needs.")
+    tokenizer = wrapped.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer, wrapped.mask_token_id
+
+
+class ClauseEncoder(torch.nn.Module):
+    def __init__(self, base: Path, outputs: int) -> None:
+        super().__init__()
+        self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32)
+        self.head = torch.nn.Linear(self.encoder.config.hidden_size, outputs)
+        torch.nn.init.constant_(self.head.bias, -5.0)  # Nearly all text is no clause.
+
+    def states(self, ids: torch.Tensor, present: torch.Tensor | None = None) -> torch.Tensor:
+        return self.encoder(input_ids=ids, attention_mask=present).last_hidden_state
+
+    def forward(self, ids: torch.Tensor, present: torch.Tensor | None = None) -> torch.Tensor:
+        return self.head(self.states(ids, present))
+
+    def rates(self, course: EncoderRecipe) -> list[tuple[list[torch.nn.Parameter], float]]:
+        """Parameters in groups: the lower half of the encoder learns slowest, and the new head fastest."""
+        ordered = list(self.encoder.parameters())
+        middle = len(ordered) // 2
+        return [
+            (ordered[:middle], course.rate * _LAYER_DECAY),
+            (ordered[middle:], course.rate),
+            (list(self.head.parameters()), max(course.rate, course.head_rate)),
+        ]
+
+
+def translation(source: Path, target: Path) -> torch.Tensor:
+    """For each token id of one encoder, the id of the same token in another."""
+    ours, theirs = AutoTokenizer.from_pretrained(source), AutoTokenizer.from_pretrained(target)
+    known = theirs.get_vocab()
+    if len(known.keys() & ours.get_vocab().keys()) < 0.95 * len(ours):
+        raise UserError("The teacher must have the same vocabulary as the base model.")
+    table = torch.tensor(
+        [known.get(t, theirs.unk_token_id) for t in ours.convert_ids_to_tokens(range(len(ours)))]
+    )
+    for role in ("cls", "sep", "mask", "pad"):
+        table[getattr(ours, f"{role}_token_id")] = getattr(theirs, f"{role}_token_id")
+    return table

@@ -1,0 +1,75 @@
+"""Writes a trained network: fp16 weights for further training, and int8 ONNX for review."""
+
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import load_file, save_file
+from transformers import AutoTokenizer
+
+from reviewer.cascade.folder import HEAD_FILE, SCORER_FILE, TOKENIZER_FILE
+from reviewer.training.finder.network import ClauseEncoder, load_tokenizer
+
+
+def save_network(network: ClauseEncoder, base: Path, folder: Path) -> None:
+    """The folder loads in plain transformers as an encoder."""
+    weights = {name: tensor.half() for name, tensor in network.encoder.state_dict().items()}
+    network.encoder.save_pretrained(folder, state_dict=weights)
+    AutoTokenizer.from_pretrained(base).save_pretrained(folder)
+    load_tokenizer(base)[0].save(str(folder / TOKENIZER_FILE), pretty=False)
+    save_file(network.head.state_dict(), folder / HEAD_FILE)
+
+
+def load_network(folder: Path) -> ClauseEncoder:
+    head = load_file(folder / HEAD_FILE)
+    network = ClauseEncoder(folder, len(head["bias"])).eval()
+    network.head.load_state_dict(head)
+    return network
+
+
+class _BothOutputs(torch.nn.Module):
+    def __init__(self, network: ClauseEncoder) -> None:
+        super().__init__()
+        self.encoder, self.head = network.encoder, network.head
+
+    def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        states = self.encoder(input_ids=ids).last_hidden_state
+        return self.head(states), states
+
+
+def export_scorer(folder: Path) -> None:
+    network = load_network(folder)
+    network.encoder.set_attn_implementation("eager")
+    with tempfile.TemporaryDirectory(dir=folder) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further library.
+        full = Path(scratch) / "full.onnx"
+        sample = (torch.full((1, 16), 5),)
+        torch.onnx.export(
+            _BothOutputs(network).eval(),
+            sample,
+            full,
+            input_names=["ids"],
+            output_names=["logits", "states"],
+            dynamic_axes={name: {1: "tokens"} for name in ("ids", "logits", "states")},
+            dynamo=False,
+            opset_version=17,
+        )
+        logging.disable(logging.WARNING)  # It advises a preparation step that makes this graph no faster.
+        # It makes copies of the weights, which Cancel would leave in the system's temporary folder.
+        usual, tempfile.tempdir = tempfile.tempdir, scratch
+        try:
+            # Full-range int8 saturates on x86 processors without VNNI.
+            quantize_dynamic(
+                full,
+                folder / SCORER_FILE,
+                per_channel=True,
+                reduce_range=True,
+                weight_type=QuantType.QInt8,
+                nodes_to_exclude=["/head/MatMul"],
+            )
+        finally:
+            tempfile.tempdir = usual
+            logging.disable(logging.NOTSET)

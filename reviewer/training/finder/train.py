@@ -1,0 +1,212 @@
+"""Trains the whole cascade. Each finished stage is kept in a work folder, so a second run carries on."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from reviewer.cascade import folder as files
+from reviewer.cascade.card import ModelCard, write_card
+from reviewer.cascade.evidence import UNLIKELY, Evidence, gather
+from reviewer.cascade.keywords import KeywordFilter, choose, promise
+from reviewer.cascade.tokens import Floats, Mask
+from reviewer.errors import UserError
+from reviewer.training.common.checkpoints import Checkpoint
+from reviewer.training.common.inherited import inherited_examples
+from reviewer.training.common.loop import device
+from reviewer.training.common.stages import stage
+from reviewer.training.data.marked_contracts import MarkedContract
+from reviewer.training.finder.batches import Deck
+from reviewer.training.finder.calibration import calibrate, fit_trust, try_on
+from reviewer.training.finder.filter_fit import fit_filter
+from reviewer.training.finder.fine_tuning import Teacher, learn_clauses, score_windows
+from reviewer.training.finder.heading_labels import label_by_heading
+from reviewer.training.finder.network import ClauseEncoder, load_tokenizer, translation
+from reviewer.training.finder.recipe import EncoderRecipe, FinderRecipe
+from reviewer.training.finder.saving import export_scorer, load_network, save_network
+from reviewer.training.finder.targets import find_grains, marks_items, prepare
+
+Report = Callable[[str, float], None]  # What is being done, and the share of it that is.
+_NO_FOLD = -1
+
+
+class FinderTraining:
+    def __init__(
+        self,
+        examples: list[MarkedContract],
+        recipe: FinderRecipe,
+        base: Path,
+        teacher: Path | None,
+        work: Path,
+        report: Report,
+    ) -> None:
+        self.recipe, self.base, self.teacher, self.work, self.report = recipe, base, teacher, work, report
+        self.watch: Callable[[float, float], None] | None = None  # Given the share done, and the loss.
+        if recipe.by_heading:
+            examples = [label_by_heading(example, recipe.by_heading) for example in examples]
+        self.grains = find_grains(examples, recipe.by_heading)
+        self.by_word, self.by_section = (
+            np.array(list(self.grains.values())) == g for g in ("words", "sections")
+        )
+        self.tokenizer, self.mask = load_tokenizer(base)
+        self.items = marks_items(examples)
+        lessons = (prepare(x, self.grains, self.tokenizer, self.items) for x in examples if x.judged)
+        self.lessons = [lesson for lesson in lessons if lesson.text.bounds[-1]]
+        self.recipe = recipe.sized_for(sum(int(lesson.text.bounds[-1]) for lesson in self.lessons))
+        self.folds = _deal_folds([lesson.example for lesson in self.lessons], recipe.folds)
+        if not self.grains or len(self._contracts(0)) < 2:
+            raise UserError(
+                f"Teaching needs at least {2 * recipe.folds} different contracts with marked clauses, "
+                "so that some can be kept back to test it."
+            )
+
+    def run(self, output: Path) -> ModelCard:
+        tested = range(self.recipe.folds if self.recipe.cross_fit else 1)
+        tests = [(self.lessons[i], found) for fold in tested for i, found in self.evidence(fold).items()]
+        trust = fit_trust(tests, ~self.by_word & ~self.by_section)
+        trials = [try_on(x, replace(found, trust=trust), self.grains, self.tokenizer) for x, found in tests]
+        shutil.rmtree(output, ignore_errors=True)
+        shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output)
+        self.report("Setting the slider", 0)
+        ranker, thresholds, types = calibrate(trials, self.grains, self.recipe.head_start)
+        export_scorer(output)
+        files.write_arrays(self._filter(_NO_FOLD), output)
+        files.write_arrays(ranker, output)
+        files.write_thresholds(thresholds, output)
+        own = {x.example.fingerprint for x in self.lessons if x.example.heading is None}
+        seen = sorted(own | inherited_examples(self.base, self.teacher))
+        files.write_settings(
+            files.FinderSettings(self.recipe.window, self.gate, seen, self.items, trust), output
+        )
+        digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
+        card = ModelCard(digest.hexdigest()[:16], self.recipe.name, self.recipe.measured_on, types)
+        write_card(card, output)
+        return card
+
+    def _contracts(self, fold: int) -> list[int]:
+        dealt = ((i, self.lessons[i].example) for i, f in enumerate(self.folds) if f == fold)
+        return [i for i, example in dealt if example.heading is None and example.finished]
+
+    def _filter(self, without: int) -> KeywordFilter:
+        def make(folder: Path) -> None:
+            self.report("Learning keywords", max(without, 0) / self.recipe.folds)
+            lessons = [x for x, fold in zip(self.lessons, self.folds, strict=True) if fold != without]
+            files.write_arrays(fit_filter(lessons, self.by_section), folder)
+
+        return files.read_arrays(KeywordFilter, stage(self.work / f"filter{without}", make))
+
+    @cached_property
+    def keyword(self) -> list[Floats]:
+        """Each lesson's scores from a filter that did not see it."""
+        filters = [self._filter(fold) for fold in range(self.recipe.folds)]
+        return [filters[fold].score(x.text) for x, fold in zip(self.lessons, self.folds, strict=True)]
+
+    @cached_property
+    def gate(self) -> float:
+        marked = [
+            promise(x.text, scores, self.by_section)[(x.chunks[:, :-1] == 1)[:, ~self.by_section].any(axis=1)]
+            for x, scores in zip(self.lessons, self.keyword, strict=True)
+        ]
+        promises = np.concatenate(marked)
+        return float(np.quantile(promises, 1 - self.recipe.kept)) if len(promises) else 0.0
+
+    @cached_property
+    def chosen(self) -> list[Mask]:
+        return [
+            choose(x.text, k, self.by_section, self.gate)
+            for x, k in zip(self.lessons, self.keyword, strict=True)
+        ]
+
+    @cached_property
+    def deck(self) -> Deck:
+        return Deck(self.lessons, self.recipe.window)
+
+    def _tune(
+        self, base: Path, course: EncoderRecipe, without: int, teachers: list[Teacher], folder: Path
+    ) -> None:
+        doing = "Learning clauses" if base == self.base else "Training a teacher"
+        if self.recipe.cross_fit and without != _NO_FOLD:
+            doing += f" (test {without + 1} of {self.recipe.folds})"
+        torch.manual_seed(0)
+        network = ClauseEncoder(base, len(self.grains) + 1 + 2 * int(self.by_word.sum())).to(device())
+        # The work folder is named after the examples and settings, so the stage's name is key enough.
+        checkpoint = Checkpoint(self.work / f"{folder.stem}.safetensors", folder.stem)
+        learn_clauses(
+            network,
+            self.deck,
+            {i: self.chosen[i] for i, fold in enumerate(self.folds) if fold != without},
+            list(self.grains.values()),
+            course,
+            self.mask,
+            translation(self.base, base).to(device()),
+            teachers,
+            lambda done: self.report(doing, done),
+            checkpoint,
+            self.watch,
+        )
+        save_network(network, base, folder)
+        checkpoint.path.unlink(missing_ok=True)
+
+    def _teacher(self, base: Path, without: int) -> Teacher:
+        make = partial(self._tune, base, self.recipe.teacher_course, without, [])
+        network = load_network(stage(self.work / f"teacher{without}", make)).to(device())
+        if device().type == "cuda":
+            network.half()
+        return Teacher(network, translation(self.base, base).to(device()))
+
+    def network(self, without: int) -> Path:
+        """A network that saw all but one fold. One that sees all has every fold's teacher."""
+
+        def make(folder: Path) -> None:
+            folds = range(_NO_FOLD, self.recipe.folds) if without == _NO_FOLD else [without]
+            teachers = [self._teacher(self.teacher, fold) for fold in folds] if self.teacher else []
+            course = self.recipe.course
+            if without == _NO_FOLD:
+                course = replace(course, epochs=self.recipe.final_epochs or course.epochs)
+            self._tune(self.base, course, without, teachers, folder)
+
+        return stage(self.work / f"network{without}", make)
+
+    def evidence(self, fold: int) -> dict[int, Evidence]:
+        """What the models that never saw a fold's contracts make of them."""
+
+        def make(folder: Path) -> None:
+            network = load_network(self.network(fold)).to(device())
+            ids = translation(self.base, self.base).to(device())
+            arrays: dict[str, Any] = {}
+            for index in self._contracts(fold):
+                scored = score_windows(network, self.deck, index, self.chosen[index], ids)
+                found = gather(self.lessons[index].text, self.keyword[index], self.by_word, scored)
+                arrays[f"read{index}"] = found.read
+                arrays[f"deep{index}"] = found.deep.astype(np.float16)
+                arrays[f"words{index}"] = found.words.clip(UNLIKELY).astype(np.float16)
+            np.savez_compressed(folder / "scores.npz", **arrays)
+
+        with np.load(stage(self.work / f"evidence{fold}", make) / "scores.npz") as file:
+            return {
+                i: Evidence(
+                    self.keyword[i],
+                    file[f"read{i}"],
+                    *(file[f"{n}{i}"].astype(np.float32) for n in ("deep", "words")),
+                )
+                for i in self._contracts(fold)
+            }
+
+
+def _deal_folds(examples: list[MarkedContract], folds: int) -> list[int]:
+    """Contracts whose names start alike stay together, since one client's papers share wording."""
+
+    def family(example: MarkedContract) -> str:
+        return example.name if example.heading else example.name.split("_")[0].lower()
+
+    keys = [family(example) for example in examples]
+    if len(set(keys)) < len(keys) / 3:
+        keys = [example.fingerprint for example in examples]
+    order = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    return [order[key] % folds for key in keys]

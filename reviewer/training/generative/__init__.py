@@ -1,1 +1,0 @@
-"""Causal language models taught on `text <|label|> label`."""

@@ -1,0 +1,1 @@
+"""Trains, calibrates and tests models that label texts. Only `generative` imports torch."""

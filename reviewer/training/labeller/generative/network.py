@@ -1,0 +1,169 @@
+"""A causal language model, taught to continue `text <|label|>`. It gains tokens, and no layer."""
+
+import warnings
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn import functional
+from transformers import AutoConfig, GenerationConfig
+from transformers.utils import logging
+
+from reviewer.errors import UserError
+from reviewer.training.common.causal_lm import load_model
+from reviewer.training.common.loop import device, fast_arithmetic
+from reviewer.training.data.rows import Task
+from reviewer.training.labeller.generative.prompts import Prompts
+
+logging.disable_progress_bar()
+logging.set_verbosity_error()
+
+_MARGIN = 15.0  # Logits by which the best label is made to beat every ordinary word.
+
+
+def read_config(folder: Path) -> Any:
+    try:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"{folder} does not hold a model that can be used without running its code."
+        ) from error
+    if not any(name.endswith(("CausalLM", "LMHeadModel")) for name in config.architectures or ()):
+        raise UserError(f"{folder} is not a causal language model such as GPT-2 or SmolLM2.")
+    if getattr(config, "activation_function", "") == "gelu_new":
+        config.activation_function = "gelu_pytorch_tanh"  # The same function, in one step and not eight.
+    return config
+
+
+class LanguageModel:
+    """It stays in evaluation mode even while it learns, since dropout is slow on a CPU."""
+
+    def __init__(self, folder: Path, task: Task, labels: list[str]) -> None:
+        config = read_config(folder)
+        self.task, self.prompts = task, Prompts(folder, task, labels)
+        self.model = load_model(folder, config)
+        self.model.to(device()).eval().requires_grad_(False)
+        self.body = self.model.base_model
+        self.context = getattr(config, "max_position_embeddings", None) or 2048
+        if len(self.prompts.tokenizer) > len(self._inputs):
+            self.model.resize_token_embeddings(len(self.prompts.tokenizer), mean_resizing=False)
+            self.model.requires_grad_(False)
+        # Only these rows of the embeddings learn. They are kept apart until the model is saved.
+        self.tag = torch.nn.Parameter(self._inputs[self.prompts.tag].clone())
+        answers = self._outputs[self.prompts.answers]
+        self.answers = torch.nn.Parameter(
+            answers[:-1] - answers[-1] if task == "several" else answers.clone()
+        )
+        self._basis: torch.Tensor | None = None
+        self._adapted: Any = None
+
+    @property
+    def _inputs(self) -> torch.Tensor:
+        return self.model.get_input_embeddings().weight.data
+
+    @property
+    def _outputs(self) -> torch.Tensor:
+        return self.model.get_output_embeddings().weight.data
+
+    def embed(self, rows: list[list[int]], rounded: bool = False) -> torch.Tensor:
+        """Padding goes after each row, where a causal model cannot see it, so no mask is needed."""
+        width = max(map(len, rows))
+        if rounded:  # The CPU's kernels are compiled afresh for every shape.
+            width = min(-(-width // 4) * 4, self.context)
+        ids = torch.tensor([row + [0] * (width - len(row)) for row in rows], device=device())
+        return torch.where(
+            (ids == self.prompts.tag)[..., None], self.tag, self.model.get_input_embeddings()(ids)
+        )
+
+    def states(self, rows: list[list[int]]) -> torch.Tensor:
+        with fast_arithmetic():
+            return self.body(inputs_embeds=self.embed(rows, True), use_cache=False).last_hidden_state.float()
+
+    def tag_states(self, rows: list[list[int]]) -> torch.Tensor:
+        return self.states(rows)[range(len(rows)), [len(row) - 1 for row in rows]]
+
+    def label_logits(self, rows: list[list[int]]) -> torch.Tensor:
+        """Of the label tokens alone. Where there may be several, each is measured against "none"."""
+        states = self.tag_states(rows)
+        with torch.autocast(device().type, enabled=False):
+            return (states if self._basis is None else states @ self._basis) @ self.answers.T
+
+    @cached_property
+    def _words(self) -> torch.Tensor:
+        """GPT-2's logits share an offset of about 100, which would leave bf16 too coarse. This has none."""
+        with fast_arithmetic():
+            reduced = torch.is_autocast_enabled(device().type)
+        return (self._outputs - self._outputs.mean(dim=0)).to(torch.bfloat16 if reduced else torch.float32)
+
+    def word_losses(self, states: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+        padded = functional.pad(states, (0, 0, 0, -len(states) % 16))
+        with fast_arithmetic():
+            logits = functional.linear(padded, self._words, self.model.get_output_embeddings().bias)
+        return functional.cross_entropy(logits[: len(states)].float(), words, reduction="none")
+
+    @torch.no_grad()
+    def begin(self, sample: list[list[int]]) -> None:
+        """Starts the tag from a colon, and each label from the words of its name."""
+        self.tag.copy_(self._inputs[self.prompts.encode([":"])[0]].mean(dim=0))
+        self._outputs[self.prompts.tag] = self._outputs[: self.prompts.tag].mean(dim=0)
+        if not len(self.answers):
+            return
+        names = self.prompts.encode([name.lower() for name in self.prompts.names], spaced=True)
+        meanings = torch.stack([self._outputs[ids].mean(dim=0) for ids in names[: len(self.answers)]])
+        self.answers.copy_(functional.normalize(meanings - meanings.mean(dim=0)) / 2)
+        # A few directions of the last state dwarf the rest and say nothing about the text. Labels are learned
+        # in a basis that evens them out, which is several times quicker.
+        states = self.tag_states(sample)
+        sizes = states.square().mean(dim=0).sqrt()
+        sizes = sizes.clamp(min=sizes.median())
+        shared = functional.normalize((states / sizes).mean(dim=0), dim=0)
+        basis = (torch.eye(len(shared), device=device()) - 0.9 * shared.outer(shared)) / sizes[:, None]
+        self._basis = basis / (states @ basis).std()
+
+    def learners(self, lora: int, layers: int) -> list[torch.nn.Parameter]:
+        """The top layers, or adapters on them."""
+        stacks = (module for module in self.body.modules() if isinstance(module, torch.nn.ModuleList))
+        lower = max(stacks, key=len)[:-layers]
+        if lora:
+            from peft import LoraConfig, get_peft_model
+
+            with warnings.catch_warnings(action="ignore"):  # It says that it has allowed for GPT-2's layout.
+                config = LoraConfig(r=lora, lora_alpha=2 * lora, target_modules="all-linear")
+                self._adapted = get_peft_model(self.model, config).eval()
+        else:
+            self.body.requires_grad_(True)
+        for module in (*lower, *(x for x in self.body.modules() if isinstance(x, torch.nn.Embedding))):
+            module.requires_grad_(False)
+        self.tag.requires_grad_(not lower)  # Its gradient would have to pass down through them.
+        return [parameter for parameter in self.body.parameters() if parameter.requires_grad]
+
+    @torch.no_grad()
+    def save(self, sample: list[list[int]], folder: Path) -> None:
+        """Afterwards, plain `generate` on `text <|label|>` gives the likeliest label, and stops."""
+        if self._adapted is not None:
+            self._adapted.merge_and_unload()
+        places, head = self.prompts.answers, self.model.get_output_embeddings()
+        self._inputs[self.prompts.tag] = self.tag
+        if places:
+            states = self.tag_states(sample)
+            rows = functional.pad(self.answers @ self._basis.T, (0, 0, 0, len(places) - len(self.answers)))  # type: ignore[union-attr]
+            # Ordinary words were never in the loss. Adding one vector to every label lifts them all above
+            # those, and changes nothing between labels.
+            alike = (states @ states.T).double()
+            steadied = alike + 1e-2 * states.var(dim=0).sum() * torch.eye(len(alike), device=device())
+            lift = (
+                states.T @ torch.linalg.solve(steadied, torch.ones_like(alike[0])).float()
+            )  # Gives about 1.
+            self._outputs[places] = self._outputs[: self.prompts.tag].mean(dim=0)
+            short = head(states).max(dim=1).values + _MARGIN - (states @ rows.T).max(dim=1).values
+            lift *= 1.5 * short.max().clamp(min=0)
+            self._inputs[places] = self._inputs[: self.prompts.tag].mean(dim=0)
+            self._outputs[places] = rows + lift
+            if head.bias is not None:
+                head.bias[places] = 0
+            self.model.generation_config = GenerationConfig(
+                eos_token_id=places, pad_token_id=self.prompts.tag
+            )
+        self.model.save_pretrained(folder)
+        self.prompts.tokenizer.save_pretrained(folder)

@@ -1,0 +1,1 @@
+"""The methods of three published papers, for comparison with the defaults."""

@@ -1,0 +1,43 @@
+"""The labels that such a model was taught. Reading them loads none of the model."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from reviewer.errors import UserError
+from reviewer.training.data.rows import Task
+from reviewer.training.labeller.folder import FORMAT, LABELS_FILE
+from reviewer.training.labeller.recipe import PUBLISHED
+
+
+@dataclass(frozen=True)
+class ClassifierLabels:
+    task: Task
+    labels: list[str]
+    trained_on: list[str]  # Fingerprints of the examples.
+    length: int  # Tokens of a text that are read.
+    longest: int  # Tokens that it may write.
+
+
+def write_taught(taught: ClassifierLabels, folder: Path) -> None:
+    text = json.dumps({"format": FORMAT, "method": PUBLISHED, **asdict(taught)})
+    (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
+
+
+def read_taught(folder: Path) -> ClassifierLabels | None:
+    """None for any other model, whose own reader says what is wrong with it."""
+    try:
+        fields = json.loads((folder / LABELS_FILE).read_text(encoding="utf-8"))
+        if fields.pop("method") != PUBLISHED:
+            return None
+        if fields.pop("format") > FORMAT:
+            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
+        return ClassifierLabels(**fields)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def invented(known: Sequence[str], given: Sequence[tuple[str, ...]]) -> float:
+    """The share of answers that hold a label which was never taught."""
+    return round(sum(not set(labels) <= set(known) for labels in given) / len(given), 4)

@@ -1,0 +1,1 @@
+"""The long-document strategies of el Aajati, Lucas and Winkels."""

@@ -1,0 +1,1 @@
+"""Fits quick models on the shipped encoder, with NumPy alone."""

@@ -1,0 +1,1 @@
+"""Trains the default model that tags whole documents."""

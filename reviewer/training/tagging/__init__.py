@@ -1,1 +1,0 @@
-"""Teaches models that tag whole documents."""

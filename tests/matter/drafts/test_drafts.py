@@ -1,0 +1,156 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reviewer.app.matters.freshness import carry_over
+from reviewer.documents.document import Document
+from reviewer.documents.structure.sections import find_sections
+from reviewer.matter import edits
+from reviewer.matter.drafts.alignment import Alignment
+from reviewer.matter.file_entry import FileInfo
+from reviewer.matter.setup import Column
+from tests.matter.samples import add_text, do, span
+from tests.matter.storage.test_privacy import recoverable
+
+CAP = "be liable for more than the zebrafish fees paid in the last year"
+ITEM = "sell competing products in the Territory"
+FIRST = f"""1. Liability. Supplier shall not {CAP}. Fraud is excepted.
+
+2. Restraint. Buyer shall not:
+
+(a) hire the staff of Supplier; or
+
+(b) {ITEM}.
+
+3. Law. The laws of Ruritania govern this Agreement.
+
+4. Audit. Buyer may audit the quokka ledgers once a year."""
+SECOND = FIRST.replace("last year", "last month").partition("\n\n4.")[0]
+
+
+def carry(matter, **options):
+    carry_over(lambda action: action(matter), **options)
+
+
+def document(text, **more):
+    return Document("txt", text, find_sections(text), **more)
+
+
+def fate(words, new):
+    found = Alignment(document(FIRST), document(new)).follow(*span(words, FIRST))
+    return found.kind, new[slice(*found.span)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words", "kind"),
+    [
+        ("Ruritania", "Elbonia", CAP, "unchanged"),
+        ("shall not be", "shall be", CAP, "changed"),
+        ("last year.", "last year, unless Buyer says otherwise.", CAP, "changed"),
+        (" Fraud is excepted.", "", CAP, "changed"),
+        ("is excepted.", "is excepted. None of this binds Buyer.", CAP, "changed"),
+        ("Buyer shall not:", "Buyer may:", ITEM, "changed"),
+        ("2. Restraint", "2. Notices. They are in writing.\n\n3. Restraint", ITEM, "unchanged"),
+    ],
+)
+def test_a_clause_is_unchanged_only_if_its_whole_paragraph_is(old, new, words, kind):
+    assert fate(words, FIRST.replace(old, new)) == (kind, words)
+
+
+def test_a_clause_is_followed_when_it_is_moved_rewrapped_or_reworded():
+    head, _, audit = FIRST.partition("\n\n4. ")
+    assert fate("audit the quokka", f"1. {audit}\n\n{head}") == ("unchanged", "audit the quokka")
+    assert fate(CAP, FIRST.replace("than the", "than\nthe"))[0] == "unchanged"
+    assert fate(CAP, SECOND) == ("changed", CAP.replace("year", "month"))
+    assert fate("audit the quokka", SECOND) == ("gone", "")
+
+
+@pytest.mark.parametrize(("old", "kind"), [("Ruritania", "unchanged"), ("competing", "changed")])
+def test_a_heading_has_changed_if_anything_under_it_has(old, kind):
+    first, second = document(FIRST), document(FIRST.replace(old, "other"))
+    restraint = next(each for each in first.sections if each.heading == "Restraint")
+    found = Alignment(first, second).follow(restraint.start, restraint.body, heading=True)
+    assert (found.kind, found.span) == (kind, (restraint.start, restraint.body))
+
+
+texts = st.lists(st.sampled_from(["A b", "c", ". ", "\n\n", "\n", "1. ", ";", " ", "D e f g."])).map("".join)
+
+
+@given(texts, texts, st.integers(0, 40), st.integers(0, 20))
+def test_words_are_only_ever_followed_into_the_new_text(old, new, start, length):
+    alignment = Alignment(document(old), document(new))
+    found = alignment.follow(min(start, len(old)), min(start + length, len(old)))
+    assert found.kind == "gone" or new[slice(*found.span)].strip()
+    assert list(Alignment(document(old), document(old)).changes()) == []
+
+
+@pytest.fixture
+def file(matter):
+    file = add_text(matter, FIRST)
+    for clause, words in (("Cap", CAP), ("Restraint", ITEM), ("Audit", "audit the quokka")):
+        [key] = do(matter, file, edits.add_clause, clause, *span(words, FIRST)).keys
+        do(matter, file, edits.set_note, key, f"On {clause}")
+        do(matter, file, edits.rate_risk, key, "high")
+    do(matter, file, edits.answer, Column("c", "Consent"), "needed")
+    return file
+
+
+def standing(matter, file):
+    return {h.clause: (h.state, h.note, h.risk, h.redrafted) for h in matter.load(file).highlights}
+
+
+CARRIED = {"Cap": ("undecided", "On Cap", "", True), "Restraint": ("accepted", "On Restraint", "high", False)}
+
+
+def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(matter, file, reopen):
+    earlier = matter.link(file, "second", FileInfo("b.txt", "/contracts/b.txt"))
+    matter = reopen()  # Before the new draft has been read.
+    matter.keep_text("second", document(SECOND))
+    carry(matter)
+    matter = reopen()
+    assert standing(matter, file) == CARRIED
+    assert matter.file(file).verdicts["answer/c"].value == "needed"
+    assert [entry.label for entry in matter.history(file)] == ["Carry over from the earlier draft"]
+    assert {state for state, *_ in standing(matter, earlier.id).values()} == {"accepted"}
+
+
+def test_a_draft_that_was_never_read_is_passed_over(matter, file):
+    matter.link(file, "second")
+    matter.link(file, "third")
+    matter.keep_text("third", document(SECOND))
+    carry(matter)
+    assert (standing(matter, file), len(matter.files)) == (CARRIED, 2)
+
+
+def test_decisions_wait_for_the_password_of_the_earlier_draft(matter, reopen):
+    file = add_text(matter, FIRST, password="sesame")
+    do(matter, file, edits.add_clause, "Restraint", *span(ITEM, FIRST))
+    matter = reopen()
+    earlier = matter.link(file, "second")
+    matter.keep_text("second", document(SECOND))
+    carry(matter)
+    assert standing(matter, file) == {}
+    matter.unlock(earlier.id, "sesame")
+    carry(matter, may_decrypt=True)
+    assert standing(matter, file) == {"Restraint": ("accepted", "", "", False)}
+
+
+def test_an_earlier_draft_leaves_no_words_in_the_new_one(matter, file, path):
+    earlier = matter.link(file, "second")
+    matter.keep_text("second", document(SECOND))
+    carry(matter)
+    matter.remove(earlier.id)
+    assert standing(matter, file) == CARRIED
+    matter.close()
+    assert not any(words in recoverable(path.read_bytes()) for words in (b"quokka", b"last year"))
+
+
+def test_earlier_drafts_are_removed_with_the_contract(matter, file, path):
+    for digest, text in (("second", SECOND), ("third", SECOND + " More.")):
+        matter.link(file, digest)
+        matter.keep_text(digest, document(text))
+        carry(matter)
+    assert len(matter.earlier_versions(file)) == 2
+    matter.remove(file)
+    matter.close()
+    assert (matter.files, b"brafish" in path.read_bytes()) == ({}, False)

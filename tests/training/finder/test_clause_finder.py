@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import pytest
+
+from reviewer.app.models.finder_evaluation import evaluate
+from reviewer.app.teach.train_finder import train
+from reviewer.cascade.model import load_model
+from reviewer.errors import UserError
+from reviewer.shipped import CLAUSE_MODEL
+from tests.cascade.texts import document
+from tests.papers import CLAUSES, PROVIDERS, agreement, write_cuad
+
+
+def write_marked(path, numbers):
+    marked = {}
+    for number in numbers:
+        paper = number % len(PROVIDERS)
+        quotes = {"Provider": f"{PROVIDERS[paper]} Ltd", "Data breach": CLAUSES["Data breach"][paper]}
+        marked[number] = f"{agreement(paper)}\nThis is copy {number}.", quotes
+    return write_cuad(path, marked)
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    """The shipped model's own recipe in small: cross-fitted, with teachers."""
+    import torch
+    from transformers import BertConfig, BertModel
+
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("clause finder")
+    base = folder / "base"
+    shape = BertConfig(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
+    BertModel(shape).save_pretrained(base)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(CLAUSE_MODEL / name, base)
+    course = {"epochs": 25, "rate": 0.02, "batch": 4}
+    recipe = {"folds": 2, "cross_fit": True, "course": course, "teacher": str(base), "teacher_course": course}
+    (folder / "recipe.json").write_text(json.dumps(recipe))
+    data = write_marked(folder / "train.json", range(12))
+    train([data], folder / "model", str(base), folder / "recipe.json", print)
+    return folder
+
+
+def test_a_taught_model_finds_its_types(taught):
+    model, text = load_model(taught / "model", 1), agreement(2)
+    assert {kind.name: kind.grain for kind in model.card.types} == {
+        "Provider": "words",
+        "Data breach": "sentences",
+    }
+    best = {
+        f.clause: text[f.start : f.end]
+        for f in sorted(model.scan(document(text)).findings, key=lambda f: f.score)
+    }
+    assert best["Data breach"] == CLAUSES["Data breach"][2]
+    assert sorted(path.name for path in taught.glob("model*")) == ["model"]
+
+
+def test_no_score_is_given_on_contracts_it_was_taught_on(taught):
+    with pytest.raises(UserError, match="taught on every one"):
+        evaluate(taught / "train.json", taught / "model", print)
+    scores = evaluate(write_marked(taught / "mixed.json", range(9, 15)), taught / "model", print)
+    assert scores["contracts"] == 3
+    assert scores["types"]["Data breach"]["aupr_strict"] == 1
+
+
+def test_nor_on_those_that_its_base_was_taught_on(taught, tmp_path):
+    (tmp_path / "recipe.json").write_text(json.dumps({"folds": 2, "course": {"epochs": 1}}))
+    data = write_marked(tmp_path / "more.json", range(12, 18))
+    train([data], tmp_path / "model", str(taught / "model"), tmp_path / "recipe.json", print)
+    with pytest.raises(UserError, match="taught on every one"):
+        evaluate(taught / "train.json", tmp_path / "model", print)
+
+
+def test_too_few_contracts_and_misplaced_marks_are_refused(taught, tmp_path):
+    few = write_marked(tmp_path / "few.json", range(3))
+    with pytest.raises(UserError, match="at least 10 different contracts"):
+        train([few], tmp_path / "model", str(taught / "base"), None, print)
+    few.write_text(few.read_text().replace("SERVICES AGREEMENT", "AGREEMENT"))
+    with pytest.raises(UserError, match="does not match the text"):
+        train([few], tmp_path / "model", str(taught / "base"), None, print)
+    assert [path.name for path in tmp_path.iterdir()] == ["few.json"]
