@@ -1,18 +1,28 @@
-"""What a model says about itself. Reading it is quick, and loads none of the model."""
+"""Reads and writes `model.json`, which describes a model. Reading it loads none of the model."""
 
 import json
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from reviewer.cascade.checksums import write_checksums
-from reviewer.errors import UserError
+from reviewer.cascade.checksums import CHECKSUMS_FILE, write_checksums
+from reviewer.errors import UserError, refuse_newer_format
 
-FORMAT = 2
+FORMAT = 3
 CARD_FILE = "model.json"
 ENOUGH_TO_MEASURE = 20  # Test clauses. With fewer, a taught type's recall is little more than a guess.
 
 Grain = Literal["words", "sentences", "sections"]
+
+# Formats 1 and 2 named no kind. It is told by a file, which also lists what the model was trained on.
+_OLD_KINDS = {
+    "labels.json": "generative",
+    "quick.npz": "quick-finder",
+    "adapter.npz": "adapter",
+    "tags.json": "document-tagger",
+    "cascade.json": "clause-finder",
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class ClauseType:
     found: dict[str, int]  # How many of those were found, by slider setting.
 
     def recall(self, setting: int) -> Recall | None:
-        """Wilson's interval, or None when nothing was measured."""
+        """Returns the recall with Wilson's interval, or None when nothing was measured."""
         if not self.examples:
             return None
         n, z = self.examples, 1.96
@@ -57,6 +67,9 @@ class ModelCard:
     name: str
     measured_on: str  # Completes "Measured on …".
     types: tuple[ClauseType, ...]
+    kind: str = ""  # Its name in the table of kinds. The joint card of several models has none.
+    # Fingerprints of its examples, so that no score is reported on them. None if there is no record.
+    trained_on: tuple[str, ...] | None = field(default=(), repr=False, compare=False)
 
 
 def write_card(card: ModelCard, folder: Path) -> None:
@@ -67,10 +80,41 @@ def write_card(card: ModelCard, folder: Path) -> None:
 def read_card(folder: Path) -> ModelCard:
     try:
         fields = json.loads((folder / CARD_FILE).read_text(encoding="utf-8"))
-        if fields.pop("format") > FORMAT:
-            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
+        refuse_newer_format(version := fields.pop("format"), FORMAT, f"The model in {folder}")
+        if version < 3 or not fields["kind"]:
+            fields |= _upgraded_fields(folder)
+        seen = fields["trained_on"]
+        fields["kind"], fields["trained_on"] = (
+            str(fields["kind"]),
+            None if seen is None else tuple(map(str, seen)),
+        )
         return ModelCard(**fields | {"types": tuple(ClauseType(**kind) for kind in fields["types"])})
     except FileNotFoundError:
         raise UserError(f"{folder} is not a model: it has no {CARD_FILE}.") from None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"The model in {folder} is damaged: {CARD_FILE} cannot be read.") from error
+
+
+def has_card(folder: Path) -> bool:
+    """Returns whether the folder has Reviewer's card, even a damaged one. Other programs use its name too."""
+    if (folder / CARD_FILE).is_file() and (folder / CHECKSUMS_FILE).is_file():
+        return True
+    with suppress(OSError, ValueError, RecursionError):
+        card = json.loads((folder / CARD_FILE).read_bytes())
+        return isinstance(card, dict) and {"format", "id", "types"} <= card.keys()
+    return False
+
+
+def _upgraded_fields(folder: Path) -> dict[str, Any]:
+    """Returns the fields that format 3 added, for an older model. Its files are left as they are."""
+    name = next((name for name in _OLD_KINDS if (folder / name).is_file()), "cascade.json")
+    trained_on = None
+    with suppress(Exception):  # NumPy raises nothing narrower. The model's loader reports a damaged file.
+        if name.endswith(".json"):
+            trained_on = list(json.loads((folder / name).read_bytes())["trained_on"])
+        else:
+            import numpy as np
+
+            with (folder / name).open("rb") as stream, np.load(stream) as arrays:
+                trained_on = list(arrays["trained_on"])
+    return {"kind": _OLD_KINDS[name], "trained_on": trained_on}
