@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 from reviewer.matter.highlights import Highlight, visible
 from reviewer.shipped import RESOURCES
 
@@ -33,19 +33,19 @@ class Checklist:
 
 
 def setting_for(checklist: Checklist | None, clause: str, setting: int) -> int | None:
-    """The recall that a type runs at, or None if it is left out."""
+    """Returns the recall that a type runs at, or None if it is left out."""
     role = checklist.roles.get(clause) if checklist else ""
     return None if role is None else HIGHEST_RECALL if role == "red flag" else setting
 
 
 def level_under(checklist: Checklist, clause: str, level: int) -> int:
-    """A red flag that any setting would show is shown by every setting."""
+    """Returns a highlight's level under a checklist, where red flags show at every setting."""
     red = checklist.roles[clause] == "red flag"
     return min(level, LOWEST_RECALL) if red and level <= HIGHEST_RECALL else level
 
 
 def narrowed(highlights: Iterable[Highlight], checklist: Checklist | None) -> tuple[Highlight, ...]:
-    """Those of the checklist's types, at the levels that it gives them."""
+    """Returns the highlights of the checklist's types, at the levels that it gives them."""
     if not checklist:
         return tuple(highlights)
     return tuple(
@@ -80,10 +80,7 @@ def read_checklist(path: Path) -> Checklist:
         if path.stat().st_size > MOST_BYTES:
             raise UserError(f"{path.name} is too large to be a checklist.")
         fields = json.loads(path.read_bytes())
-        if fields["format"] > FORMAT:
-            raise UserError(
-                f"{path.name} was saved by a newer version of Reviewer. Update Reviewer to use it."
-            )
+        refuse_newer_format(fields["format"], FORMAT, path.name)
         name = fields["name"].strip()
         items = tuple((clause.strip(), role.strip().lower()) for clause, role in fields["types"].items())
         json.dumps([name, items], ensure_ascii=False).encode()  # JSON can spell half of a character.

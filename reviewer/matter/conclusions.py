@@ -17,7 +17,7 @@ class Conclusion:
     when: str  # ISO 8601, in UTC.
 
 
-Conclusions = Mapping[str, Conclusion]  # By topic.
+Conclusions = dict[str, Conclusion]  # By topic.
 
 
 def absence_of(clause: str) -> str:
@@ -35,13 +35,13 @@ def page_read_in(topic: str) -> int | None:
     return int(page) if kind == "read" else None
 
 
-def lapsing(verdicts: Conclusions) -> dict[str, Any]:
+def lapsing(conclusions: Conclusions) -> dict[str, Any]:
     """Returns the changes, by topic, that take a "reviewed" mark off and leave word of it."""
-    return {REVIEWED: None, LAPSED_REVIEW: asdict(verdicts[REVIEWED])} if REVIEWED in verdicts else {}
+    return {REVIEWED: None, LAPSED_REVIEW: asdict(conclusions[REVIEWED])} if REVIEWED in conclusions else {}
 
 
-def day_of(verdict: Conclusion) -> str:
-    when = datetime.fromisoformat(verdict.when).astimezone()
+def day_of(conclusion: Conclusion) -> str:
+    when = datetime.fromisoformat(conclusion.when).astimezone()
     return f"{when.day} {when:%B %Y}"
 
 
@@ -49,18 +49,10 @@ def answer_to(column: str) -> str:
     return f"answer/{column}"
 
 
-def answer_in(verdicts: Conclusions, column: str) -> str:
-    verdict = verdicts.get(answer_to(column))
-    return verdict.value if verdict else ""
+def answer_in(conclusions: Conclusions, column: str) -> str:
+    conclusion = conclusions.get(answer_to(column))
+    return conclusion.value if conclusion else ""
 
 
-def amended(verdicts: Conclusions, changes: Mapping[str, Conclusion | None]) -> Conclusions:
-    return {topic: each for topic, each in {**verdicts, **changes}.items() if each}
-
-
-def conclusion_fields(verdicts: Conclusions) -> dict[str, Any]:
-    return {topic: asdict(each) for topic, each in verdicts.items()}
-
-
-def conclusions_from(fields: dict[str, Any]) -> Conclusions:
-    return {topic: Conclusion(**each) for topic, each in fields.items()}
+def amended(conclusions: Conclusions, changes: Mapping[str, Conclusion | None]) -> Conclusions:
+    return {topic: each for topic, each in {**conclusions, **changes}.items() if each}

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 State = Literal["undecided", "accepted", "rejected", "flagged"]
 Origin = Literal["model", "heading", "lawyer"]
@@ -46,13 +46,10 @@ class Decision:
 
     @property
     def says_nothing(self) -> bool:
-        """Whether it leaves a proposal just as it was made."""
-        untouched = self.mark == self.proposed and not (self.note or self.risk) and self.value is None
-        return untouched and self.state == "undecided" and self.origin != "lawyer" and not self.redrafted
-
-
-def decision_from(fields: dict[str, Any]) -> Decision:
-    return replace(Decision(**fields), proposed=Mark(**fields["proposed"]), mark=Mark(**fields["mark"]))
+        """Returns whether it leaves a proposal just as it was made."""
+        source = self.key, self.document, self.text, self.origin, self.model
+        blank = Decision(*source, self.proposed, self.proposed, self.score, self.proposed_value)
+        return self.origin != "lawyer" and replace(self, who="", when="") == blank
 
 
 def fingerprint(text: str) -> str:
@@ -64,7 +61,7 @@ def mark_in(text: str, clause: str, start: int, end: int) -> Mark:
 
 
 def carried_to(text: str, decisions: list[Decision]) -> list[Decision]:
-    """The decisions with offsets into `text`, which OCR or a better reader may have changed."""
+    """Returns the decisions with offsets into `text`, which OCR or a better reader may have changed."""
     now = fingerprint(text)
     return [
         old
@@ -78,9 +75,9 @@ def find_again(mark: Mark, text: str) -> Mark:
     words = r"\s*".join(map(re.escape, mark.quote.split()))
     before = "".join(mark.before.split())
 
-    def doubt(match: re.Match[str]) -> tuple[bool, int]:
+    def distance(match: re.Match[str]) -> tuple[bool, int]:
         ahead = "".join(text[max(match.start() - 2 * _CONTEXT, 0) : match.start()].split())
         return not ahead.endswith(before), abs(match.start() - mark.start)
 
-    best = min(re.finditer(words, text), key=doubt, default=None)
+    best = min(re.finditer(words, text), key=distance, default=None)
     return mark_in(text, mark.clause, *best.span()) if best else replace(mark, start=0, end=0)

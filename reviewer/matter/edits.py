@@ -19,7 +19,7 @@ _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undeci
 class Edit:
     label: str  # Follows "Undo".
     decisions: dict[str, Decision | None]  # By key. None takes a decision away.
-    verdicts: dict[str, Any] = field(default_factory=dict)  # Likewise, by topic.
+    conclusions: dict[str, Any] = field(default_factory=dict)  # Likewise, by topic.
 
 
 def decide(reviewed: Reviewed, keys: Sequence[str], state: State) -> Edit:
@@ -65,7 +65,7 @@ def discard(reviewed: Reviewed, key: str) -> Edit:
 
 
 def mark_reviewed(reviewed: Reviewed, setting: int | None, checklist: str = "") -> Edit:
-    """It records how widely the lawyer looked. With no setting, the mark is taken off."""
+    """Marks it reviewed at this setting and checklist. With no setting, takes the mark off."""
     if setting is None:
         return Edit("Mark not reviewed", {}, {REVIEWED: None})
     _require_scan(reviewed)
@@ -97,13 +97,13 @@ def answer(reviewed: Reviewed, column: Column, words: str) -> Edit:
 
 def set_tags(reviewed: Reviewed, names: Sequence[str], shown: Sequence[str]) -> Edit:
     """Confirms `names`, and takes off the others that the lawyer was `shown`."""
-    spelt = {name.casefold(): name for name in (*shown, *names, *said_of_tags(reviewed.verdicts))}
+    spelt = {name.casefold(): name for name in (*shown, *names, *said_of_tags(reviewed.conclusions))}
     wanted = dict.fromkeys(map(str.casefold, shown), False) | dict.fromkeys(map(str.casefold, names), True)
     return Edit("Set tags", {}, {TOPIC + spelt[key]: has for key, has in wanted.items()})
 
 
 def _require_scan(reviewed: Reviewed) -> None:
-    """Until then, more of its pages may yet be read."""
+    """Raises until the document is scanned, since more of its pages may yet be read."""
     if not reviewed.scan:
         raise UserError("This contract has not been searched for clauses yet. Wait until it has.")
 
@@ -124,7 +124,7 @@ def _edit(label: str, *decisions: Decision) -> Edit:
 
 
 def _decision(reviewed: Reviewed, key: str) -> Decision:
-    """The decision on a highlight, or a blank one if there is none yet."""
+    """Returns the decision on a highlight, or a blank one if there is none yet."""
     if key in reviewed.decisions:
         return reviewed.decisions[key]
     found = reviewed.highlight(key)

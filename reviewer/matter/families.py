@@ -43,7 +43,9 @@ def _plain(words: str) -> str:
 
 
 def _values(grid_cache: GridCache, clause: str) -> list[str]:
-    return [str(each.value) for each in fact_sources(clause, grid_cache.leads(clause, DEFAULT_RECALL))]
+    return [
+        str(each.value) for each in fact_sources(clause, grid_cache.cell_highlights(clause, DEFAULT_RECALL))
+    ]
 
 
 class _Profile:
@@ -77,7 +79,7 @@ class _Profile:
 
     @cached_property
     def subject(self) -> str:
-        """The title, if it says more than "Agreement"."""
+        """Returns the title, if it says more than "Agreement", or ""."""
         return self.title if _ORDINAL.sub("", self.title).strip() else ""
 
     @cached_property
@@ -86,7 +88,7 @@ class _Profile:
 
 
 def particulars(file: FileEntry) -> str:
-    """Its title, date and parties, by which the lawyer can judge a proposal."""
+    """Returns a file's title, date and parties, by which the lawyer can judge a proposal."""
     if not file.grid_cache:
         return ""
     clauses = "Document Name", "Agreement Date", "Parties"
@@ -95,7 +97,7 @@ def particulars(file: FileEntry) -> str:
 
 
 def propose_families(files: Iterable[FileEntry], settled: Mapping[int, FamilyLink]) -> list[Proposal]:
-    """One for each file that reads like an amendment or a schedule, and that the lawyer has not placed."""
+    """Returns a proposal for each likely amendment or schedule that the lawyer has not placed."""
     files = [file for file in files if not file.earlier]
     present = {None, *(file.id for file in files)}
     profiles = [
@@ -138,7 +140,7 @@ def _could_precede(base: _Profile, member: _Profile) -> bool:
 
 
 def _evidence(member: _Profile, base: _Profile) -> tuple[int, tuple[str, ...]]:
-    """In due diligence one company is party to everything, so a single shared party counts for little."""
+    """Returns a score and its reasons. One shared party counts for little: the target is in all."""
     shared = sum(name in member.parties or f" {name} " in member.opening for name in base.parties)
     dated = bool(base.dates & member.cited_dates)
     if shared < min(len(base.parties), len(member.parties), 1 if dated else 2):

@@ -29,6 +29,7 @@ class FileInfo:
     problem: str = ""  # Why it was not read, or not scanned.
     needs_password: bool = False
     earlier: bool = False  # The original has since changed. This version is kept for its decisions.
+    stamp: str = ""  # Size and modification time of the original when it was last hashed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +63,18 @@ class FileEntry:
     model: str | None = None
     english: bool = True
     tally: Tally = field(default_factory=Tally)
-    verdicts: Conclusions = field(default_factory=dict, repr=False, hash=False)
+    conclusions: Conclusions = field(default_factory=dict, repr=False, hash=False)
     grid_cache: GridCache | None = field(default=None, repr=False, compare=False)
     tags: tuple[Tagged, ...] = field(default=(), repr=False, hash=False)
     taggers: str = ""  # The models that were asked for its tags, if any have been.
     unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
     old_reader: bool = False  # Its text was made by a reader that has since been improved.
     changed: bool = False  # The original is no longer this document, and the matter has yet to follow it.
+    stamp: str = ""  # As in FileInfo.
+
+    @property  # TEMP
+    def verdicts(self):  # type: ignore  # TEMP
+        return self.conclusions  # TEMP
 
     def tally_under(self, checklist: Checklist | None) -> Tally:
         return self.grid_cache.tally(checklist) if checklist and self.grid_cache else self.tally
@@ -83,19 +89,19 @@ class FileEntry:
 
     @property
     def unchecked(self) -> bool:
-        """Whether some of it has been read neither by Reviewer nor by a lawyer."""
-        checked = all(reading_of(page) in self.verdicts for page in self.unread_pages)
+        """Returns whether some of it has been read neither by Reviewer nor by a lawyer."""
+        checked = all(reading_of(page) in self.conclusions for page in self.unread_pages)
         return self.unread and (self.pending or not self.unread_pages or not checked)
 
     @property
     def lapsed_review(self) -> str:
         """Says that a change has taken its "reviewed" mark off, or is "" if none has."""
-        lapsed = self.verdicts.get(LAPSED_REVIEW)
+        lapsed = self.conclusions.get(LAPSED_REVIEW)
         return f"Changed since {lapsed.value['who']} marked it reviewed" if lapsed else ""
 
     @property
     def caveat(self) -> str:
-        """Why the lack of a highlight says nothing here, or "" when the whole text was scanned."""
+        """Returns why the lack of a highlight says nothing here, or "" if the whole text was scanned."""
         if self.state == "locked":
             return "This file is locked. Give its password to review it."
         if self.state == "failed":
@@ -107,12 +113,12 @@ class FileEntry:
         return " ".join(reasons + [NOT_ENGLISH] * (not self.english))
 
 
-def _read_by_lawyers(pages: tuple[int, ...], verdicts: Conclusions) -> Iterator[str]:
+def _read_by_lawyers(pages: tuple[int, ...], conclusions: Conclusions) -> Iterator[str]:
     """Yields sentences that say who read the pages that Reviewer could not, and when."""
     signed = defaultdict(list)
     for page in pages:
-        if verdict := verdicts.get(reading_of(page)):
-            signed[verdict.who, day_of(verdict)].append(page)
+        if conclusion := conclusions.get(reading_of(page)):
+            signed[conclusion.who, day_of(conclusion)].append(page)
     for (who, day), read in signed.items():
         numbers = [str(page) for page in read if page != OTHER_PARTS]
         parts = [f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}"] * bool(numbers)
@@ -127,7 +133,7 @@ def entry_for(
     twins: tuple[tuple[int, str], ...],
     summary: DocumentSummary | None,
     locked: bool,
-    verdicts: Conclusions,
+    conclusions: Conclusions,
     grid_cache: GridCache | None,
     old_reader: bool,
     changed: bool,
@@ -149,17 +155,18 @@ def entry_for(
         earlier=about.earlier,
         document=document,
         twins=twins,
-        warnings=(*known.warnings, *_read_by_lawyers(known.unread_pages, verdicts)),
+        warnings=(*known.warnings, *_read_by_lawyers(known.unread_pages, conclusions)),
         unread=known.unread,
         pending=known.pending,
         model=known.model,
         english=known.english,
         tally=known.tally,
-        verdicts=verdicts,
+        conclusions=conclusions,
         grid_cache=grid_cache,
-        tags=corrected(known.tags, verdicts),
+        tags=corrected(known.tags, conclusions),
         taggers=known.taggers,
         unread_pages=known.unread_pages,
         old_reader=old_reader and summary is not None,
         changed=changed,
+        stamp=about.stamp,
     )

@@ -44,7 +44,7 @@ class GridCell:
 
 
 def _is_alert(role: Role, state: CellState) -> bool:
-    """What was not read raises no alert, and is not cleared either."""
+    """Returns whether a cell needs attention. What was not read raises no alert, nor is it cleared."""
     if role == "expected":
         return state in ("none found", "confirmed absent")
     return role == "red flag" and state in FOUND
@@ -71,7 +71,7 @@ class GridRow:
 
     @property
     def reviewed(self) -> Conclusion | None:
-        return self.file.verdicts.get(REVIEWED)
+        return self.file.conclusions.get(REVIEWED)
 
     @property
     def decided(self) -> int:
@@ -83,16 +83,16 @@ class GridRow:
 
     @cached_property
     def missing(self) -> tuple[str, ...]:
-        """The types that were expected and not found."""
+        """Returns the types that were expected and not found."""
         return self._alerts("expected")
 
     @cached_property
     def red_flags(self) -> tuple[str, ...]:
-        """Surest first."""
+        """Returns the red-flag types that were found, surest first."""
         return tuple(sorted(self._alerts("red flag"), key=self.strength, reverse=True))
 
     def strength(self, clause: str) -> float:
-        """Of a type that was found: how likely it is, or AFFIRMED."""
+        """Returns how likely a type that was found is, or AFFIRMED."""
         count = self.count(clause)
         return AFFIRMED if count.accepted or count.flagged else count.score
 
@@ -101,7 +101,7 @@ class GridRow:
         return tuple(clause for clause in clauses if _is_alert(role, self.state(clause)))
 
     def answer(self, column: Column) -> str:
-        return answer_in(self.file.verdicts, column.id)
+        return answer_in(self.file.conclusions, column.id)
 
     def count(self, clause: str) -> TypeCounts:
         return self.file.grid_cache.count(clause) if self.file.grid_cache else TypeCounts()
@@ -110,20 +110,20 @@ class GridRow:
         return setting_for(self.scope.checklist, clause, self.scope.setting) or self.scope.setting
 
     def state(self, clause: str) -> CellState:
-        """Much quicker than the whole cell."""
+        """Returns a cell's state, much more quickly than `cell` does."""
         count = self.count(clause)
         if count.flagged:
             return "flagged"
         if count.accepted:
             return "accepted"
-        if absence_of(clause) in self.file.verdicts:
+        if absence_of(clause) in self.file.conclusions:
             return "confirmed absent"
         if count.levels and ord(count.levels[0]) <= self._setting(clause):
             return "undecided"
-        return "not read" if self._doubt(clause) else "none found"
+        return "not read" if self._caveat(clause) else "none found"
 
-    def _doubt(self, clause: str) -> str:
-        """Why finding nothing would not show that there is nothing."""
+    def _caveat(self, clause: str) -> str:
+        """Returns why finding nothing would not show that there is nothing, or ""."""
         if self.file.caveat:
             return self.file.caveat
         if self.file.model != self.scope.model:
@@ -131,23 +131,22 @@ class GridRow:
         return "" if clause in self.scope.types else "None of the matter's models looks for this type."
 
     def values(self, clause: str) -> tuple[str, ...]:
-        """Of a key fact."""
+        """Returns a key fact's values."""
         return tuple(each.value for each in self._sources(clause, self.state(clause)) if each.value)
 
     def _sources(self, clause: str, state: CellState) -> tuple[Highlight, ...]:
-        """They have the cell's state, so that a suggestion never passes for an accepted one."""
+        """Returns the highlights behind a cell. They have its state, so no suggestion looks accepted."""
         if state not in FOUND or not self.file.grid_cache:
             return ()
-        leads = [
-            each for each in self.file.grid_cache.leads(clause, self._setting(clause)) if each.state == state
-        ]
-        return fact_sources(clause, leads) or tuple(leads[:1])
+        cached = self.file.grid_cache.cell_highlights(clause, self._setting(clause))
+        candidates = [each for each in cached if each.state == state]
+        return fact_sources(clause, candidates) or tuple(candidates[:1])
 
     def cell(self, clause: str) -> GridCell:
         state, count = self.state(clause), self.count(clause)
         sources, undecided = self._sources(clause, state), count.undecided(self._setting(clause))
         values = tuple(each.value for each in sources if each.value)
-        words = self._doubt(clause) if state == "not read" else ""
+        words = self._caveat(clause) if state == "not read" else ""
         if sources:
             words = "; ".join(values) or sources[0].quote
         return GridCell(
@@ -161,7 +160,7 @@ class GridRow:
             rejected=count.rejected,
             risk=count.risk,
             superseded=bool(self.amended_by) and clause in KEY_FACTS,
-            absent=self.file.verdicts.get(absence_of(clause)) if state == "confirmed absent" else None,
+            absent=self.file.conclusions.get(absence_of(clause)) if state == "confirmed absent" else None,
             role=self.scope.checklist.roles.get(clause, "") if self.scope.checklist else "",
             standing=standing(sources[0]) if sources else "",
         )
@@ -202,7 +201,7 @@ def build_grid(files: Iterable[FileEntry], card: ModelCard, setup: Setup, settin
 
 
 def _affirmed(files: Iterable[FileEntry], scope: GridScope) -> Iterator[str]:
-    """The types that the lawyer has marked, though no model looks for them."""
+    """Yields the types that the lawyer has marked, though no model looks for them."""
     for file in files:
         if file.tally.decided and file.grid_cache:
             for clause in file.grid_cache.clauses - scope.types:

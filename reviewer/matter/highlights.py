@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import Scan
@@ -10,8 +10,8 @@ from reviewer.matter.decisions import Decision, Mark, Origin, Risk, State
 
 ALWAYS = 0  # The level of what shows wherever the slider stands.
 
-# A decision stands for a later model's finding only if the lawyer saw nearly all of its words.
 _FACT_SCORE = 0.3  # A longer shot is listed as a suggestion, but never stated as a key fact.
+# A decision stands for a later model's finding only if the lawyer saw nearly all of its words.
 _SEEN = 0.9
 
 
@@ -37,9 +37,13 @@ class Highlight:
     redrafted: bool = False
 
 
+# A field that a Highlight shares with a Decision is copied from it, unless `_decided` works it out.
+_COPIED = ({f.name for f in fields(Highlight)} & {f.name for f in fields(Decision)}) - {"score", "value"}
+
+
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Enough to count a document's highlights at any slider setting without loading them."""
+    """Counts from which a document's highlights at any slider setting are known without loading them."""
 
     levels: tuple[tuple[int, int], ...] = ()  # Pairs of a level and how many highlights have it.
     decided: int = 0
@@ -59,7 +63,7 @@ def tally(highlights: tuple[Highlight, ...]) -> Tally:
 
 
 def merge(text: str, scan: Scan | None, decisions: Iterable[Decision]) -> tuple[Highlight, ...]:
-    """Every highlight of a document, at any level, in reading order."""
+    """Returns every highlight of a document, at any level, in reading order."""
     highlights = []
     seen: defaultdict[tuple[str, bool], list[Mark]] = defaultdict(list)
     for decision in decisions:
@@ -79,19 +83,19 @@ def visible(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, .
 
 
 def doubt(highlight: Highlight) -> tuple[float, int]:
-    """A decision leaves this as it is, so that the list holds still under the lawyer's hands."""
+    """Returns a sort key, likeliest first. No decision changes it, so the list holds still."""
     if highlight.score is not None:
         return -highlight.score, highlight.start
     return 0 if highlight.origin == "heading" else -1, highlight.start
 
 
 def fact_sources(clause: str, highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
-    """Of a key fact's highlights, likeliest first, those that give its values."""
-    standing = [each for each in highlights if each.state != "rejected" and each.value]
-    confirmed = [each for each in standing if each.corrected]
-    confirmed += [each for each in standing if each.state == "accepted" and not each.corrected]
-    standing = [each for each in standing if (each.score or 1) >= _FACT_SCORE]
-    chosen = confirmed + standing if clause == "Parties" else confirmed or standing[:1]
+    """Returns the highlights that give a key fact's values, from all of them, likeliest first."""
+    candidates = [each for each in highlights if each.state != "rejected" and each.value]
+    confirmed = [each for each in candidates if each.corrected]
+    confirmed += [each for each in candidates if each.state == "accepted" and not each.corrected]
+    candidates = [each for each in candidates if (each.score or 1) >= _FACT_SCORE]
+    chosen = confirmed + candidates if clause == "Parties" else confirmed or candidates[:1]
     by_value: dict[str, Highlight] = {}
     for each in chosen:
         by_value.setdefault(str(each.value).casefold(), each)
@@ -104,7 +108,7 @@ def _stands_for(mark: Mark, proposal: Highlight) -> bool:
 
 
 def _with_free_key(proposal: Highlight, taken: set[str]) -> Highlight:
-    """In a changed text, other words can sit at the offsets that a decision's key was made from."""
+    """Returns it with an unused key: in a changed text, a decision's key may fit other words."""
     while proposal.key in taken:
         proposal = replace(proposal, key=proposal.key + "+")
     return proposal
@@ -130,20 +134,13 @@ def _decided(decision: Decision) -> Highlight:
     else:
         value = fact_value(mark.clause, mark.quote)
     return Highlight(
-        key=decision.key,
+        **{name: getattr(decision, name) for name in _COPIED},
         clause=mark.clause,
         start=mark.start,
         end=mark.end,
         quote=mark.quote,
-        origin=decision.origin,
         level=ALWAYS,
         score=decision.score if mark.clause == decision.proposed.clause else None,
         value=value,
         corrected=decision.value is not None,
-        state=decision.state,
-        note=decision.note,
-        who=decision.who,
-        when=decision.when,
-        risk=decision.risk,
-        redrafted=decision.redrafted,
     )

@@ -12,28 +12,28 @@ from typing import Any
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import REVIEWED, conclusions_from
-from reviewer.matter.drafts.carry_over import Inheritance, Succession
+from reviewer.matter.conclusions import REVIEWED, Conclusions
+from reviewer.matter.drafts.carry_over import CarryOver, DraftLinks
 from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
-from reviewer.matter.file_entry import FileEntry, FileInfo, entry_for
+from reviewer.matter.file_entry import DocumentSummary, FileEntry, FileInfo, entry_for
 from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.storage import schema
 from reviewer.matter.storage.backups import Backups, Removal
-from reviewer.matter.storage.database import DAMAGED, MatterTrouble, peeking
+from reviewer.matter.storage.database import DAMAGED, MatterOutOfReach, MatterReadOnly, MatterTrouble, peeking
 from reviewer.matter.storage.document_store import (
     DocumentStore,
     Reviewed,
     Stored,
-    summary_from,
     waits_for_ocr,
 )
 from reviewer.matter.storage.encryption import RecordDamaged
 from reviewer.matter.storage.grid_cache import GridCache
-from reviewer.matter.storage.highlights_by_type import PackedInstances, read_instances
+from reviewer.matter.storage.highlights_by_type import PackedPassages, read_passages
 from reviewer.matter.storage.history import History, HistoryEntry
 from reviewer.matter.storage.synced_database import SyncedDatabase, open_database
 
-_FILES = """SELECT id, about, document, reader, lock, summary, verdicts, counts, facts, words
+_FILES = """SELECT id, about, document, reader, lock, summary, conclusions, counts, facts, words
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
 
 
@@ -52,7 +52,7 @@ class Change:
 
 
 class Matter:
-    """For use by the thread that opened it. Other threads may read its public attributes."""
+    """An open matter. Only the thread that opened it may call it; others may read its public attributes."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path = path
@@ -70,12 +70,10 @@ class Matter:
             self._database.upgrade(self.backups.keep_old_format)
             self._documents = DocumentStore(self._database)
             self._history = History(self._database, self._documents)
-            self._succession = Succession(self._database, self._documents, self._history)
+            self._draft_links = DraftLinks(self._database, self._documents, self._history)
             self.index = self._documents.index
-            self.follows = self._succession.earlier()  # The earlier draft of each document that has one.
-            self.upgrading = {
-                each for (each,) in self._database.run("SELECT hash FROM documents WHERE upgrading")
-            }
+            self.follows = self._draft_links.earlier()  # The earlier draft of each document that has one.
+            self.upgrading = self._documents.outdated()  # What awaits `finish_upgrade`.
             self.setup = self._history.setup()
             self._list(self._database.run(f"{_FILES} ORDER BY id"))
             self.settings()
@@ -90,12 +88,12 @@ class Matter:
     def close(self) -> None:
         if self._purge_due:  # It rewrites the whole index, so it is not done for each file.
             self._purge_due = False
-            with suppress(UserError), self._database.transaction(passing=True):
+            with suppress(UserError), self._database.transaction(local_only=True):
                 self.index.purge()
         self._database.close()
 
     def start_backup(self, tick: Callable[[], None] = lambda: None) -> None:
-        """`backups.keep` finishes it."""
+        """Copies the matter to a draft backup, which `backups.keep` finishes."""
         self.backups.copy(self._database, tick)
 
     # Settings
@@ -104,8 +102,8 @@ class Matter:
         return {name: json.loads(value) for name, value in self._database.run("SELECT * FROM settings")}
 
     def remember(self, settings: dict[str, Any], places: dict[int, Any] | None = None) -> None:
-        """What comes with `places`, even if there are none, is only how the window was left."""
-        with self._database.transaction(passing=places is not None):
+        """Saves settings and reading places. With `places`, even empty, it is no change worth syncing."""
+        with self._database.transaction(local_only=places is not None):
             for name, value in settings.items():
                 self._database.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
             for file_id, place in (places or {}).items():
@@ -123,13 +121,13 @@ class Matter:
         return self.files[file_id]
 
     def add(self, files: Iterable[FileInfo]) -> list[int]:
-        """A source that is listed already keeps its line, and is given another chance to be read."""
+        """Lists files and returns their ids. One that is listed already keeps its id, and is tried again."""
         known = {file.source: file.id for file in self.files.values() if not file.earlier}
         ids = []
         with self._database.transaction():
             for about in files:
                 if about.source in known:
-                    self._describe(known[about.source], about)
+                    self._write_info(known[about.source], about)
                 else:
                     known[about.source] = self._insert(about, None)
                 ids.append(known[about.source])
@@ -141,7 +139,7 @@ class Matter:
         """Records why a file was not read. With no problem given, it is waiting again."""
         about = replace(self._about(file_id), problem=problem, needs_password=needs_password)
         with self._database.transaction():
-            self._describe(file_id, about)
+            self._write_info(file_id, about)
         self._refresh(ids=[file_id])
 
     def note_changed(self, file_id: int, changed: bool = True) -> None:
@@ -150,38 +148,48 @@ class Matter:
             self._changed ^= {file_id}
             self._refresh(ids=[file_id])
 
-    def link(self, file_id: int, document: str, draft: FileInfo | None = None) -> FileEntry | None:
+    def link(
+        self, file_id: int, document: str, draft: FileInfo | None = None, stamp: str = ""
+    ) -> FileEntry | None:
         """Records what the file holds now, or that another file is its new `draft`.
 
         Returns the line of the earlier version, if one had to be kept.
         """
         file, kept = self.file(file_id), None
         if file.document == document:
+            if stamp and stamp != file.stamp:
+                saved = FileInfo(
+                    **json.loads(self._database.value("SELECT about FROM files WHERE id = ?", file_id))
+                )
+                with suppress(MatterTrouble), self._database.transaction(local_only=True):
+                    self._write_info(file_id, replace(saved, stamp=stamp))
+                self._refresh(ids=[file_id])
             self.note_changed(file_id, False)
             return None
-        old, about = file.document, draft or FileInfo(file.name, file.source)
+        old, about = file.document, replace(draft or FileInfo(file.name, file.source), stamp=stamp)
         same_place = (
             each for each in self.files.values() if each.source == about.source and not each.earlier
         )
         doubles = tuple(each.id for each in same_place if each is not file and each.document == document)
         with self._database.transaction():
-            self._database.run("INSERT OR IGNORE INTO documents (hash) VALUES (?)", document)
+            insert = "INSERT OR IGNORE INTO documents (hash, derived) VALUES (?, ?)"
+            self._database.run(insert, document, schema.DERIVED_VERSION)
             self._database.run("UPDATE files SET document = ? WHERE id = ?", document, file_id)
-            self._describe(file_id, about)
+            self._write_info(file_id, about)
             for each in doubles:
                 self._database.run("DELETE FROM files WHERE id = ?", each)
             if old and (
-                self._history.mentions(old) or (draft and file.readable and not self._succession.owed(old))
+                self._history.mentions(old) or (draft and file.readable and not self._draft_links.owed(old))
             ):
-                self._succession.record(document, old)
+                self._draft_links.record(document, old)
                 if not file.copies:
                     kept = self._insert(
                         FileInfo(f"{file.name} (earlier version)", file.source, earlier=True), old
                     )
                     self._history.drop_steps(old)
             elif old:
-                if owed := self._succession.owed(old):
-                    self._succession.record(document, owed)
+                if owed := self._draft_links.owed(old):
+                    self._draft_links.record(document, owed)
                 if not file.copies:
                     self._documents.delete(old)
         self._changed.discard(file_id)
@@ -189,14 +197,14 @@ class Matter:
         return self.files[kept] if kept else None
 
     def relink(self, abouts: Mapping[int, FileInfo]) -> None:
-        """The same files, in other places."""
+        """Records new locations for files whose originals have moved."""
         with self._database.transaction():
             for file_id, about in abouts.items():
-                self._describe(file_id, about)
+                self._write_info(file_id, about)
         self._refresh(ids=abouts)
 
     def earlier_versions(self, file_id: int) -> list[FileEntry]:
-        """The lines that were kept for a file's earlier drafts, and go when it does."""
+        """Returns the entries kept for a file's earlier drafts, which are removed with it."""
         file, follows = self.file(file_id), dict(self.follows)
         chain, document = set(), file.document
         while not file.copies and document in follows:
@@ -208,7 +216,7 @@ class Matter:
         ]
 
     def remove(self, file_id: int) -> None:
-        """Final. With the last file of a document go its text, decisions and history, from backups too."""
+        """Removes a file for good. A document's last file takes its text and history, from backups too."""
         going = {each.id: each for each in (self.file(file_id), *self.earlier_versions(file_id))}
         documents = {each.document for each in going.values() if each.document}
         staying = {each.document for each in self.files.values() if each.id not in going}
@@ -226,19 +234,21 @@ class Matter:
     def _dropped(self, ids: tuple[int, ...], documents: Iterable[str | None]) -> None:
         for each in ids:
             del self.files[each]
-        self.follows = self._succession.earlier()
+        self.follows = self._draft_links.earlier()
         self._refresh(documents=documents, removed=ids)
 
     # Documents
 
     def unlock(self, file_id: int, password: str) -> None:
-        """Does nothing if the matter holds nothing of the file yet, and so cannot judge the password."""
+        """Unlocks a protected document. Does nothing if it is not stored yet, so has no known password."""
         if document := self.file(file_id).document:
             self._documents.unlock(document, password)
+            with suppress(MatterReadOnly, MatterOutOfReach):  # Its old records can still be read.
+                self.finish_upgrade(document)
             self._refresh(documents=[document])
 
     def load(self, file_id: int) -> Reviewed | None:
-        """None until the file has been read."""
+        """Returns a file's document with its scan and decisions, or None until it has been read."""
         document = self.file(file_id).document
         try:
             return self._documents.load(document) if document else None
@@ -250,32 +260,34 @@ class Matter:
         document = self.file(file_id).document
         return self._documents.stored(document) if document else None
 
-    def instances(self, clause: str) -> dict[str, PackedInstances]:
-        return read_instances(self._database, clause, self._documents.unlocked())
+    def passages_of_type(self, clause: str) -> dict[str, PackedPassages]:
+        return read_passages(self._database, clause, self._documents.unlocked())
+
+    instances = passages_of_type  # TEMP
 
     def drafts_of(self, file_id: int) -> tuple[Reviewed, Reviewed] | None:
-        """The earlier draft and this one, once decisions have been carried from one to the other."""
+        """Returns the earlier draft and this one, once decisions have been carried between them."""
         document = self.file(file_id).document or ""
-        if document not in self.follows or self._succession.owed(document):
+        if document not in self.follows or self._draft_links.owed(document):
             return None
         old, new = self._documents.load(self.follows[document]), self._documents.load(document)
         return (old, new) if old and new else None
 
     def keep_text(self, digest: str, document: Document, password: str | None = None) -> Reviewed:
-        """Decisions carry over from any text kept before. Its scan does not."""
-        old = self._present(digest)
+        """Saves a document's text. Decisions on any earlier text are kept, and its scan is dropped."""
+        old = self._load_or_raise(digest)
         if old and waits_for_ocr(document):
             return old
-        new = Reviewed(digest, document, verdicts=old.verdicts if old else {})
+        new = Reviewed(digest, document, conclusions=old.conclusions if old else {})
         new = new.with_decisions(dict(old.decisions) if old else {})
         with self._database.transaction():
             self._documents.write_text(new, password)
-        return self._kept(new)
+        return self._publish(new)
 
     def keep_rereading(self, rereading: Rereading) -> Reviewed:
         """Saves a better reader's text in place of the old, and keeps the decisions."""
         was = rereading.old
-        if not (now := self._present(was.hash)):
+        if not (now := self._load_or_raise(was.hash)):
             raise Removed
         new = replace(now, document=rereading.document).with_decisions({})
         if not rereading.keeps_scan:
@@ -290,39 +302,39 @@ class Matter:
             self._documents.write_text(new, None)
             new = self._history.adjust(new, "Read again by a better reader", moved, rereading.gained_words)
         self._purge_due |= rereading.lost_words
-        return self._kept(new)
+        return self._publish(new)
 
     def finish_upgrade(self, document: str) -> None:
-        """Brings up to date what an earlier format derived from a document, which must be unlocked."""
+        """Rebuilds a document's derived records, if they are of an older version. It must be unlocked."""
         if document not in self.upgrading:
             return
-        reviewed = self._present(document)
-        with self._database.transaction(passing=True):
-            self._database.run("UPDATE documents SET upgrading = FALSE WHERE hash = ?", document)
-            if reviewed:
-                self._documents.write_derived(reviewed)
-                if REVIEWED in reviewed.verdicts and self._history.changed_since_review(document):
+        if reviewed := self._load_or_raise(document):
+            with self._database.transaction(local_only=True):
+                self._documents.write_derived(reviewed, self.upgrading[document])
+                # Formats 1 and 2 left the "reviewed" mark on through later changes.
+                signed_then = not self.upgrading[document] and REVIEWED in reviewed.conclusions
+                if signed_then and self._history.changed_since_review(document):
                     reviewed = self._history.adjust(reviewed, "Changed since marked reviewed", (), lapse=True)
-        self.upgrading.discard(document)
+        del self.upgrading[document]
         if reviewed:
-            self._kept(reviewed)
+            self._publish(reviewed)
 
     def keep_scan(self, scanned: Reviewed, model: str, scan: Scan) -> Reviewed:
-        now = self._present(scanned.hash)
+        now = self._load_or_raise(scanned.hash)
         if not now or now.document.text != scanned.document.text:
             raise Removed
         new = replace(now, scan=scan, model=model)
         with self._database.transaction():
             self._documents.write_scan(new)
-        return self._kept(new)
+        return self._publish(new)
 
     # New drafts. `app.freshness.carry_over` lines them up away from this thread.
 
     def drafts_owed(self) -> list[str]:
-        return self._succession.owing()
+        return self._draft_links.owing()
 
     def drafts_due(self, document: str) -> tuple[Reviewed, Reviewed] | None:
-        return self._succession.due(document)
+        return self._draft_links.due(document)
 
     def withhold(self, document: str) -> None:
         """Lists a draft among those that wait for the lawyer's leave to get the earlier one's decisions."""
@@ -330,14 +342,14 @@ class Matter:
             self.withheld |= {document}
             self._refresh(documents=[document])
 
-    def inherit(self, inheritance: Inheritance) -> None:
-        if reviewed := self._succession.inherit(inheritance):
+    def inherit(self, inheritance: CarryOver) -> None:
+        if reviewed := self._draft_links.inherit(inheritance):
             self.withheld -= {reviewed.hash}
-            self._kept(reviewed)
+            self._publish(reviewed)
 
     def inherit_nothing(self, document: str) -> None:
         with self._database.transaction():
-            self._succession.settle(document)
+            self._draft_links.settle(document)
         self.withheld -= {document}
         self._refresh(documents=[document])
 
@@ -349,11 +361,11 @@ class Matter:
             raise Removed
         edit = make(reviewed)
         if done := self._history.do(reviewed, edit):
-            self._kept(done[0])
+            self._publish(done[0])
         return Change(file_id, tuple(edit.decisions), edit.label)
 
     def edit_together(self, label: str, makers: Mapping[int, Callable[[Reviewed], Edit]]) -> Change:
-        """One step over many files: all of it is saved, or none."""
+        """Edits many files as one undo step: all of it is saved, or none."""
         by_document = {self.file(file_id).document or "": make for file_id, make in makers.items()}
         self._history.do_together(label, by_document)
         self._refresh(documents=by_document)
@@ -370,7 +382,7 @@ class Matter:
         return Change(None, (), label)
 
     def step(self, back: bool, prefer: int | None = None) -> Change | None:
-        """Undo or redo. Of several copies of the document, the change names the preferred file."""
+        """Undoes or redoes one step. Of several copies of the document, the change names `prefer`."""
         if not (done := self._history.step(back)):
             return None
         documents, entry = done
@@ -383,7 +395,7 @@ class Matter:
         return Change(prefer if prefer in ids else ids[0], tuple(entry.outcome), entry.label)
 
     def step_labels(self) -> tuple[str | None, str | None]:
-        """What undo and redo would do."""
+        """Returns what undo and redo would do."""
         return self._history.label(back=True), self._history.label(back=False)
 
     def history(self, file_id: int) -> list[HistoryEntry]:
@@ -391,31 +403,31 @@ class Matter:
         return self._history.of(document) if document else []
 
     def entry_numbers(self, file_id: int | None = None) -> list[int]:
-        """In the history of one file, or of the whole matter. Latest first."""
+        """Returns the numbers of one file's history entries, or the whole matter's, latest first."""
         return self._history.numbers(None if file_id is None else self.file(file_id).document or "")
 
     def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, HistoryEntry | None]]:
         return [self._history.read(number) for number in numbers]
 
-    def _present(self, digest: str) -> Reviewed | None:
+    def _load_or_raise(self, digest: str) -> Reviewed | None:
         if not self._database.value("SELECT 1 FROM documents WHERE hash = ?", digest):
             raise Removed
         return self._documents.load(digest)
 
-    def _kept(self, reviewed: Reviewed) -> Reviewed:
-        self._documents.hold(reviewed)
+    def _publish(self, reviewed: Reviewed) -> Reviewed:
+        self._documents.cache(reviewed)
         self._refresh(documents=[reviewed.hash])
         return reviewed
 
     def _about(self, file_id: int) -> FileInfo:
         file = self.file(file_id)
-        return FileInfo(file.name, file.source, earlier=file.earlier)
+        return FileInfo(file.name, file.source, earlier=file.earlier, stamp=file.stamp)
 
     def _insert(self, about: FileInfo, document: str | None) -> int:
         self._database.run("INSERT INTO files VALUES (NULL, ?, ?)", document, json.dumps(asdict(about)))
         return self._database.value("SELECT last_insert_rowid()")
 
-    def _describe(self, file_id: int, about: FileInfo) -> None:
+    def _write_info(self, file_id: int, about: FileInfo) -> None:
         self._database.run("UPDATE files SET about = ? WHERE id = ?", json.dumps(asdict(about)), file_id)
 
     def _refresh(
@@ -440,8 +452,8 @@ class Matter:
         twins = {document: tuple(pairs) for document, pairs in names.items()}
         for file_id, _, document, reader, lock, body, said, counts, facts, words in rows:
             cipher = self._documents.cipher_for(lock)
-            summary = summary_from(cipher.unpack(body)) if cipher and body else None
-            verdicts = conclusions_from(cipher.unpack(said)) if cipher and said else {}
+            summary = cipher.unpack_as(DocumentSummary, body) if cipher and body else None
+            conclusions = cipher.unpack_as(Conclusions, said) if cipher and said else {}
             grid_cache = GridCache(cipher, counts, facts, words) if cipher and counts else None
             self.files[file_id] = entry_for(
                 file_id,
@@ -450,7 +462,7 @@ class Matter:
                 twins.get(document, ()),
                 summary,
                 not cipher,
-                verdicts,
+                conclusions,
                 grid_cache,
                 old_reader=(reader or 0) < READER_VERSION,
                 changed=file_id in self._changed,
@@ -459,7 +471,7 @@ class Matter:
 
 
 def sources_in(path: Path) -> list[str]:
-    """Quicker than opening the Matter, which would also upgrade it. None are in one that cannot be read."""
+    """Returns the paths of a matter's originals without upgrading it, or [] if it cannot be read."""
     try:
         with peeking(path) as file:
             return [json.loads(about)["source"] for (about,) in file.execute("SELECT about FROM files")]

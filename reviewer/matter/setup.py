@@ -1,7 +1,7 @@
 """How the lawyer has arranged the matter: their own columns, the checklists and the families."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
@@ -9,6 +9,8 @@ from uuid import uuid4
 from reviewer.errors import UserError
 from reviewer.matter.checklists import Checklist, checklist_fields, checklist_from, shipped_checklists
 from reviewer.matter.conclusions import Conclusions
+from reviewer.matter.records import from_json, to_json
+from reviewer.matter.storage import old_rows
 from reviewer.matter.wording import count
 
 Relation = Literal["", "amendment", "schedule"]
@@ -34,21 +36,21 @@ class FamilyLink(NamedTuple):
 @dataclass(frozen=True)
 class Arrangement:
     label: str  # Follows "Undo". It is not encrypted, and outlives a file's removal, so it names no file.
-    verdicts: dict[str, Any]  # By topic. None takes one away.
+    conclusions: dict[str, Any]  # By topic. None takes one away.
 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    verdicts: Conclusions = field(default_factory=dict)
+    conclusions: Conclusions = field(default_factory=dict)
 
     def _under(self, kind: str) -> Iterator[tuple[str, Any]]:
-        for topic, verdict in self.verdicts.items():
+        for topic, conclusion in self.conclusions.items():
             if topic.startswith(f"{kind}/"):
-                yield topic.partition("/")[2], verdict.value
+                yield topic.partition("/")[2], conclusion.value
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
-        columns = (Column(**each | {"choices": tuple(each["choices"])}) for _, each in self._under("column"))
+        columns = (from_json(Column, each) for _, each in self._under("column"))
         return tuple(sorted(columns, key=lambda column: column.place))
 
     @cached_property
@@ -57,20 +59,23 @@ class Setup:
 
     @cached_property
     def checklists(self) -> dict[str, Checklist]:
-        """By name. One that the lawyer has edited takes the place of the one that was shipped."""
+        """Returns the checklists by name. One that the lawyer has edited replaces the shipped one."""
         return dict(
             sorted(({each.name: each for each in shipped_checklists()} | self.own_checklists).items())
         )
 
     @cached_property
     def checklist(self) -> Checklist | None:
-        """The one in use. The matter holds a copy, so that it reads the same in a later version."""
-        chosen = self.verdicts.get(_CHOSEN)
+        """Returns the checklist in use. The matter holds a copy, so a later version reads it the same."""
+        chosen = self.conclusions.get(_CHOSEN)
         return checklist_from(chosen.value) if chosen else None
 
     @cached_property
     def families(self) -> dict[int, FamilyLink]:
-        return {int(file_id): FamilyLink(*link) for file_id, link in self._under("family")}
+        return {
+            int(file_id): from_json(FamilyLink, old_rows.as_fields(link, old_rows.FAMILY_LINK))
+            for file_id, link in self._under("family")
+        }
 
     def amendments_to(self, file_id: int) -> list[int]:
         return [each for each, link in self.families.items() if link == (file_id, "amendment")]
@@ -86,12 +91,12 @@ def save_column(setup: Setup, name: str, choices: tuple[str, ...], column_id: st
     old = next((each for each in setup.columns if each.id == column_id), None)
     place = old.place if old else max((each.place for each in others), default=0) + 1
     column = Column(column_id or uuid4().hex, name, choices, place)
-    fields = asdict(column) | {"choices": list(choices)}
+    fields = to_json(column)
     return Arrangement(f"{'Change' if old else 'Add'} column {name}", {f"column/{column.id}": fields})
 
 
 def delete_column(setup: Setup, column: Column) -> Arrangement:
-    """Its answers stay in the contracts' records, so that undoing this brings them back."""
+    """Deletes a column. Its answers stay in the contracts' records, so that undo brings them back."""
     return Arrangement(f"Delete column {column.name}", {f"column/{column.id}": None})
 
 
@@ -102,7 +107,7 @@ def choose_checklist(setup: Setup, name: str | None) -> Arrangement:
 
 
 def save_checklist(setup: Setup, checklist: Checklist, replaces: str = "") -> Arrangement:
-    """It becomes the one in use."""
+    """Saves a checklist and makes it the one in use."""
     if not checklist.name or not checklist.items:
         raise UserError("A checklist needs a name and at least one clause type.")
     if checklist.name != replaces and setup.checklists.get(checklist.name, checklist) != checklist:
@@ -113,11 +118,11 @@ def save_checklist(setup: Setup, checklist: Checklist, replaces: str = "") -> Ar
 
 
 def import_checklist(setup: Setup, checklist: Checklist) -> Arrangement:
-    """A different one of the same name is kept."""
+    """Saves a checklist, under a numbered name if a different one has its own."""
     named, number = checklist, 1
     while setup.checklists.get(named.name, named) != named:
         named = Checklist(f"{checklist.name} ({(number := number + 1)})", checklist.items)
-    return Arrangement(f"Import checklist {named.name}", save_checklist(setup, named).verdicts)
+    return Arrangement(f"Import checklist {named.name}", save_checklist(setup, named).conclusions)
 
 
 def delete_checklist(setup: Setup, name: str) -> Arrangement:
@@ -139,4 +144,4 @@ def link_files(setup: Setup, links: Mapping[int, FamilyLink]) -> Arrangement:
     label = (
         f"Group {count(grouped, 'document')}" if grouped else f"Keep {count(len(links), 'document')} apart"
     )
-    return Arrangement(label, {f"family/{file_id}": list(link) for file_id, link in links.items()})
+    return Arrangement(label, {f"family/{file_id}": to_json(link) for file_id, link in links.items()})

@@ -7,7 +7,7 @@ from reviewer.cascade.findings import Tag
 from reviewer.matter.conclusions import Conclusion, Conclusions
 
 LONGEST = 80  # Characters in one that is typed.
-TOPIC = "tag/"  # Then its name. The verdict is whether the document has it.
+TOPIC = "tag/"  # Then its name. The conclusion is whether the document has it.
 
 
 class Tagged(NamedTuple):
@@ -16,17 +16,17 @@ class Tagged(NamedTuple):
     confirmed: Conclusion | None = None
 
 
-def said_of_tags(verdicts: Conclusions) -> dict[str, Conclusion]:
-    return {topic.removeprefix(TOPIC): each for topic, each in verdicts.items() if topic.startswith(TOPIC)}
+def said_of_tags(conclusions: Conclusions) -> dict[str, Conclusion]:
+    return {topic.removeprefix(TOPIC): each for topic, each in conclusions.items() if topic.startswith(TOPIC)}
 
 
-def corrected(suggested: Iterable[Tag], verdicts: Conclusions) -> tuple[Tagged, ...]:
-    """The lawyer's come first. One that they took off stays off, whichever model suggests it again."""
+def corrected(suggested: Iterable[Tag], conclusions: Conclusions) -> tuple[Tagged, ...]:
+    """Returns the lawyer's tags, then the suggested ones that the lawyer has not taken off."""
     tags: dict[str, Tagged] = {}
     for tag in sorted(suggested, key=lambda each: -each.score):
         tags.setdefault(tag.name.casefold(), Tagged(tag.name, tag.score))
     own = []
-    for name, verdict in sorted(said_of_tags(verdicts).items()):
+    for name, conclusion in sorted(said_of_tags(conclusions).items()):
         score = tags.pop(name.casefold(), Tagged(name)).score
-        own += [Tagged(name, score, verdict)] * bool(verdict.value)
+        own += [Tagged(name, score, conclusion)] * bool(conclusion.value)
     return (*own, *tags.values())

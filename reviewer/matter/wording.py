@@ -13,12 +13,12 @@ def count(number: int, noun: str) -> str:
 
 
 def spelled(text: str) -> str:
-    """CUAD's names for clause types, which files and the command line keep, as a lawyer writes them."""
+    """Returns text with CUAD's type names as a lawyer writes them, such as "IP" for "Ip"."""
     return _INITIALS.sub(lambda match: match[0].upper(), text)
 
 
 def standing(highlight: Highlight) -> str:
-    """The decision if there is one, and otherwise how likely the suggestion is."""
+    """Returns a word for the decision if there is one, and otherwise for how likely it is."""
     if highlight.state != "undecided":
         return highlight.state
     if highlight.score is None:

@@ -12,7 +12,7 @@ CLAUSE = "Cap On Liability"
 def listed(matter):
     return sorted(
         (digest[0], each.words, each.state)
-        for digest, packed in matter.instances(CLAUSE).items()
+        for digest, packed in matter.passages_of_type(CLAUSE).items()
         for each in packed.open()
     )
 
@@ -53,7 +53,7 @@ def test_it_is_still_one_step_after_one_of_its_contracts_is_removed(matter, file
 def test_a_clause_whose_type_is_changed_is_compared_under_the_new_one(matter, files):
     key = found(matter, files[0], CLAUSE).key
     matter.edit(files[0], lambda now: edits.change_type(now, key, "Insurance"))
-    assert ([name for name, *_ in listed(matter)], list(matter.instances("Insurance"))) == (
+    assert ([name for name, *_ in listed(matter)], list(matter.passages_of_type("Insurance"))) == (
         ["b", "c"],
         ["a" * 64],
     )
@@ -63,5 +63,5 @@ def test_a_heading_is_compared_with_all_that_is_under_it(matter):
     audit = find_sections(TEXT)[-1]
     scan = Scan((), (HeadingMatch("Audit Rights", audit.start, audit.body),))
     matter.keep_scan(matter.load(add_text(matter, TEXT)), "model", scan)
-    [packed] = matter.instances("Audit Rights").values()
+    [packed] = matter.passages_of_type("Audit Rights").values()
     assert [each.words for each in packed.open()] == [f"Audit\n\n{AUDIT}"]

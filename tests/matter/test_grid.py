@@ -113,7 +113,7 @@ def test_a_type_is_never_both_accepted_and_confirmed_absent(matter):
     file = add_scanned(matter)
     do(matter, file, edits.confirm_absent, "Insurance", True)
     key = do(matter, file, edits.add_clause, "Insurance", *span("quokka")).keys[0]
-    assert (cell(matter, "Insurance").state, matter.file(file).verdicts) == ("accepted", {})
+    assert (cell(matter, "Insurance").state, matter.file(file).conclusions) == ("accepted", {})
     with pytest.raises(UserError, match="Reject that first"):
         do(matter, file, edits.confirm_absent, "Insurance", True)
     matter.step(back=True)

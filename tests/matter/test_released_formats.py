@@ -54,9 +54,9 @@ def test_format_2_keeps_all_that_was_said_of_a_file(format_2, then):
     assert reviewed.decisions.keys() == {each["key"] for each in then["decisions"]}
     for decision in then["decisions"]:
         assert keeps(asdict(reviewed.highlight(decision["key"])), decision)
-    assert reviewed.verdicts.keys() == then["verdicts"].keys()
-    for topic, verdict in then["verdicts"].items():
-        assert keeps(asdict(reviewed.verdicts[topic]), verdict)
+    assert reviewed.conclusions.keys() == then["verdicts"].keys()
+    for topic, conclusion in then["verdicts"].items():
+        assert keeps(asdict(reviewed.conclusions[topic]), conclusion)
     assert [tag.name for tag in file.tags] == then["tags"]
     assert [entry.label for entry in format_2.history(file.id)] == then["history"]
 

@@ -32,22 +32,22 @@ def file(matter):
 )
 def test_a_later_change_takes_the_mark_off_in_the_same_step(matter, file, change, reopen):
     do(matter, file, edits.mark_reviewed, 90)
-    mark = matter.file(file).verdicts[REVIEWED]
+    mark = matter.file(file).conclusions[REVIEWED]
     change(matter, file)
     matter = reopen()
-    assert REVIEWED not in matter.file(file).verdicts
+    assert REVIEWED not in matter.file(file).conclusions
     assert matter.file(file).lapsed_review == f"Changed since {mark.who} marked it reviewed"
     matter.step(back=True)
-    assert matter.file(file).verdicts == {REVIEWED: mark}
+    assert matter.file(file).conclusions == {REVIEWED: mark}
     matter.step(back=False)
     do(matter, file, edits.mark_reviewed, 90)
-    assert REVIEWED in matter.file(file).verdicts and not matter.file(file).lapsed_review
+    assert REVIEWED in matter.file(file).conclusions and not matter.file(file).lapsed_review
 
 
 def test_tagging_leaves_the_mark_on(matter, file):
     do(matter, file, edits.mark_reviewed, 90)
     do(matter, file, edits.set_tags, ["Supply"], [])
-    assert REVIEWED in matter.file(file).verdicts
+    assert REVIEWED in matter.file(file).conclusions
 
 
 @pytest.mark.parametrize("undone", [False, True])
@@ -55,13 +55,13 @@ def test_a_mark_that_outlived_a_change_in_an_earlier_format_comes_off(matter, fi
     decide(matter, file, "Cap On Liability")
     do(matter, file, edits.mark_reviewed, 90)
     with monkeypatch.context() as earlier:
-        earlier.setattr(history, "lapsing", lambda verdicts: {})
+        earlier.setattr(history, "lapsing", lambda conclusions: {})
         decide(matter, file, "Cap On Liability", "rejected")
         if undone:
             matter.step(back=True)
-    matter.upgrading.add(DIGEST)
+    matter.upgrading[DIGEST] = 0
     matter.finish_upgrade(DIGEST)
-    assert (REVIEWED in matter.file(file).verdicts, bool(matter.file(file).lapsed_review)) == (
+    assert (REVIEWED in matter.file(file).conclusions, bool(matter.file(file).lapsed_review)) == (
         undone,
         not undone,
     )

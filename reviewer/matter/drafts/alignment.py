@@ -71,7 +71,7 @@ class Draft:
         return range(first, bisect_right(self.sentences, end - 1, key=lambda each: each.start))
 
     def widened(self, first: int, last: int, may: Callable[[int], bool] = lambda _: True) -> tuple[int, int]:
-        """Takes in the neighbouring sentences of the same paragraph."""
+        """Returns the range of sentences with their neighbours in the same paragraph."""
 
         def joined(one: int) -> bool:
             return "\n" not in self.text[self.sentences[one].end : self.sentences[one + 1].start]
@@ -103,7 +103,7 @@ class Alignment:
         self._same |= {i: once[words] for i, words in enumerate(before) if words in once}
 
     def changes(self) -> Iterator[tuple[Span, Span]]:
-        """Each stretch that differs, in the old draft and the new. One of the two may be empty."""
+        """Yields each stretch that differs, in the old draft and the new. One of the two may be empty."""
         for i, i_end, j, j_end in self._differing:
             old, new = _extent(self._old, i, i_end), _extent(self._new, j, j_end)
             if self._old.words(old)[1] != self._new.words(new)[1]:
@@ -152,7 +152,7 @@ class Alignment:
         nearest = sorted(around, key=lambda each: abs(each - near))[:_LOOKED_AT]
 
         def alike(each: int) -> float:
-            """A proviso can be much longer than the sentence that it was added to."""
+            """Returns a similarity that allows for a proviso much longer than its sentence."""
             theirs = self._fresh[each]
             kept = len(mine & theirs) / len(mine) if len(mine) > 8 else 0
             return max(likeness(mine, theirs), (kept + likeness(mine, theirs)) / 2)
@@ -172,7 +172,7 @@ class Alignment:
 
 
 def carried(decision: Decision, alignment: Alignment, digest: str, text: str) -> Decision | None:
-    """The decision as it stands in the new draft. Of a changed clause only the type and the note are kept."""
+    """Returns the decision in the new draft. Of a changed clause only the type and note are kept."""
     old = decision.mark
     fate = alignment.follow(old.start, old.end, decision.origin == "heading")
     if fate.kind == "gone":
@@ -204,7 +204,7 @@ def _extent(draft: Draft, first: int, end: int) -> Span:
 
 
 def _carried(first: int, last: int, old: list[str], new: list[str]) -> tuple[int, int]:
-    """The numbers of a highlight's first and last word, in the new words."""
+    """Returns the numbers of a highlight's first and last word, in the new words."""
     start, end = 0, len(new) - 1
     for same, i, i_end, j, j_end in differences(old, new):
         if first and i <= first < i_end:

@@ -13,32 +13,34 @@ from reviewer.matter.tags import TOPIC
 
 
 @dataclass(frozen=True)
-class Inheritance:
+class CarryOver:
     old: Reviewed
     new: Reviewed
     decisions: tuple[Decision, ...] = ()  # Those of `old`, as they stand in `new`.
 
 
-def line_up_drafts(old: Reviewed, new: Reviewed) -> Inheritance:
+def line_up_drafts(old: Reviewed, new: Reviewed) -> CarryOver:
     """Returns the decisions that carry over. It is too slow for the matter's thread."""
     if not old.decisions:
-        return Inheritance(old, new)
+        return CarryOver(old, new)
     alignment = Alignment(old.document, new.document)
     heirs = (carried(each, alignment, new.hash, new.document.text) for each in old.decisions.values())
-    return Inheritance(old, new, tuple(filter(None, heirs)))
+    return CarryOver(old, new, tuple(filter(None, heirs)))
 
 
 def would_decrypt(old: Reviewed, new: Reviewed) -> bool:
-    """Whether carrying over would store in the clear what the earlier draft's password protects."""
+    """Returns whether carrying over would store in the clear what a password protects."""
     return old.document.protected and not new.document.protected and bool(old.decisions or _answers(old))
 
 
 def _answers(old: Reviewed) -> Conclusions:
-    """What was said of the whole contract, but for the answers and tags, was said of other words."""
-    return {topic: each for topic, each in old.verdicts.items() if topic.startswith((answer_to(""), TOPIC))}
+    """Returns the answers and tags. Other conclusions were about the earlier draft's words."""
+    return {
+        topic: each for topic, each in old.conclusions.items() if topic.startswith((answer_to(""), TOPIC))
+    }
 
 
-class Succession:
+class DraftLinks:
     def __init__(self, database: Database, documents: DocumentStore, history: History) -> None:
         self._database, self._documents, self._history = database, documents, history
 
@@ -46,11 +48,11 @@ class Succession:
         return dict(self._database.run("SELECT document, earlier FROM drafts"))
 
     def owed(self, document: str) -> str | None:
-        """The earlier draft, if its decisions have yet to be carried to this one."""
+        """Returns the earlier draft, if its decisions have yet to be carried to this one."""
         return self._database.value("SELECT earlier FROM drafts WHERE document = ? AND NOT carried", document)
 
     def record(self, document: str, earlier: str) -> None:
-        """Callers hold a transaction."""
+        """Records that a document follows an earlier draft. Callers hold a transaction."""
         if document != earlier:
             self._database.run("REPLACE INTO drafts VALUES (?, ?, FALSE)", document, earlier)
 
@@ -69,7 +71,7 @@ class Succession:
             return None
         return (old, new) if old and new else None
 
-    def inherit(self, inheritance: Inheritance) -> Reviewed | None:
+    def inherit(self, inheritance: CarryOver) -> Reviewed | None:
         """Saves what carries over. Returns None if either draft has changed since they were lined up."""
         if not (due := self.due(inheritance.new.hash)):
             return None
@@ -88,7 +90,7 @@ class Succession:
             if each.key not in new.decisions
             and (each.mark.clause, each.mark.start, each.mark.end) not in judged
         ]
-        answers = {topic: each for topic, each in _answers(old).items() if topic not in new.verdicts}
+        answers = {topic: each for topic, each in _answers(old).items() if topic not in new.conclusions}
         with self._database.transaction():
             self.settle(new.hash)
             return self._history.inherit(new, decisions, answers)

@@ -25,18 +25,18 @@ class Run(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    """With the punctuation, each mark a word of its own."""
+    """Returns the words of a text, with each punctuation mark as a word of its own."""
     return WORD.findall(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
 
 
 def wording_of(text: str) -> str:
-    """The same for two passages only if they differ in nothing but spacing and typography."""
+    """Returns a key that two passages share if they differ only in spacing and typography."""
     joined = " ".join(words_of(text))
     return hashlib.sha256(joined.encode("utf-8", "surrogatepass")).hexdigest()[:32]
 
 
 def after_number(text: str, section: Section) -> int:
-    """Where a section's words start. Its number changes whenever another is added above it."""
+    """Returns where a section's words start, after its number, which changes between drafts."""
     number = _NUMBER.match(text, section.start, section.body) if section.number else None
     return number.end() if number else section.start
 
@@ -47,7 +47,7 @@ def traits(text: str) -> frozenset[object]:
 
 
 def likeness(one: frozenset[object], other: frozenset[object]) -> float:
-    """From 0 to 1. It orders passages, and never shows that two are the same."""
+    """Returns a similarity from 0 to 1. It orders passages, and never shows that two are the same."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
@@ -63,7 +63,7 @@ def redline(old: str, new: str) -> tuple[Run, ...]:
 
 
 def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[bool, int, int, int, int]]:
-    """Stretches that are the same or not, each with its start and end in the old words and the new."""
+    """Returns stretches that are the same or not, with their starts and ends in the old and new words."""
     stretches: list[tuple[bool, int, int, int, int]] = []
     i = j = 0
     for a, b, size in matches(old, new):
@@ -87,6 +87,6 @@ def keys_of(words: list[re.Match[str]]) -> list[str]:
 
 
 def _spaced(text: str, words: list[re.Match[str]]) -> str:
-    """On one line, and with the space that stands ahead of them."""
+    """Returns the words on one line, with any space that stands ahead of them."""
     start = words[0].start()
     return " " * text[max(start - 1, 0) : start].isspace() + " ".join(text[start : words[-1].end()].split())

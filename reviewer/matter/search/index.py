@@ -40,7 +40,7 @@ class IndexedParagraph(NamedTuple):
 
 
 class SearchIndex:
-    """Callers hold a transaction around every change."""
+    """The full-text index of a matter. Callers hold a transaction around every change."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -60,11 +60,11 @@ class SearchIndex:
             self._empty(table, digest)
 
     def purge(self) -> None:
-        """FTS5 only marks words as deleted. They leave the file when the index is written out anew."""
+        """Rewrites the index, so that deleted words, which FTS5 only marks, leave the file."""
         self._database.run("INSERT INTO paragraphs (paragraphs) VALUES ('optimize')")
 
     def find(self, terms: Sequence[Term]) -> dict[str, list[int]]:
-        """The ids of the paragraphs that have every term, in order, by document."""
+        """Returns the ids of the paragraphs that have every term, in order, by document."""
         expression = " AND ".join(term.expression for term in terms)
         documents, found = self._documents(), {}
         for table in _TABLES:
@@ -75,7 +75,7 @@ class SearchIndex:
         return found
 
     def resembling(self, text: str) -> list[IndexedParagraph]:
-        """Candidates, in no order."""
+        """Returns paragraphs that share the text's rarest words, in no order."""
         words = sorted(set(tokens(text)), key=lambda word: (-len(word), word))[:_WORDS_WEIGHED]
         ids = []
         for table in _TABLES:
@@ -85,7 +85,7 @@ class SearchIndex:
         return [each for each in self.read([row[0] for row in ids]) if each and each.aside is None]
 
     def read(self, ids: Sequence[int]) -> list[IndexedParagraph | None]:
-        """None for one whose document has gone."""
+        """Returns the paragraphs with these ids, with None for one whose document has gone."""
         documents, found = self._documents(), {}
         for table in _TABLES:
             wanted = (

@@ -25,14 +25,14 @@ class Term:
 
     @property
     def expression(self) -> str:
-        """Only letters and digits get between these quotation marks, so nothing typed is an operator."""
+        """Returns the FTS5 query. Only letters and digits are quoted, so nothing typed is an operator."""
         if self.stems:
             return "(" + " OR ".join(f'"{stem}"*' for stem in self.stems) + ")"
         return '"' + " ".join(self.words) + '"'
 
 
 def folded(word: str) -> str:
-    """Without capitals, accents or ligatures."""
+    """Returns a word without capitals, accents or ligatures."""
     if word.isascii():
         return word.lower()
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word).casefold()))
@@ -64,7 +64,7 @@ def _stems(word: str) -> tuple[str, ...]:
 
 
 def spans_of(terms: Collection[Term], text: str) -> list[tuple[int, int]]:
-    """Where the terms stand, in order. Those with only spaces between them are joined."""
+    """Returns where the terms stand, in order. Those with only spaces between them are joined."""
     found = list(_TOKEN.finditer(text))
     words = [folded(match[0]) for match in found]
     stems = tuple(stem for term in terms for stem in term.stems)

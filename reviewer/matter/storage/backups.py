@@ -25,11 +25,10 @@ _STAMPED = r"\d{8}-\d{6}-\d{6}"
 # A sync client may have added to the name.
 _OURS = re.compile(rf"(?:draft|{_STAMPED}).*\.(?:backup|old-format|damaged|part)(?:-journal)?")
 _RECORDS = (
-    "summary, place, verdicts FROM documents",
-    "counts, facts, words FROM holdings JOIN documents ON hash = document",
+    "* FROM documents",
     *(
-        f"body FROM {x} LEFT JOIN documents ON hash = document"
-        for x in ("texts", "scans", "decisions", "history")
+        f"{table}.* FROM {table} LEFT JOIN documents ON hash = document"
+        for table in ("holdings", "texts", "scans", "decisions", "history")
     ),
 )
 
@@ -57,14 +56,14 @@ class Backups:
         self._draft = self.folder / "draft.part"
 
     def listed(self, kinds: tuple[str, ...] = (".backup",)) -> list[Path]:
-        """Latest first."""
+        """Returns the backups of these kinds, latest first."""
         found = (each for each in self._files() if each.suffix in kinds and re.fullmatch(_STAMPED, each.stem))
         return sorted(found, reverse=True)
 
     def copy(self, database: Database, tick: Callable[[], None]) -> None:
-        """The first half of a backup, which only the matter's own thread can do."""
+        """Writes a draft backup, which only the matter's own thread can do."""
         if str(self._matter) not in (places := _places(database)):
-            with database.transaction(passing=True):
+            with database.transaction(local_only=True):
                 listed = json.dumps([*places, str(self._matter)])
                 database.run("REPLACE INTO settings VALUES ('backed up from', ?)", listed)
         with self._lock, self._explained("backed up"):
@@ -72,7 +71,7 @@ class Backups:
             database.copy_to(self._draft, tick)
 
     def keep(self) -> None:
-        """The slow half, for another thread. A damaged copy never pushes a good one out."""
+        """Checks the draft and keeps it, on any thread. A damaged copy never pushes a good one out."""
         with self._lock, self._explained("backed up"):
             if not self._draft.exists():  # A contract has been removed meanwhile.
                 return
@@ -82,7 +81,7 @@ class Backups:
             self._rotate(".backup", KEPT)
 
     def keep_old_format(self, database: Database) -> None:
-        """Before an upgrade. Later backups do not push it out."""
+        """Makes the backup that precedes an upgrade. Later backups do not push it out."""
         self.copy(database, lambda: None)
         with self._lock, self._explained("backed up"):
             self._rotate(".old-format", 1)
@@ -108,7 +107,7 @@ class Backups:
                 self.folder.rmdir()
 
     def erase_everywhere(self, database: Database, removal: Removal | None = None) -> None:
-        """Also those left behind where the matter was before it was moved or renamed."""
+        """Erases the backups, and those left where the matter was before it was moved or renamed."""
         self.erase(removal)
         for place in map(Path, _places(database)):
             if not place.exists():  # If it does, this matter is a copy, and those backups are the other's.
@@ -174,7 +173,7 @@ def _places(database: Database) -> list[str]:
 
 
 def is_sound(path: Path, thorough: bool = True) -> bool:
-    """A quick look finds only broken pages. One wrong bit in a key would hide a decision and pass it."""
+    """Returns whether a matter is undamaged. Unless `thorough`, it finds only broken pages."""
     try:
         with peeking(path) as file:
             check = "integrity_check(1)" if thorough else "quick_check(1)"
@@ -185,11 +184,12 @@ def is_sound(path: Path, thorough: bool = True) -> bool:
 
 
 def _reads_well(file: sqlite3.Connection) -> bool:
-    """Every record has a checksum, though that of a locked file cannot be reached."""
+    """Returns whether every record passes its checksum, but for those of locked files."""
     for records in _RECORDS:
         for row in file.execute(f"SELECT {records} WHERE lock IS NULL"):
-            for body in filter(None, row):
-                RecordCipher().open(body)
+            for value in row:
+                if isinstance(value, bytes):
+                    RecordCipher().open(value)
     for (about,) in file.execute("SELECT about FROM files"):
         FileInfo(**json.loads(about))
     for (value,) in file.execute("SELECT value FROM settings"):

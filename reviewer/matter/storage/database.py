@@ -10,7 +10,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 from reviewer.matter.storage import schema
 
 SUFFIX = ".reviewer"
@@ -38,15 +38,15 @@ class MatterInUse(MatterTrouble):
 
 
 class MatterDamaged(MatterTrouble):
-    """Its last good backup is the way on."""
+    """The file is damaged. Restoring its last good backup mends that."""
 
 
 class MatterReadOnly(MatterTrouble):
-    """A copy of it is the way on."""
+    """The file cannot be written. The lawyer can work in a copy."""
 
 
 class MatterOutOfReach(MatterTrouble):
-    """Opening it again is the way on, since a handle does not outlive its drive or follow a new file."""
+    """The open handle no longer leads to the file, so the matter must be opened again."""
 
 
 Cause = tuple[type[MatterTrouble], str]
@@ -85,13 +85,13 @@ def journal_of(matter: Path) -> Path:
 
 
 def conflict_of(matter: Path) -> Path:
-    """A new name beside it, for one of two versions that must both be kept."""
+    """Returns a new path beside a matter, for one of two versions that must both be kept."""
     return matter.with_stem(f"{matter.stem} (conflict {datetime.now():%Y-%m-%d} {token_hex(2)})")
 
 
 @contextmanager
 def peeking(path: Path) -> Iterator[sqlite3.Connection]:
-    """Reads a file as it stands: it takes no lock, plays no journal, and can neither make nor change it."""
+    """Yields a read-only connection, which takes no lock, plays no journal and makes no file."""
     address = path.absolute().as_uri().removeprefix("file:")
     server = "" if address.startswith("///") else "//"  # SQLite takes a server's name as part of the path.
     with closing(sqlite3.connect(f"file:{server}{address}?mode=ro&immutable=1", uri=True)) as connection:
@@ -100,10 +100,10 @@ def peeking(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 class Database:
-    """For use by the thread that opened it."""
+    """A locked connection to a matter, for use by the thread that opened it."""
 
     def __init__(self, path: Path, create: bool = False, file: Path | None = None) -> None:
-        """`file` is where the work is done, if not in `path`, which is what the lawyer knows it by."""
+        """Opens the matter that the lawyer knows as `path`. `file` is its working copy, if it has one."""
         self.path, self._file = path, file or path
         self._causes = _CAUSES
         try:
@@ -133,11 +133,8 @@ class Database:
             raise self.fault(DAMAGED) from None
         if self.value("PRAGMA application_id") != schema.APPLICATION_ID or self.format < 1:
             raise self.fault(_FOREIGN)
-        if self.format > schema.FORMAT:
-            raise MatterTrouble(
-                self.path, "was saved by a newer version of Reviewer. Update Reviewer to open it."
-            )
-        with self.transaction(passing=True):  # This takes the lock.
+        refuse_newer_format(self.format, schema.FORMAT, "", lambda why: MatterTrouble(self.path, why.strip()))
+        with self.transaction(local_only=True):  # This takes the lock.
             pass
 
     @property
@@ -145,7 +142,7 @@ class Database:
         return self.value("PRAGMA user_version")
 
     def upgrade(self, back_up: Callable[["Database"], None]) -> None:
-        """One that cannot be backed up or changed is upgraded in memory, so that it can still be read."""
+        """Migrates an older format, in memory and read-only if it cannot be backed up or changed."""
         if self.format < schema.FORMAT:
             try:
                 back_up(self)
@@ -159,7 +156,7 @@ class Database:
             raise self.fault(DAMAGED)
 
     def _migrate(self) -> None:
-        with self.transaction(passing=True):
+        with self.transaction(local_only=True):
             for earlier in range(self.format, schema.FORMAT):
                 for statement in schema.MIGRATIONS[earlier]:
                     self.run(statement)
@@ -186,7 +183,7 @@ class Database:
         }
 
     def close(self) -> None:
-        """If another file has taken its place, this handle may be all that is left of the lawyer's work."""
+        """Closes it. If another file has taken its place, saves this one's work as a copy and raises."""
         with closing(self._connection):
             try:
                 if os.path.samestat(self._identity, self._file.stat()) or self._is_in(self._file):
@@ -197,7 +194,7 @@ class Database:
         raise MatterTrouble(self.path, f"was replaced while it was open. Yours is kept as “{kept.name}”.")
 
     def _is_in(self, other: Path) -> bool:
-        """Whether another file has the last decision made in this one."""
+        """Returns whether another file has the last decision made in this one."""
         last = self._connection.execute("SELECT id, body FROM history ORDER BY id DESC").fetchone()
         try:
             with peeking(other) as file:
@@ -210,12 +207,12 @@ class Database:
             return self._connection.execute(statement, values).fetchall()
 
     def value(self, statement: str, *values: object) -> Any:
-        """The first column of the first row, or None."""
+        """Returns the first column of the first row, or None."""
         rows = self.run(statement, *values)
         return rows[0][0] if rows else None
 
     def copy_to(self, path: Path, tick: Callable[[], None]) -> None:
-        """`tick` is called after each megabyte or so, and may raise to stop it. The copy is private."""
+        """Writes a private copy. `tick` is called after each megabyte or so, and may raise to stop it."""
         path.unlink(missing_ok=True)
         path.touch(0o600)
         try:
@@ -227,10 +224,10 @@ class Database:
             raise
 
     @contextmanager
-    def transaction(self, passing: bool = False) -> Iterator[None]:
-        """When it ends without an error, the changes are on the disk.
+    def transaction(self, local_only: bool = False) -> Iterator[None]:
+        """Runs a block as one transaction, which is on the disk when it ends without an error.
 
-        `passing` ones, such as the place on the page, are not worth sending to another computer.
+        `local_only` ones, such as the place on the page, are not worth sending to another computer.
         """
         self._check_place()
         with self._explained(), self._connection:
@@ -239,7 +236,7 @@ class Database:
             self._check_place()  # A long one gives a drive time to go.
 
     def _check_place(self) -> None:
-        """SQLite would go on writing to a file that has been deleted or replaced under it."""
+        """Raises if the file has been deleted or replaced, where SQLite would go on writing to it."""
         try:
             if not os.path.samestat(self._identity, self._file.stat()):
                 raise self.fault(_REPLACED)

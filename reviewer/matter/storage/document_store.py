@@ -2,40 +2,47 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from reviewer.cascade.findings import BEYOND_SLIDER, Finding, HeadingMatch, Scan, Tag
+from reviewer.cascade.findings import BEYOND_SLIDER, Scan
 from reviewer.documents import serial
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.matter.conclusions import OTHER_PARTS, Conclusions, conclusion_fields, conclusions_from
-from reviewer.matter.decisions import Decision, carried_to, decision_from
+from reviewer.matter.conclusions import OTHER_PARTS, Conclusions
+from reviewer.matter.decisions import Decision, carried_to
 from reviewer.matter.file_entry import DocumentSummary
-from reviewer.matter.highlights import Highlight, Tally, merge, tally
+from reviewer.matter.highlights import Highlight, merge, tally
+from reviewer.matter.records import from_json, to_json
 from reviewer.matter.search.index import SearchIndex
+from reviewer.matter.storage import old_rows, schema
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.encryption import RecordCipher, new_lock, open_lock
 from reviewer.matter.storage.grid_cache import pack_grid_cache
-from reviewer.matter.storage.highlights_by_type import write_instances
+from reviewer.matter.storage.highlights_by_type import write_passages
 
 
 @dataclass(frozen=True, eq=False)
 class Reviewed:
-    """One document as it stood at one moment."""
+    """A snapshot of one document, with its scan, decisions and conclusions."""
 
     hash: str
     document: Document
     scan: Scan | None = None
     model: str | None = None
     decisions: dict[str, Decision] = field(default_factory=dict)  # By key, with offsets into this text.
-    verdicts: Conclusions = field(default_factory=dict)
+    conclusions: Conclusions = field(default_factory=dict)
 
     @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
         return merge(self.document.text, self.scan, self.decisions.values())
+
+    @property  # TEMP
+    def verdicts(self):  # type: ignore  # TEMP
+        return self.conclusions  # TEMP
 
     def highlight(self, key: str) -> Highlight | None:
         return next((each for each in self.highlights if each.key == key), None)
@@ -54,16 +61,17 @@ class Stored:
     text: bytes
     scan: bytes | None
     decisions: tuple[bytes, ...]
-    verdicts: bytes | None
+    conclusions: bytes | None
 
     def open(self, up_to: int = BEYOND_SLIDER) -> Reviewed:
-        """It is quicker with only the findings up to some level."""
-        verdicts = conclusions_from(self.cipher.unpack(self.verdicts)) if self.verdicts else {}
-        reviewed = Reviewed(self.hash, serial.load(self.cipher.open(self.text)), verdicts=verdicts)
+        """Unpacks the document, with only the findings up to a level, which is quicker."""
+        conclusions = self.cipher.unpack_as(Conclusions, self.conclusions) if self.conclusions else {}
+        reviewed = Reviewed(self.hash, serial.load(self.cipher.open(self.text)), conclusions=conclusions)
         if self.scan:
             fields = self.cipher.unpack(self.scan)
-            reviewed = replace(reviewed, scan=_scan_from(fields, up_to), model=fields["model"])
-        decisions = (decision_from(self.cipher.unpack(body)) for body in self.decisions)
+            model = fields.pop("model")
+            reviewed = replace(reviewed, scan=_scan_from(fields, up_to), model=model)
+        decisions = (self.cipher.unpack_as(Decision, body) for body in self.decisions)
         return reviewed.with_decisions({each.key: each for each in decisions})
 
 
@@ -79,14 +87,14 @@ def unread_pages(document: Document) -> tuple[int, ...]:
 
 
 class DocumentStore:
-    """Callers hold a transaction around each `write_`, and call `hold` once it is committed."""
+    """Reads and writes documents. Callers hold a transaction for each `write_`, then call `cache`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self.index = SearchIndex(database)
         self._ciphers: dict[str, RecordCipher] = {}  # By lock.
         # What is on screen or being scanned is not loaded again, and nothing else stays in memory.
-        self._held: WeakValueDictionary[str, Reviewed] = WeakValueDictionary()
+        self._cached: WeakValueDictionary[str, Reviewed] = WeakValueDictionary()
 
     def cipher_for(self, lock: str | None) -> RecordCipher | None:
         return RecordCipher() if lock is None else self._ciphers.get(lock)
@@ -102,11 +110,11 @@ class DocumentStore:
         if lock := self._lock(document):
             self._ciphers[lock] = open_lock(lock, password)
             if reviewed := self.load(document):
-                with self._database.transaction(passing=True):
+                with self._database.transaction(local_only=True):
                     self.index.unlock(document, reviewed.document)
 
     def unlocked(self) -> dict[str, RecordCipher]:
-        """The protected documents whose passwords have been given."""
+        """Returns the ciphers of the protected documents whose passwords have been given."""
         locks = self._database.run("SELECT hash, lock FROM documents WHERE lock IS NOT NULL")
         return {document: self._ciphers[lock] for document, lock in locks if lock in self._ciphers}
 
@@ -115,10 +123,10 @@ class DocumentStore:
 
     def load(self, document: str) -> Reviewed | None:
         self.cipher(document)
-        if held := self._held.get(document):
-            return held
+        if cached := self._cached.get(document):
+            return cached
         stored = self.stored(document)
-        return self.hold(stored.open()) if stored else None
+        return self.cache(stored.open()) if stored else None
 
     def stored(self, document: str) -> Stored | None:
         cipher = self.cipher(document)
@@ -127,20 +135,20 @@ class DocumentStore:
             return None
         scan = self._database.value("SELECT body FROM scans WHERE document = ?", document)
         rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
-        verdicts = self._database.value("SELECT verdicts FROM documents WHERE hash = ?", document)
-        return Stored(document, cipher, text, scan, tuple(body for (body,) in rows), verdicts)
+        conclusions = self._database.value("SELECT conclusions FROM documents WHERE hash = ?", document)
+        return Stored(document, cipher, text, scan, tuple(body for (body,) in rows), conclusions)
 
-    def hold(self, reviewed: Reviewed) -> Reviewed:
-        self._held[reviewed.hash] = reviewed
+    def cache(self, reviewed: Reviewed) -> Reviewed:
+        self._cached[reviewed.hash] = reviewed
         return reviewed
 
-    def let_go(self, document: str) -> None:
-        self._held.pop(document, None)
+    def uncache(self, document: str) -> None:
+        self._cached.pop(document, None)
 
     def delete(self, document: str) -> None:
         self.index.delete(document)
         self._database.run("DELETE FROM documents WHERE hash = ?", document)
-        self.let_go(document)
+        self.uncache(document)
 
     def write_text(self, reviewed: Reviewed, password: str | None) -> None:
         if reviewed.document.protected and not self._lock(reviewed.hash):
@@ -152,40 +160,38 @@ class DocumentStore:
         self._database.run("UPDATE documents SET reader = ? WHERE hash = ?", READER_VERSION, reviewed.hash)
         if not reviewed.scan:
             self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
-        self.write_derived(reviewed)
-
-    def write_derived(self, reviewed: Reviewed) -> None:
-        """Writes what the search, the list of files, the grid and Compare use in place of the document."""
         self.index.write(reviewed.hash, reviewed.document)
         self._write_summary(reviewed)
 
+    def outdated(self) -> dict[str, int]:
+        """Returns the version of each document's derived records, where that is not the present one."""
+        find = "SELECT hash, derived FROM documents WHERE derived != ? AND summary IS NOT NULL"
+        return dict(self._database.run(find, schema.DERIVED_VERSION))
+
+    def write_derived(self, reviewed: Reviewed, old_version: int) -> None:
+        """Rebuilds what the search, the list of files, the grid and Compare use in place of the document."""
+        if old_version < schema.INDEX_CHANGED_IN:
+            self.index.write(reviewed.hash, reviewed.document)
+        self._write_summary(reviewed)
+        stamp = "UPDATE documents SET derived = ? WHERE hash = ?"
+        self._database.run(stamp, schema.DERIVED_VERSION, reviewed.hash)
+
     def write_scan(self, reviewed: Reviewed) -> None:
         assert reviewed.scan
-        fields = {
-            "model": reviewed.model,
-            "english": reviewed.scan.english,
-            "sources": reviewed.scan.sources,
-            "findings": [
-                (f.clause, f.start, f.end, f.score, f.level, f.value) for f in reviewed.scan.findings
-            ],
-            "heading_matches": [(m.clause, m.start, m.end) for m in reviewed.scan.heading_matches],
-            "tags": [asdict(tag) for tag in reviewed.scan.tags],
-            "taggers": reviewed.scan.taggers,
-        }
-        body = self.cipher(reviewed.hash).pack(fields)
+        body = self.cipher(reviewed.hash).pack({"model": reviewed.model} | to_json(reviewed.scan))
         self._database.run("REPLACE INTO scans VALUES (?, ?)", reviewed.hash, body)
         self._write_summary(reviewed)
 
     def write_decisions(
         self, reviewed: Reviewed, changes: dict[str, Decision | None], clauses: Collection[str]
     ) -> None:
-        """`clauses` are the types that the changes bear on."""
+        """Writes changed decisions. `clauses` are the types that the changes bear on."""
         cipher = self.cipher(reviewed.hash)
         for key, decision in changes.items():
-            row = reviewed.hash, cipher.disguise(key)
+            row = reviewed.hash, cipher.hash_name(key)
             if decision:
                 self._database.run(
-                    "REPLACE INTO decisions VALUES (?, ?, ?)", *row, cipher.pack(asdict(decision))
+                    "REPLACE INTO decisions VALUES (?, ?, ?)", *row, cipher.pack(to_json(decision))
                 )
             else:
                 self._database.run("DELETE FROM decisions WHERE document = ? AND key = ?", *row)
@@ -204,18 +210,18 @@ class DocumentStore:
             unread_pages=unread_pages(reviewed.document),
         )
         cipher = self.cipher(reviewed.hash)
-        verdicts = cipher.pack(conclusion_fields(reviewed.verdicts)) if reviewed.verdicts else None
+        conclusions = (
+            cipher.pack(to_json(reviewed.conclusions, Conclusions)) if reviewed.conclusions else None
+        )
         self._database.run(
-            "UPDATE documents SET summary = ?, verdicts = ? WHERE hash = ?",
-            cipher.pack(asdict(summary)),
-            verdicts,
+            "UPDATE documents SET summary = ?, conclusions = ? WHERE hash = ?",
+            cipher.pack(to_json(summary)),
+            conclusions,
             reviewed.hash,
         )
         grid_cache = pack_grid_cache(cipher, reviewed.document.text, reviewed.highlights)
         self._database.run("REPLACE INTO holdings VALUES (?, ?, ?, ?)", reviewed.hash, *grid_cache)
-        write_instances(
-            self._database, cipher, reviewed.hash, reviewed.document, reviewed.highlights, clauses
-        )
+        write_passages(self._database, cipher, reviewed.hash, reviewed.document, reviewed.highlights, clauses)
 
     def place(self, document: str) -> Any:
         body = self._database.value("SELECT place FROM documents WHERE hash = ?", document)
@@ -226,27 +232,9 @@ class DocumentStore:
         self._database.run("UPDATE documents SET place = ? WHERE hash = ?", body, document)
 
 
-def summary_from(fields: dict[str, Any]) -> DocumentSummary:
-    counts = Tally(**fields["tally"] | {"levels": tuple(map(tuple, fields["tally"]["levels"]))})
-    return replace(
-        DocumentSummary(**fields),
-        warnings=tuple(fields["warnings"]),
-        tally=counts,
-        tags=_tags_in(fields),
-        unread_pages=tuple(fields.get("unread_pages", ())),
-    )
-
-
-def _tags_in(fields: dict[str, Any]) -> tuple[Tag, ...]:
-    return tuple(Tag(**each) for each in fields.get("tags", ()))
-
-
 def _scan_from(fields: dict[str, Any], up_to: int) -> Scan:
-    return Scan(
-        tuple(Finding(*row) for row in fields["findings"] if row[4] <= up_to),
-        tuple(HeadingMatch(*row) for row in fields["heading_matches"]),
-        fields["english"],
-        tuple(map(tuple, fields.get("sources", ()))),
-        _tags_in(fields),
-        fields.get("taggers", ""),
-    )
+    findings = old_rows.as_columns(fields["findings"], old_rows.FINDING)
+    wanted = [level <= up_to for level in findings["level"]]
+    findings = {name: list(compress(values, wanted)) for name, values in findings.items()}
+    matches = old_rows.as_columns(fields["heading_matches"], old_rows.HEADING_MATCH)
+    return from_json(Scan, fields | {"findings": findings, "heading_matches": matches})

@@ -5,16 +5,19 @@ import json
 import os
 import zlib
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from reviewer.documents.errors import PasswordNeeded, Unreadable
+from reviewer.matter.records import from_json
+
+T = TypeVar("T")
 
 SCRYPT_COST = 2**17  # OWASP's recommendation. Each lock records its own, so it can rise.
 _NONCE = 12
 
 
 class RecordDamaged(Unreadable):
-    """It costs one document. The rest of the matter can still be used."""
+    """One document's record cannot be read. The rest of the matter can still be used."""
 
 
 @dataclass(frozen=True)
@@ -42,22 +45,25 @@ class RecordCipher:
     def unpack(self, stored: bytes) -> Any:
         return json.loads(self.open(stored))
 
-    def disguise(self, name: str) -> str:
-        """A name that can be looked up, and that says nothing without the key."""
+    def unpack_as(self, kind: type[T], stored: bytes) -> T:
+        return from_json(kind, self.unpack(stored))
+
+    def hash_name(self, name: str) -> str:
+        """Returns a keyed hash of a name, which can be looked up but not read. Without a key, the name."""
         return name if self.key is None else hmac.digest(self.key[32:], name.encode(), "sha256").hex()
 
 
 def new_lock(password: str) -> tuple[str, RecordCipher]:
-    """What to store in order to know the password again, and the seal that it gives."""
+    """Returns what to store in order to check the password again, and the cipher that it gives."""
     salt = os.urandom(16)
     cipher = _derive(password, salt, SCRYPT_COST)
-    return json.dumps({"salt": salt.hex(), "cost": SCRYPT_COST, "check": cipher.disguise("")}), cipher
+    return json.dumps({"salt": salt.hex(), "cost": SCRYPT_COST, "check": cipher.hash_name("")}), cipher
 
 
 def open_lock(lock: str, password: str) -> RecordCipher:
     fields = json.loads(lock)
     cipher = _derive(password, bytes.fromhex(fields["salt"]), fields["cost"])
-    if not hmac.compare_digest(cipher.disguise(""), fields["check"]):
+    if not hmac.compare_digest(cipher.hash_name(""), fields["check"]):
         raise PasswordNeeded("That is not the password that this file was first opened with.")
     return cipher
 

@@ -7,7 +7,7 @@ import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, KeysView
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,15 +15,18 @@ from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.matter.checklists import Checklist, level_under
 from reviewer.matter.decisions import RISKS, Risk
 from reviewer.matter.highlights import Highlight, Tally, doubt
+from reviewer.matter.records import from_columns, rows_in, to_columns
+from reviewer.matter.storage import old_rows
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.wording import POSSIBLE, excerpt
 
 WORDS = 240
 OPENING = 1500  # Enough for a title, the parties and the recital that names an earlier agreement.
+_CELL_FIELDS = "key", "start", "end", "quote", "origin", "level", "score", "value", "corrected", "state"
 
 
 class TypeCounts(NamedTuple):
-    """The highlights of one type."""
+    """Counts of one type's highlights in a document."""
 
     levels: str = ""  # Of the undecided ones, in rising order. A character to each is quick to unpack.
     accepted: int = 0
@@ -49,7 +52,10 @@ class GridCache:
 
     @cached_property
     def _counts(self) -> dict[str, tuple[Any, ...]]:
-        return {clause: tuple(count) for clause, count in self.cipher.unpack(self.counts).items()}
+        stored = self.cipher.unpack(self.counts)
+        if not isinstance(stored.get("counts"), dict):  # Format 2 had a row under each type's name.
+            stored = {"types": stored, "counts": old_rows.as_columns(stored.values(), old_rows.TYPE_COUNTS)}
+        return dict(zip(stored["types"], rows_in(TypeCounts, stored["counts"]), strict=True))
 
     @cached_property
     def _facts(self) -> dict[str, str]:
@@ -70,10 +76,12 @@ class GridCache:
     def count(self, clause: str) -> TypeCounts:
         return TypeCounts(*self._counts.get(clause, ()))
 
-    def leads(self, clause: str, setting: int) -> list[Highlight]:
-        """The highlights that a cell could show, in order of preference, with their quotes cut short."""
-        rows = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
-        return [Highlight(key, clause, *rest) for key, *rest in rows if rest[4] <= setting]
+    def cell_highlights(self, clause: str, setting: int) -> list[Highlight]:
+        """Returns the highlights that a cell could show, best first, with their quotes cut short."""
+        stored = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
+        columns = old_rows.as_columns(stored, old_rows.CELL_HIGHLIGHT)
+        highlights = from_columns(Highlight, columns | {"clause": [clause] * len(columns["key"])})
+        return [each for each in highlights if each.level <= setting]
 
     def tally(self, checklist: Checklist) -> Tally:
         if (known := self._tallies.get(checklist)) is None:
@@ -97,12 +105,15 @@ def pack_grid_cache(
     for each in highlights:
         if each.level <= HIGHEST_RECALL:
             by_clause[each.clause].append(each)
-    leads = {clause: json.dumps(list(_leads(clause, found))) for clause, found in by_clause.items()}
-    facts = {"opening": text[:OPENING]} | {
-        clause: leads.pop(clause) for clause in KEY_FACTS if clause in leads
+    words = {
+        clause: json.dumps(to_columns(Highlight, list(_cell_highlights(clause, found)), _CELL_FIELDS))
+        for clause, found in by_clause.items()
     }
-    counts = {clause: _count(found) for clause, found in by_clause.items()}
-    return cipher.pack(counts), cipher.pack(facts), cipher.pack(leads)
+    facts = {"opening": text[:OPENING]} | {
+        clause: words.pop(clause) for clause in KEY_FACTS if clause in words
+    }
+    counts = to_columns(TypeCounts, [_count(found) for found in by_clause.values()])
+    return cipher.pack({"types": list(by_clause), "counts": counts}), cipher.pack(facts), cipher.pack(words)
 
 
 def _count(highlights: list[Highlight]) -> TypeCounts:
@@ -115,8 +126,8 @@ def _count(highlights: list[Highlight]) -> TypeCounts:
     return TypeCounts(levels, states["accepted"], states["flagged"], states["rejected"], risk, score)
 
 
-def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]]:
-    """Each is the first fields of a Highlight, less its type."""
+def _cell_highlights(clause: str, highlights: list[Highlight]) -> Iterator[Highlight]:
+    """Yields those that a cell could show at some setting, best first."""
     lowest = HIGHEST_RECALL + 1
     highlights = sorted(highlights, key=doubt)
     if clause not in KEY_FACTS:  # A cell gives the highest risk, and should give the words that have it.
@@ -127,5 +138,4 @@ def _leads(clause: str, highlights: list[Highlight]) -> Iterator[tuple[Any, ...]
                 continue
             lowest = h.level
         if h.state != "rejected":
-            quote, score = excerpt(h.quote, WORDS), h.score and round(h.score, 3)
-            yield h.key, h.start, h.end, quote, h.origin, h.level, score, h.value, h.corrected, h.state
+            yield replace(h, quote=excerpt(h.quote, WORDS), score=h.score and round(h.score, 3))

@@ -11,11 +11,15 @@ from reviewer.documents.structure.citations import place_of
 from reviewer.matter.decisions import Origin, State
 from reviewer.matter.drafts.text_diff import after_number
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.records import from_columns, to_columns
+from reviewer.matter.storage import old_rows
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.encryption import RecordCipher
 
 
 class Instance(NamedTuple):
+    """A highlight as Compare shows it."""
+
     key: str
     start: int
     end: int
@@ -27,7 +31,7 @@ class Instance(NamedTuple):
 
 
 def with_section(document: Document, start: int, end: int) -> tuple[int, int]:
-    """A highlight on a heading stands for all that is under it."""
+    """Returns the span, or its whole section if the span lies in a heading."""
     section = document.section_at(start)
     return (section.start, section.end) if section and end <= section.body else (start, end)
 
@@ -45,7 +49,7 @@ def unnumbered(document: Document, highlight: Highlight) -> str:
     return document.text[start:end].strip() or highlight.quote
 
 
-def write_instances(
+def write_passages(
     database: Database,
     cipher: RecordCipher,
     digest: str,
@@ -53,7 +57,7 @@ def write_instances(
     highlights: Iterable[Highlight],
     only: Collection[str] | None = None,
 ) -> None:
-    """Of every type, or `only` some."""
+    """Replaces a document's passages of every type, or of `only` some."""
     by_clause = defaultdict(list)
     for h in highlights:
         if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
@@ -65,32 +69,32 @@ def write_instances(
         database.run("DELETE FROM instances WHERE document = ?", digest)
     for clause in only or ():
         database.run(
-            "DELETE FROM instances WHERE document = ? AND clause = ?", digest, cipher.disguise(clause)
+            "DELETE FROM instances WHERE document = ? AND clause = ?", digest, cipher.hash_name(clause)
         )
-    for clause, instances in by_clause.items():
-        database.run(
-            "INSERT INTO instances VALUES (?, ?, ?)", digest, cipher.disguise(clause), cipher.pack(instances)
-        )
+    for clause, passages in by_clause.items():
+        body = cipher.pack(to_columns(Instance, passages))
+        database.run("INSERT INTO instances VALUES (?, ?, ?)", digest, cipher.hash_name(clause), body)
 
 
-class PackedInstances(NamedTuple):
-    """One document's instances of a type. Opening them needs no database, so any thread can."""
+class PackedPassages(NamedTuple):
+    """One document's passages of a type. Opening them needs no database, so any thread can."""
 
     cipher: RecordCipher
     body: bytes
 
     def open(self) -> list[Instance]:
-        return [Instance(*row) for row in self.cipher.unpack(self.body)]
+        columns = old_rows.as_columns(self.cipher.unpack(self.body), old_rows.PASSAGE)
+        return list(from_columns(Instance, columns))
 
 
-def read_instances(
+def read_passages(
     database: Database, clause: str, unlocked: dict[str, RecordCipher]
-) -> dict[str, PackedInstances]:
-    """By document. `unlocked` has the seals of the protected documents that may be read."""
+) -> dict[str, PackedPassages]:
+    """Returns a type's passages by document. `unlocked` has the protected documents' ciphers."""
     rows = database.run("SELECT document, body FROM instances WHERE clause = ?", clause)
-    packed = {digest: PackedInstances(RecordCipher(), body) for digest, body in rows}
+    packed = {digest: PackedPassages(RecordCipher(), body) for digest, body in rows}
     for digest, cipher in unlocked.items():
         find = "SELECT body FROM instances WHERE document = ? AND clause = ?"
-        if body := database.value(find, digest, cipher.disguise(clause)):
-            packed[digest] = PackedInstances(cipher, body)
+        if body := database.value(find, digest, cipher.hash_name(clause)):
+            packed[digest] = PackedPassages(cipher, body)
     return packed

@@ -2,9 +2,13 @@
 
 APPLICATION_ID = int.from_bytes(b"RVWR")
 FORMAT = 3
+# Raise it when a summary, the grid's cache, Compare's passages or the search index would come out
+# differently. `Matter.finish_upgrade` then rebuilds each document's, and until then the old ones are read.
+DERIVED_VERSION = 1
+INDEX_CHANGED_IN = 1  # The last DERIVED_VERSION that changed the search index, which is the slowest part.
 PARAGRAPHS = "fts5(words, folded, place UNINDEXED, tokenize = 'unicode61 remove_diacritics 2')"
 
-# Every BLOB passes through its document's Seal, so that a protected file leaves nothing readable.
+# Every BLOB passes through its document's RecordCipher, so that a protected file leaves nothing readable.
 # The large ones have tables of their own, so that listing the files reads none of them.
 TABLES = f"""
 BEGIN;
@@ -16,11 +20,11 @@ CREATE TABLE documents (
     lock TEXT,
     summary BLOB,
     place BLOB,
-    verdicts BLOB,
+    conclusions BLOB,
     reader INTEGER NOT NULL DEFAULT 0,  -- The READER_VERSION that made its text.
-    upgrading INTEGER NOT NULL DEFAULT 0  -- It awaits `Matter.finish_upgrade`, which may need its password.
+    derived INTEGER NOT NULL DEFAULT 0  -- The DERIVED_VERSION of its cached records.
 );
-CREATE TABLE holdings (
+CREATE TABLE holdings (  -- See grid_cache.py.
     document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     counts BLOB NOT NULL,
     facts BLOB NOT NULL,
@@ -49,7 +53,7 @@ CREATE TABLE steps (
     undone INTEGER NOT NULL,
     step INTEGER NOT NULL  -- Shared by the entries of a bulk decision.
 );
-CREATE TABLE instances (
+CREATE TABLE instances (  -- See highlights_by_type.py.
     document TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
     clause TEXT NOT NULL,
     body BLOB NOT NULL,
@@ -80,7 +84,7 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
     1: (),  # Summaries and scans may now hold tags. Those without are tagged when the matter is open.
     2: (
         "ALTER TABLE documents ADD COLUMN reader INTEGER NOT NULL DEFAULT 0",
-        "ALTER TABLE documents ADD COLUMN upgrading INTEGER NOT NULL DEFAULT 0",
-        "UPDATE documents SET upgrading = TRUE WHERE summary IS NOT NULL",
+        "ALTER TABLE documents ADD COLUMN derived INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE documents RENAME COLUMN verdicts TO conclusions",
     ),
 }

@@ -27,12 +27,12 @@ def includes(whole: Version, part: Version) -> bool:
 
 
 def of_file(path: Path) -> Version:
-    """One that is missing or cannot be read holds nothing."""
+    """Returns a file's version, which is empty if it is missing or cannot be read."""
     return _about(path)[1]
 
 
 def rivals(path: Path, name: str, version: Version) -> list[Path]:
-    """Every sync client names a conflicted copy by adding to the end of the file's name."""
+    """Returns conflicted copies with changes that `version` lacks. Clients add to the end of the name."""
     try:
         beside = sorted(path.parent.iterdir())
     except OSError:

@@ -37,7 +37,7 @@ from reviewer.matter.storage.database import (
 from reviewer.matter.storage.sync_folders import is_synced
 from reviewer.matter.storage.sync_lineage import Version
 
-_FILE, _OUTGOING, _LOAN = "matter", "outgoing", "loan.json"
+_FILE, _OUTGOING, _RECORD = "matter", "outgoing", "loan.json"
 _WAITS = (0.1, 0.4, 1.0)  # Seconds. On Windows a file cannot be replaced while the client is reading it.
 _BEHIND = MatterOutOfReach, "has been changed on another computer since it was opened here."
 
@@ -47,8 +47,8 @@ class NotDelivered(MatterTrouble):
 
 
 @dataclass(frozen=True)
-class _Loan:
-    """Written once the working copy is whole, and deleted before it."""
+class _CopyRecord:
+    """The record of a working copy, written once that is whole and deleted before it."""
 
     taken: Version
     target: str  # The name to deliver to: the matter's own, unless another computer's changes have that.
@@ -65,11 +65,11 @@ def open_database(path: Path, create: bool = False) -> Database:
 
 
 def has_working_copy(path: Path) -> bool:
-    return (_folder_for(path) / _LOAN).exists()
+    return (_folder_for(path) / _RECORD).exists()
 
 
 def set_working_copy_aside(path: Path) -> None:
-    """Before a backup takes the matter's place, where its damaged working copy must not follow."""
+    """Moves a damaged working copy away, so that it does not overwrite a restored backup."""
     if has_working_copy(path):
         with closing(_lock(path)):
             _set_aside(path)
@@ -84,15 +84,15 @@ class SyncedDatabase(Database):
             self._lock = undo.enter_context(closing(_lock(path)))
             try:
                 if not (has_working_copy(path) and self._resume()):
-                    self._borrow()
+                    self._make_working_copy()
             except OSError as error:
                 raise MatterTrouble(path, f"cannot be opened: {reason(error)}.") from error
             undo.pop_all()
 
     def _resume(self) -> bool:
-        """What a crash left is delivered first. Only if that cannot be done does work go on in it."""
+        """Delivers what a crash left. Returns True if that failed, and work goes on in the old copy."""
         try:
-            self._loan = _Loan(**json.loads((self._folder / _LOAN).read_bytes()))
+            self._record = _CopyRecord(**json.loads((self._folder / _RECORD).read_bytes()))
             if not (self._folder / _FILE).exists():
                 return False
             super().__init__(self.path, file=self._folder / _FILE)
@@ -111,7 +111,7 @@ class SyncedDatabase(Database):
             )
         return False
 
-    def _borrow(self) -> None:
+    def _make_working_copy(self) -> None:
         _discard(self._folder)
         file = private(self._folder) / _FILE
         try:
@@ -124,7 +124,7 @@ class SyncedDatabase(Database):
                 copy_privately(journal_of(self._shared), journal_of(file))
             super().__init__(self.path, file=file)
             try:
-                self._note(_Loan(self.version, self._shared.name, ours))
+                self._save_record(_CopyRecord(self.version, self._shared.name, ours))
             except BaseException:
                 super().close()
                 raise
@@ -139,14 +139,14 @@ class SyncedDatabase(Database):
 
     @property
     def target(self) -> Path:
-        return self._shared.with_name(self._loan.target)
+        return self._shared.with_name(self._record.target)
 
     @property
     def diverted(self) -> bool:
         return self.target != self._shared
 
     def news(self) -> list[str]:
-        """What the lawyer should know: above all, that there are decisions in a copy which this one lacks."""
+        """Returns warnings for the lawyer, above all of a copy with decisions that this one lacks."""
         if self.diverted:
             return [
                 "This matter was changed on another computer too. So that neither side's work is lost, yours "
@@ -160,9 +160,9 @@ class SyncedDatabase(Database):
         ]
 
     @contextmanager
-    def transaction(self, passing: bool = False) -> Iterator[None]:
-        with super().transaction(passing):
-            if not passing:
+    def transaction(self, local_only: bool = False) -> Iterator[None]:
+        with super().transaction(local_only):
+            if not local_only:
                 ours, theirs = self.version, sync_lineage.of_file(self.target)
                 if theirs != ours and sync_lineage.includes(theirs, ours):  # To go on would make two of it.
                     raise self.fault(_BEHIND)
@@ -170,16 +170,16 @@ class SyncedDatabase(Database):
             yield
 
     def prepare(self, tick: Callable[[], None] = lambda: None) -> bool:
-        """The first half of a delivery, which only the matter's own thread can do. False if none is owed."""
+        """Copies the matter for `deliver`, on the matter's own thread. Returns False if nothing is new."""
         ours = self.version
-        if ours == self._loan.taken or sync_lineage.includes(sync_lineage.of_file(self.target), ours):
+        if ours == self._record.taken or sync_lineage.includes(sync_lineage.of_file(self.target), ours):
             return False
         with self._delivering, self._undelivered():
             self.copy_to(self._folder / _OUTGOING, tick)
         return True
 
     def deliver(self) -> None:
-        """The slow half, for any thread."""
+        """Writes the prepared copy to the synced folder, on any thread."""
         outgoing = self._folder / _OUTGOING
         draft = self._shared.with_name(f"~${self._shared.stem}.tmp")  # The clients leave such names alone.
         with self._delivering, self._undelivered():
@@ -189,7 +189,7 @@ class SyncedDatabase(Database):
                 if not is_sound(outgoing, thorough=False):
                     raise self.fault(DAMAGED)
                 copy_privately(outgoing, draft)
-                self._note(replace(self._loan, ours=[*self._loan.ours[-20:], checksum(outgoing)]))
+                self._save_record(replace(self._record, ours=[*self._record.ours[-20:], checksum(outgoing)]))
                 for wait in _WAITS:
                     with suppress(PermissionError):
                         return self._put(draft)
@@ -200,9 +200,9 @@ class SyncedDatabase(Database):
                 draft.unlink(missing_ok=True)
 
     def _put(self, draft: Path) -> None:
-        """What another computer has saved is never overwritten."""
-        if self.target.exists() and checksum(self.target) not in self._loan.ours:
-            self._note(replace(self._loan, target=conflict_of(self._shared).name))
+        """Moves the draft into place, or to a conflict name if another computer has saved there."""
+        if self.target.exists() and checksum(self.target) not in self._record.ours:
+            self._save_record(replace(self._record, target=conflict_of(self._shared).name))
         if self.target.exists():
             with suppress(OSError):  # Colleagues may share it through the folder too.
                 shutil.copymode(self.target, draft)
@@ -217,7 +217,7 @@ class SyncedDatabase(Database):
                 self.deliver()
 
     def close(self, deliver: bool = True) -> None:
-        """Raises if there are changes that it could not deliver. The working copy then stays."""
+        """Delivers and closes. Raises if it could not deliver, and then the working copy stays."""
         if self._closed:
             return
         with closing(self._lock):
@@ -231,11 +231,11 @@ class SyncedDatabase(Database):
             with suppress(OSError):  # It is cleared at the next opening.
                 _discard(self._folder)
 
-    def _note(self, loan: _Loan) -> None:
+    def _save_record(self, record: _CopyRecord) -> None:
         draft = self._folder / "loan.part"
-        draft.write_text(json.dumps(asdict(loan)), encoding="utf-8")
-        put_in_place(draft, self._folder / _LOAN)
-        self._loan = loan
+        draft.write_text(json.dumps(asdict(record)), encoding="utf-8")
+        put_in_place(draft, self._folder / _RECORD)
+        self._record = record
 
     @contextmanager
     def _undelivered(self) -> Iterator[None]:
@@ -255,7 +255,7 @@ def _folder_for(path: Path) -> Path:
 
 
 def _lock(path: Path) -> sqlite3.Connection:
-    """SQLite's lock on an empty file, since that works on every system and ends with the process."""
+    """Returns a lock on the working copy. SQLite's works on every system and ends with the process."""
     folder = _folder_for(path)
     file = private(folder.parent) / f"{folder.name}.lock"
     with ExitStack() as undo:
@@ -277,6 +277,6 @@ def _set_aside(path: Path) -> Path:
 
 
 def _discard(folder: Path) -> None:
-    (folder / _LOAN).unlink(missing_ok=True)
+    (folder / _RECORD).unlink(missing_ok=True)
     if folder.exists():
         shutil.rmtree(folder)

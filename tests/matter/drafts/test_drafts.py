@@ -109,7 +109,7 @@ def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(mat
     carry(matter)
     matter = reopen()
     assert standing(matter, file) == CARRIED
-    assert matter.file(file).verdicts["answer/c"].value == "needed"
+    assert matter.file(file).conclusions["answer/c"].value == "needed"
     assert [entry.label for entry in matter.history(file)] == ["Carry over from the earlier draft"]
     assert {state for state, *_ in standing(matter, earlier.id).values()} == {"accepted"}
 
