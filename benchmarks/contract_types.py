@@ -1,6 +1,6 @@
 """Tests the shipped contract-type tagger, on types that it knows and on documents of other kinds.
 
-python benchmarks/contract_types.py [--rebuild]
+python -m benchmarks.contract_types [--rebuild]
 """
 
 import csv
@@ -10,10 +10,10 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from inputs import DATA
-
-from reviewer import shipped
 from reviewer.app.teach.train_tagger import read_documents, survey_documents, teach_tags
+
+from benchmarks.inputs import DATA
+from reviewer import shipped
 from reviewer.cascade.model import load_model
 from reviewer.cascade.tagger.model import load_tagger, tags_of
 from reviewer.documents.read import read_document
@@ -32,7 +32,7 @@ def contracts(split: str) -> list[LabelledText]:
 
 
 def examples() -> list[LabelledText]:
-    """NDAs and the latter halves of contracts, which read like schedules, teach it when to give no tag."""
+    """Retrains the shipped tagger. NDAs and contracts' latter halves are its examples of no tag."""
     typed = contracts("train")
     halves = [replace(row, text=row.text[len(row.text) // 2 :][:HALF]) for row in typed]
     others = read_documents([DATA / "contract-nli" / "train.json.gz"])
@@ -58,7 +58,7 @@ def main() -> None:
     for path in sorted((DATA / "contracts").iterdir()):
         print(path.name, *tags_of(model, read_document(path.read_bytes(), path.name).text)[0], sep=": ")
     finder, documents = (
-        load_model(shipped.CLAUSE_MODEL, 1),
+        load_model(shipped.CLAUSE_MODEL),
         [read_plain(x.text.encode()) for x in tested[::7]],
     )
     seconds = []

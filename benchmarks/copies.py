@@ -2,7 +2,7 @@
 
 Do the pages still look the same once all that cannot be seen is taken out, as it is for the other side?
 
-python benchmarks/copies.py [FOLDER]
+python -m benchmarks.copies [FOLDER]
 
 It needs LibreOffice, and Poppler's pdftotext and pdftoppm.
 """
@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pymupdf
-from inputs import DATA
 
+from benchmarks.inputs import DATA
 from reviewer import shipped
 from reviewer.app.exporting.export_matter import ExportRequest
 from reviewer.app.exporting.export_paths import Wishes, export_paths
@@ -36,7 +36,7 @@ def convert(paths: list[Path], kind: str, folder: Path) -> None:
 
 
 def foreign_texts(paths: list[Path], folder: Path) -> list[list[str]]:
-    """The words of each file, or none if it does not open."""
+    """Gives the words of each file, or none if it does not open."""
     word_files = [path for path in paths if path.suffix != ".pdf"]
     convert(word_files, "txt:Text (encoded):UTF8", folder)
     for path in set(paths) - set(word_files):

@@ -17,7 +17,7 @@ def validation_pdfs() -> list[Path]:
 
 
 def sized_pdf(pages: int, folder: Path) -> Path:
-    """The longest contract that fits, followed by others until there are that many pages."""
+    """Writes a PDF of that many pages: the longest contract that fits, followed by others."""
     import pymupdf
 
     sources = sorted(map(pymupdf.open, validation_pdfs()), key=lambda source: -len(source))
@@ -32,7 +32,7 @@ def sized_pdf(pages: int, folder: Path) -> Path:
 
 
 def folder_of(count: int, folder: Path) -> Path:
-    """Copies differ by a closing comment, so that none is skipped as a duplicate."""
+    """Writes a folder of PDFs. Copies differ by a closing comment, so none is skipped as a duplicate."""
     target = folder / f"{count} contracts"
     target.mkdir()
     for number, source in enumerate(islice(cycle(validation_pdfs()), count)):

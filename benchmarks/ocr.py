@@ -1,6 +1,6 @@
 """How well scans are read: the CUAD validation PDFs, rasterised at 200 dpi, beside the originals.
 
-    python benchmarks/ocr.py ../shared/data/cuad --contracts 12 --keep /tmp/ocr
+    python -m benchmarks.ocr ../shared/data/cuad --contracts 12 --keep /tmp/ocr
 
 Words read is the share of the original's words (runs of letters and digits, in any case) that are in
 the scan's text, counted page by page. With --scorer, it also gives the clause recall of both.
@@ -52,7 +52,7 @@ def read_scan(workers: ReaderPool, scan: Path) -> Document:
 
 
 def clause_recall(scorer: Path, labels: Path, texts: dict[str, Document], folder: Path) -> float:
-    """Through `reviewer scan`, on the text of each file: that spares reading the scans twice."""
+    """Returns the findings of `reviewer scan` on each file's text, which spares a second OCR."""
     folder.mkdir(exist_ok=True)
     files = [folder / f"{name}.txt" for name in texts]
     for file, document in zip(files, texts.values(), strict=True):

@@ -1,6 +1,6 @@
 """Teaches a generative model with the default settings, and scores it on rows that it never saw.
 
-python benchmarks/teaching.py ledgar|unfair-tos|casehold [--base NAME] [--cpu-time] [--keep FOLDER]
+python -m benchmarks.teaching.labeller ledgar|unfair-tos|casehold [--base NAME] [--cpu-time] [--keep FOLDER]
 
 --cpu-time counts processor time, for a busy machine. Use it with OMP_NUM_THREADS=1.
 """
@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from inputs import DATA
-
-from reviewer.app.models.base_models import default_base, fetch_base
 from reviewer.app.models.labeller_loading import load_labeller
 from reviewer.app.teach.train_labeller import teach_labels
+
+from benchmarks.inputs import DATA
+from reviewer.app.models.base_models import default_base, fetch_base
 from reviewer.training.data.read_rows import read_rows
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import survey
@@ -31,7 +31,7 @@ from reviewer.training.labeller.recipe import LabellerRecipe
 
 
 def splits(name: str) -> tuple[list[LabelledText], list[LabelledText]]:
-    """LEDGAR comes with no validation file, so every fifth row stands in. No tested text is also taught."""
+    """Returns rows to train and to test on, with no text in both. LEDGAR's test is every fifth row."""
     taught = read_rows([DATA / name / "train.jsonl"])
     if name == "ledgar":
         taught, tested = [row for i, row in enumerate(taught) if i % 5], taught[::5]
@@ -42,7 +42,7 @@ def splits(name: str) -> tuple[list[LabelledText], list[LabelledText]]:
 
 
 def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: bool) -> list[tuple[str, ...]]:
-    """The usual baseline: TF-IDF of words and word pairs, and a linear SVM."""
+    """Runs the usual baseline: TF-IDF of words and word pairs, and a linear SVM."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC
@@ -56,9 +56,9 @@ def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: b
 
 
 def alone(model: Labeller, rows: Sequence[LabelledText], evidence: np.ndarray) -> list[tuple[str, ...]]:
-    """The language model's own answers, uncalibrated, with no help from the keyword model."""
-    logits, labels = evidence[..., 0], model.judge.labels
-    if model.judge.task == "several":
+    """Scores the language model alone, uncalibrated and without the keyword model."""
+    logits, labels = evidence[..., 0], model.labels
+    if model.task == "several":
         return [tuple(labels[i] for i in np.flatnonzero(x > 0)) for x in logits]
     return [((labels or row.choices)[x.argmax()],) for row, x in zip(rows, logits, strict=True)]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pictures_across import LAW, written
+from compare import LAW, written
 from PySide6.QtWidgets import QApplication
 
 from reviewer.gui.window.welcome import SAMPLE
@@ -91,6 +91,6 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         action.trigger()
         wait(QApplication.activeModalWidget)
         dialog = QApplication.activeModalWidget()
-        dialog.grab().save(str(Path(__file__).parent / "images" / f"{name}.png"), quality=0)
+        dialog.grab().save(str(Path(__file__).parents[1] / "images" / f"{name}.png"), quality=0)
         dialog.close()
     review_state.turn_to("Document")

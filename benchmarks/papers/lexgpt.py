@@ -1,6 +1,6 @@
 """LexGPT on one core: pre-training, continuing a model, and the paper's classifier beside ours.
 
-OMP_NUM_THREADS=1 python benchmarks/lexgpt.py [--keep FOLDER] [--only STAGE...]
+OMP_NUM_THREADS=1 python -m benchmarks.papers.lexgpt [--keep FOLDER] [--only STAGE...]
 
 Finished stages are kept in FOLDER and not run again. Times are processor time.
 """
@@ -17,13 +17,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from inputs import DATA
-from teaching import alone, splits
-
-from reviewer.app.models.base_models import fetch_base
 from reviewer.app.models.labeller_loading import load_labeller
 from reviewer.app.teach.train_labeller import teach_labels
 from reviewer.app.teach.train_language_model import pretrain, read_texts
+
+from benchmarks.inputs import DATA
+from benchmarks.teaching.labeller import alone, splits
+from reviewer.app.models.base_models import fetch_base
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.labeller.folder import KEYWORD_MODEL
 from reviewer.training.labeller.metrics import score
@@ -31,7 +31,7 @@ from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
 from reviewer.training.papers.lexgpt.classifier_folder import invented
 from reviewer.training.papers.lexgpt.recipe import recipe_of
 
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "lexgpt.png"
+PLOT = Path(__file__).parents[2] / "docs" / "images" / "lexgpt.png"
 EXISTING = "distilbert/distilgpt2"
 CONTINUING = {"steps": 64, "tested": 8192, "held_out": 0.1}
 USUAL = LabellerRecipe(epochs=3, encoder="")  # The shipped encoder was trained on LEDGAR's rows.
@@ -58,7 +58,7 @@ def language_model(corpus: Path, base: Path | None, keys: dict[str, Any], output
 
 
 def untrained(like: Path, folder: Path) -> Path:
-    """The same architecture and vocabulary, with random weights."""
+    """Makes a model of the same architecture and vocabulary, with random weights."""
     import torch
     from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
@@ -86,13 +86,13 @@ def classifier(base: Path, settings: LabellerRecipe, every: int, output: Path) -
     shutil.rmtree(output)
     return {
         "taught": report.examples,
-        "invented": invented(model.judge.labels, given["alone"]),
+        "invented": invented(model.labels, given["alone"]),
         "given": given,
     }
 
 
 def stages(keep: Path) -> dict[str, Callable[[Path], Outcome]]:
-    """Each is given the folder for its model."""
+    """Returns the stages by name. Each is a function of the folder for its model."""
     small, continued, cuad = keep / "from-scratch", keep / "continuing", DATA / "cuad"
     existing = fetch_base(EXISTING, print)
     return {

@@ -1,6 +1,6 @@
 """Searching, comparing and removing in the real window, on 2,000 contracts beside 20.
 
-python benchmarks/search.py [STARTS]
+python -m benchmarks.speed.search [STARTS]
 
 Times and stalls are taken as in matter.py. A search's time includes its first page of results.
 """
@@ -10,17 +10,16 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
-from matter import LIMIT, SIZES, STARTS, launch, measurer
-from window import Watch, after
+from benchmarks.speed.matter import LIMIT, STARTS, measurer, print_table
+from benchmarks.speed.window import Watch, after
 
 SEARCHES = ("escrow", "assign consent", '"change of control"', "agreement", "the", '"of the"')
 CLAUSES = ("Governing Law", "License Grant")
 
 
 def use(matter: Path) -> dict[str, tuple[float, float]]:
-    """Each action's seconds, and its longest stall in milliseconds."""
+    """Returns each action's seconds, and its longest stall in milliseconds."""
     from PySide6.QtWidgets import QApplication
 
     from reviewer.gui.main import open_window
@@ -97,17 +96,8 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
 
 
 def main(starts: int) -> int:
-    from made_matter import made_matter
-
-    small, large = ([launch(made_matter(size), __file__) for _ in range(starts)] for size in SIZES)
-    print(f"| Action | {SIZES[0]} contracts | {SIZES[1]:,} contracts | Ratio | Longest stall |")
-    print("|---" * 5 + "|")
-    slowest = 0.0
-    for action in large[0]:
-        few, many = (median(run[action][0] for run in runs) for runs in (small, large))
-        times = f"{few:.2f} s | {many:.2f} s | {many / few:.1f}" if few else " | |"
-        print(f"| {action} | {times} | {max(run[action][1] for run in large):.0f} ms |")
-        slowest = max(slowest, many * action.startswith(("Search", "Find")))
+    seconds = print_table(__spec__.name, starts)
+    slowest = max(each for action, each in seconds.items() if action.startswith(("Search", "Find")))
     print(f"\nThe slowest search takes {slowest:.2f} s. The limit is {LIMIT} s.")
     return slowest > LIMIT
 

@@ -1,6 +1,6 @@
 """Times teaching beside a plain transformers Trainer, on the same model and rows, to the same score.
 
-python benchmarks/teaching_speed.py [--base NAME] [--cpu-time]
+python -m benchmarks.teaching.labeller_speed [--base NAME] [--cpu-time]
 
 The Trainer is given every advantage that needs no code of its own: the same label tokens, started from their
 names, loss on the label alone, and the same learning rate, batch size, length and arithmetic. Both are scored
@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from teaching import splits
 
+from benchmarks.teaching.labeller import splits
 from reviewer.app.models.base_models import fetch_base
 from reviewer.training.common.loop import device, fast_arithmetic, fit
 from reviewer.training.data.rows import LabelledText

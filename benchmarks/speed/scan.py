@@ -1,6 +1,6 @@
 """PDF file to findings beside the baseline, the cost of each stage, and peak memory.
 
-    python benchmarks/speed.py [--folder 500]
+    python -m benchmarks.speed.scan [--folder 500]
 
 Each run is a whole `reviewer scan` command, start-up included.
 """
@@ -18,9 +18,9 @@ from pathlib import Path
 
 import psutil
 import pymupdf
-from baseline import Baseline
-from inputs import folder_of, sized_pdf, validation_pdfs
 
+from benchmarks.inputs import folder_of, sized_pdf, validation_pdfs
+from benchmarks.speed.baseline import Baseline
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.model import load_model
 from reviewer.cascade.tokens import tokenise
@@ -29,7 +29,7 @@ from reviewer.shipped import CLAUSE_MODEL
 
 
 def scan(path: Path, output: Path) -> tuple[float, float, list[str]]:
-    """Seconds, the peak memory of all its processes in MB, and the texts."""
+    """Runs `reviewer scan`. Returns seconds, the peak memory of all its processes in MB, and the texts."""
     command = [sys.executable, "-m", "reviewer", "scan", path, "--format", "jsonl", "-o", output]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stderr=subprocess.DEVNULL)
@@ -48,7 +48,7 @@ def scan(path: Path, output: Path) -> tuple[float, float, list[str]]:
 
 
 def stages(paths: list[Path]) -> Counter[str]:
-    """Processor seconds on one core."""
+    """Measures each stage's processor seconds on one core."""
     spent: Counter[str] = Counter()
 
     def timed(name, work, *arguments):
@@ -57,7 +57,7 @@ def stages(paths: list[Path]) -> Counter[str]:
         spent[name] += time.process_time() - start
         return result
 
-    model = load_model(CLAUSE_MODEL, 1)
+    model = load_model(CLAUSE_MODEL)
     watched = replace(model, scorer=lambda ids: timed("Transformer", model.scorer, ids))
     for path in paths:
         data = path.read_bytes()

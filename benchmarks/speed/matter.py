@@ -1,6 +1,6 @@
 """The real window on a matter of 2,000 contracts, beside one of 20.
 
-python benchmarks/matter.py
+python -m benchmarks.speed.matter
 
 Each time runs from the lawyer's action until its result has been painted, and is the median of three starts
 of the application. A stall is the longest gap between the beats of a 2 ms timer meanwhile, in the worst
@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from window import Watch, after
+from benchmarks.speed.window import Watch, after
 
 SIZES = (20, 2000)
 STARTS = 3
@@ -26,7 +26,7 @@ LIMIT = 0.5  # Seconds.
 
 
 def measurer(window, watch: Watch, figures: dict, settle: float) -> Callable[..., None]:
-    """It records an action's seconds, and its longest stall until `settle` seconds after it is done."""
+    """Returns a function that records an action's seconds, and its longest stall until `settle` s later."""
 
     def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
         began, steps = time.perf_counter(), [action]
@@ -38,7 +38,7 @@ def measurer(window, watch: Watch, figures: dict, settle: float) -> Callable[...
 
 
 def use(matter: Path) -> dict[str, tuple[float, float]]:
-    """Each action's seconds, and its longest stall in milliseconds."""
+    """Returns each action's seconds, and its longest stall in milliseconds."""
     from PySide6.QtWidgets import QApplication
 
     from reviewer.gui.grid.page import GRID
@@ -92,30 +92,34 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     return figures
 
 
-def launch(matter: Path, script: str = __file__) -> dict[str, list[float]]:
+def launch(matter: Path, module: str) -> dict[str, list[float]]:
     with TemporaryDirectory() as home:
         environment = os.environ | {"REVIEWER_HOME": home}
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
             environment["QT_QPA_PLATFORM"] = "offscreen"
             environment["QT_LOGGING_RULES"] = "default.warning=false"  # That it cannot size windows.
-        command = [sys.executable, script, shutil.copy(matter, Path(home).resolve())]
+        command = [sys.executable, "-m", module, shutil.copy(matter, Path(home).resolve())]
         return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def main() -> int:
-    from made_matter import made_matter
+def print_table(module: str, starts: int) -> dict[str, float]:
+    """Runs `module` on both matters and prints its figures. Returns each action's seconds on the larger."""
+    from benchmarks.speed.made_matter import made_matter
 
-    small, large = ([launch(made_matter(size)) for _ in range(STARTS)] for size in SIZES)
-    print(
-        f"| Action | {SIZES[0]} contracts | {SIZES[1]:,} contracts | Ratio | Longest stall, of {SIZES[1]:,} |"
-    )
+    small, large = ([launch(made_matter(size), module) for _ in range(starts)] for size in SIZES)
+    print(f"| Action | {SIZES[0]} contracts | {SIZES[1]:,} contracts | Ratio | Longest stall |")
     print("|---" * 5 + "|")
-    slowest = 0.0
+    seconds = {}
     for action in large[0]:
         few, many = (median(run[action][0] for run in runs) for runs in (small, large))
         times = f"{few:.2f} s | {many:.2f} s | {many / few:.1f}" if few else " | |"
         print(f"| {action} | {times} | {max(run[action][1] for run in large):.0f} ms |")
-        slowest = max(slowest, many)
+        seconds[action] = many
+    return seconds
+
+
+def main() -> int:
+    slowest = max(print_table(__spec__.name, STARTS).values())
     print(f"\nThe slowest takes {slowest:.2f} s. The limit is {LIMIT} s.")
     return slowest > LIMIT
 

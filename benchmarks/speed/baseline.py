@@ -8,7 +8,7 @@ WINDOW, BATCH, BATCHES = 512, 4, 4
 
 
 class Baseline:
-    """The model is loaded and the text extracted beforehand. A few batches are timed, and scaled."""
+    """Times a few batches of RoBERTa-base, already loaded, and scales them to a text's length."""
 
     def __init__(self, sample: str) -> None:
         import torch

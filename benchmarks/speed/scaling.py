@@ -1,6 +1,6 @@
 """Whether the time and memory that reading takes grow in step with the contract, for PDF and DOCX.
 
-    python benchmarks/scaling.py
+    python -m benchmarks.speed.scaling
 
 1x is a typical contract of about 17 pages. Each size is read in a fresh process. Time is processor time,
 the best of three. Memory is the rise in the process's peak during the first reading. Both are also given
@@ -61,7 +61,7 @@ def make_docx(size: int) -> bytes:
 
 
 def peak() -> int:
-    """The most memory that this process has held."""
+    """Returns the most memory that this process has held."""
     if sys.platform == "linux":  # There, getrusage counts the parent's peak too.
         return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024
     if sys.platform == "win32":

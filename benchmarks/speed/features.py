@@ -1,6 +1,6 @@
 """Every feature in one sitting, in the real window and then on the command line.
 
-python benchmarks/features.py [CASE...]
+python -m benchmarks.speed.features [CASE...]
 
 Times and stalls are taken as in matter.py. Each time also stands as a ratio to `reviewer scan` of the same
 input. No other benchmark uses these inputs: Word files, and ContractNLI's agreements beside real templates.
@@ -16,9 +16,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from inputs import DATA
-from matter import measurer
-from window import Watch, after
+from benchmarks.inputs import DATA
+from benchmarks.speed.matter import measurer
+from benchmarks.speed.window import Watch, after
 
 CASES = ("2 pages", "400 pages", "150 files")
 CLAUSE = "Return of confidential information"
@@ -103,8 +103,8 @@ def in_the_window(path: Path, out: Path) -> dict[str, tuple[float, float]]:
     changes("Compare", lambda: review_state.turn_to("Compare"), lambda: window.compare.comparison)
     review_state.turn_to(DOCUMENT)
     for name, order in {
-        "Workbook": ExportRequest(workbook=out / "a.xlsx"),
-        "Report": ExportRequest(report=out / "a.docx"),
+        "Workbook": ExportRequest({"workbook": out / "a.xlsx"}),
+        "Report": ExportRequest({"report": out / "a.docx"}),
         "Annotated copies": ExportRequest(copies=out / "a"),
     }.items():
         jobs = []
@@ -147,7 +147,7 @@ def sitting(case: str) -> dict[str, tuple[float, float]]:
             command = [sys.executable, *map(str, arguments)]
             return subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
 
-        figures = json.loads(run(__file__, "--child", path, out))
+        figures = json.loads(run("-m", __spec__.name, "--child", path, out))
         [matter] = (out / "home" / "matters").glob("*.reviewer")
         for name, arguments in {
             "text": ("text", min(path.iterdir()) if path.is_dir() else path),

@@ -1,6 +1,6 @@
 """Retakes docs/images/exports.png from real exports of the sample contract. It needs LibreOffice.
 
-python docs/pictures_exports.py
+python docs/pictures/exports.py
 """
 
 import os
@@ -44,7 +44,7 @@ def export(scratch: Path) -> list[Path]:
             review.set_note(file_id, each.key, note).result()
     review.set_setting(70)
     outcome = review.export(
-        ExportRequest(report=scratch / "report.docx", copies=scratch), lambda *_: None
+        ExportRequest({"report": scratch / "report.docx"}, copies=scratch), lambda *_: None
     ).result()
     review.close()
     return outcome.written
@@ -65,7 +65,7 @@ def main(scratch: Path) -> None:
         picture.set_origin(left, 12)
         sheet.copy(picture, picture.irect)
         left += picture.width + 12
-    sheet.save(Path(__file__).parent / "images" / "exports.png")
+    sheet.save(Path(__file__).parents[1] / "images" / "exports.png")
 
 
 if __name__ == "__main__":

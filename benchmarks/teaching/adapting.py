@@ -1,6 +1,6 @@
 """What adapting the built-in types does to contracts that are not from one template.
 
-python benchmarks/adapting.py ../shared/data/cuad/validation.json.gz
+python -m benchmarks.teaching.adapting ../shared/data/cuad/validation.json.gz
 
 A lawyer is played by CUAD's marks: in half the contracts they accept or reject every highlight at the default
 setting. The other half is then scanned with and without what was learned.
@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from few_examples import readings_of, spans
 
+from benchmarks.teaching.few_examples import readings_of, spans
 from reviewer import shipped
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
@@ -31,7 +31,7 @@ def covered(span, others):
 
 
 def main(path):
-    model, examples = load_model(shipped.CLAUSE_MODEL, 1), read_examples(path)
+    model, examples = load_model(shipped.CLAUSE_MODEL), read_examples(path)
     readings, scans = list(readings_of(examples, model)), [model.scan(x.document) for x in examples]
     clauses = [x.name for x in model.card.types if x.grain != "words" and x.name in examples[0].judged]
     subjects = []

@@ -1,6 +1,6 @@
 """How long the workbook of a large matter takes, from opening the matter to the file on the disk.
 
-python benchmarks/workbook.py [CONTRACTS ...]
+python -m benchmarks.speed.workbook [CONTRACTS ...]
 
 The baseline is openpyxl's quickest way of writing the same cells, given to it ready in memory.
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import openpyxl
-from made_matter import made_matter
 
+from benchmarks.speed.made_matter import made_matter
 from reviewer import shipped
 from reviewer.app.exporting.export_matter import ExportRequest
 from reviewer.app.exporting.export_paths import Wishes, export_paths
@@ -24,13 +24,13 @@ TARGET = 10  # Seconds, for 2,000 contracts.
 
 
 def timed_export(matter: Path, workbook: Path) -> tuple[float, float, float]:
-    """Seconds by the clock and of all processors, and the longest that this thread was kept waiting."""
+    """Returns seconds by the clock and of all processors, and this thread's longest wait."""
     processors, start = sum(os.times()[:4]), time.perf_counter()
     stall, last = 0.0, start
     with ThreadPoolExecutor(1) as thread:
         wishes = Wishes(shipped.CLAUSE_MODEL)
         future = thread.submit(
-            export_paths, [matter], ExportRequest(workbook=workbook), wishes, lambda *_: None
+            export_paths, [matter], ExportRequest({"workbook": workbook}), wishes, lambda *_: None
         )
         while not future.done():
             time.sleep(0.002)

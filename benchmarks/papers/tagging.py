@@ -1,6 +1,6 @@
 """Compares ways of tagging long documents on CUAD, where a contract's tags are the clause types in it.
 
-python benchmarks/tagging.py [--full] [--keep FOLDER] [ARM ...]
+python -m benchmarks.papers.tagging [--full] [--keep FOLDER] [ARM ...]
 
 Each arm learns from cuad/train and is scored on cuad/validation. Without --full, the published strategies use
 BERT-tiny, so that they take minutes on a processor. With --keep, a finished arm is not run again.
@@ -14,9 +14,8 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from inputs import DATA
-from teaching import plain_svm
-
+from benchmarks.inputs import DATA
+from benchmarks.teaching.labeller import plain_svm
 from reviewer.app.models.base_models import fetch_base
 from reviewer.app.teach import train_tagger
 from reviewer.app.teach.model_output import in_words
@@ -25,7 +24,7 @@ from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.metrics import score
 from reviewer.training.tagger.recipe import PUBLISHED, TaggerRecipe
 
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "tagging.png"
+PLOT = Path(__file__).parents[2] / "docs" / "images" / "tagging.png"
 TARGET = 0.85
 SMALL, SMALL_RATE, SMALL_LONG_EPOCHS = "google/bert_uncased_L-2_H-128_A-2", 1e-3, 6
 ARMS = {
@@ -49,7 +48,7 @@ RECIPES = {
 
 
 def small_base(folder: Path, long: bool) -> Path:
-    """BERT-tiny without attention dropout, which is very slow on a processor.
+    """Makes BERT-tiny without attention dropout, which is very slow on a processor.
 
     With `long`, it becomes a Longformer as RoBERTa did: its positions are repeated up to 4,096, and global
     attention starts as a copy of local attention.

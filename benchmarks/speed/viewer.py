@@ -1,6 +1,6 @@
 """The longest time that the page holds up the interface, on a PDF and a Word file of 500 pages.
 
-    python benchmarks/viewer.py [--pages 500]
+    python -m benchmarks.speed.viewer [--pages 500]
 
 The baseline is Qt's own text view, given the same text and sent to its end. Run it on a quiet machine.
 """
@@ -47,7 +47,7 @@ def long_docx(text: str) -> bytes:
 
 
 def longest_stall(steps: Iterable[Callable[[], object]], view: DocumentView) -> tuple[float, float]:
-    """In seconds by the clock, and of the interface thread's own work. Includes painting."""
+    """Returns the longest stall in seconds, by the clock and of this thread's work, with painting."""
     clock = work = 0.0
     for step in steps:
         while step or view.busy:

@@ -13,8 +13,7 @@ from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
-from inputs import DATA
-
+from benchmarks.inputs import DATA
 from reviewer import shipped
 from reviewer.cascade.card import read_card
 from reviewer.cascade.catalogue import catalogue, match_headings
@@ -33,7 +32,7 @@ _SENTENCE = re.compile(r"[A-Z][^.\n]{40,600}\.")
 
 
 def made_matter(contracts: int = 2000) -> Path:
-    """It is kept in the temp folder until the model or the way of storing changes. Work on a copy."""
+    """Returns a matter of that size, cached until the model or the storage changes. Work on a copy."""
     model = read_card(shipped.CLAUSE_MODEL).id
     code = Path(__file__), *sorted(Path(edits.__file__).parent.glob("*.py"))
     recipe = b"".join(file.read_bytes() for file in code)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from reviewer.app.review import open_review
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.papers import BREACH, write_agreements, write_table
 from tests.tagged import tagged_rows, write_folders
 

@@ -1,6 +1,6 @@
 """Teaches a clause finder on ContractNLI with the default settings, and scores its validation agreements.
 
-python benchmarks/teaching_finder.py [--cpu-time] [--keep FOLDER]
+python -m benchmarks.teaching.finder [--cpu-time] [--keep FOLDER]
 
 --cpu-time counts processor time, for a busy machine. Use it with OMP_NUM_THREADS=1.
 """
@@ -10,10 +10,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from accuracy import headline, scan_all
-from inputs import DATA
-
 from reviewer.app.teach.train_finder import training
+
+from benchmarks.accuracy import headline, scan_all
+from benchmarks.inputs import DATA
 from reviewer.cascade.model import load_model
 from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.data.marked_contracts import read_examples
@@ -42,7 +42,7 @@ def main() -> None:
         print(f"Taken: {now() - start:.0f} s", flush=True)
         tested = read_examples(TESTED)
         documents = [example.document for example in tested]
-        scans = scan_all(load_model(folder / "model", 1), documents)
+        scans = scan_all(load_model(folder / "model"), documents)
     print("Rows are the slider, recall, macro recall, precision, presence F1, text highlighted and findings.")
     headline("ContractNLI", [f"{x.name}.txt" for x in tested], documents, scans, (70, 80, 90, 95), TESTED)
 

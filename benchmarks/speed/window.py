@@ -1,6 +1,6 @@
 """How soon the window is up, and the longest that it stops answering, beside a bare Qt window.
 
-python benchmarks/window.py [CASE...]
+python -m benchmarks.speed.window [CASE...]
 
 Each case starts the application afresh, on an empty matter. It uses the screen if there is one (on a server,
 `xvfb-run -a` gives it one), and otherwise draws into memory. A stall is the longest gap between the beats of
@@ -35,7 +35,7 @@ class Watch:
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
 
     def longest_stall(self, until: Callable[[], object], step: Callable[[], object] = lambda: None) -> float:
-        """In milliseconds. `step` is called once a frame, as a moving mouse would."""
+        """Returns the longest stall in milliseconds. `step` is called once a frame, as by a mouse."""
         last = stepped = time.perf_counter()
         longest = 0.0
 
@@ -63,7 +63,7 @@ def after(seconds: float) -> Callable[[], bool]:
 
 
 def first_paint(window: Any) -> list[float]:
-    """A list that gets the time of the window's first painting."""
+    """Returns a list that gets the time of the window's first painting."""
     from PySide6.QtCore import QEvent, QObject
 
     painted: list[float] = []
@@ -161,14 +161,14 @@ def launch(*arguments: object) -> dict[str, float]:
         environment = os.environ | {"REVIEWER_HOME": home}
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
             environment["QT_QPA_PLATFORM"] = "offscreen"
-        command = [sys.executable, __file__, "--child", str(time.time()), *map(str, arguments)]
+        command = [sys.executable, "-m", __spec__.name, "--child", str(time.time()), *map(str, arguments)]
         return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def main(cases: list[str]) -> None:
-    from inputs import folder_of, sized_pdf
+    from benchmarks.inputs import folder_of, sized_pdf
 
-    compileall.compile_dir(Path(__file__).parents[1] / "reviewer", quiet=1)  # As installing it does.
+    compileall.compile_dir(Path(__file__).parents[2] / "reviewer", quiet=1)  # As installing it does.
     bare = [launch() for _ in range(STARTS)]
     floor = median(run["window"] for run in bare)
     idle = max(run["scanning"] for run in bare)

@@ -1,4 +1,4 @@
-"""The slow stages of `published_cascade.py`. Each leaves arrays in a cache folder, and is run only once."""
+"""The slow stages of `cascade.py`. Each leaves arrays in a cache folder, and is run only once."""
 
 import sys
 import time
@@ -7,8 +7,8 @@ from functools import cache, wraps
 from pathlib import Path
 
 import numpy as np
-from inputs import DATA
 
+from benchmarks.inputs import DATA
 from reviewer.app.models.base_models import fetch_base
 from reviewer.cascade import folder as files
 from reviewer.cascade.candidates import probability
@@ -69,7 +69,7 @@ def validation(setup, clause):
 
 @kept
 def filtering(setup, clause):
-    """The filter learns from all the training windows, and scores all of both splits."""
+    """Fits the filter on all the training windows, and scores all of both splits."""
     from reviewer.training.papers.cascade.windows import filter_scores, fit_window_filter
 
     taught, stride = windows(setup, clause, "train")
@@ -126,13 +126,13 @@ def arm(setup, clause, threshold):
 
 @cache
 def shipped_scans(base):
-    model = load_model(CLAUSE_MODEL, 1)
+    model = load_model(CLAUSE_MODEL)
     return [model.scan(example.document) for example, _ in contracts(base, "validation")[0]]
 
 
 @kept
 def shipped_findings(setup, clause, _model_id):
-    """For each window, what the shipped model says of the findings of which it holds over half."""
+    """Returns, for each window, the shipped model's scores of the findings that lie mostly in it."""
     from reviewer.training.papers.cascade.windows import holds, in_tokens
 
     rows = []
@@ -149,14 +149,14 @@ def shipped_findings(setup, clause, _model_id):
 
 @kept
 def shipped_filter(setup, clause, recall, _model_id):
-    """By contract: the positive windows that the shipped filter keeps, and the tokens that it sends on.
+    """Counts, by contract, the positive windows that the shipped filter keeps and the tokens it passes.
 
     It keeps a window if it passes over half of a mark that makes the window positive. Headings and
     separators count as tokens.
     """
     from reviewer.training.papers.cascade.windows import holds
 
-    model, tested = load_model(CLAUSE_MODEL, 1), validation(setup, clause)
+    model, tested = load_model(CLAUSE_MODEL), validation(setup, clause)
     by_section = np.array([kind.grain == "sections" for kind in model.card.types])
     column = [kind.name for kind in model.card.types].index(clause)
     texts = [tokenise(each.text.chunks, model.tokenizer) for each in tested]

@@ -1,6 +1,6 @@
 """Recall and precision of a quick model after 5, 10 and 30 examples of a new type of clause.
 
-python benchmarks/few_examples.py ../shared/data/contract-nli
+python -m benchmarks.teaching.few_examples ../shared/data/contract-nli
 
 Examples come from the training contracts, which stand for the lawyer's matter. Every topic with 30 marks
 there is taught on its own, and scored on the validation contracts. With --tune the training contracts are
@@ -28,7 +28,7 @@ SETTINGS = (70, DEFAULT_RECALL)
 
 
 def readings_of(examples, encoder):
-    """Kept in the temporary folder, since reading is nearly all of the time."""
+    """Returns the encoder's readings, cached in the temporary folder since they are slow."""
     cache = Path(tempfile.gettempdir(), f"reviewer-readings-{encoder_id(shipped.CLAUSE_MODEL)}")
     cache.mkdir(exist_ok=True)
     for example in examples:
@@ -44,7 +44,7 @@ def spans(example, clause):
 
 
 def marked(clause, examples, sizes, seed):
-    """The lawyer marks examples as they come, contract by contract, and rejects nothing."""
+    """Simulates a lawyer who marks examples as they come, and rejects nothing."""
     order = random.Random(seed).sample(range(len(examples)), len(examples))
     marks = [(n, span) for n in order for span in spans(examples[n], clause)]
     for size in sizes:
@@ -53,7 +53,7 @@ def marked(clause, examples, sizes, seed):
 
 
 def suggested(subject, examples, readings, space, placed, sizes):
-    """From the name alone, the lawyer accepts or rejects the best undecided sentence, as in the wizard."""
+    """Simulates a lawyer who answers the wizard's suggestions, starting from the name alone."""
     said, answers = {}, 0
     free = [~reading.is_heading for reading in readings]
     for size in sizes:
@@ -70,7 +70,7 @@ def suggested(subject, examples, readings, space, placed, sizes):
 
 
 def score(model, clause, examples, readings):
-    """Average precision, then recall and precision at each setting.
+    """Returns average precision, then recall and precision at each setting.
 
     A mark is found when half of it is highlighted. A highlight is right when it shares half of itself, or of
     a mark, with that mark.

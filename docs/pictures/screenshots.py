@@ -1,6 +1,6 @@
 """Retakes the pictures in docs/images from the real window, the shipped model and the sample contract.
 
-python docs/screenshots.py
+python docs/pictures/screenshots.py
 """
 
 import os
@@ -10,17 +10,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[1] / "images"
 
 
 def main(scratch: Path) -> None:
     # Decisions are signed with the account's name, and a matter is listed among the user's own.
     os.environ.update(REVIEWER_HOME=str(scratch), LOGNAME="alex", QT_QPA_PLATFORM="offscreen")
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
-    import pictures_across
-    import pictures_grid
-    import pictures_teaching
+    import compare
+    import grid
     import pymupdf
+    import teaching
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
 
@@ -39,7 +39,7 @@ def main(scratch: Path) -> None:
     review_state, commands, clauses = window.review_state, window.commands, window.clauses.list
 
     def wait(condition: Callable[[], object] = lambda: True) -> None:
-        """Until the condition has held for half a second."""
+        """Waits until the condition has held for half a second."""
         since = began = time.monotonic()
         while time.monotonic() - since < 0.5:
             application.processEvents()
@@ -60,7 +60,7 @@ def main(scratch: Path) -> None:
         )
 
     def go_to(words: str) -> None:
-        """The likeliest highlight on them."""
+        """Selects the likeliest highlight on those words."""
         there = [each for each in review_state.listing.highlights if words in each.quote and each.score]
         assert there, f"The model has no highlight on “{words}”. Choose other words for the picture."
         review_state.choose(max(there, key=lambda each: each.score).key)
@@ -107,9 +107,9 @@ def main(scratch: Path) -> None:
     clauses.scrollTo(clauses.rows.index(max(top - 3, 0)), clauses.ScrollHint.PositionAtTop)
     take("not-found")
     theme.apply(application, dark=False)
-    pictures_grid.take_pictures(window, wait, take, scratch)
-    pictures_across.take_pictures(window, wait, take, scratch)
-    pictures_teaching.take_pictures(window, wait, IMAGES, scratch)
+    grid.take_pictures(window, wait, take, scratch)
+    compare.take_pictures(window, wait, take, scratch)
+    teaching.take_pictures(window, wait, IMAGES, scratch)
     window.close()
 
 

@@ -1,7 +1,7 @@
 """The cascade of Li, Guha and Nyarko beside the shipped model. It learns from cuad/train, and is scored on
 cuad/validation.
 
-    python benchmarks/published_cascade.py [--full] [--plot FILE.png] [--cache FOLDER]
+    python -m benchmarks.papers.cascade [--full] [--plot FILE.png] [--cache FOLDER]
 
 It takes about 25 minutes of one core, and a few seconds once its stages are in the cache.
 """
@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from cascade_runs import Setup, arm, filtering, shipped_filter, shipped_findings
+from reviewer.app.teach.train_finder import PUBLISHED_BASE
 from sklearn.metrics import roc_auc_score
 
-from reviewer.app.teach.train_finder import PUBLISHED_BASE
+from benchmarks.papers.cascade_runs import Setup, arm, filtering, shipped_filter, shipped_findings
 from reviewer.cascade.candidates import probability
 from reviewer.cascade.card import read_card
 from reviewer.shipped import CLAUSE_MODEL
@@ -98,7 +98,7 @@ def filter_tables(filters):
 
 
 def on_sample(measure, said, found, scored):
-    """Weights undo the sampling, so that positives are as rare as they are among all windows."""
+    """Scores the sample, weighted so that positives are as rare as they are among all windows."""
     positive = found["positive"]
     stands_for = 1 / np.where(positive, scored[positive].mean(), scored[~positive].mean())[scored]
     return lambda weights: measure(said[scored], positive[scored], weights[scored] * stands_for)
@@ -156,7 +156,7 @@ def shipped_tables(setup, filters, model_id):
 
 
 def token_table(setup, filters, model_id):
-    """The shipped filter is given the higher of two recalls to match: the reproduction's and the paper's."""
+    """Compares the filters. The shipped one must match the reproduction's and the paper's recall."""
     columns = (
         "Filter",
         "Recall",
