@@ -1,8 +1,9 @@
 """The shipped model on CUAD's validation contracts, which it was neither trained nor calibrated on.
 
-    python benchmarks/accuracy.py [--filter-off] [--plot FILE.png]
+    python -m benchmarks.accuracy [--filter-off] [--plot FILE.png]
 
 Headline figures come from ../shared/tools/score_cuad.py.
+`reviewer evaluate` prints the same aupr, p80 and p90.
 """
 
 import argparse
@@ -17,10 +18,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-from inputs import DATA, validation_pdfs
 
+from benchmarks.inputs import DATA, validation_pdfs
+from reviewer.app.background.process_pool import cores
 from reviewer.app.scanning.batch import files_to_scan, scan_files
-from reviewer.app.scanning.pipeline import cores
 from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.cascade.jurisdictions import governing_law
 from reviewer.cascade.model import load_model
@@ -147,7 +148,7 @@ def main():
     parser.add_argument("--filter-off", action="store_true", help="also send all text to the transformer")
     parser.add_argument("--plot", type=Path, help="where to save the precision-recall plot")
     options = parser.parse_args()
-    model, examples = load_model(CLAUSE_MODEL, 1), read_examples(GOLD)
+    model, examples = load_model(CLAUSE_MODEL), read_examples(GOLD)
     names, documents = [f"{x.name}.txt" for x in examples], [x.document for x in examples]
     start = time.process_time()
     scans = scan_all(model, documents)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import psutil
 import torch
 from safetensors import SafetensorError
 from torch.nn import functional
@@ -11,8 +10,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from reviewer.errors import UserError
 from reviewer.training.common.loop import device
+from reviewer.training.common.resources import check_resources
 
-_GB = 1e9
 _CHECKPOINT_SECONDS = 60.0
 _WEIGHTS_A_SECOND = 2e6  # Of training between saves. A larger model is slower to save.
 
@@ -40,8 +39,8 @@ def load_tokenizer(folder: Path) -> Any:
     return tokenizer
 
 
-def readied(model: Any) -> Any:
-    """It stays in evaluation mode, since dropout is slow on a CPU and one pass needs none."""
+def prepare_model(model: Any) -> Any:
+    """Moves the model to the device. It stays in evaluation mode, since dropout is slow on a CPU."""
     model.to(device()).eval().requires_grad_(True)
     if not getattr(model.config, "final_logit_softcapping", None):
         # GPT-2's logits share an offset of about 100, which would leave bf16 too coarse. These have none.
@@ -59,7 +58,7 @@ def save_model(model: Any, tokenizer: Any, folder: Path) -> None:
     tokenizer.save_pretrained(folder)
 
 
-def context_of(config: Any) -> int:
+def context_length(config: Any) -> int:
     return getattr(config, "max_position_embeddings", None) or 2048
 
 
@@ -67,13 +66,13 @@ def checkpoint_seconds(model: Any) -> float:
     return max(_CHECKPOINT_SECONDS, model.num_parameters() / _WEIGHTS_A_SECOND)
 
 
-def files_of(base: Path) -> list[tuple[str, int, float]]:
-    """It changes when the model does."""
+def file_signature(base: Path) -> list[tuple[str, int, float]]:
+    """Returns the name, size and time of each of a model's files, to tell when it has changed."""
     return [(file.name, file.stat().st_size, file.stat().st_mtime) for file in sorted(base.glob("*.*"))]
 
 
 def check_room(config: Any, tokens: int, work: Path) -> None:
-    """From the model's shape alone, so that it answers at once. `tokens` are one process's in a step."""
+    """Raises UserError if memory or disk is short. `tokens` are those of one process in one step."""
     with torch.device("meta"):
         weights = AutoModelForCausalLM.from_config(config).num_parameters()
     # A weight has a gradient, two averages and a copy in bf16.
@@ -81,12 +80,5 @@ def check_room(config: Any, tokens: int, work: Path) -> None:
         40 * config.hidden_size * config.num_hidden_layers + 14 * config.vocab_size
     )
     disk = 24 * weights  # A checkpoint beside its replacement.
-    on_gpu = device().type == "cuda"
-    free = torch.cuda.mem_get_info()[0] if on_gpu else psutil.virtual_memory().available
-    room = psutil.disk_usage(str(work)).free + sum(file.stat().st_size for file in work.glob("*.safetensors"))
-    for need, has, what in ((memory, free, "GPU " * on_gpu + "memory"), (disk, room, "disk space")):
-        if need > has:
-            raise UserError(
-                f"Training needs about {need / _GB:.1f} GB of {what}, and {has / _GB:.1f} GB is free. "
-                "Free some, or choose a smaller model."
-            )
+    if obstacle := check_resources(0, disk, work, advice="choose a smaller model", on_device=memory).obstacle:
+        raise UserError(obstacle)

@@ -31,7 +31,7 @@ class Checkpoint:
             raise UserError(f"Progress could not be saved in {self.path.parent}: {error}") from error
 
     def restore(self, parameters: list[torch.nn.Parameter], state: dict) -> int:
-        """How many steps are done already."""
+        """Loads the checkpoint, if it fits, and returns how many steps are done already."""
         try:
             saved = safe_open(self.path, "pt")
         except (OSError, SafetensorError):

@@ -23,7 +23,7 @@ def device() -> torch.device:
 
 
 def fast_arithmetic() -> torch.autocast:
-    """bf16 where the hardware has it. Emulated, it is slower than fp32."""
+    """Returns an autocast to bf16 where the hardware has it. Emulated, it is slower than fp32."""
     if device().type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -18,7 +18,7 @@ class TrainingProgress:
 
 
 class Clock:
-    """Turns the share of work done into time left, at the recent pace."""
+    """Estimates the time left from the share of work done, at the recent pace."""
 
     def __init__(self) -> None:
         self._last: tuple[float, float] | None = None

@@ -1,4 +1,4 @@
-"""Folders that are either complete or absent."""
+"""Stages of training, each kept as a folder that is either complete or absent."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +7,7 @@ from reviewer.files import atomic_folder
 
 
 def stage(folder: Path, make: Callable[[Path], object]) -> Path:
-    """Has `make` fill the folder, unless an earlier run did."""
+    """Returns the folder, after having `make` fill it unless an earlier run did."""
     if not folder.is_dir():
         with atomic_folder(folder) as draft:
             draft.mkdir(parents=True, mode=0o700)

@@ -12,7 +12,7 @@ _SLACK = 0.08  # How far behind the pool a type may fall before its threshold is
 
 
 def fit_thresholds(found_at: Floats, kinds: Ints, by_section: Mask, head_start: float = 0) -> Floats:
-    """A row per type and a column per setting. `found_at` is the score at which each marked clause shows.
+    """Returns thresholds by type and setting. `found_at` is the score at which each marked clause shows.
 
     Types labelled by headings are pooled apart, so that they cannot make up for the others. Headings mark
     only the plainest cases, so their thresholds are never set far above the others'.

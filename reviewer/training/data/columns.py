@@ -25,7 +25,7 @@ class Columns:
 
 
 def propose_columns(table: ExampleTable) -> Columns:
-    """By their names where those are known, and otherwise by what they hold."""
+    """Guesses each column's role from its name where that is known, and otherwise from its cells."""
     free = {name: table.column(name) for name in table.header}
     length = {name: sum(map(len, cells)) for name, cells in free.items()}
 
@@ -63,7 +63,7 @@ def are_ticks(cells: list[str]) -> bool:
 
 
 def listed(cell: str) -> list[str] | None:
-    """The items of a list as JSON or Python writes it, or None if the cell is no such thing."""
+    """Returns the items of a list as JSON or Python writes it, or None if the cell is no list."""
     if not (cell.startswith("[") and cell.endswith("]")):
         return None
     for parse in (json.loads, ast.literal_eval):
@@ -76,7 +76,7 @@ def listed(cell: str) -> list[str] | None:
 
 
 def _separator(cells: list[str], plural: bool) -> str:
-    """“Fees; Expenses” may be one heading. It is two labels if such parts also stand alone."""
+    """Returns what separates labels in a cell. “Fees; Expenses” is two only if such parts stand alone."""
     unlisted = {cell for cell in cells if listed(cell) is None}
     whole = set(map(folded, unlisted))
     for separator in _SEPARATORS:

@@ -1,4 +1,4 @@
-"""Parts examples so that nothing tested has a near twin among what was taught."""
+"""Splits examples into folds, so that no test example has a near duplicate in training."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _LARGEST = 0.8  # If one document is more of the examples than this, documents c
 
 
 def deal_folds(rows: Sequence[LabelledText], count: int, seed: int) -> tuple[np.ndarray, bool]:
-    """Each row's fold, and whether documents were kept whole. Fold 0 is the nearest to its fair size."""
+    """Returns each row's fold, and whether documents were kept whole. Fold 0 is the nearest to its share."""
     documents = [folded(row.document) or f"\n{row.fingerprint}" for row in rows]
     texts = [row.fingerprint for row in rows]
     named = any(row.document for row in rows)
@@ -38,7 +38,7 @@ def deal_folds(rows: Sequence[LabelledText], count: int, seed: int) -> tuple[np.
 
 
 def _linked(keys: Sequence[Sequence[str]]) -> list[list[int]]:
-    """The groups of rows that share any key."""
+    """Returns the groups of rows that share any key."""
     count, first = len(keys[0]), {}  # type: ignore[var-annotated]
     links = [(i, first.setdefault((n, key), i)) for n, kind in enumerate(keys) for i, key in enumerate(kind)]
     graph = sparse.coo_matrix((np.ones(len(links)), tuple(zip(*links, strict=True))), (count, count))

@@ -20,7 +20,7 @@ _KNOWN = frozenset(TEXT + LABEL + DOCUMENT + CHOICES)
 
 
 def plain(name: str) -> str:
-    """“Label 2”, “LABEL” and “label (required)” are all “label”."""
+    """Normalises a column's name: “Label 2”, “LABEL” and “label (required)” are all “label”."""
     return re.sub(r"\(.*\)|[\W\d_]|(?<=\s)[a-h]$", "", name.strip().casefold()) if len(name) < 80 else ""
 
 

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from reviewer.documents.document import Document
+from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.sections import find_sections
 from reviewer.errors import UserError
+from reviewer.training.data.json_lines import parse_json_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,7 @@ def read_examples(path: Path) -> list[MarkedContract]:
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
             if ".jsonl" in path.name.lower():
-                rows = (json.loads(line) for line in file if line.strip())
+                rows = (row for _, row in parse_json_lines(file.read()))
                 return [_provision(f"{path.name}:{n}", row) for n, row in enumerate(rows, 1)]
             return [
                 _contract(contract["title"], paragraph)
@@ -54,6 +56,8 @@ def read_examples(path: Path) -> list[MarkedContract]:
             ]
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except Unreadable as error:
+        raise UserError(f"{path}: {error}") from error
     except (ValueError, KeyError, TypeError, AttributeError, EOFError, zlib.error) as error:
         raise UserError(
             f"{path} is neither marked contracts in CUAD's JSON format nor JSON Lines with a text and "

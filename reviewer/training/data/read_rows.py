@@ -1,4 +1,4 @@
-"""Tables and folders become rows."""
+"""Reads labelled texts from tables and folders."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from reviewer.documents import limits
-from reviewer.documents.text.plain import decode
+from reviewer.documents.text.decoding import decode
 from reviewer.errors import UserError
 from reviewer.training.data.columns import TICKED, Columns, are_ticks, listed, propose_columns
 from reviewer.training.data.rows import NO_LABEL, LabelledText, folded, tidy
@@ -29,7 +29,7 @@ def text_file(path: Path) -> str:
 
 
 def read_rows(paths: Iterable[Path], read_file: ReadFile = text_file) -> list[LabelledText]:
-    """Tables with the proposed columns, and folders. `read_file` gives the text of a file in a folder."""
+    """Reads tables, by their proposed columns, and folders. `read_file` returns a file's text."""
     rows: list[LabelledText] = []
     for path in paths:
         if path.is_dir():
@@ -41,7 +41,7 @@ def read_rows(paths: Iterable[Path], read_file: ReadFile = text_file) -> list[La
 
 
 def rows_of(table: ExampleTable, columns: Columns) -> list[LabelledText]:
-    """One for each row of the table, in order."""
+    """Returns a labelled text for each row of the table, in order."""
     count = len(table.rows)
     documents = table.column(columns.document) if columns.document else [""] * count
     offered = [table.column(name) for name in columns.choices]
@@ -78,7 +78,7 @@ def _labels(cells: list[str], columns: Columns) -> tuple[str, ...] | None:
 
 
 def _answered(rows: list[LabelledText]) -> list[LabelledText]:
-    """The right choice may be given in full, by its letter, or by its number from 0 or from 1."""
+    """Resolves each right choice, given in full, by its letter, or by its number from 0 or from 1."""
     answers = [folded((listed(row.labels[0]) or row.labels)[0]) if row.labels else "" for row in rows]
     spelt = [[folded(choice) for choice in row.choices] for row in rows]
     numbers = [(int(a), len(s)) for a, s in zip(answers, spelt, strict=True) if a.isdecimal() and a not in s]
@@ -106,7 +106,7 @@ def _answered(rows: list[LabelledText]) -> list[LabelledText]:
 
 
 def _folder(folder: Path, read_file: ReadFile) -> list[LabelledText]:
-    """A file is one text. The same file under two labels has both."""
+    """Reads each file as a text, labelled by its subfolder. The same file under two labels has both."""
     rows: dict[tuple[str, str], LabelledText] = {}
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts

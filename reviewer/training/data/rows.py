@@ -32,13 +32,13 @@ class Prediction:
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, as a model reads it. Invisible marks and broken characters go."""
+    """Returns the text on one line with single spaces, without invisible marks or broken characters."""
     text = unicodedata.normalize("NFC", text).encode(errors="ignore").decode()
     return " ".join(text.translate(_INVISIBLE).split())
 
 
 def folded(text: str) -> str:
-    """The same for texts that differ only in case, spacing, typography or a final full stop."""
+    """Returns a key that ignores case, spacing, typography and a final full stop."""
     text = unicodedata.normalize("NFKC", tidy(text)).casefold()
     return text.translate(_TYPOGRAPHY).replace(" ", "").removesuffix(".")
 

@@ -48,7 +48,7 @@ class Survey:
 
     @property
     def obstacle(self) -> str | None:
-        """Why nothing can be taught from these, if so."""
+        """Returns why no model can be trained on these examples, or None."""
         if not self.rows:
             return "No example has both a text and a label. A table needs columns called “text” and “label”."
         if self.task == "choice":
@@ -99,7 +99,7 @@ def survey(rows: Sequence[LabelledText]) -> Survey:
 
 
 def preview(row: LabelledText) -> str:
-    """The row as the model is taught it."""
+    """Returns the row as the model will be trained on it."""
     return tidy(row.text) + "".join(f" {TAG} {tidy(label)}" for label in row.labels or (NO_LABEL,))
 
 

@@ -1,4 +1,4 @@
-"""A CSV, XLSX, JSON Lines or label-tagged file becomes a header and rows of text."""
+"""Reads a CSV, XLSX, JSON Lines or label-tagged file as a header and rows of text."""
 
 import csv
 import io
@@ -14,9 +14,10 @@ from pathlib import Path
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.text.plain import decode
+from reviewer.documents.text.decoding import decode
 from reviewer.errors import UserError
 from reviewer.training.data import headers
+from reviewer.training.data.json_lines import parse_json_lines
 from reviewer.training.data.rows import TAG, folded, tidy
 
 MOST_ROWS = 200_000
@@ -178,28 +179,14 @@ def _grid(name: str, lines: Lines, unit: str) -> ExampleTable:
 
 
 def _records(name: str, text: str) -> ExampleTable:
-    """One object after another, however they are laid out, or one list of them."""
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
-    records: list[tuple[str, dict]] = []
-    start, counted, line = gap.match(text).end(), 0, 1  # type: ignore[union-attr]
-    while start < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise Unreadable(f"Line {getattr(error, 'lineno', line)} is not valid JSON.") from None
-        items = value if isinstance(value, list) else [value]
-        if not all(isinstance(item, dict) for item in items):
-            raise Unreadable(f'Line {line} should look like {{"text": "…", "label": "…"}}.')
-        records += [(f"item {n}" if items is value else f"line {line}", x) for n, x in enumerate(items, 1)]
-        start = gap.match(text, end).end()  # type: ignore[union-attr]
+    records = list(parse_json_lines(text))
     header = list(dict.fromkeys(key for _, record in records for key in record))
     _check_count(len(records), len(header))
     return _table(name, header, ((at, tuple(_written(x.get(key)) for key in header)) for at, x in records))
 
 
 def _tagged(name: str, text: str) -> ExampleTable:
-    """`text <|label|> label`, with the tag again before each further label. A text may span lines."""
+    """Parses `text <|label|> label`, with the tag before each further label. A text may span lines."""
     lines = [(n, line) for n, line in enumerate(_TEXT_MARKS.sub(" ", text).split("\n"), 1) if tidy(line)]
     if TAG not in text:
         return _table(name, ["text"], ((f"line {n}", (line,)) for n, line in lines))

@@ -17,7 +17,7 @@ def is_marked(path: Path) -> bool:
 
 
 def marked_rows(path: Path) -> list[LabelledText]:
-    """Where the marks are is thrown away."""
+    """Returns each contract as a text, tagged with the types of its marks."""
     return [
         LabelledText(each.document.text, tuple(sorted({mark.clause for mark in each.marks})), place=each.name)
         for each in read_examples(path)

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import json
 import lzma
 import re
 import zlib
@@ -13,6 +12,8 @@ from typing import Any
 import ijson
 
 from reviewer.documents import limits
+from reviewer.documents.errors import Unreadable
+from reviewer.training.data.json_lines import parse_json_lines
 
 _NAME = re.compile(r"\.(jsonl|ndjson|json)(\.gz|\.xz)?$", re.IGNORECASE)
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
@@ -29,7 +30,7 @@ def holds_records(path: Path) -> bool:
 
 
 def read_records(path: Path, fault: Fault) -> Iterator[str]:
-    """`fault` is told of whatever is left out."""
+    """Yields the texts in a file, and tells `fault` of whatever is left out."""
     count, read = 0, _tree if re.search(r"\.json(\.\w+)?$", path.name.lower()) else _lines
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
@@ -57,8 +58,8 @@ def _lines(file: Any, fault: Fault) -> Iterator[str]:
         if len(line) == _LINE_BYTES:
             fault(f"Reading stopped at line {number:,}, which is over {_LINE_BYTES // limits.MB} MB long.")
             break
-        if isinstance(text := _text(line), str):
-            yield text
+        if texts := _texts(line):
+            yield from texts
         elif line.strip():
             bad += 1
             named = [*named, f"{number:,}"][:_NAMED]
@@ -67,9 +68,10 @@ def _lines(file: Any, fault: Fault) -> Iterator[str]:
         fault(f"Lines left out, as they are not JSON in UTF-8 with a “text”: {'; '.join(named)}{more}.")
 
 
-def _text(line: bytes) -> object:
+def _texts(line: bytes) -> list[str]:
     try:
-        row = json.loads(line.decode())
-        return next((value for key, value in row.items() if key.strip().lower() == "text"), None)
-    except (ValueError, AttributeError, RecursionError):
-        return None
+        rows = [row for _, row in parse_json_lines(line.decode())]
+    except (UnicodeDecodeError, Unreadable):
+        return []
+    texts = (next((row[key] for key in row if key.strip().lower() == "text"), None) for row in rows)
+    return [text for text in texts if isinstance(text, str)]

@@ -1,4 +1,4 @@
-"""Deals lessons out as batches of windows, packed afresh for every epoch."""
+"""Batches contracts as windows of tokens, packed afresh for every epoch."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import torch
 
 from reviewer.cascade.tokens import Ints, Mask, pack
 from reviewer.training.common.loop import device
-from reviewer.training.finder.targets import UNKNOWN, Lesson
+from reviewer.training.finder.targets import UNKNOWN, EncodedContract
 
 _STRAYS = 0.06  # The share of dropped chunks read anyway, since a new contract's filter scores differ.
 _LOOSE = 0.3  # The share of unmarked single provisions read in each epoch.
@@ -17,7 +17,7 @@ _HEADLESS = 0.4  # How often headings are hidden, if they labelled any type.
 
 @dataclass(frozen=True)
 class WindowBatch:
-    """Each tensor has a row per window and a column per token."""
+    """A batch, in which each tensor has a row per window and a column per token."""
 
     ids: torch.Tensor
     present: torch.Tensor  # False for padding.
@@ -27,30 +27,30 @@ class WindowBatch:
     headless: torch.Tensor  # One flag per window.
 
 
-class Deck:
+class WindowDataset:
     """Keeps all tokens and answers on the device, so that a batch is only a list of places."""
 
-    def __init__(self, lessons: list[Lesson], window: int) -> None:
-        self.lessons, self.window = lessons, window
+    def __init__(self, encoded: list[EncodedContract], window: int) -> None:
+        self.encoded, self.window = encoded, window
         # Place 0 is padding, and chunk 0 is "no chunk".
-        self._starts = np.cumsum([1] + [len(lesson.text.ids) for lesson in lessons])
-        firsts = np.cumsum([1] + [len(lesson.chunks) for lesson in lessons])
+        self._starts = np.cumsum([1] + [len(contract.text.ids) for contract in encoded])
+        firsts = np.cumsum([1] + [len(contract.chunks) for contract in encoded])
 
         def joined(parts: list[np.ndarray], filler: int) -> torch.Tensor:
             opening = np.full((1, *parts[0].shape[1:]), filler, parts[0].dtype)
             return torch.from_numpy(np.concatenate([opening, *parts])).to(device())
 
-        self.ids = joined([lesson.text.ids for lesson in lessons], lessons[0].text.ids[-1])
+        self.ids = joined([contract.text.ids for contract in encoded], encoded[0].text.ids[-1])
         self._owners = joined(
-            [np.r_[x.text.owners[:-2] + first, 0, 0] for x, first in zip(lessons, firsts, strict=False)], 0
+            [np.r_[x.text.owners[:-2] + first, 0, 0] for x, first in zip(encoded, firsts, strict=False)], 0
         )
-        self._chunks = joined([lesson.chunks for lesson in lessons], UNKNOWN)
+        self._chunks = joined([contract.chunks for contract in encoded], UNKNOWN)
         self._words = joined(
-            [np.pad(x.words, ((0, 2), (0, 0)), constant_values=UNKNOWN) for x in lessons], UNKNOWN
+            [np.pad(x.words, ((0, 2), (0, 0)), constant_values=UNKNOWN) for x in encoded], UNKNOWN
         )
 
     def places(self, index: int, window: Ints) -> Ints:
-        return window % len(self.lessons[index].text.ids) + self._starts[index]
+        return window % len(self.encoded[index].text.ids) + self._starts[index]
 
     def batch(self, windows: list[Ints], headless: list[bool]) -> WindowBatch:
         padded = np.zeros((len(windows), -(-max(map(len, windows)) // 16) * 16 + 1), np.int64)
@@ -67,23 +67,24 @@ class Deck:
     def deal(
         self, chosen: dict[int, Mask], by_section: Mask, epochs: int, size: int
     ) -> Iterator[tuple[float, WindowBatch]]:
-        """Shuffled batches of the chosen chunks of some lessons, and of every marked chunk in them."""
+        """Yields shuffled batches of the chosen chunks of some contracts, and of every marked chunk."""
         random = np.random.default_rng(0)
         for epoch in range(epochs):
             rows = []
             for index, passed in chosen.items():
-                lesson = self.lessons[index]
-                sure = (lesson.chunks[:, :-1] == 1)[:, ~by_section].any(axis=1)
-                share = _STRAYS + 0.3 * (lesson.chunks[:, :-1] == 1).any(axis=1)
+                contract = self.encoded[index]
+                sure = (contract.chunks[:, :-1] == 1)[:, ~by_section].any(axis=1)
+                share = _STRAYS + 0.3 * (contract.chunks[:, :-1] == 1).any(axis=1)
                 wanted = passed | sure | (random.random(len(passed)) < share)
-                if lesson.example.heading and not lesson.example.marks and random.random() > _LOOSE:
+                if contract.example.heading and not contract.example.marks and random.random() > _LOOSE:
                     continue
                 headless = (
-                    lesson.example.heading is not None or random.random() < _HEADLESS * by_section.any()
+                    contract.example.heading is not None or random.random() < _HEADLESS * by_section.any()
                 )
                 length = int(self.window * random.uniform(0.85, 1))
                 rows += [
-                    (self.places(index, w), headless) for w in pack(lesson.text, wanted, length, not headless)
+                    (self.places(index, w), headless)
+                    for w in pack(contract.text, wanted, length, not headless)
                 ]
             # Windows of like length go together, which saves padding.
             order = np.argsort([len(window) + random.uniform(0, 48) for window, _ in rows])

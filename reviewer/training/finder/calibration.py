@@ -17,7 +17,7 @@ from reviewer.training.common.thresholds import fit_thresholds
 from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.matching import found_at, matches
 from reviewer.training.finder.ranker_fit import fit_ranker
-from reviewer.training.finder.targets import Lesson
+from reviewer.training.finder.targets import EncodedContract
 
 _PARTS = 5
 _ENOUGH = 50  # Marked sentences, to tell how far the transformer should be trusted.
@@ -35,9 +35,9 @@ class ScoredCandidates:
     judged: Mask
 
 
-def fit_trust(tests: list[tuple[Lesson, Evidence]], by_sentence: Mask) -> float:
-    """The fewer the examples, the less a transformer has over the filter."""
-    answers = np.concatenate([lesson.chunks[:, :-1][:, by_sentence].ravel() for lesson, _ in tests])
+def fit_trust(tests: list[tuple[EncodedContract, Evidence]], by_sentence: Mask) -> float:
+    """Returns the weight to give the transformer against the filter. Few examples make it low."""
+    answers = np.concatenate([contract.chunks[:, :-1][:, by_sentence].ravel() for contract, _ in tests])
     known = answers >= 0
 
     def precision(trust: float) -> float:
@@ -47,11 +47,11 @@ def fit_trust(tests: list[tuple[Lesson, Evidence]], by_sentence: Mask) -> float:
     return max((TRUST, 0.55, 0.4), key=precision) if (answers == 1).sum() >= _ENOUGH else TRUST
 
 
-def try_on(
-    lesson: Lesson, evidence: Evidence, grains: dict[str, Grain], tokenizer: Tokenizer
+def score_candidates(
+    contract: EncodedContract, evidence: Evidence, grains: dict[str, Grain], tokenizer: Tokenizer
 ) -> ScoredCandidates:
-    example, text = lesson.example, lesson.example.document.text
-    candidates = propose(lesson.text, evidence, list(grains.values()), tokenizer)
+    example, text = contract.example, contract.example.document.text
+    candidates = propose(contract.text, evidence, list(grains.values()), tokenizer)
     kinds = np.array([c.kind for c in candidates])
     right = np.zeros(len(candidates), bool)
     for kind, name in enumerate(grains):
@@ -59,32 +59,35 @@ def try_on(
         right[kinds == kind] = matches(
             found, [text[m.start : m.end] for m in example.marks if m.clause == name]
         ).any(axis=1)
-    judged = right | (lesson.chunks[[c.first for c in candidates], kinds] >= 0)
+    judged = right | (contract.chunks[[c.first for c in candidates], kinds] >= 0)
     spans = np.array([(c.start, c.end) for c in candidates])
     return ScoredCandidates(
-        example, kinds, spans, describe(lesson.text, evidence, candidates, grains), right, judged
+        example, kinds, spans, describe(contract.text, evidence, candidates, grains), right, judged
     )
 
 
 def calibrate(
-    trials: list[ScoredCandidates], grains: dict[str, Grain], head_start: float
+    contracts: list[ScoredCandidates], grains: dict[str, Grain], head_start: float
 ) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
-    """Recall is counted on each part of the contracts with a last stage and thresholds from the rest."""
+    """Fits the ranker and thresholds, and cross-validates each type's recall with them."""
     names = list(grains)
     by_section = np.array([grain == "sections" for grain in grains.values()])
-    parts = min(_PARTS, len(trials))
+    parts = min(_PARTS, len(contracts))
     rows = []
     for part in range(parts):
-        ranker = _ranker([t for i, t in enumerate(trials) if i % parts != part], len(names))
-        for trial in trials[part::parts]:
-            scores, text = ranker.score(trial.features, trial.kinds), trial.example.document.text
+        ranker = _ranker([t for i, t in enumerate(contracts) if i % parts != part], len(names))
+        for contract in contracts[part::parts]:
+            scores, text = (
+                ranker.score(contract.features, contract.kinds),
+                contract.example.document.text,
+            )
             for kind, name in enumerate(names):
-                marks = [(m.start, m.end) for m in trial.example.marks if m.clause == name]
-                mine = trial.kinds == kind
+                marks = [(m.start, m.end) for m in contract.example.marks if m.clause == name]
+                mine = contract.kinds == kind
                 if marks:
                     rows += [
                         (part, kind, at)
-                        for at in found_at(text, trial.spans[mine].tolist(), scores[mine], marks)
+                        for at in found_at(text, contract.spans[mine].tolist(), scores[mine], marks)
                     ]
     table = np.array(rows).reshape(-1, 3)
     where, kinds, shown_at = table[:, 0], table[:, 1].astype(int), table[:, 2]
@@ -103,10 +106,10 @@ def calibrate(
         )
         for kind, name in enumerate(names)
     )
-    return _ranker(trials, len(names)), fit_thresholds(shown_at, kinds, by_section, head_start), types
+    return _ranker(contracts, len(names)), fit_thresholds(shown_at, kinds, by_section, head_start), types
 
 
-def _ranker(trials: list[ScoredCandidates], types: int) -> Ranker:
-    columns = ((t.features[t.judged], t.kinds[t.judged], t.right[t.judged]) for t in trials)
+def _ranker(contracts: list[ScoredCandidates], types: int) -> Ranker:
+    columns = ((t.features[t.judged], t.kinds[t.judged], t.right[t.judged]) for t in contracts)
     features, kinds, right = map(np.concatenate, zip(*columns, strict=True))
     return fit_ranker(features, kinds, right, types)

@@ -1,46 +1,37 @@
-"""What training a clause finder will take on this machine, and how it did on the contracts kept back."""
+"""Estimates the time and memory of training a clause finder, and ranks its held-out marks."""
 
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
 import torch
 from transformers import AutoConfig, AutoModel
 
 from reviewer.cascade.candidates import blend
 from reviewer.cascade.quick import sentences_under
 from reviewer.errors import Cancelled
-from reviewer.training.common.loop import device
+from reviewer.training.common.resources import Resources, check_resources
 from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.ranker_fit import fit_ranker, steps_for
 from reviewer.training.finder.ranks import Placing, placing
 from reviewer.training.finder.train import FinderTraining
 
-_GB = 1e9
 _EXPORTING = 600_000_000  # Bytes.
 _STEPS, _WARM_UP, _PATIENCE = 14, 2, 15.0  # The last is seconds, after which fewer steps will do.
 _RANKERS = 5  # Fitted, at most, to test the slider.
 _READING = 0.3  # The time to read a text, against the time to learn from it once.
 
 
-def check_room(job: FinderTraining, work: Path) -> tuple[int, int, str | None]:
-    """The memory and disk that it needs, and why it cannot start, if so."""
+def check_room(job: FinderTraining, work: Path) -> Resources:
+    """Returns the memory and disk that the job needs, and any shortage of them."""
     config = AutoConfig.from_pretrained(job.base)
     with torch.device("meta"):
         weights = 4 * AutoModel.from_config(config).num_parameters()
     tokens = job.recipe.course.batch * job.recipe.window
     memory, disk = 5 * weights + 90 * tokens * config.hidden_size * config.num_hidden_layers, 8 * weights
-    memory += _EXPORTING
-    free = torch.cuda.mem_get_info()[0] if device().type == "cuda" else psutil.virtual_memory().available
-    for need, room, what in ((memory, free, "memory"), (disk, shutil.disk_usage(work).free, "disk space")):
-        if need > room:
-            short = f"Teaching needs about {need / _GB:.1f} GB of {what}, and {room / _GB:.1f} GB is free."
-            return memory, disk, f"{short} Free some, or choose Quick."
-    return memory, disk, None
+    return check_resources(0, disk, work, advice="choose Quick", on_device=memory + _EXPORTING)
 
 
 def measure_seconds(job: FinderTraining, now: Callable[[], float] = time.perf_counter) -> float:
@@ -62,7 +53,7 @@ def measure_seconds(job: FinderTraining, now: Callable[[], float] = time.perf_co
     learning = recipe.folds * one + everything if recipe.cross_fit else one
     tested = 1 if recipe.cross_fit else 1 / recipe.folds
     testing = everything / recipe.course.epochs * _READING * tested
-    marks, ranking = int(tested * sum(len(x.example.marks) for x in job.lessons)), now()
+    marks, ranking = int(tested * sum(len(x.example.marks) for x in job.encoded)), now()
     fit_ranker(np.zeros((8, 48), np.float32), np.zeros(8, np.int64), np.arange(8) < 4, len(job.grains))
     rankers = (_RANKERS + 1) * steps_for(marks) / steps_for(4) * (now() - ranking)
     # Loading the other networks and exporting the last take about as long as starting did.
@@ -70,7 +61,7 @@ def measure_seconds(job: FinderTraining, now: Callable[[], float] = time.perf_co
 
 
 def networks_done(job: FinderTraining, share: float) -> float:
-    """The share of all the learning, given that of the network in hand."""
+    """Returns the share of all training that is done, given that of the current network."""
     finished = sum(path.is_dir() and not path.suffix for path in job.work.glob("network*"))
     return min((finished + share) / _networks(job), 1)
 
@@ -78,7 +69,7 @@ def networks_done(job: FinderTraining, share: float) -> float:
 def placings(job: FinderTraining, place_of: Callable[[MarkedContract], int]) -> Iterator[Placing]:
     for fold in range(job.recipe.folds if job.recipe.cross_fit else 1):
         for index, evidence in job.evidence(fold).items():
-            example, text = job.lessons[index].example, job.lessons[index].text
+            example, text = job.encoded[index].example, job.encoded[index].text
             spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks])
             for clause, scores in zip(job.grains, blend(evidence).T, strict=True):
                 marks = [sentences_under(spans, m.start, m.end) for m in example.marks if m.clause == clause]

@@ -9,26 +9,26 @@ from sklearn.linear_model import LogisticRegression
 
 from reviewer.cascade.keywords import HEADING, KeywordFilter, count_features, weigh
 from reviewer.cascade.tokens import Mask
-from reviewer.training.finder.targets import UNKNOWN, Lesson
+from reviewer.training.finder.targets import UNKNOWN, EncodedContract
 
 _MOST_FEATURES = 50_000
 _NEVER = -12.0
 
 
-def fit_filter(lessons: list[Lesson], by_section: Mask) -> KeywordFilter:
-    found = [count_features(lesson.text)[1] for lesson in lessons]
+def fit_filter(encoded: list[EncodedContract], by_section: Mask) -> KeywordFilter:
+    found = [count_features(contract.text)[1] for contract in encoded]
     features, chunk_counts = np.unique(np.concatenate(found), return_counts=True)
     # Counting documents leaves out the names that one contract repeats.
     spread = np.unique(np.concatenate([np.unique(some) for some in found]), return_counts=True)[1]
     kept = np.sort(np.argsort(-spread, kind="stable")[:_MOST_FEATURES])
     features = features[kept]
-    answers = np.concatenate([lesson.chunks[:, :-1] for lesson in lessons])
-    rarity = (1 + np.log(len(answers) / chunk_counts[kept])).astype(np.float32)
+    answers = np.concatenate([contract.chunks[:, :-1] for contract in encoded])
+    idf = (1 + np.log(len(answers) / chunk_counts[kept])).astype(np.float32)
     blocks = []
-    for lesson in lessons:
-        rows, columns, values = weigh(lesson.text, features, rarity)
+    for contract in encoded:
+        rows, columns, values = weigh(contract.text, features, idf)
         places = (rows.astype(np.int32), columns.astype(np.int32))
-        blocks.append(sparse.csr_array((values, places), shape=(len(lesson.text.chunks), len(features))))
+        blocks.append(sparse.csr_array((values, places), shape=(len(contract.text.chunks), len(features))))
     matrix = sparse.vstack(blocks, format="csr", dtype=np.float64)
     # Types that were labelled by their headings must be learned without them.
     unheaded = matrix[:, features < HEADING]
@@ -47,4 +47,4 @@ def fit_filter(lessons: list[Lesson], by_section: Mask) -> KeywordFilter:
     any_type = answers[:, ~by_section].max(axis=1, initial=UNKNOWN)
     with ThreadPoolExecutor(cpu_count()) as pool:
         fitted = np.stack(list(pool.map(fit, [*answers.T, any_type], [*by_section, False])), axis=1)
-    return KeywordFilter(features, rarity, fitted[:-1].astype(np.float16), fitted[-1].astype(np.float32))
+    return KeywordFilter(features, idf, fitted[:-1].astype(np.float16), fitted[-1].astype(np.float32))

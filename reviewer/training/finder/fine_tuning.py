@@ -1,4 +1,4 @@
-"""What a network is trained to do: find the marked clauses, and agree with its teachers."""
+"""Fine-tunes an encoder to find the marked clauses, and to agree with its teacher networks."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from reviewer.cascade.evidence import word_columns
 from reviewer.cascade.tokens import Floats, Ints, Mask, pack
 from reviewer.training.common.checkpoints import Checkpoint
 from reviewer.training.common.loop import device, fast_arithmetic, fit
-from reviewer.training.finder.batches import Deck, WindowBatch
+from reviewer.training.finder.batches import WindowBatch, WindowDataset
 from reviewer.training.finder.network import ClauseEncoder
 from reviewer.training.finder.recipe import EncoderRecipe
 
@@ -27,12 +27,12 @@ class Teacher:
     ids: torch.Tensor  # The teacher's id for each of the student's.
 
 
-def learn_clauses(
+def train_encoder(
     network: ClauseEncoder,
-    deck: Deck,
+    dataset: WindowDataset,
     chosen: dict[int, Mask],
     grains: list[Grain],
-    course: EncoderRecipe,
+    settings: EncoderRecipe,
     mask: int,
     ids: torch.Tensor,
     teachers: list[Teacher],
@@ -40,13 +40,13 @@ def learn_clauses(
     checkpoint: Checkpoint | None = None,
     watch: Callable[[float, float], None] | None = None,
 ) -> None:
-    """`ids` translates the deck's tokens for this network. Teachers take turns, which averages them."""
+    """Trains the network. `ids` maps the dataset's tokens to its own. Teachers take turns."""
     kinds = np.array(grains)
     by_word = torch.from_numpy(word_columns(kinds == "words")).to(device())
     by_sentence = torch.from_numpy(np.r_[kinds == "sentences", True]).to(device())
     by_section = torch.from_numpy(np.r_[kinds == "sections", False]).to(device())
     # A rare type's few examples count for more, or it would hardly be learned before training ends.
-    counts = sum((deck.lessons[index].chunks == 1).sum(axis=0) for index in chosen)
+    counts = sum((dataset.encoded[index].chunks == 1).sum(axis=0) for index in chosen)
     emphasis = torch.from_numpy(np.sqrt(np.median(counts) * 3 / (counts + 1)).clip(1, 4)).float().to(device())
     emphasis[-1] = 1
     projections = torch.nn.ModuleList(
@@ -58,12 +58,12 @@ def learn_clauses(
         shown, labelled = _spliced(batch) if teachers else (batch.ids, torch.ones_like(batch.headless))
         inside = batch.owners > 0
         draw = torch.rand(shown.shape, device=device())
-        shown = torch.where(inside & (draw < course.noise), mask, shown)
+        shown = torch.where(inside & (draw < settings.noise), mask, shown)
         states = network.states(ids[shown], batch.present)
         same = (batch.owners[:, :, None] == batch.owners[:, None, :]).float()
         # A heading would give away a type that it labelled.
-        taught = by_sentence + 0.4 * by_section * batch.headless[:, None, None]
-        weights = (inside / same.sum(2))[:, :, None] * taught  # Each token is its share of its chunk.
+        in_training = by_sentence + 0.4 * by_section * batch.headless[:, None, None]
+        weights = (inside / same.sum(2))[:, :, None] * in_training  # Each token is its share of its chunk.
 
         def pooled(logits: torch.Tensor) -> torch.Tensor:
             with torch.autocast(device().type, enabled=False):
@@ -90,11 +90,11 @@ def learn_clauses(
         apart = 1 - functional.cosine_similarity(projection(states).float(), their_states.float(), dim=2)
         return 0.2 * (hard * labelled).mean() + _TEMPERATURE * soft.mean() + (apart * inside).mean()
 
-    groups = [*network.rates(course), (list(projections.parameters()), 1e-3)]
+    groups = [*network.rates(settings), (list(projections.parameters()), 1e-3)]
     network.train(device().type != "cpu")  # Dropout would take a processor longer than all the rest.
     fit(
         groups,
-        deck.deal(chosen, kinds == "sections", course.epochs, course.batch),
+        dataset.deal(chosen, kinds == "sections", settings.epochs, settings.batch),
         loss,
         progress,
         checkpoint,
@@ -122,13 +122,13 @@ def _spliced(batch: WindowBatch) -> tuple[torch.Tensor, torch.Tensor]:
 
 @torch.inference_mode()
 def score_windows(
-    network: ClauseEncoder, deck: Deck, index: int, chosen: Mask, ids: torch.Tensor
+    network: ClauseEncoder, dataset: WindowDataset, index: int, chosen: Mask, ids: torch.Tensor
 ) -> Iterator[tuple[Ints, Floats]]:
-    """What the exported model will say of one lesson."""
-    windows = list(pack(deck.lessons[index].text, chosen, deck.window))
+    """Scores one contract's windows as the exported model will."""
+    windows = list(pack(dataset.encoded[index].text, chosen, dataset.window))
     for start in range(0, len(windows), 32):
         some = windows[start : start + 32]
-        batch = deck.batch([deck.places(index, window) for window in some], [False] * len(some))
+        batch = dataset.batch([dataset.places(index, window) for window in some], [False] * len(some))
         with fast_arithmetic():
             states = network.states(ids[batch.ids], batch.present)
         for window, logits in zip(some, network.head(states.float()).cpu().numpy(), strict=True):

@@ -45,7 +45,7 @@ def label_by_heading(example: MarkedContract, names: tuple[str, ...]) -> MarkedC
 
 
 def _verdict(name: str, headings: list[str], own: bool) -> bool | None:
-    """`headings` run from the innermost out. `own` says that the first is the passage's own."""
+    """Decides whether headings, innermost first, name a type. With `own`, the first is the passage's."""
     everything = tuple(catalogue())
     naming, near = pattern(catalogue()[name].headings), pattern(catalogue()[name].near)
     for depth, heading in enumerate(headings):

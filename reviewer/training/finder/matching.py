@@ -1,4 +1,4 @@
-"""When a finding counts as the clause that was marked, and what that makes of precision and recall."""
+"""Matches findings to marked clauses, and computes precision and recall."""
 
 import re
 
@@ -10,17 +10,17 @@ _DROPPED = str.maketrans("/", " ", ".,;:")
 _LETTERS = re.compile(r"\w")
 
 
-def matches(found: list[str], marked: list[str]) -> Mask:
-    """A row per finding and a column per mark: do they share half of all their words? This is CUAD's rule."""
+def matches(found: list[str], marked: list[str], separator: str | None = None) -> Mask:
+    """Returns whether each finding (a row) shares half of all its words with each mark: CUAD's rule."""
     ours, theirs = (
-        [set(q.lower().translate(_DROPPED).split()) for q in quotes] for quotes in (found, marked)
+        [set(q.lower().translate(_DROPPED).split(separator)) for q in quotes] for quotes in (found, marked)
     )
     table = [[2 * len(a & b) >= len(a | b) for b in theirs] for a in ours]
     return np.array(table, bool).reshape(len(found), len(marked))
 
 
 def found_at(text: str, spans: list[tuple[int, int]], scores: Floats, marks: list[tuple[int, int]]) -> Floats:
-    """For each mark, the highest threshold at which half of it, or of a repeat of it, is highlighted."""
+    """Returns each mark's highest threshold at which half of it, or of a repeat of it, is highlighted."""
     same = matches([text[a:b] for a, b in spans], [text[a:b] for a, b in marks])
     thresholds = np.zeros(len(marks), np.float32)
     for place, (start, end) in enumerate(marks):
@@ -45,7 +45,7 @@ def _within(one: str, other: str) -> bool:
 
 
 def curve(right: Floats, wrong: Floats) -> tuple[np.ndarray, np.ndarray]:
-    """Recall and the best precision at that recall or above.
+    """Returns each recall, and the best precision at that recall or above.
 
     `right` has each mark's best matching score, 0 if it has none. `wrong` has the scores that match no mark.
     """

@@ -7,6 +7,7 @@ import numpy as np
 
 from reviewer.cascade.findings import BEYOND_SLIDER, Scan
 from reviewer.training.data.marked_contracts import MarkedContract
+from reviewer.training.finder.cuad_metric import cuad_scores
 from reviewer.training.finder.matching import found_at, matches, summary
 
 REPORTED = (70, 80, 90, 95)
@@ -67,8 +68,9 @@ def score_scans(examples: list[MarkedContract], scans: list[Scan], clauses: list
         }
         return {name: round(float(value), 4) for name, value in figures.items()}
 
+    overall = cuad_scores(examples, scans, clauses) | summary(right, wrong)
     return {
-        **{name: round(value, 4) for name, value in summary(right, wrong).items()},
+        **{name: round(value, 4) for name, value in overall.items()},
         "slider": {str(setting): at(setting) for setting in REPORTED},
         "types": {
             clause: {

@@ -17,7 +17,7 @@ _LAYER_DECAY = 0.5  # The lowest layer learns at this share of the highest one's
 
 
 def load_tokenizer(base: Path) -> tuple[Tokenizer, int]:
-    """An encoder's tokenizer, and the token that hides a word."""
+    """Returns an encoder's tokenizer and its mask token."""
     try:
         wrapped = AutoTokenizer.from_pretrained(base)
     except (OSError, ValueError) as error:
@@ -43,19 +43,19 @@ class ClauseEncoder(torch.nn.Module):
     def forward(self, ids: torch.Tensor, present: torch.Tensor | None = None) -> torch.Tensor:
         return self.head(self.states(ids, present))
 
-    def rates(self, course: EncoderRecipe) -> list[tuple[list[torch.nn.Parameter], float]]:
-        """Parameters in groups: the lower half of the encoder learns slowest, and the new head fastest."""
+    def rates(self, settings: EncoderRecipe) -> list[tuple[list[torch.nn.Parameter], float]]:
+        """Returns parameter groups and their rates: lowest for the lower layers, highest for the head."""
         ordered = list(self.encoder.parameters())
         middle = len(ordered) // 2
         return [
-            (ordered[:middle], course.rate * _LAYER_DECAY),
-            (ordered[middle:], course.rate),
-            (list(self.head.parameters()), max(course.rate, course.head_rate)),
+            (ordered[:middle], settings.rate * _LAYER_DECAY),
+            (ordered[middle:], settings.rate),
+            (list(self.head.parameters()), max(settings.rate, settings.head_rate)),
         ]
 
 
 def translation(source: Path, target: Path) -> torch.Tensor:
-    """For each token id of one encoder, the id of the same token in another."""
+    """Returns, for each token id of one encoder, the id of the same token in another."""
     ours, theirs = AutoTokenizer.from_pretrained(source), AutoTokenizer.from_pretrained(target)
     known = theirs.get_vocab()
     if len(known.keys() & ours.get_vocab().keys()) < 0.95 * len(ours):

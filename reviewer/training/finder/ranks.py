@@ -29,7 +29,7 @@ class Placing:
 def placing(
     clause: str, document: int, scores: Floats, spans: Ints, marks: Sequence[Ints]
 ) -> Iterator[Placing]:
-    """`marks` has the sentences of each marked clause."""
+    """Yields the rank of each marked clause, whose sentences are in `marks`, among unmarked sentences."""
     unmarked = scores.copy()
     for rows in marks:
         unmarked[rows] = -np.inf

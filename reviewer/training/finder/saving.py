@@ -15,7 +15,7 @@ from reviewer.training.finder.network import ClauseEncoder, load_tokenizer
 
 
 def save_network(network: ClauseEncoder, base: Path, folder: Path) -> None:
-    """The folder loads in plain transformers as an encoder."""
+    """Saves the network in a folder that plain transformers loads as an encoder."""
     weights = {name: tensor.half() for name, tensor in network.encoder.state_dict().items()}
     network.encoder.save_pretrained(folder, state_dict=weights)
     AutoTokenizer.from_pretrained(base).save_pretrained(folder)

@@ -24,7 +24,7 @@ _OPENING = 6000  # Characters, within which a contract usually names itself and 
 
 
 @dataclass(frozen=True)
-class Lesson:
+class EncodedContract:
     example: MarkedContract
     text: Tokenised
     chunks: Answers  # Laid out like `Evidence.deep`.
@@ -32,7 +32,7 @@ class Lesson:
 
 
 def find_grains(examples: list[MarkedContract], by_heading: tuple[str, ...]) -> dict[str, Grain]:
-    """Every type that has a mark, with the size of its findings."""
+    """Returns every type that has a mark, with the size of its findings."""
     sizes: dict[str, list[int]] = {}
     for example in examples:
         for mark in example.marks:
@@ -46,7 +46,7 @@ def find_grains(examples: list[MarkedContract], by_heading: tuple[str, ...]) -> 
 
 
 def marks_items(examples: list[MarkedContract]) -> bool:
-    """Do the marks fit the items of lists clearly better than they fit whole sentences?"""
+    """Returns whether the marks fit list items clearly better than they fit whole sentences."""
     fits: dict[bool, list[bool]] = {False: [], True: []}
     for example in examples[:60]:
         text = example.document.text
@@ -58,7 +58,9 @@ def marks_items(examples: list[MarkedContract]) -> bool:
     return sum(fits[True]) > 1.05 * sum(fits[False])
 
 
-def prepare(example: MarkedContract, grains: dict[str, Grain], tokenizer: Tokenizer, items: bool) -> Lesson:
+def prepare(
+    example: MarkedContract, grains: dict[str, Grain], tokenizer: Tokenizer, items: bool
+) -> EncodedContract:
     text = tokenise(split_into_chunks(example.document, items), tokenizer)
     column = {name: index for index, name in enumerate(grains)}
     chunks = np.full((len(text.chunks), len(grains) + 1), UNKNOWN, np.int8)
@@ -99,11 +101,11 @@ def prepare(example: MarkedContract, grains: dict[str, Grain], tokenizer: Tokeni
                 elif len(inside) and not (own[inside, 0] == 1).any():
                     own[inside] = 1, 0, 0
                     own[inside[0], 1] = own[inside[-1], 2] = chunks[index, column[name]] = 1
-    return Lesson(example, text, chunks, words)
+    return EncodedContract(example, text, chunks, words)
 
 
 def _mentions(example: MarkedContract, clause: str, text: Tokenised) -> list[tuple[MarkedSpan, int]]:
-    """A name or date is marked at one mention, often a stray one. Teaches where it is introduced."""
+    """Finds where a name or date is introduced, since its one marked mention is often a stray one."""
     whole = example.document.text
     marks = [_bare(whole, mark) for mark in example.marks if mark.clause == clause]
     listed = len(marks) >= 3

@@ -17,15 +17,16 @@ from reviewer.cascade.evidence import UNLIKELY, Evidence, gather
 from reviewer.cascade.keywords import KeywordFilter, choose, promise
 from reviewer.cascade.tokens import Floats, Mask
 from reviewer.errors import UserError
+from reviewer.files import remove_folder
 from reviewer.training.common.checkpoints import Checkpoint
 from reviewer.training.common.inherited import inherited_examples
 from reviewer.training.common.loop import device
 from reviewer.training.common.stages import stage
 from reviewer.training.data.marked_contracts import MarkedContract
-from reviewer.training.finder.batches import Deck
-from reviewer.training.finder.calibration import calibrate, fit_trust, try_on
+from reviewer.training.finder.batches import WindowDataset
+from reviewer.training.finder.calibration import calibrate, fit_trust, score_candidates
 from reviewer.training.finder.filter_fit import fit_filter
-from reviewer.training.finder.fine_tuning import Teacher, learn_clauses, score_windows
+from reviewer.training.finder.fine_tuning import Teacher, score_windows, train_encoder
 from reviewer.training.finder.heading_labels import label_by_heading
 from reviewer.training.finder.network import ClauseEncoder, load_tokenizer, translation
 from reviewer.training.finder.recipe import EncoderRecipe, FinderRecipe
@@ -56,10 +57,10 @@ class FinderTraining:
         )
         self.tokenizer, self.mask = load_tokenizer(base)
         self.items = marks_items(examples)
-        lessons = (prepare(x, self.grains, self.tokenizer, self.items) for x in examples if x.judged)
-        self.lessons = [lesson for lesson in lessons if lesson.text.bounds[-1]]
-        self.recipe = recipe.sized_for(sum(int(lesson.text.bounds[-1]) for lesson in self.lessons))
-        self.folds = _deal_folds([lesson.example for lesson in self.lessons], recipe.folds)
+        encoded = (prepare(x, self.grains, self.tokenizer, self.items) for x in examples if x.judged)
+        self.encoded = [contract for contract in encoded if contract.text.bounds[-1]]
+        self.recipe = recipe.sized_for(sum(int(contract.text.bounds[-1]) for contract in self.encoded))
+        self.folds = _deal_folds([contract.example for contract in self.encoded], recipe.folds)
         if not self.grains or len(self._contracts(0)) < 2:
             raise UserError(
                 f"Teaching needs at least {2 * recipe.folds} different contracts with marked clauses, "
@@ -68,18 +69,21 @@ class FinderTraining:
 
     def run(self, output: Path) -> ModelCard:
         tested = range(self.recipe.folds if self.recipe.cross_fit else 1)
-        tests = [(self.lessons[i], found) for fold in tested for i, found in self.evidence(fold).items()]
+        tests = [(self.encoded[i], found) for fold in tested for i, found in self.evidence(fold).items()]
         trust = fit_trust(tests, ~self.by_word & ~self.by_section)
-        trials = [try_on(x, replace(found, trust=trust), self.grains, self.tokenizer) for x, found in tests]
-        shutil.rmtree(output, ignore_errors=True)
+        candidate_sets = [
+            score_candidates(x, replace(found, trust=trust), self.grains, self.tokenizer)
+            for x, found in tests
+        ]
+        remove_folder(output)
         shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output)
         self.report("Setting the slider", 0)
-        ranker, thresholds, types = calibrate(trials, self.grains, self.recipe.head_start)
+        ranker, thresholds, types = calibrate(candidate_sets, self.grains, self.recipe.head_start)
         export_scorer(output)
         files.write_arrays(self._filter(_NO_FOLD), output)
         files.write_arrays(ranker, output)
         files.write_thresholds(thresholds, output)
-        own = {x.example.fingerprint for x in self.lessons if x.example.heading is None}
+        own = {x.example.fingerprint for x in self.encoded if x.example.heading is None}
         seen = sorted(own | inherited_examples(self.base, self.teacher))
         files.write_settings(
             files.FinderSettings(self.recipe.window, self.gate, seen, self.items, trust), output
@@ -90,28 +94,28 @@ class FinderTraining:
         return card
 
     def _contracts(self, fold: int) -> list[int]:
-        dealt = ((i, self.lessons[i].example) for i, f in enumerate(self.folds) if f == fold)
+        dealt = ((i, self.encoded[i].example) for i, f in enumerate(self.folds) if f == fold)
         return [i for i, example in dealt if example.heading is None and example.finished]
 
     def _filter(self, without: int) -> KeywordFilter:
         def make(folder: Path) -> None:
             self.report("Learning keywords", max(without, 0) / self.recipe.folds)
-            lessons = [x for x, fold in zip(self.lessons, self.folds, strict=True) if fold != without]
-            files.write_arrays(fit_filter(lessons, self.by_section), folder)
+            encoded = [x for x, fold in zip(self.encoded, self.folds, strict=True) if fold != without]
+            files.write_arrays(fit_filter(encoded, self.by_section), folder)
 
         return files.read_arrays(KeywordFilter, stage(self.work / f"filter{without}", make))
 
     @cached_property
     def keyword(self) -> list[Floats]:
-        """Each lesson's scores from a filter that did not see it."""
+        """Returns each contract's scores from a filter that did not see it."""
         filters = [self._filter(fold) for fold in range(self.recipe.folds)]
-        return [filters[fold].score(x.text) for x, fold in zip(self.lessons, self.folds, strict=True)]
+        return [filters[fold].score(x.text) for x, fold in zip(self.encoded, self.folds, strict=True)]
 
     @cached_property
     def gate(self) -> float:
         marked = [
             promise(x.text, scores, self.by_section)[(x.chunks[:, :-1] == 1)[:, ~self.by_section].any(axis=1)]
-            for x, scores in zip(self.lessons, self.keyword, strict=True)
+            for x, scores in zip(self.encoded, self.keyword, strict=True)
         ]
         promises = np.concatenate(marked)
         return float(np.quantile(promises, 1 - self.recipe.kept)) if len(promises) else 0.0
@@ -120,29 +124,38 @@ class FinderTraining:
     def chosen(self) -> list[Mask]:
         return [
             choose(x.text, k, self.by_section, self.gate)
-            for x, k in zip(self.lessons, self.keyword, strict=True)
+            for x, k in zip(self.encoded, self.keyword, strict=True)
         ]
 
     @cached_property
-    def deck(self) -> Deck:
-        return Deck(self.lessons, self.recipe.window)
+    def dataset(self) -> WindowDataset:
+        return WindowDataset(self.encoded, self.recipe.window)
 
     def _tune(
-        self, base: Path, course: EncoderRecipe, without: int, teachers: list[Teacher], folder: Path
+        self,
+        name: str,
+        base: Path,
+        settings: EncoderRecipe,
+        without: int,
+        teachers: list[Teacher],
+        folder: Path,
     ) -> None:
         doing = "Learning clauses" if base == self.base else "Training a teacher"
         if self.recipe.cross_fit and without != _NO_FOLD:
             doing += f" (test {without + 1} of {self.recipe.folds})"
         torch.manual_seed(0)
         network = ClauseEncoder(base, len(self.grains) + 1 + 2 * int(self.by_word.sum())).to(device())
+        longest = getattr(network.encoder.config, "max_position_embeddings", self.recipe.window)
+        if self.recipe.window > longest:
+            raise UserError(f"“window” must be at most {longest}, which is all that this encoder can read.")
         # The work folder is named after the examples and settings, so the stage's name is key enough.
-        checkpoint = Checkpoint(self.work / f"{folder.stem}.safetensors", folder.stem)
-        learn_clauses(
+        checkpoint = Checkpoint(self.work / f"{name}.safetensors", name)
+        train_encoder(
             network,
-            self.deck,
+            self.dataset,
             {i: self.chosen[i] for i, fold in enumerate(self.folds) if fold != without},
             list(self.grains.values()),
-            course,
+            settings,
             self.mask,
             translation(self.base, base).to(device()),
             teachers,
@@ -154,35 +167,35 @@ class FinderTraining:
         checkpoint.path.unlink(missing_ok=True)
 
     def _teacher(self, base: Path, without: int) -> Teacher:
-        make = partial(self._tune, base, self.recipe.teacher_course, without, [])
+        make = partial(self._tune, f"teacher{without}", base, self.recipe.teacher_course, without, [])
         network = load_network(stage(self.work / f"teacher{without}", make)).to(device())
         if device().type == "cuda":
             network.half()
         return Teacher(network, translation(self.base, base).to(device()))
 
     def network(self, without: int) -> Path:
-        """A network that saw all but one fold. One that sees all has every fold's teacher."""
+        """Trains a network on all but one fold, and returns its folder. With no fold, every teacher helps."""
 
         def make(folder: Path) -> None:
             folds = range(_NO_FOLD, self.recipe.folds) if without == _NO_FOLD else [without]
             teachers = [self._teacher(self.teacher, fold) for fold in folds] if self.teacher else []
-            course = self.recipe.course
+            settings = self.recipe.course
             if without == _NO_FOLD:
-                course = replace(course, epochs=self.recipe.final_epochs or course.epochs)
-            self._tune(self.base, course, without, teachers, folder)
+                settings = replace(settings, epochs=self.recipe.final_epochs or settings.epochs)
+            self._tune(f"network{without}", self.base, settings, without, teachers, folder)
 
         return stage(self.work / f"network{without}", make)
 
     def evidence(self, fold: int) -> dict[int, Evidence]:
-        """What the models that never saw a fold's contracts make of them."""
+        """Returns the scores of a fold's contracts, from the models that never saw them."""
 
         def make(folder: Path) -> None:
             network = load_network(self.network(fold)).to(device())
             ids = translation(self.base, self.base).to(device())
             arrays: dict[str, Any] = {}
             for index in self._contracts(fold):
-                scored = score_windows(network, self.deck, index, self.chosen[index], ids)
-                found = gather(self.lessons[index].text, self.keyword[index], self.by_word, scored)
+                scored = score_windows(network, self.dataset, index, self.chosen[index], ids)
+                found = gather(self.encoded[index].text, self.keyword[index], self.by_word, scored)
                 arrays[f"read{index}"] = found.read
                 arrays[f"deep{index}"] = found.deep.astype(np.float16)
                 arrays[f"words{index}"] = found.words.clip(UNLIKELY).astype(np.float16)
@@ -200,7 +213,7 @@ class FinderTraining:
 
 
 def _deal_folds(examples: list[MarkedContract], folds: int) -> list[int]:
-    """Contracts whose names start alike stay together, since one client's papers share wording."""
+    """Returns each contract's fold. Names that start alike stay together, as they share wording."""
 
     def family(example: MarkedContract) -> str:
         return example.name if example.heading else example.name.split("_")[0].lower()

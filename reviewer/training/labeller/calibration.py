@@ -15,8 +15,8 @@ _BIAS_DOUBT = 0.5  # Standard deviation of the prior on each label's own bias.
 
 
 @dataclass(frozen=True)
-class Scale:
-    """Logits are a weighted sum of features, and a bias."""
+class LinearScale:
+    """A calibration in which logits are a weighted sum of features, plus a bias."""
 
     weights: list[float]
     bias: list[float]  # One for each label, or one for all.
@@ -42,7 +42,7 @@ class Familiarity:
 
 
 def answers_of(rows: Sequence[LabelledText], labels: Sequence[str]) -> np.ndarray:
-    """A row for each, and a column for each label or place among the choices."""
+    """Returns the target matrix: a row per text, and a column per label or place among the choices."""
     answers = np.zeros((len(rows), width_of(rows, labels)), bool)
     for answer, row in zip(answers, rows, strict=True):
         options = labels or row.choices
@@ -55,7 +55,7 @@ def width_of(rows: Sequence[LabelledText], labels: Sequence[str]) -> int:
 
 
 def absences(rows: Sequence[LabelledText], labels: Sequence[str], width: int = 0) -> np.ndarray:
-    """To be added to logits."""
+    """Returns a mask to add to logits, which rules out the choices that a row does not have."""
     counts = np.array([len(labels or row.choices) for row in rows])
     return np.where(np.arange(width or width_of(rows, labels)) < counts[:, None], 0, ABSENT)
 
@@ -77,8 +77,8 @@ def fit_scale(
     absent: np.ndarray,
     prior: Sequence[float],
     own: bool,
-) -> Scale:
-    """With few examples the weights stay near `prior`. `own` gives each label a bias of its own."""
+) -> LinearScale:
+    """Fits a calibration, near `prior` if examples are few. `own` gives each label its own bias."""
     from scipy.optimize import minimize
 
     count, biases = len(prior), answers.shape[1] if own and task != "choice" else 1
@@ -98,11 +98,11 @@ def fit_scale(
     # Evidence for a label is never turned against it, however a small test happened to fall.
     bounds = [(0.01 if weight > 0 else None, None) for weight in prior] + [(None, None)] * (1 + biases)
     best = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return Scale(best[:count].tolist(), (best[count] + best[count + 1 :]).tolist())
+    return LinearScale(best[:count].tolist(), (best[count] + best[count + 1 :]).tolist())
 
 
 def fit_familiarity(likeness: np.ndarray, answers: np.ndarray) -> Familiarity:
-    """From likenesses measured on examples that the centres did not include."""
+    """Fits the familiarity check, on likenesses of examples that the centres did not include."""
     labelled = answers.any(axis=1)
     if labelled.mean() < 0.8:  # The examples themselves teach what has no label.
         return Familiarity()

@@ -65,100 +65,117 @@ def hold_out(found: Survey, seed: int, progress: Callable[[float], None]) -> Cro
         inside, outside = ([rows[i] for i in np.flatnonzero(side)] for side in (folds == fold, folds != fold))
         evidence = fit_keywords(outside, labels).evidence(inside, answers.shape[1])
         keyword[folds == fold], likeness[folds == fold] = evidence
-    taught = {rows[i].fingerprint for i in np.flatnonzero(folds)}
+    in_training = {rows[i].fingerprint for i in np.flatnonzero(folds)}
     first = np.flatnonzero(folds == 0)
-    held = np.array([i for i in first if rows[i].fingerprint not in taught] or first)
+    held = np.array([i for i in first if rows[i].fingerprint not in in_training] or first)
     return CrossValidation(found.task, labels, rows, held, by_document, answers, keyword, likeness)
 
 
 def fit_calibrator(
-    trial: CrossValidation, read: np.ndarray | None, without: np.ndarray | None = None
+    validation: CrossValidation, read: np.ndarray | None, without: np.ndarray | None = None
 ) -> Calibrator:
-    """`read` is the generative model's evidence on the test. `without` marks test rows to leave aside."""
-    kept = np.ones(len(trial.held), bool) if without is None else ~without
-    usable = np.ones(len(trial.rows), bool)
-    usable[trial.held[~kept]] = False
-    task, absent = trial.task, calibration.absences(trial.rows, trial.labels)
-    keyword, answers, likeness = trial.keyword[usable], trial.answers[usable], trial.likeness[usable]
+    """Fits a calibrator. `read` is the generative model's test evidence, and `without` masks test rows."""
+    kept = np.ones(len(validation.held), bool) if without is None else ~without
+    usable = np.ones(len(validation.rows), bool)
+    usable[validation.held[~kept]] = False
+    task, absent = validation.task, calibration.absences(validation.rows, validation.labels)
+    keyword, answers, likeness = (
+        validation.keyword[usable],
+        validation.answers[usable],
+        validation.likeness[usable],
+    )
     scale = fit_scale(task, keyword, answers, absent[usable], _KEYWORD_PRIOR[task], own=True)
-    familiarity = fit_familiarity(likeness, answers) if trial.labels else calibration.Familiarity()
-    judge = Calibrator(task, trial.labels, scale, familiarity)
+    familiarity = fit_familiarity(likeness, answers) if validation.labels else calibration.Familiarity()
+    calibrator = Calibrator(task, validation.labels, scale, familiarity)
     if read is None:
-        return judge
-    held = trial.held[kept]
-    features = np.dstack([scale.logits(trial.keyword[held]), read[kept]])
+        return calibrator
+    held = validation.held[kept]
+    features = np.dstack([scale.logits(validation.keyword[held]), read[kept]])
     prior = [0.5, *(weight / 2 for weight in _READER_PRIOR[task]), *_MEANING_PRIOR[task]]
     blend = fit_scale(
-        task, features, trial.answers[held], absent[held], prior[: features.shape[2]], own=False
+        task, features, validation.answers[held], absent[held], prior[: features.shape[2]], own=False
     )
     # The filter passes at least 49 in 50 labelled examples.
-    best = judge.review(trial.rows, trial.keyword, trial.likeness, lambda passed: None).max(axis=1)
-    gate = min(_GATE, float(np.quantile(best[usable & trial.answers.any(axis=1)].tolist() or [0], 0.02)))
-    return replace(judge, blend=blend, gate=gate)
+    best = calibrator.review(
+        validation.rows, validation.keyword, validation.likeness, lambda passed: None
+    ).max(axis=1)
+    gate = min(_GATE, float(np.quantile(best[usable & validation.answers.any(axis=1)].tolist() or [0], 0.02)))
+    return replace(calibrator, blend=blend, gate=gate)
 
 
 @dataclass(frozen=True)
 class CrossValidationResult:
-    judge: Calibrator
+    calibrator: Calibrator
     given: list[tuple[str, ...]]  # To each tested row.
     thresholds: list[list[float]]
     types: tuple[ClauseType, ...]
 
 
-def examine(trial: CrossValidation, read: np.ndarray | None) -> CrossValidationResult:
-    """Of the blend, or of the keyword model alone when `read` is None."""
-    answers = trial.answers[trial.held]
+def cross_validate(validation: CrossValidation, read: np.ndarray | None) -> CrossValidationResult:
+    """Tests the blend, or the keyword model alone when `read` is None."""
+    answers = validation.answers[validation.held]
     given, scores = np.zeros(answers.shape, bool), np.zeros(answers.shape)
-    keyword, likeness, rows = trial.keyword[trial.held], trial.likeness[trial.held], trial.tested
-    parts = list(_parts(trial))
+    keyword, likeness, rows = (
+        validation.keyword[validation.held],
+        validation.likeness[validation.held],
+        validation.tested,
+    )
+    parts = list(_parts(validation))
     for part in parts:
-        judge = fit_calibrator(trial, read, part)
-        chances = judge.chances(rows, keyword, read)
-        given[part] = decide(trial.task, chances, likeness, judge.familiarity)[part]
-        if trial.labels:
-            scores[part] = judge.review(rows, keyword, likeness, lambda i: None if read is None else read[i])[
-                part
-            ]
-    judge = fit_calibrator(trial, read)
-    if not trial.labels:
-        return CrossValidationResult(judge, _named(trial, given), [], ())
-    found = np.zeros((len(trial.labels), len(SETTINGS)), int)
+        calibrator = fit_calibrator(validation, read, part)
+        chances = calibrator.chances(rows, keyword, read)
+        given[part] = decide(validation.task, chances, likeness, calibrator.familiarity)[part]
+        if validation.labels:
+            scores[part] = calibrator.review(
+                rows, keyword, likeness, lambda i: None if read is None else read[i]
+            )[part]
+    calibrator = fit_calibrator(validation, read)
+    if not validation.labels:
+        return CrossValidationResult(calibrator, _named(validation, given), [], ())
+    found = np.zeros((len(validation.labels), len(SETTINGS)), int)
     for part in parts:
         shown = scores[part, :, None] >= _thresholds(scores[~part], answers[~part])
         found += (shown & answers[part, :, None]).sum(axis=0)
-    grain, types = trial.grain, []
-    for label, count, hits in zip(trial.labels, answers.sum(axis=0).tolist(), found.tolist(), strict=True):
+    grain, types = validation.grain, []
+    for label, count, hits in zip(
+        validation.labels, answers.sum(axis=0).tolist(), found.tolist(), strict=True
+    ):
         measured = dict(zip(map(str, SETTINGS), hits, strict=True)) if count >= _FEWEST_FOR_RECALL else {}
         types.append(ClauseType(label, "", grain, count if measured else 0, measured))
     return CrossValidationResult(
-        judge, _named(trial, given), _thresholds(scores, answers).tolist(), tuple(types)
+        calibrator, _named(validation, given), _thresholds(scores, answers).tolist(), tuple(types)
     )
 
 
-def reader_alone(trial: CrossValidation, read: np.ndarray) -> list[tuple[str, ...]]:
-    """The labels that the generative model gives the test with no help from the others."""
-    prior = _READER_PRIOR[trial.task]
+def reader_alone(validation: CrossValidation, read: np.ndarray) -> list[tuple[str, ...]]:
+    """Returns the labels that the generative model alone gives the test examples."""
+    prior = _READER_PRIOR[validation.task]
     read = read[..., : len(prior)]
-    answers, absent = trial.answers[trial.held], calibration.absences(trial.rows, trial.labels)[trial.held]
+    answers, absent = (
+        validation.answers[validation.held],
+        calibration.absences(validation.rows, validation.labels)[validation.held],
+    )
     chances = np.zeros(answers.shape)
-    for part in _parts(trial):
-        scale = fit_scale(trial.task, read[~part], answers[~part], absent[~part], prior, own=False)
-        chances[part] = calibration.probabilities(trial.task, scale.logits(read[part]) + absent[part])
-    return _named(trial, decide(trial.task, chances, chances, calibration.Familiarity()))
+    for part in _parts(validation):
+        scale = fit_scale(validation.task, read[~part], answers[~part], absent[~part], prior, own=False)
+        chances[part] = calibration.probabilities(validation.task, scale.logits(read[part]) + absent[part])
+    return _named(validation, decide(validation.task, chances, chances, calibration.Familiarity()))
 
 
-def _parts(trial: CrossValidation) -> Iterator[np.ndarray]:
-    folds, _ = deal_folds(trial.tested, _PARTS, 0)
+def _parts(validation: CrossValidation) -> Iterator[np.ndarray]:
+    folds, _ = deal_folds(validation.tested, _PARTS, 0)
     return (folds == fold for fold in range(folds.max() + 1))
 
 
-def _named(trial: CrossValidation, given: np.ndarray) -> list[tuple[str, ...]]:
-    pairs = zip(trial.tested, given, strict=True)
-    return [tuple((trial.labels or row.choices)[i] for i in np.flatnonzero(marks)) for row, marks in pairs]
+def _named(validation: CrossValidation, given: np.ndarray) -> list[tuple[str, ...]]:
+    pairs = zip(validation.tested, given, strict=True)
+    return [
+        tuple((validation.labels or row.choices)[i] for i in np.flatnonzero(marks)) for row, marks in pairs
+    ]
 
 
 def _thresholds(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """A passage that more likely than not has a label always shows. A small test sets nothing."""
+    """Returns slider thresholds. A label more likely than not always shows, and a small test sets nothing."""
     count = answers.shape[1]
     if answers.sum() < _FEWEST_FOR_SLIDER:
         # A model that has seen no text without a label rates a contract's other clauses too highly.

@@ -38,15 +38,15 @@ def _terms(text: str) -> list[list[str]]:
 @dataclass(frozen=True)
 class Vocabulary:
     columns: dict[str, int]
-    rarity: list[float]  # The last is for a term that was never seen.
+    idf: list[float]  # The last is for a term that was never seen.
 
     def weigh(self, texts: Sequence[str]) -> sparse.csr_matrix:
-        """Each view has length 1 with its unknown terms, so a strange text is near nothing."""
+        """Returns TF-IDF vectors. Unknown terms add to their length, so a strange text is near nothing."""
         places, values, ends = [], [], [0]
         for text in texts:
             for terms in _terms(text):
                 found = [(self.columns.get(term, -1), count) for term, count in Counter(terms).items()]
-                weights = [(column, (1 + math.log(count)) * self.rarity[column]) for column, count in found]
+                weights = [(column, (1 + math.log(count)) * self.idf[column]) for column, count in found]
                 length = math.hypot(*(weight for _, weight in weights))
                 places += [column for column, _ in weights if column >= 0]
                 values += [weight / length for column, weight in weights if column >= 0]
@@ -64,7 +64,7 @@ class KeywordModel:
     strays: np.ndarray  # The stems of what is no clause at all, such as a signature block.
 
     def evidence(self, rows: Sequence[LabelledText], width: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each row and each label or choice: features to calibrate, and how familiar the wording is."""
+        """Returns features to calibrate, and the wording's familiarity, by row and label or choice."""
         if not self.weights.shape[1]:
             return self._overlaps(rows, width), np.ones((len(rows), width))
         matrix = self.vocabulary.weigh([row.text for row in rows])
@@ -75,7 +75,7 @@ class KeywordModel:
         return features, likeness
 
     def _overlaps(self, rows: Sequence[LabelledText], width: int) -> np.ndarray:
-        """What each choice shares with the text and with its second half, view by view; and its length."""
+        """Returns what each choice shares with the text and with its second half, and its length."""
         places = np.array([(i, j) for i, row in enumerate(rows) for j in range(len(row.choices))], int)
         owners, slots = places.reshape(-1, 2).T
         choices = [choice for row in rows for choice in row.choices]
@@ -96,8 +96,8 @@ def fit_keywords(rows: Sequence[LabelledText], labels: Sequence[str]) -> Keyword
     seen = Counter(term for text in texts + others for view in _terms(text) for term in dict.fromkeys(view))
     common = [term for term, _ in seen.most_common(min(_MOST_TERMS, _MOST_WEIGHTS // max(len(labels), 1)))]
     terms = sorted(common, key=lambda term: term[0] != _VIEWS[0])
-    rarity = 1 + np.log((1 + len(texts)) / (1 + np.array([*map(seen.get, terms), 0])))
-    vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, rarity.tolist())
+    idf = 1 + np.log((1 + len(texts)) / (1 + np.array([*map(seen.get, terms), 0])))
+    vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, idf.tolist())
     weights, bias = np.zeros((len(terms), len(labels)), np.float32), np.full(len(labels), -1, np.float32)
     if not labels or not terms:
         return KeywordModel(vocabulary, weights, bias, weights[:0], weights[:0], weights[:0])
@@ -129,7 +129,7 @@ def write_keywords(model: KeywordModel, folder: Path) -> None:
     np.savez_compressed(
         folder / _FILE,
         terms=np.frombuffer("\n".join(model.vocabulary.columns).encode(), np.uint8),
-        rarity=model.vocabulary.rarity,
+        rarity=model.vocabulary.idf,  # The name that saved models have for it.
         weights=model.weights.astype(np.float16),
         bias=model.bias,
         centres=model.centres.astype(np.float16),

@@ -18,7 +18,7 @@ Given = Sequence[tuple[str, ...]]
 
 
 def score(metric: str, task: Task, rows: Sequence[LabelledText], given: Given) -> Score:
-    """The interval is a bootstrap's, widened to Wilson's, since a small perfect test has no spread."""
+    """Returns the metric with a bootstrap interval, widened to Wilson's, as a perfect test has no spread."""
     _, expected, found = _tables(task, rows, given)
     documents = [row.document or str(i) for i, row in enumerate(rows)]
     by_document = len(set(documents)) >= _FEWEST_DOCUMENTS
@@ -70,7 +70,7 @@ def confusions(rows: Sequence[LabelledText], given: Given) -> tuple[Confusion, .
 def _tables(
     task: Task, rows: Sequence[LabelledText], given: Given
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The labels that occur, and which rows should have them and do. "No label" counts where it is taught."""
+    """Returns the labels that occur, and which rows should have them and do. "No label" may be one."""
     if task == "choice":
         right = np.array([[row.labels == labels] for row, labels in zip(rows, given, strict=True)])
         return ["right"], np.ones_like(right), right

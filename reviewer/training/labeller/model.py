@@ -13,11 +13,11 @@ from reviewer.cascade.checksums import check_files
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
 from reviewer.cascade.language import is_english
 from reviewer.documents.document import Document
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 from reviewer.training.data.rows import LabelledText, Prediction, Task, tidy
 from reviewer.training.labeller.calibration import (
     Familiarity,
-    Scale,
+    LinearScale,
     absences,
     decide,
     probabilities,
@@ -37,13 +37,13 @@ Reader = Callable[[Sequence[LabelledText], Progress], np.ndarray]
 
 @dataclass(frozen=True)
 class Calibrator:
-    """All that was calibrated."""
+    """Turns the keyword and generative models' evidence into probabilities."""
 
     task: Task
     labels: list[str]  # Empty for multiple choice.
-    keywords: Scale
+    keywords: LinearScale
     familiarity: Familiarity
-    blend: Scale | None = None  # Of the keyword model's logit and the generative model's features.
+    blend: LinearScale | None = None  # Of the keyword model's logit and the generative model's features.
     gate: float = 0.0  # In review, a passage whose keyword scores are all below this is not read further.
 
     def chances(
@@ -61,7 +61,7 @@ class Calibrator:
         likeness: np.ndarray,
         read: Callable[[np.ndarray], Any],
     ) -> np.ndarray:
-        """Scores for passages of a contract, most of which fit no label. `read` is given those that pass."""
+        """Scores a contract's passages, most of which fit no label. `read` is given those that pass."""
         familiar = self.familiarity.chance(likeness)
         scores = self.chances(rows, keyword, None) * familiar
         passed = np.flatnonzero(scores.max(axis=1) >= self.gate)
@@ -74,28 +74,40 @@ class Calibrator:
 @dataclass(frozen=True)
 class Labeller:
     card: ModelCard
-    judge: Calibrator
+    calibrator: Calibrator
     keywords: KeywordModel
     thresholds: list[list[float]]  # A row per label and a column per slider setting.
     trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
     length: int = 0  # Tokens that the generative model reads at once.
     reader: Reader | None = None
 
+    @property
+    def task(self) -> Task:
+        return self.calibrator.task
+
+    @property
+    def labels(self) -> list[str]:
+        return self.calibrator.labels
+
     def predict(
         self, rows: Sequence[LabelledText], progress: Progress = lambda done: None
     ) -> list[Prediction]:
-        judge, predictions = self.judge, []
-        if odd := [row for row in rows if (len(row.choices) > 0) != (judge.task == "choice")]:
-            need = "picks among choices, and this has none" if judge.labels == [] else "does not take choices"
+        calibrator, predictions = self.calibrator, []
+        if odd := [row for row in rows if (len(row.choices) > 0) != (calibrator.task == "choice")]:
+            need = (
+                "picks among choices, and this has none"
+                if calibrator.labels == []
+                else "does not take choices"
+            )
             raise UserError(f"{odd[0].place or 'The text'}: the model {need}.")
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
-            keyword, likeness = self.keywords.evidence(some, width_of(some, judge.labels))
+            keyword, likeness = self.keywords.evidence(some, width_of(some, calibrator.labels))
             read = self.reader and self.reader(some, _part(progress, start, len(some), len(rows)))
-            chances = judge.chances(some, keyword, read)
-            given = decide(judge.task, chances, likeness, judge.familiarity)
+            chances = calibrator.chances(some, keyword, read)
+            given = decide(calibrator.task, chances, likeness, calibrator.familiarity)
             for row, scores, chosen in zip(some, chances.tolist(), given, strict=True):
-                options = judge.labels or row.choices
+                options = calibrator.labels or row.choices
                 totals = dict.fromkeys(options, 0.0)
                 for option, score in zip(options, scores, strict=False):
                     totals[option] += score  # A choice may be offered twice.
@@ -109,7 +121,7 @@ class Labeller:
 
         `each` is there to match a clause finder's scan.
         """
-        if self.judge.task == "choice":
+        if self.task == "choice":
             raise UserError(f"{self.card.name} picks among choices, so it cannot label a contract.")
         spans, findings = passages(document, self.card.types[0].grain), []
         thresholds = np.array(self.thresholds)
@@ -121,7 +133,7 @@ class Labeller:
                 score = float(scores[place, label])
                 level = LOWEST_RECALL + int((thresholds[label] > score).sum())
                 level = level if level <= HIGHEST_RECALL else BEYOND_SLIDER
-                findings.append(Finding(self.judge.labels[label], *some[place][:2], round(score, 5), level))
+                findings.append(Finding(self.labels[label], *some[place][:2], round(score, 5), level))
             part(1)
         return Scan(tuple(findings), english=is_english(document.text))
 
@@ -129,7 +141,7 @@ class Labeller:
         def read(passed: np.ndarray) -> np.ndarray | None:
             return self.reader([rows[i] for i in passed], progress) if self.reader else None
 
-        return self.judge.review(rows, *self.keywords.evidence(rows, len(self.judge.labels)), read)
+        return self.calibrator.review(rows, *self.keywords.evidence(rows, len(self.labels)), read)
 
 
 def _part(progress: Progress, start: int, size: int, total: int) -> Progress:
@@ -138,31 +150,30 @@ def _part(progress: Progress, start: int, size: int, total: int) -> Progress:
 
 def write_labeller(model: Labeller, folder: Path) -> None:
     fields = {name: getattr(model, name) for name in ("thresholds", "trained_on", "length")}
-    text = json.dumps({"format": FORMAT, "judge": asdict(model.judge), **fields})
+    text = json.dumps({"format": FORMAT, "judge": asdict(model.calibrator), **fields})
     (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
     write_keywords(model.keywords, folder)
     write_card(model.card, folder)
 
 
 def read_labeller(folder: Path) -> Labeller:
-    """Without its reader, which needs torch."""
+    """Loads a labeller without its generative model, which needs torch."""
     card = read_card(folder)
     check_files(folder)
     try:
         fields = json.loads((folder / LABELS_FILE).read_text(encoding="utf-8"))
-        if fields.pop("format") > FORMAT:
-            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
-        judge = fields.pop("judge")
-        judge["keywords"], judge["blend"] = (
-            Scale(**judge["keywords"]),
-            judge["blend"] and Scale(**judge["blend"]),
+        refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
+        calibrator = fields.pop("judge")
+        calibrator["keywords"], calibrator["blend"] = (
+            LinearScale(**calibrator["keywords"]),
+            calibrator["blend"] and LinearScale(**calibrator["blend"]),
         )
-        judge["familiarity"] = Familiarity(**judge["familiarity"])
-        model = Labeller(card, Calibrator(**judge), read_keywords(folder), **fields)
+        calibrator["familiarity"] = Familiarity(**calibrator["familiarity"])
+        model = Labeller(card, Calibrator(**calibrator), read_keywords(folder), **fields)
     except UserError:
         raise
     except Exception as error:  # NumPy, zipfile and zlib share no narrower class.
         raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
-    if {len(model.judge.labels), len(model.thresholds), len(model.keywords.bias)} != {len(card.types)}:
+    if {len(model.labels), len(model.thresholds), len(model.keywords.bias)} != {len(card.types)}:
         raise UserError(f"The model in {folder} is damaged: its files come from different models.")
     return model

@@ -8,7 +8,7 @@ from reviewer.documents.document import Document
 
 
 def passages(document: Document, grain: Grain) -> list[tuple[int, int, str]]:
-    """The start, end and words of each. A heading is read with its section, and never labelled alone."""
+    """Returns each passage's start, end and words. A heading is read with its section, never alone."""
     chunks = split_into_chunks(document)
     if grain != "sections":
         return [(chunk.start, chunk.end, chunk.words) for chunk in chunks if not chunk.is_heading]

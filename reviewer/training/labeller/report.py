@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 from reviewer.training.data.rows import Task
 from reviewer.training.labeller.folder import FORMAT
 
@@ -14,7 +14,7 @@ _TOO_FEW = 30
 
 @dataclass(frozen=True)
 class Score:
-    """With its 95% interval."""
+    """A metric's value, with its 95% interval."""
 
     value: float
     low: float
@@ -59,7 +59,7 @@ class LabelReport:
 
     @property
     def keywords_won(self) -> bool:
-        """A tie goes to the simple model, which is far quicker."""
+        """Returns whether the keyword model did at least as well. It wins a tie, being far quicker."""
         return bool(self.base) and self.scores["keywords"].value >= self.scores["model"].value
 
     @property
@@ -105,8 +105,7 @@ def write_report(report: LabelReport, folder: Path) -> None:
 def read_report(folder: Path) -> LabelReport:
     try:
         fields = json.loads((folder / REPORT_FILE).read_text(encoding="utf-8"))
-        if fields.pop("format") > FORMAT:
-            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
+        refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
         fields["scores"] = {name: Score(**score) for name, score in fields["scores"].items()}
         fields["per_label"] = tuple(LabelResult(**result) for result in fields["per_label"])
         fields["confusions"] = tuple(

@@ -1,4 +1,4 @@
-"""Writes what a trial came to: the model, its keyword model, and a card and report for each."""
+"""Writes the trained model, its keyword model, and a card and report for each."""
 
 import uuid
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from reviewer.cascade.card import ModelCard
 from reviewer.training.labeller.cross_validation import (
     CrossValidation,
     CrossValidationResult,
-    examine,
+    cross_validate,
     reader_alone,
 )
 from reviewer.training.labeller.folder import KEYWORD_MODEL
@@ -24,7 +24,7 @@ _MEASURED_ON = "examples that were tested before it was taught them"
 
 @dataclass(frozen=True)
 class GenerativeResult:
-    """The generative model's part."""
+    """The generative model's name, window length and evidence on the test."""
 
     base: str
     length: int
@@ -33,24 +33,24 @@ class GenerativeResult:
 
 
 def write_results(
-    trial: CrossValidation, reading: GenerativeResult, name: str, earlier: Labeller | None, folder: Path
+    validation: CrossValidation, reading: GenerativeResult, name: str, earlier: Labeller | None, folder: Path
 ) -> LabelReport:
-    simple, blended = examine(trial, None), examine(trial, reading.evidence)
-    keywords = fit_keywords(trial.rows, trial.labels)
-    trained_on = sorted({row.fingerprint for row in trial.rows} | reading.inherited)
-    metric, tested = METRICS[trial.task], trial.tested
-    unseen = _unseen(trial, earlier)
+    simple, blended = cross_validate(validation, None), cross_validate(validation, reading.evidence)
+    keywords = fit_keywords(validation.rows, validation.labels)
+    trained_on = sorted({row.fingerprint for row in validation.rows} | reading.inherited)
+    metric, tested = METRICS[validation.task], validation.tested
+    unseen = _unseen(validation, earlier)
     fresh = [tested[i] for i in unseen or ()]
     before = [prediction.labels for prediction in earlier.predict(fresh)] if earlier else []
     report = LabelReport(
-        task=trial.task,
+        task=validation.task,
         base="",
-        examples=len(trial.rows),
-        counts=dict(zip(trial.labels, trial.answers.sum(axis=0).tolist(), strict=False)),
+        examples=len(validation.rows),
+        counts=dict(zip(validation.labels, validation.answers.sum(axis=0).tolist(), strict=False)),
         tested=len(tested),
-        documents=len({row.document for row in tested if row.document}) if trial.by_document else 0,
+        documents=len({row.document for row in tested if row.document}) if validation.by_document else 0,
         metric=metric,
-        scores={"keywords": score(metric, trial.task, tested, simple.given)},
+        scores={"keywords": score(metric, validation.task, tested, simple.given)},
         per_label=(),
         confusions=(),
         compared=None if unseen is None else len(unseen),
@@ -59,29 +59,31 @@ def write_results(
     def write(
         outcome: CrossValidationResult, report: LabelReport, name: str, length: int, folder: Path
     ) -> LabelReport:
-        scores = {"model": score(metric, trial.task, tested, outcome.given), **report.scores}
+        scores = {"model": score(metric, validation.task, tested, outcome.given), **report.scores}
         if unseen:
-            scores["replaced"] = score(metric, trial.task, fresh, before)
-            scores["beside_replaced"] = score(metric, trial.task, fresh, [outcome.given[i] for i in unseen])
-        table, mistakes = per_label(trial.task, tested, outcome.given), confusions(tested, outcome.given)
+            scores["replaced"] = score(metric, validation.task, fresh, before)
+            scores["beside_replaced"] = score(
+                metric, validation.task, fresh, [outcome.given[i] for i in unseen]
+            )
+        table, mistakes = per_label(validation.task, tested, outcome.given), confusions(tested, outcome.given)
         report = replace(report, scores=scores, per_label=table, confusions=mistakes)
         card = ModelCard(uuid.uuid4().hex[:12], name, _MEASURED_ON, outcome.types)
         folder.mkdir(exist_ok=True)
         write_report(report, folder)
         write_labeller(
-            Labeller(card, outcome.judge, keywords, outcome.thresholds, trained_on, length), folder
+            Labeller(card, outcome.calibrator, keywords, outcome.thresholds, trained_on, length), folder
         )
         return report
 
     write(simple, report, f"{name} (keywords)", 0, folder / KEYWORD_MODEL)
-    alone = score(metric, trial.task, tested, reader_alone(trial, reading.evidence))
+    alone = score(metric, validation.task, tested, reader_alone(validation, reading.evidence))
     report = replace(report, base=reading.base, scores=report.scores | {"generative": alone})
     return write(blended, report, name, reading.length, folder)
 
 
-def _unseen(trial: CrossValidation, earlier: Labeller | None) -> list[int] | None:
-    """The tested rows that the earlier model was not taught, or None if it does another job."""
-    if earlier is None or (earlier.judge.task == "choice") != (trial.task == "choice"):
+def _unseen(validation: CrossValidation, earlier: Labeller | None) -> list[int] | None:
+    """Returns the test rows that the earlier model was not trained on, or None if its task differs."""
+    if earlier is None or (earlier.calibrator.task == "choice") != (validation.task == "choice"):
         return None
     seen = set(earlier.trained_on)
-    return [i for i, row in enumerate(trial.tested) if row.fingerprint not in seen]
+    return [i for i, row in enumerate(validation.tested) if row.fingerprint not in seen]

@@ -15,9 +15,9 @@ from reviewer.cascade.quick import ALIKE, AS_REJECTED, BUCKETS, EncodedDocument,
 from reviewer.cascade.tokens import Floats
 from reviewer.training.data.span_labels import SpanLabels
 from reviewer.training.finder.ranks import Placing, placing
-from reviewer.training.quick.slider import Slider
+from reviewer.training.quick.slider import SliderCalibration
 
-# These were chosen on the training split of ContractNLI: see benchmarks/few_examples.py.
+# These were chosen on the training split of ContractNLI: see benchmarks/teaching/few_examples.py.
 MEANING = 0.2  # The encoder's share of the likeness between two sentences. The rest is their words.
 RIDGE = 0.3
 SHRINK = 0.03  # Directions in which contracts vary less than this, against the mean, are not stretched.
@@ -45,8 +45,8 @@ def fit_space(readings: Sequence[EncodedDocument]) -> Space:
     shrink = SHRINK + (len(sizes) / len(states)) ** 2  # A few sentences cannot tell the directions apart.
     whitening = axes / np.sqrt(sizes.clip(0) + shrink * sizes.mean() + 1e-9)
     seen = sum(np.bincount(reading.buckets, minlength=BUCKETS) for reading in readings)
-    rarity = np.log((2 + sum(map(len, readings))) / (1 + seen)).clip(0.1) * np.where(seen > 1, 1, RARE)
-    return Space(centre, whitening.astype(np.float32), rarity.astype(np.float32))
+    idf = np.log((2 + sum(map(len, readings))) / (1 + seen)).clip(0.1) * np.where(seen > 1, 1, RARE)
+    return Space(centre, whitening.astype(np.float32), idf.astype(np.float32))
 
 
 class Fit:
@@ -76,13 +76,13 @@ class Fit:
         return placed.scores(self.by_meaning, self.by_word)
 
     def scores_without(self, document: int) -> Floats:
-        """A document's scores from the model that would be fitted without it."""
+        """Returns a document's scores from the model that would be fitted without it."""
         held = self._owners == document
         block = np.linalg.solve(self._inverse[np.ix_(held, held)], self._alphas[held])
         return self._placed[document].scores(*self._weights(self._alphas - self._inverse[:, held] @ block))
 
     def _passed_over(self, subject: Subject) -> list[tuple[int, int]]:
-        """In finished contracts, the unmarked sentences that look most like the type."""
+        """Returns the unmarked sentences of finished contracts that look most like the type."""
         found = []
         for n, said in subject.said.items():
             if said.complete:
@@ -123,7 +123,7 @@ def fit_quick(
     readings: Sequence[EncodedDocument],
     keywords_only: bool = False,
 ) -> tuple[Quick, list[Placing]]:
-    """The model, and how it placed each accepted clause when that clause's contract was held out."""
+    """Returns the model, and the rank of each accepted clause when its contract was held out."""
     space = fit_space(readings)
     placed = [space.place(reading) for reading in readings]
     rows, types = [], []
@@ -139,7 +139,7 @@ def fit_quick(
                 placings += placing(subject.name, n, scores, readings[n].spans, marks)
         usual = [np.delete(fit.scores(x), _accepted(x.reading, marked.get(n))) for n, x in enumerate(placed)]
         finished = frozenset(n for n, said in marked.items() if said.complete)
-        slider = Slider(np.concatenate([[0], *usual]), len(readings), held_out, finished)
+        slider = SliderCalibration(np.concatenate([[0], *usual]), len(readings), held_out, finished)
         rows.append((fit.by_meaning, fit.by_word, *slider.odds(), slider.thresholds()))
         types.append(ClauseType(subject.name, subject.description, "sentences", *slider.recall()))
     weights = Weights(*(np.array(column, np.float32) for column in zip(*rows, strict=True)))
@@ -155,7 +155,7 @@ def _accepted(reading: EncodedDocument, said: SpanLabels | None) -> list[int]:
 
 
 def _mark_scores(scores: Floats, reading: EncodedDocument, said: SpanLabels) -> list[float]:
-    """The score at which half of each accepted clause shows."""
+    """Returns the score at which half of each accepted clause shows."""
     found = []
     for span in said.accepted:
         if len(rows := reading.under(*span)):
@@ -167,8 +167,8 @@ def _mark_scores(scores: Floats, reading: EncodedDocument, said: SpanLabels) -> 
 def try_adapter(
     subjects: Sequence[Subject], readings: Sequence[EncodedDocument], space: Space
 ) -> dict[str, tuple[int, int, int, int]]:
-    """With each contract held out: the accepted passages raised and lowered, then the rejected ones."""
-    placed, trial = [space.place(reading) for reading in readings], {}
+    """Counts, with each contract held out, accepted passages raised and lowered, then rejected ones."""
+    placed, outcomes = [space.place(reading) for reading in readings], {}
     for subject in subjects:
         fit, counts = Fit(subject, placed, space, MEANING), [0, 0, 0, 0]
         for n, said in subject.said.items():
@@ -177,5 +177,5 @@ def try_adapter(
                 for rows in filter(len, (readings[n].under(*span) for span in spans)):
                     counts[first] += int(scores[rows].max() > ALIKE)
                     counts[first + 1] += int(scores[rows].max() < AS_REJECTED)
-        trial[subject.name] = counts[0], counts[1], counts[2], counts[3]
-    return trial
+        outcomes[subject.name] = counts[0], counts[1], counts[2], counts[3]
+    return outcomes

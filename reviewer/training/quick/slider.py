@@ -22,7 +22,7 @@ _SLOPE, _EVEN, _SENTENCES = 0.75, 4.5, 45  # The odds are even this many deviati
 
 
 @dataclass(frozen=True)
-class Slider:
+class SliderCalibration:
     usual: Floats  # The scores of sentences that were not accepted.
     contracts: int  # That they come from.
     held_out: dict[int, list[float]]  # The scores of accepted clauses, by the contract left out for them.
@@ -41,13 +41,13 @@ class Slider:
         return np.maximum(floors, mean + near * lead).clip(max=_CERTAIN)
 
     def odds(self) -> tuple[float, float]:
-        """The slope and bias that turn a score into a logit."""
+        """Returns the slope and bias that turn a score into a logit."""
         slope = _SLOPE / max(float(self.usual.std()), 1e-3)
         longer = np.log(max(len(self.usual) / self.contracts / _SENTENCES, 1))
         return slope, float(-slope * self.usual.mean() - _SLOPE * _EVEN - longer)
 
     def recall(self) -> tuple[int, dict[str, int]]:
-        """Only finished contracts count. Elsewhere, the clauses that a model misses were never marked."""
+        """Measures recall on finished contracts. Elsewhere, missed clauses were never marked."""
         found = np.zeros(len(SETTINGS), np.int64)
         for n in self.finished:
             found += (np.array(self.held_out[n])[:, None] >= self.thresholds(without=n)).sum(axis=0)

@@ -23,7 +23,7 @@ class TaggerCorpus:
 def read_corpus(
     texts: Sequence[str], tags: Sequence[str], most: int, progress: Callable[[float], None]
 ) -> TaggerCorpus:
-    """Nothing here depends on which document has which tag, so every fold of a test may share it."""
+    """Vectorises the documents. It does not depend on which has which tag, so all folds may share it."""
     documents: list[Phrases] = []
     for text in texts:
         progress(len(documents) / len(texts))
@@ -46,19 +46,19 @@ def _vocabulary(documents: list[Phrases], names: list[Phrases], most: int) -> Ph
     common = np.argsort(-in_documents, kind="stable")[:most]
     kept = np.union1d(chosen, common[in_documents[common] >= (3 if len(documents) >= _MANY else 2)])
     sentences = sum(document.sentences for document in documents)
-    rarity = np.log([(2 + sentences) / (1 + in_sentences[kept]), np.e * len(each) / (1 + in_documents[kept])])
-    return PhraseVocabulary(keys[kept], rarity.astype(np.float32))
+    idf = np.log([(2 + sentences) / (1 + in_sentences[kept]), np.e * len(each) / (1 + in_documents[kept])])
+    return PhraseVocabulary(keys[kept], idf.astype(np.float32))
 
 
 def stacked(rows: Sequence[tuple[np.ndarray, np.ndarray]], width: int) -> sparse.csr_matrix:
-    """From the columns and values of each row."""
+    """Builds a sparse matrix from the columns and values of each row."""
     columns, values = (np.concatenate(part) for part in zip(*rows, strict=True))
     bounds = np.cumsum([0, *(len(row[0]) for row in rows)])
     return sparse.csr_matrix((values.astype(np.float32), columns, bounds), (len(rows), width))
 
 
 def sentences_of(documents: Sequence[Weighed], width: int) -> tuple[sparse.csr_matrix, np.ndarray]:
-    """A row for each sentence, and the row at which each document starts."""
+    """Returns a matrix with a row for each sentence, and the row at which each document starts."""
     whole = stacked([(each.columns, each.values) for each in documents], width)
     ends = [each.bounds[1:] + start for each, start in zip(documents, whole.indptr, strict=False)]
     starts = np.cumsum([0, *map(len, ends)])

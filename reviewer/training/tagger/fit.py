@@ -20,7 +20,7 @@ _TELLING = 150  # Phrases whose mere presence is learned from.
 def fit_weights(
     corpus: TaggerCorpus, chosen: np.ndarray, answers: np.ndarray, progress: Callable[[float], None]
 ) -> np.ndarray:
-    """From the `chosen` documents. `answers` has a row for every document and a column for each tag."""
+    """Fits weights on the `chosen` documents. `answers` has a row per document and a column per tag."""
     documents, answers = [corpus.documents[i] for i in chosen], answers[chosen]
     width, tags = corpus.names.shape
     whole, opening = (stacked([getattr(x, view) for x in documents], width) for view in ("whole", "opening"))
@@ -46,7 +46,7 @@ def fit_weights(
 
 
 def _correlations(present: sparse.csc_matrix, answers: np.ndarray, length: np.ndarray) -> np.ndarray:
-    """Of each phrase with each tag, at a given length: a long document has more of both."""
+    """Returns each phrase's correlation with each tag, controlling for the document's length."""
     basis = np.linalg.qr(np.column_stack([np.ones(len(length)), length]))[0][:, : 1 + (np.ptp(length) > 0)]
     left = answers - basis @ (basis.T @ answers)
     spread = present.getnnz(axis=0) - ((present.T @ basis) ** 2).sum(axis=1)

@@ -1,12 +1,11 @@
 """The settings of a document tagger's training."""
 
-import json
-import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 from reviewer.cascade.tagger.folder import STRATEGIES, WHOLE
-from reviewer.errors import UserError
+from reviewer.training.common.recipes import Count, Range, Recipe, Seed, read_keys, with_keys
 
 # The published strategies, each with its encoder and how many tokens that reads.
 PUBLISHED = {
@@ -17,47 +16,23 @@ PUBLISHED = {
 }
 RANKINGS = ("textrank", "lexrank")
 
-# The least and the most of each number, and whether it must be whole.
-_RANGES = {
-    "sure": (0, 1, False),
-    "phrases": (100, math.inf, True),
-    "length": (0, math.inf, True),
-    "epochs": (1, math.inf, True),
-    "batch": (1, math.inf, True),
-    "rate": (1e-9, 1, False),
-    "seed": (0, 2**32, True),
-}
-
 
 @dataclass(frozen=True)
-class TaggerRecipe:
+class TaggerRecipe(Recipe):
     name: str = ""  # Otherwise the folder's.
-    strategy: str = WHOLE
-    sure: float = 0  # No tag is given on a lower chance. With 0, it is chosen to suit the examples.
-    phrases: int = 200_000  # How many of the commonest it knows.
-    seed: int = 0
+    strategy: Annotated[str, STRATEGIES] = WHOLE
+    # No tag is given on a lower probability. With 0, it is chosen to suit the examples.
+    sure: Annotated[float, Range(0, 1)] = 0
+    phrases: Annotated[int, Range(100)] = 200_000  # How many of the commonest it knows.
+    seed: Seed = 0
     # The rest are for the published strategies.
-    ranking: str = RANKINGS[0]
-    length: int = 0  # Tokens. With 0, the published number, or as many as the encoder can read.
-    epochs: int = 12
-    batch: int = 8
-    rate: float = 2e-5
-
-    def __post_init__(self) -> None:
-        for name, choices in (("strategy", STRATEGIES), ("ranking", RANKINGS)):
-            if getattr(self, name) not in choices:
-                raise UserError(f"“{name}” must be one of: {', '.join(choices)}.")
-        for name, (least, most, whole) in _RANGES.items():
-            value = getattr(self, name)
-            if type(value) not in ((int,) if whole else (int, float)) or not least <= value <= most:
-                span = f"{least} or more" if most == math.inf else f"from {least} to {most}"
-                raise UserError(f"“{name}” must be a {'whole ' * whole}number, {span}.")
-        if not isinstance(self.name, str) or 0 < self.length < 16:
-            raise UserError("“name” must be text, and “length” at least 16.")
+    ranking: Annotated[str, RANKINGS] = RANKINGS[0]
+    # Tokens. With 0, the published number, or as many as the encoder can read.
+    length: Annotated[int, Range(16, or_zero=True)] = 0
+    epochs: Count = 12
+    batch: Count = 8
+    rate: Annotated[float, Range(0, 1, above=True)] = 2e-5
 
 
-def read_recipe(path: Path) -> TaggerRecipe:
-    try:
-        return TaggerRecipe(**json.loads(path.read_text(encoding="utf-8-sig")))
-    except (OSError, ValueError, TypeError) as error:
-        raise UserError(f"The recipe {path} cannot be read: {error}") from error
+def read_recipe(path: Path | None) -> TaggerRecipe:
+    return with_keys(TaggerRecipe(), read_keys(path))

@@ -13,7 +13,7 @@ _CONFUSIONS, _NAMED = 10, 3
 class TagReport(LabelReport):
     @property
     def keywords_won(self) -> bool:
-        """It is no quicker, so a tie is no reason to take it."""
+        """Returns whether the keyword model scored higher. It is no quicker, so a tie is not enough."""
         return "keywords" in self.scores and self.scores["keywords"].value > self.scores["model"].value
 
     @property
@@ -34,7 +34,7 @@ def read_tag_report(folder: Path) -> TagReport:
 
 
 def mistakes(rows: Sequence[LabelledText], given: Sequence[tuple[str, ...]]) -> tuple[Confusion, ...]:
-    """Tag by tag, since no two documents with many tags go wrong alike. Places stand for their texts."""
+    """Lists errors tag by tag, naming each document by its place and not by its text."""
     places = defaultdict(list)
     for row, tags in zip(rows, given, strict=True):
         due = row.labels or ()

@@ -1,4 +1,4 @@
-"""Teaches the default tagger, and tests it on every document with that document kept out."""
+"""Trains the default tagger, and cross-validates it on every document."""
 
 import time
 import uuid
@@ -43,11 +43,11 @@ _LEAST_SPREAD = np.array(
     [{"best sentence": 1, "present": 1, "length": 2}.get(name, 0.15) for name in EVIDENCE]
 )
 _KEYWORDS = np.isin(EVIDENCE, ("whole", "length"))
-_TRIAL_CHARACTERS, _TRIAL_TAGS = 3_000_000, 4
+_SAMPLE_CHARACTERS, _SAMPLE_TAGS = 3_000_000, 4
 
 
 @dataclass(frozen=True)
-class _Test:
+class _CrossValidation:
     folds: np.ndarray
     found: np.ndarray  # Each document's evidence, from weights that were fitted without its fold.
     answers: np.ndarray
@@ -65,7 +65,7 @@ class _Test:
         return mix
 
     def chances(self, used: np.ndarray) -> np.ndarray:
-        """The calibration, too, has not seen the document that it scores."""
+        """Returns each document's probabilities, from a calibration that did not see it."""
         chances = np.zeros(self.answers.shape)
         for fold in np.unique(self.folds):
             inside = self.folds == fold
@@ -88,11 +88,11 @@ def teach(
         lambda done: progress(TrainingProgress("Reading the documents", _READING * done)),
     )
     answers, (folds, _) = answers_of(rows, tags), deal_folds(rows, FOLDS, recipe.seed)
-    test, clock = _Test(folds, np.zeros((*answers.shape, len(EVIDENCE))), answers), Clock()
+    test, clock = _CrossValidation(folds, np.zeros((*answers.shape, len(EVIDENCE))), answers), Clock()
     turns = int(folds.max()) + 2
     for turn in range(turns):  # The last leaves no fold out.
 
-        def tell(done: float, turn: int = turn) -> None:
+        def report_progress(done: float, turn: int = turn) -> None:
             share = _READING + (0.98 - _READING) * (turn + done) / turns
             progress(
                 TrainingProgress(
@@ -100,7 +100,7 @@ def teach(
                 )
             )
 
-        weights, everyone = _fit(corpus, folds != turn, answers, tell)
+        weights, everyone = _fit(corpus, folds != turn, answers, report_progress)
         usual = everyone[folds != turn].mean(axis=0)
         test.found[folds == turn] = everyone[folds == turn] - usual
     progress(TrainingProgress("Saving", 0.98))
@@ -110,7 +110,7 @@ def teach(
     fresh = [place for place, each in enumerate(fingerprints) if earlier and each not in seen]
     before = [tags_of(earlier, rows[place].text)[0] for place in fresh] if earlier else []
 
-    def examine(used: np.ndarray, name: str, weights: np.ndarray) -> tuple[Tagger, TagReport]:
+    def calibrate(used: np.ndarray, name: str, weights: np.ndarray) -> tuple[Tagger, TagReport]:
         chances = test.chances(used)
         sure = recipe.sure or (SURE if found.task == "several" else _floor(chances))
         rules = Rules(found.task == "several", sure, sorted(set(fingerprints)))
@@ -121,9 +121,9 @@ def teach(
         report = _report(found, given, fresh if earlier else None, before)
         return Tagger(card, rules, corpus.vocabulary, weights, mix), report
 
-    model, report = examine(np.ones(len(EVIDENCE), bool), recipe.name, weights)
+    model, report = calibrate(np.ones(len(EVIDENCE), bool), recipe.name, weights)
     alone = weights * (np.arange(len(weights)) == WHOLE)[:, None, None]
-    simple, simple_report = examine(_KEYWORDS, f"{recipe.name} (keywords)", alone)
+    simple, simple_report = calibrate(_KEYWORDS, f"{recipe.name} (keywords)", alone)
     report = replace(report, scores=report.scores | {"keywords": simple_report.scores["model"]})
     if report.keywords_won:
         _write(simple, simple_report, folder / KEYWORD_MODEL)
@@ -132,14 +132,14 @@ def teach(
 
 
 def _fit(
-    corpus: TaggerCorpus, taught: np.ndarray, answers: np.ndarray, progress: Callable[[float], None]
+    corpus: TaggerCorpus, in_training: np.ndarray, answers: np.ndarray, progress: Callable[[float], None]
 ) -> tuple[np.ndarray, np.ndarray]:
-    weights = fit_weights(corpus, np.flatnonzero(taught), answers, progress)
+    weights = fit_weights(corpus, np.flatnonzero(in_training), answers, progress)
     return weights, np.array([evidence(each, weights) for each in corpus.documents])
 
 
 def _floor(chances: np.ndarray) -> float:
-    """With one tag each, a document gets none only if it is less like any than nearly all examples were."""
+    """Returns the probability below which a one-tag model gives no tag: less than nearly all examples had."""
     return float(np.quantile(chances.max(axis=1), 0.02).clip(1e-3, SURE))
 
 
@@ -174,14 +174,14 @@ def _write(model: Tagger, report: TagReport, folder: Path) -> None:
 
 
 def measure_seconds(found: Survey, recipe: TaggerRecipe) -> float:
-    """Times a trial on some of the documents and tags."""
+    """Estimates the training time from a sample of the documents and tags."""
     size = sum(len(row.text) for row in found.rows)
-    rows, tags = found.rows[:: -(-size // _TRIAL_CHARACTERS)], sorted(found.counts)
+    rows, tags = found.rows[:: -(-size // _SAMPLE_CHARACTERS)], sorted(found.counts)
     start, scale = time.perf_counter(), size / sum(len(row.text) for row in rows)
     corpus = read_corpus([row.text for row in rows], tags, recipe.phrases, lambda _: None)
     read = time.perf_counter() - start
     answers = answers_of(rows, tags)
-    answers[:, np.argsort(-answers.sum(axis=0))[_TRIAL_TAGS:]] = False  # Such tags are skipped.
+    answers[:, np.argsort(-answers.sum(axis=0))[_SAMPLE_TAGS:]] = False  # Such tags are skipped.
     learned = max((answers.any(axis=0) & ~answers.all(axis=0)).sum(), 1)
     times = [time.perf_counter()]
     _fit(corpus, np.ones(len(rows), bool), answers, lambda _: times.append(time.perf_counter()))

@@ -1,13 +1,18 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 
 from reviewer.app.models.finder_evaluation import evaluate
 from reviewer.app.teach.train_finder import train
 from reviewer.cascade.model import load_model
-from reviewer.errors import UserError
+from reviewer.errors import Cancelled, UserError
 from reviewer.shipped import CLAUSE_MODEL
+from reviewer.training.common.checkpoints import Checkpoint
+from reviewer.training.data.marked_contracts import read_examples
+from reviewer.training.finder.recipe import EncoderRecipe, FinderRecipe
+from reviewer.training.finder.train import FinderTraining
 from tests.cascade.texts import document
 from tests.papers import CLAUSES, PROVIDERS, agreement, write_cuad
 
@@ -44,7 +49,7 @@ def taught(tmp_path_factory):
 
 
 def test_a_taught_model_finds_its_types(taught):
-    model, text = load_model(taught / "model", 1), agreement(2)
+    model, text = load_model(taught / "model"), agreement(2)
     assert {kind.name: kind.grain for kind in model.card.types} == {
         "Provider": "words",
         "Data breach": "sentences",
@@ -71,6 +76,29 @@ def test_nor_on_those_that_its_base_was_taught_on(taught, tmp_path):
     train([data], tmp_path / "model", str(taught / "model"), tmp_path / "recipe.json", print)
     with pytest.raises(UserError, match="taught on every one"):
         evaluate(taught / "train.json", tmp_path / "model", print)
+
+
+def test_an_interrupted_network_resumes_from_its_checkpoint(taught, tmp_path, monkeypatch):
+    monkeypatch.setattr("reviewer.training.finder.train.Checkpoint", partial(Checkpoint, seconds=0))
+    recipe = FinderRecipe(folds=2, course=EncoderRecipe(epochs=4))
+    examples, shares = read_examples(taught / "train.json"), []
+
+    def stop_half_way(doing, done):
+        if doing.startswith("Learning clauses") and done > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        FinderTraining(examples, recipe, taught / "base", None, tmp_path, stop_half_way).network(0)
+    FinderTraining(
+        examples, recipe, taught / "base", None, tmp_path, lambda _, at: shares.append(at)
+    ).network(0)
+    assert min(shares) > 0.5
+
+
+def test_a_window_longer_than_the_encoder_reads_is_refused(taught, tmp_path):
+    examples, recipe = read_examples(taught / "train.json"), FinderRecipe(folds=2, window=513)
+    with pytest.raises(UserError, match="“window” must be at most 512"):
+        FinderTraining(examples, recipe, taught / "base", None, tmp_path, print).network(0)
 
 
 def test_too_few_contracts_and_misplaced_marks_are_refused(taught, tmp_path):

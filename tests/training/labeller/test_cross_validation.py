@@ -10,7 +10,7 @@ from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import survey
 from reviewer.training.labeller.calibration import fit_scale
-from reviewer.training.labeller.cross_validation import examine, hold_out
+from reviewer.training.labeller.cross_validation import cross_validate, hold_out
 from reviewer.training.labeller.metrics import confusions, score
 from reviewer.training.labeller.passages import passages
 from tests.training.tiny import one_label_rows
@@ -34,13 +34,13 @@ def test_one_document_is_parted_by_example_with_each_label_in_each_fold():
 def test_random_labels_score_no_better_than_chance():
     random = np.random.default_rng(0)
     rows = [replace(row, labels=("ABC"[random.integers(3)],)) for row in one_label_rows(400)]
-    trial = hold_out(survey(rows), 0, lambda done: None)
-    noise = random.normal(size=(len(trial.held), 3, 1))
-    assert score("micro_f1", "one", trial.tested, examine(trial, noise).given).low < 1 / 3
+    validation = hold_out(survey(rows), 0, lambda done: None)
+    noise = random.normal(size=(len(validation.held), 3, 1))
+    assert score("micro_f1", "one", validation.tested, cross_validate(validation, noise).given).low < 1 / 3
 
 
 def test_recall_is_stated_once_there_are_enough_examples():
-    outcome = examine(hold_out(survey(one_label_rows(450)), 0, lambda done: None), None)
+    outcome = cross_validate(hold_out(survey(one_label_rows(450)), 0, lambda done: None), None)
     assert all(kind.examples >= 20 and kind.recall(90).found >= 0.85 for kind in outcome.types)
     assert (np.diff(outcome.thresholds) <= 0).all()
 

@@ -208,7 +208,7 @@ def test_copies_of_a_held_out_document_are_not_learned_and_its_words_make_no_tok
 def test_a_long_document_keeps_every_character_and_an_end_mark_in_it_stays_text(made):
     tokenizer, texts = AutoTokenizer.from_pretrained(made[0]), ["<|endoftext|> " + "pay é " * 9000 + "x", "y"]
     with tempfile.TemporaryFile() as file, tempfile.TemporaryFile() as numbers:
-        tokens = corpus.Tokens(numbers, len(tokenizer))
+        tokens = corpus.TokenFile(numbers, len(tokenizer))
         list(corpus.tokenise(corpus.gather(texts, 0.5, file), tokenizer, tokens, tokens))
         [ids] = tokens.dealt(range(1), tokens.count).tolist()
     assert tokenizer.decode(ids) == "".join(text + tokenizer.eos_token for text in texts)
@@ -218,7 +218,7 @@ def test_a_long_document_keeps_every_character_and_an_end_mark_in_it_stays_text(
 @given(st.integers(1, 200), st.integers(0, 9))
 def test_each_pass_deals_every_window_once(count, seed):
     with tempfile.TemporaryFile() as file:
-        tokens = corpus.Tokens(file, 70_000)
+        tokens = corpus.TokenFile(file, 70_000)
         tokens.add(list(range(69_000, 69_001 + 2 * count)))
         for turns in (range(count), range(count, 2 * count)):
             assert sorted(tokens.dealt(turns, 2, seed).ravel()) == list(range(69_000, 69_000 + 2 * count))

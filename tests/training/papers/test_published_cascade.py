@@ -131,7 +131,7 @@ def test_undecided_text_is_no_negative(tmp_path, tokenizer):
 
 
 def test_the_transformer_reads_only_what_the_filter_passes(taught):
-    model, read = load_model(taught / "model", 1), []
+    model, read = load_model(taught / "model"), []
     watched = replace(model, scorer=lambda ids: read.append(ids) or model.scorer(ids))
     text = contract(100)
     best = max(watched.scan(document(text)).findings, key=lambda finding: finding.score)
@@ -141,7 +141,7 @@ def test_the_transformer_reads_only_what_the_filter_passes(taught):
 
 
 def test_what_the_filter_drops_is_still_a_candidate(taught):
-    model = load_model(taught / "model", 1)
+    model = load_model(taught / "model")
     closed = replace(model, settings=replace(model.settings, gate=1), scorer=None)
     text = contract(100)
     best = max(closed.scan(document(text)).findings, key=lambda finding: finding.score)
@@ -173,12 +173,12 @@ def test_it_is_scanned_with_and_evaluated_like_any_other_model(taught, tmp_path)
     [
         ({"clause": ""}, "one that is marked: Data breach, Provider"),
         ({"clause": "Insurance"}, "one clause type at a time"),
-        ({"clause": ["Data breach"]}, "the name of one type"),
+        ({"clause": ["Data breach"]}, "“clause” must be text"),
         ({"clause": "Provider"}, "marked as a few words"),
-        ({"method": "cascade"}, '"method" must be'),
+        ({"method": "cascade"}, "“method” must be"),
         ({"threshold": 30}, "under 1"),
         ({"window": 10}, "at least 64"),
-        ({"teacher": "bert"}, 'no "teacher"'),
+        ({"teacher": "bert"}, "no “teacher”"),
     ],
 )
 def test_a_recipe_that_cannot_work_is_refused(taught, tmp_path, changes, cause):

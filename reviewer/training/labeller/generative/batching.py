@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 _TOKENS_AT_ONCE = 1500
 
 
-def alike(rows: list[list[int]], progress: Callable[[float], None]) -> Iterator[list[int]]:
-    """The places of rows of like length, which saves padding."""
+def batches_by_length(rows: list[list[int]], progress: Callable[[float], None]) -> Iterator[list[int]]:
+    """Yields the indices of rows of similar length, which saves padding."""
     batch: list[int] = []
     total, done = sum(map(len, rows)), 0
     for place in sorted(range(len(rows)), key=lambda i: len(rows[i])):

@@ -16,7 +16,7 @@ from reviewer.cascade.checksums import check_files, write_checksums
 from reviewer.errors import UserError
 from reviewer.training.common.loop import device, fast_arithmetic
 from reviewer.training.data.rows import tidy
-from reviewer.training.labeller.generative.batching import alike
+from reviewer.training.labeller.generative.batching import batches_by_length
 
 ENCODER_FOLDER = "encoder"
 _FILE = "meaning.npz"
@@ -26,7 +26,7 @@ _UNLABELLED = 2  # Exemplars with no label, for each with one.
 _SHARPNESS, _DOUBT = 1.5, 0.5  # Of the kernel, and its ridge.
 
 
-class Encoder:
+class TextEncoder:
     def __init__(self, folder: Path) -> None:
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
@@ -50,7 +50,7 @@ class Encoder:
         )
         rows = read["input_ids"]
         vectors = np.zeros((len(rows), 3 * self.model.config.hidden_size), np.float32)
-        for places in alike(rows, progress):
+        for places in batches_by_length(rows, progress):
             batch = self.tokenizer.pad(
                 {"input_ids": [rows[i] for i in places]}, pad_to_multiple_of=4, return_tensors="pt"
             ).to(device())
@@ -66,7 +66,7 @@ class Encoder:
 
 
 @dataclass(frozen=True)
-class Meaning:
+class EmbeddingModel:
     """Kernel ridge regression on some of the examples, and each label's centre."""
 
     origin: np.ndarray
@@ -75,14 +75,14 @@ class Meaning:
     centres: np.ndarray
 
     def evidence(self, vectors: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """Two features for each text and label, from the part of the text where they are highest."""
+        """Returns two features for each text and label, from the part of the text where they are highest."""
         points = _unit(vectors - self.origin)
         found = np.dstack([_kernel(points, self.exemplars) @ self.weights, points @ self.centres.T])
         return np.maximum.reduceat(found, np.flatnonzero(np.diff(owners, prepend=-1)))
 
 
 def exemplars_among(answers: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
-    """Rare labels come first. Of the examples with none, the likeliest false alarms teach most."""
+    """Chooses the examples to embed: rare labels first, and of the unlabelled the likeliest false alarms."""
     labelled, rest = np.flatnonzero(answers.any(axis=1)), np.flatnonzero(~answers.any(axis=1))
     turns = np.where(answers, answers.cumsum(axis=0), len(answers)).min(axis=1)
     count = min(len(rest), _UNLABELLED * len(labelled), _MOST_EXEMPLARS // 2)
@@ -90,15 +90,15 @@ def exemplars_among(answers: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
     return np.r_[chosen, rest[np.argsort(-suspicion[rest], kind="stable")[:count]]]
 
 
-def fit_meaning(vectors: np.ndarray, answers: np.ndarray) -> Meaning:
+def fit_embedding_model(vectors: np.ndarray, answers: np.ndarray) -> EmbeddingModel:
     origin = vectors.mean(axis=0)
     points, wanted = _unit(vectors - origin), answers.astype(np.float32)
     kernel = _kernel(points, points) + _DOUBT * np.eye(len(points), dtype=np.float32)
-    return Meaning(origin, points, np.linalg.solve(kernel, wanted), _unit(wanted.T @ points))
+    return EmbeddingModel(origin, points, np.linalg.solve(kernel, wanted), _unit(wanted.T @ points))
 
 
-def write_meaning(encoder: Encoder, meaning: Meaning, folder: Path) -> None:
-    """The encoder goes too, so that the model outlives the one that ships with Reviewer."""
+def write_embedding_model(encoder: TextEncoder, meaning: EmbeddingModel, folder: Path) -> None:
+    """Saves it with a copy of the encoder, so that it outlives the one that ships with Reviewer."""
     weights = {name: tensor.half() for name, tensor in encoder.model.state_dict().items()}
     encoder.model.save_pretrained(folder / ENCODER_FOLDER, state_dict=weights)
     encoder.tokenizer.save_pretrained(folder / ENCODER_FOLDER)
@@ -106,12 +106,12 @@ def write_meaning(encoder: Encoder, meaning: Meaning, folder: Path) -> None:
     np.savez(folder / _FILE, **vars(meaning))
 
 
-def read_meaning(folder: Path) -> tuple[Encoder, Meaning] | None:
+def read_meaning(folder: Path) -> tuple[TextEncoder, EmbeddingModel] | None:
     if not (folder / _FILE).exists():
         return None
     check_files(folder / ENCODER_FOLDER)
     with (folder / _FILE).open("rb") as data, np.load(data) as file:
-        return Encoder(folder / ENCODER_FOLDER), Meaning(**file)
+        return TextEncoder(folder / ENCODER_FOLDER), EmbeddingModel(**file)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,42 +1,32 @@
-"""The time, memory and disk that teaching will take on this machine."""
+"""Estimates the time, memory and disk that training will take on this machine."""
 
-import shutil
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 import torch
 from transformers import AutoModelForCausalLM
 
 from reviewer.training.common.loop import device, fit
+from reviewer.training.common.resources import GB, Resources, check_resources
 from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.cross_validation import FOLDS
-from reviewer.training.labeller.generative.embeddings import Encoder, exemplars_among
+from reviewer.training.labeller.generative.embeddings import TextEncoder, exemplars_among
 from reviewer.training.labeller.generative.label_scorer import Reader
 from reviewer.training.labeller.generative.network import LanguageModel, read_config
 from reviewer.training.labeller.generative.schedule import TrainingSchedule
 from reviewer.training.labeller.keywords import fit_keywords
 from reviewer.training.labeller.recipe import LabellerRecipe
 
-_GB = 1e9
-_LIBRARIES = 0.8 * _GB  # With the encoder.
+_LIBRARIES = 0.8 * GB  # With the encoder.
 _TRIED = 6  # Batches.
 _PATIENCE = 20.0  # Seconds, after which fewer will do.
 
 
-@dataclass(frozen=True)
-class Room:
-    memory: int  # Bytes.
-    disk: int
-    obstacle: str | None
-
-
-def check_room(found: Survey, base: Path, settings: LabellerRecipe, work: Path) -> Room:
-    """From the model's shape alone, so that it answers before anything large is loaded."""
+def check_room(found: Survey, base: Path, settings: LabellerRecipe, work: Path) -> Resources:
+    """Returns the memory and disk needed, from the model's shape alone, so that nothing large is loaded."""
     config = read_config(base)
     with torch.device("meta"):
         model = AutoModelForCausalLM.from_config(config)
@@ -49,25 +39,10 @@ def check_room(found: Survey, base: Path, settings: LabellerRecipe, work: Path) 
     # Each weight that learns has a gradient and two averages, and every layer has a copy in bf16.
     network = weights + 3 * learning + layers / 2 + passing
     examples = 60 * sum(len(row.text) for row in found.rows) + 100 * len(found.rows) * len(found.counts)
-    disk = weights + 7 * learning + 0.2 * _GB  # The model, and a checkpoint beside its replacement.
-    existing = next(folder for folder in (work, *work.parents) if folder.exists())
-    kept = sum(file.stat().st_size for file in work.glob("*.safetensors"))
-    ours = psutil.Process().memory_info().rss
-    memory = _LIBRARIES + examples + (network if device().type == "cpu" else weights)
-    smaller = "choose a smaller base model" + ("" if settings.lora else " or LoRA")
-    checks = [
-        (disk, shutil.disk_usage(existing).free + kept, "disk space", "Free some"),
-        (memory, psutil.virtual_memory().available + min(ours, _LIBRARIES), "memory", "Close other programs"),
-    ]
-    if device().type == "cuda":
-        checks.append((network, torch.cuda.mem_get_info()[0], "GPU memory", "Close other programs"))
-    obstacles = (
-        f"Teaching needs about {need / _GB:.1f} GB of {what}, and {free / _GB:.1f} GB is free. "
-        f"{mend}, or {smaller}."
-        for need, free, what, mend in checks
-        if need > free
-    )
-    return Room(int(memory), int(disk), next(obstacles, None))
+    disk = weights + 7 * learning + 0.2 * GB  # The model, and a checkpoint beside its replacement.
+    memory = _LIBRARIES + examples + (0 if device().type == "cpu" else weights)
+    advice = "choose a smaller base model" + ("" if settings.lora else " or LoRA")
+    return check_resources(memory, disk, work, advice=advice, on_device=network, loaded=_LIBRARIES)
 
 
 def measure_seconds(
@@ -76,9 +51,9 @@ def measure_seconds(
     """Runs a few of the real steps of each kind, and scales them up."""
     start, rows, labels = now(), found.rows, sorted(found.counts)
     reader = Reader(LanguageModel(base, found.task, labels), settings.length)
-    course = TrainingSchedule(reader, rows, labels, settings)
+    schedule = TrainingSchedule(reader, rows, labels, settings)
     held = np.flatnonzero(deal_folds(rows, FOLDS, settings.seed)[0] == 0)
-    first, last = course.plan(held, np.zeros(len(rows)))
+    first, last = schedule.plan(held, np.zeros(len(rows)))
     opening = now() - start
 
     batches = sorted(first + last, key=lambda batch: batch.tokens)
@@ -86,7 +61,7 @@ def measure_seconds(
     tried = [batches[len(batches) * n // (2 * _TRIED)] for n in (7, 5, 5, 7, 3, 9, 1, 11)]
     times: list[float] = []
     steps = ((0.5, batch) for n, batch in enumerate(tried) if n < 3 or times[-1] - times[0] < _PATIENCE)
-    fit(course.groups(1), steps, course.loss, lambda done: times.append(now()))
+    fit(schedule.groups(1), steps, schedule.loss, lambda done: times.append(now()))
     pace = (times[-1] - times[1]) / sum(batch.tokens for batch in tried[2 : len(times)])
     learning = pace * sum(batch.tokens for batch in batches)
 
@@ -104,9 +79,9 @@ def measure_seconds(
 
     meaning = 0.0
     if labels and settings.encoder_folder:
-        encoder, start = Encoder(settings.encoder_folder), now()
+        encoder, start = TextEncoder(settings.encoder_folder), now()
         encoder([row.text for row in some[::4]], False, lambda done: None)
-        count = len(exemplars_among(course.answers, np.zeros(len(rows)))) + len(held)
+        count = len(exemplars_among(schedule.answers, np.zeros(len(rows)))) + len(held)
         meaning = (now() - start) * count / len(some[::4])
     # Saving takes about as long as loading.
     return 2 * opening + learning + testing + keywords + meaning

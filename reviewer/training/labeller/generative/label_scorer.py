@@ -10,8 +10,8 @@ from transformers import Cache
 from reviewer.training.common.loop import device, fast_arithmetic
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.labeller.calibration import width_of
-from reviewer.training.labeller.generative.batching import alike
-from reviewer.training.labeller.generative.embeddings import Encoder, Meaning
+from reviewer.training.labeller.generative.batching import batches_by_length
+from reviewer.training.labeller.generative.embeddings import EmbeddingModel, TextEncoder
 from reviewer.training.labeller.generative.network import LanguageModel
 
 _MOST_WINDOWS = 4  # For one label. A text's subject shows early, and the keyword model reads all of it.
@@ -21,11 +21,11 @@ _MOST_WINDOWS = 4  # For one label. A text's subject shows early, and the keywor
 class Reader:
     network: LanguageModel
     length: int
-    beside: tuple[Encoder, Meaning] | None = None
+    beside: tuple[TextEncoder, EmbeddingModel] | None = None
 
     @property
     def room(self) -> int:
-        """For text, once the tag has its place."""
+        """Returns how many tokens of text fit beside the tag."""
         return min(self.length, self.network.context) - len(self.network.prompts.tagged([]))
 
     @torch.no_grad()
@@ -41,14 +41,14 @@ class Reader:
         for i, row in enumerate(rows):
             progress(i / len(rows))
             prompt, choices = self.question(row)
-            after, alone = (self.surprise(x, choices) for x in (prompt, self.network.prompts.tagged([])))
+            after, alone = (self.choice_losses(x, choices) for x in (prompt, self.network.prompts.tagged([])))
             # How much likelier the text makes each choice matters more than how likely it is.
             gain, sizes = alone - after, np.array([len(choice) for choice in choices])
             features[i, : len(choices)] = np.c_[gain / 5, gain / sizes, alone / 20]
         return features
 
     def question(self, row: LabelledText) -> tuple[list[int], list[list[int]]]:
-        """A question comes at the end of its text, so that is the part kept."""
+        """Returns a question's prompt, which keeps the end of a long text because the question comes last."""
         prompts = self.network.prompts
         longest = min(self.length // 2, self.network.context // 3)
         choices = [ids[:longest] or [0] for ids in prompts.encode(list(row.choices), spaced=True)]
@@ -56,13 +56,13 @@ class Reader:
         return prompts.tagged(prompts.encode([row.text])[0][-room:]), choices
 
     def windows(self, ids: list[int]) -> list[list[int]]:
-        """A long text is read in parts, each with a tag of its own."""
+        """Splits a long text into windows, each with its own tag."""
         starts = range(0, max(len(ids) - self.room // 4, 1), self.room * 3 // 4)
         parts = [ids[start : start + self.room] for start in starts]
         return parts[:_MOST_WINDOWS] if self.network.task == "one" else parts
 
     def cost(self, rows: Sequence[LabelledText]) -> int:
-        """The tokens that it would read."""
+        """Returns how many tokens it would read."""
         if (
             self.network.task == "choice"
         ):  # Each choice is read twice, and scored against the whole vocabulary.
@@ -76,15 +76,15 @@ class Reader:
         parts = [self.windows(ids) for ids in prompts.encode([row.text for row in rows])]
         windows = [prompts.tagged(window) for part in parts for window in part]
         logits = np.zeros((len(windows), len(self.network.answers)), np.float32)
-        for places in alike(windows, progress):
+        for places in batches_by_length(windows, progress):
             logits[places] = self.network.label_logits([windows[i] for i in places]).cpu().numpy()
         each = np.split(logits, np.cumsum([len(part) for part in parts])[:-1])
         if self.network.task == "several":
             return np.stack([found.max(axis=0) for found in each])
         return np.stack([np.average(found, axis=0, weights=0.5 ** np.arange(len(found))) for found in each])
 
-    def surprise(self, prompt: list[int], choices: list[list[int]]) -> np.ndarray:
-        """Minus the log probability of each choice. The prompt is read once for them all."""
+    def choice_losses(self, prompt: list[int], choices: list[list[int]]) -> np.ndarray:
+        """Returns the negative log probability of each choice. The prompt is read once for them all."""
         network = self.network
         with fast_arithmetic():
             read = network.body(inputs_embeds=network.embed([prompt]), use_cache=True)

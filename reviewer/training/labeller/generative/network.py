@@ -37,7 +37,7 @@ def read_config(folder: Path) -> Any:
 
 
 class LanguageModel:
-    """It stays in evaluation mode even while it learns, since dropout is slow on a CPU."""
+    """A causal model, kept in evaluation mode even in training, since dropout is slow on a CPU."""
 
     def __init__(self, folder: Path, task: Task, labels: list[str]) -> None:
         config = read_config(folder)
@@ -67,7 +67,7 @@ class LanguageModel:
         return self.model.get_output_embeddings().weight.data
 
     def embed(self, rows: list[list[int]], rounded: bool = False) -> torch.Tensor:
-        """Padding goes after each row, where a causal model cannot see it, so no mask is needed."""
+        """Embeds the rows, padded on the right, where a causal model needs no mask."""
         width = max(map(len, rows))
         if rounded:  # The CPU's kernels are compiled afresh for every shape.
             width = min(-(-width // 4) * 4, self.context)
@@ -84,14 +84,14 @@ class LanguageModel:
         return self.states(rows)[range(len(rows)), [len(row) - 1 for row in rows]]
 
     def label_logits(self, rows: list[list[int]]) -> torch.Tensor:
-        """Of the label tokens alone. Where there may be several, each is measured against "none"."""
+        """Returns the label tokens' logits. Where there may be several, each is relative to "none"."""
         states = self.tag_states(rows)
         with torch.autocast(device().type, enabled=False):
             return (states if self._basis is None else states @ self._basis) @ self.answers.T
 
     @cached_property
     def _words(self) -> torch.Tensor:
-        """GPT-2's logits share an offset of about 100, which would leave bf16 too coarse. This has none."""
+        """Centres the output layer. GPT-2's logits share an offset of about 100, too coarse in bf16."""
         with fast_arithmetic():
             reduced = torch.is_autocast_enabled(device().type)
         return (self._outputs - self._outputs.mean(dim=0)).to(torch.bfloat16 if reduced else torch.float32)
@@ -104,7 +104,7 @@ class LanguageModel:
 
     @torch.no_grad()
     def begin(self, sample: list[list[int]]) -> None:
-        """Starts the tag from a colon, and each label from the words of its name."""
+        """Initialises the tag's embedding from a colon, and each label's from the words of its name."""
         self.tag.copy_(self._inputs[self.prompts.encode([":"])[0]].mean(dim=0))
         self._outputs[self.prompts.tag] = self._outputs[: self.prompts.tag].mean(dim=0)
         if not len(self.answers):
@@ -122,7 +122,7 @@ class LanguageModel:
         self._basis = basis / (states @ basis).std()
 
     def learners(self, lora: int, layers: int) -> list[torch.nn.Parameter]:
-        """The top layers, or adapters on them."""
+        """Returns the parameters to train: the top layers, or adapters on them."""
         stacks = (module for module in self.body.modules() if isinstance(module, torch.nn.ModuleList))
         lower = max(stacks, key=len)[:-layers]
         if lora:
@@ -140,7 +140,7 @@ class LanguageModel:
 
     @torch.no_grad()
     def save(self, sample: list[list[int]], folder: Path) -> None:
-        """Afterwards, plain `generate` on `text <|label|>` gives the likeliest label, and stops."""
+        """Saves a model whose plain `generate` on `text <|label|>` gives the likeliest label, and stops."""
         if self._adapted is not None:
             self._adapted.merge_and_unload()
         places, head = self.prompts.answers, self.model.get_output_embeddings()
@@ -150,10 +150,12 @@ class LanguageModel:
             rows = functional.pad(self.answers @ self._basis.T, (0, 0, 0, len(places) - len(self.answers)))  # type: ignore[union-attr]
             # Ordinary words were never in the loss. Adding one vector to every label lifts them all above
             # those, and changes nothing between labels.
-            alike = (states @ states.T).double()
-            steadied = alike + 1e-2 * states.var(dim=0).sum() * torch.eye(len(alike), device=device())
+            batches_by_length = (states @ states.T).double()
+            steadied = batches_by_length + 1e-2 * states.var(dim=0).sum() * torch.eye(
+                len(batches_by_length), device=device()
+            )
             lift = (
-                states.T @ torch.linalg.solve(steadied, torch.ones_like(alike[0])).float()
+                states.T @ torch.linalg.solve(steadied, torch.ones_like(batches_by_length[0])).float()
             )  # Gives about 1.
             self._outputs[places] = self._outputs[: self.prompts.tag].mean(dim=0)
             short = head(states).max(dim=1).values + _MARGIN - (states @ rows.T).max(dim=1).values

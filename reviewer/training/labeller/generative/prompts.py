@@ -12,7 +12,7 @@ from reviewer.training.data.rows import NO_LABEL, TAG, Task, tidy
 
 
 class Prompts:
-    """The tag is one new token, and so is each label, so that one reading of a text scores them all."""
+    """Builds prompts. The tag and each label are one new token, so one pass scores every label."""
 
     def __init__(self, folder: Path, task: Task, labels: list[str]) -> None:
         try:

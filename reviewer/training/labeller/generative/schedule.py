@@ -56,22 +56,22 @@ class TrainingSchedule:
         self._learners = self.network.learners(settings.lora, settings.layers)
 
     def groups(self, share: float) -> list[tuple[list[torch.nn.Parameter], float]]:
-        """What learns, and at what rate."""
+        """Returns the groups of parameters to train, with their rates."""
         rate = _LORA_RATE if self.settings.lora else RATE
         rate = self.settings.rate or rate * (_CHOICE_RATE if self.network.task == "choice" else 1)
         tokens = [self.network.tag, self.network.answers]
         return [(self._learners, share * rate), (tokens, share * _TOKEN_RATE)]
 
     def plan(self, held: np.ndarray, suspicion: np.ndarray) -> tuple[list[PromptBatch], list[PromptBatch]]:
-        """The batches before the test, and those after it, which add the tested examples.
+        """Returns the batches before the test, and those after it, which add the tested examples.
 
         `suspicion` is the keyword model's highest margin for each example.
         """
         random = np.random.default_rng(self.settings.seed)
-        taught = np.setdiff1d(np.arange(len(self.texts)), held)
+        in_training = np.setdiff1d(np.arange(len(self.texts)), held)
 
         def drawn(among: np.ndarray) -> np.ndarray:
-            """Most text that has no label is easy, so the likeliest false alarms are chosen."""
+            """Samples the examples. Most unlabelled text is easy, so likely false alarms are chosen."""
             if self.network.task == "choice" and not self.settings.epochs:
                 return random.permutation(among)[: -(-_CHOICES_SEEN * len(among) // len(self.texts))]
             labelled = self.answers[among].any(axis=1)
@@ -81,15 +81,17 @@ class TrainingSchedule:
                 rest = random.choice(rest, count, replace=False, p=odds / odds.sum())
             return np.r_[among[labelled], rest]
 
-        count = len(drawn(taught))
+        count = len(drawn(in_training))
         usual = 1 if self.network.task == "choice" else round(_SEEN / count)
         epochs = self.settings.epochs or min(max(usual, 1), _MOST_EPOCHS)
         size = min(self.settings.batch, max(count // _STEPS, 4))
-        first = [batch for _ in range(epochs) for batch in self._deal(drawn(taught), size, random)]
+        first = [batch for _ in range(epochs) for batch in self._deal(drawn(in_training), size, random)]
         last: list[PromptBatch] = []
         for _ in range(-(-epochs // 2)):
             new = drawn(held)
-            last += self._deal(np.r_[new, random.permutation(drawn(taught))[: len(new) // 2]], size, random)
+            last += self._deal(
+                np.r_[new, random.permutation(drawn(in_training))[: len(new) // 2]], size, random
+            )
         return first, last
 
     def _deal(self, examples: np.ndarray, size: int, random: np.random.Generator) -> Iterator[PromptBatch]:
@@ -114,7 +116,7 @@ class TrainingSchedule:
         return ids.index(self.network.prompts.tag)
 
     def loss(self, batch: PromptBatch) -> torch.Tensor:
-        """On the label alone. Predicting the text itself would cost more than all the rest."""
+        """Returns the loss on the label alone. Predicting the text would cost more than all the rest."""
         network = self.network
         if network.task == "choice":
             states = network.states(batch.rows)
@@ -129,6 +131,6 @@ class TrainingSchedule:
 
 
 def with_shares(batches: list[PromptBatch]) -> list[tuple[float, PromptBatch]]:
-    """Each batch with the share of the work that comes before it."""
+    """Pairs each batch with the share of the work that comes before it."""
     ends = np.cumsum([0] + [batch.tokens for batch in batches])
     return list(zip((ends / ends[-1]).tolist(), batches, strict=False))

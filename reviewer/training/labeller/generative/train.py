@@ -1,4 +1,4 @@
-"""Teaches a generative model from start to finish."""
+"""Trains a generative model from start to finish."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,10 +14,10 @@ from reviewer.training.common.progress import Clock, TrainingProgress
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.cross_validation import CrossValidation, hold_out
 from reviewer.training.labeller.generative.embeddings import (
-    Encoder,
+    TextEncoder,
     exemplars_among,
-    fit_meaning,
-    write_meaning,
+    fit_embedding_model,
+    write_embedding_model,
 )
 from reviewer.training.labeller.generative.label_scorer import Reader
 from reviewer.training.labeller.generative.network import LanguageModel
@@ -42,61 +42,68 @@ def teach(
     folder: Path,
     progress: Callable[[TrainingProgress], None],
 ) -> LabelReport:
-    """Checkpoints go in `work`, and the same call resumes from them. The model goes in `folder`."""
+    """Trains a model into `folder`. Checkpoints go in `work`, and the same call resumes from them."""
     progress(TrainingProgress("Loading the base model", 0))
     reader = Reader(LanguageModel(base, found.task, sorted(found.counts)), settings.length)
-    trial = hold_out(
+    validation = hold_out(
         found,
         settings.seed,
         lambda done: progress(TrainingProgress("Learning keywords", done * _OPENING / 2)),
     )
     tester = reader
-    if trial.labels and (encoder := settings.encoder_folder):
-        tester = _with_meaning(reader, Encoder(encoder), trial, folder, progress)
-    course = TrainingSchedule(reader, trial.rows, trial.labels, settings)
-    first, last = course.plan(trial.held, trial.keyword[..., 0].max(axis=1))
-    costs = [_tokens(first), _READING * reader.cost(trial.tested), _tokens(last)]
+    if validation.labels and (encoder := settings.encoder_folder):
+        tester = _with_embeddings(reader, TextEncoder(encoder), validation, folder, progress)
+    schedule = TrainingSchedule(reader, validation.rows, validation.labels, settings)
+    first, last = schedule.plan(validation.held, validation.keyword[..., 0].max(axis=1))
+    costs = [_tokens(first), _READING * reader.cost(validation.tested), _tokens(last)]
     clock = Clock()
 
-    def tell(stage: str, part: int, done: float, loss: float | None = None) -> None:
+    def report_progress(stage: str, part: int, done: float, loss: float | None = None) -> None:
         share = _OPENING + (1 - _OPENING - _CLOSING) * (sum(costs[:part]) + done * costs[part]) / sum(costs)
         progress(TrainingProgress(stage, share, clock.seconds_left(share), loss))
 
     weights = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in sorted(base.glob("*.*"))]
-    lesson = (weights, replace(settings, name=""), trial.labels, course.answers.tobytes(), first, last)
-    key = hashlib.sha256(repr(lesson).encode()).hexdigest()
+    inputs = (weights, replace(settings, name=""), validation.labels, schedule.answers.tobytes(), first, last)
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     def learn(stage: str, part: int, batches: list[PromptBatch], rate: float) -> None:
         checkpoint = Checkpoint(work / f"part-{part}.safetensors", key, CHECKPOINT_SECONDS)
         shares = with_shares(batches)
-        fit(course.groups(rate), shares, course.loss, _quiet, checkpoint, lambda *at: tell(stage, part, *at))
+        fit(
+            schedule.groups(rate),
+            shares,
+            schedule.loss,
+            _quiet,
+            checkpoint,
+            lambda *at: report_progress(stage, part, *at),
+        )
 
     learn("Learning", 0, first, 1)
-    evidence = tester(trial.tested, lambda done: tell("Testing", 1, done))
+    evidence = tester(validation.tested, lambda done: report_progress("Testing", 1, done))
     learn("Learning the tested examples too", 2, last, _LAST_RATE)
     progress(TrainingProgress("Saving", 1 - _CLOSING))
-    reader.network.save(course.sample, folder)
+    reader.network.save(schedule.sample, folder)
     reading = GenerativeResult(_name(base), settings.length, evidence, frozenset(inherited_examples(base)))
-    return write_results(trial, reading, settings.name, earlier, folder)
+    return write_results(validation, reading, settings.name, earlier, folder)
 
 
-def _with_meaning(
+def _with_embeddings(
     reader: Reader,
-    encoder: Encoder,
-    trial: CrossValidation,
+    encoder: TextEncoder,
+    validation: CrossValidation,
     folder: Path,
     progress: Callable[[TrainingProgress], None],
 ) -> Reader:
-    """Saves what all the examples mean, and gives a reader that knows only those outside the test."""
+    """Saves all the examples' embeddings, and returns a scorer that knows only those outside the test."""
 
-    def tell(done: float) -> None:
+    def report_progress(done: float) -> None:
         progress(TrainingProgress("Reading the examples", (1 + done) * _OPENING / 2))
 
-    chosen = exemplars_among(trial.answers, trial.keyword[..., 0].max(axis=1))
-    vectors, _ = encoder([trial.rows[i].text for i in chosen], False, tell)
-    answers, taught = trial.answers[chosen], ~np.isin(chosen, trial.held)
-    write_meaning(encoder, fit_meaning(vectors, answers), folder)
-    return replace(reader, beside=(encoder, fit_meaning(vectors[taught], answers[taught])))
+    chosen = exemplars_among(validation.answers, validation.keyword[..., 0].max(axis=1))
+    vectors, _ = encoder([validation.rows[i].text for i in chosen], False, report_progress)
+    answers, in_training = validation.answers[chosen], ~np.isin(chosen, validation.held)
+    write_embedding_model(encoder, fit_embedding_model(vectors, answers), folder)
+    return replace(reader, beside=(encoder, fit_embedding_model(vectors[in_training], answers[in_training])))
 
 
 def _tokens(batches: list[PromptBatch]) -> int:
@@ -108,7 +115,7 @@ def _quiet(done: float) -> None:
 
 
 def _name(base: Path) -> str:
-    """A downloaded model's own name, and never the path, which may name a client."""
+    """Returns a downloaded model's own name, and never the path, which may name a client."""
     base = base.resolve()
     if base.parent.name == "snapshots":
         return base.parents[1].name.removeprefix("models--").replace("--", "/")

@@ -34,7 +34,7 @@ from reviewer.training.papers.cascade.windows import (
 
 
 def window_size(base: Path, wanted: int) -> int:
-    """An encoder's places must also hold its opening and closing marks. RoBERTa counts two that it skips."""
+    """Returns the window that fits beside the opening and closing tokens. RoBERTa skips two more places."""
     return min(wanted, AutoConfig.from_pretrained(base).max_position_embeddings // 4 * 4 - 2)
 
 
@@ -44,7 +44,7 @@ def window_ids(contracts: list[Windows], wanted: Mask) -> list[Ints]:
 
 
 def sampled(positive: Mask, most: int) -> Mask:
-    """Up to a quarter are positives, since a small even sample would have almost none."""
+    """Samples windows, up to a quarter of them positive, since a small even sample would have almost none."""
     return draw(positive, most // 4, most - most // 4) if most else np.ones(len(positive), bool)
 
 
@@ -56,18 +56,18 @@ def learn_windows(
     progress: Callable[[float], None],
     checkpoint: Checkpoint | None = None,
 ) -> ClauseEncoder:
-    """A window's logit is the mean of its tokens' first outputs."""
+    """Trains an encoder to classify windows. A window's logit is the mean of its tokens' first outputs."""
     torch.manual_seed(0)
-    network, course = ClauseEncoder(base, 2).to(device()), recipe.course
+    network, settings = ClauseEncoder(base, 2).to(device()), recipe.course
     with torch.no_grad():
         network.head.bias[0] = np.log((1 + positive.sum()) / (1 + (~positive).sum()))
 
     def batches() -> Iterator[tuple[float, Ints]]:
         random = np.random.default_rng(0)
-        for epoch in range(course.epochs):
+        for epoch in range(settings.epochs):
             order = random.permutation(len(windows))
-            for start in range(0, len(order), course.batch):
-                yield (epoch + start / len(order)) / course.epochs, order[start : start + course.batch]
+            for start in range(0, len(order), settings.batch):
+                yield (epoch + start / len(order)) / settings.epochs, order[start : start + settings.batch]
 
     def loss(rows: Ints) -> torch.Tensor:
         ids = pad_sequence([torch.from_numpy(windows[row]) for row in rows], True, -1).to(device())
@@ -76,7 +76,7 @@ def learn_windows(
         return functional.binary_cross_entropy_with_logits(logits, logits.new_tensor(positive[rows]))
 
     network.train(recipe.dropout)
-    fit(network.rates(course), batches(), loss, progress, checkpoint)
+    fit(network.rates(settings), batches(), loss, progress, checkpoint)
     return network.eval()
 
 
@@ -103,7 +103,7 @@ class PublishedTraining(FinderTraining):
             )
         self.recipe = replace(self.recipe, window=window_size(base, recipe.window))
         self.gate = recipe.threshold
-        contracts = [(lesson.example, lesson.text) for lesson in self.lessons]
+        contracts = [(contract.example, contract.text) for contract in self.encoded]
         self.windows, self.stride = label_windows(contracts, self.tokenizer, clause, self.recipe.window)
 
     def _without(self, fold: int) -> list[Windows]:
@@ -121,14 +121,14 @@ class PublishedTraining(FinderTraining):
             contracts = self._without(without)
             positive = np.concatenate([each.positive for each in contracts])
             passed = probability(filter_scores(self._filter(without), contracts)) > self.gate
-            taught = passed | positive
-            taught[np.flatnonzero(taught)] = sampled(positive[taught], self.recipe.most_windows)
-            doing = f"Learning clauses from {taught.sum():,} of {len(taught):,} windows"
-            checkpoint = Checkpoint(self.work / f"{folder.stem}.safetensors", folder.stem)
+            used = passed | positive
+            used[np.flatnonzero(used)] = sampled(positive[used], self.recipe.most_windows)
+            doing = f"Learning clauses from {used.sum():,} of {len(used):,} windows"
+            checkpoint = Checkpoint(self.work / f"network{without}.safetensors", f"network{without}")
             network = learn_windows(
                 self.base,
-                window_ids(contracts, taught),
-                positive[taught],
+                window_ids(contracts, used),
+                positive[used],
                 self.recipe,
                 lambda done: self.report(doing, done),
                 checkpoint,
@@ -144,7 +144,7 @@ class PublishedTraining(FinderTraining):
 
         def weigh(index: int) -> Evidence:
             self.report("Testing", kept_back.index(index) / len(kept_back))
-            text = self.lessons[index].text
+            text = self.encoded[index].text
             return fitted.weigh(
                 text,
                 self.tokenizer,

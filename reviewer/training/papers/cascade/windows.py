@@ -40,12 +40,12 @@ def in_tokens(spans: list[tuple[int, int]], wording: TokensAndWords) -> Ints:
 
 
 def shared(windows: Ints, spans: Ints) -> Ints:
-    """How many tokens each window, a row, has of each span, a column."""
+    """Returns how many tokens each window (a row) shares with each span (a column)."""
     return (np.minimum(windows[:, 1:], spans[:, 1]) - np.maximum(windows[:, :1], spans[:, 0])).clip(0)
 
 
 def holds(windows: Ints, spans: Ints) -> Mask:
-    """Does the window hold over half of the span?"""
+    """Returns whether each window holds over half of each span."""
     return 2 * shared(windows, spans) > np.diff(spans)[:, 0]
 
 
@@ -56,7 +56,7 @@ def label_windows(
     size: int,
     stride: int = 0,
 ) -> tuple[list[Windows], int]:
-    """Also gives the stride, which comes from the longest mark unless it is given."""
+    """Returns labelled windows and the stride, which comes from the longest mark unless it is given."""
 
     def of_clause(marks: tuple[MarkedSpan, ...], wording: TokensAndWords) -> Ints:
         return in_tokens([(mark.start, mark.end) for mark in marks if mark.clause == clause], wording)
@@ -82,8 +82,8 @@ def label_windows(
     return labelled, stride
 
 
-def telling_words(contracts: list[Windows]) -> list[str]:
-    """Those whose presence in a window has the highest information gain about its label."""
+def informative_words(contracts: list[Windows]) -> list[str]:
+    """Returns the words whose presence in a window has the highest information gain about its label."""
     seen: tuple[Counter[str], Counter[str]] = Counter(), Counter()
     for each in contracts:
         ranges = np.searchsorted(each.wording.places, each.spans).tolist()
@@ -105,7 +105,7 @@ def fit_window_filter(contracts: list[Windows], stride: int) -> WindowFilter:
             "The published method needs windows that hold the clause and windows that do not, in the "
             'contracts that it learns from. Mark more or, if they are short, set a smaller "window".'
         )
-    words = telling_words(contracts)
+    words = informative_words(contracts)
 
     def regress(spans: list[Ints], answers: Mask, weight: float) -> Floats:
         present = [each.wording.presence(words, own) for each, own in zip(contracts, spans, strict=True)]
@@ -123,7 +123,7 @@ def filter_scores(fitted: WindowFilter, contracts: list[Windows]) -> Floats:
 
 
 def draw(positive: Mask, positives: int, negatives: int) -> Mask:
-    """At most so many windows of each kind, and the same ones every time."""
+    """Samples at most so many positive and negative windows, the same ones every time."""
     order, drawn = np.random.default_rng(0).permutation(len(positive)), np.zeros(len(positive), bool)
     drawn[order[positive[order]][:positives]] = drawn[order[~positive[order]][:negatives]] = True
     return drawn

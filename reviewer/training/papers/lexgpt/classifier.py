@@ -13,7 +13,7 @@ from reviewer.cascade.checksums import check_files
 from reviewer.errors import UserError
 from reviewer.training.common import causal_lm
 from reviewer.training.common.loop import device, fast_arithmetic
-from reviewer.training.data.rows import NO_LABEL, TAG, LabelledText, Prediction, folded, tidy
+from reviewer.training.data.rows import NO_LABEL, TAG, LabelledText, Prediction, Task, folded, tidy
 from reviewer.training.labeller.generative.network import read_config
 from reviewer.training.papers.lexgpt.classifier_folder import ClassifierLabels
 from reviewer.training.papers.lexgpt.corpus import plain_ids
@@ -22,25 +22,35 @@ _AT_ONCE = 16  # Texts.
 
 
 @dataclass(frozen=True)
-class Writer:
-    """It stands in for a Labeller in `predict` and `evaluate`."""
+class GenerativeClassifier:
+    """A model that writes its labels as words. It stands in for a Labeller in `predict` and `evaluate`."""
 
     model: Any
     tokenizer: Any
-    judge: ClassifierLabels
+    classifier_labels: ClassifierLabels
+
+    @property
+    def task(self) -> Task:
+        return self.classifier_labels.task
+
+    @property
+    def labels(self) -> list[str]:
+        return self.classifier_labels.labels
 
     @property
     def trained_on(self) -> list[str]:
-        return self.judge.trained_on
+        return self.classifier_labels.trained_on
 
     def prompts(self, rows: Sequence[LabelledText]) -> list[list[int]]:
         sample = self.tokenizer("a", return_special_tokens_mask=True)
         opening = sample["input_ids"][: sample["special_tokens_mask"].index(0)]
         tag, *texts = plain_ids(self.tokenizer, [f" {TAG}", *(tidy(row.text) for row in rows)])
-        room = causal_lm.context_of(self.model.config) - len(opening + tag) - self.judge.longest
+        room = (
+            causal_lm.context_length(self.model.config) - len(opening + tag) - self.classifier_labels.longest
+        )
         if room < 1:
             raise UserError("The labels are too long for this base model. Shorten them.")
-        return [opening + text[: min(self.judge.length, room)] + tag for text in texts]
+        return [opening + text[: min(self.classifier_labels.length, room)] + tag for text in texts]
 
     @torch.no_grad()
     def predict(
@@ -65,13 +75,13 @@ class Writer:
             made = self.model.generate(
                 ids,
                 attention_mask=mask,
-                max_new_tokens=self.judge.longest,
+                max_new_tokens=self.classifier_labels.longest,
                 output_scores=True,
                 return_dict_in_generate=True,
             )
         logs = self.model.compute_transition_scores(made.sequences, made.scores, normalize_logits=True)
-        known = {folded(label): label for label in self.judge.labels}
-        blank = ("", NO_LABEL) if self.judge.task == "several" else ("",)
+        known = {folded(label): label for label in self.labels}
+        blank = ("", NO_LABEL) if self.task == "several" else ("",)
         answers = []
         for written, each in zip(made.sequences[:, width:].tolist(), logs, strict=True):
             count = [*written, end].index(end)
@@ -89,16 +99,16 @@ class Writer:
 
 
 def load_generator(folder: Path) -> tuple[Any, Any]:
-    """The model and its tokenizer. It writes the likeliest token each time, until the end of the text."""
-    model = causal_lm.readied(causal_lm.load_model(folder, read_config(folder)))
+    """Loads the model, set for greedy decoding, and its tokenizer."""
+    model = causal_lm.prepare_model(causal_lm.load_model(folder, read_config(folder)))
     tokenizer = causal_lm.load_tokenizer(folder)
     end = tokenizer.eos_token_id
     model.generation_config = GenerationConfig(eos_token_id=end, pad_token_id=end)
     return model, tokenizer
 
 
-def load_writer(folder: Path, taught: ClassifierLabels) -> Writer:
+def load_writer(folder: Path, classifier_labels: ClassifierLabels) -> GenerativeClassifier:
     read_card(folder)
     check_files(folder)
     model, tokenizer = load_generator(folder)
-    return Writer(model.requires_grad_(False), tokenizer, taught)
+    return GenerativeClassifier(model.requires_grad_(False), tokenizer, classifier_labels)

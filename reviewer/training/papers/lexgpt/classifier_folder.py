@@ -1,11 +1,11 @@
-"""The labels that such a model was taught. Reading them loads none of the model."""
+"""The labels file of a LexGPT classifier, which is read without loading the model."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from reviewer.errors import UserError
+from reviewer.errors import refuse_newer_format
 from reviewer.training.data.rows import Task
 from reviewer.training.labeller.folder import FORMAT, LABELS_FILE
 from reviewer.training.labeller.recipe import PUBLISHED
@@ -20,24 +20,23 @@ class ClassifierLabels:
     longest: int  # Tokens that it may write.
 
 
-def write_taught(taught: ClassifierLabels, folder: Path) -> None:
-    text = json.dumps({"format": FORMAT, "method": PUBLISHED, **asdict(taught)})
+def write_taught(labels: ClassifierLabels, folder: Path) -> None:
+    text = json.dumps({"format": FORMAT, "method": PUBLISHED, **asdict(labels)})
     (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
 
 
 def read_taught(folder: Path) -> ClassifierLabels | None:
-    """None for any other model, whose own reader says what is wrong with it."""
+    """Reads the labels file. Returns None for any other model, whose own reader reports its faults."""
     try:
         fields = json.loads((folder / LABELS_FILE).read_text(encoding="utf-8"))
         if fields.pop("method") != PUBLISHED:
             return None
-        if fields.pop("format") > FORMAT:
-            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
+        refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
         return ClassifierLabels(**fields)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 
 
 def invented(known: Sequence[str], given: Sequence[tuple[str, ...]]) -> float:
-    """The share of answers that hold a label which was never taught."""
+    """Returns the share of answers that hold a label which was never in training."""
     return round(sum(not set(labels) <= set(known) for labels in given) / len(given), 4)

@@ -34,14 +34,14 @@ class PretrainingCorpus:
     last_held: str  # A document is held out if its own digest is no greater, so that copies stay together.
 
     def read(self) -> Iterator[tuple[bool, list[str]]]:
-        """Whether each document is held out, and its text in pieces."""
+        """Yields whether each document is held out, and its text in pieces."""
         self.file.seek(0)
         with gzip.open(self.file, "rb") as lines:
             for digest, text in map(json.loads, lines):
                 yield digest <= self.last_held, _PIECE.findall(text)
 
     def sample(self, characters: int) -> Iterator[str]:
-        """About that much text, from all over the documents that are not held out."""
+        """Samples about that much text, from all over the documents that are not held out."""
         pieces = (piece for held, pieces in self.read() if not held for piece in pieces)
         every = math.ceil(self.characters / characters)
         return (piece for number, piece in enumerate(pieces) if number % every == 0)
@@ -70,7 +70,7 @@ def gather(texts: Iterable[str], held_out: float, file: IO[bytes]) -> Pretrainin
     return PretrainingCorpus(file, documents, characters, whole.hexdigest(), lowest[held - 1])
 
 
-class Tokens:
+class TokenFile:
     """Documents end to end, to be read back in windows."""
 
     def __init__(self, file: IO[bytes], vocabulary: int) -> None:
@@ -85,7 +85,7 @@ class Tokens:
         return max(self.count // length, 1)
 
     def dealt(self, turns: range, length: int, seed: int = 0) -> np.ndarray:
-        """Each pass deals every window once. Long strides spread them out with no list to hold in memory."""
+        """Returns windows by turn, each once a pass. Long strides shuffle them with no list in memory."""
         count, size = self.windows(length), self._type.itemsize
         stride = next(n for n in range(round(count * _GOLDEN), 2 * count) if math.gcd(n, count) == 1)
         rows = []
@@ -96,9 +96,11 @@ class Tokens:
         return np.array(rows, np.int64)
 
 
-def tokenise(corpus: PretrainingCorpus, tokenizer: Any, taught: Tokens, held: Tokens) -> Iterator[float]:
+def tokenise(
+    corpus: PretrainingCorpus, tokenizer: Any, train_tokens: TokenFile, held: TokenFile
+) -> Iterator[float]:
     """Yields the share done."""
-    waiting: list[tuple[Tokens, str, bool]] = []
+    waiting: list[tuple[TokenFile, str, bool]] = []
     size = done = 0
 
     def flush() -> None:
@@ -114,11 +116,11 @@ def tokenise(corpus: PretrainingCorpus, tokenizer: Any, taught: Tokens, held: To
                 flush()
                 size, done = 0, done + size
                 yield done / corpus.characters
-            waiting.append((held if is_held else taught, piece, number == len(pieces)))
+            waiting.append((held if is_held else train_tokens, piece, number == len(pieces)))
             size += len(piece)
     flush()
 
 
 def plain_ids(tokenizer: Any, texts: list[str]) -> list[list[int]]:
-    """A mark such as <|endoftext|> in a user's text stays text."""
+    """Tokenises texts, keeping a special token such as <|endoftext|> in a user's text as text."""
     return tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]

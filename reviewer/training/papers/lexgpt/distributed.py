@@ -18,7 +18,7 @@ _PATIENCE = timedelta(days=7)  # The others wait while the leader reads the corp
 
 
 class Team:
-    """Each holds the whole model and learns from its share of a batch. Only the leader reads or saves."""
+    """The process group. Each trains the whole model on part of a batch. Only the leader reads or saves."""
 
     def __init__(self) -> None:
         handlers = [
@@ -37,7 +37,7 @@ class Team:
         self.leads: bool = self._all.is_main_process
 
     def once(self, job: Callable[[], T]) -> T:
-        """The leader does it, and all get its result or its error."""
+        """Runs the job in the leader, and gives every process its result or its error."""
         outcome: Any = None
         if self.leads:
             try:
@@ -53,16 +53,16 @@ class Team:
         return torch.tensor(self.once(batch)[self._all.process_index :: self.size], device=device())
 
     def joined(self, model: Any) -> Any:
-        """Its gradients are averaged over the team."""
+        """Wraps the model so that its gradients are averaged over the processes."""
         return self._all.prepare(model) if self.size > 1 else model
 
     def checkpoint(self, path: Path, key: str, seconds: float) -> Checkpoint:
-        return (Checkpoint if self.leads else _Followed)(path, key, seconds)
+        return (Checkpoint if self.leads else _FollowerCheckpoint)(path, key, seconds)
 
     def close(self) -> None:
         self._all.state.destroy_process_group()
 
 
-class _Followed(Checkpoint):
+class _FollowerCheckpoint(Checkpoint):
     def save(self, step: int, parameters: list[torch.nn.Parameter], state: dict) -> None:
-        """The leader's state is the same."""
+        """Does nothing, as the leader saves the same state."""

@@ -18,7 +18,7 @@ from reviewer.training.common.loop import device, fast_arithmetic, fit
 from reviewer.training.common.progress import Clock, TrainingProgress
 from reviewer.training.common.stages import stage
 from reviewer.training.labeller.generative.network import read_config
-from reviewer.training.papers.lexgpt.corpus import Tokens, gather, tokenise
+from reviewer.training.papers.lexgpt.corpus import TokenFile, gather, tokenise
 from reviewer.training.papers.lexgpt.distributed import Team
 from reviewer.training.papers.lexgpt.new_model import new_config, write_vocabulary
 from reviewer.training.papers.lexgpt.recipe import PretrainingRecipe
@@ -35,7 +35,7 @@ class _Plan:
 
 
 class Pretraining:
-    """Checkpoints go in `work`, and the same course resumes from them. To cancel, raise from `progress`."""
+    """One pre-training run, which resumes from checkpoints in `work`. To cancel, raise from `progress`."""
 
     def __init__(
         self,
@@ -47,21 +47,26 @@ class Pretraining:
     ) -> None:
         self._base, self._work, self._team, self._progress = base, work, team, progress
         config = read_config(base) if base else new_config(recipe, recipe.vocabulary)
-        each, length = math.ceil(recipe.batch / team.size), min(recipe.length, causal_lm.context_of(config))
+        each, length = (
+            math.ceil(recipe.batch / team.size),
+            min(recipe.length, causal_lm.context_length(config)),
+        )
         self._recipe = replace(recipe, batch=each * team.size, length=length)
         team.once(lambda: causal_lm.check_room(config, each * length, work))
 
     def run(self, texts: Iterable[str], folder: Path) -> Result:
-        """Only the team's leader reads `texts`, and it saves the model in `folder`."""
+        """Trains the model and saves it in `folder`. Only the leading process reads `texts`."""
         team, recipe = self._team, self._recipe
         with ExitStack() as files:
-            plan = team.once(lambda: self._prepare(texts, lambda: files.enter_context(self._nameless())))
+            plan = team.once(
+                lambda: self._prepare(texts, lambda: files.enter_context(self._temporary_file()))
+            )
             tokenizer = causal_lm.load_tokenizer(plan.vocabulary)
             torch.manual_seed(recipe.seed)
             if self._base:
-                model = causal_lm.readied(causal_lm.load_model(self._base, read_config(self._base)))
+                model = causal_lm.prepare_model(causal_lm.load_model(self._base, read_config(self._base)))
             else:
-                model = causal_lm.readied(
+                model = causal_lm.prepare_model(
                     AutoModelForCausalLM.from_config(new_config(recipe, len(tokenizer)))
                 )
             before = team.once(lambda: self._perplexity(model, _OPENING))
@@ -70,14 +75,14 @@ class Pretraining:
 
         def save() -> Result:
             self._progress(TrainingProgress("Saving", 1 - _CLOSING))
-            taught, held = self._taught, self._held
+            train_tokens, test_tokens = self._train_tokens, self._test_tokens
             result = Result(
                 weights=model.num_parameters(),
-                documents=taught.documents,
-                tokens=taught.count,
-                learned=plan.steps * recipe.batch * min(recipe.length, taught.count),
-                held_documents=held.documents,
-                tested=min(len(self._test) * recipe.length, held.count),
+                documents=train_tokens.documents,
+                tokens=train_tokens.count,
+                learned=plan.steps * recipe.batch * min(recipe.length, train_tokens.count),
+                held_documents=test_tokens.documents,
+                tested=min(len(self._test) * recipe.length, test_tokens.count),
                 before=before,
                 after=after,
             )
@@ -87,8 +92,8 @@ class Pretraining:
 
         return team.once(save)
 
-    def _nameless(self) -> IO[bytes]:
-        """On the output's disk, since the system's temporary folder may be small or held in memory."""
+    def _temporary_file(self) -> IO[bytes]:
+        """Opens a file on the output's disk, as the temporary folder may be small or in memory."""
         return TemporaryFile(dir=self._work)
 
     def _prepare(self, texts: Iterable[str], new_file: Callable[[], IO[bytes]]) -> _Plan:
@@ -96,23 +101,25 @@ class Pretraining:
         if base:
             causal_lm.load_tokenizer(base)  # Any fault shows before the long read.
         self._progress(TrainingProgress("Reading the documents", 0))
-        with self._nameless() as file:
+        with self._temporary_file() as file:
             corpus = gather(texts, recipe.held_out, file)
-            lesson = (
+            inputs = (
                 corpus.digest,
                 replace(recipe, tested=PretrainingRecipe.tested),
-                base and causal_lm.files_of(base),
+                base and causal_lm.file_signature(base),
             )
-            key = hashlib.sha256(repr(lesson).encode()).hexdigest()[:16]
+            key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
             if not base:
                 self._progress(TrainingProgress("Learning a vocabulary", _OPENING / 3))
             words = base or stage(self._work / key, lambda folder: write_vocabulary(corpus, recipe, folder))
             tokenizer = causal_lm.load_tokenizer(words)
-            self._taught, self._held = (Tokens(new_file(), len(tokenizer)) for _ in range(2))
-            for done in tokenise(corpus, tokenizer, self._taught, self._held):
+            self._train_tokens, self._test_tokens = (TokenFile(new_file(), len(tokenizer)) for _ in range(2))
+            for done in tokenise(corpus, tokenizer, self._train_tokens, self._test_tokens):
                 self._progress(TrainingProgress("Preparing the text", _OPENING * (2 + done) / 3))
-        self._test = range(min(math.ceil(recipe.tested / recipe.length), self._held.windows(recipe.length)))
-        windows = recipe.epochs * self._taught.windows(recipe.length)
+        self._test = range(
+            min(math.ceil(recipe.tested / recipe.length), self._test_tokens.windows(recipe.length))
+        )
+        windows = recipe.epochs * self._train_tokens.windows(recipe.length)
         return _Plan(key, words, recipe.steps or math.ceil(windows / recipe.batch))
 
     def _learn(self, model: Any, plan: _Plan) -> None:
@@ -123,10 +130,10 @@ class Pretraining:
 
         def loss(step: int) -> torch.Tensor:
             turns = range(step * recipe.batch, (step + 1) * recipe.batch)
-            ids = team.share(lambda: self._taught.dealt(turns, recipe.length, recipe.seed))
+            ids = team.share(lambda: self._train_tokens.dealt(turns, recipe.length, recipe.seed))
             return joined(input_ids=ids, labels=ids, use_cache=False).loss
 
-        def tell(done: float, loss: float) -> None:
+        def report_progress(done: float, loss: float) -> None:
             share = _OPENING + done * (1 - _OPENING - _CLOSING)
             self._progress(TrainingProgress(doing, share, clock.seconds_left(share), loss))
 
@@ -138,7 +145,7 @@ class Pretraining:
             loss,
             lambda _: None,
             checkpoint,
-            tell,
+            report_progress,
             recipe.floor,
         )
 
@@ -147,7 +154,7 @@ class Pretraining:
         total, size = torch.zeros((), dtype=torch.float64), self._recipe.batch // self._team.size
         for start in self._test[::size]:
             self._progress(TrainingProgress("Testing", done))
-            rows = self._held.dealt(self._test[start : start + size], self._recipe.length)
+            rows = self._test_tokens.dealt(self._test[start : start + size], self._recipe.length)
             ids = torch.tensor(rows, device=device())
             with fast_arithmetic():
                 total += len(ids) * model(input_ids=ids, labels=ids, use_cache=False).loss.item()

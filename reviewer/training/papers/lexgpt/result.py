@@ -1,4 +1,4 @@
-"""What pre-training came to. It names no document."""
+"""The result of pre-training. It names no document."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -25,7 +25,7 @@ from reviewer.training.labeller.generative.network import read_config
 from reviewer.training.labeller.metrics import METRICS, confusions, per_label, score
 from reviewer.training.labeller.recipe import LabellerRecipe
 from reviewer.training.labeller.report import LabelReport, write_report
-from reviewer.training.papers.lexgpt.classifier import Writer, load_generator
+from reviewer.training.papers.lexgpt.classifier import GenerativeClassifier, load_generator
 from reviewer.training.papers.lexgpt.classifier_folder import ClassifierLabels, invented, write_taught
 from reviewer.training.papers.lexgpt.corpus import plain_ids
 
@@ -35,7 +35,7 @@ _PADDING = -100  # Left out of the loss.
 
 
 @dataclass(frozen=True)
-class _Told(LabelReport):
+class _ClassifierReport(LabelReport):
     invented: float = 0
 
     @property
@@ -52,7 +52,7 @@ def teach(
     folder: Path,
     progress: Callable[[TrainingProgress], None],
 ) -> LabelReport:
-    """As the default method's `teach`. A sixth of the examples comes last, and is tested on first."""
+    """Trains a classifier into `folder`. A sixth of the examples is tested on first, and learned last."""
     if found.task == "choice":
         raise UserError("The published method does not pick among choices. Leave “method” out of the recipe.")
     progress(TrainingProgress("Loading the base model", 0))
@@ -62,26 +62,31 @@ def teach(
     answers = [[*ids, tokenizer.eos_token_id] for ids in plain_ids(tokenizer, words)]
     seen = sorted({row.fingerprint for row in rows} | inherited_examples(base))
     taught = ClassifierLabels(found.task, labels, seen, settings.length, max(map(len, answers)) + _SPARE)
-    writer = Writer(model, tokenizer, taught)
+    writer = GenerativeClassifier(model, tokenizer, taught)
     texts = [prompt + answer for prompt, answer in zip(writer.prompts(rows), answers, strict=True)]
 
     folds, by_document = deal_folds(rows, FOLDS, settings.seed)
     first, last = (_deal(np.flatnonzero(side), settings) for side in (folds > 0, folds == 0))
     steps = [(step / len(first + last), batch) for step, batch in enumerate(first + last)]
-    lesson = (causal_lm.files_of(base), replace(settings, name=""), texts, steps)
-    key, clock = hashlib.sha256(repr(lesson).encode()).hexdigest(), Clock()
+    inputs = (causal_lm.file_signature(base), replace(settings, name=""), texts, steps)
+    key, clock = hashlib.sha256(repr(inputs).encode()).hexdigest(), Clock()
 
     def loss(batch: list[int]) -> torch.Tensor:
         ids = pad_sequence([torch.tensor(texts[i], device=device()) for i in batch], True, _PADDING)
         return model(input_ids=ids.clamp(min=0), labels=ids, use_cache=False).loss
 
-    def tell(done: float, loss: float) -> None:
+    def report_progress(done: float, loss: float) -> None:
         progress(TrainingProgress("Learning", done, clock.seconds_left(done), loss))
 
     def learn(part: int, some: list[tuple[float, list[int]]]) -> None:
         checkpoint = Checkpoint(work / f"part-{part}.safetensors", key, causal_lm.checkpoint_seconds(model))
         fit(
-            [(list(model.parameters()), settings.rate or _RATE)], some, loss, lambda _: None, checkpoint, tell
+            [(list(model.parameters()), settings.rate or _RATE)],
+            some,
+            loss,
+            lambda _: None,
+            checkpoint,
+            report_progress,
         )
 
     learn(0, steps[: len(first)])
@@ -110,7 +115,7 @@ def teach(
     write_taught(taught, folder)
     types = tuple(ClauseType(label, "", "sections", 0, {}) for label in labels)
     write_card(ModelCard(uuid.uuid4().hex[:12], settings.name, "nothing", types), folder)
-    return _Told(**vars(report), invented=invented(labels, given))
+    return _ClassifierReport(**vars(report), invented=invented(labels, given))
 
 
 def _deal(examples: np.ndarray, settings: LabellerRecipe) -> list[list[int]]:

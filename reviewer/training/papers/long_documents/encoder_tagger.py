@@ -44,7 +44,7 @@ class EncoderTagger:
     network: Any
 
     def tokens(self, text: str) -> list[int]:
-        """What the strategy shows the encoder of a document."""
+        """Returns the tokens of a document that the strategy shows the encoder."""
         rules, tokenizer = self.rules, self.tokenizer.backend_tokenizer
         room, summarised = rules.length - 2, "summary" in rules.strategy
         pieces = sentences(text if summarised else text[: room * _LONGEST_TOKEN])
@@ -58,7 +58,7 @@ class EncoderTagger:
         return [marks[0], *kept, marks[-1]]
 
     def logits(self, rows: Sequence[list[int]]) -> torch.Tensor:
-        """A Longformer gives the first token global attention by itself."""
+        """Returns each row's logits. A Longformer gives the first token global attention by itself."""
         padded = self.tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(device())
         return self.network(input_ids=padded["input_ids"], attention_mask=padded["attention_mask"]).logits
 
@@ -98,7 +98,7 @@ def teach(
     folder: Path,
     progress: Callable[[TrainingProgress], None],
 ) -> None:
-    """It learns from every example, as published, and so has no test of its own. The same call resumes."""
+    """Trains on every example, as published, and so has no test of its own. The same call resumes."""
     progress(TrainingProgress("Loading the base model", 0))
     tags = sorted(found.counts)
     torch.manual_seed(recipe.seed)

@@ -12,7 +12,7 @@ _AT_ONCE = 2500  # Sentences. Ranking takes the square of their number, so more 
 
 
 def centrality(sentences: Sequence[str], ranking: str) -> np.ndarray:
-    """How much each sentence has in common with the others. The mean is 1."""
+    """Returns how much each sentence has in common with the others. The mean is 1."""
     runs = np.array_split(np.arange(len(sentences)), max(-(-len(sentences) // _AT_ONCE), 1))
     return np.concatenate([_page_rank(_likeness([sentences[i] for i in run], ranking)) for run in runs])
 
@@ -40,7 +40,7 @@ def _page_rank(likeness: np.ndarray) -> np.ndarray:
 def summary(
     sentences: Sequence[str], tokens: Sequence[list[int]], room: int, ranking: str, by_chunk: bool
 ) -> list[int]:
-    """The tokens of the most central sentences, in their own order. The last one taken is cut to fit.
+    """Returns the tokens of the most central sentences, in order. The last one taken is cut to fit.
 
     With `by_chunk`, N tokens make N/room chunks, and each is summarised in room²/N tokens.
     """
