@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from reviewer.cascade.card import Grain
 from reviewer.cascade.evidence import Evidence
+from reviewer.cascade.findings import complete_words
 from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, token_offsets
 
 NEAREST = 3  # Candidates kept for every type, however unlikely, so that "not found" has something to show.
@@ -34,13 +35,13 @@ def probability(logits: Floats) -> Floats:
 
 
 def blend(evidence: Evidence) -> Floats:
-    """One logit per chunk and type. What the filter dropped keeps its filter score."""
+    """Returns one logit per chunk and type. What the filter dropped keeps its filter score."""
     keyword, deep, trust = evidence.keyword[:, :-1], evidence.deep[:, :-1], evidence.trust
     return np.where(evidence.read[:, None], trust * deep + (1 - trust) * keyword, keyword - 1)
 
 
 def by_passage(text: Tokenised, values: Floats, weights: Floats, empty: float) -> Floats:
-    """The weighted mean of chunks' values in each passage."""
+    """Returns the weighted mean of chunks' values in each passage."""
     starts = np.flatnonzero(np.diff(text.passages, prepend=-1))
     totals = np.add.reduceat(weights, starts)[:, None]
     return np.where(totals > 0, np.add.reduceat(values * weights[:, None], starts) / totals.clip(1e-6), empty)
@@ -136,7 +137,10 @@ def _phrases(
 
 
 def _or_sentences(kind: int, text: Tokenised, phrases: list[Candidate], keyword: Floats) -> list[Candidate]:
-    """A sentence that is about the type, but in which no phrase stands out, is proposed whole."""
+    """Returns the phrases, or whole sentences in their place.
+
+    A sentence that is about the type, but in which no phrase stands out, is proposed whole.
+    """
     clear = {phrase.first for phrase in phrases if phrase.strength > _CLEAR}
     whole = [index for index in _likeliest(keyword, _ABOUT) if index not in clear]
     sentences = (
@@ -147,7 +151,7 @@ def _or_sentences(kind: int, text: Tokenised, phrases: list[Candidate], keyword:
 
 
 def _reach(scores: Floats, taken: Mask) -> tuple[int, float]:
-    """How far from its seed a phrase ends, and the chance of that. Rows run outwards from the seed."""
+    """Returns how far from its seed a phrase ends, and the chance of that. Rows run outwards from it."""
     inside, edge = probability(scores[: np.argmax(np.r_[taken, True])]).T
     stops = (edge / inside).clip(0.01, 0.99)
     goes_on = np.minimum(np.cumprod(np.r_[1, 1 - stops[:-1]]), 2 * np.minimum.accumulate(inside) / inside[0])
@@ -160,17 +164,14 @@ def whole_words(words: str, start: int, end: int) -> tuple[int, int]:
         start += 1
     while end > start and not (words[end - 1].isalnum() or words[end - 1] in "]_."):
         end -= 1
-    while start < end and start > 0 and words[start - 1 : start + 1].isalnum():
-        start -= 1
-    while start < end < len(words) and words[end - 1 : end + 1].isalnum():
-        end += 1
+    start, end = complete_words(words, start, end)
     if words.count("(", start, end) > words.count(")", start, end) and ")" in words[end : end + 2]:
         end = words.index(")", end) + 1
     return start, end
 
 
 def _distinct(text: Tokenised, phrases: list[Candidate]) -> list[Candidate]:
-    """A name that is repeated is one finding, where it is likeliest."""
+    """Returns one finding for each name that is repeated: the likeliest."""
     best: dict[str, Candidate] = {}
     for phrase in phrases:
         chunk = text.chunks[phrase.first]

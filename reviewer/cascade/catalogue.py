@@ -34,7 +34,7 @@ def catalogue() -> dict[str, CatalogueEntry]:
 
 
 def topics(heading: str) -> list[str]:
-    """The parts of a heading such as "Indemnity and Insurance", in plain lower-case words."""
+    """Returns the parts of a heading such as "Indemnity and Insurance", in plain lower-case words."""
     parts = (" ".join(re.findall(r"\w+", part)) for part in _JOINT.split(heading.lower()))
     return [part for part in parts if part]
 
@@ -53,7 +53,7 @@ def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def named_by(heading: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    """Which of the clause types a heading names."""
+    """Returns which of the clause types a heading names."""
     lines = topics(heading)
     return tuple(name for name in names if any(map(_naming(name).search, lines)))
 

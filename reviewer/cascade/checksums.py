@@ -18,7 +18,10 @@ def write_checksums(folder: Path) -> None:
 
 
 def check_files(folder: Path) -> None:
-    """A model that has no checksums, as the first release's have not, is judged only by whether it loads."""
+    """Checks a model's files against their checksums.
+
+    A model that has no checksums, as the first release's have not, is judged only by whether it loads.
+    """
     if not (folder / CHECKSUMS_FILE).exists():
         return
     name = CHECKSUMS_FILE

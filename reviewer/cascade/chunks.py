@@ -39,7 +39,9 @@ class Chunk:
 
 
 def split_into_chunks(document: Document, items: bool = False) -> list[Chunk]:
-    """Every word of the text is in exactly one chunk, apart from bare section numbers and page furniture.
+    """Returns the document's chunks.
+
+    Every word of the text is in exactly one chunk, apart from bare section numbers and page furniture.
 
     With `items`, a list inside a sentence is cut into its items, and its opening words head them.
     """
@@ -82,7 +84,7 @@ def split_into_chunks(document: Document, items: bool = False) -> list[Chunk]:
 
 
 def overlapping(chunks: list[Chunk], start: int, end: int) -> range:
-    """The chunks that share a character with a span."""
+    """Returns the chunks that share a character with a span."""
     return range(
         bisect_right(chunks, start, key=lambda chunk: chunk.end),
         bisect_right(chunks, end - 1, key=lambda chunk: chunk.start),

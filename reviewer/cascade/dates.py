@@ -35,7 +35,7 @@ _NUMERIC = re.compile(rf"(?<![\d./-])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?{_YEAR}")
 
 
 def dates_in(words: str) -> list[tuple[int, str]]:
-    """Each full date's position, and the date in ISO 8601 or, if it can be read two ways, as written."""
+    """Returns each full date's position, and the date in ISO 8601 or, if it is ambiguous, as written."""
     return sorted(_dates(words))
 
 

@@ -23,7 +23,7 @@ class Evidence:
 
 
 def word_columns(by_word: Mask) -> Ints:
-    """The transformer's outputs for the types whose findings are a few words.
+    """Returns the transformer's outputs for the types whose findings are a few words.
 
     Each type has three: the token is inside a finding, is its first, and is its last. The last two
     follow the columns of `Evidence.deep`.
@@ -49,7 +49,10 @@ def chunk_means(text: Tokenised, scored: Iterable[tuple[Ints, Floats]]) -> tuple
 def gather(
     text: Tokenised, keyword: Floats, by_word: Mask, scored: Iterable[tuple[Ints, Floats]]
 ) -> Evidence:
-    """`scored` has each window with the transformer's output for it."""
+    """Returns the evidence of filter and transformer together.
+
+    `scored` has each window with the transformer's output for it.
+    """
     columns = word_columns(by_word)
     words = np.full((len(text.ids), len(columns)), UNLIKELY, np.float32)
 

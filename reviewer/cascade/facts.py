@@ -37,7 +37,7 @@ _CONDITIONAL = re.compile(
 
 
 def fact_value(clause: str, quote: str) -> str | None:
-    """None for a clause type that is not a key fact."""
+    """Returns the value that a key fact's words give, or None for any other clause type."""
     if clause not in KEY_FACTS:
         return None
     words = " ".join(quote.split())

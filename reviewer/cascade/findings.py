@@ -54,3 +54,12 @@ class Scan:
     sources: tuple[tuple[str, str], ...] = ()  # Each type that a taught model looked for, and that model.
     tags: tuple[Tag, ...] = ()
     taggers: str = ""  # The models that were asked for tags, if any were.
+
+
+def complete_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widens a span so that neither end is in the middle of a word."""
+    while start < end and start > 0 and text[start - 1 : start + 1].isalnum():
+        start -= 1
+    while start < end < len(text) and text[end - 1 : end + 1].isalnum():
+        end += 1
+    return start, end

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from reviewer.cascade.evidence import TRUST
-from reviewer.cascade.keywords import KeywordFilter
+from reviewer.cascade.keywords import KeywordFilter, array_name, named_arrays
 from reviewer.cascade.ranker import Ranker
 from reviewer.cascade.tokens import Floats
 from reviewer.cascade.windows import WindowFilter
@@ -42,12 +42,12 @@ def read_settings(folder: Path) -> FinderSettings:
 
 
 def write_arrays(arrays: KeywordFilter | WindowFilter | Ranker, folder: Path) -> None:
-    np.savez(folder / _ARRAY_FILES[type(arrays)], **vars(arrays))
+    np.savez(folder / _ARRAY_FILES[type(arrays)], **named_arrays(arrays))
 
 
 def read_arrays(kind: type[Arrays], folder: Path) -> Arrays:
     with (folder / _ARRAY_FILES[kind]).open("rb") as stream, np.load(stream) as file:
-        return kind(*(file[field.name] for field in fields(kind)))
+        return kind(*(file[array_name(field.name)] for field in fields(kind)))
 
 
 def read_filter(folder: Path) -> KeywordFilter | WindowFilter:

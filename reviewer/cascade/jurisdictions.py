@@ -19,7 +19,7 @@ _LAW_AFTER = re.compile(r"(?:\s(?:state|internal|substantive|federal|domestic))*
 
 @cache
 def _places() -> tuple[re.Pattern[str], dict[str, str], dict[str, str | None]]:
-    """A pattern for any place, the name behind each spelling, and the country of each state."""
+    """Returns a pattern for any place, the name behind each spelling, and the country of each state."""
     places = json.loads((RESOURCES / "jurisdictions.json").read_text(encoding="utf-8"))
     names = {form.lower(): name for name, place in places.items() for form in (name, *place.get("also", ()))}
     forms = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
@@ -31,7 +31,7 @@ def _places() -> tuple[re.Pattern[str], dict[str, str], dict[str, str | None]]:
 
 
 def governing_law(words: str) -> str | None:
-    """None when no known place is named as the source of law. The seat of a court is not one."""
+    """Returns the known place that is named as the source of law, or None. A court's seat is not one."""
     pattern, names, countries = _places()
     plain = words.lower().replace("’", "'")
     named, chosen = [], []

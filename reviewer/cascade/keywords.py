@@ -1,6 +1,7 @@
 """The filter: logistic regression on TF-IDF of tokens, token pairs and headings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,18 @@ _FEATURE_BITS = 2 * _ID_BITS + 2
 _BATCH = 2000  # Chunks scored at once, which bounds memory.
 
 
+def array_name(field: str) -> str:
+    """Returns the name under which a model's field is saved. Released models call their IDF "rarity"."""
+    return "rarity" if field == "idf" else field
+
+
+def named_arrays(record: object) -> dict[str, Any]:
+    """Returns a dataclass's fields under the names by which they are saved."""
+    return {array_name(field): array for field, array in vars(record).items()}
+
+
 def count_features(text: Tokenised) -> tuple[Ints, Ints, Ints]:
-    """For each feature of each chunk: the chunk, the feature and how often it occurs. Sorted by chunk."""
+    """Returns the chunk, feature and count of each feature of each chunk, sorted by chunk."""
     ids, owners = text.ids[:-2], text.owners[:-2]
     paired = owners[1:] == owners[:-1]
     everyone = np.arange(len(text.chunks))
@@ -37,25 +48,25 @@ def count_features(text: Tokenised) -> tuple[Ints, Ints, Ints]:
     return keys >> _FEATURE_BITS, keys & (1 << _FEATURE_BITS) - 1, counts
 
 
-def weigh(text: Tokenised, features: Ints, rarity: Floats) -> tuple[Ints, Ints, Floats]:
-    """The TF-IDF matrix of a document's chunks, as rows, columns and values."""
+def weigh(text: Tokenised, features: Ints, idf: Floats) -> tuple[Ints, Ints, Floats]:
+    """Returns the TF-IDF matrix of a document's chunks, as rows, columns and values."""
     rows, found, counts = count_features(text)
     columns = np.searchsorted(features, found).clip(max=len(features) - 1)
     known = features[columns] == found
     rows, columns = rows[known], columns[known]
-    values = (1 + np.log(counts[known])) * rarity[columns]
+    values = (1 + np.log(counts[known])) * idf[columns]
     return rows, columns, (values / np.sqrt(np.bincount(rows, values**2))[rows]).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class KeywordFilter:
     features: Ints  # Sorted.
-    rarity: Floats
+    idf: Floats
     weights: NDArray[np.float16]  # A row per feature. A column per clause type, then one for "any of them".
     bias: Floats
 
     def score(self, text: Tokenised) -> Floats:
-        rows, columns, values = weigh(text, self.features, self.rarity)
+        rows, columns, values = weigh(text, self.features, self.idf)
         scores = np.tile(self.bias, (len(text.chunks), 1))
         edges = np.searchsorted(rows, np.arange(_BATCH, len(text.chunks), _BATCH))
         for some, which, amounts in zip(*(np.split(a, edges) for a in (rows, columns, values)), strict=True):
@@ -66,14 +77,14 @@ class KeywordFilter:
 
 
 def promise(text: Tokenised, scores: Floats, by_section: Mask) -> Floats:
-    """How well each chunk should repay the transformer's time. Clauses cluster, so neighbours count."""
+    """Returns how well each chunk should repay the transformer. Clauses cluster, so neighbours count."""
     own = scores[:, -1] + np.logaddexp.reduce(scores[:, :-1][:, ~by_section], axis=1, initial=-20)
     around = np.pad(own, 1, mode="edge")
     return 0.8 * own + 0.1 * (around[:-2] + around[2:]) - np.log(text.lengths + 5)
 
 
 def choose(text: Tokenised, scores: Floats, by_section: Mask, threshold: float) -> Mask:
-    """The chunks that go on to the transformer."""
+    """Returns the chunks that go on to the transformer."""
     chosen = promise(text, scores, by_section) >= threshold
     chosen |= text.bounds[:-1] < 300  # Titles, parties and dates.
     # A type that is judged by section needs only the section's most telling sentence.

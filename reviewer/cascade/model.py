@@ -45,7 +45,10 @@ class Model:
     def scan(
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
     ) -> Scan:
-        """To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`."""
+        """Returns the document's findings.
+
+        To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`.
+        """
         text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
         findings = self._rank(document, text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
         names = tuple(kind.name for kind in self.card.types)
@@ -54,7 +57,7 @@ class Model:
     def embed(
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
     ) -> tuple[Tokenised, Floats]:
-        """The encoder's mean state over each chunk, with the filter off."""
+        """Returns the encoder's mean state over each chunk, with the filter off."""
         text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
         windows = pack(text, np.ones(len(text.chunks), bool), self.settings.window)
         return text, chunk_means(text, self._read(text, windows, self.encoder, progress, each))[0]
@@ -104,8 +107,8 @@ class Model:
         return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.clause)))
 
 
-def load_model(folder: Path, threads: int = 0) -> Model:
-    """`threads` is how many cores one scan may use; 0 is all of them."""
+def load_model(folder: Path) -> Model:
+    """Returns the clause finder in a folder. Raises UserError if it is damaged."""
     card = read_card(folder)
     check_files(folder)
     try:
@@ -114,7 +117,7 @@ def load_model(folder: Path, threads: int = 0) -> Model:
             files.read_settings(folder),
             Tokenizer.from_file(str(folder / files.TOKENIZER_FILE)),
             files.read_filter(folder),
-            *load_scorer(folder / files.SCORER_FILE, threads),
+            *load_scorer(folder / files.SCORER_FILE),
             files.read_arrays(Ranker, folder),
             files.read_thresholds(folder),
         )

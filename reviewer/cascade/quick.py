@@ -17,7 +17,7 @@ from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files, checksum
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, SETTINGS, Finding, Scan
 from reviewer.cascade.folder import SCORER_FILE
-from reviewer.cascade.keywords import HEADING, count_features
+from reviewer.cascade.keywords import HEADING, array_name, count_features, named_arrays
 from reviewer.cascade.language import is_english
 from reviewer.cascade.tokens import Floats, Ints, Mask
 from reviewer.documents.document import Document
@@ -52,13 +52,16 @@ class EncodedDocument:
 
 
 def sentences_under(spans: Ints, start: int, end: int) -> Ints:
-    """Those that are mostly inside a span, or that hold most of it."""
+    """Returns the sentences that are mostly inside a span, or that hold most of it."""
     shared = spans[:, 1].clip(max=end) - spans[:, 0].clip(min=start)
     return np.flatnonzero((shared > 0) & (2 * shared >= np.diff(spans)[:, 0].clip(max=end - start)))
 
 
 def encoder_id(folder: Path) -> str:
-    """Unlike the card's, it outlasts a change to the later stages, which a quick model does not use."""
+    """Returns the checksum that identifies a finder's encoder.
+
+    Unlike the card's, it outlasts a change to the later stages, which a quick model does not use.
+    """
     return checksum(folder / SCORER_FILE)[:16]
 
 
@@ -94,12 +97,12 @@ class Space:
 
     centre: Floats
     whitening: Floats
-    rarity: Floats
+    idf: Floats
 
     def place(self, reading: EncodedDocument) -> Placed:
         meaning = (reading.states.astype(np.float32) - self.centre) @ self.whitening
         meaning /= np.linalg.norm(meaning, axis=1, keepdims=True).clip(1e-6)
-        amounts = self.rarity[reading.buckets]
+        amounts = self.idf[reading.buckets]
         sizes = np.sqrt(np.bincount(reading.rows, amounts**2, len(reading))).clip(1e-6)
         return Placed(reading, meaning, (amounts / sizes[reading.rows]).astype(np.float32))
 
@@ -142,7 +145,9 @@ class Quick:
         return Scan(_in_order(findings), match_headings(document, names), is_english(document.text))
 
     def adapt(self, scan: Scan, reading: EncodedDocument) -> Scan:
-        """Wording like what was accepted always shows. A near copy of what was rejected shows only at
+        """Returns the scan corrected by the lawyer's decisions.
+
+        Wording like what was accepted always shows. A near copy of what was rejected shows only at
         the top of the slider. All other findings stay exactly as they were."""
         alike = dict(self._scores(reading))
         findings, taken = [], {clause: reading.is_heading.copy() for clause in alike}
@@ -183,7 +188,7 @@ def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
 
 def write_quick(model: Quick, folder: Path, adapts: bool) -> None:
     folder.mkdir(0o700, exist_ok=True)
-    arrays = vars(model.space) | vars(model.weights)
+    arrays = named_arrays(model.space) | named_arrays(model.weights)
     if model.trained_on is not None:
         arrays["trained_on"] = np.array(model.trained_on, str)
     arrays["declared_complete"] = np.array(model.declared_complete, str)
@@ -197,7 +202,7 @@ def load_quick(folder: Path, encoder: str) -> Quick:
     try:
         path = folder / (ADAPTER_FILE if (folder / ADAPTER_FILE).exists() else QUICK_FILE)
         with path.open("rb") as stream, np.load(stream) as file:
-            space = Space(*(file[field.name].astype(np.float32) for field in fields(Space)))
+            space = Space(*(file[array_name(field.name)].astype(np.float32) for field in fields(Space)))
             weights = Weights(*(file[field.name].astype(np.float32) for field in fields(Weights)))
             trained_on = tuple(map(str, file["trained_on"])) if "trained_on" in file else None
             declared = tuple(

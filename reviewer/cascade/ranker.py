@@ -22,7 +22,7 @@ _DEFINITION = re.compile(r'["“][^"”]+["”] +(?:shall )?mean')
 def describe(
     text: Tokenised, evidence: Evidence, candidates: list[Candidate], grains: dict[str, Grain]
 ) -> Floats:
-    """A row of features for each candidate. The first is its own strength.
+    """Returns a row of features for each candidate. The first is its own strength.
 
     Add new ones at the end, where models that were taught without them do not look.
     """
@@ -99,7 +99,7 @@ def describe(
 
 
 def _in_lists(text: Tokenised, logits: Floats) -> tuple[Floats, Floats]:
-    """How far the opening words of a list fall short of its best item, and an item of those words."""
+    """Returns how far the opening words of a list fall short of its best item, and an item of those words."""
     below, above = np.zeros_like(logits), np.zeros_like(logits)
     for item, chunk in enumerate(text.chunks):
         if chunk.headings and not text.chunks[opening := chunk.headings[-1]].is_heading:
@@ -117,7 +117,9 @@ def _defines(chunk: Chunk, start: int, end: int, name: str) -> bool:
 
 
 def _looks(chunk: Chunk, start: int, end: int) -> tuple[float, ...]:
-    """What the transformer, which reads lower case, cannot see; and whether there is a date to be had."""
+    """Returns what the transformer, which reads lower case, cannot see; and whether there is a date to be
+    had.
+    """
     before, words = (
         chunk.words[: start - chunk.start],
         chunk.words[start - chunk.start : end - chunk.start][:200],
@@ -146,7 +148,7 @@ class Ranker:
     bias: Floats
 
     def score(self, features: Floats, kinds: Ints) -> Floats:
-        """The probability that each candidate is a clause of its type, with the right ends."""
+        """Returns the probability that each candidate is a clause of its type, with the right ends."""
         standard = (features[:, : len(self.centre)] - self.centre) / self.scale
         hidden = np.maximum(standard @ self.inner + self.inner_by_type[kinds], 0)
         return probability(

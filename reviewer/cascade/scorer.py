@@ -15,13 +15,15 @@ _SLOWER = ["SkipLayerNormFusion"]  # The fused operator takes several times as l
 
 class Scorer(Protocol):
     def __call__(self, ids: Ints) -> Floats:
-        """Logits for one window: a row per token, laid out like `Evidence.deep`."""
+        """Returns logits for one window: a row per token, laid out like `Evidence.deep`."""
 
 
-def load_scorer(path: Path, threads: int) -> tuple[Scorer, Scorer]:
-    """The scorer, and a twin that gives the encoder's final states, on which new types can be learned."""
+def load_scorer(path: Path) -> tuple[Scorer, Scorer]:
+    """Returns the scorer, and a twin that gives the encoder's final states, on which new types can be
+    learned.
+    """
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1  # Windows and files are shared among the cores already.
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # From bytes, so that the file cannot point at other files.

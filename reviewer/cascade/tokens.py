@@ -31,7 +31,7 @@ class Tokenised:
 
     @cached_property
     def owners(self) -> Ints:
-        """The chunk of each token. The two marks belong to one past the last chunk."""
+        """Returns the chunk of each token. The two marks belong to one past the last chunk."""
         return np.repeat(np.arange(len(self.chunks) + 1), np.r_[self.lengths, 2])
 
     @cached_property
@@ -40,7 +40,7 @@ class Tokenised:
 
     @cached_property
     def passages(self) -> Ints:
-        """The passage of each chunk, numbered without gaps."""
+        """Returns the passage of each chunk, numbered without gaps."""
         return np.unique([chunk.passage for chunk in self.chunks], return_inverse=True)[1]
 
 
@@ -53,13 +53,13 @@ def tokenise(chunks: list[Chunk], tokenizer: Tokenizer) -> Tokenised:
 
 
 def token_offsets(chunk: Chunk, tokenizer: Tokenizer) -> Ints:
-    """Where each of a chunk's tokens starts and ends in the document."""
+    """Returns where each of a chunk's tokens starts and ends in the document."""
     offsets = tokenizer.encode(chunk.words, add_special_tokens=False).offsets
     return np.array(offsets, dtype=np.int64).reshape(-1, 2) + chunk.start
 
 
 def pack(text: Tokenised, chosen: Mask, size: int, with_headings: bool = True) -> Iterator[Ints]:
-    """Windows of at most `size` tokens that hold every token of the chosen chunks, in order.
+    """Yields windows of at most `size` tokens that hold every token of the chosen chunks, in order.
 
     Each chunk comes after its headings and ends with a closing mark. An opening mark shows a gap.
     """

@@ -17,12 +17,14 @@ _WORD = re.compile(r"[^\W\d_]{2,40}")
 
 
 def stride_for(size: int, longest: int) -> int:
-    """The longest stride that leaves a span of `longest` tokens whole in some window, but at least 64."""
+    """Returns the longest stride that leaves a span of `longest` tokens whole in some window, but at least
+    64.
+    """
     return max(SHORTEST_STRIDE, size - longest + 1)
 
 
 def cut(tokens: int, size: int, stride: int) -> Ints:
-    """Each window's first token and the one after its last. The final window ends with the text."""
+    """Returns each window's first token and the one after its last. The final window ends with the text."""
     last = max(tokens - size, 0)
     starts = np.r_[np.arange(0, last, stride), last]
     return np.c_[starts, (starts + size).clip(max=tokens)]
@@ -33,7 +35,7 @@ def sentences(text: Tokenised) -> Ints:
 
 
 def framed(start: int, end: int) -> Ints:
-    """A window's places in `Tokenised.ids`."""
+    """Returns a window's places in `Tokenised.ids`."""
     return np.r_[OPEN, start:end, CLOSE]
 
 
@@ -46,7 +48,7 @@ class TokensAndWords:
     places: Ints  # The token with which each word starts.
 
     def presence(self, words: Iterable[str], spans: Ints) -> Mask:
-        """A row for each span of tokens and a column for each of the words."""
+        """Returns a row for each span of tokens and a column for each of the words."""
         found: dict[str, list[int]] = {word: [] for word in words}
         for word, place in zip(self.words, self.places.tolist(), strict=True):
             if word in found:
@@ -84,7 +86,10 @@ class WindowFilter:
         threshold: float,
         read: Callable[[list[Ints]], Iterable[tuple[Ints, Floats]]],
     ) -> Evidence:
-        """`read` is given only the windows that pass. A sentence gets the mean of its own tokens' logits."""
+        """Returns the evidence for a document.
+
+        `read` is given only the windows that pass. A sentence gets the mean of its own tokens' logits.
+        """
         wording = read_words(text, tokenizer)
         spans = cut(len(wording.offsets), size, int(self.stride))
         passed = spans[probability(self.score(wording, spans)) > threshold]

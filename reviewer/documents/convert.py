@@ -61,7 +61,9 @@ def find_libreoffice() -> str | None:
 
 
 def convert_to_docx(data: bytes, suffix: str) -> bytes:
-    """The suffix is ".doc", ".rtf" or ".odt". Raises Unreadable.
+    """Returns the file converted to DOCX.
+
+    The suffix is ".doc", ".rtf" or ".odt". Raises Unreadable.
 
     LibreOffice needs the contract on disk. A process of its own minds that copy, and removes it even if
     this one is killed.
@@ -127,7 +129,7 @@ def _mind(pipe: Connection, program: str, suffix: str, temporary: str, seconds: 
 
 
 def _clear_abandoned(temporary: Path) -> None:
-    """What a power cut left."""
+    """Removes the temporary folders that a crash or power cut left."""
     for folder in temporary.glob(f"{_PREFIX}*"):
         with contextlib.suppress(OSError):
             if time.time() - folder.stat().st_mtime > _ABANDONED:
@@ -165,7 +167,10 @@ def _convert(program: str, source: Path, seconds: float, pipe: Connection) -> by
 
 
 def _profile(folder: Path) -> Path:
-    """A profile of its own keeps the file out of the user's recent documents."""
+    """Returns the folder of a private LibreOffice profile.
+
+    A profile of its own keeps the file out of the user's recent documents.
+    """
     user = folder / "profile" / "user"
     user.mkdir(parents=True)
 
@@ -189,7 +194,7 @@ def _profile(folder: Path) -> Path:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """The program that was started is only a launcher, so its children must go too."""
+    """Stops the converter. The program that was started is only a launcher, so its children must go too."""
     if sys.platform == "win32":
         # By its full path, since Windows looks for a bare name in the current folder first.
         taskkill = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "taskkill.exe")

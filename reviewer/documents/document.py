@@ -15,6 +15,7 @@ from reviewer.documents.pages import Page
 READER_VERSION = 1
 
 REDACTED = "[redacted]"  # Stands in the text for words that are blacked out.
+HIDDEN_TEXT_NOTICE = "They are shown apart as hidden text, and are not read as part of the contract."
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +61,11 @@ class Document:
     unread_parts: bool = False  # Of a PDF: something besides its pages, such as an attachment, was not read.
 
     def page_at(self, offset: int) -> int | None:
-        """The number, from 1, of the page that holds a character."""
+        """Returns the number, from 1, of the page that holds a character."""
         return bisect_right(self.pages, offset, key=lambda page: page.start) or None
 
     def section_at(self, offset: int) -> Section | None:
-        """The innermost section that holds a character."""
+        """Returns the innermost section that holds a character."""
         after = bisect_right(self.sections, offset, key=lambda section: section.start)
         return next(
             (self.sections[i] for i in range(after - 1, -1, -1) if offset < self.sections[i].end), None

@@ -28,7 +28,7 @@ _ADVICE = {
 
 
 def kind_of(data: bytes) -> str | None:
-    """The suffix that the content calls for. Plain text has no mark to know it by."""
+    """Returns the suffix that the content calls for. Plain text has no mark to know it by."""
     if data.startswith(b"PK\x03\x04"):
         return ".odt" if b"opendocument.text" in data[:128] else ".docx"
     if data.startswith(b"\xd0\xcf\x11\xe0"):

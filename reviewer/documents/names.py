@@ -4,5 +4,5 @@ import re
 
 
 def naturally(words: str) -> list[str]:
-    """A key by which Amendment 2 comes before Amendment 10."""
+    """Returns a key by which Amendment 2 comes before Amendment 10."""
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", words.casefold())]

@@ -9,7 +9,7 @@ from reviewer.documents.pages import Page
 
 
 def _follows(boxes: NDArray[np.float32], axis: int, backward: bool) -> NDArray[np.bool_]:
-    """For each word but the first, whether it carries on the line of the one before."""
+    """Returns, for each word but the first, whether it carries on the line of the one before."""
     one, two, across = boxes[:-1], boxes[1:], 1 - axis
     thickness = np.minimum(one[:, across + 2] - one[:, across], two[:, across + 2] - two[:, across])
     shared = np.minimum(one[:, across + 2], two[:, across + 2]) - np.maximum(one[:, across], two[:, across])
@@ -18,7 +18,7 @@ def _follows(boxes: NDArray[np.float32], axis: int, backward: bool) -> NDArray[n
 
 
 def direction(page: Page) -> tuple[int, bool]:
-    """The axis along which most of a page's words run (0 across, 1 down), and whether against it."""
+    """Returns the axis along which most of a page's words run (0 across, 1 down), and whether against it."""
     long = page.boxes[page.spans[:, 1] - page.spans[:, 0] > 3]
     axis = int(2 * np.count_nonzero(long[:, 2] - long[:, 0] >= long[:, 3] - long[:, 1]) < len(long))
     forward, backward = (_follows(page.boxes, axis, way).sum() for way in (False, True))
@@ -26,7 +26,10 @@ def direction(page: Page) -> tuple[int, bool]:
 
 
 def _step(boxes: NDArray[np.float32], axis: int) -> int:
-    """How many words of a line go in one box. A skewed scan's line would cover its neighbours if all did."""
+    """Returns how many words of a line go in one box.
+
+    A skewed scan's line would cover its neighbours if all did.
+    """
     low, high = boxes[:, 1 - axis], boxes[:, 3 - axis]
     third = max(len(boxes) // 3, 1)
     drift = 0.75 * abs(float((low + high)[:third].mean() - (low + high)[-third:].mean()))
@@ -35,7 +38,7 @@ def _step(boxes: NDArray[np.float32], axis: int) -> int:
 
 
 def line_starts(page: Page, axis: int, backward: bool) -> list[int]:
-    """The first word of each line, and lastly the number of words."""
+    """Returns the first word of each line, and lastly the number of words."""
     boxes = page.boxes
     cuts = [0, *(np.flatnonzero(~_follows(boxes, axis, backward)) + 1).tolist(), len(boxes)]
     if page.state == "ocr":

@@ -20,9 +20,10 @@ def no_progress(done: int, total: int) -> None:
 def read_document(
     data: bytes, name: str, password: str | None = None, ocr: bool = True, progress: ReportPages = no_progress
 ) -> Document:
-    """Raises Unreadable or PasswordNeeded. Without `ocr`, pages that need it are left "pending".
+    """Returns the file as a Document. Raises Unreadable or PasswordNeeded.
 
-    A bad file can crash or hang a parser, so the application calls this through `app.workers`.
+    Without `ocr`, pages that need it are left "pending".
+    A bad file can crash or hang a parser, so the application calls this in a child process.
     """
     if not data:
         raise Unreadable("The file is empty.")

@@ -1,7 +1,7 @@
 """A Document as bytes, for matters and for passing between processes.
 
-Matters keep these bytes for good. A record is stored as the list of its fields, so a new field goes
-last and has a default; any other change needs a new VERSION, and a way to load the old one.
+Matters keep these bytes for good. Records are stored by field name, so a new field needs only
+a default. Any other change needs a new VERSION, and a way to load the old one.
 
 After the signature and version comes one zlib stream: the length of some JSON, the JSON, the spans
 of all pages (each offset as the step from the one before), and the boxes of all pages.
@@ -10,9 +10,6 @@ of all pages (each offset as the step from the one before), and the boxes of all
 import json
 import struct
 import zlib
-from dataclasses import fields
-from functools import cache
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -21,16 +18,29 @@ from reviewer.documents.document import Aside, Document, Section
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.flow import Block, Cell, Emphasis, Paragraph, Table
 from reviewer.documents.pages import Page
+from reviewer.errors import refuse_newer_format
 
 SIGNATURE = b"RVDOC"
-VERSION = 1
+VERSION = 2
+_VERSION_1_FIELDS: dict[type, str] = {
+    Section: "start body end number heading level",
+    Aside: "kind text start end author",
+    Page: "start end width height state words",
+    Paragraph: "start end heading indent first_line size align role emphasis",
+    Emphasis: "start end bold italic underline superscript struck caps",
+    Table: "cells widths",
+    Cell: "row column blocks rows columns",
+}
 _LENGTH = struct.Struct("<I")
 _DAMAGED = "The saved text of this document is damaged."
 
 
 def dump(document: Document) -> bytes:
-    record = {field.name: getattr(document, field.name) for field in fields(document)}
-    record["pages"] = [(p.start, p.end, p.width, p.height, p.state, len(p.spans)) for p in document.pages]
+    record = _plain(document)
+    record["pages"] = [_plain(page) for page in document.pages]
+    for page in record["pages"]:
+        page["words"] = len(page.pop("spans"))
+        del page["boxes"]
     head = json.dumps(record, ensure_ascii=False, separators=(",", ":"), default=_plain).encode(
         "utf-8", "surrogatepass"
     )
@@ -46,19 +56,16 @@ def dump(document: Document) -> bytes:
 def load(data: bytes) -> Document:
     if not data.startswith(SIGNATURE) or len(data) == len(SIGNATURE):
         raise Unreadable(_DAMAGED)
-    if data[len(SIGNATURE)] > VERSION:
-        raise Unreadable(
-            "This document was saved by a newer version of Reviewer. Update Reviewer to open it."
-        )
+    refuse_newer_format(data[len(SIGNATURE)], VERSION, "This document", Unreadable)
     try:
         body = zlib.decompress(data[len(SIGNATURE) + 1 :])
         end = _LENGTH.size + _LENGTH.unpack_from(body)[0]
         record = json.loads(body[_LENGTH.size : end].decode("utf-8", "surrogatepass"))
         record.update(
-            sections=tuple(Section(*row) for row in record["sections"]),
+            sections=_records(Section, record["sections"]),
             pages=_pages(record["pages"], body[end:]),
-            blocks=_blocks(record["blocks"]),
-            asides=tuple(Aside(*row) for row in record["asides"]),
+            blocks=tuple(map(_block, record["blocks"])),
+            asides=_records(Aside, record["asides"]),
             warnings=tuple(record["warnings"]),
         )
         return Document(**record)
@@ -66,35 +73,45 @@ def load(data: bytes) -> Document:
         raise Unreadable(_DAMAGED) from error
 
 
-@cache
-def _getter(kind: Any) -> Any:
-    return attrgetter(*(field.name for field in fields(kind)))
-
-
 def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else _getter(value.__class__)(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
-def _pages(rows: list[Any], arrays: bytes) -> tuple[Page, ...]:
-    words = sum(row[-1] for row in rows)
+def _named(kind: type, record: Any) -> dict[str, Any]:
+    """Returns a stored record's fields by name. Version 1 stored a list, which may stop short."""
+    if isinstance(record, dict):
+        return record
+    return dict(zip(_VERSION_1_FIELDS[kind].split(), record, strict=False))
+
+
+def _records(kind: type, records: list[Any]) -> tuple[Any, ...]:
+    return tuple(kind(**_named(kind, record)) for record in records)
+
+
+def _pages(records: list[Any], arrays: bytes) -> tuple[Page, ...]:
+    records = [_named(Page, record) for record in records]
+    words = sum(record["words"] for record in records)
     spans = np.frombuffer(arrays, "<i4", 2 * words).cumsum(dtype=np.int32).reshape(-1, 2)
     boxes = np.frombuffer(arrays, "<f4", 4 * words, 8 * words).reshape(4, -1).T.astype(np.float32, order="C")
-    pages, at = [], 0
-    for start, end, width, height, state, count in rows:
-        pages.append(Page(start, end, width, height, state, spans[at : at + count], boxes[at : at + count]))
-        at += count
+    pages, end = [], 0
+    for record in records:
+        start, end = end, end + record.pop("words")
+        pages.append(Page(**record, spans=spans[start:end], boxes=boxes[start:end]))
     return tuple(pages)
 
 
-def _blocks(rows: list[Any]) -> tuple[Block, ...]:
-    return tuple(_table(row) if isinstance(row[0], list) else _paragraph(row) for row in rows)
+def _block(record: Any) -> Block:
+    is_table = "cells" in record if isinstance(record, dict) else isinstance(record[0], list)
+    record = _named(Table if is_table else Paragraph, record)
+    if is_table:
+        return Table(
+            **record | {"cells": tuple(map(_cell, record["cells"])), "widths": tuple(record["widths"])}
+        )
+    return Paragraph(**record | {"emphasis": _records(Emphasis, record["emphasis"])})
 
 
-def _paragraph(row: list[Any]) -> Paragraph:
-    row[8] = tuple(Emphasis(*emphasis) for emphasis in row[8])
-    return Paragraph(*row)
-
-
-def _table(row: list[Any]) -> Table:
-    cells = tuple(Cell(cell[0], cell[1], _blocks(cell[2]), *cell[3:]) for cell in row[0])
-    return Table(cells, tuple(row[1]), *row[2:])
+def _cell(record: Any) -> Cell:
+    record = _named(Cell, record)
+    return Cell(**record | {"blocks": tuple(map(_block, record["blocks"]))})

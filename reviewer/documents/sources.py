@@ -75,7 +75,7 @@ class Skipped:
 
 
 def find_sources(paths: Iterable[Path | str]) -> Iterator[Source | Skipped]:
-    """Every file, in order of name, but for the lock files and other litter found in folders."""
+    """Yields every file, in order of name, but for the lock files and other litter found in folders."""
     folders: set[Path] = set()
     for path in map(Path, paths):
         if _is_litter(path.name):
@@ -137,7 +137,7 @@ def _file(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
 
 
 def _is_misnamed(source: Source) -> bool:
-    """A name such as "Lease v2.1" has lost its suffix.
+    """Returns whether the name has lost its suffix, as "Lease v2.1" has.
 
     Never ask this of a matter: on POSIX, closing any handle on a file drops the process's lock on it.
     """
@@ -166,12 +166,15 @@ def _archive(source: Source) -> Archive:
 
 @lru_cache(maxsize=limits.ARCHIVE_NESTING)
 def _listed(source: Source, *version: int) -> Archive:
-    """Kept, or an archive of 2,000 contracts would be listed 2,000 times."""
+    """Returns the archive, cached so that one of 2,000 contracts is not listed 2,000 times."""
     return Archive(source.read_bytes() if source.member else source.path)
 
 
 def _is_litter(name: str) -> bool:
-    """A matter's folder of models counts, since it may lie among the contracts."""
+    """Returns whether a name is a lock file or the like.
+
+    A matter's folder of models counts, since it may lie among the contracts.
+    """
     return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES) or name.endswith(".reviewer-models")
 
 

@@ -6,4 +6,4 @@ from reviewer.shipped import CLAUSE_MODEL
 
 @pytest.fixture(scope="session")
 def model():
-    return load_model(CLAUSE_MODEL, 1)
+    return load_model(CLAUSE_MODEL)

@@ -5,11 +5,12 @@ import sys
 import zipfile
 import zlib
 from contextlib import closing
+from dataclasses import replace
 
 import pymupdf
 import pytest
 
-from reviewer.app.background.child_process import ChildProcess
+from reviewer.app.background.child_process import READING, ChildProcess
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.read import read_document
@@ -79,7 +80,7 @@ def test_a_page_that_unpacks_to_gigabytes(tmp_path):
     assert "Page 1 could not be read" in outcome(tmp_path)
     # Few systems cap memory, so the parent watches it.
     with (
-        closing(ChildProcess(memory=300 * limits.MB)) as child,
+        closing(ChildProcess(replace(READING, memory=300 * limits.MB))) as child,
         pytest.raises(Unreadable, match="limit of 300 MB"),
     ):
         child.call(read_document, pdf.tobytes(), "a.pdf")

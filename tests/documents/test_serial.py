@@ -1,4 +1,6 @@
 import base64
+import json
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -44,6 +46,16 @@ def test_everything_comes_back(data):
         for name in ("start", "end", "width", "height", "state", "spans", "boxes"):
             assert np.array_equal(getattr(page, name), getattr(wanted, name))
         assert (page.spans.dtype, page.boxes.dtype) == (np.int32, np.float32)
+
+
+def test_records_are_stored_by_field_name():
+    body = zlib.decompress(serial.dump(FLOWING)[len(serial.SIGNATURE) + 1 :])
+    record = json.loads(body[4:])
+    record["asides"] = [{"text": "Cost", "kind": "deleted"}]  # In another order, with fewer fields.
+    head = json.dumps(record).encode()
+    data = serial.SIGNATURE + bytes([serial.VERSION]) + zlib.compress(len(head).to_bytes(4, "little") + head)
+    assert record["sections"][0]["heading"] == "Fée"
+    assert serial.load(data) == replace(FLOWING, asides=(Aside("deleted", "Cost"),))
 
 
 def test_a_newer_version_is_refused():

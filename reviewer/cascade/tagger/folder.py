@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 
 FORMAT = 1
 RULES_FILE = "tags.json"
@@ -25,7 +25,7 @@ class Rules:
     length: int = 0  # Tokens that a transformer reads.
 
     def given(self, chances: Sequence[float]) -> list[int]:
-        """The places of the tags to give, likeliest first."""
+        """Returns the places of the tags to give, likeliest first."""
         likeliest = sorted(range(len(chances)), key=lambda place: -chances[place])
         return [place for place in likeliest[: None if self.several else 1] if chances[place] >= self.sure]
 
@@ -41,8 +41,7 @@ def write_rules(rules: Rules, folder: Path) -> None:
 def read_rules(folder: Path) -> Rules:
     try:
         fields = json.loads((folder / RULES_FILE).read_bytes())
-        if fields.pop("format") > FORMAT:
-            raise UserError(f"The model in {folder} was made by a newer version of Reviewer.")
+        refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
         return Rules(**fields | {"sure": float(fields["sure"])})
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"The model in {folder} is damaged: {RULES_FILE} cannot be read.") from error

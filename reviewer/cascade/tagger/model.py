@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from reviewer.cascade.card import ModelCard, read_card, write_card
 from reviewer.cascade.checksums import check_files
+from reviewer.cascade.keywords import array_name, named_arrays
 from reviewer.cascade.tagger.folder import WEIGHTS_FILE, Rules, read_rules, write_rules
 from reviewer.cascade.tagger.phrases import Ints, Phrases, phrases_of
 from reviewer.errors import UserError
@@ -30,11 +31,11 @@ class TagsDocuments(Protocol):
     def rules(self) -> Rules: ...
 
     def chances(self, text: str) -> list[float]:
-        """A probability for each of the card's types."""
+        """Returns a probability for each of the card's types."""
 
 
 def tags_of(model: TagsDocuments, text: str) -> tuple[tuple[str, ...], dict[str, float]]:
-    """Those that it gives, likeliest first, and the chance of each that it knows."""
+    """Returns the tags that the document gets, likeliest first, and the probability of every tag."""
     names, chances = [kind.name for kind in model.card.types], model.chances(text)
     scores = {name: round(chance, 6) for name, chance in zip(names, chances, strict=True)}
     return tuple(names[place] for place in model.rules.given(chances) if chances[place]), scores
@@ -54,11 +55,11 @@ class Weighed:
 @dataclass(frozen=True)
 class PhraseVocabulary:
     keys: Ints  # Sorted.
-    rarity: Floats  # A row for rarity among sentences, and one for rarity among documents.
+    idf: Floats  # A row for sentences, and one for documents.
 
     def weigh(self, text: Phrases) -> Weighed:
         columns, known = self._find(text.keys)
-        owners, values = text.owners[known], self.rarity[0, columns]
+        owners, values = text.owners[known], self.idf[0, columns]
         # A long sentence holds more by chance, but it is only partly discounted for that.
         values = values / (6 * (1 + np.bincount(owners, values**2)[owners]) ** 0.25)
         distinct, counts = np.unique(columns, return_counts=True)
@@ -67,7 +68,7 @@ class PhraseVocabulary:
             np.searchsorted(owners, np.arange(text.sentences + 1)),
             columns.astype(np.int32),
             values.astype(np.float32),
-            (distinct, _unit((1 + np.log(counts)) * self.rarity[1, distinct])),
+            (distinct, _unit((1 + np.log(counts)) * self.idf[1, distinct])),
             (first, 1 / (1 + text.places[known] / _FADING)),
         )
 
@@ -78,7 +79,7 @@ class PhraseVocabulary:
 
 
 def evidence(text: Weighed, weights: Floats) -> Floats:
-    """A row for each tag, and a column for each of EVIDENCE."""
+    """Returns a row for each tag, and a column for each of EVIDENCE."""
     scores = _by_sentence(text, weights[SENTENCE], text.values)
     named = _by_sentence(text, weights[NAME], np.ones_like(text.values))
     (columns, values), (first, early) = text.whole, text.opening
@@ -133,7 +134,9 @@ class Tagger:
 
 def write_tagger(model: Tagger, folder: Path) -> None:
     weights = model.weights.astype(np.float16)
-    np.savez_compressed(folder / WEIGHTS_FILE, weights=weights, mix=model.mix, **vars(model.vocabulary))
+    np.savez_compressed(
+        folder / WEIGHTS_FILE, weights=weights, mix=model.mix, **named_arrays(model.vocabulary)
+    )
     write_rules(model.rules, folder)
     write_card(model.card, folder)
 
@@ -143,12 +146,12 @@ def load_tagger(folder: Path) -> Tagger:
     check_files(folder)
     try:
         with (folder / WEIGHTS_FILE).open("rb") as stream, np.load(stream) as file:
-            vocabulary = PhraseVocabulary(file["keys"], file["rarity"])
+            vocabulary = PhraseVocabulary(file["keys"], file[array_name("idf")])
             model = Tagger(card, rules, vocabulary, file["weights"].astype(np.float32), file["mix"])
     except Exception as error:  # NumPy, zipfile and zlib share no narrower class.
         raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
     phrases, tags = vocabulary.keys.size, len(card.types)
-    shapes = model.weights.shape, model.mix.shape, vocabulary.rarity.shape
+    shapes = model.weights.shape, model.mix.shape, vocabulary.idf.shape
     if not phrases or shapes != ((NAME + 1, phrases, tags), (tags, len(EVIDENCE) + 1), (2, phrases)):
         raise UserError(f"The model in {folder} is damaged: its files come from different models.")
     return model

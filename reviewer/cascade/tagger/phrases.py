@@ -31,7 +31,10 @@ class Phrases:
 
 
 def sentences(text: str) -> list[str]:
-    """A heading joins what follows it, and text with no punctuation is cut into even pieces."""
+    """Returns the text's sentences.
+
+    A heading joins what follows it, and text with no punctuation is cut into even pieces.
+    """
     found: list[str] = []
     words: list[str] = []
     for piece in _END.split(text):

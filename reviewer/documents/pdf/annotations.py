@@ -55,7 +55,7 @@ def read_annotations(page: pymupdf.Page, area: Box) -> Annotations:
 
 
 def blanks(fields: list[Box], words: PageWords) -> PageWords:
-    """An empty field in the middle of a sentence reads as the blank that it is."""
+    """Returns a blank, as a word, for each empty field in the middle of a sentence."""
     found = []
     for left, top, right, bottom in fields:
         before = words.only(centred_in(words.boxes, [(0, top, left, bottom)]))
@@ -73,7 +73,7 @@ def shown_annotations(page: pymupdf.Page) -> Iterator[tuple[str, mupdf.PdfAnnot]
 
 
 def _each(page: pymupdf.Page) -> Iterator[mupdf.PdfAnnot]:
-    """`Page.annots` misses those that are not objects of their own."""
+    """Yields the page's annotations. `Page.annots` misses those that are not objects of their own."""
     source = mupdf.pdf_page_from_fz_page(page.this)
     for first, following in (
         (mupdf.pdf_first_annot, mupdf.pdf_next_annot),
@@ -121,7 +121,7 @@ def _value(widget: mupdf.PdfAnnot) -> str:
 
 
 def _whole(shown: PageWords, value: str, box: Box) -> PageWords:
-    """The words as drawn, unless some of the value is missing from them: it may overflow its box."""
+    """Returns the words as drawn, unless some of the value is missing from them: it may overflow its box."""
     spaced_out = len(shown) > 2 * len(value.split())  # A letter to a box.
     if not value or (not spaced_out and _letters(shown.text) == _letters(value)):
         return shown

@@ -66,7 +66,7 @@ def _characters(text: pymupdf.TextPage) -> PageWords:
 
 
 def tick_boxes(layer: Layer, draw: Callable[[], pymupdf.DisplayList]) -> PageWords:
-    """Empty squares, or squares with a mark in them, that have words beside them."""
+    """Returns empty squares, or squares with a mark in them, that have words beside them."""
     squares = [
         box
         for box in layer.drawings + layer.pictures

@@ -15,7 +15,10 @@ def is_english(word: str) -> bool:
 
 
 def _is_listed(word: str) -> bool:
-    """The list is a graph. Each edge packs a letter, its flags and the place of the next node's edges."""
+    """Returns whether the word list holds this spelling.
+
+    The list is a graph. Each edge packs a letter, its flags and the place of the next node's edges.
+    """
     edges, letters, bits = _graph()
     place, flags = 0, 0
     for depth, letter in enumerate(word):

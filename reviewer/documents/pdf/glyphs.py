@@ -33,7 +33,10 @@ _ESCAPE = re.compile(r"\\ud[89a-f][0-9a-f]{2}|[\ud800-\udfff]")  # PyMuPDF spell
 
 
 def cleaned(words: PageWords) -> PageWords:
-    """Soft hyphens stay, since it takes the whole document to tell which of them are real."""
+    """Returns the words in plain characters.
+
+    Soft hyphens stay, since it takes the whole document to tell which of them are real.
+    """
     text = words.text
     if not _ODD.search(text) and "\\ud" not in text:
         return words

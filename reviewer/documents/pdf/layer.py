@@ -37,7 +37,7 @@ class Layer:
 
 
 def text_page(run: Any, source: Any, area: Box, flags: int = _TEXT) -> pymupdf.TextPage:
-    """Unlike PyMuPDF's own, it is in the coordinates of the page as displayed."""
+    """Returns a text page that, unlike PyMuPDF's own, is in the coordinates of the page as displayed."""
     text = mupdf.FzStextPage(mupdf.FzRect(*area))
     device = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags))
     try:
@@ -83,7 +83,7 @@ def page_layer(page: pymupdf.Page, area: Box, run: Any = mupdf.fz_run_page_conte
 
 
 def _with_pictures(words: PageWords, text: pymupdf.TextPage) -> PageWords:
-    """Tick boxes from symbol fonts. Finding out fonts is slow, so it waits for a likely character."""
+    """Returns the words with symbol fonts' tick boxes. Fonts are slow to find, so it waits for a sign."""
     if _LONE_PICTURES.isdisjoint(words.texts) and not _MAYBE_PICTURE.search(words.text):
         return words
     for block in text.extractDICT()["blocks"]:

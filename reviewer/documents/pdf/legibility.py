@@ -27,7 +27,7 @@ UNKNOWN = re.compile("[\ufffd\ue000-\uf8ff]")  # What stands for a glyph with no
 
 
 def is_legible(word: str) -> bool:
-    """Whether it has the shape of a number or of a word, in any language."""
+    """Returns whether it has the shape of a number or of a word, in any language."""
     word = word.strip(_EDGES)
     if word.lower() in _COMMON or _NUMBER.fullmatch(word):
         return True
@@ -45,32 +45,35 @@ def is_legible(word: str) -> bool:
 
 
 def legible_share(words: Sequence[str]) -> float:
-    """By characters. Rules and leaders count neither way."""
+    """Returns the share of characters that are in legible words. Rules and leaders do not count."""
     sizes = [len(word.strip(_EDGES + "☐☒=$&|")) for word in words]
     good = sum(size for size, word in zip(sizes, words, strict=True) if size and is_legible(word))
     return good / sum(sizes) if any(sizes) else 1.0
 
 
 def makes_sense(line: Sequence[str]) -> bool:
-    """A stricter test, for words from where there may be none."""
+    """Returns whether OCR's words are real. The test is strict, for places that may have none."""
     return legible_share(line) > 0.75 and any(
         is_legible(word) and (len(word) > 3 or (_NUMBER.fullmatch(word) and len(word) > 2)) for word in line
     )
 
 
 def common_share(words: Sequence[str]) -> float:
-    """About 0.45 in English prose, and next to nothing in nonsense."""
+    """Returns the share of common English words: about 0.45 in prose, and next to nothing in nonsense."""
     return sum(map(_COMMON.__contains__, words)) / max(1, len(words))
 
 
 def english_share(words: Sequence[str]) -> float:
-    """Of the longer words, since almost any three or four letters spell something."""
+    """Returns the share of the longer words that are English. Most short runs of letters spell something."""
     long = _LONG.findall(" ".join(words))
     return sum(map(is_english, long)) / max(1, len(long))
 
 
 def is_foreign(words: Sequence[str]) -> bool:
-    """Or badly misread. A few names can make up much of a line, but not of a page."""
+    """Returns whether the words are in another language, or badly misread.
+
+    A few names can make up much of a line, but not of a page.
+    """
     count = len(_LONG.findall(" ".join(words)))
     if count > 2 and english_share(words) < (0.5 if count < 12 else 0.75):
         return True
@@ -83,7 +86,7 @@ def is_foreign(words: Sequence[str]) -> bool:
 
 
 def merit(words: Sequence[str]) -> float:
-    """For choosing between two readings of the same page."""
+    """Returns a score by which to choose between two readings of the same page."""
     total = 0.0
     for word in words:
         bare = word.strip(_EDGES)

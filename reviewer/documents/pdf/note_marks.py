@@ -8,11 +8,9 @@ import numpy as np
 
 from reviewer.documents.pdf.hidden.screening import Block
 from reviewer.documents.pdf.words import PageWords
+from reviewer.documents.raised_marks import superscript, takes_exponent
 
 _MARK = re.compile(r"\d{1,3}(?:, ?\d{1,3})*")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-# A unit or a power of ten, as in "m²" and "3 × 10⁶".
-_BASE = re.compile(r"(?:(?<![A-Za-z])(?:[cdkm]?m|ft|yd|mi)|\d ?in|[x×*] ?10)$")
 
 
 def with_note_marks_apart(words: PageWords, blocks: list[Block]) -> PageWords:
@@ -30,8 +28,8 @@ def with_note_marks_apart(words: PageWords, blocks: list[Block]) -> PageWords:
             written = f" {mark}" if before[-1:].isdigit() else mark
         elif not before.strip():  # It opens its note.
             written = f"{mark} " if after[:1].strip() and not span["text"].endswith(" ") else mark
-        elif _BASE.search(before[-20:]) or mark.split(",")[0] not in notes:
-            written = mark.translate(_RAISED)
+        elif takes_exponent(before) or mark.split(",")[0] not in notes:
+            written = superscript(mark)
         else:
             written = (
                 " " if after[:1].isalnum() and not span["text"].endswith(" ") and before[-1] != " " else ""

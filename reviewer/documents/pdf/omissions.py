@@ -31,7 +31,7 @@ def unread_pages(pages: Sequence[Page], lined_through: Sequence[int]) -> list[st
 
 
 def unread_parts(pdf: pymupdf.Document, data: bytes, attachments: list[str]) -> list[str]:
-    """`attachments` are those pinned to pages."""
+    """Returns warnings of attachments, XFA forms and a missing end. `attachments` are pinned to pages."""
     sentences = []
     root = mupdf.pdf_dict_gets(mupdf.pdf_trailer(mupdf.pdf_document_from_fz_document(pdf.this)), "Root")
     if mupdf.pdf_dict_getp(root, "Names/EmbeddedFiles").m_internal:
@@ -63,7 +63,7 @@ def _embedded(root: mupdf.PdfObj) -> list[str]:
 
 
 def named_pages(numbers: list[int]) -> str:
-    """As in "Pages 2, 5 to 9 and 12"."""
+    """Returns page numbers in words, as in "Pages 2, 5 to 9 and 12"."""
     parts = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in pairs]

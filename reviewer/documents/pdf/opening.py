@@ -14,7 +14,7 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 def open_pdf(data: bytes, password: str | None) -> tuple[pymupdf.Document, bool]:
-    """The PDF, and whether it took the password."""
+    """Returns the PDF, and whether it took the password."""
     pymupdf.TOOLS.reset_mupdf_warnings()  # PyMuPDF would keep them all for ever.
     try:
         pdf = pymupdf.open(stream=data, filetype="pdf")

@@ -24,7 +24,7 @@ class Painter:
         self._pdf, _ = open_pdf(data, password)
 
     def draw(self, index: int, scale: float, clip: tuple[float, float, float, float] | None) -> Picture:
-        """A picture too large to hold comes at a smaller scale."""
+        """Returns a picture of a page. One too large to hold comes at a smaller scale."""
         try:
             page = self._parsed(index)
             area = page.rect & clip if clip else page.rect

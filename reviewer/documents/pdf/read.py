@@ -1,4 +1,4 @@
-"""A PDF becomes a Document."""
+"""Reads a PDF into a Document."""
 
 import re
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from reviewer.documents.pdf.hidden.set_apart import (
 )
 from reviewer.documents.pdf.hidden.visibility import Unseen, find_unseen, layer_without
 from reviewer.documents.pdf.layer import Layer, page_layer
-from reviewer.documents.pdf.layout.headers_and_footers import remove_furniture
+from reviewer.documents.pdf.layout.headers_and_footers import remove_headers_and_footers
 from reviewer.documents.pdf.layout.page_layout import PageLayout, lay_out
 from reviewer.documents.pdf.ligatures import mend_ligatures
 from reviewer.documents.pdf.note_marks import with_note_marks_apart
@@ -64,7 +64,7 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
             raise Unreadable(DAMAGED) from error
     pymupdf.TOOLS.store_shrink(100)
     mend_ligatures([sheet.words.texts for sheet in sheets])
-    remove_furniture(sheets)
+    remove_headers_and_footers(sheets)
     text, pages, asides = write(sheets)
     missing = unread_pages(pages, [n for n, sheet in enumerate(sheets, 1) if sheet.lined_through]) + parts
     progress(count, count)
@@ -82,7 +82,7 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
 
 
 def glimpse_pdf(data: bytes, password: str | None) -> Document:
-    """Only the sizes of the pages, which take no time to find."""
+    """Returns a Document with only the sizes of the pages, which take no time to find."""
     pdf, protected = open_pdf(data, password)
     spans = np.empty((0, 2), np.int32)
     with pdf:
@@ -149,7 +149,7 @@ def _seen_layer(page: pymupdf.Page, area: Box, layer: Layer) -> tuple[Layer, lis
 
 
 def _drawn(page: pymupdf.Page, stamps: list[mupdf.PdfAnnot]) -> pymupdf.DisplayList:
-    """Without the other annotations, whose words are known."""
+    """Returns the page's display list, with its stamps but no other annotation, whose words are known."""
     drawn = mupdf.FzDisplayList(mupdf.fz_bound_page(page.this))
     device = mupdf.fz_new_list_device(drawn)
     try:

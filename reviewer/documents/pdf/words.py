@@ -77,7 +77,7 @@ def centred_in(boxes: Boxes, areas: Sequence[Box]) -> Mask:
 
 
 def turned(boxes: Boxes, angle: float, shrink: bool = False) -> Boxes:
-    """What encloses each box once it is turned clockwise about the origin.
+    """Returns what encloses each box once it is turned clockwise about the origin.
 
     With `shrink`, the boxes enclose slanted words, and the result is those words' own size.
     """

@@ -33,7 +33,7 @@ class Whereabouts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _CitedSpan:
     """Text from `start` up to the next stretch, all of which is cited alike."""
 
     start: int
@@ -41,7 +41,7 @@ class _Stretch:
     note: str = ""
 
 
-_stretches_by_id: dict[int, list[_Stretch]] = {}  # Hashing a Document would read the whole of it.
+_stretches_by_id: dict[int, list[_CitedSpan]] = {}  # Hashing a Document would read the whole of it.
 
 
 def whereabouts(document: Document, start: int, end: int) -> Whereabouts:
@@ -110,28 +110,28 @@ def _range(one: str, several: str, first: str, last: str) -> str:
     return f"{one} {first}" if first == last else f"{several} {first}–{last}"
 
 
-def _stretch_at(document: Document, offset: int) -> _Stretch:
+def _stretch_at(document: Document, offset: int) -> _CitedSpan:
     if (stretches := _stretches_by_id.get(id(document))) is None:
         notes = _note_stretches(document)
         body = [each for each in _body_stretches(document) if not notes or each.start < notes[0].start]
-        stretches = _stretches_by_id[id(document)] = [_Stretch(0), *body, *notes]
+        stretches = _stretches_by_id[id(document)] = [_CitedSpan(0), *body, *notes]
         weakref.finalize(document, _stretches_by_id.pop, id(document), None)
     stretch = stretches[max(bisect_right(stretches, offset, key=lambda each: each.start) - 1, 0)]
     return replace(stretch, sections=tuple(each for each in stretch.sections if offset < each.end))
 
 
-def _note_stretches(document: Document) -> list[_Stretch]:
+def _note_stretches(document: Document) -> list[_CitedSpan]:
     """Notes come after the last section, but are not part of it."""
     notes = []
     for block in reversed(document.blocks):
         if isinstance(block, Paragraph):
             if block.role not in ("footnote", "endnote"):
                 break
-            notes.append(_Stretch(block.start, note=block.role))
+            notes.append(_CitedSpan(block.start, note=block.role))
     return notes[::-1]
 
 
-def _body_stretches(document: Document) -> Iterator[_Stretch]:
+def _body_stretches(document: Document) -> Iterator[_CitedSpan]:
     text, sections = document.text, document.sections
     limits = [*(each.start for each in sections[1:]), len(text)]
     followed = _followed(sections)
@@ -163,7 +163,7 @@ def _body_stretches(document: Document) -> Iterator[_Stretch]:
             if holder and all(each.number != holder for each in held):
                 section = replace(section, number="")  # Its number was made from one that has ended.
             held.append(section)
-        yield _Stretch(section.start, tuple(held))
+        yield _CitedSpan(section.start, tuple(held))
 
         long_levels = {level for level in long_levels if level <= section.level}
         after = _NEW_PARAGRAPH.search(text, section.body, limit)
@@ -175,10 +175,10 @@ def _body_stretches(document: Document) -> Iterator[_Stretch]:
             elif not _holds_numbers(sections, index):
                 ended = after.end()
                 held.pop()
-                yield _Stretch(ended, tuple(held))
+                yield _CitedSpan(ended, tuple(held))
         if (signing := _SIGNING.search(text, section.body, limit)) and limit == section.end:
             held = [each for each in held if is_annex(each)]
-            yield _Stretch(max(signing.start(), ended), tuple(held))
+            yield _CitedSpan(max(signing.start(), ended), tuple(held))
 
 
 def _ends_at_heading(text: str, outer: Section, heading: Section, alone: bool, goes_on: bool) -> bool:

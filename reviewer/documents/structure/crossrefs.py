@@ -63,7 +63,7 @@ class _Mention:
 
 
 def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
-    """Each mention of one of the document's sections, from the last to the first."""
+    """Yields each mention of one of the document's sections, from the last to the first."""
     text = document.text
     scopes, annexes = _scopes(document.sections)
     main = max(scopes, key=lambda scope: len(scope.sections))
@@ -118,7 +118,10 @@ def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:
 
 
 def _fits_caption(section: Section, caption: re.Match[str] | None) -> bool:
-    """A clause 4 headed "Tests" is not "Clause 4 (Payment)". A subsection may go by its parent's title."""
+    """Returns whether a section's heading fits the caption in a reference.
+
+    A clause 4 headed "Tests" is not "Clause 4 (Payment)". A subsection may go by its parent's title.
+    """
     if not caption or not section.heading or not section.number.replace("Article ", "").isalnum():
         return True
     stems = (set(re.findall(r"\b[a-z]{3}", title.lower())) for title in (caption[1], section.heading))
@@ -126,7 +129,7 @@ def _fits_caption(section: Section, caption: re.Match[str] | None) -> bool:
 
 
 def _places(word: str, here: _Scope, main: _Scope) -> list[_Scope]:
-    """Where to look, in order. A schedule made of "paragraphs" keeps "clause" for the main terms."""
+    """Returns where to look, in order. A schedule made of "paragraphs" keeps "clause" for the main terms."""
     if word == "clause" and here.words["paragraph"] > here.words["clause"]:
         return [] if here is main or main.words["paragraph"] > main.words["clause"] else [main]
     return [here] if word == "paragraph" else [here, main]
@@ -169,7 +172,7 @@ def _scopes(sections: tuple[Section, ...]) -> tuple[list[_Scope], dict[str, tupl
 
 
 def _key(number: str) -> str:
-    """One spelling for "Article IV", "4" and "4.0", and for "1.01" and "1.1"."""
+    """Returns one spelling for "Article IV", "4" and "4.0", and for "1.01" and "1.1"."""
     word, _, number = number.replace(" (", "(").rpartition(" ")
     head, bracket, items = number.partition("(")
     if head and set(head) <= _ROMAN.keys():
@@ -181,7 +184,7 @@ def _key(number: str) -> str:
 
 
 def _own_names(text: str) -> set[str]:
-    """What the document calls itself. In an amendment, "the Agreement" is another document."""
+    """Returns what the document calls itself. In an amendment, "the Agreement" is another document."""
     names: Counter[str] = Counter()
     for first, second in _SELF.findall(text):
         if first.lower() not in _PARTS:

@@ -65,7 +65,7 @@ class Definition(NamedTuple):
 
 
 def find_terms(document: Document) -> Iterator[tuple[int, int, Definition]]:
-    """Each use of a defined term, in order."""
+    """Yields each use of a defined term, in order."""
     text = document.text
     defined = _by_spelling([*_in_tables(text, document.blocks), *_in_text(document)])
     openings = {words[:n] for words in defined for n in range(1, len(words) + 1)}
@@ -91,7 +91,7 @@ def find_terms(document: Document) -> Iterator[tuple[int, int, Definition]]:
 
 
 def _by_spelling(definitions: list[Definition]) -> dict[tuple[str, ...], list[Definition]]:
-    """The best definitions of each term, under every way in which it may be written."""
+    """Returns the best definitions of each term, under every way in which it may be written."""
     exact: dict[tuple[str, ...], list[Definition]] = {}
     for definition in sorted(definitions, key=lambda x: (x.rank, x.start)):
         term = definition.term.removesuffix("(s)")
@@ -112,7 +112,7 @@ def _by_spelling(definitions: list[Definition]) -> dict[tuple[str, ...], list[De
 
 
 def _numbers(word: str) -> tuple[str, ...]:
-    """A word in the singular and the plural."""
+    """Returns a word in the singular and the plural."""
     if word.endswith("ies"):
         return word, word[:-3] + "y"
     if word.endswith(("ss", "x", "ch")):
@@ -167,7 +167,7 @@ def _in_glossary(document: Document, offset: int) -> bool:
 
 
 def _definition_end(text: str, start: int, term: str, limit: int) -> int:
-    """The end of its paragraph, or of the list that the paragraph opens."""
+    """Returns the end of its paragraph, or of the list that the paragraph opens."""
     end = min(limit, start + LONGEST_DEFINITION)
     for gap in _PARAGRAPH_END.finditer(text, start + len(term) + 12, end):
         last = text[gap.start() - 8 : gap.start()].rstrip()
@@ -178,7 +178,7 @@ def _definition_end(text: str, start: int, term: str, limit: int) -> int:
 
 
 def _in_passing(text: str, start: int, end: int, term: str) -> Definition:
-    """A term in brackets is defined by the words that lead up to it."""
+    """Returns the definition of a term in brackets, which is the words that lead up to it."""
     first = max(start - _LEAD_IN, 0)
     stops = [stop.end() for stop in _SENTENCE.finditer(text, first, max(start - 20, 0))]
     if stops and text[stops[-1] : stops[-1] + 4].lower() in ("here", "(her"):
@@ -191,7 +191,7 @@ def _in_passing(text: str, start: int, end: int, term: str) -> Definition:
 
 
 def _in_tables(text: str, blocks: tuple[Block, ...]) -> Iterator[Definition]:
-    """Rows of a label and a value, as in a glossary or on a cover page."""
+    """Yields rows of a label and a value, as in a glossary or on a cover page."""
     for table in (block for block in blocks if isinstance(block, Table)):
         for number, cells in groupby(table.cells, key=lambda cell: cell.row):
             row = [cell.blocks for cell in cells if cell.blocks]
@@ -215,7 +215,7 @@ def _in_tables(text: str, blocks: tuple[Block, ...]) -> Iterator[Definition]:
 
 
 def _heads_a_column(content: tuple[Block, ...], row: int, text: str) -> bool:
-    """A short bold or stock title in the first row, such as "Meaning"."""
+    """Returns whether the cell is a short bold or stock title in the first row, such as "Meaning"."""
     title = content[0]
     if row or len(content) > 1 or not isinstance(title, Paragraph) or title.end - title.start > 40:
         return False

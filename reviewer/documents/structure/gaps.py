@@ -41,7 +41,7 @@ _LONGEST_LABEL = 6  # Words, as in "[Date of Safe]".
 
 
 def gaps_in(quote: str) -> tuple[str, ...]:
-    """Any of "redacted", "unfilled" and "unticked", in that order."""
+    """Returns those of "redacted", "unfilled" and "unticked" that apply, in that order."""
     rest, redactions = _REDACTED.subn("\0", quote)
     rest, boxes = _UNTICKED.subn("\0", rest)
     if _TICKED.search(rest) and "[ ]" in rest:

@@ -25,7 +25,10 @@ def _titled(word: str) -> bool:
 
 
 def heading_end(text: str, start: int, limit: int, numbered: bool) -> tuple[int, int]:
-    """Where a heading at `start` ends, and where its closing punctuation does. Both are `start` if none."""
+    """Returns where a heading at `start` ends, and where its closing punctuation does.
+
+    Both are `start` if none.
+    """
     opening = text[start : min(limit, start + _LONGEST + 20)]
     stop = next(each for each in _STOP.finditer(opening) if not _within_name(opening, each))
     phrase = opening[: stop.start()].rstrip()
@@ -58,7 +61,7 @@ def _within_name(opening: str, stop: re.Match[str]) -> bool:
 
 
 def _run_in(phrase: str) -> int:
-    """The length of a heading that nothing but letter case parts from its first sentence."""
+    """Returns the length of a heading that nothing but letter case parts from its first sentence."""
     words = list(_WORD.finditer(phrase))[:12]
     for count in range(1, len(words)):
         last, following = words[count - 1].group(), words[count].group()

@@ -18,7 +18,7 @@ class Reference:
 
 
 def find_references(document: Document) -> tuple[Reference, ...]:
-    """In order, and never overlapping."""
+    """Returns the document's references, in order and never overlapping."""
     found = [Reference(a, b, "section", to.start, to.end) for a, b, to in find_mentions(document)]
     found += [Reference(a, b, "term", to.start, to.end) for a, b, to in find_terms(document)]
     kept: list[Reference] = []

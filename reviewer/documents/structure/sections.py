@@ -93,7 +93,7 @@ def _trimmed(text: str, end: int) -> int:
 
 
 def _in_contents(entry: str, heading_length: int) -> bool:
-    """Is this a title and a page number, as in a table of contents?"""
+    """Returns whether this is a title and a page number, as in a table of contents."""
     if len(entry) > 250 or not _PAGE_NUMBER.search(entry):
         return False
     rest = entry[heading_length:]
@@ -159,7 +159,7 @@ def _numbered(text: str) -> Iterator[_Marker]:
 
 
 def _follows(parts: tuple[int, ...], previous: tuple[int, ...]) -> bool:
-    """Could this number come next: 4.3 after 4.2.7, or 5.1 after 4.2?"""
+    """Returns whether this number could come next, as 4.3 after 4.2.7, or 5.1 after 4.2."""
     padded = previous + (0,) * len(parts)
     return any(
         parts[:i] == padded[:i] and parts[i] == padded[i] + 1 and all(part == 1 for part in parts[i + 1 :])
@@ -168,7 +168,7 @@ def _follows(parts: tuple[int, ...], previous: tuple[int, ...]) -> bool:
 
 
 def _unnumbered(text: str) -> Iterator[_Marker]:
-    """Headings that open a paragraph with no number, and that have running text after them."""
+    """Yields headings that open a paragraph with no number, and that have running text after them."""
     for match in _PARAGRAPH.finditer(text):
         start = match.end()
         end, closed = heading_end(text, start, len(text), numbered=False)
@@ -208,7 +208,7 @@ def _counted(item: _Marker, opened: list[_Marker]) -> _Marker:
 
 
 def _depth(marker: _Marker, opened: list[_Marker]) -> int:
-    """How many of the open parts hold this one."""
+    """Returns how many of the open parts hold this one."""
     for depth, other in enumerate(opened):
         if marker.rank == _ITEM:
             if other.style == marker.style:

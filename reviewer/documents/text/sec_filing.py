@@ -10,7 +10,7 @@ from reviewer.documents.text.web_page import read_html
 from reviewer.documents.word.compose import Composition
 from reviewer.documents.word.parsed import Item, ParsedParagraph, Unread
 from reviewer.documents.word.raised import mend_raised
-from reviewer.documents.word.read import to_document
+from reviewer.documents.word.to_document import to_document
 
 _TEXT_EDGE = re.compile(r"^[ \t]*+<TEXT>|</TEXT>(?=\s*+(?:</DOCUMENT>|\Z))", re.MULTILINE | re.IGNORECASE)
 _HTML = re.compile(r"<(?:html|body|p|div|font|br)[\s/>]|</td>", re.IGNORECASE)

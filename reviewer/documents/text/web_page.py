@@ -18,10 +18,10 @@ from reviewer.documents.word.formatting.symbols import picture_font, readable
 from reviewer.documents.word.parsed import (
     HIDDEN,
     INVISIBLE,
-    Box,
-    Grid,
     Item,
+    ParsedCell,
     ParsedParagraph,
+    ParsedTable,
     RunStatus,
     RunText,
     Unread,
@@ -73,7 +73,7 @@ class _Style:
 @dataclass(slots=True)
 class _Table:
     element: Element
-    boxes: list[Box] = field(default_factory=list)
+    boxes: list[ParsedCell] = field(default_factory=list)
     row: int = -1
     column: int = 0
     taken: dict[int, int] = field(default_factory=dict)  # For each column, the first row that is free.
@@ -296,7 +296,7 @@ def _style_sheet(root: Element) -> tuple[dict[str, Declarations], bool]:
     return rules, paints_elsewhere
 
 
-def _add_cell(table: _Table, cell: Element) -> Box:
+def _add_cell(table: _Table, cell: Element) -> ParsedCell:
     row = table.row = max(table.row, 0)
     column = next(x for x in count(table.column) if table.taken.get(x, 0) <= row)
     rows = max(integer(cell.get("rowspan"), 1), 1)
@@ -306,19 +306,19 @@ def _add_cell(table: _Table, cell: Element) -> Box:
         raise Unreadable(f"A table has more columns than the limit of {COLUMNS:,}.")
     table.taken |= dict.fromkeys(range(column, column + columns), row + rows)
     table.column, table.cell = column + columns, cell
-    table.boxes.append(Box(row, column, [], rows, columns))
+    table.boxes.append(ParsedCell(row, column, [], rows, columns))
     return table.boxes[-1]
 
 
 def _table_items(table: _Table) -> list[Item]:
     """Returns a table, or its paragraphs if it only indents them or hangs their numbers."""
-    rows: dict[int, list[Box]] = {}
+    rows: dict[int, list[ParsedCell]] = {}
     for box in table.boxes:
         box.rows = min(box.rows, table.row + 1 - box.row)
         if box.items:
             rows.setdefault(box.row, []).append(box)
     if not all(len(row) == 1 or (len(row) == 2 and _label(*row)) for row in rows.values()):
-        return [Grid(table.boxes, ())]
+        return [ParsedTable(table.boxes, ())]
     items: list[Item] = []
     for row in rows.values():
         first, *rest = row[-1].items
@@ -328,10 +328,15 @@ def _table_items(table: _Table) -> list[Item]:
     return items
 
 
-def _label(cell: Box, following: Box) -> str:
+def _label(cell: ParsedCell, following: ParsedCell) -> str:
     """Returns the number, such as "(a)", that is all a cell holds, if a paragraph stands beside it."""
     only, paragraph = cell.items[0], following.items[0]
-    if len(cell.items) > 1 or isinstance(only, Grid) or isinstance(paragraph, Grid) or paragraph.number:
+    if (
+        len(cell.items) > 1
+        or isinstance(only, ParsedTable)
+        or isinstance(paragraph, ParsedTable)
+        or paragraph.number
+    ):
         return ""
     plain = [x for x in only.pieces if type(x) is RunText and x.status is None and not x.look.superscript]
     text = "".join(x.text for x in plain).strip()

@@ -4,7 +4,7 @@ import email
 import email.policy
 
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.text.plain import decode
+from reviewer.documents.text.decoding import decode
 from reviewer.documents.text.web_page import read_html
 from reviewer.documents.word.formatting.styles import RunFormat
 from reviewer.documents.word.parsed import Item, ParsedParagraph, RunStatus, RunText

@@ -68,7 +68,7 @@ class Bindings:
 
     @cached_property
     def _stores(self) -> dict[str, Element]:
-        """The file's properties and custom XML parts, by their ids."""
+        """Returns the file's properties and custom XML parts, by their ids."""
         package = self._package
         parts = {name: package.linked("", kind) for name, kind in _PROPERTIES.items()}
         for link in package.links(self._main).values():
@@ -82,7 +82,7 @@ class Bindings:
 
     @cached_property
     def _placeholders(self) -> dict[str | None, str]:
-        """The prompts, such as "[Company]", that empty controls show."""
+        """Returns the prompts, such as "[Company]", that empty controls show."""
         glossary = self._package.optional_xml(self._package.linked(self._main, "glossaryDocument"))
         entries = () if glossary is None else glossary.iterfind(f"{W}docParts/{W}docPart")
         return {value(child(x, W + "docPartPr"), "name"): _words(x) for x in entries}

@@ -10,9 +10,9 @@ from reviewer.documents.word.parsed import (
     INVISIBLE,
     Citation,
     Comment,
-    Grid,
     Item,
     ParsedParagraph,
+    ParsedTable,
     RunStatus,
     RunText,
     Unread,
@@ -34,7 +34,7 @@ class Trace(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Stretch:
+class _PendingAside:
     """Neighbouring words of one status, which become one Aside."""
 
     status: RunStatus
@@ -48,8 +48,8 @@ class Composition:
     def __init__(self, items: list[Item]) -> None:
         self._paragraphs: list[str] = []
         self._end = 0
-        self._stretches: list[_Stretch] = []
-        self._open: dict[str, _Stretch] = {}  # By kind, those that the next such words would extend.
+        self._stretches: list[_PendingAside] = []
+        self._open: dict[str, _PendingAside] = {}  # By kind, those that the next such words would extend.
         self._comments: dict[Comment, list[int]] = {}
         self._margins: list[Aside] = []
         self._notes: list[Aside] = []
@@ -73,10 +73,12 @@ class Composition:
         return (*dict.fromkeys(self._margins), *sorted(found, key=lambda aside: aside.start))
 
     def _blocks(self, items: list[Item]) -> tuple[Block, ...]:
-        blocks = (self._table(item) if isinstance(item, Grid) else self._paragraph(item) for item in items)
+        blocks = (
+            self._table(item) if isinstance(item, ParsedTable) else self._paragraph(item) for item in items
+        )
         return tuple(block for block in blocks if block)
 
-    def _table(self, grid: Grid) -> Table | None:
+    def _table(self, grid: ParsedTable) -> Table | None:
         cells = tuple(Cell(x.row, x.column, self._blocks(x.items), x.rows, x.columns) for x in grid.boxes)
         return Table(cells, grid.widths) if any(cell.blocks for cell in cells) else None
 
@@ -141,7 +143,7 @@ class Composition:
         if end > start:  # Words that stay in the text come between any others and their continuation.
             self._open.clear()
         if stretch is None or stretch.status != status:
-            stretch = _Stretch(status, start, end, apart)
+            stretch = _PendingAside(status, start, end, apart)
             self._stretches.append(stretch)
         elif end > start:
             if stretch.start == stretch.end:

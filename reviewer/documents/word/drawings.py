@@ -23,7 +23,7 @@ class Embedded:
 def contents(
     drawing: Element, package: Package, part: str, size: tuple[float, float] = (0, 0)
 ) -> Iterator[Element | str | Unread | Embedded]:
-    """In order: the `w:txbxContent` of text boxes, lines of lettering, and what is not text."""
+    """Yields, in order, the `w:txbxContent` of text boxes, lines of lettering, and what is not text."""
     if (
         ole := next(drawing.iterchildren("{*}OLEObject", W + "objectEmbed", W + "objectLink"), None)
     ) is not None:
@@ -64,7 +64,10 @@ def embedded(element: Element, package: Package, part: str) -> Embedded:
 
 
 def _names_a_picture(image: Element) -> bool:
-    """Text boxes converted from older formats carry an empty `v:imagedata`."""
+    """Returns whether the element refers to a picture.
+
+    Text boxes converted from older formats carry an empty `v:imagedata`.
+    """
     return any(name.startswith(R) or name.endswith(("src", "relid")) for name in image.attrib)
 
 

@@ -12,7 +12,7 @@ _AUTOMATIC = {"AUTONUM": "autonum", "AUTONUMLGL": "legaldefault", "AUTONUMOUT": 
 
 
 def form_value(begin: Element) -> str:
-    """The state of a tick box or drop-down list from the Forms toolbar."""
+    """Returns the state of a tick box or drop-down list from the Forms toolbar."""
     form = child(begin, W + "ffData")
     if (box := child(form, W + "checkBox")) is not None:
         state = "default" if child(box, W + "checked") is None else "checked"
@@ -27,7 +27,7 @@ def form_value(begin: Element) -> str:
 def computed(
     instruction: str, lists: Lists, counters: Counters, place: tuple[List, int] | None, heading: int
 ) -> str:
-    """What a field without a stored result shows, in a paragraph at a place in a list."""
+    """Returns what a field without a stored result shows, in a paragraph at a place in a list."""
     name, *rest = [quoted or bare for quoted, bare in _WORD.findall(instruction)] or [""]
     switches = {word.lower(): after for word, after in pairwise(rest)}
     name = name.upper()

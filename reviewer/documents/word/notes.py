@@ -1,6 +1,7 @@
 """Footnotes and endnotes: their marks, and the order in which they are cited."""
 
-from reviewer.documents.word.formatting.numerals import numeral, superscript
+from reviewer.documents.raised_marks import superscript
+from reviewer.documents.word.formatting.numerals import numeral
 from reviewer.documents.word.parsed import Citation, RunStatus
 from reviewer.documents.word.xml_names import Element, W, child, integer, value
 

@@ -58,7 +58,10 @@ class Relationship:
 
 class Package:
     def __init__(self, data: bytes, allowance: Allowance, keep: bool = False) -> None:
-        """With `keep`, the parts stay in `trees` once parsed, so that words can be traced back to them."""
+        """Opens the ZIP.
+
+        With `keep`, the parts stay in `trees` once parsed, so that words can be traced back to them.
+        """
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except ZIP_ERRORS as error:
@@ -75,7 +78,7 @@ class Package:
         return iter(self._entries)
 
     def name(self, part: str) -> str:
-        """As the ZIP spells it."""
+        """Returns a part's name as the ZIP spells it."""
         return self._entries[part].filename if part in self else part
 
     def read(self, part: str) -> bytes:
@@ -105,7 +108,7 @@ class Package:
             return None
 
     def body(self, part: str) -> Iterator[Element]:
-        """The main part's paragraphs and tables. Each is freed once read: a tree is ten times its XML."""
+        """Yields the body's paragraphs and tables. Each is freed once read: a tree is ten times its XML."""
         if self.trees is not None:
             yield from self.xml(part)
             return
@@ -139,7 +142,7 @@ class Package:
         return data
 
     def links(self, part: str) -> dict[str, Relationship]:
-        """The parts that a part refers to, by id. Links that leave the file are never followed."""
+        """Returns the parts that a part refers to, by id. Links that leave the file are never followed."""
         if part not in self._links:
             folder, listing = posixpath.dirname(part), links_part(part)
             self._links[part] = {
@@ -153,7 +156,7 @@ class Package:
         return self._links[part]
 
     def linked(self, part: str, kind: str) -> str | None:
-        """The first part of a kind that a part refers to and that is really there."""
+        """Returns the first part of a kind that a part refers to and that is really there."""
         return next((x.part for x in self.links(part).values() if x.kind == kind and x.part in self), None)
 
 

@@ -19,9 +19,8 @@ class RunStatus(NamedTuple):
 
 
 HIDDEN = RunStatus("hidden")
-MERGED = RunStatus(
-    "hidden"
-)  # Told apart by identity: hidden list items are counted, but not in a merged cell.
+# Told apart by identity: hidden list items are counted, but not in a merged cell.
+MERGED = RunStatus("hidden")
 INVISIBLE = RunStatus("hidden")  # Also by identity: on the page, but white or the like, which gets a warning.
 
 
@@ -65,8 +64,6 @@ Piece = RunText | Comment | Unread | Citation | Aside  # An Aside is a header or
 
 @dataclass(slots=True)
 class ParsedParagraph:
-    """A paragraph."""
-
     pieces: list[Piece]
     format: dict[str, Any] = field(default_factory=dict)  # Fields of `flow.Paragraph`.
     number: RunText | None = None  # With the tab that follows it, if one does.
@@ -74,9 +71,7 @@ class ParsedParagraph:
 
 
 @dataclass(slots=True)
-class Box:
-    """A cell."""
-
+class ParsedCell:
     row: int
     column: int
     items: list["Item"]
@@ -85,14 +80,12 @@ class Box:
 
 
 @dataclass(slots=True)
-class Grid:
-    """A table."""
-
-    boxes: list[Box]
+class ParsedTable:
+    boxes: list[ParsedCell]
     widths: tuple[float, ...]
 
 
-Item = ParsedParagraph | Grid
+Item = ParsedParagraph | ParsedTable
 
 
 def append_words(pieces: list[Piece], words: RunText) -> None:

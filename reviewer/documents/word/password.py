@@ -10,7 +10,7 @@ _SHORTEST = 4096  # Bytes. The library makes a damaged container of anything sho
 
 
 def is_encrypted(data: bytes) -> bool:
-    """An encrypted file is a compound file with the ZIP inside it."""
+    """Returns whether the file is encrypted, which makes it a compound file with the ZIP inside."""
     return data.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
 
 

@@ -8,14 +8,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reviewer.documents.word.formatting.numerals import superscript
+from reviewer.documents.raised_marks import superscript, takes_exponent
 from reviewer.documents.word.formatting.styles import RunFormat
-from reviewer.documents.word.parsed import Citation, Grid, Item, ParsedParagraph, RunText, is_shown
+from reviewer.documents.word.parsed import Citation, Item, ParsedParagraph, ParsedTable, RunText, is_shown
 
 _FIGURES = re.compile(r"[\d\s,.()\[\]+−–-]*")
 _MARK = re.compile(r"[(\[]?([1-9]\d{0,2}|[a-z])[)\]]?")
-# A unit or a power of ten, as in "m²" and "3 × 10⁶".
-_BASE = re.compile(r"(?:(?<![A-Za-z])(?:[ckm]?m|ft|yd|mi|met(?:re|er)s?)|\d ?in|[x×*] ?10)$")
 _NOTE_LENGTH = 2_000  # Characters of a note that are kept to be shown at its mark.
 
 
@@ -44,7 +42,7 @@ def mend_raised(items: list[Item]) -> None:
             if not raised.before.strip():
                 if cited := waiting.pop(mark[1], None):
                     notes |= dict.fromkeys(cited, f"{superscript(mark[1])} {_note_text(raised)}")
-            elif not (_BASE.search(raised.before) or raised.after.startswith(("/", "⁄"))):
+            elif not (takes_exponent(raised.before) or raised.after.startswith(("/", "⁄"))):
                 waiting.setdefault(mark[1], []).append(len(marks))
                 marks.append(raised)
     for index in sorted(notes, reverse=True):  # From the end, since a space may be inserted.
@@ -53,7 +51,7 @@ def mend_raised(items: list[Item]) -> None:
 
 def _drafts(items: list[Item]) -> Iterator[ParsedParagraph]:
     for item in items:
-        if isinstance(item, Grid):
+        if isinstance(item, ParsedTable):
             for box in item.boxes:
                 yield from _drafts(box.items)
         elif any(type(x) is RunText and (x.look.superscript or x.look.lifted) for x in item.pieces):

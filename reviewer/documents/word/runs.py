@@ -1,12 +1,11 @@
 """The inside of a paragraph: its runs of words, and all that wraps them or hangs on them."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from reviewer.documents.word import drawings, fields
 from reviewer.documents.word.bindings import BOUND_VALUE
 from reviewer.documents.word.equations import equation
-from reviewer.documents.word.formatting.numbering import List
+from reviewer.documents.word.formatting.numbering import Counters, List
 from reviewer.documents.word.formatting.styles import RunFormat
 from reviewer.documents.word.formatting.symbols import picture_font, readable, symbol
 from reviewer.documents.word.parsed import (
@@ -19,10 +18,8 @@ from reviewer.documents.word.parsed import (
     append_words,
     is_shown,
 )
+from reviewer.documents.word.parts import WordParts
 from reviewer.documents.word.xml_names import ALTERNATIVES, OFF, Element, M, W, child, chosen
-
-if TYPE_CHECKING:
-    from reviewer.documents.word.story import Story
 
 CHANGES = {
     **dict.fromkeys((W + "ins", W + "moveTo", W + "cellIns"), "inserted"),
@@ -48,7 +45,7 @@ _TIDY = str.maketrans(
 
 
 def typed_length(typed: str, read: int) -> int:
-    """How many characters of a `w:t` it takes to make so many of the text."""
+    """Returns how many characters of a `w:t` it takes to make so many of the text."""
     for count, character in enumerate(typed):
         if read <= 0:
             return count
@@ -56,18 +53,20 @@ def typed_length(typed: str, read: int) -> int:
     return len(typed)
 
 
-def changed(status: RunStatus | None, change: Element) -> RunStatus | None:
-    """The status inside a tracked change. What is deleted or hidden stays so, whoever inserted it."""
+def status_in_change(status: RunStatus | None, change: Element) -> RunStatus | None:
+    """Returns the status inside a tracked change. What is deleted or hidden stays so, whoever inserted it."""
     if not is_shown(status):
         return status
     return RunStatus(CHANGES[change.tag], change.get(W + "author", ""))  # type: ignore[arg-type]
 
 
-def marked(status: RunStatus | None, properties: Element | None) -> RunStatus | None:
-    """The status of a paragraph mark, row or cell, which holds its tracked change among its properties."""
+def status_from_properties(status: RunStatus | None, properties: Element | None) -> RunStatus | None:
+    """Returns the status of a paragraph mark, row or cell, which holds its tracked change among its
+    properties.
+    """
     for setting in () if properties is None else properties:
         if setting.tag in CHANGES:
-            status = changed(status, setting)
+            status = status_in_change(status, setting)
     return status
 
 
@@ -82,11 +81,21 @@ class Field:
     has_result: bool = False
 
 
+@dataclass(slots=True)
+class StoryState:
+    """What the paragraphs of one story share."""
+
+    file: WordParts
+    part: str
+    counters: Counters = field(default_factory=Counters)
+    fields: list[Field] = field(default_factory=list)
+
+
 class ParagraphReader:
     """Reads one paragraph into `pieces`. What is to follow the paragraph goes into `floating`."""
 
     def __init__(
-        self, story: "Story", paragraph: Element, style: str, place: tuple[List, int] | None, heading: int
+        self, story: StoryState, paragraph: Element, style: str, place: tuple[List, int] | None, heading: int
     ) -> None:
         self._paragraph = paragraph
         self._story, self._style, self._place, self._heading = story, style, place, heading
@@ -103,7 +112,7 @@ class ParagraphReader:
             elif tag in _NO_WORDS:
                 pass
             elif tag in CHANGES:
-                self.read(element, changed(status, element))
+                self.read(element, status_in_change(status, element))
             elif tag in COMMENT_EDGES:
                 self.pieces += self._story.file.comment_edge(element)
             elif tag in EQUATIONS:

@@ -1,12 +1,12 @@
 """A stretch of paragraphs and tables: the body, a note, a comment, a header or a footer."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.word.drawings import Embedded
-from reviewer.documents.word.formatting.numbering import Counters, Level, List
+from reviewer.documents.word.formatting.numbering import Level, List
 from reviewer.documents.word.formatting.styles import RunFormat, Settings
 from reviewer.documents.word.formatting.symbols import TICKED, UNTICKED, readable
 from reviewer.documents.word.package import TOO_DEEP
@@ -22,20 +22,18 @@ from reviewer.documents.word.parsed import (
     has_words,
     is_shown,
 )
+from reviewer.documents.word.parts import WordParts
 from reviewer.documents.word.runs import (
     CHANGES,
     COMMENT_EDGES,
     EQUATIONS,
-    Field,
     ParagraphReader,
-    changed,
-    marked,
+    StoryState,
+    status_from_properties,
+    status_in_change,
 )
 from reviewer.documents.word.tables import read_table
 from reviewer.documents.word.xml_names import ALTERNATIVES, Element, W, child, chosen
-
-if TYPE_CHECKING:
-    from reviewer.documents.word.file import WordFile
 
 _PARAGRAPH, _TABLE, _SECTION = W + "p", W + "tbl", W + "sectPr"
 _LOOSE = (W + "r", W + "altChunk", W + "subDoc", *EQUATIONS, *COMMENT_EDGES)  # Outside any paragraph.
@@ -43,11 +41,13 @@ _NO_WORDS = (W + "tcPr", W + "sdtPr")
 _LONGEST_HEADING = 150  # Many firms number whole clauses with the Heading styles.
 
 
+ReadEmbedded = Callable[[Embedded, RunStatus | None, int], list[Item]]  # The number is the depth of nesting.
+
+
 class Story:
-    def __init__(self, file: "WordFile", part: str, role: Role = "body") -> None:
-        self.file, self.part = file, part
-        self.counters = Counters()
-        self.fields: list[Field] = []
+    def __init__(self, file: WordParts, read_embedded: ReadEmbedded, part: str, role: Role = "body") -> None:
+        self.file, self._read_embedded = file, read_embedded
+        self._state = StoryState(file, part)
         self._role = role
         self._depth = file.depth
 
@@ -56,9 +56,8 @@ class Story:
         if self._depth > limits.NESTING + 1:
             raise Unreadable(TOO_DEEP)
         items: list[Item] = []
-        unfinished: ParsedParagraph | None = (
-            None  # Its paragraph mark is deleted or hidden, so the next one joins it.
-        )
+        # Its paragraph mark is deleted or hidden, so the next one joins it.
+        unfinished: ParsedParagraph | None = None
         for element, own in _blocks(elements, status, self.file):
             if element.tag == _SECTION:
                 self.file.notes.end_section(element)
@@ -75,7 +74,7 @@ class Story:
                 joins = runs_on and (unfinished or has_words(draft.pieces))
                 unfinished = draft if joins else None
             else:
-                line = ParagraphReader(self, element, "", None, 0)
+                line = ParagraphReader(self._state, element, "", None, 0)
                 line.read((element,), own)
                 items.append(ParsedParagraph(line.pieces, {"role": self._role}))
             for floating, floating_status in line.floating:
@@ -90,7 +89,7 @@ class Story:
         properties = child(element, W + "pPr")
         mark_properties = child(properties, W + "rPr")
         layout = styles.layout(properties)
-        mark = marked(status, mark_properties)
+        mark = status_from_properties(status, mark_properties)
         if is_shown(mark) and styles.look(layout["style"], mark_properties).hidden:
             mark = HIDDEN
         place = self.file.lists.place(layout)
@@ -99,8 +98,8 @@ class Story:
         # Word counts a hidden item, which is how it skips numbers, but not a deleted or a bare section break.
         doubtful = section is not None or (mark is not None and mark.kind == "deleted")
         counted = place if before is None and status is not MERGED else None
-        label = self.counters.advance(*counted) if counted and not doubtful else ""
-        line = ParagraphReader(self, element, layout["style"], place, heading)
+        label = self._state.counters.advance(*counted) if counted and not doubtful else ""
+        line = ParagraphReader(self._state, element, layout["style"], place, heading)
         line.read(element, status)
         line.read_bound_value(element, status)
         if section is not None:
@@ -113,7 +112,7 @@ class Story:
             return before, line
         worded = has_words(line.pieces)
         if counted and doubtful and worded:
-            label = self.counters.advance(*counted)
+            label = self._state.counters.advance(*counted)
         level = place[0].levels[place[1]] if place else Level()
         draft = ParsedParagraph(line.pieces, self._format(layout, level, heading, line.pieces), mark=mark)
         if label.strip() and place and (worded or is_shown(mark)):
@@ -140,26 +139,26 @@ class Story:
 
     def _floating(self, found: Element | str | Embedded, status: RunStatus | None) -> list[Item]:
         if isinstance(found, Embedded):
-            return self.file.embedded(found, status, self._depth)
+            return self._read_embedded(found, status, self._depth)
         if isinstance(found, str):
             return [ParsedParagraph([RunText(found + " ", RunFormat(size=11), status)], {"role": "text box"})]
-        outer = self._role, self.fields
-        self._role, self.fields = "text box", []
+        outer = self._role, self._state.fields
+        self._role, self._state.fields = "text box", []
         items = self.read(found, status)
-        self._role, self.fields = outer
+        self._role, self._state.fields = outer
         return items
 
 
 def _blocks(
-    elements: Iterable[Element], status: RunStatus | None, file: "WordFile"
+    elements: Iterable[Element], status: RunStatus | None, file: WordParts
 ) -> Iterator[tuple[Element, RunStatus | None]]:
-    """Paragraphs and tables, out of whatever wraps them."""
+    """Yields paragraphs and tables, out of whatever wraps them."""
     for element in elements:
         tag = element.tag
         if tag in (_PARAGRAPH, _TABLE, _SECTION) or tag in _LOOSE:
             yield element, status
         elif tag in CHANGES:
-            yield from _blocks(element, changed(status, element), file)
+            yield from _blocks(element, status_in_change(status, element), file)
         elif tag not in _NO_WORDS:
             if tag == W + "sdt":
                 file.show_control(element)
@@ -167,7 +166,7 @@ def _blocks(
 
 
 def _is_drop_cap(paragraph: Element) -> bool:
-    """Word keeps a large first letter in a paragraph of its own."""
+    """Returns whether the paragraph is only a large first letter, which Word keeps apart."""
     frame = child(child(paragraph, W + "pPr"), W + "framePr")
     return frame is not None and frame.get(W + "dropCap", "none") != "none"
 

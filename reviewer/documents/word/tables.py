@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.word.parsed import MERGED, Box, Grid, Item, RunStatus, is_shown
-from reviewer.documents.word.runs import marked
+from reviewer.documents.word.parsed import MERGED, Item, ParsedCell, ParsedTable, RunStatus, is_shown
+from reviewer.documents.word.runs import status_from_properties
 from reviewer.documents.word.xml_names import VAL, Element, W, child, integer, outermost, points, value
 
 COLUMNS = 1_000  # Word allows 63 cells in a row, but rows that do not line up make a finer grid.
@@ -16,21 +16,21 @@ ReadBlocks = Callable[[Iterable[Element], RunStatus | None], list[Item]]
 
 def read_table(
     table: Element, status: RunStatus | None, read: ReadBlocks, show_control: Callable[[Element], None]
-) -> Grid:
-    boxes: list[Box] = []
+) -> ParsedTable:
+    boxes: list[ParsedCell] = []
     left_out: list[Item] = []  # Of deleted rows and the like. It joins a neighbouring cell as asides.
-    above: dict[int, Box] = {}
+    above: dict[int, ParsedCell] = {}
     row_number = 0
     for row in outermost(table, (_ROW, *_MISPLACED)):
         row_settings = child(row, W + "trPr")
-        row_status = marked(status, row_settings)
+        row_status = status_from_properties(status, row_settings)
         column = max(integer(value(row_settings, "gridBefore")), 0)
-        here: dict[int, Box] = {}
-        before: Box | None = None
+        here: dict[int, ParsedCell] = {}
+        before: ParsedCell | None = None
         for cell in outermost(row, (_CELL, *_MISPLACED)) if row.tag == _ROW else (row,):
             settings = child(cell, W + "tcPr")
             content = cell if cell.tag == _CELL else (cell,)
-            cell_status = marked(row_status, settings)
+            cell_status = status_from_properties(row_status, settings)
             span = max(integer(value(settings, "gridSpan")), 1)
             if cell.getparent().tag == W + "sdtContent":
                 show_control(cell.getparent().getparent())
@@ -44,7 +44,7 @@ def read_table(
                 box = before
                 box.columns += span if box.row == row_number else 0
             else:
-                before = here[column] = Box(
+                before = here[column] = ParsedCell(
                     row_number, column, left_out + read(content, cell_status), 1, span
                 )
                 boxes.append(before)
@@ -60,12 +60,12 @@ def read_table(
             above = here
             row_number += 1
     if not boxes:
-        return Grid([Box(0, 0, left_out)], ())
+        return ParsedTable([ParsedCell(0, 0, left_out)], ())
     boxes[-1].items += left_out
     grid = child(table, W + "tblGrid")
     widths = () if grid is None else tuple(points(x.get(W + "w")) for x in grid.iterchildren(W + "gridCol"))
     count = max(box.column + box.columns for box in boxes)
-    return Grid(boxes, widths[:count] if len(widths) >= count and min(widths[:count]) > 0 else ())
+    return ParsedTable(boxes, widths[:count] if len(widths) >= count and min(widths[:count]) > 0 else ())
 
 
 def _continues(settings: Element | None, direction: str) -> bool:

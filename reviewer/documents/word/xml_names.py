@@ -23,7 +23,7 @@ def child(parent: Element | None, tag: str) -> Element | None:
 
 
 def value(parent: Element | None, name: str) -> str | None:
-    """The value of a property such as `<w:numId w:val="3"/>`."""
+    """Returns the value of a property such as `<w:numId w:val="3"/>`."""
     found = child(parent, W + name)
     return None if found is None else found.get(VAL)
 
@@ -39,7 +39,7 @@ def integer(text: str | None, default: int = 0) -> int:
 
 
 def points(text: str | None, per_point: float = 20) -> float:
-    """A length. Strict files name its unit; the others count in fractions of a point."""
+    """Returns a length. Strict files name its unit; the others count in fractions of a point."""
     found = _MEASURE.match(text) if text else None
     if not found:
         return 0
@@ -51,7 +51,9 @@ def local_name(element: Element) -> str:
 
 
 def chosen(alternatives: Element) -> Element:
-    """One of the copies that Word stores for different readers: the first, unless only a later has words."""
+    """Returns one of the copies that Word stores for different readers: the first, unless only a later has
+    words.
+    """
     for copy in alternatives:
         if next(copy.iter("{*}t", "{*}delText", "{*}relIds", "{*}chart"), None) is not None:
             return copy
@@ -59,7 +61,7 @@ def chosen(alternatives: Element) -> Element:
 
 
 def outermost(parent: Element, tags: Container[str]) -> Iterator[Element]:
-    """The elements of these kinds, whatever they are wrapped in, but not those inside them."""
+    """Yields the elements of these kinds, whatever they are wrapped in, but not those inside them."""
     for element in parent:
         if element.tag in tags:
             yield element

@@ -133,7 +133,24 @@ def on_own_colour(page):
     page.insert_text((72, 300), SECRET, color=(1, 1, 0.6))
 
 
+def on_a_band_that_is_not_drawn(how):
+    def make(page):
+        page.draw_rect((60, 280, 400, 310), color=None, fill=BLACK, fill_opacity=0 if how == "clear" else 1)
+        if how == "clipped":
+            stream = page.get_contents()[-1]
+            page.parent.update_stream(stream, b"q 0 0 9 9 re W n " + page.parent.xref_stream(stream) + b" Q")
+        elif how == "painted over":
+            page.draw_rect((60, 280, 400, 310), color=None, fill=WHITE)
+        page.insert_text((72, 300), SECRET, color=WHITE)
+
+    return make
+
+
 HIDDEN = {
+    **{
+        f"white on a {how} band": on_a_band_that_is_not_drawn(how)
+        for how in ("clear", "clipped", "painted over")
+    },
     "white": lambda page: page.insert_text((72, 300), SECRET, color=WHITE),
     "nearly white": lambda page: page.insert_text((72, 300), SECRET, color=(0.97, 0.97, 0.97)),
     "white behind other words": lambda page: page.insert_text((72, 110), SECRET, color=WHITE, overlay=False),

@@ -1,9 +1,8 @@
 """MuPDF devices that list the glyphs of a page, and that run a page with only some of them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from math import hypot
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pymupdf import mupdf
@@ -21,8 +20,7 @@ _OTHER_CALLS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Glyph:
+class PageGlyph(NamedTuple):
     character: str
     origin: tuple[float, float]
     end: tuple[float, float]  # Where the next one would start.
@@ -33,7 +31,7 @@ class Glyph:
     painted: bool  # Not in the invisible render mode.
 
 
-def list_glyphs(run: Run) -> list[Glyph]:
+def list_glyphs(run: Run) -> list[PageGlyph]:
     """Returns the glyphs in the order of painting. Other functions name a glyph by its place in this list."""
     device = _Lister()
     run(device)
@@ -98,7 +96,7 @@ class _TextDevice(mupdf.FzDevice2):
 class _Lister(_TextDevice):
     def __init__(self) -> None:
         super().__init__()
-        self.glyphs: list[Glyph] = []
+        self.glyphs: list[PageGlyph] = []
 
     def on_text(self, name: str, text: Any, rest: tuple[Any, ...]) -> None:
         call, matrix, painted = len(self.glyphs), rest[_TEXT_CALLS[name]], name != "ignore_text"
@@ -107,6 +105,8 @@ class _Lister(_TextDevice):
             shape, items = mupdf.ll_fz_concat(span.trm, matrix), mupdf.FzTextSpan(span).items
             a, b, c, d = shape.a, shape.b, shape.c, shape.d
             shape.e = shape.f = 0
+            size = hypot(c, d)
+            (left, right), (top, bottom) = sorted((-0.2 * c, 0.8 * c)), sorted((-0.2 * d, 0.8 * d))
             inks: dict[int, Box | None] = {}
             for place in range(span.len):
                 item = items(place)
@@ -117,8 +117,6 @@ class _Lister(_TextDevice):
                 if ink := inks[gid]:
                     ink = (x + ink[0], y + ink[1], x + ink[2], y + ink[3])
                 dx, dy = a * advance, b * advance
-                left, right = sorted((-0.2 * c, 0.8 * c))
-                top, bottom = sorted((-0.2 * d, 0.8 * d))
                 box = (
                     x + left + min(dx, 0),
                     y + top + min(dy, 0),
@@ -127,7 +125,7 @@ class _Lister(_TextDevice):
                 )
                 character = chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd"
                 self.glyphs.append(
-                    Glyph(character, (x, y), (x + dx, y + dy), hypot(c, d), box, ink, call, painted)
+                    PageGlyph(character, (x, y), (x + dx, y + dy), size, box, ink, call, painted)
                 )
 
 

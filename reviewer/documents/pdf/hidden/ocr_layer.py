@@ -19,9 +19,10 @@ def pixels_in(view: ink.LevelledPage, box: Box) -> np.ndarray:
 def lies_on_writing(view: ink.LevelledPage, box: Box, letters: int, level: bool) -> bool:
     """Returns whether the box holds strokes for so many letters, and not only paper, a rule or a bar."""
     pixels = pixels_in(view, box)
-    if not pixels.size or int(pixels.max()) - int(pixels.min()) < 25:
+    darkest, palest = (int(pixels.min()), int(pixels.max())) if pixels.size else (0, 0)
+    if palest - darkest < 25:
         return False
-    dark = pixels < (int(pixels.max()) + int(pixels.min())) / 2
+    dark = pixels < (palest + darkest) / 2
     crossings = np.count_nonzero(np.diff(dark, axis=int(level)), axis=int(level))
     return bool(crossings.max() >= 0.75 * letters)
 

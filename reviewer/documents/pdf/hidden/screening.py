@@ -1,5 +1,6 @@
 """Tells quickly whether a page may hold text that cannot be seen. Finding it means drawing the page."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,22 @@ from pymupdf import mupdf
 
 from reviewer.documents.colours import SMALLEST_LEGIBLE
 from reviewer.documents.pdf.annotations import marked_boxes, shown_annotations
+from reviewer.documents.pdf.hidden.devices import Run, draw
 from reviewer.documents.pdf.layer import MOST_DRAWINGS, Layer, text_page
 from reviewer.documents.pdf.words import Box
 
 _EVERYWHERE = (-1e5, -1e5, 1e5, 1e5)
 _VECTORS = mupdf.FZ_STEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
 _PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+_DARK, _PALE = 150, 200  # Of 255.
+_MOST_PIXELS = 8_000_000
 _HARMLESS = ("Link", "Popup", "Text", "Underline", "Squiggly", "Caret", "FileAttachment")
 
 Block = dict[str, Any]  # As in PyMuPDF's `extractDICT`.
+
+
+def page_contents(page: pymupdf.Page) -> Run:
+    return lambda device: mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
 
 
 def run_all_layers(page: mupdf.FzPage, device: mupdf.FzDevice, *_: object) -> None:
@@ -50,13 +58,21 @@ def may_hide_text(page: pymupdf.Page, layer: Layer, blocks: list[Block]) -> bool
         return False
     if any(_is_faint(span) for _, span in spans):
         return True
-    table = np.array([(*span["bbox"], order, _lightness(span["color"])) for order, span in spans], np.float32)
+    pale = [(order, span) for order, span in spans if _lightness(span["color"]) > _PALE]
+    if pale and not _on_dark_shading(page, blocks, pale):
+        return True
     boxes = [box for _, each in annotations for box in marked_boxes(each)]
+    shapes = [
+        (order, block)
+        for order, block in enumerate(blocks)
+        if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR and not _is_rule_or_frame(block)
+    ]
+    if not (shapes or boxes or layer.pictures):
+        return False
+    table = np.array([(*span["bbox"], order, _lightness(span["color"])) for order, span in spans], np.float32)
+    table[table[:, 5] > _PALE, 5] = np.inf  # What lies under these is already known to differ from them.
     if any(_overlaps(table[:own], box).any() for box in layer.pictures + boxes) or _any_overlap(boxes):
         return True
-    shapes = (
-        (order, block) for order, block in enumerate(blocks) if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR
-    )
     return any(_may_hide(shape, order, table) for order, shape in shapes)
 
 
@@ -73,8 +89,38 @@ def _spans(blocks: list[Block]) -> list[tuple[int, Block]]:
 
 def _is_faint(span: Block) -> bool:
     unpainted = span["char_flags"] & mupdf.FZ_STEXT_CLIPPED or not span["char_flags"] & _PAINTED
-    pale = span["alpha"] < 128 or (span["color"] and _lightness(span["color"]) > 200)
-    return bool(unpainted or pale or span["size"] < SMALLEST_LEGIBLE)
+    return bool(unpainted or span["alpha"] < 128 or span["size"] < SMALLEST_LEGIBLE)
+
+
+def _on_dark_shading(page: pymupdf.Page, blocks: list[Block], spans: list[tuple[int, Block]]) -> bool:
+    """Returns whether every span lies on a dark rectangle, as the white headings of a table do."""
+    shading = np.array(
+        [
+            (*block["bbox"], order)
+            for order, block in enumerate(blocks)
+            if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR
+            and block["isrect"]
+            and not block["stroked"]
+            and _lightness(block["color"]) < _DARK
+        ]
+    ).reshape(-1, 5)
+    boxes = []
+    for order, span in spans:
+        left, top, right, bottom = span["bbox"]
+        inset = 0.2 * min(right - left, bottom - top)
+        boxes.append(box := (left + inset, top + inset, right - inset, bottom - inset))
+        holds = (shading[:, :2] <= box[:2]).all(axis=1) & (shading[:, 2:4] >= box[2:]).all(axis=1)
+        # Typed-on text comes after all the blocks, and may have a fill of its own.
+        if order == len(blocks) or not (holds & (shading[:, 4] < order)).any():
+            return False
+    # A rectangle may be clipped, masked or clear, so the picture has the last word.
+    area = pymupdf.Rect(*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:])
+    if area not in page.rect or area.get_area() > _MOST_PIXELS:
+        return False
+    pixels, (x, y) = draw(page_contents(page), tuple(area), 1)
+    corners = (np.array(boxes) - (x, y, x, y)).round().astype(int)
+    grounds = (pixels[top:bottom, left:right, 1] < _DARK + 50 for left, top, right, bottom in corners)
+    return all(dark.size and dark.mean() > 0.5 and dark.any(axis=0).mean() > 0.9 for dark in grounds)
 
 
 def _any_overlap(boxes: list[Box]) -> bool:
@@ -82,11 +128,13 @@ def _any_overlap(boxes: list[Box]) -> bool:
     return len(boxes) > 1 and any(_overlaps(table, box).sum() > 1 for box in boxes)
 
 
-def _may_hide(shape: Block, order: int, table: np.ndarray) -> bool:
+def _is_rule_or_frame(shape: Block) -> bool:
     left, top, right, bottom = shape["bbox"]
     thickness = min(right - left, bottom - top)
-    if thickness < 2.5 or (thickness > 30 and shape["stroked"] and shape["isrect"]):
-        return False  # A rule or a frame.
+    return bool(thickness < 2.5 or (thickness > 30 and shape["stroked"] and shape["isrect"]))
+
+
+def _may_hide(shape: Block, order: int, table: np.ndarray) -> bool:
     over = table[_overlaps(table, shape["bbox"])]
     # Shading comes before its text, and differs from it.
     return bool(((over[:, 4] < order) | (np.abs(over[:, 5] - _lightness(shape["color"])) < 40)).any())
@@ -100,6 +148,7 @@ def _overlaps(table: np.ndarray, box: Box) -> np.ndarray:
     return np.asarray(np.minimum(across, down) > 0.25 * height)
 
 
+@lru_cache(maxsize=256)
 def _lightness(colour: int) -> float:
     return 0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)
 

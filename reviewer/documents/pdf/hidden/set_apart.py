@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pymupdf
 
-from reviewer.documents.document import REDACTED
+from reviewer.documents.document import HIDDEN_TEXT_NOTICE, REDACTED
 from reviewer.documents.pdf.hidden.covers import Reason, under_annotations
 from reviewer.documents.pdf.hidden.visibility import Unseen
 from reviewer.documents.pdf.layout.page_layout import PageLayout
@@ -18,7 +18,7 @@ _WARNINGS: dict[Reason, str] = {
     "redacted": "{pages} {have} words that are blacked out or marked for redaction but are still "
     "in the file. They are not read, and stand as [redacted] in the text.",
     "hidden": "{pages} {have} words that cannot be seen, because they are covered or invisible. "
-    "They are shown apart as hidden text, and are not read as part of the contract.",
+    + HIDDEN_TEXT_NOTICE,
     "struck": "{pages} {have} words that are marked to be struck out. "
     "They are not read as part of the contract.",
 }

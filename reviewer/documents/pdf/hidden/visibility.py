@@ -18,10 +18,11 @@ from pymupdf import mupdf
 from reviewer.documents.colours import SMALLEST_LEGIBLE
 from reviewer.documents.document import REDACTED
 from reviewer.documents.pdf.hidden.covers import PAPER, Reason, marked_out
-from reviewer.documents.pdf.hidden.devices import Glyph, Run, draw, list_glyphs, run_only
+from reviewer.documents.pdf.hidden.devices import PageGlyph, draw, list_glyphs, run_only
 from reviewer.documents.pdf.hidden.ocr_layer import lies_on_writing, pixels_in, spelt_by_picture
 from reviewer.documents.pdf.hidden.screening import (
     may_hide_text,
+    page_contents,
     run_all_layers,
     run_annotations,
     styled_blocks,
@@ -67,12 +68,14 @@ def layer_without(page: pymupdf.Page, area: Box, unseen: Sequence[Unseen], count
     stand_ins = {
         each.places[0]: (REDACTED, each.width) for each in unseen if each.reason == "redacted" and each.places
     }
-    return page_layer(page, area, lambda _, device, *__: run_only(_contents(page), device, keep, stand_ins))
+    return page_layer(
+        page, area, lambda _, device, *__: run_only(page_contents(page), device, keep, stand_ins)
+    )
 
 
 def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
     """Returns the text that is not to be read, and the number of glyphs on the page."""
-    glyphs = list_glyphs(_contents(page))
+    glyphs = list_glyphs(page_contents(page))
     own = len(glyphs)
     found = _in_layers_that_are_off(page, glyphs)
     glyphs += list_glyphs(partial(run_annotations, page.this))
@@ -81,7 +84,9 @@ def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
     scale = min(_SCALE, (_MOST_PIXELS / max(1, page.rect.get_area())) ** 0.5)
     bare = _draw(page, scale, [False] * len(glyphs))
     view = LevelledPage(bare[..., 1].copy(), scale, 0, (0, 0))  # Green is near enough to grey.
-    seen = _seen(page, scale, glyphs, bare)
+    # The text layer of a scan is seldom painted at all.
+    painted = any(glyph.painted for glyph in glyphs)
+    seen = _seen(page, scale, glyphs, bare) if painted else [False] * len(glyphs)
     unseen = _less_scanned_words(view, glyphs, [i for i, shows in enumerate(seen) if not shows])
     reasons: dict[int, Reason] = {}
     boxes = np.array([glyph.box for glyph in glyphs], np.float32)
@@ -92,6 +97,8 @@ def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
         reasons |= dict.fromkeys(word, "redacted" if under.size and np.median(under) < PAPER else "hidden")
     for place in np.flatnonzero(centred_in(boxes, marked_out(page, "Redact"))).tolist():
         reasons[place] = "redacted"
+    if not reasons:
+        return found, len(glyphs)
     shown = {_identity(glyph) for i, glyph in enumerate(glyphs) if i not in reasons}
     for (reason, late), group in groupby(sorted(reasons), lambda i: (reasons[i], i >= own)):
         for run in _split(glyphs, list(group), 1.5):
@@ -103,11 +110,7 @@ def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
     return found, len(glyphs)
 
 
-def _contents(page: pymupdf.Page) -> Run:
-    return lambda device: mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
-
-
-def _in_layers_that_are_off(page: pymupdf.Page, shown: list[Glyph]) -> list[Unseen]:
+def _in_layers_that_are_off(page: pymupdf.Page, shown: list[PageGlyph]) -> list[Unseen]:
     if page.parent.xref_get_key(page.parent.pdf_catalog(), "OCProperties")[0] == "null":
         return []
     glyphs, known = list_glyphs(partial(run_all_layers, page.this)), set(map(_identity, shown))
@@ -120,13 +123,13 @@ def _in_layers_that_are_off(page: pymupdf.Page, shown: list[Glyph]) -> list[Unse
 
 def _draw(page: pymupdf.Page, scale: float, keep: list[bool]) -> np.ndarray:
     def run(device: mupdf.FzDevice) -> None:
-        _contents(page)(device)
+        page_contents(page)(device)
         run_annotations(page.this, device)
 
     return draw(lambda device: run_only(run, device, keep, {}), tuple(page.rect), scale)[0]
 
 
-def _seen(page: pymupdf.Page, scale: float, glyphs: list[Glyph], bare: np.ndarray) -> list[bool]:
+def _seen(page: pymupdf.Page, scale: float, glyphs: list[PageGlyph], bare: np.ndarray) -> list[bool]:
     """Returns which glyphs show. `bare` is the picture of the page with no text."""
     areas = {
         i: _area(glyph.ink, scale) for i, glyph in enumerate(glyphs) if glyph.ink and glyph.character.strip()
@@ -159,7 +162,7 @@ def _area(box: Box, scale: float) -> tuple[slice, slice]:
 
 
 def _passes(
-    glyphs: list[Glyph], areas: dict[int, tuple[slice, slice]], shape: tuple[int, ...]
+    glyphs: list[PageGlyph], areas: dict[int, tuple[slice, slice]], shape: tuple[int, ...]
 ) -> dict[int, int]:
     """Returns in which picture to draw each glyph, so that one is not taken for another that it touches."""
     taken: list[np.ndarray] = []
@@ -176,7 +179,7 @@ def _passes(
     return passes
 
 
-def _less_scanned_words(view: LevelledPage, glyphs: list[Glyph], unseen: list[int]) -> list[int]:
+def _less_scanned_words(view: LevelledPage, glyphs: list[PageGlyph], unseen: list[int]) -> list[int]:
     """Returns the unseen glyphs that are not the text layer of a scan."""
     words = _split(glyphs, unseen, 0.15, at_spaces=True)
     over = [
@@ -205,11 +208,13 @@ def _less_scanned_words(view: LevelledPage, glyphs: list[Glyph], unseen: list[in
     return [i for i in unseen if i not in layer and glyphs[i].character.strip()]
 
 
-def _is_level(glyph: Glyph) -> bool:
+def _is_level(glyph: PageGlyph) -> bool:
     return glyph.end[0] - glyph.origin[0] >= 4 * abs(glyph.end[1] - glyph.origin[1])
 
 
-def _split(glyphs: list[Glyph], places: list[int], gap: float, at_spaces: bool = False) -> list[list[int]]:
+def _split(
+    glyphs: list[PageGlyph], places: list[int], gap: float, at_spaces: bool = False
+) -> list[list[int]]:
     """Returns the runs of neighbours, without their spaces. `gap` is the widest in a run, in ems."""
     runs: list[list[int]] = []
     for place in places:
@@ -218,6 +223,9 @@ def _split(glyphs: list[Glyph], places: list[int], gap: float, at_spaces: bool =
             continue
         last = runs[-1][-1] if runs else None
         if last is not None and place - last <= (1 if at_spaces else 4):
+            if place - last == 1 and dist(glyphs[last].end, glyph.origin) <= gap * glyph.size:
+                runs[-1].append(place)  # By far the commonest case.
+                continue
             between = "".join(each.character for each in glyphs[last + 1 : place])
             step = min(dist(glyphs[last].end, glyph.origin), dist(glyphs[last].origin, glyph.origin))
             ligature = glyphs[last].end == glyphs[last].origin and step < glyph.size
@@ -228,21 +236,21 @@ def _split(glyphs: list[Glyph], places: list[int], gap: float, at_spaces: bool =
     return runs
 
 
-def _text(glyphs: list[Glyph], run: list[int]) -> str:
+def _text(glyphs: list[PageGlyph], run: list[int]) -> str:
     words = _split(glyphs, run, 0.15, at_spaces=True)
     return " ".join("".join(glyphs[i].character for i in word) for word in words)
 
 
-def _bounds(glyphs: list[Glyph], run: list[int]) -> Box:
+def _bounds(glyphs: list[PageGlyph], run: list[int]) -> Box:
     left, top, right, bottom = zip(*(glyphs[i].box for i in run), strict=True)
     return max(min(left), -1e5), max(min(top), -1e5), min(max(right), 1e5), min(max(bottom), 1e5)
 
 
-def _identity(glyph: Glyph) -> tuple[str, float, float]:
+def _identity(glyph: PageGlyph) -> tuple[str, float, float]:
     return glyph.character, round(glyph.origin[0], 0), round(glyph.origin[1], 0)
 
 
-def _unseen(glyphs: list[Glyph], run: list[int], reason: Reason, repeated: bool, late: bool) -> Unseen:
+def _unseen(glyphs: list[PageGlyph], run: list[int], reason: Reason, repeated: bool, late: bool) -> Unseen:
     places = tuple(range(run[0], run[-1] + 1))
     origins = tuple(glyphs[i].origin for i in places)
     width = dist(origins[0], glyphs[run[-1]].end)

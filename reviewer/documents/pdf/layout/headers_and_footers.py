@@ -66,7 +66,7 @@ class _Side:
         return list(takewhile(lambda edge: edge.certain or edge.repeated, self.edges))
 
 
-def remove_furniture(sheets: list[PageLayout]) -> None:
+def remove_headers_and_footers(sheets: list[PageLayout]) -> None:
     """Moves it from each sheet's rows to its remarks."""
     numbers = page_numbers.page_numbers(sheets)
     gone = {id(sheets[page].rows[place]) for page, places in numbers.items() for place in places}
@@ -124,7 +124,7 @@ def _is_legend(lines: list[str]) -> bool:
 
 
 def _repeats(sides: list[_Side], sheets: list[PageLayout]) -> Iterator[list[_Edge]]:
-    """Rows on nearby pages that are the same, but for numbers that count the pages."""
+    """Yields rows on nearby pages that are the same, but for numbers that count the pages."""
     groups: dict[str, list[_Edge]] = defaultdict(list)
     recent: dict[int, list[str]] = defaultdict(list)
     for edge in (edge for side in sides for edge in side.edges):
@@ -204,7 +204,7 @@ def _proven(runs: list[list[_Edge]], sides: list[_Side], pages: int) -> Counter[
 
 
 def _block(side: _Side, proven: Counter[str]) -> list[_Edge]:
-    """The furniture of one side: it ends at a gap, and does not read like a term of the contract."""
+    """Returns the furniture of one side: it ends at a gap, and does not read like a term of the contract."""
     count, seen = 0, set()
     for depth, edge in enumerate(side.edges[:_DEPTH], 1):
         if not edge.certain:
@@ -218,7 +218,10 @@ def _block(side: _Side, proven: Counter[str]) -> list[_Edge]:
 
 
 def _is_also_heading(edge: _Edge, sides: list[_Side]) -> bool:
-    """The first time, it may be the title of the contract or of a schedule, or the head of a table."""
+    """Returns whether a repeated row is also a heading.
+
+    The first time, it may be the title of the contract or of a schedule, or the head of a table.
+    """
     if edge.certain:
         return False
     if _ANNEX.fullmatch(edge.text) or (len(edge.row.pieces) > 1 and not edge.in_margin and edge.page > 0):

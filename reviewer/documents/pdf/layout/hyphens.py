@@ -73,14 +73,14 @@ class Spelling:
         return len(head) > 2 and len(tail) > 2 and head in self._known and tail in self._known
 
     def mend(self, word: str) -> str:
-        """Some fonts call every hyphen soft."""
+        """Returns the word with its soft hyphens resolved. Some fonts call every hyphen soft."""
         mended, *parts = word.split(SOFT_HYPHEN)
         for part in parts:
             mended += ("-" if self.keeps_hyphen(mended, part) else "") + part
         return mended or "-"
 
     def wrap(self, before: str, after: str) -> tuple[str, str]:
-        """What a line's last word becomes, and what goes between it and the next line's first."""
+        """Returns what a line's last word becomes, and what goes between it and the next line's first."""
         if len(before) > 1 and before[-1] == "–" and before[-2].isdigit():
             return before, ""
         if len(before) < 2 or not before.endswith(_HYPHENS) or not before[-2].isalnum():

@@ -46,7 +46,7 @@ class TextRow:
 
 
 def gap_between(one: TextRow, other: TextRow) -> float:
-    """In heights of a line."""
+    """Returns the gap between the two, in heights of a line."""
     space = max(one.top - other.bottom, other.top - one.bottom)
     return space / min(one.bottom - one.top, other.bottom - other.top)
 
@@ -76,7 +76,7 @@ def find_pieces(words: PageWords, boxes: Boxes, keep: Mask) -> list[Piece]:
 
 
 def find_rows(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[TextRow]:
-    """From top to bottom. It mends `texts` where a blank has been filled in."""
+    """Returns the page's rows from top to bottom, and mends `texts` where a blank has been filled in."""
     rows: list[TextRow] = []
     for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
         if rows and piece.top < rows[-1].bottom and _is_level(row := rows[-1], piece, texts):
@@ -94,7 +94,10 @@ def find_rows(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[TextR
 
 
 def _without_rules(rows: list[TextRow], texts: list[str]) -> list[TextRow]:
-    """Typewritten contracts underline with a row of dashes, in the middle of a sentence."""
+    """Returns the rows less those that only underline.
+
+    Typewritten contracts underline with a row of dashes, in the middle of a sentence.
+    """
     kept, ruled = [], False
     for row in rows:
         row.after_break = ruled
@@ -148,7 +151,10 @@ def _joined(pieces: list[Piece], texts: list[str], boxes: Boxes) -> list[Piece]:
 
 
 def _untangled(words: list[int], texts: list[str], boxes: Boxes) -> list[int]:
-    """Some are written on others: a value on its blank, a cross in its box, a word twice to look bold."""
+    """Returns the words of a line, with overlaps resolved.
+
+    Some are written on others: a value on its blank, a cross in its box, a word twice to look bold.
+    """
     placed = sorted(zip(boxes[words, 0].tolist(), boxes[words, 2].tolist(), words, strict=True))
     kept = placed[:1]
     for place, (left, right, word) in enumerate(placed[1:], 1):

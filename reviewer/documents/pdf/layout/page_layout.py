@@ -52,7 +52,10 @@ def lay_out(sheet: PageLayout) -> None:
 
 
 def _set_apart(sheet: PageLayout, off: np.ndarray, level: Mask, paper: np.ndarray) -> None:
-    """A watermark runs across the corners, and a filing stamp up the margin. Anything else is kept."""
+    """Takes the text that runs another way out of the page's lines.
+
+    A watermark runs across the corners, and a filing stamp up the margin. Anything else is kept.
+    """
     left, top, right, bottom = paper.tolist()
     margin = 0.08 * (right - left)
     central = centred_in(sheet.boxes, [(left + margin, top, right - margin, bottom)])
@@ -70,7 +73,7 @@ def _set_apart(sheet: PageLayout, off: np.ndarray, level: Mask, paper: np.ndarra
 
 
 def _without_watermarks(sheet: PageLayout, pieces: list[Piece]) -> list[Piece]:
-    """Huge level letters behind the text."""
+    """Returns the pieces less any huge level letters behind the text."""
     heights = sorted(piece.bottom - piece.top for piece in pieces)
     if len(pieces) < 3 or heights[-1] < (huge := 3 * heights[len(heights) // 2]):
         return pieces
@@ -87,7 +90,7 @@ def _without_watermarks(sheet: PageLayout, pieces: list[Piece]) -> list[Piece]:
 
 
 def _line_numbers(sheet: PageLayout, keep: Mask) -> Mask:
-    """Numbers that count the lines, in a margin that holds nothing else."""
+    """Returns numbers that count the lines, in a margin that holds nothing else."""
     found = np.zeros(len(keep), bool)
     texts, starts = sheet.words.texts, sheet.words.starts
     outer = np.flatnonzero(keep & (starts | np.append(starts[1:], True))).tolist()
@@ -116,7 +119,7 @@ def _line_numbers(sheet: PageLayout, keep: Mask) -> Mask:
 
 
 def _counts_lines(sheet: PageLayout, column: list[int], beside: np.ndarray) -> bool:
-    """As opposed to paragraphs, or the rows of a table."""
+    """Returns whether the numbers count lines, and not paragraphs or the rows of a table."""
     texts, middles = sheet.words.texts, sheet.boxes[:, 1::2].mean(axis=1)
     steps = np.diff([int(texts[word]) for word in column])
     step = np.median(steps)

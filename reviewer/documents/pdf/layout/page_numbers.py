@@ -20,7 +20,7 @@ _COUNTED = re.compile(r"(?:^(?=\d+$)|\b(?:Page|PAGE) )(\d{1,3})\b")
 
 
 def page_numbers(sheets: list[PageLayout]) -> dict[int, list[int]]:
-    """For each page, the places of the rows that give a page number and stand apart."""
+    """Returns, for each page, the places of the rows that give a page number and stand apart."""
     found: dict[int, list[int]] = defaultdict(list)
     likely: list[tuple[int, int, int, float, str]] = []
     for page, sheet in enumerate(sheets):

@@ -42,7 +42,7 @@ class Typed:
 
     @property
     def dangles(self) -> bool:
-        """It stops on a word that no heading or paragraph stops on."""
+        """Returns whether the line stops on a word that no heading or paragraph stops on."""
         return not self.ended and (self.last[-1] in ",-\xad" or (self.last.isalpha() and self.last.islower()))
 
 
@@ -67,7 +67,7 @@ def typed_lines(sheet: PageLayout, lines: list[OrderedLine]) -> list[Typed]:
 
 
 def usual_pitch(lines: list[Typed]) -> float | None:
-    """From one line of a paragraph to the next, in heights of a line."""
+    """Returns the usual distance between a paragraph's lines, in heights of a line."""
     wrapped = [(above, line) for above, line in pairwise(lines) if not above.ended and not line.item]
     pairs = [pair for pair in wrapped if pair[1].lower] or [
         (above, line)
@@ -83,7 +83,7 @@ def _pitch(above: Typed, line: Typed) -> float:
 
 
 def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> bool:
-    """Whether `line` is in the paragraph of `above`. `before` is the line before that, if it is too."""
+    """Returns whether `line` is in the paragraph of `above`. `before` precedes that, if it is in it too."""
     upper, lower = above.line, line.line
     if upper.translation != lower.translation:
         return False
@@ -150,17 +150,17 @@ def continues(before: Typed | None, above: Typed, line: Typed, usual: float) -> 
 
 
 def _opens_quotation(line: Typed) -> bool:
-    """As a defined term does when it wraps in its cell."""
+    """Returns whether a quotation is left open, as by a defined term that wraps in its cell."""
     return line.first[0] in '"“' and not any(mark in line.sheet.text_of(line.line.words)[1:] for mark in '"”')
 
 
 def _is_cut(line: Typed) -> bool:
-    """It stops on a little word that must have more after it."""
+    """Returns whether the line stops on a little word that must have more after it."""
     return bool(_LITTLE.fullmatch(line.last))
 
 
 def _is_inline(before: Typed | None, above: Typed, line: Typed, full: bool, near: bool, jump: bool) -> bool:
-    """Whether a line starts with a number only because the sentence happened to wrap there."""
+    """Returns whether a line starts with a number only because the sentence happened to wrap there."""
     if not (near or jump) or not line.first[-1].isascii():
         return False
     if (len(above.line.words) > 5 and _REFERRING.fullmatch(above.last)) or (full and _is_cut(above)):
@@ -181,7 +181,10 @@ def _is_inline(before: Typed | None, above: Typed, line: Typed, full: bool, near
 
 
 def _heads_list(before: Typed | None, above: Typed) -> bool:
-    """The items of a list can be set flush, with no space between them."""
+    """Returns whether the line introduces a list.
+
+    The items of a list can be set flush, with no space between them.
+    """
     return (
         before is not None
         and before.item
@@ -191,7 +194,7 @@ def _heads_list(before: Typed | None, above: Typed) -> bool:
 
 
 def footnotes(lines: list[Typed]) -> int:
-    """Where the small print under the page's text starts, if it is notes."""
+    """Returns where the small print under the page's text starts, if it is notes."""
     if len(lines) < 4:
         return len(lines)
     size = median(line.height for line in lines[: len(lines) // 2])

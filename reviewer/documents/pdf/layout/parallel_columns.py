@@ -64,16 +64,23 @@ def _find_columns(sheet: PageLayout) -> _Columns | None:
     if len(starts) < 2:
         return None
     best, most = None, 0
-    for gutter in (*(x for x, _ in Counter(starts).most_common(4)), min(starts), (left + right) / 2):
-        for columns in (_Columns(gutter, True), _Columns(gutter, False)):
-            count = sum(
-                len(rows)
-                for divided, rows in _stretches(sheet.rows, gutter)
-                if divided and _is_translated(*(_texts(sheet, side) for side in columns.split(rows)))
-            )
+    for gutter in dict.fromkeys(
+        (*(x for x, _ in Counter(starts).most_common(4)), min(starts), (left + right) / 2)
+    ):
+        counts = {True: 0, False: 0}  # Rows of translation, by whether the English is on the left.
+        for divided, rows in _stretches(sheet.rows, gutter):
+            if divided and _has_two_sides(rows, gutter):
+                one, other = (_texts(sheet, side) for side in split_at_gutter(rows, gutter))
+                counts[True] += len(rows) * _is_translated(one, other)
+                counts[False] += len(rows) * _is_translated(other, one)
+        for english_left, count in counts.items():
             if count > most:
-                best, most = columns, count
+                best, most = _Columns(gutter, english_left), count
     return best
+
+
+def _has_two_sides(rows: list[TextRow], gutter: float) -> bool:
+    return len({piece.left < gutter for row in rows for piece in row.pieces}) > 1
 
 
 def _stretches(rows: list[TextRow], gutter: float) -> list[tuple[bool, list[TextRow]]]:
@@ -90,8 +97,8 @@ def _is_translated(english: list[str], other: list[str]) -> bool:
     """Returns whether English prose has about as much beside it in another language, not figures or names."""
     return (
         len(english) >= _FEWEST_WORDS
-        and common_share(english) > _ENGLISH
-        and common_share(other) < 0.6 * common_share(english)
+        and (share := common_share(english)) > _ENGLISH
+        and common_share(other) < 0.6 * share
         and _length(other) > 0.5 * _length(english)
         and english_share(other) < _KNOWN
     )
@@ -99,7 +106,9 @@ def _is_translated(english: list[str], other: list[str]) -> bool:
 
 def _length(words: list[str]) -> int:
     """Counts letters. A Chinese, Japanese or Korean character says about as much as three."""
-    return sum(3 if letter > "\u3000" else 1 for word in words for letter in word if letter.isalpha())
+    text = "".join(words)
+    wide = 0 if max(text, default="") <= "\u3000" else sum(x > "\u3000" and x.isalpha() for x in text)
+    return sum(map(str.isalpha, text)) + 2 * wide
 
 
 def _start_of_notes(sheet: PageLayout) -> int:
@@ -127,7 +136,10 @@ def _read_page(sheet: PageLayout, rows: list[TextRow], columns: _Columns | None)
 
 
 def _is_parallel(sheet: PageLayout, rows: list[TextRow], columns: _Columns, at_edge: bool) -> bool:
-    """At the top or foot of a page, it is enough that neither column is plainly in the other's language."""
+    """Returns whether the rows hold English beside its translation.
+
+    At the top or foot of a page, it is enough that neither column is plainly in the other's language.
+    """
     english, other = (_texts(sheet, side) for side in columns.split(rows))
     if _is_translated(english, other):
         return True

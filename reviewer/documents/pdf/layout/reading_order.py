@@ -50,7 +50,7 @@ def _read(sheet: PageLayout, rows: list[TextRow], depth: int) -> Iterator[Ordere
 
 
 def _has_sides(rows: list[TextRow]) -> bool:
-    """Most pages have nothing side by side, and need no more thought."""
+    """Returns whether any text stands side by side. Most pages have none."""
     return any(
         len(above.pieces) > 1 or len(row.pieces) > 1 or _are_abreast(above, row)
         for above, row in pairwise(rows)
@@ -119,7 +119,9 @@ def split_at_gutter(rows: list[TextRow], gutter: float) -> tuple[list[TextRow], 
 
 
 def _drawn_as_columns(sheet: PageLayout, rows: list[TextRow]) -> Iterator[tuple[int, int, float]]:
-    """The rows and the gutter of each stretch where drawing goes back up the page to start further right."""
+    """Yields the rows and the gutter of each stretch where drawing goes back up the page to start further
+    right.
+    """
     drawn = sorted(
         (piece.words[0], place, piece.left, piece.right)
         for place, row in enumerate(rows)
@@ -164,7 +166,9 @@ def _lies_beside(row: TextRow, above: TextRow, gutter: float) -> bool:
 
 
 def _clear_left_of(rows: list[TextRow], x: float) -> float | None:
-    """The nearest place, from `x` leftwards, that no piece crosses and that has something on its left."""
+    """Returns the nearest place, from `x` leftwards, that no piece crosses and that has something on its
+    left.
+    """
     for right, left in sorted(
         ((piece.right, piece.left) for row in rows for piece in row.pieces), reverse=True
     ):
@@ -175,7 +179,7 @@ def _clear_left_of(rows: list[TextRow], x: float) -> float | None:
 
 
 def _gutters(rows: list[TextRow]) -> Iterator[tuple[int, int, float]]:
-    """The rows and the middle of each white strip that runs between pieces of text."""
+    """Yields the rows and the middle of each white strip that runs between pieces of text."""
     done = place = 0
     while place < len(rows):
         row = rows[place]
@@ -227,7 +231,7 @@ def _narrow(pieces: list[Piece], left: float, right: float) -> tuple[float, floa
 
 
 def _side_by_side(sheet: PageLayout, rows: list[TextRow], gutter: float) -> Iterator[list[TextRow]]:
-    """All the rows together if they are columns of prose, or else the lines of each row of a table."""
+    """Yields all the rows together if they are columns of prose, or else the lines of each row of a table."""
     left, right = split_at_gutter(rows, gutter)
     texts = sheet.words.texts
     labels = [{texts[row.pieces[0].words[0]] for row in side} for side in (left, right)]
@@ -257,7 +261,10 @@ def _side_by_side(sheet: PageLayout, rows: list[TextRow], gutter: float) -> Iter
 
 
 def _spills(sheet: PageLayout, rows: list[TextRow], gutter: float) -> bool:
-    """Only the first row reaches the right, and it stops in mid-sentence: it is a line with a gap in it."""
+    """Returns whether the columns are really one line with a gap in it.
+
+    Only the first row reaches the right, and it stops in mid-sentence: it is a line with a gap in it.
+    """
     last = rows[0].pieces[-1]
     word = sheet.words.texts[last.words[-1]]
     alone = last.left > gutter and all(row.pieces[-1].left < gutter for row in rows[1:])
@@ -265,7 +272,7 @@ def _spills(sheet: PageLayout, rows: list[TextRow], gutter: float) -> bool:
 
 
 def _runs_on(sheet: PageLayout, above: list[TextRow], piece: Piece) -> bool:
-    """Whether it carries on the sentence over it."""
+    """Returns whether it carries on the sentence over it."""
     texts = sheet.words.texts
     over = [one for row in above for one in row.pieces if one.left < piece.right and one.right > piece.left]
     if not over or len(over[-1].words) < 3:
@@ -294,7 +301,7 @@ def _is_prose(sheet: PageLayout, pieces: list[Piece]) -> bool:
 
 
 def _is_ragged(sheet: PageLayout, pieces: list[Piece]) -> bool:
-    """Some lines end a sentence and others do not, as in running text and unlike in a list."""
+    """Returns whether only some lines end a sentence, as in running text and unlike in a list."""
     ends = sum(sheet.words.texts[piece.words[-1]][-1] in ".;" for piece in pieces)
     return 0 < ends < 0.7 * len(pieces)
 

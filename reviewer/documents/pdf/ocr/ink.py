@@ -30,7 +30,7 @@ class LevelledPage:
 
 
 def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float) -> LevelledPage:
-    """Words that are already known are painted out."""
+    """Returns a picture of the page, with the words that are already known painted out."""
     matrix = pymupdf.Matrix(scale, scale).prerotate(-angle)
     picture = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False)
     pixels = np.frombuffer(picture.samples_mv, np.uint8).reshape(picture.height, picture.width).copy()
@@ -42,7 +42,7 @@ def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float)
 
 
 def strokes(view: LevelledPage, faint: bool) -> Mask:
-    """The edges of small marks. Writing has many; paper, shading, rules and specks have few.
+    """Returns the edges of small marks. Writing has many; paper, shading, rules and specks have few.
 
     Unless `faint` ones are wanted, as on a scan, those as pale as a watermark are left out.
     """
@@ -74,7 +74,7 @@ def outside(marks: Mask, view: LevelledPage, boxes: list[Box]) -> Mask:
 
 
 def smudges(view: LevelledPage) -> Mask:
-    """Writing too blurred to have edges: darker than the paper a little above and below it."""
+    """Returns writing too blurred to have edges: darker than the paper a little above and below it."""
     step, pixels = max(1, round(6 * view.scale)), view.pixels.astype(np.int16)
     found = np.zeros(pixels.shape, bool)
     found[step:-step] = np.minimum(pixels[: -2 * step], pixels[2 * step :]) - pixels[step:-step] > 20
@@ -92,14 +92,17 @@ def _beside(mask: Mask) -> Mask:
 
 
 def slant(marks: Mask) -> float:
-    """The angle, from -15 to 105 degrees, at which marks fall most sharply into lines."""
+    """Returns the angle, from -15 to 105 degrees, at which marks fall most sharply into lines."""
     y, x = np.nonzero(marks)
     step = max(1, len(x) // 30_000)
     # Without the jitter, the grid of pixels would itself look like lines at 0 and 90 degrees.
     x, y = np.stack((x[::step], y[::step])) + np.random.default_rng(0).random((2, len(x[::step])))
 
     def sharpness(angle: float, width: float = 150) -> float:
-        """Strip by strip, or turning the page could seem to line up two columns that are out of step."""
+        """Returns how sharply marks fall into lines.
+
+        Strip by strip, or turning the page could seem to line up two columns that are out of step.
+        """
         cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
         heights, strips = y * cos - x * sin, (x * cos + y * sin) // width
         places = heights - heights.min() + 3 + (strips - strips.min()) * (np.ptp(heights) + 8)
@@ -140,7 +143,7 @@ def clean(view: LevelledPage) -> Mask:
 
 
 def pictures(dark: Mask, scale: float) -> Mask:
-    """Where ink goes on down the page with no break between lines: a drawing, a seal, a black border."""
+    """Returns where ink runs down the page with no break between lines: a drawing, a seal, a border."""
     strip = max(1, round(10 * scale))
     tall = _runs(_by_strips(dark, strip), round(60 * scale))
     return tall.repeat(strip, axis=1)[:, : dark.shape[1]]
@@ -151,7 +154,7 @@ def _by_strips(dark: Mask, width: int) -> Mask:
 
 
 def _runs(dark: Mask, length: int) -> Mask:
-    """The pixels in upright runs at least that long."""
+    """Returns the pixels in upright runs at least that long."""
     steps, reach = [], 1
     while reach < length:
         steps.append(min(reach, length - reach))
@@ -181,7 +184,7 @@ def regions(dark: Mask, scale: float, top: int = 0, left: int = 0) -> Iterator[t
 
 
 def bands(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
-    """Each stretch of the page, between white rows, that has room and ink enough for a word."""
+    """Yields each stretch of the page, between white rows, that has room and ink enough for a word."""
     inked = dark.sum(axis=1) > scale
     for start, end in np.flatnonzero(np.diff(np.r_[False, inked, False])).reshape(-1, 2).tolist():
         if end - start > 3 * scale and np.count_nonzero(dark[start:end]) > 15 * scale * scale:
@@ -190,13 +193,13 @@ def bands(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
 
 
 def _inked(dark: Mask, offset: int, scale: float) -> slice:
-    """From the first row with ink to the last."""
+    """Returns from the first row with ink to the last."""
     places, spare = np.flatnonzero(dark.any(axis=1)), round(3 * scale)
     return slice(offset + max(0, int(places[0]) - spare), offset + min(len(dark), int(places[-1]) + spare))
 
 
 def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
-    """The x, top and bottom of the white strip with the most ink out of step on its two sides."""
+    """Returns the x, top and bottom of the white strip with the most ink out of step on its two sides."""
     cell = max(1, round(2 * scale))
     inked = _by_strips(dark, cell)
     before = inked.cumsum(axis=1, dtype=np.int32)

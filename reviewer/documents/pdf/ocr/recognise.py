@@ -27,14 +27,17 @@ _SPECK = re.compile(r"[|¦_~`'‘’\"“”.,;:=\\/^°»«—-]{1,2}")
 
 
 def scale_for(page: pymupdf.DisplayList, dpi: float) -> float:
-    """A scan reads best pixel for pixel. Anything else is drawn at 300 dpi."""
+    """Returns the scale at which to draw a page for OCR: a scan pixel for pixel, or else 300 dpi."""
     return min((dpi if 190 <= dpi <= 301 else 300) / 72, (_MOST_PIXELS / page.rect.get_area()) ** 0.5)
 
 
 def recognise_any_way_up(
     look: Callable[[float], ink.LevelledPage], angle: float, alive: Callable[[], None]
 ) -> PageWords:
-    """`angle` is the likeliest way for the writing to run. `alive` is called between slow steps."""
+    """Returns the words that OCR finds, whichever way up the page is.
+
+    `angle` is the likeliest way for the writing to run. `alive` is called between slow steps.
+    """
     view = look(angle)
     words = recognise(view, alive)
     if english_share(words.texts) > 0.7 and legible_share(words.texts) > 0.7:
@@ -49,7 +52,7 @@ def recognise_any_way_up(
 
 
 def sample(view: ink.LevelledPage, points: float, turn: int = 0) -> list[str]:
-    """The words in the busiest strip of that height, after so many quarter turns."""
+    """Returns the words in the busiest strip of that height, after so many quarter turns."""
     pixels = np.rot90(view.pixels, turn)
     height = min(len(pixels), round(points * view.scale))
     edges = np.abs(np.diff(pixels[:, ::2].astype(np.int16), axis=1)) > 40

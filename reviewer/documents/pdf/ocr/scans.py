@@ -140,7 +140,7 @@ def _read(
 
 
 def _left_over(marks: Mask, glance: ink.LevelledPage, words: PageWords, only_legible: bool) -> float:
-    """The amount of writing that no word accounts for."""
+    """Returns the amount of writing that no word accounts for."""
     sound = [
         not only_legible or legible_share([text]) == 1 or bool(LABEL.fullmatch(text)) for text in words.texts
     ]
@@ -148,7 +148,7 @@ def _left_over(marks: Mask, glance: ink.LevelledPage, words: PageWords, only_leg
 
 
 def _sort_out(words: PageWords, scanned: bool) -> tuple[PageWords, PageWords]:
-    """Those that can be trusted, and the rest."""
+    """Returns the words that can be trusted, and the rest."""
     texts = words.texts
     # Over a scan they are someone else's OCR, which has to be good to be kept.
     english = common_share(texts) > 0.08
@@ -169,7 +169,7 @@ def _sort_out(words: PageWords, scanned: bool) -> tuple[PageWords, PageWords]:
 
 
 def _is_better(layer: PageWords, found: PageWords, scanned: bool) -> bool:
-    """Whether a text layer that was in doubt beats what OCR made of the same words."""
+    """Returns whether a text layer that was in doubt beats what OCR made of the same words."""
     if not scanned and SequenceMatcher(None, layer.text[:2000], found.text[:2000], False).ratio() > 0.6:
         return not UNKNOWN.search(
             layer.text
@@ -188,7 +188,7 @@ def _without_unknown(words: PageWords) -> PageWords:
 
 
 def _clearest(words: PageWords) -> PageWords:
-    """The lines that make sense, out of a reading that mostly does not."""
+    """Returns the lines that make sense, out of a reading that mostly does not."""
     keep = np.zeros(len(words), bool)
     for start, end in pairwise([*np.flatnonzero(words.starts).tolist(), len(words)]):
         keep[start:end] = makes_sense(words.texts[start:end])
@@ -206,7 +206,7 @@ def _is_logo(box: Box, area: Box) -> bool:
 
 
 def _may_show_more(layer: Layer, pictures: list[Box], area: Box) -> bool:
-    """Whether the page is worth drawing, which takes ten times as long as reading it."""
+    """Returns whether the page is worth drawing, which takes ten times as long as reading it."""
     if not layer.words and (pictures or layer.drawings):
         return True
     # Anything bigger than a signature, or as wide as a line, may be a pasted clause.

@@ -51,7 +51,7 @@ def _lines_set(content: bytes, height: int) -> list[Found]:
 
 
 def _unfolded(run: Found) -> list[Found]:
-    """MuPDF takes lines that touch for one tall line."""
+    """Returns the lines parted again, since MuPDF takes lines that touch for one tall line."""
     lines = [run[:1]]
     for text, box in run[1:]:
         if box[2] < lines[-1][-1][1][0]:
@@ -66,7 +66,7 @@ def _unfolded(run: Found) -> list[Found]:
 
 
 def _apart(lines: list[Found]) -> list[Found]:
-    """Now and then Tesseract gives a line the height of two."""
+    """Returns the lines with overlaps removed. Now and then Tesseract gives one the height of two."""
     bounds = [(line[0][1][0], line[0][1][1], line[-1][1][2], line[0][1][3]) for line in lines]
     trimmed = []
     for place, (left, top, right, bottom) in enumerate(bounds):

@@ -78,7 +78,7 @@ class Lists:
         return self.get(self._by_name.get(name.lower(), 0)) or BUILT_IN.get(name.lower())
 
     def place(self, layout: Settings) -> tuple[List, int] | None:
-        """The list and level of a paragraph, if it is in one."""
+        """Returns the list and level of a paragraph, if it is in one."""
         found = self.get(layout.get("list", 0))
         if found is None:
             return None

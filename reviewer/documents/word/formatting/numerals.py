@@ -20,22 +20,16 @@ _ORDINALS = {
     **{"eight": "eighth", "nine": "ninth", "twelve": "twelfth", "ty": "tieth", "": "th"},
 }
 _LARGEST = 32_767  # Word counts no further.
-_SUPERSCRIPT = str.maketrans("0123456789abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 
 
 def numeral(count: int, form: str) -> str:
-    """A format that is not known here, or that cannot show the count, gives plain digits."""
+    """Returns the count in a format, or in plain digits if the format is unknown or cannot show it."""
     if form in ("none", "bullet"):
         return ""
     if form == "decimalZero":
         return f"{count:02}"
     write = _FORMS.get(form)
     return write(count) if write and 0 < count <= _LARGEST else str(count)
-
-
-def superscript(mark: str) -> str:
-    """A note's mark in raised characters, so that it is never taken for the number of a section."""
-    return mark.lower().translate(_SUPERSCRIPT)
 
 
 def _roman(count: int) -> str:
@@ -47,7 +41,7 @@ def _roman(count: int) -> str:
 
 
 def _repeating(alphabet: str) -> Callable[[int], str]:
-    """After z come aa, bb and cc, not aa, ab and ac."""
+    """Returns a format in which aa, bb and cc come after z, not aa, ab and ac."""
     return lambda count: alphabet[(count - 1) % len(alphabet)] * ((count - 1) // len(alphabet) % 30 + 1)
 
 

@@ -85,14 +85,14 @@ class Styles:
         self.has_default_colour = self._default_look.get("colour") is not None
 
     def layout(self, properties: Element | None) -> Settings:
-        """A paragraph's settings. Its own style is under "style"."""
+        """Returns a paragraph's settings. Its own style is under "style"."""
         own = layout_of(properties)
         if own.get("style") not in self._styles:
             own["style"] = self._normal
         return _over(self._resolve(own["style"])[0], own)
 
     def look(self, style: str, properties: Element | None, over: Noted = ()) -> RunFormat:
-        """Of a run in a paragraph of a style."""
+        """Returns the format of a run in a paragraph of a style."""
         noted = self.noted_in(properties) + over
         look = self._looks.get((style, noted))
         if look is None:
@@ -168,7 +168,7 @@ class Styles:
 
 
 def layout_of(properties: Element | None) -> Settings:
-    """The settings that one `w:pPr` makes."""
+    """Returns the settings that one `w:pPr` makes."""
     found: Settings = {}
     for setting in () if properties is None else properties:
         tag = setting.tag
@@ -195,7 +195,10 @@ def layout_of(properties: Element | None) -> Settings:
 
 
 def _over(base: Settings, own: Settings) -> Settings:
-    """A list's indents beat those inherited from before it was applied, and lose to any others."""
+    """Returns one paragraph's settings laid over inherited ones.
+
+    A list's indents beat those inherited from before it was applied, and lose to any others.
+    """
     merged = base.copy()
     if "list" in own or "level" in own:
         for name in ("indent", "first line"):

@@ -31,13 +31,13 @@ _LONGEST = 3
 
 
 def picture_font(name: str | None) -> str:
-    """The font's name if it is one of the picture fonts, and otherwise nothing."""
+    """Returns the font's name if it is one of the picture fonts, and otherwise nothing."""
     name = (name or "").lower()
     return name if name in _FONTS else ""
 
 
 def symbol(code: int, font: str) -> str:
-    """A character of a font, by the number that Word stores for it."""
+    """Returns a character of a font, by the number that Word stores for it."""
     if 0xF020 <= code <= 0xF0FF or (font and 0x20 <= code <= 0xFF):
         sign = chr(code & 0xFF)
         # Without its font, a character is most often a Symbol bullet or a Wingdings box.

@@ -7,17 +7,13 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from reviewer.documents.colours import BLACK, SMALLEST_LEGIBLE, WHITE, Colour, blends_in, parse_colour
 from reviewer.documents.word.drawings import EMU
-from reviewer.documents.word.formatting.styles import RunFormat
-from reviewer.documents.word.formatting.theme import Fills
-from reviewer.documents.word.package import parse
+from reviewer.documents.word.formatting.styles import RunFormat, Styles
+from reviewer.documents.word.formatting.theme import Fills, Theme
+from reviewer.documents.word.package import Package, parse
 from reviewer.documents.word.xml_names import Element, W, child, is_on, local_name, points, value
-
-if TYPE_CHECKING:
-    from reviewer.documents.word.file import WordFile
 
 _NEARBY = 15  # Paragraphs and tables either side of a drawing's anchor that it is taken to lie under.
 _PAGE_HEIGHT = 400  # Points. A taller drawing in a header lies under the body too.
@@ -31,8 +27,11 @@ _SHADING, _ROW, _CELL = W + "shd", W + "tr", W + "tc"
 
 
 class Visibility:
-    def __init__(self, file: "WordFile") -> None:
-        self._file = file
+    def __init__(
+        self, package: Package, main: str, settings: Element | None, theme: Theme, styles: Styles
+    ) -> None:
+        self._package, self._main, self._settings = package, main, settings
+        self._theme, self._styles = theme, styles
         self._page: Colour | None = WHITE
         self._last: tuple[object, bool] = (None, False)  # Runs come a paragraph at a time.
         self._painted: dict[Element, list[Element]] = {}
@@ -65,7 +64,7 @@ class Visibility:
 
     def _backgrounds(self, paragraph: Element) -> Iterator[Colour | None]:
         """Yields each colour that may lie behind a paragraph, the costliest to find last."""
-        if own := self._file.styles.paragraph_shading(child(paragraph, W + "pPr")):
+        if own := self._styles.paragraph_shading(child(paragraph, W + "pPr")):
             yield from own
             return
         block, box = paragraph, None
@@ -89,7 +88,7 @@ class Visibility:
 
     def _cell_fills(self, cell: Element) -> tuple[Fills, Fills]:
         """Returns a cell's fill, and those that its table's style may put there instead."""
-        styles, shading = self._file.styles, self._file.theme.shading
+        styles, shading = self._styles, self._theme.shading
         row, table = next(cell.iterancestors(_ROW), None), next(cell.iterancestors(W + "tbl"), None)
         settings = child(table, W + "tblPr")
         style = styles.table_style(value(settings, "tblStyle") or "")
@@ -110,7 +109,7 @@ class Visibility:
         if shape.tag not in _VML_SHAPES:
             if local_name(shape) == "pic":
                 return (None,)
-            return self._file.theme.drawing_fill(child(shape, "{*}spPr"))
+            return self._theme.drawing_fill(child(shape, "{*}spPr"))
         if child(shape, _VML + "imagedata") is not None:
             return (None,)
         if shape.get("filled") in ("f", "false"):
@@ -135,16 +134,16 @@ class Visibility:
 
     @cached_property
     def _has_backdrop_in_header(self) -> bool:
-        package = self._file.package
-        headers = {x.part for x in package.links(self._file.main).values() if x.kind == "header"}
+        package = self._package
+        headers = {x.part for x in package.links(self._main).values() if x.kind == "header"}
         roots = (parse(package.markup(part)) for part in headers if part in package)
         return any(_height(shape) > _PAGE_HEIGHT for root in roots for shape in self._painted_shapes(root))
 
     def _page_colour(self, block: Element) -> Colour | None:
         """Returns the page's colour. Only the main part states it, so it is kept for notes and headers."""
         background = child(block.getroottree().getroot(), W + "background")
-        if background is not None and is_on(self._file.settings, "displayBackgroundShape"):
-            self._page = self._file.theme.page(background)
+        if background is not None and is_on(self._settings, "displayBackgroundShape"):
+            self._page = self._theme.page(background)
         return self._page
 
 

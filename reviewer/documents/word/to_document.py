@@ -1,7 +1,12 @@
-"""What to tell the lawyer about pictures and other things whose words were not read."""
+"""Makes a Document of composed paragraphs, with warnings about what was not read."""
 
-from reviewer.documents.document import Document
+from dataclasses import replace
+from typing import Literal
+
+from reviewer.documents.document import HIDDEN_TEXT_NOTICE, Document
 from reviewer.documents.structure.citations import whereabouts
+from reviewer.documents.structure.sections import find_sections
+from reviewer.documents.word.compose import Composition
 from reviewer.documents.word.parsed import Unread
 
 # In points. A seal, signature or formula is smaller than both; a pasted line of a contract is not.
@@ -12,10 +17,30 @@ _OPENING = 300  # Characters. A logo stands within them, and a letterhead before
 _TEXT_PER_PICTURE = 200  # With less, the pictures may be the contract, whatever their size.
 _MOST_PLACES = 5
 _SMALL = "small picture"
+_NO_TEXT = "The file has no text apart from headers, comments, or hidden or deleted words."
+_STRUCK = "Some words are struck through, but not as tracked changes. They are read as part of the contract."
+_INVISIBLE = (
+    "Some words cannot be seen on the page: they are the colour of their background, or too small. "
+    f"{HIDDEN_TEXT_NOTICE}"
+)
 
 
-def report_unread(document: Document, things: list[tuple[int, Unread]]) -> tuple[list[str], bool]:
-    """A warning for each kind of thing, and whether any could hold a clause."""
+def to_document(written: Composition, kind: Literal["docx", "txt"]) -> Document:
+    """Returns composed paragraphs as a Document, with warnings about what was left out."""
+    text, asides = written.text, written.asides()
+    document = Document(kind, text, find_sections(text), blocks=written.blocks, asides=asides)
+    warnings, unread = _unread_warnings(document, written.unread)
+    if not (text or unread):
+        warnings.append(_NO_TEXT)
+    if written.struck:
+        warnings.append(_STRUCK)
+    if written.has_invisible_words:
+        warnings.append(_INVISIBLE)
+    return replace(document, warnings=tuple(warnings), unread=unread or not text)
+
+
+def _unread_warnings(document: Document, things: list[tuple[int, Unread]]) -> tuple[list[str], bool]:
+    """Returns a warning for each kind of thing, and whether any could hold a clause."""
     mostly_text = len(document.text) >= _TEXT_PER_PICTURE * len(things)
     places: dict[str, list[int]] = {}
     for at, thing in things:
