@@ -20,7 +20,7 @@ def pytest_itemcollected(item):
 @pytest.fixture
 def finder(monkeypatch):
     stand_in = StandIn()
-    monkeypatch.setattr(pipeline, "load", lambda folder, threads: stand_in)
+    monkeypatch.setattr(pipeline, "load", lambda folder: stand_in)
     return stand_in
 
 

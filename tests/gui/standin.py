@@ -27,6 +27,7 @@ CARD = ModelCard(
         ClauseType(name, f"What {name} means.", "sentences", 50, {str(n): n // 2 for n in range(50, 99)})
         for name in TYPES
     ),
+    kind="clause-finder",
 )
 
 

@@ -11,8 +11,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from reviewer.app.background.child_process import ChildProcess
-from reviewer.app.background.torch_process import TorchProcess
+from reviewer.app.background.child_process import TORCH, ChildProcess
+from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.matters import backup_and_restore
 from reviewer.app.scanning import pipeline
 from reviewer.gui.common import dialogs
@@ -148,7 +148,8 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
             threading.Thread(target=faulty).start()
         elif place == "teacher":
             review_state.when_done(
-                review_state.aside(in_a_child, TorchProcess(), progress=lambda _: None), ""
+                SerialExecutor("test").ask(lambda: in_a_child(ChildProcess(TORCH), progress=lambda _: None)),
+                "",
             )
         else:
             if place == "scan":

@@ -14,7 +14,7 @@ from reviewer.matter.file_entry import FileEntry
 
 
 class CardDialog(Dialog):
-    """The cards, and under them the whole of the current one."""
+    """A dialog with a list of cards, and the current card's full text below it."""
 
     def __init__(
         self, parent: QWidget, title: str, top: QLayout, go: Callable[[PassageCard], object]
@@ -47,7 +47,7 @@ class CardDialog(Dialog):
 def list_files(
     parent: QWidget, review_state: ReviewState, title: str, about: str, files: Sequence[tuple[FileEntry, str]]
 ) -> None:
-    """Each file comes with a remark."""
+    """Opens a dialog that lists files, each with a remark."""
 
     def describe(number: int) -> ListRow:
         file, remark = files[number]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor, QPainter, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from reviewer.gui.common.background import Receiver
 from reviewer.gui.common.redline import markup, spoken
 from reviewer.gui.common.row_list import Index, ListRow, RowList
 from reviewer.gui.common.theme import colours
@@ -37,6 +38,7 @@ class CardList(RowList):
         self._fetch: Fetch = lambda *_: None
         self._awaited: int | None = None
         super().__init__(name, self._describe)
+        self.receiver = Receiver(self)  # For a fetch to wait through. Showing another list drops it.
         self.setItemDelegate(_CardDelegate(self, self.itemDelegate()))
         line = self.fontMetrics().height()
         self.verticalHeader().setDefaultSectionSize((lines + 1) * line + 18)
@@ -44,7 +46,8 @@ class CardList(RowList):
         self.chosen.connect(self._announce)
 
     def show_cards(self, count: int, fetch: Fetch, current: int | None = None, again: bool = False) -> None:
-        """When much the same list is shown `again`, the old cards stay until the new ones come."""
+        """Shows a new list. With `again`, the old cards stay until the new ones have been fetched."""
+        self.receiver.drop()
         self._stale = {n: cards for n, cards in self._batches.items() if cards} if again else {}
         self._batches, self._fetch, self._awaited = {}, fetch, None
         self.show_rows(0 if not again else count, None)
@@ -56,19 +59,19 @@ class CardList(RowList):
         self.setCurrentIndex(self.rows.index(number))
 
     def card(self, number: int) -> PassageCard | None:
-        """None until it has been fetched."""
-        batch, batches = number // _BATCH, self._batches
+        """Returns a card, or starts to fetch it and returns None."""
+        batch = number // _BATCH
 
         def take(cards: Sequence[PassageCard]) -> None:
-            batches[batch] = cards
+            self._batches[batch] = cards
             self.viewport().update()
-            if batches is self._batches and self._awaited is not None and self._awaited // _BATCH == batch:
+            if self._awaited is not None and self._awaited // _BATCH == batch:
                 self._announce(self._awaited)
 
-        if batch not in batches:
-            batches[batch] = ()
+        if batch not in self._batches:
+            self._batches[batch] = ()
             self._fetch(batch * _BATCH, min((batch + 1) * _BATCH, self.rows.rowCount()), take)
-        return _within(batches[batch], number)
+        return _within(self._batches[batch], number)
 
     def shown(self, number: int) -> PassageCard | None:
         return self.card(number) or _within(self._stale.get(number // _BATCH, ()), number)

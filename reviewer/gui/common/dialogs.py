@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
 from reviewer.cascade.card import ClauseType
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import column, ignore_held_enter, label
-from reviewer.gui.common.wording import spelled
+from reviewer.matter.wording import spelled
 
 _Button = QDialogButtonBox.StandardButton
 
 
 class Dialog(QDialog):
-    """Its parts from top to bottom, then a button that says `verb` and Cancel, or else only Close."""
+    """A column of parts above a button that says `verb` and Cancel, or else only Close."""
 
     def __init__(self, parent: QWidget | None, title: str, *parts: QWidget | QLayout, verb: str = "") -> None:
         super().__init__(parent)
@@ -102,7 +102,7 @@ def ask_note(
 
 
 class TypePicker(Dialog):
-    """Typing narrows the list of clause types, and Enter takes the one that is marked."""
+    """A dialog for choosing a clause type. Typing narrows the list, and Enter takes the marked one."""
 
     def __init__(
         self,

@@ -41,7 +41,7 @@ def plain(text: str) -> tuple[Run, ...]:
 
 
 def condensed(runs: Sequence[Run]) -> tuple[Run, ...]:
-    """Long unchanged stretches give way, so that the changes show."""
+    """Returns the runs with long unchanged stretches cut short, so that the changes show."""
     if sum(len(run.text) for run in runs) <= _SHORT:
         return tuple(runs)
     kept = []

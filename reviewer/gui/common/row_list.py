@@ -61,7 +61,7 @@ class RowModel(QAbstractListModel):
         return None
 
     def resize(self, count: int) -> None:
-        """Growing or shrinking at the end, unlike a reset, keeps the scroll position."""
+        """Adds or removes rows at the end, which unlike a reset keeps the scroll position."""
         if count > self._count:
             self.beginInsertRows(QModelIndex(), self._count, count - 1)
             self._count = count
@@ -150,7 +150,7 @@ class RowList(QTableView):
         self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
 
     def show_rows(self, count: int, current: int | None, short: set[int] | None = None) -> None:
-        """The `short` rows have one line, and the rest two."""
+        """Shows `count` rows. The `short` ones have one line, and the rest two."""
         self._quiet = True
         self.rows.resize(count)
         header, short = self.verticalHeader(), short or set()
@@ -187,4 +187,4 @@ class RowList(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are commands, so one that is switched off must not jump to a row instead."""
+        """Does nothing: letters are commands, and a disabled one must not jump to a row instead."""

@@ -37,18 +37,18 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool =
 
 
 def show_text(target: QLabel, text: str) -> None:
-    """A label with nothing to say takes no room."""
+    """Sets a label's text, and hides the label if that is empty."""
     target.setText(text)
     target.setVisible(bool(text))
 
 
 def tooltip(*lines: str) -> str:
-    """Qt guesses whether a tooltip is markup, so this makes it markup with the words escaped."""
+    """Returns tooltip markup with the words escaped, since Qt would otherwise guess whether it is markup."""
     return "".join(f"<p>{html.escape(line)}</p>" for line in lines if line)
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where a lone ampersand would mark a key."""
+    """Escapes ampersands, which would mark a shortcut key in a button or menu."""
     return text.replace("&", "&&")
 
 
@@ -79,7 +79,7 @@ def button(text: str, pressed: Callable[[], object]) -> QPushButton:
 
 
 def button_for(action: QAction, text: str) -> QPushButton:
-    """Teaches the action's key, and leaves the focus where the lawyer is working."""
+    """Returns a button that triggers an action and shows its key, without taking the focus."""
     made = button(f"{text} ({keys_of(action)})", action.trigger)
     made.setAccessibleName(text)
     made.setToolTip(tooltip(action.statusTip()))
@@ -90,7 +90,7 @@ def button_for(action: QAction, text: str) -> QPushButton:
 
 
 def choice(name: str, letters: int) -> QComboBox:
-    """A click on it leaves the focus where the lawyer is working."""
+    """Returns a combo box that does not take the focus when clicked."""
     box = QComboBox()
     box.setAccessibleName(name)
     box.setToolTip(name)
@@ -161,7 +161,7 @@ class ElidedLabel(QLabel):
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
 
 
-class Glyph(QLabel):
+class IconLabel(QLabel):
     """An icon on its own, which changes colour with the theme."""
 
     def __init__(self, name: str, size: int = 16) -> None:
@@ -184,7 +184,7 @@ class Banner(QFrame):
         self.words = label(wrap=True)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.words.setWordWrap(True)
-        layout = row(Glyph("warning"), gap=8, margins=(10, 6, 10, 6))
+        layout = row(IconLabel("warning"), gap=8, margins=(10, 6, 10, 6))
         layout.addWidget(self.words, 1)
         if action:
             layout.addWidget(action)

@@ -10,10 +10,7 @@ from reviewer.documents.structure.citations import place_of
 from reviewer.matter.conclusions import Conclusion
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import count as count
-from reviewer.matter.wording import excerpt as excerpt
-from reviewer.matter.wording import spelled as spelled
-from reviewer.matter.wording import standing as standing
+from reviewer.matter.wording import count
 
 GAPS = {
     "redacted": ("redacted", "Part of it is redacted."),
@@ -34,7 +31,7 @@ def measured(kind: ClauseType, setting: int, card: ModelCard) -> str:
 
 
 def look(highlight: Highlight) -> State | Literal["heading"]:
-    """Which colour and badge it has."""
+    """Returns the state that decides a highlight's colour and badge."""
     return "heading" if (highlight.state, highlight.origin) == ("undecided", "heading") else highlight.state
 
 
@@ -61,11 +58,9 @@ def by_whom(verb: str, who: str, when: str) -> str:
     return f"{verb} by {who} on {moment(when)}."
 
 
-def reviewed(verdict: Conclusion) -> str:
-    checklist = verdict.value["checklist"] and f", with the checklist {verdict.value['checklist']}"
-    return (
-        f"{by_whom('Reviewed', verdict.who, verdict.when)} Recall was {verdict.value['setting']}%{checklist}."
-    )
+def reviewed(mark: Conclusion) -> str:
+    checklist = mark.value["checklist"] and f", with the checklist {mark.value['checklist']}"
+    return f"{by_whom('Reviewed', mark.who, mark.when)} Recall was {mark.value['setting']}%{checklist}."
 
 
 def moment(iso: str) -> str:

@@ -1,7 +1,6 @@
 """One wording in full, against the standard, with the contracts that use it."""
 
 from concurrent.futures import Future
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -13,12 +12,12 @@ from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.redline import Redline, plain
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import ElidedLabel, button, column, label, literal, row
-from reviewer.gui.common.wording import count, spelled
 from reviewer.gui.document.decision_actions import NOT_SAVED
 from reviewer.gui.document.entry_rows import TONES
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.drafts.text_diff import Run
+from reviewer.matter.wording import count, spelled
 
 UNLIKE = 0.25  # Below this likeness a redline is mostly noise, and is shown only when asked for.
 
@@ -39,6 +38,7 @@ class CompareDetail(QWidget):
         self._comparison: Comparison | None = None
         self.wording: Wording | None = None
         self._runs: tuple[Run, ...] | None = None
+        self._redline = review_state.receiver(self)
         self._waiting = False  # A change is on its way, so what is shown is about to be out of date.
         self.standard_title, self.uses_title = ElidedLabel("strong"), ElidedLabel("strong")
         self.standard, self.words = Redline("The standard"), Redline("This wording")
@@ -70,7 +70,7 @@ class CompareDetail(QWidget):
             QShortcut(QKeySequence(key), self, pressed.click).setAutoRepeat(False)
 
     def show_wording(self, comparison: Comparison, wording: Wording, fresh: bool = False) -> None:
-        """A `fresh` comparison has the outcome of any change that was on its way."""
+        """Shows a wording. A `fresh` comparison includes any pending change, so the buttons work again."""
         assert comparison.standard
         standard, before = comparison.standard, self._pair()
         self._comparison, self.wording = comparison, wording
@@ -95,14 +95,16 @@ class CompareDetail(QWidget):
         if same:
             return
         self.uses.scrollToTop()
+        self._redline.drop()
         self._runs = None
         self.marked.setChecked(wording is not standard and wording.likeness >= UNLIKE)
         self._show_words()
         if review := self._review_state.review:
             redlines = review.compare.redlines(standard, [wording])
-            self._review_state.when_done(redlines, "", partial(self._take_redline, self._pair()))
+            self._review_state.when_done(redlines, "", self._take_redline, via=self._redline)
 
     def clear(self) -> None:
+        self._redline.drop()
         self._comparison = self.wording = self._runs = None
         self.uses.show_rows(0, None)
         for words in (self.standard, self.words):
@@ -113,10 +115,9 @@ class CompareDetail(QWidget):
         standard = self._comparison and self._comparison.standard
         return standard and self.wording and (standard.id, self.wording.id)
 
-    def _take_redline(self, pair: object, redlines: list[tuple[Run, ...]]) -> None:
-        if pair == self._pair():
-            self._runs = redlines[0]
-            self._show_words()
+    def _take_redline(self, redlines: list[tuple[Run, ...]]) -> None:
+        self._runs = redlines[0]
+        self._show_words()
 
     def _show_words(self) -> None:
         self.marked.setText("Hide redline" if self.marked.isChecked() else "Show redline")

@@ -15,11 +15,11 @@ from reviewer.gui.common.card_list import CardList, PassageCard
 from reviewer.gui.common.redline import condensed, plain
 from reviewer.gui.common.row_list import ListRow, Tone
 from reviewer.gui.common.widgets import Banner, ElidedLabel, button, column, label, row
-from reviewer.gui.common.wording import count, spelled
 from reviewer.gui.compare.detail import UNLIKE, CompareDetail
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.checklists import setting_for
 from reviewer.matter.drafts.text_diff import Run, words_of
+from reviewer.matter.wording import count, spelled
 
 _FAILED = "The clauses could not be compared."
 
@@ -30,7 +30,7 @@ class ComparePage(QWidget):
         self._review_state = review_state
         self.comparison: Comparison | None = None
         self._wordings: list[Wording] = []
-        self._asked: Future[Comparison] | None = None
+        self._receiver = review_state.receiver(self)
         self._stale = False
         self._followed: tuple[int | None, str | None] = (None, None)  # The highlight that it was opened from.
         self._seeking = False
@@ -80,7 +80,7 @@ class ComparePage(QWidget):
         review_state.setting_changed.connect(self._follow_files)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """It opens on the clause that the lawyer was reading, unless they are coming back from one."""
+        """Opens on the clause that the lawyer was reading, unless they are coming back from one."""
         super().showEvent(event)
         review_state, current = self._review_state, self._review_state.highlight
         if event.spontaneous():
@@ -104,10 +104,8 @@ class ComparePage(QWidget):
     def _offer_types(self) -> None:
         review = self._review_state.review
         names = sorted((kind.name for kind in review.models.types), key=str.casefold) if review else []
-        if (
-            review,
-            names,
-        ) == self._offered:  # A model has learnt more, which must not lose the lawyer's place.
+        # A model may only have learnt more, which must not lose the lawyer's place.
+        if (review, names) == self._offered:
             self._follow_files()
             return
         self._offered = review, names
@@ -142,29 +140,24 @@ class ComparePage(QWidget):
             self._soon.start(2000 if review and review.progress.running else 150)
 
     def _ask(self) -> None:
-        """One comparison is under way at a time, and one that was overtaken is never shown."""
+        """Starts a comparison. If one is under way, its result is discarded and another follows it."""
         review_state, review, clause = self._review_state, self._review_state.review, self.types.currentData()
         self._soon.stop()
-        self._stale = bool(self._asked and not self._asked.done())
+        self._stale = self._receiver.busy
         if not review or not clause or not self.isVisible() or self._stale:
             return
         setting = setting_for(review.setup.checklist, clause, review_state.setting) or review_state.setting
         standing = self._wordings[0].id if self._wordings else ""
-        asked = self._asked = review.compare.compare(
-            clause, review.card.id, setting, self.states.currentData(), standing
-        )
+        asked = review.compare.compare(clause, review.card.id, setting, self.states.currentData(), standing)
+        self._receiver.expect(asked, self._take)
 
-        def answered() -> None:
-            if self._stale:
-                self._ask()
-            else:
-                review_state.when_done(asked, _FAILED, lambda found: self._take(asked, found))
-
-        asked.add_done_callback(lambda _: review_state.post(answered))
-
-    def _take(self, asked: Future[Comparison], comparison: Comparison) -> None:
-        if asked is self._asked and comparison.clause == self.types.currentData():
-            self._show(comparison, again=self.comparison is not None)
+    def _take(self, done: Future[Comparison]) -> None:
+        if self._stale:
+            self._ask()
+        elif error := done.exception():
+            self._review_state.report(_FAILED, error)
+        else:
+            self._show(done.result(), again=self.comparison is not None)
 
     def _show(self, comparison: Comparison, again: bool) -> None:
         was = self.detail.wording.id if again and self.detail.wording else self._left_at
@@ -183,7 +176,8 @@ class ComparePage(QWidget):
 
             if review := self._review_state.review:
                 some = wordings[first:end]
-                self._review_state.when_done(review.compare.redlines(wordings[0], some), _FAILED, made)
+                work = review.compare.redlines(wordings[0], some)
+                self._review_state.when_done(work, _FAILED, made, via=self.list.receiver)
 
         self.list.show_cards(len(wordings), fetch, number if wordings else None, again)
         self._sum_up(comparison)
@@ -242,7 +236,7 @@ class ComparePage(QWidget):
 
 
 def _extent(redline: tuple[Run, ...]) -> str:
-    """A word that takes the place of another counts once."""
+    """Says how many words a redline changes. A word that replaces another counts once."""
     changes = (list(runs) for same, runs in groupby(redline, lambda run: run.kind == "plain") if not same)
     changed = sum(
         max(sum(word[0].isalnum() for word in words_of(run.text)) for run in each) for each in changes

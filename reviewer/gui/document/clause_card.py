@@ -22,6 +22,7 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.checklists import setting_for
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.wording import excerpt, spelled, standing
 
 
 class ClauseCard(QFrame):
@@ -69,7 +70,7 @@ class ClauseCard(QFrame):
         clause = current.clause if current else clause
         kind = review_state.kind(clause or "")
         said = dict.fromkeys(self._lines, "")
-        title, standing = clause or "", ""
+        title, state = clause or "", ""
         if kind and review_state.review:
             setting = (
                 setting_for(review_state.review.setup.checklist, kind.name, review_state.setting)
@@ -77,9 +78,9 @@ class ClauseCard(QFrame):
             )
             said[self.description] = kind.description
             said[self.measured] = wording.measured(kind, setting, review_state.review.card)
-        absent = review_state.file.verdicts.get(absence_of(clause or "")) if review_state.file else None
+        absent = review_state.file.conclusions.get(absence_of(clause or "")) if review_state.file else None
         if current:
-            standing = wording.standing(current) + (current.risk and f" · {current.risk} risk")
+            state = standing(current) + (current.risk and f" · {current.risk} risk")
             if current.value is not None and (
                 current.corrected or current.value.split() != current.quote.split()
             ):
@@ -88,22 +89,22 @@ class ClauseCard(QFrame):
             said[self.note] = current.note and f"Note: {current.note}"
             others = others_with(current, review_state.listing) if review_state.listing else []
             if others:
-                types = ", ".join(f"{each.clause} ({wording.standing(each)})" for each in others)
-                said[self.others] = f"Also on these words: {wording.spelled(types)}."
+                types = ", ".join(f"{each.clause} ({standing(each)})" for each in others)
+                said[self.others] = f"Also on these words: {spelled(types)}."
             said[self.signed] = wording.signed(current)
         elif missing and absent:
-            standing = "confirmed absent"
+            state = "confirmed absent"
             said[self.signed] = wording.by_whom("Confirmed absent", absent.who, absent.when)
         elif missing and review_state.file:
-            standing = "not found"
+            state = "not found"
             said[self.cautions] = review_state.file.caveat or (
                 "Nothing was found at this setting, which does not show that there is no such clause. "
                 "Open it to see the nearest passages."
             )
         elif review_state.listing and review_state.listing.total:
             title, said[self.description] = "To review", self._how_to_start()
-        self.title.setText(wording.spelled(title))
-        self.standing.setText(standing)
+        self.title.setText(spelled(title))
+        self.standing.setText(state)
         for line, text in said.items():
             show_text(line, text)
         self._buttons.setVisible(current is not None)
@@ -116,7 +117,7 @@ class ClauseCard(QFrame):
     def _cautions(self, current: Highlight) -> str:
         cautions = [wording.GAPS[gap][1] for gap in gaps_in(current.quote)]
         if current.start == current.end:
-            cautions.append(f"These words are no longer in the text: “{wording.excerpt(current.quote, 400)}”")
+            cautions.append(f"These words are no longer in the text: “{excerpt(current.quote, 400)}”")
         elif self._review_state.contract and not self._review_state.contract.lists(current.clause):
             cautions.append("The checklist leaves this type out, so it is not listed.")
         elif current.level > self._review_state.setting:

@@ -35,7 +35,7 @@ class ClauseList(RowList):
 
     @property
     def missing(self) -> str:
-        """The type that was not found, if the cursor is on one or the list is narrowed to one."""
+        """Returns the type that was not found, if the cursor is on one or the list is narrowed to one."""
         review_state, entry = self._review_state, self.entry
         if entry and entry.kind == "missing":
             return entry.name
@@ -73,7 +73,7 @@ class ClauseList(RowList):
         self.looked_at.emit()
 
     def _cursor_row(self) -> int | None:
-        """The line the cursor was on if it still stands for the current highlight, or one that does."""
+        """Returns the row of the current highlight, preferring the one that the cursor was on."""
         key, best = self._review_state.key, None
         for number, entry in enumerate(self.entries):
             keys = [each.key for each in entry.highlights[: None if entry.kind == "passage" else 1]]

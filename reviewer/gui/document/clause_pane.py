@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
-from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import Banner, ElidedLabel, button, choice, column, row
 from reviewer.gui.document.clause_card import ClauseCard
 from reviewer.gui.document.clause_list import ClauseList
 from reviewer.gui.document.list_entries import Filter
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.wording import count, spelled
 
 _STATES = ("undecided", "accepted", "rejected", "flagged")
 
@@ -84,7 +84,7 @@ class ClausePane(QSplitter):
             if self._review_state.review
             else ()
         ):
-            self.types.addItem(wording.spelled(name), name)
+            self.types.addItem(spelled(name), name)
         self.types.view().setMinimumWidth(self.types.view().sizeHintForColumn(0) + 40)
         self._show_filter()
 
@@ -104,7 +104,7 @@ class ClausePane(QSplitter):
         self._show_limits()
 
     def _show_limits(self) -> None:
-        """Whatever could make a short list look like a contract without those clauses."""
+        """Warns of whatever could make a short list look like a contract without those clauses."""
         review_state = self._review_state
         self.caveat.say(
             review_state.contract.caveat
@@ -115,7 +115,7 @@ class ClausePane(QSplitter):
         )
         highlights = review_state.listing.highlights if review_state.listing else ()
         hidden = len(highlights) - len(review_state.filter.keep(highlights))
-        self.hidden_words.setText(f"The filter hides {wording.count(hidden, 'highlight')}.")
+        self.hidden_words.setText(f"The filter hides {count(hidden, 'highlight')}.")
         self._hidden.setVisible(review_state.filter.narrows)
 
     def _show_card(self) -> None:

@@ -75,17 +75,17 @@ class ContractActions(QObject):
 
     def _enable(self) -> None:
         c, (file, clause, key, found) = self._commands, self._spot()
-        verdicts, scanned = file.verdicts if file else {}, file is not None and file.state == "scanned"
+        conclusions, scanned = file.conclusions if file else {}, file is not None and file.state == "scanned"
         for action in c.risks.values():
             action.setEnabled(key is not None)
-        absent = absence_of(clause) in verdicts
+        absent = absence_of(clause) in conclusions
         c.confirm_absent.setChecked(absent)
         c.confirm_absent.setEnabled(absent or (scanned and bool(clause) and not found))
         c.tags.setEnabled(file is not None and file.readable)
         c.read_myself.setEnabled(scanned and bool(file and file.unread_pages))
         c.mark_reviewed.setEnabled(scanned)
         c.mark_reviewed.setText(
-            "Mark Contract Not &Reviewed" if REVIEWED in verdicts else "Mark Contract &Reviewed…"
+            "Mark Contract Not &Reviewed" if REVIEWED in conclusions else "Mark Contract &Reviewed…"
         )
         for action in (c.checklists, c.families, c.choose_columns, c.add_column):
             action.setEnabled(bool(self._review_state.review and self._review_state.review.files))
@@ -118,7 +118,7 @@ class ContractActions(QObject):
             if not any(each.isVisible() for each in self._window.findChildren(SecondLookDialog)):
                 SecondLookDialog(self._window, review_state, review, file, look).open()
 
-        if REVIEWED in file.verdicts:
+        if REVIEWED in file.conclusions:
             saving(review_state, review.edit(file.id, edits.mark_reviewed, None))
         else:
             review_state.when_done(

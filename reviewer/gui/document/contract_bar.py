@@ -11,6 +11,7 @@ from reviewer.gui.grid.checklists import ChecklistChoice
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
+from reviewer.matter.wording import count, excerpt
 
 
 class ContractBar(QWidget):
@@ -43,12 +44,14 @@ class ContractBar(QWidget):
 
     def _show(self) -> None:
         review, file = self._review_state.review, self._review_state.file
-        verdict = file.verdicts.get(REVIEWED) if file else None
+        conclusion = file.conclusions.get(REVIEWED) if file else None
         action = self._commands.mark_reviewed
-        self.reviewed.setText("✓ Reviewed" if verdict else f"Mark reviewed ({keys_of(action)})")
-        self.reviewed.setAccessibleName("Reviewed" if verdict else "Mark reviewed")
+        self.reviewed.setText("✓ Reviewed" if conclusion else f"Mark reviewed ({keys_of(action)})")
+        self.reviewed.setAccessibleName("Reviewed" if conclusion else "Mark reviewed")
         lines = (
-            (wording.reviewed(verdict), "Click to take the mark off.") if verdict else (action.statusTip(),)
+            (wording.reviewed(conclusion), "Click to take the mark off.")
+            if conclusion
+            else (action.statusTip(),)
         )
         self.reviewed.setToolTip(tooltip(*lines))
         self.lapsed.say(f"{file.lapsed_review}." if file and file.lapsed_review else "")
@@ -63,7 +66,7 @@ class ContractBar(QWidget):
         self.answers.setVisible(bool(review and file and file.readable and review.setup.columns))
         amendments = map(review.file, review.setup.amendments_to(file.id)) if review and file else ()
         names = [each.name for each in amendments if each]
-        by = wording.excerpt(names[0], 60) if len(names) == 1 else wording.count(len(names), "amendment")
+        by = excerpt(names[0], 60) if len(names) == 1 else count(len(names), "amendment")
         self.amended.say(f"Its key facts are possibly superseded by {by}." if names else "")
 
     def _fill_answers(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from reviewer.app.review import Change, Review
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.gui.common import dialogs, wording
+from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import keys_of, literal
 from reviewer.gui.document.entry_rows import others_with
 from reviewer.gui.document.list_entries import in_order
@@ -18,6 +18,7 @@ from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.wording import excerpt, spelled
 
 NOT_SAVED = "That change was not saved."
 
@@ -25,7 +26,7 @@ NOT_SAVED = "That change was not saved."
 def saving(
     review_state: ReviewState, edit: Future[Change], new: bool = False, failure: str = NOT_SAVED
 ) -> None:
-    """Once an edit is on disk, says so. A `new` highlight then becomes the current one."""
+    """Reports an edit once it is on disk. A `new` highlight then becomes the current one."""
 
     def saved(change: Change) -> None:
         review_state.said.emit(f"Saved: {change.label}")
@@ -210,7 +211,7 @@ class DecisionActions(QObject):
             if clause != current.clause:
                 saving(self._review_state, review.change_type(file_id, current.key, clause))
 
-        quote = f"Now {current.clause}: “{wording.excerpt(current.quote, 200)}”"
+        quote = f"Now {current.clause}: “{excerpt(current.quote, 200)}”"
         dialogs.TypePicker(self._window, "Change type", quote, review.models.types, change).open()
 
     def _note(self, review: Review, file_id: int, current: Highlight) -> None:
@@ -224,8 +225,8 @@ class DecisionActions(QObject):
                 )
                 saving(self._review_state, edit)
 
-        draft, quote = self._drafts.pop(about, current.note), f"“{wording.excerpt(current.quote, 400)}”"
-        dialogs.ask_note(self._window, wording.spelled(current.clause), draft, write, quote=quote)
+        draft, quote = self._drafts.pop(about, current.note), f"“{excerpt(current.quote, 400)}”"
+        dialogs.ask_note(self._window, spelled(current.clause), draft, write, quote=quote)
 
     def _correct_value(self, review: Review, file_id: int, current: Highlight) -> None:
         def correct(value: str) -> None:
@@ -233,7 +234,7 @@ class DecisionActions(QObject):
                 saving(self._review_state, review.correct_value(file_id, current.key, value or None))
 
         prompt = (
-            f"The contract says: “{wording.excerpt(current.quote, 400)}”\n\n"
+            f"The contract says: “{excerpt(current.quote, 400)}”\n\n"
             "Leave the box empty to go back to the value that was read from these words."
         )
         dialogs.ask_line(self._window, current.clause, prompt, current.value or "", "Save value", correct)

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFrame
 
-from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import button_for, label, row, show_text
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.wording import spelled
 
 
 class DecisionBar(QFrame):
@@ -28,6 +28,6 @@ class DecisionBar(QFrame):
         keys = [each.key for each in passage.highlights] if passage else []
         if len(keys) > 1:
             remarks.append(f"type {keys.index(current.key) + 1} of {len(keys)} here")
-        self.clause.setText(wording.spelled(current.clause))
+        self.clause.setText(spelled(current.clause))
         show_text(self.remark, ", ".join(remarks))
         self.adjustSize()

@@ -14,12 +14,12 @@ from reviewer.gui.common.card_list import PassageCard
 from reviewer.gui.common.redline import Redline, condensed
 from reviewer.gui.common.row_list import ListRow
 from reviewer.gui.common.widgets import STRETCH, button, label, row
-from reviewer.gui.common.wording import count, excerpt, spelled
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.drafts.text_diff import Run
 from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.wording import count, excerpt, spelled
 
 _WHAT_HAPPENS = (
     "Decisions carry over to the clauses that have not changed. Changed clauses return to undecided, "
@@ -77,8 +77,7 @@ class DraftActions(QFrame):
             review_state.said.emit(f"Found the original{others}.")
 
         if review_state.review:
-            attempt = review_state.review.versions.relink(file.id, path)
-            attempt.add_done_callback(lambda _: review_state.post(partial(tried, attempt)))
+            review_state.window_results.expect(review_state.review.versions.relink(file.id, path), tried)
 
     def offer_draft(self, file: FileEntry, path: Path, why: str = "") -> None:
         review_state, review = self._review_state, self._review_state.review

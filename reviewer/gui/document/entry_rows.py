@@ -15,6 +15,7 @@ from reviewer.gui.document.list_entries import ListEntry
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.wording import excerpt, spelled, standing
 
 TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": "muted", "flagged": "bad"}
 
@@ -22,7 +23,7 @@ TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": 
 def row_for(
     entry: ListEntry, contract: OpenContract, listing: Listing, is_open: bool, description: str
 ) -> ListRow:
-    arrow, name = icon("opened" if is_open else "closed"), wording.spelled(entry.name)
+    arrow, name = icon("opened" if is_open else "closed"), spelled(entry.name)
     roles = contract.checklist.roles if contract.checklist else {}
     role = roles.get(entry.name, "")
     match entry.kind:
@@ -41,7 +42,7 @@ def row_for(
                 trailing_tone="warning" if expected else "muted",
                 more=(listing.caveat,),
             )
-        case "missing" if absence_of(entry.name) in contract.file.verdicts:
+        case "missing" if absence_of(entry.name) in contract.file.conclusions:
             return ListRow(name, "✓ confirmed absent", icon=arrow, trailing_tone="good", more=(description,))
         case "missing" if role == "expected":
             return ListRow(
@@ -60,13 +61,13 @@ def row_for(
                 words, tone = (f"✓ {values}", "good") if sure else (values, "text")
             elif words.isdigit():  # A bare count would read as the value.
                 words = f"{words} to read"
-            shown = wording.excerpt(words, 200)
+            shown = excerpt(words, 200)
             return ListRow(name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
         case "type":
             words, tone = _progress(entry.highlights)
             if role == "red flag" and any(each.state != "rejected" for each in entry.highlights):
                 words, tone = f"red flag · {words}", "bad"
-            elif absence_of(entry.name) in contract.file.verdicts:
+            elif absence_of(entry.name) in contract.file.conclusions:
                 words = f"confirmed absent · {words}"
             return ListRow(name, words, icon=arrow, trailing_tone=tone, more=(description,))
     return _highlight_row(entry, contract, listing)
@@ -94,28 +95,28 @@ def badge(highlight: Highlight) -> QIcon:
 
 
 def others_with(highlight: Highlight, listing: Listing) -> list[Highlight]:
-    """The other types on the same words."""
+    """Returns the highlights of other types on the same words."""
     passage = listing.passage_of(highlight.key)
     return [each for each in passage.highlights if each.key != highlight.key] if passage else []
 
 
 def _highlight_row(entry: ListEntry, contract: OpenContract, listing: Listing) -> ListRow:
     first = next((each for each in entry.highlights if each.state == "undecided"), entry.highlights[0])
-    place, quote = wording.place(contract.document, first), wording.excerpt(first.quote, 300)
+    place, quote = wording.place(contract.document, first), excerpt(first.quote, 300)
     marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
     marks += [f"{first.risk} risk"] * bool(first.risk)
     marks += ["changed"] * (first.redrafted and first.state == "undecided")
     marks += ["note"] * any(each.note for each in entry.highlights)
     if entry.kind == "passage":
-        types = ", ".join(wording.spelled(each.clause) for each in entry.highlights)
+        types = ", ".join(spelled(each.clause) for each in entry.highlights)
         title, detail, indent = types, " · ".join([place, *marks, quote]), 0
     else:
-        types = ", ".join(wording.spelled(each.clause) for each in others_with(first, listing))
+        types = ", ".join(spelled(each.clause) for each in others_with(first, listing))
         types = types and f"also {types}"
         title, detail, indent = " · ".join(filter(None, [place, *marks, types])), quote, 1
     return ListRow(
         title,
-        wording.standing(first),
+        standing(first),
         detail,
         badge(first),
         indent,

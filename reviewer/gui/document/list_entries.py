@@ -43,7 +43,7 @@ class ListEntry(NamedTuple):
 
 
 def in_order(listing: Listing, wanted: Filter) -> Sequence[Highlight]:
-    """The highlights that pass, as they are listed with everything unfolded."""
+    """Returns the highlights that pass the filter, in the list's order."""
     if wanted.by_page:
         return wanted.keep([each for passage in listing.passages for each in passage.highlights])
     return wanted.keep([each for g in listing.groups for each in (*g.highlights, *g.heading_matches)])

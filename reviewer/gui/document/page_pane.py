@@ -1,4 +1,4 @@
-"""The middle pane: keeps the document view showing the desk's contract and highlights."""
+"""The middle pane: keeps the document view showing the current contract and its highlights."""
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -9,17 +9,18 @@ from reviewer.gui.document.decision_bar import DecisionBar
 from reviewer.gui.document.draft_actions import DraftActions
 from reviewer.gui.document.placeholder import Placeholder
 from reviewer.gui.document.selection_actions import SelectionActions
-from reviewer.gui.viewer.highlights import PageMark as Painted
+from reviewer.gui.viewer.highlights import PageMark
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.file_entry import NOT_ENGLISH
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.wording import spelled, standing
 
 
-def _painted(highlight: Highlight) -> Painted:
-    words = f"{wording.spelled(highlight.clause)} ({wording.standing(highlight)})"
-    return Painted(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
+def _painted(highlight: Highlight) -> PageMark:
+    words = f"{spelled(highlight.clause)} ({standing(highlight)})"
+    return PageMark(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
 
 
 class PagePane(QWidget):
@@ -28,7 +29,7 @@ class PagePane(QWidget):
         self._review_state, self._commands, self._view = review_state, commands, view
         self._file_id: int | None = None  # Of the document in the view.
         self._original: bytes | None = None
-        self._painted: dict[str, tuple[Highlight, Painted]] = {}  # There can be thousands, and few change.
+        self._painted: dict[str, tuple[Highlight, PageMark]] = {}  # There can be thousands, and few change.
         self._beyond: str | None = None  # A candidate from below the slider, painted while it is current.
         self._locate = button("Locate…", commands.relink.trigger)
         self.notice, self.selecting = Banner(self._locate), SelectionActions(review_state, commands, view)

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.gui.common.widgets import STRETCH, Glyph, button, column, label, row, show_text
+from reviewer.gui.common.widgets import STRETCH, IconLabel, button, column, label, row, show_text
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 
@@ -15,7 +15,7 @@ class Placeholder(QWidget):
         super().__init__()
         self._review_state = review_state
         self._file_id: int | None = None
-        self._glyph = Glyph("waiting", 40)
+        self._icon = IconLabel("waiting", 40)
         self.name = label(role="strong", wrap=True, centred=True)
         self.words = label(wrap=True, centred=True)
         self.wrong = label(role="bad", centred=True)
@@ -28,7 +28,7 @@ class Placeholder(QWidget):
         self._failed.setLayout(
             row(STRETCH, self._retry, button("Remove from matter…", commands.remove.trigger), STRETCH)
         )
-        glyph = row(STRETCH, self._glyph, STRETCH)
+        glyph = row(STRETCH, self._icon, STRETCH)
         parts = (glyph, self.name, self.words, self._locked, self.wrong, self._failed)
         middle.setLayout(column(STRETCH, *parts, STRETCH, gap=12))
         middle.setFixedWidth(420)
@@ -44,11 +44,11 @@ class Placeholder(QWidget):
             self._file_id = file.id
             self.password.clear()
             show_text(self.wrong, "")
-        self._glyph.name, words = {
+        self._icon.name, words = {
             "locked": ("locked", "This file is protected. Reviewer never stores its password."),
             "failed": ("failed", f"This file was not read. {file.problem}"),
         }.get(file.state, ("waiting", "Opening…"))
-        self._glyph.update()
+        self._icon.update()
         self.name.setText(file.name)
         self.words.setText(words)
         self._locked.setVisible(file.state == "locked")
@@ -68,6 +68,4 @@ class Placeholder(QWidget):
                 self.password.selectAll()
 
         show_text(self.wrong, "")
-        review_state.review.unlock(file_id, self.password.text()).add_done_callback(
-            lambda attempt: review_state.post(lambda: tried(attempt))
-        )
+        review_state.window_results.expect(review_state.review.unlock(file_id, self.password.text()), tried)

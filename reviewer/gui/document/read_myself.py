@@ -28,9 +28,9 @@ class ReadMyselfDialog(Dialog):
             words = (
                 "The parts named in the warning above the contract" if page == OTHER_PARTS else f"Page {page}"
             )
-            if verdict := file.verdicts.get(reading_of(page)):
-                words += f". {wording.by_whom('Read', verdict.who, verdict.when)}"
-            QListWidgetItem(words, self.pages).setCheckState(_TICKED if verdict else _CLEAR)
+            if conclusion := file.conclusions.get(reading_of(page)):
+                words += f". {wording.by_whom('Read', conclusion.who, conclusion.when)}"
+            QListWidgetItem(words, self.pages).setCheckState(_TICKED if conclusion else _CLEAR)
         self.pages.setCurrentRow(0)
         tick_all = button("Tick all", self._tick_all)
         tick_all.setAutoDefault(False)

@@ -15,6 +15,7 @@ from reviewer.matter import edits
 from reviewer.matter.decisions import State
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.wording import count, excerpt, spelled
 
 _VERBS: dict[State, str] = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag"}
 _QUOTED = 900
@@ -45,7 +46,7 @@ class SecondLookDialog(Dialog):
             self.resize(820, min(170 + body.heightForWidth(770), parent.height() - 60))
 
     def _card(self, each: Highlight) -> QWidget:
-        clause = wording.spelled(each.clause)
+        clause = spelled(each.clause)
         about = [
             wording.place(self._look.document, each),
             *["expected"] * (each.clause in self._look.missing),
@@ -61,9 +62,7 @@ class SecondLookDialog(Dialog):
             top.addWidget(made)
         card = QFrame()
         card.setObjectName("card")
-        card.setLayout(
-            column(top, label(wording.excerpt(each.quote, _QUOTED), wrap=True), margins=(0, 8, 6, 10))
-        )
+        card.setLayout(column(top, label(excerpt(each.quote, _QUOTED), wrap=True), margins=(0, 8, 6, 10)))
         return card
 
     def _caution(self) -> None:
@@ -71,12 +70,12 @@ class SecondLookDialog(Dialog):
         found = {
             each.clause for each in look.candidates if self.states.get(each.key) in ("accepted", "flagged")
         }
-        missing = ", ".join(wording.spelled(each) for each in look.missing if each not in found)
+        missing = ", ".join(spelled(each) for each in look.missing if each not in found)
         flagged = look.flagged + list(self.states.values()).count("flagged")
         cautions = (
             self._file.caveat,
-            f"Still undecided: {wording.count(look.undecided, 'highlight')}." * bool(look.undecided),
-            f"Flagged: {wording.count(flagged, 'highlight')}." * bool(flagged),
+            f"Still undecided: {count(look.undecided, 'highlight')}." * bool(look.undecided),
+            f"Flagged: {count(flagged, 'highlight')}." * bool(flagged),
             missing and f"Expected and not found: {missing}.",
         )
         show_text(self.cautions, " ".join(filter(None, cautions)))
@@ -89,7 +88,8 @@ class SecondLookDialog(Dialog):
             self._show_states()
 
         edit = self._review.decide(self._file.id, [each.key], state)
-        self._review_state.when_done(edit, NOT_SAVED, saved, self._show_states, owner=self)
+        receiver = self._review_state.receiver(self)
+        self._review_state.when_done(edit, NOT_SAVED, saved, self._show_states, receiver)
 
     def _show_states(self) -> None:
         for (key, state), made in self._buttons.items():

@@ -6,12 +6,14 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from reviewer.gui.common import dialogs, wording
+from reviewer.cascade.findings import complete_words
+from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import button, keys_of, label, row
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.wording import excerpt
 
 _KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
@@ -54,7 +56,7 @@ class SelectionActions(QFrame):
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The page would otherwise claim these keys for its own selection and links."""
+        """Keeps the page from claiming Enter and Escape for its own selection and links."""
         return (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
@@ -99,10 +101,7 @@ class SelectionActions(QFrame):
         if not review or not contract:
             return
         text = contract.document.text
-        while start and text[start - 1 : start + 1].isalnum():  # A selection made by lines ends in mid-word.
-            start -= 1
-        while end < len(text) and text[end - 1 : end + 1].isalnum():
-            end += 1
+        start, end = complete_words(text, start, end)  # A selection made by lines ends in mid-word.
 
         def add(clause: str) -> None:
             if self._view.document is not contract.document:  # Its offsets would now index other words.
@@ -112,7 +111,7 @@ class SelectionActions(QFrame):
             self._view.clear_selection()
             saving(self._review_state, review.add_clause(contract.file.id, clause, start, end), new=True)
 
-        quote = f"“{wording.excerpt(text[start:end], 200)}”"
+        quote = f"“{excerpt(text[start:end], 200)}”"
         dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.models.types, add).open()
 
     def _move_ends(self) -> None:

@@ -13,17 +13,18 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import edits
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.tags import LONGEST, Tagged
+from reviewer.matter.wording import excerpt, spelled
 
 _ON, _OFF, _NAME = Qt.CheckState.Checked, Qt.CheckState.Unchecked, Qt.ItemDataRole.UserRole
 
 
 def in_brief(tags: Iterable[Tagged]) -> str:
-    """A question mark sets a suggestion apart where there is no room for the word."""
-    return ", ".join(wording.spelled(tag.name) + "?" * (not tag.confirmed) for tag in tags)
+    """Returns the tags in short form, with a question mark on each suggestion."""
+    return ", ".join(spelled(tag.name) + "?" * (not tag.confirmed) for tag in tags)
 
 
 def in_full(file: FileEntry) -> tuple[str, ...]:
-    return tuple(f"{wording.spelled(tag.name)} ({_standing(tag)})" for tag in file.tags)
+    return tuple(f"{spelled(tag.name)} ({_standing(tag)})" for tag in file.tags)
 
 
 def _standing(tag: Tagged) -> str:
@@ -43,10 +44,10 @@ class TagEditor(Form):
         known = (*(tag.name for each in review.files for tag in each.tags), *review.models.tags)
         others = {name.casefold(): name for name in known}
         for key in sorted(others.keys() - {tag.name.casefold() for tag in file.tags}):
-            self._offer(others[key], wording.spelled(others[key]), _OFF)
+            self._offer(others[key], spelled(others[key]), _OFF)
         self.new = QLineEdit(placeholderText="A tag that is not in the list", maxLength=LONGEST)
         self.new.setAccessibleName("New tag")
-        about = label(f"Tick the tags of {wording.excerpt(file.name, 60)}", "strong", wrap=True)
+        about = label(f"Tick the tags of {excerpt(file.name, 60)}", "strong", wrap=True)
         hint = label(
             "Saving confirms them. One that you untick is not suggested here again.", "muted", wrap=True
         )

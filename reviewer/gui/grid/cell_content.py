@@ -14,7 +14,7 @@ from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.file_pane import standing_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridCell, GridRow
-from reviewer.matter.wording import POSSIBLE
+from reviewer.matter.wording import POSSIBLE, count, excerpt, spelled
 
 _TONES: dict[str, Tone] = {
     "accepted": "good",
@@ -58,7 +58,7 @@ def cell_content(row: GridRow, heading: Heading, working: bool) -> CellContent:
         return _alerts(row)
     if heading.own:
         if answer := row.answer(heading.own):
-            return CellContent(words=wording.excerpt(answer, 240), more=(wording.excerpt(answer, 2000),))
+            return CellContent(words=excerpt(answer, 240), more=(excerpt(answer, 2000),))
         prompt = "Choose…" if heading.own.choices else "Write…"
         return CellContent(words=prompt if row.file.readable else "", words_tone="muted")
     return _clause(row, row.cell(heading.name))
@@ -68,7 +68,7 @@ def family_of(row: GridRow) -> str:
     if row.base:
         return f"{row.relation.capitalize()} to {row.base.name}"
     if row.amended_by:
-        return f"Has {wording.count(len(row.amended_by), 'amendment')}"
+        return f"Has {count(len(row.amended_by), 'amendment')}"
     return f"Same as {row.file.copies[0]}" if row.file.copies else ""
 
 
@@ -100,9 +100,9 @@ def _tags(file: FileEntry) -> CellContent:
 
 
 def _alerts(row: GridRow) -> CellContent:
-    """At the highest recall most contracts have a long shot, which must not look like a red flag found."""
-    cells, missing = [row.cell(each) for each in row.red_flags], wording.spelled(", ".join(row.missing))
-    red = wording.spelled(", ".join(f"{each.clause} ({each.standing})" for each in cells))
+    """Returns a row's alerts cell. An unlikely match must not look like a red flag that was found."""
+    cells, missing = [row.cell(each) for each in row.red_flags], spelled(", ".join(row.missing))
+    red = spelled(", ".join(f"{each.clause} ({each.standing})" for each in cells))
     more = (red and f"Red flags: {red}.", missing and f"Expected and not found: {missing}.", row.file.caveat)
     foot = missing and f"Lacks {missing}"
     tiers: tuple[tuple[list[GridCell], str, str, Tone], ...] = (
@@ -112,9 +112,9 @@ def _alerts(row: GridRow) -> CellContent:
     )
     for these, noun, picture, tone in tiers:
         if these:
-            names = wording.spelled(", ".join(each.clause for each in these))
+            names = spelled(", ".join(each.clause for each in these))
             aside = f"+{len(cells) - len(these)}" * (len(cells) > len(these))
-            state = wording.count(len(these), noun)
+            state = count(len(these), noun)
             return CellContent(
                 state,
                 names,
@@ -152,7 +152,7 @@ def _clause(row: GridRow, cell: GridCell) -> CellContent:
         aside = cell.standing
     more = (
         cell.words,
-        f"{wording.count(others, 'more passage')} to decide." if others > 0 else "",
+        f"{count(others, 'more passage')} to decide." if others > 0 else "",
         cell.risk and f"Rated {cell.risk} risk.",
         wording.by_whom("Confirmed absent", cell.absent.who, cell.absent.when) if cell.absent else "",
         f"Possibly superseded by {', '.join(row.amended_by)}." if cell.superseded else "",

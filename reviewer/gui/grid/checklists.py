@@ -20,13 +20,13 @@ from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import STRETCH, button, choice, label, row, tooltip
-from reviewer.gui.common.wording import count, spelled
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 from reviewer.matter.checklists import SUFFIX, Checklist, Role, shipped_checklists
+from reviewer.matter.wording import count, spelled
 
 _KINDS = f"Checklists (*{SUFFIX})"
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked

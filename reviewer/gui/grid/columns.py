@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QRadioBut
 from reviewer.app.views.grid_view import Heading
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import STRETCH, button, column, label, row
-from reviewer.gui.common.wording import spelled
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 from reviewer.matter.setup import Column
+from reviewer.matter.wording import spelled
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -1,8 +1,13 @@
 """Confirming the proposed families, and placing a document by hand."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
+from reviewer.app.background.serial_executor import SerialExecutor
+from reviewer.app.review import Review
+from reviewer.gui.common.background import Receiver
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, RowList
@@ -15,9 +20,22 @@ from reviewer.matter.families import Proposal, particulars, propose_families
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import FamilyLink
 
+_EXECUTOR = SerialExecutor("families")
+
+
+def propose(
+    review_state: ReviewState,
+    review: Review,
+    then: Callable[[list[Proposal]], object],
+    via: Receiver | None = None,
+) -> None:
+    """Works out the proposed families in the background, and passes them to `then`."""
+    work = _EXECUTOR.ask(propose_families, review.files, review.setup.families)
+    review_state.when_done(work, "Families could not be proposed.", then, via=via)
+
 
 class Families(Dialog):
-    """Each line is a proposal, or a place that the lawyer has settled."""
+    """A dialog that lists the proposed and the confirmed family links."""
 
     def __init__(self, parent: QWidget, review_state: ReviewState) -> None:
         self._review_state = review_state
@@ -48,8 +66,7 @@ class Families(Dialog):
         self._enable()
         self.resize(900, 520)
         if review := review_state.review:
-            work = review_state.aside(propose_families, review.files, review.setup.families)
-            review_state.when_done(work, "Families could not be proposed.", self._arrive, owner=self)
+            propose(review_state, review, self._arrive, review_state.receiver(self))
 
     @property
     def _line(self) -> Proposal:

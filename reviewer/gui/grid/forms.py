@@ -4,10 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from PySide6.QtWidgets import QLayout, QWidget
-from shiboken6 import isValid
 
 from reviewer.app.review import Change
 from reviewer.errors import UserError
+from reviewer.gui.common.background import Receiver
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import label, show_text
 from reviewer.gui.document.decision_actions import saving
@@ -38,13 +38,15 @@ class Form(Dialog):
 
     def commit(self, change: Future[Change]) -> None:
         def finish(done: Future[Change]) -> None:
-            if isValid(self):
+            if dialog.redeem(done):
                 self.buttons.setEnabled(True)
                 if isinstance(error := done.exception(), UserError):
                     self.refuse(str(error))
                     return
                 self.done(Dialog.DialogCode.Accepted)
-            saving(self._review_state, done)
+            saving(self._review_state, done)  # Its outcome is told even if the dialog has gone.
 
         self.buttons.setEnabled(False)
-        change.add_done_callback(lambda done: self._review_state.post(lambda: finish(done)))
+        dialog = Receiver(self)
+        dialog.admit(change)
+        self._review_state.window_results.expect(change, finish)

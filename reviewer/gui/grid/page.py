@@ -4,21 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
-from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, Heading, arrange, headings_of
-from reviewer.gui.common import wording
+from reviewer.app.background.serial_executor import SerialExecutor
+from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, arrange, headings_of
 from reviewer.gui.common.widgets import ElidedLabel, button, choice, column, label, row, show_text
 from reviewer.gui.document.answers import Answers
-from reviewer.gui.grid import menus
 from reviewer.gui.grid.checklists import ChecklistChoice
 from reviewer.gui.grid.columns import ColumnChooser, ColumnEditor
+from reviewer.gui.grid.families import propose
+from reviewer.gui.grid.menus import GridMenus
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
-from reviewer.matter.families import Proposal, propose_families
+from reviewer.matter.families import Proposal
 from reviewer.matter.grid import build_grid
+from reviewer.matter.wording import count, excerpt
 
 GRID = "Grid"
 _NO_HIGHLIGHT = "none"  # A key that keeps a contract from opening on its last highlight.
@@ -29,14 +31,12 @@ class GridPage(QWidget):
         super().__init__()
         self._review_state, self._commands, self._answers = review_state, commands, answers
         self.view = GridOptions()
-        self.busy = False  # A table is being worked out, off the window's thread.
+        self._executor, self._receiver = SerialExecutor("grid"), review_state.receiver(self)
         self._stale = self._follow = False
         self._review: object = None
         self._file_id: int | None = None
         self._rested_on: int | None = None
-        self._resting = QTimer(
-            self, singleShot=True, interval=250
-        )  # So that arrowing past a row loads nothing.
+        self._resting = QTimer(self, singleShot=True, interval=250)  # Arrowing past a row loads nothing.
         self._counted: object = None  # What the proposed families were counted from.
         self.sheet, self.checklist = GridTableView(), ChecklistChoice(review_state, commands)
         self.shows = choice("Contracts to show", 20)
@@ -63,6 +63,11 @@ class GridPage(QWidget):
         self.reading = label(wrap=True)  # More of the current cell than fits in it.
         self._lay_out()
         self._connect()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a table is being worked out in the background."""
+        return self._receiver.busy
 
     def _link(self, pressed: Callable[[], None], words: str = "") -> QPushButton:
         link = button(words, pressed)
@@ -95,7 +100,7 @@ class GridPage(QWidget):
 
     def _connect(self) -> None:
         review_state, sheet = self._review_state, self.sheet
-        review_state.matter_changed.connect(self._recall)
+        review_state.matter_changed.connect(self._restore_options)
         review_state.files_changed.connect(self._refresh)
         review_state.setting_changed.connect(self._refresh)
         review_state.page_changed.connect(self._arrive)
@@ -103,15 +108,16 @@ class GridPage(QWidget):
         self.shows.activated.connect(lambda: self.change(show=self.shows.currentData()))
         self.words.textChanged.connect(lambda words: self.change(words=words))
         self.words.returnPressed.connect(sheet.setFocus)
-        review_state.contract_changed.connect(self._follow_desk)
-        sheet.moved.connect(self._lead_desk_soon)
-        self._resting.timeout.connect(self._lead_desk)
+        review_state.contract_changed.connect(self._move_to_current_file)
+        sheet.moved.connect(self._show_cursor_file_soon)
+        self._resting.timeout.connect(self._show_cursor_file)
         sheet.moved.connect(self._read_out)
         sheet.opened.connect(self.open_cell)
         sheet.name_clicked.connect(self.open_contract)
         sheet.sort_asked.connect(self._sort)
-        sheet.heading_menu_asked.connect(self._heading_menu)
-        sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self, review_state, self._commands).popup(at))
+        menus = GridMenus(sheet, review_state, self._commands, lambda: self.view, self.change)
+        sheet.heading_menu_asked.connect(lambda heading, at: menus.for_heading(heading).popup(at))
+        sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self.open_cell, self.open_contract).popup(at))
         self._commands.choose_columns.triggered.connect(self._choose_columns)
         self._commands.add_column.triggered.connect(self._add_column)
 
@@ -128,10 +134,10 @@ class GridPage(QWidget):
             self.sheet.verticalScrollBar().setValue(0)
         self._refresh()
 
-    def _recall(self) -> None:
+    def _restore_options(self) -> None:
         review = self._review_state.review
         if review is not self._review:
-            self._review, self.busy, kept = review, False, review.view.get("grid", {}) if review else {}
+            self._review, kept = review, review.view.get("grid", {}) if review else {}
             self.view = GridOptions(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
             self.sheet.show_arranged(None)
         self._refresh()
@@ -140,26 +146,26 @@ class GridPage(QWidget):
         self._follow, self._rested_on = True, None
         self._refresh()
 
-    # The cursor's row and the desk's file are kept the same, since commands such as Remove act on the latter.
+    # The cursor's row and the current file are kept the same, since commands such as Remove act on that file.
 
-    def _follow_desk(self) -> None:
+    def _move_to_current_file(self) -> None:
         if self._review_state.file_id != self._file_id:
             self._file_id = self._review_state.file_id
             if self._review_state.page == GRID and self._file_id is not None:
                 self.sheet.go_to(self._file_id)
 
-    def _lead_desk_soon(self) -> None:
+    def _show_cursor_file_soon(self) -> None:
         if (chosen := self.sheet.row) and chosen.file.id != self._rested_on:
             self._rested_on = chosen.file.id
             self._resting.start()
 
-    def _lead_desk(self) -> None:
+    def _show_cursor_file(self) -> None:
         if self._review_state.page == GRID and not self._follow and (chosen := self.sheet.row):
             self._file_id = chosen.file.id
             self._review_state.show(chosen.file.id)
 
     def _refresh(self) -> None:
-        """One at a time, and then once more if anything changed meanwhile."""
+        """Rebuilds the table in the background, and once more if anything changes meanwhile."""
         review_state, review = self._review_state, self._review_state.review
         self.shows.setCurrentIndex(self.shows.findData(self.view.show))
         if self.words.text() != self.view.words:
@@ -167,15 +173,12 @@ class GridPage(QWidget):
         self._stale = True
         if self.busy or not review or review_state.page != GRID:
             return
-        self.busy, self._stale = True, False
+        self._stale = False
         inputs, view = (review.files, review.card, review.setup, review_state.setting), self.view
-        work = review_state.aside(lambda: arrange(build_grid(*inputs), view))
-        review_state.when_done(
-            work, "The grid could not be shown.", self._show, lambda: setattr(self, "busy", False)
-        )
+        work = self._executor.ask(lambda: arrange(build_grid(*inputs), view))
+        review_state.when_done(work, "The grid could not be shown.", self._show, via=self._receiver)
 
     def _show(self, arranged: Arranged) -> None:
-        self.busy = False
         self.sheet.show_arranged(arranged)
         if self._follow:  # The cursor comes to the contract that the lawyer was last in.
             self._follow = False
@@ -193,12 +196,10 @@ class GridPage(QWidget):
 
     def _sum_up(self, arranged: Arranged) -> None:
         progress = arranged.table.progress
-        self.reviewed.setText(
-            f"{progress.reviewed:,} of {wording.count(progress.contracts, 'contract')} reviewed"
-        )
+        self.reviewed.setText(f"{progress.reviewed:,} of {count(progress.contracts, 'contract')} reviewed")
         self.bar.setRange(0, max(progress.contracts, 1))
         self.bar.setValue(progress.reviewed)
-        self.summary.setText(f"{progress.decided:,} of {wording.count(progress.total, 'highlight')} decided")
+        self.summary.setText(f"{progress.decided:,} of {count(progress.total, 'highlight')} decided")
         for link, number, words in (
             (self.red_flags, arranged.with_red_flags, "with a possible red flag"),
             (self.missing, arranged.with_missing, "without an expected clause"),
@@ -216,7 +217,7 @@ class GridPage(QWidget):
             look = cells.look(self.sheet.currentIndex())
             said = " · ".join(filter(None, (look.state, *look.more)))
             words = f"{cells.title(heading)}: {said or 'no answer'}"
-        self.reading.setText(wording.excerpt(words, 420))
+        self.reading.setText(excerpt(words, 420))
 
     def _count_families(self) -> None:
         def offer(proposals: list[Proposal]) -> None:
@@ -229,17 +230,13 @@ class GridPage(QWidget):
         grounds = review.setup.families, [(file.document, file.model) for file in review.files]
         if grounds != self._counted:
             self._counted = grounds
-            work = self._review_state.aside(propose_families, review.files, review.setup.families)
-            self._review_state.when_done(work, "Families could not be proposed.", offer)
+            propose(self._review_state, review, offer)
 
     def _sort(self, heading_id: str) -> None:
         if self.view.sort != heading_id:
             self.change(sort=heading_id, descending=False)
         else:
             self.change(sort="" if self.view.descending else heading_id, descending=not self.view.descending)
-
-    def _heading_menu(self, heading: Heading, at: QPoint) -> None:
-        menus.for_heading(self, self._review_state, heading).popup(at)
 
     def open_contract(self, key: str | None = None) -> None:
         if chosen := self.sheet.row:
@@ -268,7 +265,7 @@ class GridPage(QWidget):
             review_state.choose(None)
             review_state.set_filter(
                 replace(review_state.filter, clause=clause)
-            )  # Which lists the nearest passages.
+            )  # Lists the nearest passages.
 
     def _choose_columns(self) -> None:
         if review := self._review_state.review:

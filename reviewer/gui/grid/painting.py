@@ -21,7 +21,7 @@ def write(
     lines: int = 1,
     cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> QRect:
-    """From `line` downwards, with the last line cut short. Returns the line after the words."""
+    """Draws wrapped text from `line` down, with the last line elided, and returns the next line's box."""
     painter.setPen(QColor(getattr(colours(), tone)))
     metrics = painter.fontMetrics()
     while text and lines > 1 and metrics.horizontalAdvance(text) > line.width():

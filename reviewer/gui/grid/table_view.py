@@ -17,10 +17,10 @@ from reviewer.app.views.grid_view import NAME, Arranged, Heading
 from reviewer.cascade.findings import HIGHEST_RECALL
 from reviewer.gui.common.row_list import Index, Tone
 from reviewer.gui.common.widgets import tooltip
-from reviewer.gui.common.wording import spelled
 from reviewer.gui.grid import painting
 from reviewer.gui.grid.cell_content import CellContent, cell_content, family_of
 from reviewer.matter.grid import GridRow
+from reviewer.matter.wording import spelled
 
 _Role = Qt.ItemDataRole
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -71,7 +71,7 @@ class GridModel(QAbstractTableModel):
         return heading.name if heading.own else spelled(heading.name)
 
     def caption(self, heading_id: str) -> tuple[str, Tone]:
-        """What is said under a column's name."""
+        """Returns the text under a column's name, and its tone."""
         if not self.arranged:
             return "", "muted"
         view, checklist = self.arranged.view, self.arranged.table.checklist
@@ -217,7 +217,7 @@ class GridTableView(QTableView):
         return _LETTERS[kind] * self.fontMetrics().horizontalAdvance("0")
 
     def show_arranged(self, arranged: Arranged | None) -> None:
-        """The cursor stays on its contract and column, and the view where it was."""
+        """Shows a new table, keeping the scroll position and the cursor's contract and column."""
         place = self._place()
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
         self.cells.show(arranged)
@@ -275,7 +275,7 @@ class GridTableView(QTableView):
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """A cell at the edge scrolls into view when pressed, and the cursor must not slip to the next."""
+        """Keeps the cursor from slipping to the next cell when a pressed one scrolls into view."""
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -302,7 +302,7 @@ class GridTableView(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are commands."""
+        """Does nothing, since letters are commands."""
 
     def sizeHintForColumn(self, column: int) -> int:
         return self.width_of(self.cells.headings[column].kind)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWhee
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from reviewer.documents.document import Aside
-from reviewer.gui.viewer.colours import desk_colour
+from reviewer.gui.viewer.colours import backdrop_colour
 from reviewer.gui.viewer.layout.sheet import Place, Sheet
 
 GUTTER = 28  # Pixels left of the paper, for the highlights' badges.
@@ -39,7 +39,7 @@ class Canvas(QAbstractScrollArea):
 
     @property
     def seen(self) -> QRectF:
-        """The part of the sheet that is on screen."""
+        """Returns the part of the sheet that is on screen."""
         return self.transform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
 
     @property
@@ -49,7 +49,7 @@ class Canvas(QAbstractScrollArea):
         return range(self.top.slab, self.sheet.place(self.seen.bottom()).slab + 1)
 
     def transform(self) -> QTransform:
-        """From the sheet to the viewport."""
+        """Returns the transform from the sheet's coordinates to the viewport's."""
         if not self.sheet:
             return QTransform()
         spare = self.viewport().width() - GUTTER - EDGE - self.sheet.width * self.scale
@@ -60,14 +60,14 @@ class Canvas(QAbstractScrollArea):
         return self.transform().inverted()[0].map(point)
 
     def boxes(self, start: int, end: int) -> list[QRectF]:
-        """Where a stretch of text is in the viewport, line by line, as far as its slabs are on screen."""
+        """Returns a box in the viewport for each line of a span, as far as its slabs are on screen."""
         if not self.sheet:
             return []
         transform = self.transform()
         return [transform.mapRect(box) for box in self.sheet.boxes(start, end, self.slabs_seen)]
 
     def position(self) -> int:
-        """The offset of the first line on screen."""
+        """Returns the offset of the first line on screen."""
         at_start = self.verticalScrollBar().value() == 0
         return 0 if at_start or not self.sheet else self.sheet.first_offset(self.top)
 
@@ -124,7 +124,7 @@ class Canvas(QAbstractScrollArea):
             bar.setValue(bar.value() + round(box.left()) - 2 * GUTTER)
 
     def set_zoom(self, zoom: float | None, around: QPointF | None = None) -> None:
-        """Keeps still the point `around`, or else the top of the view."""
+        """Zooms, keeping still the point `around`, or else the top of the view."""
         around = around or QPointF(self.viewport().width() / 2, 0)
         still = self.to_sheet(around)
         self.zoom = zoom
@@ -196,7 +196,7 @@ class Canvas(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), desk_colour(self.palette()))
+            painter.fillRect(event.rect(), backdrop_colour(self.palette()))
             if not (sheet := self.sheet):
                 return
             transform, seen = self.transform(), self.seen

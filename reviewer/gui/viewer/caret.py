@@ -26,7 +26,7 @@ _MOVES = (
 
 
 def move_for(event: QKeyEvent) -> tuple[str, int, bool] | None:
-    """The unit and direction of a key's move, and whether it selects."""
+    """Returns the unit and direction of a key's move, and whether it selects."""
     for unit, step, moving, selecting in _MOVES:
         if event.matches(moving) or event.matches(selecting):
             return unit, step, event.matches(selecting)
@@ -44,7 +44,7 @@ def paragraph_at(text: str, offset: int) -> tuple[int, int]:
 
 
 def moved(sheet: Sheet, text: str, offset: int, unit: str, step: int, x: float) -> int:
-    """`x` is the column that a move by lines keeps to."""
+    """Returns the caret's offset after a move. `x` is the column that a move by lines keeps to."""
     if unit == "character":
         offset += step
         while 0 < offset < len(text) and text[offset - 1 : offset + 1].isspace():

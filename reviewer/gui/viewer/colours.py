@@ -36,8 +36,8 @@ def paper_for(palette: QPalette) -> Paper:
     return DARK if is_dark(palette) else LIGHT
 
 
-def desk_colour(palette: QPalette) -> QColor:
-    """What the paper lies on."""
+def backdrop_colour(palette: QPalette) -> QColor:
+    """Returns the colour around the paper."""
     return QColor("#121315" if is_dark(palette) else "#dfe2e7")
 
 

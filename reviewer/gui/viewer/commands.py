@@ -1,4 +1,4 @@
-"""What the view can be told to do, with the keys for it."""
+"""The document view's actions and their shortcuts."""
 
 from dataclasses import dataclass
 

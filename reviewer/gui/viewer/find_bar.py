@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 
 from reviewer.documents.document import Aside, Document
 from reviewer.documents.structure.citations import place_of_aside
-from reviewer.gui.common.background import Background
+from reviewer.gui.common.background import LatestJob
 from reviewer.gui.viewer.commands import ViewerCommands, button
 from reviewer.gui.viewer.page_area import PageArea
 from reviewer.gui.viewer.search import NO_MATCHES, Matches, Searchable
@@ -22,7 +22,7 @@ class FindBar(QWidget):
     def __init__(self, area: PageArea, commands: ViewerCommands) -> None:
         super().__init__()
         self._area = area
-        self.background = Background(self)
+        self.job = LatestJob(self, "find")
         self._document = Document("txt", "")
         self._searchable: Callable[[], Searchable] = lambda: Searchable(self._document)
         self._asides: Sequence[Aside] = ()
@@ -66,7 +66,7 @@ class FindBar(QWidget):
         self._search(go=True)
 
     def dismiss(self) -> None:
-        """Leaves the match selected, as the quickest way for the keyboard to reach a passage."""
+        """Hides the bar and leaves the match selected, so that the keyboard can reach a passage quickly."""
         matches = self._area.overlay.matches
         self._area.setFocus()
         self.hide()
@@ -89,10 +89,10 @@ class FindBar(QWidget):
     def _search(self, go: bool) -> None:
         query, searchable = self.field.text(), self._searchable
         if self.isHidden() or not query.strip():
-            self.background.cancel()
+            self.job.drop()
             self._show(NO_MATCHES)
         else:
-            self.background.run(lambda: searchable().find(query), lambda found: self._found(found, go))
+            self.job.run(lambda: searchable().find(query), lambda found: self._found(found, go))
 
     def _nearest(self, matches: Matches) -> int:
         return int(matches.starts.searchsorted(self._area.starting_point()))

@@ -14,7 +14,7 @@ FURTHEST = 9  # Any further, and it would seem to belong to the next clause.
 
 
 def place_beside(size: QSize, own: Sequence[QRectF], words: Sequence[QRectF], view: QSize) -> QPoint | None:
-    """The place near `own` that hides none of it, and little of the other words. Below is best."""
+    """Returns a place near `own` that hides none of it and little of the other words, below if it can."""
     own = [box for box in own if box.bottom() > 0 and box.top() < view.height()]
     if not own:
         return None
@@ -60,7 +60,7 @@ class BarSlot(QObject):
 
     @property
     def room(self) -> int:
-        """The height to leave free below a highlight."""
+        """Returns the height to leave free below a highlight."""
         return self._bar.sizeHint().height() + 3 * CLEAR if self._bar else 0
 
     def hold(self, bar: QWidget) -> None:
@@ -72,7 +72,7 @@ class BarSlot(QObject):
         self.place()
 
     def tuck(self, tucked: bool) -> None:
-        """A click on the text puts the bar away, so that the words beneath it can be read."""
+        """Hides the bar or brings it back, so that the words beneath it can be read."""
         self._tucked = tucked
         self.place()
 

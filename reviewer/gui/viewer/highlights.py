@@ -45,7 +45,7 @@ class PageMarks:
 def stretches(
     highlights: Sequence[PageMark], current: PageMark | None = None
 ) -> list[tuple[int, int, State]]:
-    """Overlapping highlights as stretches that do not overlap, so that no word is washed twice."""
+    """Splits overlapping highlights into spans that do not overlap, so that no word is tinted twice."""
     edges = sorted({edge for highlight in highlights for edge in (highlight.start, highlight.end)})
     states: list[State | None] = [None] * max(len(edges) - 1, 0)
     index = {edge: i for i, edge in enumerate(edges)}
@@ -66,7 +66,7 @@ def _points(*coordinates: float) -> QPolygonF:
 
 
 def draw_badge(painter: QPainter, box: QRectF, state: State, dark: bool) -> None:
-    """Each state has a shape of its own, for those who cannot tell the colours apart."""
+    """Draws a state's badge. Each has its own shape, for those who cannot tell the colours apart."""
 
     def pen(colour: QColor, width: float) -> QPen:
         return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
@@ -104,7 +104,7 @@ def badge_picture(state: State, dark: bool, size: int, ratio: float = 1) -> QPix
 
 
 def state_icon(state: State, palette: QPalette) -> QIcon:
-    """The badge that the page shows, for use in lists."""
+    """Returns the page's badge for a state as an icon, for use in lists."""
     icon = QIcon()
     for size in (16, 32, 48):
         icon.addPixmap(badge_picture(state, is_dark(palette), size))

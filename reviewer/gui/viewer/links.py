@@ -22,15 +22,15 @@ class Links:
         return next(iter(self.touching(offset, offset + 1)), None)
 
     def beyond(self, offset: int, step: int) -> Reference | None:
-        """The first link from an offset on, or with a step of -1 the last before it. Wraps around."""
+        """Returns the first link from an offset on, or with a step of -1 the last before it. Wraps around."""
         if not self.all:
             return None
         index = bisect_left(self.all, offset, key=lambda link: link.start)
         return self.all[(index if step > 0 else index - 1) % len(self.all)]
 
 
-def as_tip(words: str, hint: str = "") -> str:
-    """A tooltip is read as HTML, so the contract's words are escaped."""
+def tooltip_html(words: str, hint: str = "") -> str:
+    """Returns a tooltip's HTML, with the contract's words escaped."""
     cut = words[:LONGEST_TIP].strip() + ("…" if len(words) > LONGEST_TIP else "")
     body = "<br>".join(escape(line) for line in cut.splitlines() if line.strip())
     return f"<qt>{body}" + (f"<p><i>{escape(hint)}</i></p></qt>" if hint else "</qt>")

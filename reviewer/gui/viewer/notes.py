@@ -10,7 +10,7 @@ LONGEST_NOTE = 3000  # Characters. A longer one is split, so that laying it out 
 
 
 def gathered(asides: Sequence[Aside]) -> list[Aside]:
-    """With all the headers as one, and all the footers: a file can have one for every schedule."""
+    """Returns the asides with the headers merged, and the footers: each schedule can have its own."""
     found = [aside for aside in asides if aside.kind not in ("header", "footer")]
     for kind in ("header", "footer"):
         if texts := [" ".join(aside.text.split()) for aside in asides if aside.kind == kind]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from reviewer.documents.document import Section
 from reviewer.gui.viewer.colours import paper_for
-from reviewer.gui.viewer.links import as_tip
+from reviewer.gui.viewer.links import tooltip_html
 from reviewer.gui.viewer.view import DocumentView
 
 Index = QModelIndex | QPersistentModelIndex
@@ -20,7 +20,7 @@ _Role = Qt.ItemDataRole
 
 
 class SectionModel(QAbstractItemModel):
-    """An index's id is its section's place in `Document.sections`."""
+    """The tree of sections. An index's id is its section's place in `Document.sections`."""
 
     def __init__(self, view: DocumentView, parent: QWidget) -> None:
         super().__init__(parent)
@@ -86,7 +86,7 @@ class SectionModel(QAbstractItemModel):
             return None if count else paper_for(self._view.palette()).faint
         held = f"{count or 'No'} highlight{'s' if count != 1 else ''}"
         return (
-            as_tip(self._title(section), held)
+            tooltip_html(self._title(section), held)
             if role == _Role.ToolTipRole
             else f"{self._title(section)}. {held}"
         )

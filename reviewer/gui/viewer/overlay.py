@@ -31,7 +31,7 @@ class Overlay:
         return self.highlights.by_key.get(self.current_key)
 
 
-def _closed_up(boxes: list[QRectF]) -> list[QRectF]:
+def _without_line_gaps(boxes: list[QRectF]) -> list[QRectF]:
     """Makes the lines of a paragraph meet, so that a clause is one block of colour and not stripes."""
     boxes = [box.adjusted(-1, 0, 1, 0) for box in boxes]
     for upper, lower in pairwise(boxes):
@@ -46,14 +46,14 @@ def _closed_up(boxes: list[QRectF]) -> list[QRectF]:
 
 
 def _wash(painter: QPainter, boxes: list[QRectF], colour: QColor) -> None:
-    for box in _closed_up(boxes):
+    for box in _without_line_gaps(boxes):
         painter.fillRect(box, colour)
 
 
 def _outline(painter: QPainter, boxes: list[QRectF], colour: QColor) -> None:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
-    for box in _closed_up(boxes):
+    for box in _without_line_gaps(boxes):
         path.addRect(QRectF(box.toAlignedRect().adjusted(-1, -1, 1, 1)))
     painter.strokePath(path.simplified(), QPen(colour, 2))
 
@@ -64,7 +64,7 @@ def _underline(painter: QPainter, boxes: list[QRectF], colour: QColor) -> None:
 
 
 def _brackets(painter: QPainter, highlight: PageMark, boxes: Boxes, dark: bool) -> None:
-    """Shows where a highlight starts and ends, which colour cannot where two of them meet or overlap."""
+    """Draws brackets at a highlight's ends, which colour cannot show where two meet or overlap."""
     colour = strong(highlight.state, dark)
     for box in boxes(highlight.start, highlight.start + 1):
         painter.fillRect(QRectF(box.left() - 2, box.top(), 1, box.height()), colour)
@@ -104,7 +104,7 @@ def paint_marks(
 def paint_badges(
     painter: QPainter, highlights: Sequence[PageMark], boxes: Boxes, left: float, dark: bool
 ) -> list[tuple[QRectF, PageMark]]:
-    """A badge and a bar in the gutter for each highlight. Returns the badges, to be clicked on."""
+    """Draws a badge and a bar in the gutter for each highlight, and returns the badges' boxes."""
     badges: list[tuple[QRectF, PageMark]] = []
     passages = {(each.start, each.end, each.state): each for each in reversed(highlights)}
     extents = []
@@ -113,7 +113,7 @@ def paint_badges(
             top, bottom = min(box.top() for box in lines), max(box.bottom() for box in lines)
             extents.append((top, bottom, highlight, lines))
     for _, _, highlight, lines in sorted(extents, key=lambda extent: -RANK[extent[2].state]):
-        for line in _closed_up(lines):
+        for line in _without_line_gaps(lines):
             painter.fillRect(QRectF(left - 5, line.top(), 3, line.height()), strong(highlight.state, dark))
     free = 0.0
     for top, bottom, highlight, _ in sorted(extents, key=lambda extent: (extent[0], RANK[extent[2].state])):

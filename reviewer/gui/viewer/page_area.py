@@ -11,7 +11,7 @@ from reviewer.gui.viewer.canvas import Canvas
 from reviewer.gui.viewer.caret import move_for, moved, paragraph_at, word_at
 from reviewer.gui.viewer.colours import is_dark
 from reviewer.gui.viewer.highlights import PageMark
-from reviewer.gui.viewer.links import as_tip
+from reviewer.gui.viewer.links import tooltip_html
 from reviewer.gui.viewer.overlay import Overlay, Span, paint_badges, paint_marks
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -63,7 +63,7 @@ class PageArea(Canvas):
         return any(view.intersects(box) for box in self.boxes(offset - 2, offset + 2))
 
     def starting_point(self) -> int:
-        """Where the reader is: at the caret, at what was last pointed out, or at the top of the view."""
+        """Returns the reader's offset: the caret, what was last pointed out, or the top of the view."""
         current, spot = self.overlay.current, self.overlay.spot
         offsets = [self.caret or None, spot[0] if spot else None, current.start if current else None]
         return next((at for at in offsets if at is not None and self.on_screen(at)), self.position())
@@ -77,7 +77,7 @@ class PageArea(Canvas):
 
     def link_tip(self, link: Reference, how: str) -> str:
         where = "the definition" if link.kind == "term" else "the section"
-        return as_tip(self.text[link.target_start : link.target_end], f"{how} to go to {where}")
+        return tooltip_html(self.text[link.target_start : link.target_end], f"{how} to go to {where}")
 
     def caret_point(self) -> QPoint:
         caret = self.sheet.caret(self.caret) if self.sheet else None
@@ -199,13 +199,13 @@ class PageArea(Canvas):
 
     def tip_at(self, point: QPointF) -> str:
         if self.sheet and (note := self.sheet.tip_at(self.to_sheet(point))):
-            return as_tip(note)
+            return tooltip_html(note)
         highlights, link = self._under(point)
         if link:
             control = QKeySequence("Ctrl+K").toString(QKeySequence.SequenceFormat.NativeText)[:-1]
             return self.link_tip(link, "Click" if link.kind == "section" else f"{control}click")
         lines = [highlight.label for highlight in highlights if highlight.label]
-        return as_tip("\n".join(lines)) if lines else ""
+        return tooltip_html("\n".join(lines)) if lines else ""
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -217,7 +217,7 @@ class PageArea(Canvas):
         return super().viewportEvent(event)
 
     def _claims(self, event: QKeyEvent) -> bool:
-        """Enter and Escape are the window's, except while they have something to do here."""
+        """Returns whether the page takes a key from the window's shortcuts, as it may Enter and Escape."""
         if event.key() in _ENTER:
             return self.link_at_caret() is not None
         return event.key() == Qt.Key.Key_Escape and bool(self.caret_shown or self.selection())

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from reviewer.gui.viewer.colours import desk_colour, is_dark, paper_for, strong
+from reviewer.gui.viewer.colours import backdrop_colour, is_dark, paper_for, strong
 from reviewer.gui.viewer.highlights import RANK, badge_picture
 from reviewer.gui.viewer.page_area import PageArea
 
@@ -46,7 +46,11 @@ class Strip(QWidget):
                 return
             top, bottom = self._rows([self._area.seen.top(), self._area.seen.bottom()]).tolist()
             painter.fillRect(
-                0, top, WIDTH, max(bottom - top, 2), desk_colour(self.palette()).lighter(280 if dark else 102)
+                0,
+                top,
+                WIDTH,
+                max(bottom - top, 2),
+                backdrop_colour(self.palette()).lighter(280 if dark else 102),
             )
             unread = np.array(sheet.unread, dtype=np.int64)
             bands = zip(*(self._rows(sheet.tops[unread + end]).tolist() for end in (0, 1)), strict=True)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QToolTip, QVBoxL
 from reviewer.documents.document import Aside, Document
 from reviewer.documents.structure.citations import citation, whereabouts
 from reviewer.documents.structure.references import Reference, find_references
-from reviewer.gui.common.background import Background
+from reviewer.gui.common.background import LatestJob
 from reviewer.gui.viewer.bars import Footer, NoticeBar
 from reviewer.gui.viewer.canvas import ACTUAL_SIZE
 from reviewer.gui.viewer.colours import paper_for
@@ -17,7 +17,7 @@ from reviewer.gui.viewer.find_bar import FindBar
 from reviewer.gui.viewer.floating import BarSlot, Peek
 from reviewer.gui.viewer.highlights import PageMark, PageMarks
 from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
-from reviewer.gui.viewer.layout.page_tiles import Pictures
+from reviewer.gui.viewer.layout.page_tiles import TileCache
 from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.overlay import Overlay, Span
@@ -46,14 +46,14 @@ class DocumentView(QWidget):
         self._trail: list[tuple[int, Span, bool]] = []  # Position, selection and caret before each jump.
         self.commands = make_commands(self)
         self.area = PageArea()
-        self.pictures = Pictures(self)
+        self.pictures = TileCache(self)
         self.strip = Strip(self.area)
         self.notice = NoticeBar(self.commands.show_changes)
         self.find_bar = FindBar(self.area, self.commands)
         self.footer = Footer(self.commands)
         self._bar = BarSlot(self.area)
         self.peek = Peek(self.area)
-        self._background = Background(self)
+        self._links_job = LatestJob(self, "links")
         self._soon = QTimer(self, singleShot=True, interval=40)  # Lets the first page be painted first.
         self._pause = QTimer(self, singleShot=True, interval=300)
         self.setFocusProxy(self.area)
@@ -109,13 +109,13 @@ class DocumentView(QWidget):
     @property
     def busy(self) -> bool:
         """Whether pages, links or matches are still on their way."""
-        jobs = (self.pictures, self._background, self.find_bar.background)
+        jobs = (self.pictures, self._links_job, self.find_bar.job)
         return self._soon.isActive() or any(job.busy for job in jobs)
 
     def shut_down(self) -> None:
         self._pause.stop()
         self._soon.stop()
-        self._background.cancel()
+        self._links_job.drop()
         self.pictures.shut_down()
 
     def show_document(
@@ -126,7 +126,7 @@ class DocumentView(QWidget):
         password: str | None = None,
         position: int = 0,
     ) -> None:
-        """`data` is a PDF's own bytes. Without them its text is shown, and the caller says why."""
+        """Shows a document. `data` is a PDF's bytes: without them its text is shown instead."""
         self.document, self._name, self._pages_lost = document, name, False
         self._has_pages = bool(document and document.pages and data is not None)
         self.pictures.open(data if self._has_pages else None, password)
@@ -187,7 +187,7 @@ class DocumentView(QWidget):
 
     def _read(self) -> None:
         self._trail.clear()
-        self._background.cancel()
+        self._links_job.drop()
         self._soon.start()
         self.area.setAccessibleName(f"Contract: {self._name}" if self._name else "Contract")
         self.find_bar.set_document(self.document)
@@ -196,7 +196,7 @@ class DocumentView(QWidget):
 
     def _find_links(self) -> None:
         if document := self.document:
-            self._background.run(lambda: find_references(document), self._take_links)
+            self._links_job.run(lambda: find_references(document), self._take_links)
 
     def _take_links(self, references: tuple[Reference, ...]) -> None:
         self.area.overlay.links = Links(references)
@@ -224,7 +224,7 @@ class DocumentView(QWidget):
         self._repaint()
 
     def set_action_bar(self, bar: QWidget) -> None:
-        """The widget is kept beside the current highlight, and hidden while that is off screen."""
+        """Sets the widget that is kept beside the current highlight while that is on screen."""
         self._bar.hold(bar)
 
     def reveal(self, start: int, end: int) -> None:
@@ -234,7 +234,7 @@ class DocumentView(QWidget):
 
     @property
     def zoom(self) -> float | None:
-        """1 is actual size. With None, the page fits the width."""
+        """Returns the zoom: 1 for actual size, or None when the page fits the width."""
         return self.area.zoom
 
     @zoom.setter
@@ -245,14 +245,14 @@ class DocumentView(QWidget):
         return self.area.position()
 
     def selection(self) -> Span | None:
-        """Without any spaces at its ends."""
+        """Returns the selected span, without spaces at its ends."""
         start, end = self.area.selection() or (0, 0)
         words = self.area.text[start:end]
         start += len(words) - len(words.lstrip())
         return (start, start + len(words.strip())) if words.strip() else None
 
     def select(self, start: int, end: int) -> None:
-        """Leaves the caret at the end, ready to be moved by the keyboard."""
+        """Selects a span and leaves the caret at its end, ready to be moved by the keyboard."""
         self.area.select(start, end, caret_shown=True)
         self.area.reveal(start, end)
         self.area.setFocus()

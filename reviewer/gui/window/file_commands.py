@@ -13,9 +13,9 @@ from reviewer.app.review import open_review
 from reviewer.documents.kinds import SUFFIXES
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import literal, tooltip
-from reviewer.gui.common.wording import count
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.wording import count
 
 _Mode = QFileDialog.FileMode
 
@@ -61,9 +61,7 @@ class FileCommands(QObject):
         """Opens the matter among them, if there is one, and adds the rest to whichever is then open."""
         review_state = self._review_state
         if review_state.opening:
-            review_state.opening.add_done_callback(
-                lambda _: review_state.post(partial(self.open_paths, paths, then))
-            )
+            review_state.window_results.expect(review_state.opening, lambda _: self.open_paths(paths, then))
             return
         matters = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
         files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]

@@ -44,13 +44,13 @@ class FileOpenEvents(QObject):
         if not self._started:
             self._started = True
             window.start(paths)
-        elif self._are_strangers(paths):
+        elif self._belong_elsewhere(paths):
             window.opening.start_afresh(lambda: window.opening.open_paths(paths))
         else:
             window.opening.open_paths(paths)
 
-    def _are_strangers(self, paths: list[Path]) -> bool:
-        """As on the command line, files never fall into a named matter by chance."""
+    def _belong_elsewhere(self, paths: list[Path]) -> bool:
+        """Returns whether the paths would fall into a named matter that they do not belong to."""
         review = self._window.review_state.review
         if not review or review.untitled or any(path.suffix.lower() == SUFFIX for path in paths):
             return False

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, RowList, Tone
 from reviewer.gui.common.widgets import ElidedLabel, button, column, label, row, tooltip
@@ -15,6 +14,7 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.checklists import Checklist
 from reviewer.matter.conclusions import REVIEWED
 from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.wording import count
 
 
 def file_row(file: FileEntry, checklist: Checklist | None, setting: int, working: bool) -> ListRow:
@@ -59,7 +59,7 @@ def standing_of(
     tally = file.tally_under(checklist)
     shown, decided = tally.shown(setting), tally.decided
     flagged = f" · {tally.flagged} flagged" if tally.flagged else ""
-    if REVIEWED in file.verdicts:
+    if REVIEWED in file.conclusions:
         return "done", f"Reviewed{flagged}", "good"
     if file.lapsed_review:
         return "warning", f"Changed since reviewed{flagged}", "warning"
@@ -71,7 +71,7 @@ def standing_of(
 
 
 def _unread(file: FileEntry) -> str:
-    """The reader's own sentence names the pages, but only a lone one is sure to be about what is unread."""
+    """Says what was not read. A warning names the pages, but only a lone one is surely about them."""
     return file.warnings[0] if len(file.warnings) == 1 else "Part could not be read"
 
 
@@ -132,14 +132,14 @@ class FilePane(QWidget):
         self.name.setToolTip(tooltip(self.name.text()))
         self._name_it.setVisible(review_state.review is not None and review_state.review.untitled)
         troubles = {
-            "reviewed": sum(REVIEWED in file.verdicts for file in files),
+            "reviewed": sum(REVIEWED in file.conclusions for file in files),
             "changed since reviewed": sum(bool(file.lapsed_review) for file in files),
             "not read": sum(file.state == "failed" for file in files),
             "locked": sum(file.state == "locked" for file in files),
             "partly read": sum(file.unchecked and not file.pending for file in files),
         }
         counts = [f"{number} {trouble}" for trouble, number in troubles.items() if number]
-        self.summary.setText(" · ".join([wording.count(len(files), "file"), *counts]))
+        self.summary.setText(" · ".join([count(len(files), "file"), *counts]))
 
     def _step(self, by: int) -> None:
         self._review_state.show(self._files[self.list.currentIndex().row() + by].id)

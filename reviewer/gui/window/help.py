@@ -10,15 +10,15 @@ from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.icons import application_icon
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import STRETCH, column, keys_of, label, row
-from reviewer.gui.common.wording import spelled
 from reviewer.gui.window.commands import Commands
+from reviewer.matter.wording import spelled
 from reviewer.shipped import RESOURCES
 
 _SHEET = (("&Clause", "&Help"), ("&Go", "&View"), ("&File", "&Edit", "&Matter"))
 
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
-    """Read from the menus, so that it cannot disagree with them."""
+    """Opens the list of shortcuts, which is read from the menus so that it cannot disagree with them."""
 
     def listed(titles: tuple[str, ...]) -> QLayout:
         grid = QGridLayout()

@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
         )
         self.clauses.card.body.insertWidget(0, self.page.drafts.note)
         self.search, self.compare = SearchPane(review_state, commands, self.view), ComparePage(review_state)
-        self._safekeeping = Recovery(self, review_state, commands, self.opening)
+        self._recovery = Recovery(self, review_state, commands, self.opening)
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
         self._noticed_in: object = None
         self._borrowed = 0  # The width that the search has taken from the page.
@@ -151,7 +151,7 @@ class MainWindow(QMainWindow):
         c.about.triggered.connect(lambda: help.show_about(self))
 
     def start(self, paths: list[Path]) -> None:
-        """Call it once the window is showing."""
+        """Opens the first paths. Call it once the window is showing."""
         self.opening.open_paths(paths)
         self.view.warm_up()
 
@@ -175,7 +175,7 @@ class MainWindow(QMainWindow):
         self.trouble.say("\n".join([*earlier[-2:], message]))
 
     def _forget_notices(self) -> None:
-        """They were about the matter that has been put away."""
+        """Clears the notices, which were about the matter that has been closed."""
         if self._noticed_in is not self.review_state.review:
             self._noticed_in = self.review_state.review
             self.trouble.say("")
@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
             (self.page if file and file.state in ("locked", "failed") else self.clauses).setFocus()
 
     def _offer_password(self) -> None:
-        """Typing a password must never reach the one-letter commands, nor they the password box."""
+        """Moves the focus so that a password never reaches the one-letter commands, nor they its box."""
         file, focus = self.review_state.file, self.focusWidget()
         if file and file.state == "locked" and self.review_state.page == DOCUMENT:
             if focus is not self.files.list:
@@ -207,7 +207,7 @@ class MainWindow(QMainWindow):
         panes[(here + 1) % len(panes)].setFocus()
 
     def _make_room(self) -> None:
-        """Search results need a wider pane than names do."""
+        """Resizes the left pane, since search results need more width than names do."""
         searching = self.tabs.currentWidget() is self.search
         left, middle, right = self.panes.sizes()
         extra = max(_SEARCH_WIDTH - left, 0) if searching else -self._borrowed

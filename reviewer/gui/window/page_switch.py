@@ -36,7 +36,7 @@ class PageSwitch(QStackedWidget):
         self.addWidget(page)
 
     def offer(self, offered: bool) -> None:
-        """There is nothing to switch between in a matter with no files."""
+        """Shows or hides the switch. A matter with no files has no use for it."""
         self.switch.setVisible(offered)
         self._group.setEnabled(offered)
 

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from reviewer.cascade.card import TaughtType
 from reviewer.cascade.findings import HIGHEST_RECALL, LOWEST_RECALL
-from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import ElidedLabel, column, label, row, tooltip
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.miss_rate import miss_rate
+from reviewer.matter.wording import count
 
 
 class RecallSlider(QWidget):
@@ -60,12 +60,12 @@ class RecallSlider(QWidget):
                 if review_state.contract and review_state.contract.checklist
                 else "in this contract"
             )
-            self.count.setText(f"{wording.count(review_state.listing.total, 'highlight')} {within}")
+            self.count.setText(f"{count(review_state.listing.total, 'highlight')} {within}")
         self.count.setVisible(review_state.page == DOCUMENT)
         self.slider.setAccessibleDescription(f"{self.meaning.text()}. {self.count.text()}")
 
     def _show_meaning(self) -> None:
-        """The figure is the built-in types'. A taught type in view has its own, or none."""
+        """Shows the measured recall: the built-in types', or that of the taught type in view."""
         review_state, current = self._review_state, self._review_state.highlight
         types = review_state.review.card.types if review_state.review else ()
         taught = [kind for kind in types if isinstance(kind, TaughtType) and kind.new]

@@ -1,4 +1,4 @@
-"""Offering a way on when a matter is damaged or cannot be saved, and destroying a matter for good."""
+"""Recovers a matter that is damaged or cannot be saved, and destroys a matter for good."""
 
 import os
 from collections.abc import Callable
@@ -10,14 +10,16 @@ from typing import TypeVar
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QMessageBox, QWidget
 
+from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.matters.backup_and_restore import Backup, copy_home, destroy, last_good_backup, restore
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import label
-from reviewer.gui.common.wording import count, moment
+from reviewer.gui.common.wording import moment
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.file_commands import FileCommands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.storage.database import MatterDamaged, MatterReadOnly, MatterTrouble
+from reviewer.matter.wording import count
 
 T = TypeVar("T")
 
@@ -31,7 +33,8 @@ class Recovery(QObject):
         super().__init__(window)
         self._window, self._review_state, self._opening = window, review_state, opening
         self._offered: set[Path] = set()  # One trouble can be met several times over.
-        review_state.troubled.connect(self._offer_way_on)
+        self._executor = SerialExecutor("recovery")  # A lost network drive can be slow to answer.
+        review_state.troubled.connect(self._offer_recovery)
         commands.destroy.triggered.connect(self._ask_to_destroy)
         review_state.matter_changed.connect(
             lambda: commands.destroy.setEnabled(review_state.review is not None)
@@ -39,20 +42,11 @@ class Recovery(QObject):
         commands.destroy.setEnabled(False)
 
     def _after(
-        self, work: Future[T], then: Callable[[T], object], failure: str, anyway: Callable[[], object]
+        self, work: Future[T], then: Callable[[T], object], failure: str, otherwise: Callable[[], object]
     ) -> None:
-        """Unlike `Desk.when_done`, it outlasts a change of matter."""
+        self._review_state.when_done(work, failure, then, otherwise, self._review_state.window_results)
 
-        def finish() -> None:
-            if work.exception():
-                self._review_state.when_done(work, failure)
-                anyway()
-            else:
-                then(work.result())
-
-        work.add_done_callback(lambda _: self._review_state.post(finish))
-
-    def _offer_way_on(self, failure: str, trouble: MatterTrouble) -> None:
+    def _offer_recovery(self, failure: str, trouble: MatterTrouble) -> None:
         path = trouble.path
         if path in self._offered:
             return
@@ -87,10 +81,10 @@ class Recovery(QObject):
                 self._opening.open_paths([path])
             else:  # What is on the screen stays there meanwhile.
                 still = MatterTrouble(path, "cannot be found. Connect its drive, or move it back.")
-                self._offer_way_on("The matter was not opened.", still)
+                self._offer_recovery("The matter was not opened.", still)
 
         self._review_state.when_done(
-            self._review_state.aside(os.path.isfile, path), "The matter was not opened.", reopen
+            self._executor.ask(os.path.isfile, path), "The matter was not opened.", reopen
         )
 
     def _copy(self, path: Path) -> None:

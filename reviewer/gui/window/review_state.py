@@ -1,20 +1,17 @@
-"""What is in front of the lawyer: the open matter, its contract on screen and the current highlight.
+"""The open matter, the contract on screen and the current highlight.
 
-The panes read this and follow its signals, and never talk to each other. It is also the one place where
-news from background threads crosses to the window's.
+The panes read this and follow its signals, and never talk to each other.
 """
 
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
-from shiboken6 import isValid
+from PySide6.QtCore import QObject, Signal
 
 from reviewer.app import events
 from reviewer.app.review import Review
@@ -23,6 +20,7 @@ from reviewer.app.views.open_contract import OpenContract
 from reviewer.cascade.card import ClauseType
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import Cancelled, UserError
+from reviewer.gui.common.background import Receiver, main_thread
 from reviewer.gui.document.list_entries import Filter
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
@@ -32,7 +30,7 @@ T = TypeVar("T")
 Listener = Callable[[object], None]
 
 DOCUMENT = "Document"  # The page that shows one contract.
-_WAY_ON = MatterDamaged | MatterOutOfReach | MatterReadOnly
+_RECOVERABLE = MatterDamaged | MatterOutOfReach | MatterReadOnly
 
 
 class ReviewState(QObject):
@@ -53,9 +51,9 @@ class ReviewState(QObject):
     said = Signal(str)  # A passing word for the status bar.
     noticed = Signal(str)  # Trouble in the background.
     refused = Signal(str, str)  # What was not done, and why.
-    troubled = Signal(str, object)  # What was not done, if anything, and a trouble that has a way on.
+    troubled = Signal(str, object)  # What was not done, if anything, and an error that can be recovered from.
     crashed = Signal(object)
-    _posted = Signal()
+    _matter_closed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -68,13 +66,13 @@ class ReviewState(QObject):
         self.filter = Filter()
         self.page = DOCUMENT
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
-        self._source = object()  # Marks the events of the open matter, so that a closed one's cannot land.
         self.opening: Future[Review] | None = None
         self._prepared: tuple[OpenContract, int, Listing] | None = None
         self._files_stale = False
-        self.aside = ThreadPoolExecutor(2, "aside").submit  # For sums too long for the window's thread.
-        self._inbox: deque[Callable[[], object]] = deque()
-        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.window_results = Receiver(self)  # For what outlasts a change of matter.
+        self._matter_results = self.receiver(self)
+        self.post = main_thread().post
+        main_thread().drained.connect(self._announce_files)
 
     @property
     def highlight(self) -> Highlight | None:
@@ -91,42 +89,49 @@ class ReviewState(QObject):
     def nearest(self, clause: str) -> Sequence[Highlight]:
         return self.contract.candidates(clause, self.setting) if self.contract else ()
 
+    def receiver(self, parent: QObject) -> Receiver:
+        """Returns a new receiver whose results are also dropped when the matter is closed."""
+        receiver = Receiver(parent)
+        self._matter_closed.connect(receiver.drop)
+        return receiver
+
     def when_done(
         self,
         future: Future[T],
         failure: str,
         then: Callable[[T], object] | None = None,
         otherwise: Callable[[], object] | None = None,
-        owner: QObject | None = None,
+        via: Receiver | None = None,
     ) -> None:
-        """Calls back in the window's thread, if `owner` is still there. An error is headed `failure`."""
-        source = self._source
+        """Calls `then` with the result, or `otherwise`, unless `via` (by default the matter) has dropped it.
 
-        def finish() -> None:
-            error, wanted = future.exception(), source is self._source and isValid(owner or self)
-            if error is None:
-                if then and wanted:
-                    then(future.result())
-                return
-            if isinstance(error, _WAY_ON):
-                self.troubled.emit(failure, error)
-            elif isinstance(error, UserError):
-                self.refused.emit(failure, str(error))
-            elif not isinstance(error, Cancelled):
-                self.crashed.emit(error)
-            if otherwise and wanted:
-                otherwise()
+        An error is shown under the heading `failure` even then, since it may mean that work was lost.
+        """
+        receiver = via or self._matter_results
+        receiver.admit(ticket := object())
 
-        future.add_done_callback(lambda _: self.post(finish))
+        def finish(_: Future[T]) -> None:
+            error, wanted = future.exception(), receiver.redeem(ticket)
+            if error:
+                self.report(failure, error)
+                if otherwise and wanted:
+                    otherwise()
+            elif then and wanted:
+                then(future.result())
 
-    def post(self, call: Callable[[], object]) -> None:
-        """Safe from any thread."""
-        self._inbox.append(call)
-        self._posted.emit()
+        self.window_results.expect(future, finish)
 
-    def _deliver(self) -> None:
-        while self._inbox:
-            self._inbox.popleft()()
+    def report(self, failure: str, error: BaseException) -> None:
+        """Shows the error of some background work, under the heading `failure`."""
+        if isinstance(error, _RECOVERABLE):
+            self.troubled.emit(failure, error)
+        elif isinstance(error, UserError):
+            self.refused.emit(failure, str(error))
+        elif not isinstance(error, Cancelled):
+            self.crashed.emit(error)
+
+    def _announce_files(self) -> None:
+        """Emits one signal for a whole burst of changes."""
         if self._files_stale:
             self._files_stale = False
             self.files_changed.emit()
@@ -137,16 +142,17 @@ class ReviewState(QObject):
         then: Callable[[], object] | None = None,
         otherwise: Callable[[], object] | None = None,
     ) -> None:
-        """The matter that is open stays so until the new one has opened."""
+        """Opens a matter. The current one stays open until that has succeeded."""
         if self.opening:
             return
-        source = object()
-        self.opening = opener(partial(self._listen, source))
+        ticket = object()  # Stands for all the new matter's events.
+        self.opening = opener(partial(self._listen, ticket))
 
         def opened(review: Review) -> None:
             self.opening = None
-            self._let_go()
-            self.review, self._source, self.setting = review, source, review.setting
+            self._close_matter()
+            self._matter_results.admit(ticket)
+            self.review, self.setting = review, review.setting
             self.set_filter(Filter(**review.view.get("filter", {})))
             for signal in (self.matter_changed, self.setting_changed, self.files_changed, self.undo_changed):
                 signal.emit()
@@ -162,25 +168,26 @@ class ReviewState(QObject):
             if otherwise:
                 otherwise()
 
-        self.when_done(self.opening, "The matter was not opened.", opened, failed)
+        self.when_done(self.opening, "The matter was not opened.", opened, failed, self.window_results)
 
     def close(self) -> None:
         if self.opening and not self.opening.exception():
             with suppress(UserError):  # Nothing was done in it.
                 self.opening.result().close()
         self.opening = None
-        self._let_go()
-        self._inbox.clear()
+        self._close_matter()
+        self.window_results.drop()
 
     def put_away(self) -> None:
         """Closes the matter, and leaves the window open with none."""
-        self._let_go()
+        self._close_matter()
         for signal in (self.matter_changed, self.files_changed, self.undo_changed, self.progressed):
             signal.emit()
 
-    def _let_go(self) -> None:
-        self._source, self._prepared = object(), None
-        self._see(None, None)
+    def _close_matter(self) -> None:
+        self._matter_closed.emit()
+        self._prepared = None
+        self._set_contract(None, None)
         review, self.review = self.review, None
         try:
             if review:
@@ -206,7 +213,7 @@ class ReviewState(QObject):
             if key:
                 self.choose(key)
         elif self.review and (entry := self.review.file(file_id)):
-            self._see(entry, None)
+            self._set_contract(entry, None)
             self._wanted = key
             self.review.show(file_id)
 
@@ -227,7 +234,7 @@ class ReviewState(QObject):
             self.key = None
         self.setting = setting
         self.review.set_setting(setting)
-        self._list()
+        self._update_listing()
         self.setting_changed.emit()
 
     def set_filter(self, wanted: Filter) -> None:
@@ -236,7 +243,7 @@ class ReviewState(QObject):
             self.review.remember_view(filter=asdict(self.filter))
         self.filter_changed.emit()
 
-    def _list(self) -> None:
+    def _update_listing(self) -> None:
         prepared = self._prepared
         if prepared and prepared[:2] == (self.contract, self.setting):
             self.listing = prepared[2]
@@ -244,7 +251,7 @@ class ReviewState(QObject):
             self.listing = self.contract.at(self.setting) if self.contract else None
         self.listing_changed.emit()
 
-    def _see(self, file: FileEntry | None, contract: OpenContract | None) -> None:
+    def _set_contract(self, file: FileEntry | None, contract: OpenContract | None) -> None:
         arriving = contract is not None and self.contract is None
         self.file, self.contract = file, contract
         wanted = None
@@ -255,36 +262,36 @@ class ReviewState(QObject):
         if not self.highlight:
             self.key = None
         self.contract_changed.emit()
-        self._list()
+        self._update_listing()
         if arriving:
             self.current_changed.emit(wanted is not None)
 
-    def _listen(self, source: object, event: Any) -> None:
-        """Runs in the background, which is where a long contract's list is best worked out."""
+    def _listen(self, ticket: object, event: Any) -> None:
+        """Posts an event from a background thread, where a long contract's list is first worked out."""
         if isinstance(event, events.FileShown) and event.contract:
             setting = self.setting
             listing = event.contract.at(setting)
             listing.passage_of("")
             self._prepared = event.contract, setting, listing
-        self.post(partial(self._hear, source, event))
+        self.post(partial(self._handle_event, ticket, event))
 
-    def _hear(self, source: object, event: Any) -> None:
-        if source is not self._source:
+    def _handle_event(self, ticket: object, event: Any) -> None:
+        if not self._matter_results.awaits(ticket):
             return
         match event:
             case events.FileShown() | events.FirstPagesReady() if (
                 self.review and event.file.id == self.review.current
             ):
                 if event.file.id != self.file_id:  # It was just added, and is ready before word of that.
-                    self._see(event.file, None)
+                    self._set_contract(event.file, None)
                 if isinstance(event, events.FileShown):
-                    self._see(event.file, event.contract)
+                    self._set_contract(event.file, event.contract)
                 elif not self.contract:
                     self.glimpsed.emit(event)
             case events.FilesChanged():
                 self._files_stale = True
                 if self.file and (gone := self.file.id) in event.removed:
-                    self._see(None, None)
+                    self._set_contract(None, None)
                     if ids := [each.id for each in self.files]:
                         self.show(next((each for each in ids if each > gone), ids[-1]))
             case events.ScanProgress():
@@ -300,7 +307,7 @@ class ReviewState(QObject):
                 self.taught.emit()
             case events.Notice():
                 self.noticed.emit(event.message)
-                if isinstance(event.error, _WAY_ON):
+                if isinstance(event.error, _RECOVERABLE):
                     self.troubled.emit("", event.error)
             case events.Crashed():
                 self.crashed.emit(event.error)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -15,11 +14,11 @@ from reviewer.gui.common.card_dialogs import list_files
 from reviewer.gui.common.card_list import CardList, PassageCard
 from reviewer.gui.common.row_list import ListRow
 from reviewer.gui.common.widgets import Banner, button, column, label
-from reviewer.gui.common.wording import count, excerpt
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.storage.highlights_by_type import extent
+from reviewer.matter.wording import count, excerpt
 
 _HOW = (
     "Finds the paragraphs, headers, footers and comments that have all your words, in every contract. "
@@ -37,7 +36,7 @@ class SearchPane(QWidget):
         self._review_state, self._commands, self._view = review_state, commands, view
         self._search: Callable[[Review], Future[Results]] | None = None
         self._like = self._like_from = ""  # The passage that others are like, and its document.
-        self._asked: object = None
+        self._receiver = review_state.receiver(self)
         self.results: Results | None = None
         self._texts: set[tuple[int, str | None, bool, bool]] = set()
         self._going_to: Hit | None = None
@@ -128,7 +127,7 @@ class SearchPane(QWidget):
         self._run()
 
     def _follow_files(self) -> None:
-        """Results follow the files as they are read or unlocked, and nothing stays of one that is removed."""
+        """Searches again as files are read or unlocked, and clears the results of one that is removed."""
         files = self._review_state.files
         texts = {(file.id, file.document, file.readable, file.pending) for file in files}
         before, self._texts = self._texts, texts
@@ -146,30 +145,30 @@ class SearchPane(QWidget):
 
     def _run(self, again: bool = False) -> None:
         review_state = self._review_state
+        self._receiver.drop()
         if not self._search or not review_state.review:
-            self._asked = None
             self._show(None)
             return
 
         def answered(asked: Future[Results]) -> None:
-            if asked is not self._asked:
-                return
             if not (error := asked.exception()):
                 self._show(asked.result(), again)
             elif type(error) is UserError:
                 self._show(None)
                 self.summary.setText(str(error))
             else:
-                review_state.when_done(asked, _FAILED)
+                review_state.report(_FAILED, error)
 
-        self._asked = future = self._search(review_state.review)
-        future.add_done_callback(lambda _: review_state.post(partial(answered, future)))
+        self._receiver.expect(self._search(review_state.review), answered)
 
     def _show(self, results: Results | None, again: bool = False) -> None:
         def fetch(first: int, end: int, take: Callable[[Sequence[PassageCard]], None]) -> None:
             if results:
                 self._review_state.when_done(
-                    results.read(first, end), _FAILED, lambda hits: take([*map(_card, hits)])
+                    results.read(first, end),
+                    _FAILED,
+                    lambda hits: take([*map(_card, hits)]),
+                    via=self.list.receiver,
                 )
 
         self.results, total = results, results.passages if results else 0

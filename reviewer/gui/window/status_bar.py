@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from reviewer.gui.common.widgets import ElidedLabel, button, label, show_text, tooltip
-from reviewer.gui.common.wording import spelled
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter.wording import spelled
 
 _STEPS = 1000
 
@@ -44,7 +44,7 @@ class StatusBar(QStatusBar):
         self._show_progress()
 
     def _forget_message(self) -> None:
-        """It was about the file that has just been left."""
+        """Clears the message, which was about the file that has just been left."""
         if not self._review_state.contract:
             self.clearMessage()
 

@@ -32,7 +32,7 @@ class TopBar(QToolBar):
         self._spare = (commands.undo, commands.redo, commands.search, commands.shortcuts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a small screen the best-known icons lose their words, so that the slider keeps its own."""
+        """Hides the best-known icons' labels on a small screen, so that the slider keeps its own."""
         narrow = event.size().width() < _ROOMY
         for button in map(self.widgetForAction, self._spare):
             if isinstance(button, QToolButton):

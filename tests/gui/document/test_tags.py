@@ -4,7 +4,7 @@ import csv
 
 from PySide6.QtCore import Qt
 
-from reviewer.app.teach.train_tagger import read_documents
+from reviewer.app.models.kinds.document_tagger import read_examples
 from reviewer.app.views.history_pages import particulars
 from reviewer.cli import main
 from reviewer.gui.grid.page import GRID
@@ -70,7 +70,7 @@ def test_a_correction_is_undone_recorded_carried_and_exported(lawyer, tmp_path):
             "Confirmed: =<b>Key account; Supply",
             "No tag",
         ]
-    assert [(row.place, set(row.labels)) for row in read_documents([matter])] == [
+    assert [(row.place, set(row.labels)) for row in read_examples([matter])] == [
         ("a.txt", {"=<b>Key account", "Supply"})
     ]
 
@@ -80,7 +80,7 @@ def test_from_folders_to_tags_in_review_and_through_a_file(lawyer, tmp_path):
     correct(lawyer, new="Urgent")
     review, searched_by = lawyer.review_state.review, lawyer.review_state.file.model
     wizard = open_wizard(lawyer)
-    wizard.goal.choices["tags"].click()
+    wizard.goal.choices["document-tagger"].click()
     go_on(lawyer, wizard, wizard.tags)
     button_in(wizard, "This matter").click()
     lawyer.wait(wizard.tags.problem.isVisible)

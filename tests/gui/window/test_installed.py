@@ -44,7 +44,7 @@ def test_the_wizard_offers_no_download_where_they_are_forbidden(lawyer, tmp_path
     monkeypatch.setattr(base_picker, "local_base", lambda name: None)
     lawyer.start()
     wizard = open_wizard(lawyer)
-    wizard.goal.choices["labels"].click()
+    wizard.goal.choices["generative"].click()
     go_on(lawyer, wizard, wizard.labels)
     wizard.labels.use(write_table(tmp_path / "Topics.csv"))
     go_on(lawyer, wizard, wizard.effort)

@@ -13,7 +13,7 @@ from reviewer.documents.document import Aside, Document
 from reviewer.documents.flow import Block, Cell, Paragraph, Table
 from reviewer.gui.viewer.colours import Paper
 from reviewer.gui.viewer.layout.sheet import Place, Sheet, Slab
-from reviewer.gui.viewer.layout.typeset import GAP, LEADING, POINTS, Frame, Note, Setter
+from reviewer.gui.viewer.layout.typeset import GAP, LEADING, POINTS, Frame, Note, Typesetter
 from reviewer.gui.viewer.notes import LONGEST_NOTE, gathered, notes_for, page_note
 
 WIDTH = 530.0
@@ -27,7 +27,7 @@ Part = tuple[int, int, Block | Note]  # A slab's start, end and content.
 
 
 def _extent(blocks: Sequence[Block], step: int) -> int | None:
-    """Where the first paragraph starts, or with a step of -1 where the last one ends."""
+    """Returns where the first paragraph starts, or with a step of -1 where the last one ends."""
     for block in blocks[::step]:
         if isinstance(block, Paragraph):
             return block.start if step > 0 else block.end
@@ -44,7 +44,7 @@ def _cells_extent(cells: Sequence[Cell], step: int) -> int | None:
 
 
 def _bands(table: Table) -> Iterator[tuple[Cell, ...]]:
-    """A table's rows, kept together where a merged cell joins them."""
+    """Yields a table's rows, kept together where a merged cell joins them."""
     first, bottom = 0, 0
     for index, cell in enumerate(table.cells):
         if cell.row >= bottom and index > first:
@@ -100,7 +100,7 @@ def _page_notes(document: Document) -> Iterator[tuple[int, Note]]:
 
 
 class FlowSheet(Sheet):
-    """Also shows the text of a PDF whose pages are not to be had."""
+    """Reflowed text: a Word or text file, or a PDF whose pages cannot be drawn."""
 
     def __init__(self, document: Document, paper: Paper, changes: bool = False) -> None:
         self._text = text = document.text
@@ -145,7 +145,7 @@ class FlowSheet(Sheet):
         return merged + parts[done:]
 
     def _fits(self, aside: Aside, part: Part) -> bool:
-        """Whether it can stand inside a paragraph, and needs no box of its own."""
+        """Returns whether an aside can stand inside a paragraph, with no box of its own."""
         short = aside.kind == "note" or len(aside.text) < LONGEST_NOTE
         return short and part[0] <= aside.start <= part[1]
 
@@ -161,7 +161,7 @@ class FlowSheet(Sheet):
         before = self._parts[index - 1][2] if index else None
         after = self._parts[index + 1][2] if index + 1 < len(self) else None
         near = np.flatnonzero((self._reach[:, 0] <= end) & (self._reach[:, 1] >= start))
-        setter = Setter(self._text, self.paper, [self._inline[i] for i in near])
+        setter = Typesetter(self._text, self.paper, [self._inline[i] for i in near])
         y = 0.0 if before else MARGIN
         if isinstance(block, Paragraph) and before:
             y += GAP if (block.heading or block.size > 13) and end - start < 120 else 0

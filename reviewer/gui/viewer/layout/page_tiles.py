@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QTransform
 
 from reviewer.app.scanning.reader_pool import Renderer
 from reviewer.errors import UserError
-from reviewer.gui.common.background import Background
+from reviewer.gui.common.background import LatestJob
 
 KEPT_BYTES = 96 * 2**20
 
@@ -29,7 +29,7 @@ class _File(NamedTuple):
     password: str | None
 
 
-class _Press:
+class _TileRenderer:
     """The renderer and the file that it has open. Its calls block."""
 
     def __init__(self) -> None:
@@ -61,42 +61,42 @@ class _Press:
         return self._file is file
 
 
-class Pictures(QObject):
+class TileCache(QObject):
     arrived = Signal()
     refused = Signal()  # The file would not open, so no page of it can be drawn.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.failed: set[int] = set()
-        self._press = _Press()
-        self._background = Background(self)
+        self._tiles = _TileRenderer()
+        self._job = LatestJob(self, "page-tiles")
         self._file: _File | None = None
         self._kept: dict[Tile, QImage] = {}  # The oldest come first.
         self._wanted: Sequence[Tile] = ()
 
     @property
     def busy(self) -> bool:
-        return self._background.busy
+        return self._job.busy
 
     def warm_up(self) -> None:
         if not self.busy:
-            self._background.run(self._press.renderer.start, lambda _: self._next())
+            self._job.run(self._tiles.renderer.start, lambda _: self._next())
 
     def open(self, data: bytes | None, password: str | None = None) -> None:
-        self._background.cancel()
+        self._job.drop()
         self._file = None if data is None else _File(data, password)
         self._kept, self._wanted, self.failed = {}, (), set()
 
     def shut_down(self) -> None:
         self.open(None)
-        self._press.renderer.close()
-        self._press = _Press()
+        self._tiles.renderer.close()
+        self._tiles = _TileRenderer()
 
     def of_page(self, page: int) -> dict[Tile, QImage]:
         return {tile: image for tile, image in self._kept.items() if tile.page == page}
 
     def want(self, tiles: Sequence[Tile]) -> None:
-        """Replaces the last wish, so that pages that were scrolled past are never drawn."""
+        """Sets the tiles to draw in place of the last ones, so that pages scrolled past are never drawn."""
         self._wanted = tiles
         if not self.busy:
             self._next()
@@ -104,14 +104,14 @@ class Pictures(QObject):
     def _next(self) -> None:
         missing = (tile for tile in self._wanted if tile not in self._kept and tile.page not in self.failed)
         if (file := self._file) and (tile := next(missing, None)):
-            press = self._press
-            self._background.run(lambda: press.draw(file, tile), lambda image: self._keep(file, tile, image))
+            tiles = self._tiles
+            self._job.run(lambda: tiles.draw(file, tile), lambda image: self._keep(file, tile, image))
 
     def _keep(self, file: _File, tile: Tile, image: QImage | UserError) -> None:
         if isinstance(image, QImage):
             self._kept[tile] = image
             self._trim()
-        elif self._press.has_open(file):
+        elif self._tiles.has_open(file):
             self.failed.add(tile.page)
         else:
             self.open(None)

@@ -1,4 +1,4 @@
-"""The lines of a PDF page, as the pointer and the highlights meet them."""
+"""The geometry of a PDF page's lines, for hit-testing and highlighting."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -35,7 +35,7 @@ class WordLine:
         self.box = QRectF(left, top, right - left, bottom - top)
 
     def _along(self, word: int, offset: int) -> float:
-        """Only whole words have boxes, so a place inside one is judged by the usual widths of letters."""
+        """Estimates an offset's position within a word's box, from the usual widths of letters."""
         start, end = self._starts[word], self._ends[word]
         if offset <= start or offset >= end:
             return self._heads[word] if offset <= start else self._tails[word]
@@ -67,7 +67,7 @@ class WordLine:
 
 
 def turned(boxes: NDArray[Any], width: float, height: float, turns: int) -> NDArray[Any]:
-    """Boxes on a page of some size, once it has been given quarter turns clockwise."""
+    """Returns a page's boxes after some quarter turns clockwise."""
     for _ in range(turns):
         boxes = boxes[:, [3, 0, 1, 2]] * (-1, 1, -1, 1) + (height, 0, height, 0)
         width, height = height, width
@@ -75,7 +75,7 @@ def turned(boxes: NDArray[Any], width: float, height: float, turns: int) -> NDAr
 
 
 def upright(page: Page) -> tuple[Page, int]:
-    """A page that was scanned sideways or upside down, turned to be read, and the quarter turns it took."""
+    """Returns a page turned the right way up, and the quarter turns that it took."""
     if page.state != "ocr" or len(page.spans) < FEWEST_WORDS:
         return page, 0
     axis, backward = direction(page)

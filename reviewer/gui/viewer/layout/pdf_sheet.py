@@ -11,10 +11,10 @@ from PySide6.QtGui import QPainter, QPen, QTransform
 
 from reviewer.documents.document import Aside, Document
 from reviewer.gui.viewer.colours import LIGHT
-from reviewer.gui.viewer.layout.page_tiles import Pictures, Tile
+from reviewer.gui.viewer.layout.page_tiles import Tile, TileCache
 from reviewer.gui.viewer.layout.pdf_lines import lines_of, turned, upright
 from reviewer.gui.viewer.layout.sheet import Place, Sheet, Slab
-from reviewer.gui.viewer.layout.typeset import Note, Setter
+from reviewer.gui.viewer.layout.typeset import Note, Typesetter
 from reviewer.gui.viewer.notes import notes_for, page_note
 
 PAGE_GAP = 10.0
@@ -22,9 +22,9 @@ TILE = 1536  # Device pixels. A magnified page is drawn in parts, and only those
 
 
 class PdfSheet(Sheet):
-    """A page wider than most is shrunk to match, so that none of it is out of sight at the side."""
+    """A PDF's pages. One wider than most is shrunk to match, so that none of it is out of sight."""
 
-    def __init__(self, document: Document, pictures: Pictures) -> None:
+    def __init__(self, document: Document, pictures: TileCache) -> None:
         self._document, self._pictures = document, pictures
         self._upright = cache(lambda index: upright(document.pages[index]))
         self._frames: dict[int, QRectF] = {}
@@ -51,7 +51,7 @@ class PdfSheet(Sheet):
 
     def lay_out(self, index: int) -> Slab:
         page, _ = self._upright(index)
-        setter = Setter("", self.paper)
+        setter = Typesetter("", self.paper)
         alarm = page_note(page, index + 1)
         top = setter.block(alarm, 0, 0, self.width) if alarm else 0
         shrink = min(1, self.width / page.width)
@@ -70,7 +70,7 @@ class PdfSheet(Sheet):
         self._pictures.want(self._wanted + self._next)
 
     def _tiles(self, index: int, pixels: float, part: QRectF) -> list[Tile]:
-        """Those that cover a part of a slab, at so many device pixels to a point of the sheet."""
+        """Returns the tiles that cover part of a slab, at `pixels` device pixels to a point of the sheet."""
         page, turns = self._upright(index)
         shrink = min(1, self.width / page.width)
         scale = round(pixels * shrink, 6)
@@ -99,7 +99,7 @@ class PdfSheet(Sheet):
         if tiles:
             self._draw_pictures(painter, tiles, painter.worldTransform().map(frame.topLeft()), ratio)
         if index in self._pictures.failed:
-            setter = Setter("", self.paper)
+            setter = Typesetter("", self.paper)
             note = Note(f"Page {index + 1} could not be drawn.", "Open the file itself to see it.", "alarm")
             setter.block(note, frame.left(), frame.top(), frame.width())
             for drawing in setter.drawings:
@@ -109,7 +109,7 @@ class PdfSheet(Sheet):
             painter.drawRect(frame.adjusted(1, 1, -1, -1))
 
     def _draw_pictures(self, painter: QPainter, tiles: list[Tile], corner: QPointF, ratio: float) -> None:
-        """Pixel for pixel, which keeps them sharp. Until they come, those of the last zoom stand in."""
+        """Draws tiles unscaled, to keep them sharp. Those of the last zoom stand in for missing ones."""
         drawn = self._pictures.of_page(tiles[0].page)
         kept = {tile: image for tile, image in drawn.items() if tile.turns == tiles[0].turns}
         shown = [tile for tile in tiles if tile in kept]

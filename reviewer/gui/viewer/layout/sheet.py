@@ -29,10 +29,10 @@ class LaidOutLine(Protocol):
     box: QRectF
 
     def span(self, start: int, end: int) -> QRectF:
-        """The box around some of its characters."""
+        """Returns the box around some of its characters."""
 
     def offset_at(self, point: QPointF) -> int:
-        """The nearest gap between two characters."""
+        """Returns the gap between characters that is nearest to a point."""
 
 
 class Drawing(Protocol):
@@ -91,7 +91,7 @@ class Sheet:
 
     @property
     def tops(self) -> NDArray[np.float64]:
-        """Where each slab starts, and then where the last one ends."""
+        """Returns where each slab starts, and then where the last one ends."""
         if self._tops is None:
             self._tops = np.concatenate(([0], np.cumsum(self._heights)))
         return self._tops
@@ -129,11 +129,11 @@ class Sheet:
         return float(self.tops[place.slab]) + place.down
 
     def slab_of(self, offset: int) -> int:
-        """Slabs with no text share their start with the next one, so the last is the one wanted."""
+        """Returns the slab that holds an offset: the last, since an empty one starts where the next does."""
         return max(bisect_right(self._starts, offset) - 1, 0)
 
     def text_within(self, slabs: range, seen: QRectF) -> tuple[int, int]:
-        """The shortest stretch of text that holds every line in part of the sheet."""
+        """Returns the shortest span of text that holds every line in part of the sheet."""
         lines: list[LaidOutLine] = []
         for index in slabs:
             top, bottom = (y - float(self.tops[index]) for y in (seen.top(), seen.bottom()))
@@ -143,11 +143,11 @@ class Sheet:
         return (lines[0].start, lines[-1].end) if lines else (0, 0)
 
     def rough_ys(self, offsets: NDArray[np.int64]) -> NDArray[np.float64]:
-        """About where characters sit, without laying anything out."""
+        """Estimates how far down the sheet characters sit, without laying anything out."""
         return np.interp(offsets + 0.5, np.append(self._starts, self.length + 1), self.tops)
 
     def boxes(self, start: int, end: int, slabs: range) -> list[QRectF]:
-        """A box for each line of a stretch of text, as far as it lies in `slabs`."""
+        """Returns a box for each line of a span, as far as it lies in `slabs`."""
         found = []
         for index in range(max(self.slab_of(start), slabs.start), min(self.slab_of(end - 1) + 1, slabs.stop)):
             lines = self.slab(index).lines
@@ -161,7 +161,7 @@ class Sheet:
         return found
 
     def lines_from(self, offset: int, step: int = 1) -> Iterator[tuple[int, LaidOutLine]]:
-        """The line that holds an offset (or the nearest in that direction), then the rest, with slabs."""
+        """Yields (slab, line) from the line at or nearest to an offset, in the direction of `step`."""
         for index in range(self.slab_of(offset), len(self) if step > 0 else -1, step):
             if self._starts[index] == (self._starts[index + 1] if index + 1 < len(self) else self.length):
                 continue  # It has no text, and a scan can have thousands of such pages.
@@ -180,7 +180,7 @@ class Sheet:
         return line.span(offset, offset).translated(0, float(self.tops[index]))
 
     def first_offset(self, place: Place) -> int:
-        """The start of the first line at or below a place."""
+        """Returns the start of the first line at or below a place."""
         below = (line for line in self.slab(place.slab).lines if line.box.center().y() >= place.down)
         line = min(below, key=lambda line: line.box.top(), default=None)
         return line.start if line else self._starts[min(place.slab + 1, len(self) - 1)]
@@ -201,7 +201,7 @@ class Sheet:
         return near if beside else level, QPointF(x, down)
 
     def offset_at(self, point: QPointF) -> int:
-        """The gap between characters that is nearest to a point."""
+        """Returns the gap between characters that is nearest to a point."""
         line, local = self._nearest(point)
         return line.offset_at(local) if line else self._starts[self.place(point.y()).slab]
 
@@ -210,7 +210,7 @@ class Sheet:
         return next((tip for box, tip in self.slab(index).tips if box.contains(QPointF(point.x(), down))), "")
 
     def character_at(self, point: QPointF) -> int | None:
-        """The character under a point, if there is one."""
+        """Returns the offset of the character under a point, if there is one."""
         line, local = self._nearest(point)
         if not line or not line.box.adjusted(-1, -2, 1, 2).contains(local):
             return None

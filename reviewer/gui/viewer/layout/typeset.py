@@ -62,8 +62,8 @@ def font_for(size: float, families: tuple[str, ...] = SERIF) -> QFont:
     return font
 
 
-def units(text: str) -> int:
-    """Qt counts in UTF-16, where an emoji or a rare Chinese character takes two places."""
+def utf16_length(text: str) -> int:
+    """Returns a text's length in UTF-16 code units, which is how Qt counts."""
     return len(text) + len(_ASTRAL.findall(text))
 
 
@@ -168,15 +168,15 @@ def _marked(kind: str, paper: Paper) -> QTextCharFormat:
     return style
 
 
-def _put_in(aside: Aside) -> str:
-    """What stands in a paragraph for something that is not in the text."""
+def _inline_text(aside: Aside) -> str:
+    """Returns the inline text for an aside: a note's mark, or deleted words."""
     if aside.kind == "note":
         return aside.text.partition(" ")[0]
     return f" [{aside.text} not shown] " if aside.kind == "unread" else aside.text
 
 
 def _break_lines(layout: QTextLayout, size: float, first: float, rest: float, width: float) -> float:
-    """Returns the height. `first` and `rest` are how far lines are indented."""
+    """Wraps a layout and returns its height. `first` and `rest` are how far lines are indented."""
     y, indent = 0.0, first
     layout.setCacheEnabled(True)
     layout.beginLayout()
@@ -201,7 +201,7 @@ def _layout(text: str, font: QFont, align: str = "left", tabs: Sequence[QTextOpt
 
 
 def _tabs(words: str, font: QFont, hang: float, width: float) -> list[QTextOption.Tab]:
-    """The stop after a paragraph's number, and the one for a page number in a table of contents."""
+    """Returns the tab stops after a paragraph's number and for a page number in a table of contents."""
     tabs = []
     entry = _CONTENTS_ENTRY.fullmatch(words)
     label, tab, _ = (entry[1] if entry else words).partition("\t")
@@ -216,12 +216,12 @@ def _tabs(words: str, font: QFont, hang: float, width: float) -> list[QTextOptio
 
 
 def size_of(paragraph: Paragraph) -> float:
-    """Small print is enlarged: it is where the traps are, and a screen is coarser than paper."""
+    """Returns a paragraph's font size. Small print is enlarged, since a screen is coarser than paper."""
     return 9.5 if paragraph.role in ("footnote", "endnote") else min(max(paragraph.size, 10.5), 24)
 
 
 @dataclass
-class Setter:
+class Typesetter:
     """Sets blocks one below another, into one slab."""
 
     text: str
@@ -235,7 +235,7 @@ class Setter:
         return Slab(height, sorted(self.lines, key=lambda line: line.start), self.drawings, self.tips)
 
     def block(self, block: Block | Note, x: float, y: float, width: float) -> float:
-        """Returns where the block ends."""
+        """Lays out a block, and returns the y at which it ends."""
         if isinstance(block, Table):
             return self._table(block, x, y, width)
         if isinstance(block, Note):
@@ -247,22 +247,22 @@ class Setter:
         return bottom
 
     def _shown(self, paragraph: Paragraph) -> tuple[str, DisplayText, list[tuple[int, int, Aside]]]:
-        """The words to set, and where among them Qt will find what was put in."""
+        """Returns the text to lay out, and where the inline asides lie in it."""
         start, end = paragraph.start, paragraph.end
         words = self.text[start:end]
         points = [aside for aside in self.asides if aside.kind in POINTS and start <= aside.start <= end]
-        if not points and units(words) == len(words):
+        if not points and utf16_length(words) == len(words):
             return words, DisplayText(start, range(len(words) + 1), range(len(words) + 1)), []
         widths = [1 + (character > "\uffff") for character in words]
         extra = [0] * (len(words) + 1)
         pieces, put_in, done, place = [], [], 0, 0
         for aside in points:
-            at, piece = aside.start - start, _put_in(aside)
+            at, piece = aside.start - start, _inline_text(aside)
             pieces += [words[done:at], piece]
-            place += units(words[done:at])
-            put_in.append((place, place + units(piece), aside))
-            extra[at] += units(piece)
-            done, place = at, place + units(piece)
+            place += utf16_length(words[done:at])
+            put_in.append((place, place + utf16_length(piece), aside))
+            extra[at] += utf16_length(piece)
+            done, place = at, place + utf16_length(piece)
         rights = [0, *accumulate(width + more for width, more in zip(widths, extra, strict=False))]
         lefts = [right + more for right, more in zip(rights, extra, strict=True)]
         return "".join(pieces) + words[done:], DisplayText(start, lefts, rights), put_in
@@ -307,9 +307,11 @@ class Setter:
         layout = _layout(title + note.text, font_for(9, families=SANS))
         bold = QTextCharFormat()
         bold.setFontWeight(QFont.Weight.Bold)
-        formats = [_format(0, units(title), bold)]
+        formats = [_format(0, utf16_length(title), bold)]
         if note.tone == "deleted":
-            formats.append(_format(units(title), units(title + note.text), _marked("deleted", self.paper)))
+            formats.append(
+                _format(utf16_length(title), utf16_length(title + note.text), _marked("deleted", self.paper))
+            )
         layout.setFormats(formats)
         height = _break_lines(layout, 9, 0, 0, width - 4 * PADDING) + 2 * PADDING - 1
         self.drawings += [
