@@ -40,6 +40,8 @@ _UNWANTED_FILES = (
 )
 # What these read or import by file name, where the analysis cannot follow.
 _READ = {"transformers.models": "*.py", "onnxruntime": "*.py", "kernels": "*.json", "huggingface_hub": "*.md"}
+_READ["docx"] = "*.py"  # Its templates are reached through folders that must exist: parts/../templates.
+_READ["docx.templates"] = "*"
 # Linux desktops have the rest, graphics drivers work only with the system's own, and CUDA's is not free.
 _SYSTEM_LIBRARIES = (
     *("libpython*", "libsqlite3*", "libssl*", "libcrypto*", "libffi*", "liblzma*", "libbz2*", "libexpat*"),

@@ -5,26 +5,14 @@ import csv
 import io
 from collections.abc import Iterable
 from datetime import date, datetime
-from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 from reviewer.export import tables
-from reviewer.export.ooxml import legible
 from reviewer.export.scope import ExportedContract, ExportScope
-from reviewer.export.xlsx import Value, spread
-from reviewer.files import OutputKind
+from reviewer.export.tables import Value, split_long_row
+from reviewer.export.wording import legible
 
 _FORMULA = ("=", "+", "-", "@")
-
-
-def _starts_with(heading: bytes, path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(64).startswith(codecs.BOM_UTF8 + heading)
-
-
-FINDINGS = OutputKind("an earlier table of findings", partial(_starts_with, b"Document,Clause type,State,"))
-GRID = OutputKind("an earlier grid", partial(_starts_with, b"Document,Review,Family,"))
 
 
 def render_findings(contract: ExportedContract, scope: ExportScope) -> bytes:
@@ -49,9 +37,9 @@ def _write(file: BinaryIO, heading: list[str], contracts: Iterable[bytes]) -> No
 
 
 def _lines(rows: Iterable[Iterable[Value]]) -> bytes:
-    """Most CSV files are opened in Excel, which would cut or scatter an overlong field."""
+    """Returns the rows as CSV. Long ones are split, since Excel would cut or scatter them."""
     lines = io.StringIO()
-    csv.writer(lines).writerows(map(_field, line) for row in rows for line in spread(list(row)))
+    csv.writer(lines).writerows(map(_field, line) for row in rows for line in split_long_row(list(row)))
     return lines.getvalue().encode()
 
 

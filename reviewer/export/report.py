@@ -3,27 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from reviewer.cascade.catalogue import catalogue
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.export import docx
 from reviewer.export import report_parts as parts
-from reviewer.export.docx import paragraph, run, text
-from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED
+from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED, cell_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
+from reviewer.export.word_writer import Block, Paragraph, Run, TableRow, WordWriter, text
 from reviewer.export.wording import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count, excerpt, spelled
 
-MOST_SUGGESTIONS = 20_000  # Some 1,500 pages. Past that they are only counted, or Word would not open it.
-
 _TITLE = "Contract review report"
 _DECIDED = ("accepted", "flagged")
 _ATTENTION = {"Contract": 26, "Clause": 26, "Why": 48}
-_CONTRACTS = {"Contract": 34, "Read": 14, "Reviewed by": 18, "Accepted": 11, "Flagged": 10, "Undecided": 13}
+_CONTRACTS = {"Contract": 31, "Read": 14, "Reviewed by": 18, "Accepted": 12, "Flagged": 11, "Undecided": 14}
 _FACTS = {"Fact": 24, "Value": 47, "Where": 15, "State": 14}
 _WITHOUT = {
     "confirmed absent": (ABSENT, ""),
@@ -45,21 +41,21 @@ class ContractSummary:
     reading: str
     reviewed: bool
     states: Counter[str]
-    row: str
-    attention: list[str]
-    to_check: str  # A row, if the checklist brings out something that no lawyer has confirmed.
-    unread: str  # A row, unless it was read in full.
-    answers: str  # A row, if the lawyer answered in any column of their own.
+    row: TableRow
+    attention: list[TableRow]
+    to_check: TableRow | None  # If the checklist brings out something that no lawyer has confirmed.
+    unread: TableRow | None  # Unless it was read in full.
+    answers: TableRow | None  # If the lawyer answered in any column of their own.
 
 
 @dataclass(frozen=True)
-class Share:
+class ClausePart:
     """One contract's part of the pages on one type of clause."""
 
     name: str
     state: str
-    decided: list[str]
-    suggested: list[str]
+    decided: list[TableRow]
+    suggested: list[TableRow]
     unquoted: int
 
 
@@ -68,32 +64,33 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     counts = [
         f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
     ]
+    about = [Run(f"\n{line}", "Quiet") for line in (contract.family, _tags(contract, scope)) if line]
     cells = [
-        run(name)
-        + "".join(run(f"\n{line}", "Quiet") for line in (contract.family, _tags(contract, scope)) if line),
-        run(contract.reading, "" if whole else "Flagged"),
-        run(parts.signed(reviewed.who, reviewed.when)) if reviewed else run("Not yet", "Quiet"),
-        *map(run, counts),
+        cell_of(Run(name), *about),
+        cell_of(Run(contract.reading, "" if whole else "Flagged")),
+        cell_of(Run(parts.signed(reviewed.who, reviewed.when)) if reviewed else Run("Not yet", "Quiet")),
+        *(cell_of(Run(number)) for number in counts),
     ]
-    answers = "".join(
-        paragraph(run(f"{column.name}: ", "Strong") + run(answer), "Cell")
+    answers = [
+        Paragraph([Run(f"{column.name}: ", "Strong"), Run(answer)], "Cell")
         for column in scope.columns
         if (answer := contract.row.answer(column))
-    )
-    to_check = "".join(
+    ]
+    to_check = [
         text(f"{why}: {names}.", "Suggestion")
         for (confirmed, why), names in alerts(_cells(contract, scope)).items()
         if not confirmed
-    )
+    ]
+    named = cell_of(Run(name))
     return ContractSummary(
         contract.reading,
         reviewed is not None,
         contract.states,
-        docx.row(paragraph(cell, "Cell") for cell in cells),
-        [docx.row([text(name, "Cell"), *cells]) for cells in _attention(contract, scope)],
-        to_check and docx.row([text(name, "Cell"), to_check]),
-        "" if whole else docx.row([text(name, "Cell"), text(contract.warning, "Cell")]),
-        answers and docx.row([text(name, "Cell"), answers], whole=False),
+        TableRow(cells),
+        [TableRow([named, *cells]) for cells in _attention(contract, scope)],
+        TableRow([named, to_check]) if to_check else None,
+        None if whole else TableRow([named, cell_of(Run(contract.warning))]),
+        TableRow([named, answers], on_one_page=False) if answers else None,
     )
 
 
@@ -102,7 +99,9 @@ def _tags(contract: ExportedContract, scope: ExportScope) -> str:
     return f"Tags ({'. '.join(lines)})" if lines else ""
 
 
-def _attention(contract: ExportedContract, scope: ExportScope) -> Iterator[tuple[str, str]]:
+def _attention(
+    contract: ExportedContract, scope: ExportScope
+) -> Iterator[tuple[list[Paragraph], list[Paragraph]]]:
     raised = set()
     for each in contract.findings:
         if each.state == "flagged" or (each.state == "accepted" and each.risk == "high"):
@@ -110,15 +109,17 @@ def _attention(contract: ExportedContract, scope: ExportScope) -> Iterator[tuple
             reasons = ["flagged"] * (each.state == "flagged") + [f"{each.risk} risk"] * bool(each.risk)
             reasons += ["red flag"] * (contract.row.cell(each.clause).role == "red flag")
             where = parts.place(contract, each).replace("\n", ", ")
-            why = run(f"{', '.join(reasons).capitalize()}. ", "Flagged")
-            why += run(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
-            clause = run(spelled(each.clause)) + (where and run(f"\n{where}", "Quiet"))
-            yield paragraph(clause, "Cell"), paragraph(why, "Cell")
+            why = Run(f"{', '.join(reasons).capitalize()}. ", "Flagged")
+            words = Run(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
+            yield (
+                cell_of(Run(spelled(each.clause)), Run(where and f"\n{where}", "Quiet")),
+                cell_of(why, words),
+            )
     for (confirmed, why), names in alerts(
         x for x in _cells(contract, scope) if x.clause not in raised
     ).items():
         if confirmed:
-            yield text(names, "Cell"), paragraph(run(f"{why}.", "Flagged"), "Cell")
+            yield cell_of(Run(names)), cell_of(Run(f"{why}.", "Flagged"))
 
 
 def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
@@ -130,8 +131,15 @@ def _unquoted(contract: ExportedContract) -> list[Highlight]:
     return [each for each in contract.undecided if each.key not in quoted]
 
 
-def render_contract(contract: ExportedContract, scope: ExportScope) -> tuple[ContractSummary, str]:
-    summary, reviewed = _summary(contract, scope), contract.row.reviewed
+def render(contract: ExportedContract, scope: ExportScope) -> tuple[ContractSummary, Any]:
+    """Returns a contract's summary, with its chapter or else its part of each clause type's chapter."""
+    return _summary(contract, scope), (_clause_parts if scope.by_clause else _contract_chapter)(
+        contract, scope
+    )
+
+
+def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Block]:
+    reviewed = contract.row.reviewed
     status = contract.file.lapsed_review or "Not marked as reviewed"
     if reviewed:
         status = f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}"
@@ -145,17 +153,17 @@ def render_contract(contract: ExportedContract, scope: ExportScope) -> tuple[Con
         )
         + "."
     )
-    body = text(contract.name, "heading 1")
+    body: list[Block] = [text(contract.name, "Heading 1")]
     if contract.warning:
-        body += paragraph(run(f"{contract.reading}. ", "Strong") + run(contract.remarks), "Warning")
+        body.append(Paragraph([Run(f"{contract.reading}. ", "Strong"), Run(contract.remarks)], "Warning"))
     if contract.document is None:
-        return summary, body
-    body += text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark")
+        return body
+    body.append(text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark"))
     cells = _cells(contract, scope)
     facts = [x for x in cells if x.values and (x.state in _DECIDED or scope.suggestions)]
     body += parts.section("Key facts", _FACTS, [parts.fact_row(contract, cell) for cell in facts])
     answers = [
-        docx.row([paragraph(run(column.name, "Strong"), "Cell"), text(answer, "Cell")], whole=False)
+        TableRow([cell_of(Run(column.name, "Strong")), cell_of(Run(answer))], on_one_page=False)
         for column in scope.columns
         if (answer := contract.row.answer(column))
     ]
@@ -180,18 +188,16 @@ def render_contract(contract: ExportedContract, scope: ExportScope) -> tuple[Con
             if x.state == state
         ]
         body += parts.listed(heading, names, remark)
-    return summary, body
+    return body
 
 
-def render_clauses(
-    contract: ExportedContract, scope: ExportScope
-) -> tuple[ContractSummary, dict[str, Share]]:
+def _clause_parts(contract: ExportedContract, scope: ExportScope) -> dict[str, ClausePart]:
     found = defaultdict(list)
     for each in contract.findings:
         found[each.clause].append(each)
     unquoted, name = Counter(each.clause for each in _unquoted(contract)), contract.name
-    return _summary(contract, scope), {
-        clause: Share(
+    return {
+        clause: ClausePart(
             name,
             contract.row.cell(clause).state if contract.document else "not read",
             [parts.decided_row(contract, x, name) for x in found[clause] if x.state in _DECIDED],
@@ -202,76 +208,76 @@ def render_clauses(
     }
 
 
-def write_by_contract(
-    file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[ContractSummary, str]]
-) -> None:
-    rendered = list(contracts)
-    _write(file, scope, _opening(scope, [summary for summary, _ in rendered]), (body for _, body in rendered))
+def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[ContractSummary, Any]]) -> None:
+    """Writes the report from what `render` returned for each contract."""
+    summaries = []
+
+    def chapters() -> Iterator[list[Block]]:
+        by_clause = defaultdict(list)
+        for summary, content in contracts:
+            summaries.append(summary)
+            if scope.by_clause:
+                for clause, part in content.items():
+                    by_clause[clause].append(part)
+            else:
+                yield content
+        yield from (_clause_chapter(*pair) for pair in by_clause.items())
+
+    writer = WordWriter(f"{_TITLE}: {scope.matter}", LEGEND)
+    for number, (heading, *rest) in enumerate(chapters()):
+        assert isinstance(heading, Paragraph)
+        writer.add([heading._replace(new_page=number == 0), *rest])
+    writer.add(_opening(scope, summaries), at_start=True)
+    writer.save(file)
 
 
-def write_by_clause(
-    file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[ContractSummary, dict[str, Share]]]
-) -> None:
-    summaries, by_clause = [], defaultdict(list)
-    for summary, shares in contracts:
-        summaries.append(summary)
-        for clause, share in shares.items():
-            by_clause[clause].append(share)
-    answers = [each.answers for each in summaries if each.answers]
-    opening = _opening(scope, summaries, parts.section("Answers", {"Contract": 30, "Answers": 70}, answers))
-    _write(file, scope, opening, (_clause(*pair) for pair in by_clause.items()))
-
-
-def _clause(clause: str, shares: Sequence[Share]) -> str:
-    body = text(spelled(clause), "heading 1")
+def _clause_chapter(clause: str, contracts: Sequence[ClausePart]) -> list[Block]:
+    body: list[Block] = [text(spelled(clause), "Heading 1")]
     if clause not in KEY_FACTS and (entry := catalogue().get(clause)):
-        body += text(entry.description, "Remark", keep=True)
+        body.append(text(entry.description, "Remark", keep_with_next=True))
     columns = {"Contract": 24, "Where": 15, "Words": 61}
-    body += parts.section("Findings", columns, [row for each in shares for row in each.decided])
-    body += parts.section(SUGGESTED, columns, [row for x in shares for row in x.suggested], UNCONFIRMED)
-    unquoted = [f"{each.name} ({each.unquoted})" for each in shares if each.unquoted]
+    body += parts.section("Findings", columns, [row for each in contracts for row in each.decided])
+    body += parts.section(SUGGESTED, columns, [row for x in contracts for row in x.suggested], UNCONFIRMED)
+    unquoted = [f"{each.name} ({each.unquoted})" for each in contracts if each.unquoted]
     body += parts.listed(f"{SUGGESTED}, not quoted", unquoted, UNCONFIRMED, "Suggestion")
     for state, (heading, _) in _WITHOUT.items():
-        if names := [each.name for each in shares if each.state == state]:
-            label = run(f"{heading}: ", "Strong")
-            body += paragraph(label + run("; ".join(names) + "."), "Line")
+        if names := [each.name for each in contracts if each.state == state]:
+            label = Run(f"{heading}: ", "Strong")
+            body.append(Paragraph([label, Run("; ".join(names) + ".")], "Line"))
     return body
 
 
-def _opening(scope: ExportScope, summaries: Sequence[ContractSummary], answers: str = "") -> str:
+def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[Block]:
     readings = Counter(each.reading for each in summaries)
     states = Counter[str]()
     for each in summaries:
         states.update(each.states)
     reviewed = sum(each.reviewed for each in summaries)
     accepted, flagged = states["accepted"], states["flagged"]
-    body = text(_TITLE, "Title") + text(f"{scope.matter}  ·  {day(scope.made)}", "Subtitle")
+    body: list[Block] = [text(_TITLE, "Title"), text(f"{scope.matter}  ·  {day(scope.made)}", "Subtitle")]
     found = f"The review has accepted {count(accepted, 'finding')} and flagged {flagged:,}."
-    body += text(
+    overview = (
         f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
         f"Marked as reviewed: {reviewed:,} of {len(summaries):,}. "
         + (found if accepted or flagged else "No finding has been accepted or flagged.")
     )
+    body.append(text(overview))
     if undecided := states["undecided"]:
         warning = f"The software made {count(undecided, 'suggestion')} that no lawyer has confirmed. "
         warning += "They are set apart in grey italics." if scope.suggestions else "They are only counted."
-        body += paragraph(run("The review is not finished. ", "Strong") + run(warning), "Warning")
+        body.append(Paragraph([Run("The review is not finished. ", "Strong"), Run(warning)], "Warning"))
     body += parts.section("For attention", _ATTENTION, [row for x in summaries for row in x.attention])
     to_check = [each.to_check for each in summaries if each.to_check]
     body += parts.section("Checklist points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
     unread = [each.unread for each in summaries if each.unread]
     remark = "These may hold clauses that are not in this report."
     body += parts.section("Not read, or not in full", {"File": 30, "Why": 70}, unread, remark)
-    body += parts.section("Contracts", _CONTRACTS, [each.row for each in summaries]) + answers
-    body += text("How to read this report", "heading 2")
+    body += parts.section("Contracts", _CONTRACTS, [each.row for each in summaries])
+    answers = [each.answers for each in summaries if each.answers and scope.by_clause]
+    body += parts.section("Answers", {"Contract": 30, "Answers": 70}, answers)
+    body.append(text("How to read this report", "Heading 2"))
     lines = {CELLS[state]: KEY[state] for state in (*_DECIDED, "undecided", "none found")} | scope.basis
     last = next(reversed(lines))
-    return body + "".join(
-        paragraph(run(f"{a}: ", "Strong") + run(b), "Remark", keep=a != last) for a, b in lines.items()
-    )
-
-
-def _write(file: BinaryIO, scope: ExportScope, opening: str, chapters: Iterator[str]) -> None:
-    first = next(chapters, "").replace("</w:pPr>", "<w:pageBreakBefore/></w:pPr>", 1)
-    body = chain([opening, first], chapters, [text("")])
-    docx.write_docx(file, body, f"{_TITLE}: {scope.matter}", LEGEND)
+    return body + [
+        Paragraph([Run(f"{a}: ", "Strong"), Run(b)], "Remark", a != last) for a, b in lines.items()
+    ]

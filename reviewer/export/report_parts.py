@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from reviewer.export import docx
-from reviewer.export.docx import paragraph, run, text
 from reviewer.export.scope import ExportedContract
 from reviewer.export.tables import dated, moment
+from reviewer.export.word_writer import Block, Paragraph, Run, Table, TableRow, text
 from reviewer.export.wording import STATES, SUPERSEDED, day, likelihood
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight, doubt
@@ -39,65 +38,70 @@ def signed(who: str, when: str) -> str:
     return f"{who}, {day(made)}" if made else who
 
 
-def state_of(state: str) -> str:
-    """As a run."""
-    return run(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
+def cell_of(*runs: Run, style: str = "Cell") -> list[Paragraph]:
+    """Returns a table cell of one paragraph."""
+    return [Paragraph(runs, style)]
 
 
-def fact_row(contract: ExportedContract, cell: GridCell) -> str:
+def _state_run(state: str) -> Run:
+    return Run(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
+
+
+def fact_row(contract: ExportedContract, cell: GridCell) -> TableRow:
     style = "Suggestion" if cell.state == "undecided" else "Cell"
     source = next((each for each in contract.findings if each.key in cell.keys), None)
-    value = run("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))
+    value = [Run("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))]
     if source and len(cell.values) == 1 and len(source.quote) > len(cell.values[0]) + _AROUND:
-        value += run(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet")
+        value.append(Run(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet"))
     if cell.superseded:
-        value += run(f"\n{SUPERSEDED.capitalize()}", "Flagged")
-    return docx.row(
+        value.append(Run(f"\n{SUPERSEDED.capitalize()}", "Flagged"))
+    return TableRow(
         [
-            paragraph(run(spelled(cell.clause), "Strong"), "Cell"),
-            paragraph(value, style),
-            text(place(contract, source).replace("\n", ", ") if source else "", style),
-            paragraph(state_of(cell.state), style),
+            cell_of(Run(spelled(cell.clause), "Strong")),
+            cell_of(*value, style=style),
+            [text(place(contract, source).replace("\n", ", ") if source else "", style)],
+            cell_of(_state_run(cell.state), style=style),
         ]
     )
 
 
-def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> str:
-    about = paragraph(run(title, "Strong"), "Cell") + paragraph(state_of(finding.state), "Cell")
+def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> TableRow:
+    about = cell_of(Run(title, "Strong")) + cell_of(_state_run(finding.state))
     if finding.risk:
-        style = "Flagged" if finding.risk == "high" else ""
-        about += paragraph(run(f"{finding.risk.capitalize()} risk", style), "Cell")
-    about += paragraph(run(signed(finding.who, finding.when), "Quiet"), "Cell")
+        about += cell_of(Run(f"{finding.risk.capitalize()} risk", "Flagged" * (finding.risk == "high")))
+    about += cell_of(Run(signed(finding.who, finding.when), "Quiet"))
     lines = [line for line in f"“{finding.quote.strip()}”".split("\n\n") if line.strip()]
-    words = "".join(text(" ".join(line.split()), "Cell") for line in lines)
+    words = [text(" ".join(line.split()), "Cell") for line in lines]
     if finding.value and finding.value.split() != finding.quote.split():
-        value = run(value_in_words(finding.value), "Strong")
+        value = [Run(value_in_words(finding.value), "Strong")]
         if contract.row.cell(finding.clause).superseded:
-            value += run(f"  {SUPERSEDED.capitalize()}", "Flagged")
-        words = paragraph(value, "Cell") + words
-    cells = [about, text(place(contract, finding), "Cell"), words + _note(finding, "Note")]
-    return docx.row(cells, whole=len(finding.quote) + len(finding.note) < _SHORT)
+            value.append(Run(f"  {SUPERSEDED.capitalize()}", "Flagged"))
+        words = cell_of(*value) + words
+    cells = [about, [text(place(contract, finding), "Cell")], words + _note(finding, "Note")]
+    return TableRow(cells, on_one_page=len(finding.quote) + len(finding.note) < _SHORT)
 
 
-def _note(finding: Highlight, label: str) -> str:
-    return paragraph(run(f"{label}: ", "Strong") + run(finding.note), "Note") if finding.note else ""
+def _note(finding: Highlight, label: str) -> list[Paragraph]:
+    return cell_of(Run(f"{label}: ", "Strong"), Run(finding.note), style="Note") if finding.note else []
 
 
-def suggestion_rows(contract: ExportedContract, findings: Iterable[Highlight], title: str = "") -> list[str]:
-    """The same words are quoted once, for all their types. With no `title`, those types head the row."""
+def suggestion_rows(
+    contract: ExportedContract, findings: Iterable[Highlight], title: str = ""
+) -> list[TableRow]:
+    """Returns a row for each passage, headed by `title` or else by all the types that it may be."""
     passages = defaultdict(list)
     for each in findings:
         passages[each.start, each.end, each.quote].append(each)
     rows = []
     for (*_, quote), group in passages.items():
         about = (f"{title or spelled(each.clause)} ({_doubt(each)})" for each in sorted(group, key=doubt))
-        notes = "".join(_note(each, f"Note by {each.who}") for each in group)
+        notes = [note for each in group for note in _note(each, f"Note by {each.who}")]
         cells = [
-            "".join(text(line, "Suggestion") for line in about),
-            text(place(contract, group[0]), "Suggestion"),
-            text(f"“{excerpt(quote, _EXCERPT)}”", "Suggestion") + notes,
+            [text(line, "Suggestion") for line in about],
+            [text(place(contract, group[0]), "Suggestion")],
+            [text(f"“{excerpt(quote, _EXCERPT)}”", "Suggestion"), *notes],
         ]
-        rows.append(docx.row(cells, whole=sum(len(each.note) for each in group) < _SHORT))
+        rows.append(TableRow(cells, on_one_page=sum(len(each.note) for each in group) < _SHORT))
     return rows
 
 
@@ -106,7 +110,7 @@ def is_bare_heading(finding: Highlight) -> bool:
 
 
 def headings(contract: ExportedContract, findings: Iterable[Highlight]) -> list[str]:
-    """Each type that headings name, and where. Their words would only repeat its name."""
+    """Returns each type that headings name, with their places. Their words would only repeat its name."""
     places = defaultdict(list)
     for each in findings:
         section, page, _ = contract.where(each)
@@ -119,16 +123,15 @@ def _doubt(finding: Highlight) -> str:
     return "; ".join(filter(None, [likelihood(finding) or "undecided", risk]))
 
 
-def section(heading: str, columns: dict[str, int], rows: Sequence[str], remark: str = "") -> str:
-    """Nothing if there are no rows."""
-    if not rows:
-        return ""
-    opening = text(heading, "heading 2") + (remark and text(remark, "Remark", keep=True))
-    return opening + docx.table(columns, rows)
+def section(heading: str, columns: dict[str, int], rows: Sequence[TableRow], remark: str = "") -> list[Block]:
+    """Returns a heading and its table, or nothing if there are no rows."""
+    return [*_heading(heading, remark), Table(columns, rows)] if rows else []
 
 
-def listed(heading: str, names: Sequence[str], remark: str = "", style: str = "Cell") -> str:
-    if not names:
-        return ""
-    opening = text(heading, "heading 2") + (remark and text(remark, "Remark", keep=True))
-    return opening + text("; ".join(names) + ".", style)
+def listed(heading: str, names: Sequence[str], remark: str = "", style: str = "Cell") -> list[Block]:
+    """Returns a heading and a line of names, or nothing if there are none."""
+    return [*_heading(heading, remark), text("; ".join(names) + ".", style)] if names else []
+
+
+def _heading(heading: str, remark: str) -> list[Paragraph]:
+    return [text(heading, "Heading 2"), *[text(remark, "Remark", keep_with_next=True)] * bool(remark)]

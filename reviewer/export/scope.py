@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import HIGHEST_RECALL
@@ -37,10 +38,12 @@ class ExportScope:
     suggestions: bool  # Whether undecided ones are quoted, or only counted.
     made: datetime
     encrypted: bool = False  # Whether the file being written gets a password.
+    by_clause: bool = False  # The report's chapters are otherwise contracts.
+    temp_folder: Path | None = None  # Private to the writer. With none, it must keep to memory.
 
     @cached_property
     def highest(self) -> int:
-        """No finding above this level is exported."""
+        """The highest recall level of any finding that is exported."""
         levels = (setting_for(self.checklist, clause, self.setting) or 0 for clause in self.clauses)
         return max([self.setting, *levels])
 
@@ -94,7 +97,7 @@ class ExportedContract:
         self._places: dict[tuple[int, int], tuple[str, int | None, int | None]] = {}
 
     def where(self, finding: Highlight) -> tuple[str, int | None, int | None]:
-        """Its section, and its first and last page."""
+        """Returns the finding's section, and its first and last page."""
         span = finding.start, finding.end
         if finding.start == finding.end or self.document is None:
             return "No longer in the text", None, None
@@ -133,7 +136,7 @@ class ExportedContract:
 
     @property
     def remarks(self) -> str:
-        """All that there is to say of how it was read."""
+        """Every warning and note on how the contract was read."""
         said = [self.warning] if self.warning else list(self.file.warnings)
         if self.document:
             if scanned := sum(page.state == "ocr" for page in self.document.pages):

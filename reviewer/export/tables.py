@@ -1,7 +1,7 @@
 """The rows of the grid, the findings and the list of what was read, for the workbook and for CSV."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import lru_cache
@@ -19,17 +19,20 @@ from reviewer.export.wording import (
     short_value,
     tag_lines,
 )
-from reviewer.export.xlsx import Value
 from reviewer.matter.grid import GridCell
 from reviewer.matter.storage.grid_cache import WORDS
 from reviewer.matter.wording import count, excerpt, spelled
 
+Value = str | int | date | datetime | None
+
+_LONGEST_CELL = 32_767  # UTF-16 units, in Excel.
+_ALWAYS_FITS = 16_000  # Characters, of up to two units each.
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _SHORT = 100  # A longer quote is not repeated as its own value.
 
 
 class FindingRow(NamedTuple):
-    """A row. One whose state is no decision says that a contract or a clause is missing."""
+    """A row of the findings. One whose state is no decision says that a contract or a clause is missing."""
 
     document: str
     clause: str
@@ -85,7 +88,7 @@ class GridValue(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def moment(when: str) -> datetime | None:
-    """In the time zone of this computer."""
+    """Returns a stored time in the time zone of this computer."""
     return datetime.fromisoformat(when).astimezone() if when else None
 
 
@@ -159,7 +162,7 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
     entries += [GridValue(row.answer(column)) for column in scope.columns]
     if contract.document is None:
         return entries + [GridValue(CELLS["not read"], "not read")] * len(cells)
-    return entries + [_entry(cell, scope) for cell in cells]
+    return entries + [_clause_value(cell, scope) for cell in cells]
 
 
 def _tags(contract: ExportedContract, scope: ExportScope) -> GridValue:
@@ -170,7 +173,7 @@ def _tags(contract: ExportedContract, scope: ExportScope) -> GridValue:
     return GridValue("\n".join(tag_lines(file, scope.suggestions)), state)
 
 
-def _entry(cell: GridCell, scope: ExportScope) -> GridValue:
+def _clause_value(cell: GridCell, scope: ExportScope) -> GridValue:
     label = CELLS[cell.state]
     if cell.state not in STATES:
         return GridValue(label, cell.state)
@@ -204,3 +207,21 @@ def reading_row(contract: ExportedContract) -> list[Value]:
         f"{reviewed.value['setting']}%" if reviewed else None,
         *(counts if document else [None] * len(counts)),
     ]
+
+
+def split_long_row(row: Sequence[Value]) -> Sequence[Sequence[Value]]:
+    """Returns the row, as several if a text is too long for a cell. Short values repeat, for sorting."""
+    if not [value for value in row if type(value) is str and len(value) > _ALWAYS_FITS]:
+        return (row,)
+    columns = [_split_text(value) if isinstance(value, str) else [value] for value in row]
+    return [
+        [parts[0] if len(parts) == 1 else parts[line] if line < len(parts) else None for parts in columns]
+        for line in range(max(map(len, columns)))
+    ]
+
+
+def _split_text(text: str) -> list[Value]:
+    if len(text.encode("utf-16-le", "surrogatepass")) < 2 * _LONGEST_CELL:
+        return [text]
+    starts = range(0, len(text), _ALWAYS_FITS)
+    return [f"[Part {n} of {len(starts)}] {text[at : at + _ALWAYS_FITS]}" for n, at in enumerate(starts, 1)]

@@ -1,23 +1,51 @@
 """What a child process is asked to do for an export."""
 
-import gc
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+import io
+import pickle
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
 
 from reviewer.documents.errors import Unreadable
-from reviewer.export.copies.annotated_copy import Copy, copy_for_the_other_side, fetch, internal_copy
+from reviewer.documents.read import ReportPages
+from reviewer.errors import UserError
+from reviewer.export.copies.annotated_copy import Copy, copy_for_the_other_side, internal_copy, read_original
+from reviewer.export.formats import ExportFormat
+from reviewer.export.protection import finish_office_file
 from reviewer.export.scope import ExportedContract, ExportScope, PackedContract
 
-T = TypeVar("T")
+
+def render_batch(
+    kind: ExportFormat, scope: ExportScope, batch: Sequence[PackedContract]
+) -> list[tuple[str, str, str, bytes]]:
+    """Returns each contract's name, how far it was read and why, and its part of the export.
+
+    The part is pickled, so that the parent can pass it on without spending time or memory on it.
+    """
+    render, contracts = resolve_name(kind.render), (ExportedContract(packed, scope) for packed in batch)
+    return [(x.name, x.reading, x.warning, pickle.dumps(render(x, scope))) for x in contracts]
 
 
-def render_all(
-    render: Callable[[ExportedContract, ExportScope], T], scope: ExportScope, batch: Sequence[PackedContract]
-) -> list[tuple[str, str, str, T]]:
-    """For each contract: its name, how far it was read and why, and its part of the export."""
-    gc.set_threshold(50_000)  # At the usual rate, looking for cycles takes a tenth of this process's time.
-    contracts = (ExportedContract(packed, scope) for packed in batch)
-    return [(each.name, each.reading, each.warning, render(each, scope)) for each in contracts]
+def assemble_file(
+    kind: ExportFormat,
+    path: Path,
+    scope: ExportScope,
+    parts: Sequence[bytes],
+    password: str | None,
+    progress: ReportPages,
+) -> bytes:
+    """Returns the content of the file that is to be at `path`, from the parts that `render_batch` made."""
+
+    def loaded() -> Iterator[object]:
+        for number, part in enumerate(parts):
+            progress(number, len(parts))
+            yield pickle.loads(part)
+
+    try:
+        resolve_name(kind.write)(file := io.BytesIO(), scope, loaded())
+    except OSError as error:
+        raise UserError(f"{path} could not be written: {error.strerror}.") from error
+    return finish_office_file(file.getvalue(), kind.noun, password) if kind.is_office else file.getvalue()
 
 
 def copy_of(
@@ -27,11 +55,11 @@ def copy_of(
     chosen: frozenset[str] | None,
     remove_signature: bool = False,
 ) -> Copy:
-    """With `chosen` highlights, by key, the copy is for the other side. Raises Unreadable."""
+    """Returns an annotated copy: for the other side if highlights are `chosen`. Raises Unreadable."""
     contract = ExportedContract(packed, scope)
     if contract.document is None or packed.stored is None:
         raise Unreadable(contract.warning)
-    original = fetch(contract.file, password)
+    original = read_original(contract.file, password)
     if chosen is not None:
         highlights = [each for each in packed.stored.open(0).highlights if each.key in chosen]
         return copy_for_the_other_side(original, contract.document, highlights, remove_signature)

@@ -1,5 +1,6 @@
 """What every export calls things."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
@@ -33,6 +34,7 @@ KEY = {
     "not read": "The file, or part of it, was not read or not searched. It may hold such a clause.",
 }
 
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _DOUBTS = dict.fromkeys(STATES, "") | {"heading": "named in the heading"}
 _ALERTS = {
     "flagged": (True, "Red flag"),
@@ -41,6 +43,13 @@ _ALERTS = {
     "undecided": (False, "Possible red flag, undecided"),
     "none found": (False, "Expected, but none found"),
 }
+
+
+def legible(text: str) -> str:
+    """Returns text that XML can hold: each control character becomes a line break or a visible mark."""
+    if text.isprintable():
+        return text
+    return _NOT_XML.sub(lambda found: "\n" if found[0].isspace() else "\ufffd", text.replace("\r\n", "\n"))
 
 
 def recall_basis(card: ModelCard, clauses: Collection[str], setting: int, checklist: Checklist | None) -> str:
@@ -66,13 +75,13 @@ def recall_basis(card: ModelCard, clauses: Collection[str], setting: int, checkl
 
 
 def short_value(highlight: Highlight) -> str:
-    """A key fact's value, unless it only repeats the quote."""
+    """Returns a key fact's value, unless it only repeats the quote."""
     value = highlight.value or ""
     return value if value and value.split() != highlight.quote.split() else ""
 
 
 def likelihood(highlight: Highlight) -> str:
-    """What the software makes of an undecided suggestion."""
+    """Returns how likely an undecided suggestion is, in words."""
     return _DOUBTS.get(word := standing(highlight), word)
 
 
@@ -81,7 +90,7 @@ def cell_likelihood(cell: GridCell) -> str:
 
 
 def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:
-    """The clause types that the checklist brings out, by whether a lawyer has confirmed them, and why."""
+    """Returns the clause types that raise a checklist alert, by whether that is confirmed and its reason."""
     found = defaultdict(list)
     for cell in cells:
         if cell.alert:
@@ -91,7 +100,7 @@ def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:
 
 
 def tag_lines(file: FileEntry, suggestions: bool) -> list[str]:
-    """The lawyer's tags, then the software's."""
+    """Returns a line of the lawyer's tags, then one of the software's."""
     own, suggested = (
         [spelled(x.name) for x in file.tags if bool(x.confirmed) == side] for side in (True, False)
     )
@@ -108,5 +117,5 @@ def day(when: date) -> str:
 
 
 def tally(readings: Counter[str]) -> str:
-    """How many files were read, and how far: "3 read in full, 1 not read"."""
+    """Returns how many files were read, and how far: "3 read in full, 1 not read"."""
     return ", ".join(f"{number:,} {reading.lower()}" for reading, number in readings.most_common())

@@ -1,17 +1,41 @@
 """The Excel workbook: the grid, a row for each finding, and what was and was not read."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import cache
-from itertools import product
-from typing import BinaryIO, NamedTuple
+from functools import cache, lru_cache
+from typing import Any, BinaryIO, NamedTuple
 
-from reviewer.export import tables, xlsx
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from reviewer.export import tables
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
-from reviewer.export.wording import CELLS, KEY, LEGEND, STATES, SUPERSEDED, tally
-from reviewer.export.xlsx import CellFormat, Row, Value
+from reviewer.export.tables import Value
+from reviewer.export.wording import CELLS, KEY, LEGEND, STATES, legible, tally
 
+
+class CellFormat(NamedTuple):
+    ink: str = "16181C"
+    fill: str = ""
+    bold: bool = False
+    italic: bool = False
+    size: int = 10
+    wrap: bool = True
+    form: str = ""  # A number format.
+    ruled: bool = True
+
+
+class SheetRow(NamedTuple):
+    height: int
+    values: Sequence[Value]
+    looks: Sequence[CellFormat]
+
+
+MOST_ROWS = 1_048_576
+
+_TALLEST = 409  # Points.
+_FIRST_DAY = "1900-03-01"  # Excel has no earlier dates, or has them wrong.
 _DAY, _TIME = "d mmm yyyy", "d mmm yyyy hh:mm"
 _PLAIN, _GREY = CellFormat(), CellFormat("5B616B", italic=True)
 _HEADING = CellFormat("FFFFFF", "1F3552", bold=True)
@@ -33,36 +57,26 @@ _BY_LABEL = {label: _LOOKS[state] for state, label in CELLS.items()}
 
 
 def _dated(look: CellFormat, before: str = "", after: str = "") -> CellFormat:
-    """A number format shows the state beside a date, which then still sorts and filters as one."""
+    """Returns a format that shows words around a date, which still sorts and filters as one."""
     return look._replace(form=f'"{before}"{_DAY}"{after}"'.replace('""', ""))
 
 
 _WHEN = _PLAIN._replace(form=_TIME)
-_STYLES = xlsx.WorkbookStyles(
-    [
-        *(_GREY, _HEADING, _LINE, _LABEL, _TITLE, _ALARM, _WHEN, _LINE._replace(form=_TIME)),
-        *(_dated(_PLAIN), _dated(_GREY), *_LOOKS.values()),
-        *(
-            _dated(_LOOKS[state], f"{label}: ", after)
-            for (state, label), after in product(STATES.items(), ("", f" ({SUPERSEDED})"))
-        ),
-    ]
-)
 
 
-class Rows(NamedTuple):
+class ContractRows(NamedTuple):
     """One contract's part of each sheet."""
 
-    grid: list[Row]
-    findings: list[Row]
-    read: list[Row]
+    grid: list[SheetRow]
+    findings: list[SheetRow]
+    read: list[SheetRow]
     reading: str
 
 
-def render(contract: ExportedContract, scope: ExportScope) -> Rows:
+def render(contract: ExportedContract, scope: ExportScope) -> ContractRows:
     read = [(value, _WHEN if isinstance(value, date) else _PLAIN) for value in tables.reading_row(contract)]
     read[1] = contract.reading, _LOOKS["" if contract.reading in COMPLETE else "not read"]
-    return Rows(
+    return ContractRows(
         _row(map(_grid_cell, tables.grid_row(contract, scope)), [x for _, x in tables.grid_columns(scope)]),
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
         _row(read, tables.READING_COLUMNS.values()),
@@ -77,9 +91,9 @@ def _grid_cell(entry: tables.GridValue) -> tuple[Value, CellFormat]:
     return f"{entry.before}{entry.value}{entry.after}", look
 
 
-def _row(cells: Iterable[tuple[Value, CellFormat]], widths: Iterable[int]) -> list[Row]:
+def _row(cells: Iterable[tuple[Value, CellFormat]], widths: Iterable[int]) -> list[SheetRow]:
     pairs = list(cells)
-    return _STYLES.row([value for value, _ in pairs], [look for _, look in pairs], widths)
+    return _fitted_rows([value for value, _ in pairs], [look for _, look in pairs], widths)
 
 
 @cache
@@ -94,37 +108,129 @@ def _finding_looks(state: str, has_date: bool) -> list[CellFormat]:
     return [special.get(name, _PLAIN) for name in tables.FindingRow._fields]
 
 
-def _finding(finding: tables.FindingRow) -> list[Row]:
+def _finding(finding: tables.FindingRow) -> list[SheetRow]:
     looks = _finding_looks(finding.state, isinstance(finding.value, date))
-    return _STYLES.row(finding, looks, tables.FINDING_COLUMNS.values())
+    return _fitted_rows(finding, looks, tables.FINDING_COLUMNS.values())
 
 
-def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[Rows]) -> None:
-    grid, read, readings = [], [], Counter[str]()
-
-    def findings() -> Iterator[list[Row]]:
-        for rows in contracts:
-            grid.append(rows.grid)
-            read.append(rows.read)
-            readings[rows.reading] += 1
-            yield rows.findings
-
-    with xlsx.writing(file, _STYLES, scope.matter, LEGEND) as book:
-        book.add(_sheet("Findings", tables.FINDING_COLUMNS.items()), 2, findings())
-        book.add(_sheet("Grid", tables.grid_columns(scope), across=True), 1, grid)
-        book.add(_sheet("What was read", tables.READING_COLUMNS.items(), _preface(scope, readings)), 3, read)
+def _fitted_rows(
+    values: Sequence[Value], looks: Sequence[CellFormat], widths: Iterable[int]
+) -> list[SheetRow]:
+    """Returns a row with its height, and more rows if some text is too long for one cell."""
+    rows = []
+    for line in tables.split_long_row(values):
+        cells, heights = zip(*map(_fitted_cell, line, looks, widths), strict=True)
+        rows.append(SheetRow(min(round(max(heights)) + 5, _TALLEST), cells, looks))
+    return rows
 
 
-def _sheet(
-    name: str, columns: Iterable[tuple[str, int]], preface: Iterable[Row] = (), across: bool = False
-) -> xlsx.Worksheet:
-    names, widths = zip(*columns, strict=True)
-    return xlsx.Worksheet(
-        name, widths, [*preface, *_row(((each, _HEADING) for each in names), widths)], across
+@lru_cache(maxsize=1024)
+def _fitted_cell(value: Value, look: CellFormat, width: int) -> tuple[Value, float]:
+    """Returns a value that Excel can hold, and its height. Not every program fits rows to their text."""
+    lines = 1
+    if isinstance(value, date) and value.isoformat() < _FIRST_DAY:
+        value = value.isoformat()
+    if isinstance(value, str):
+        value = legible(value)
+        if look.wrap:
+            room = (width - 1) / (1.35 if value.isupper() else 1.1 if look.bold else 1.03)
+            lines = sum([int(len(line) / room) + 1 for line in value.split("\n")])
+    return value, lines * look.size * 1.28
+
+
+def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows]) -> None:
+    """Writes the workbook, through temporary files only if the scope has a folder for them."""
+    storage = (
+        {"constant_memory": True, "tmpdir": scope.temp_folder} if scope.temp_folder else {"in_memory": True}
     )
+    book = xlsxwriter.Workbook(file, {"remove_timezone": True, **storage})
+    book.set_properties({"title": legible(scope.matter)})
+    formats = cache(lambda look: book.add_format(_format_properties(look)))
+    grid = _SheetWriter(book, formats, "Grid", tables.grid_columns(scope), fit_to_page=False)
+    findings = _SheetWriter(book, formats, "Findings", tables.FINDING_COLUMNS.items())
+    read, readings = [], Counter[str]()
+    for rows in contracts:
+        grid.add(rows.grid)
+        findings.add(rows.findings)
+        read += rows.read
+        readings[rows.reading] += 1
+    preface = _preface(scope, readings)
+    _SheetWriter(book, formats, "What was read", tables.READING_COLUMNS.items(), preface).add(read)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None  # The OSError, such as a full disk.
 
 
-def _preface(scope: ExportScope, readings: Counter[str]) -> list[Row]:
+class _SheetWriter:
+    """Writes one table from the top down. Rows past Excel's limit go on a further sheet."""
+
+    def __init__(
+        self,
+        book: Any,
+        formats: Callable[[CellFormat], Any],
+        name: str,
+        columns: Iterable[tuple[str, int]],
+        preface: Sequence[SheetRow] = (),
+        fit_to_page: bool = True,
+    ) -> None:
+        self._book, self._formats, self._name, self._fit_to_page = book, formats, name, fit_to_page
+        names, self._widths = zip(*columns, strict=True)
+        self._head = [*preface, *_row(((each, _HEADING) for each in names), self._widths)]
+        self._sheets = 0
+        self._start_sheet()
+
+    def add(self, rows: Iterable[SheetRow]) -> None:
+        for height, values, looks in rows:
+            if self._count == MOST_ROWS:
+                self._set_filter()
+                self._start_sheet()
+            sheet, row = self._sheet, self._count
+            sheet.set_row(row, height)
+            for column, (value, look) in enumerate(zip(values, looks, strict=True)):
+                # Never `write` for text, which would take some for a formula or a link.
+                put = sheet.write_string if value and isinstance(value, str) else sheet.write
+                put(row, column, value, self._formats(look))
+            self._count += 1
+        self._set_filter()
+
+    def _set_filter(self) -> None:
+        self._sheet.autofilter(len(self._head) - 1, 0, self._count - 1, len(self._widths) - 1)
+
+    def _start_sheet(self) -> None:
+        self._sheets += 1
+        name = self._name if self._sheets == 1 else f"{self._name} ({self._sheets})"
+        self._sheet = sheet = self._book.add_worksheet(name)
+        for column, width in enumerate(self._widths):
+            sheet.set_column(column, column, width)
+        if len(self._head) == 1:
+            sheet.freeze_panes(1, 1)
+        sheet.hide_gridlines(2)
+        sheet.set_paper(9)  # A4.
+        sheet.set_landscape()
+        sheet.set_margins(0.4, 0.4, 0.7, 0.7)
+        sheet.fit_to_pages(1, 0) if self._fit_to_page else sheet.set_print_scale(65)
+        sheet.repeat_rows(len(self._head) - 1)
+        sheet.repeat_columns(0)
+        sheet.set_header(f"&C{LEGEND}")
+        sheet.set_footer("&C&A, page &P")
+        self._count = 0
+        self.add(self._head)
+
+
+def _format_properties(look: CellFormat) -> dict[str, object]:
+    return {
+        **{"font_name": "Arial", "font_size": look.size, "font_color": f"#{look.ink}"},
+        **{"bold": look.bold, "italic": look.italic, "align": "left", "valign": "top", "indent": 1},
+        **({"bg_color": f"#{look.fill}"} if look.fill else {}),
+        **({"border": 1, "border_color": "#D5D9E0"} if look.ruled else {}),
+        # A date cannot wrap, and would show as #### where it does not fit.
+        **({"num_format": look.form, "shrink": True} if look.form else {"text_wrap": look.wrap}),
+        "quote_prefix": not look.form,  # Keeps "=…" as text even after somebody edits its cell.
+    }
+
+
+def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
     facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
     lines: list[Sequence[tuple[Value, CellFormat]]] = [
         [(scope.matter, _TITLE)],

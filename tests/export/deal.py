@@ -72,5 +72,7 @@ class Deal:
         self.matter.arrange(lambda setup: make(setup, *details))
 
     def export(self, setting=90, progress=lambda *_: None, **order):
+        names = {"workbook": "workbook", "report": "report", "findings_csv": "csv", "grid_csv": "grid-csv"}
+        order["files"] = {name: order.pop(key) for key, name in names.items() if key in order}
         basis = ExportContext("Project Lark", CARD, setting, self.passwords)
         return export(lambda action: action(self.matter), basis, ExportRequest(**order), progress)

@@ -3,6 +3,7 @@
 import csv
 import os
 import shutil
+from dataclasses import replace
 
 import openpyxl
 import pymupdf
@@ -66,7 +67,7 @@ def test_a_matter_is_exported_at_its_own_setting_and_its_locked_files_need_the_p
     deal.add("Secret.txt", password="pw")
     deal.matter.remember({"setting": 60})
     deal.matter.close()
-    write_card(CARD, tmp_path)
+    write_card(replace(CARD, kind="clause-finder"), tmp_path)
     matter, table = (deal.matter.path, "--model", tmp_path), deal.out / "a.csv"
     status, _, err = run(*matter, "--csv", table)
     assert status == 1 and err.startswith("Secret.txt: It needs a password")

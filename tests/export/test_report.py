@@ -1,7 +1,7 @@
 import docx
 
+from reviewer.app.exporting import export_matter
 from reviewer.documents.read import read_document
-from reviewer.export import report
 from reviewer.export.wording import LEGEND
 from reviewer.matter import edits, setup
 from reviewer.matter.checklists import Checklist
@@ -73,7 +73,7 @@ def test_a_rejected_finding_is_left_out(deal):
 
 
 def test_more_suggestions_than_word_could_show_are_counted_and_the_lawyer_is_told(deal, monkeypatch):
-    monkeypatch.setattr(report, "MOST_SUGGESTIONS", 2)
+    monkeypatch.setattr(export_matter, "MOST_SUGGESTIONS", 2)
     deal.add("Supply.txt")
     under, outcome = written(deal)
     assert AUDIT not in str(under) and "without quoting" in outcome.notes[0]

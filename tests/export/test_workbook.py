@@ -1,12 +1,17 @@
 import csv
 import getpass
+import os
 import re
+import tempfile
 from contextlib import closing
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import openpyxl
+import pytest
 
-from reviewer.export import xlsx
+from reviewer.app.background.child_process import ChildProcess
+from reviewer.export import tasks
 from reviewer.matter import edits, setup
 from reviewer.matter.checklists import Checklist
 from reviewer.matter.matter import Matter
@@ -23,6 +28,17 @@ def table(sheet):
     rows = list(sheet.values)
     at = next(number for number, row in enumerate(rows) if row[0] == "Document")
     return [dict(zip(rows[at], row, strict=True)) for row in rows[at + 1 :]]
+
+
+def write_in_this_process(monkeypatch):
+    call = ChildProcess.call
+
+    def here(child, function, *arguments, **options):
+        if function is tasks.assemble_file:
+            return function(*arguments, **options)
+        return call(child, function, *arguments, **options)
+
+    monkeypatch.setattr(ChildProcess, "call", here)
 
 
 def lines(path):
@@ -132,7 +148,8 @@ def test_a_quote_too_long_for_a_cell_goes_on_in_further_rows_and_loses_nothing(d
 
 
 def test_rows_past_the_limit_of_a_sheet_go_on_the_next(deal, monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 20)
+    write_in_this_process(monkeypatch)
+    monkeypatch.setattr("reviewer.export.workbook.MOST_ROWS", 20)
     for number in range(8):
         deal.add(f"{number}.txt")
     monkeypatch.setattr("reviewer.export.workbook._preface", lambda *_: [])
@@ -155,3 +172,31 @@ def test_a_search_by_an_earlier_model_does_not_vouch_for_what_it_did_not_find(de
     assert len(outcome.notes) == 1 and not outcome.missed
     row = lines(deal.out / "a.csv")[0]
     assert row["Review"].startswith("Search out of date") and row["Non-Compete"] == "Not read"
+
+
+@pytest.mark.parametrize(("password", "protect"), [(None, True), ("pw", True), ("pw", False)])
+def test_temporary_files_are_private_and_never_made_for_a_protected_contract(
+    deal, monkeypatch, password, protect
+):
+    monkeypatch.setattr(encryption, "SCRYPT_COST", 2**4)
+    write_in_this_process(monkeypatch)
+    deal.passwords[deal.matter.file(deal.add("Supply.txt", password=password)).document] = password
+    folders, mkstemp = {}, tempfile.mkstemp
+
+    def watched(**options):
+        if options.get("suffix") != ".part":  # That is the export itself.
+            folders[Path(options["dir"])] = Path(options["dir"]).stat().st_mode
+        return mkstemp(**options)
+
+    monkeypatch.setattr(tempfile, "mkstemp", watched)
+    deal.export(workbook=deal.out / "a.xlsx", protect=protect)
+    assert [folder.parent for folder in folders] == ([] if password else [deal.out])
+    assert os.name == "nt" or not any(mode & 0o077 for mode in folders.values())
+    assert [path.name for path in deal.out.iterdir()] == ["a.xlsx"]
+
+
+@pytest.mark.parametrize("note", ["{=1+1}", "https://example.com", "007", "<r>x</r>"])
+def test_text_that_looks_like_something_else_stays_text(deal, note):
+    deal.decide(deal.add("Supply.txt"), "Agreement Date", note=note)
+    cell = workbook(deal)["Findings"]["I2"]
+    assert (cell.value, cell.data_type, cell.hyperlink, cell.quotePrefix) == (note, "s", None, True)

@@ -1,15 +1,19 @@
 """Where an export may be written, and what each contract is called in it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from reviewer.documents.sources import Source
 from reviewer.errors import UserError
+from reviewer.export.formats import ExportFormat
 from reviewer.export.protection import is_unedited_office_file
 from reviewer.files import OutputKind, check_output, same_file
+from reviewer.leftovers import removed_if_killed
 from reviewer.matter.file_entry import FileEntry
 
 
@@ -18,15 +22,21 @@ class Target:
     """A file that an export is to write."""
 
     path: Path
-    suffix: str  # That its name must have.
-    kind: OutputKind
-    stamp: str = ""  # The label in an Office file's stamp. Only those can have a password.
+    format: ExportFormat
+    passwords: Collection[str] = field(repr=False)  # These may open an earlier export.
 
+    @property
+    def kind(self) -> OutputKind:
+        noun = self.format.noun
+        if self.format.is_office:
+            return OutputKind(
+                f"a {noun} as Reviewer left it", lambda x: is_unedited_office_file(x, noun, self.passwords)
+            )
+        return OutputKind(f"an earlier {noun}", self._has_opening)
 
-def office_target(path: Path, suffix: str, noun: str, passwords: Collection[str]) -> Target:
-    """Returns the target for a workbook or a report. `passwords` may open an earlier one."""
-    kind = OutputKind(f"a {noun} as Reviewer left it", lambda x: is_unedited_office_file(x, noun, passwords))
-    return Target(path, suffix, kind, noun)
+    def _has_opening(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            return file.read(len(self.format.opening)) == self.format.opening
 
 
 def check_targets(targets: Sequence[Target], inputs: Collection[Path], replace: bool) -> None:
@@ -35,8 +45,8 @@ def check_targets(targets: Sequence[Target], inputs: Collection[Path], replace: 
         raise UserError("Two of the exports have the same name. Give each its own.")
     for target in targets:
         path = target.path
-        if path.suffix.lower() != target.suffix:
-            raise UserError(f"The name of {path} must end in {target.suffix}.")
+        if path.suffix.lower() != target.format.suffix:
+            raise UserError(f"The name of {path} must end in {target.format.suffix}.")
         if not path.parent.is_dir():
             raise UserError(f"{path} could not be written: there is no folder {path.parent}.")
         check_output(path, target.kind, inputs, replace)
@@ -50,7 +60,7 @@ def make_folder(folder: Path) -> None:
 
 
 def names_of(files: Sequence[FileEntry]) -> dict[int, str]:
-    """By id. Files of one name take as many of their folders as tell them apart."""
+    """Returns a name for each file id, with as many folders as tell files of one name apart."""
     names = {file.id: file.name for file in files}
     folders = {file.id: _folders(Source.parse(file.source)) for file in files}
     while True:
@@ -64,3 +74,17 @@ def names_of(files: Sequence[FileEntry]) -> dict[int, str]:
 
 def _folders(source: Source) -> list[str]:
     return [*source.path.parts[1:], *(part for member in source.member for part in member.split("/"))][:-1]
+
+
+@contextmanager
+def private_folder(beside: Path) -> Iterator[Path]:
+    """Yields a temporary folder that only its owner may read, and that goes even if this process is killed.
+
+    It is made in the export's own folder, so that the contracts' words go nowhere that they were not sent.
+    """
+    try:
+        folder = TemporaryDirectory(prefix=".reviewer-", dir=beside)
+    except OSError as error:
+        raise UserError(f"Nothing can be written in {beside}: {error.strerror}.") from error
+    with removed_if_killed(path := Path(folder.name)), folder:
+        yield path

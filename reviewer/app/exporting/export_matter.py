@@ -1,24 +1,26 @@
 """Exports a matter: the workbook, CSV, the report and annotated copies."""
 
-import io
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from math import inf
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from reviewer.app.exporting.destinations import Target, check_targets, make_folder, names_of, office_target
-from reviewer.app.exporting.export_pool import ExportPool
+from reviewer.app.background.child_process import READING, ChildProcess
+from reviewer.app.background.process_pool import ProcessPool
+from reviewer.app.exporting.destinations import Target, check_targets, make_folder, names_of, private_folder
 from reviewer.cascade.card import ModelCard
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.sources import Source
 from reviewer.errors import UserError
-from reviewer.export import csv_files, report, tasks, workbook
+from reviewer.export import tasks
 from reviewer.export.copies.annotated_copy import INTERNAL, SignatureWouldBreak, stem_for
-from reviewer.export.protection import finish_office_file, protected_files, shared_password
+from reviewer.export.formats import FORMATS
+from reviewer.export.protection import protected_files, shared_password
 from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, ExportScope, PackedContract
 from reviewer.export.wording import LEGEND
 from reviewer.files import atomic_file, atomic_text_file, free_name
@@ -26,16 +28,20 @@ from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
 from reviewer.matter.wording import count
 
-Do = Callable[[Callable[[Matter], Any]], Any]  # Runs an action on the matter's thread, and waits for it.
-Progress = Callable[
-    [str, float], None
-]  # What is being done, and the share of it all. It may raise Cancelled.
+OnMatterThread = Callable[
+    [Callable[[Matter], Any]], Any
+]  # Runs an action on the matter's thread, and waits for it.
+# Takes what is being done, and the share of it all. It may raise Cancelled.
+Progress = Callable[[str, float], None]
 
 LEFT_OUT = f"Files with no copy{INTERNAL}"
 _OUTDATED = (
     "Some contracts were searched by another model, and are marked so. "
     "The window searches them again when the matter is open."
 )
+MOST_SUGGESTIONS = 20_000  # In a report: some 1,500 pages. Word would not open many more.
+_WRITING = replace(READING, patience=inf, memory=inf)  # Those limits are for one file, not a whole matter.
+_ASSEMBLING = 3  # How much longer a contract's rows take to write than to render.
 _BATCH = 25  # Contracts to a task.
 _COPYING = 20  # How much longer a contract's copy takes than its rows.
 
@@ -44,10 +50,7 @@ _COPYING = 20  # How much longer a contract's copy takes than its rows.
 class ExportRequest:
     """What to write, and where."""
 
-    workbook: Path | None = None
-    findings_csv: Path | None = None
-    grid_csv: Path | None = None
-    report: Path | None = None
+    files: Mapping[str, Path] = field(default_factory=dict)  # By their names in FORMATS.
     by_clause: bool = False  # The report's chapters are otherwise contracts.
     copies: Path | None = None  # A folder.
     # The keys of highlights, by file id. With these, the copies are for the other side and hold no more.
@@ -62,13 +65,7 @@ class ExportRequest:
     def targets(self, passwords: Iterable[str | None] = ()) -> list[Target]:
         """Returns the files to write. `passwords` may open the ones that an earlier export left."""
         known = set(filter(None, (self.password, *passwords)))
-        targets = (
-            self.workbook and office_target(self.workbook, ".xlsx", "workbook", known),
-            self.findings_csv and Target(self.findings_csv, ".csv", csv_files.FINDINGS),
-            self.grid_csv and Target(self.grid_csv, ".csv", csv_files.GRID),
-            self.report and office_target(self.report, ".docx", "report", known),
-        )
-        return [target for target in targets if target]
+        return [Target(path, FORMATS[name], known) for name, path in self.files.items()]
 
 
 class PasswordImpossible(UserError):
@@ -93,102 +90,101 @@ class ExportContext:
     passwords: Mapping[str | None, str] = field(repr=False)  # By document.
 
 
-def export(do: Do, basis: ExportContext, order: ExportRequest, progress: Progress) -> ExportResult:
-    """Blocks. Each file appears whole or not at all, and those finished before a failure stay."""
-    return _Export(do, basis, order, progress).run()
+def export(
+    do: OnMatterThread, context: ExportContext, request: ExportRequest, progress: Progress
+) -> ExportResult:
+    """Writes what is requested. Each file appears whole or not at all, and stays if a later one fails."""
+    return _Export(do, context, request, progress).run()
 
 
 class _Export:
-    def __init__(self, do: Do, basis: ExportContext, order: ExportRequest, progress: Progress) -> None:
-        self._do, self._order, self._passwords, self._progress = do, order, basis.passwords, progress
+    def __init__(
+        self, do: OnMatterThread, context: ExportContext, request: ExportRequest, progress: Progress
+    ) -> None:
+        self._do, self._request, self._passwords, self._progress = do, request, context.passwords, progress
         files, setup, matter_path = do(
             lambda matter: (list(matter.files.values()), matter.setup, matter.path)
         )
         self._inputs = {matter_path, *(Source.parse(file.source).path for file in files)}
-        targets = order.targets(basis.passwords.values())
-        check_targets(targets, self._inputs, order.replace)
-        self._targets = {target.path: target for target in targets}
-        table = build_grid(files, basis.card, setup, basis.setting)
-        self._rows = [row for row in table.rows if order.only is None or row.file.id in order.only]
+        targets = request.targets(context.passwords.values())
+        check_targets(targets, self._inputs, request.replace)
+        self._targets, self._quotes_protected = targets, False
+        table = build_grid(files, context.card, setup, context.setting)
+        self._rows = [row for row in table.rows if request.only is None or row.file.id in request.only]
         if not self._rows:
             raise UserError("There are no contracts to export.")
         self._password = self._choose_password()
         self._names = names_of([row.file for row in self._rows])
         self._scope = ExportScope(
-            matter=basis.name,
-            card=basis.card,
-            setting=basis.setting,
+            matter=context.name,
+            card=context.card,
+            setting=context.setting,
             checklist=table.checklist,
             clauses=table.clauses,
             columns=table.columns,
-            suggestions=order.suggestions,
+            suggestions=request.suggestions,
             made=datetime.now().astimezone(),
             encrypted=bool(self._password),
+            by_clause=request.by_clause,
         )
-        self._outcome = ExportResult()
+        self._result = ExportResult()
         if self._password:
-            whose = "that you gave" if order.password else "of the protected contracts that it quotes"
-            self._outcome.notes += [f"{each.path.name} opens with the password {whose}." for each in targets]
+            whose = "that you gave" if request.password else "of the protected contracts that it quotes"
+            self._result.notes += [f"{each.path.name} opens with the password {whose}." for each in targets]
         self._activity, self._done = "", 0
-        self._total = len(self._rows) * (len(targets) + _COPYING * bool(order.copies))
-        self._telling = threading.Lock()
-        self._pool = ExportPool(self._tell)
+        self._total = len(self._rows) * (len(targets) * (1 + _ASSEMBLING) + _COPYING * bool(request.copies))
+        self._progress_lock = threading.Lock()
+        self._pool = ProcessPool()
 
     def run(self) -> ExportResult:
-        order, scope = self._order, self._scope
-        if order.copies:
-            make_folder(order.copies)
+        request = self._request
+        if request.copies:
+            make_folder(request.copies)
         with closing(self._pool):
-            self._write(order.workbook, scope, workbook.render, workbook.write)
-            self._write(order.findings_csv, scope, csv_files.render_findings, csv_files.write_findings)
-            self._write(order.grid_csv, scope, csv_files.render_grid, csv_files.write_grid)
-            if order.report and order.by_clause:
-                self._write(order.report, self._for_report(), report.render_clauses, report.write_by_clause)
-            elif order.report:
-                self._write(
-                    order.report, self._for_report(), report.render_contract, report.write_by_contract
-                )
-            if order.copies:
-                self._copy(order.copies)
-        return replace(self._outcome, notes=list(dict.fromkeys(self._outcome.notes)))
+            for target in self._targets:
+                self._write(target)
+            if request.copies:
+                self._copy(request.copies)
+        return replace(self._result, notes=list(dict.fromkeys(self._result.notes)))
 
     def _choose_password(self) -> str | None:
         """Returns the password for the workbook and the report, if they quote a protected contract."""
         protected = protected_files(row.file for row in self._rows)
-        if not (protected and self._targets and self._order.protect):
+        if not (protected and self._targets and self._request.protect):
             return None
-        if plain := [path for path, target in self._targets.items() if not target.stamp]:
+        if plain := [target.path for target in self._targets if not target.format.is_office]:
             raise PasswordImpossible(
                 f"{plain[0].name} would quote {protected[0].name}, which has a password, and a CSV file "
                 "cannot have one. A workbook can."
             )
-        if password := self._order.password or shared_password(protected, self._passwords):
+        if password := self._request.password or shared_password(protected, self._passwords):
             return password
         raise PasswordImpossible("The protected contracts have different passwords. Give the export its own.")
 
-    def _tell(self, more: int = 0) -> None:
-        with self._telling:
+    def _advance(self, more: int = 0) -> None:
+        with self._progress_lock:
             self._done += more
             self._progress(self._activity, self._done / self._total)
 
     def _for_report(self) -> ExportScope:
         undecided = sum(row.total - row.decided for row in self._rows)
-        if not self._scope.suggestions or undecided <= report.MOST_SUGGESTIONS:
+        if not self._scope.suggestions or undecided <= MOST_SUGGESTIONS:
             return self._scope
-        self._outcome.notes.append(
+        self._result.notes.append(
             f"The report counts the {undecided:,} undecided suggestions without quoting them, since it has "
-            f"room for {report.MOST_SUGGESTIONS:,}. The workbook quotes them all."
+            f"room for {MOST_SUGGESTIONS:,}. The workbook quotes them all."
         )
         return replace(self._scope, suggestions=False)
 
     def _pack(self, rows: Sequence[GridRow], matter: Matter) -> list[PackedContract]:
-        """The lawyer may go on working, so each contract's cells and findings are taken at one moment."""
+        """Returns each contract's cells and findings as of one moment, since the lawyer may go on working."""
         packed = []
         for row in rows:
             if (file := matter.files.get(row.file.id)) is None:
                 raise UserError(f"{row.file.name} was removed during the export. Export again.")
             stored = matter.stored(file.id) if file.readable else None
-            if stored and stored.cipher.key and self._targets and self._order.protect and not self._password:
+            self._quotes_protected |= bool(stored and stored.cipher.key)
+            if self._quotes_protected and self._targets and self._request.protect and not self._password:
                 raise UserError(f"{file.name} was unlocked during the export. Export again.")
             packed.append(PackedContract(self._names[file.id], replace(row, file=file), stored))
         return packed
@@ -197,44 +193,48 @@ class _Export:
         for at in range(0, len(rows), size):
             yield self._do(partial(self._pack, rows[at : at + size]))
 
-    def _write(
-        self,
-        path: Path | None,
-        scope: ExportScope,
-        render: Callable[..., Any],
-        write: Callable[[BinaryIO, ExportScope, Iterable[Any]], None],
-    ) -> None:
-        def rendered() -> Iterator[Any]:
-            work = ((render, scope, batch) for batch in self._batches(self._rows, _BATCH))
-            for future in self._pool.each(tasks.render_all, work):
-                if isinstance(fault := future.exception(), Unreadable):  # No file is being read here.
-                    raise RuntimeError("An export's child process failed.") from fault
-                for name, reading, warning, piece in future.result():
-                    if reading in (IN_PART, OLD_READING):
-                        self._outcome.notes.append(f"{name}: {reading}. {warning}")
-                    elif reading == OUTDATED:
-                        self._outcome.notes.append(_OUTDATED)
-                    elif warning:
-                        self._outcome.missed[name] = warning
-                    yield piece
-                self._tell(len(future.result()))
+    def _write(self, target: Target) -> None:
+        self._activity = f"Writing {target.path.name}"
+        scope = self._for_report() if target.format is FORMATS["report"] else self._scope
+        with atomic_file(target.path) as file:
+            try:
+                file.write(self._make_file(target, scope))
+            except Unreadable as fault:  # No file is being read here.
+                raise RuntimeError("An export's child process failed.") from fault
+            # The earlier one may have been edited while this was being made.
+            check_targets([target], self._inputs, self._request.replace)
+        self._result.written.append(target.path)
 
-        if path:
-            self._activity = f"Writing {path.name}"
-            target = self._targets[path]
-            with atomic_file(path) as file:
-                if target.stamp:
-                    write(buffer := io.BytesIO(), scope, rendered())
-                    file.write(finish_office_file(buffer.getvalue(), target.stamp, self._password))
-                else:
-                    write(file, scope, rendered())
-                self._tell()
-                # The earlier one may have been edited while this was being made.
-                check_targets([target], self._inputs, self._order.replace)
-            self._outcome.written.append(path)
+    def _make_file(self, target: Target, scope: ExportScope) -> bytes:
+        """Renders the contracts in the pool, and puts their parts together in one more child process."""
+        parts = []
+        work = ((target.format, scope, batch) for batch in self._batches(self._rows, _BATCH))
+        for future in self._pool.each(tasks.render_batch, work, self._advance):
+            for name, reading, warning, part in future.result():
+                if reading in (IN_PART, OLD_READING):
+                    self._result.notes.append(f"{name}: {reading}. {warning}")
+                elif reading == OUTDATED:
+                    self._result.notes.append(_OUTDATED)
+                elif warning:
+                    self._result.missed[name] = warning
+                parts.append(part)
+            self._advance(len(future.result()))
+        start = self._done
+
+        def progress(done: int, total: int) -> None:
+            self._advance(start + _ASSEMBLING * done - self._done)
+
+        with ExitStack() as stack:
+            if not self._quotes_protected:  # Their words never reach the disk unencrypted.
+                scope = replace(scope, temp_folder=stack.enter_context(private_folder(target.path.parent)))
+            child = stack.enter_context(closing(ChildProcess(_WRITING)))
+            arguments = target.format, target.path, scope, parts, self._password
+            data: bytes = child.call(tasks.assemble_file, *arguments, progress=progress)
+        progress(len(parts), len(parts))
+        return data
 
     def _copy(self, folder: Path) -> None:
-        chosen, left_out = self._order.chosen, {}
+        chosen, left_out = self._request.chosen, {}
         rows = [row for row in self._rows if chosen is None or chosen.get(row.file.id)]
         self._activity = f"Annotating {count(len(rows), 'contract')}"
         work = (
@@ -243,27 +243,27 @@ class _Export:
                 self._scope,
                 self._passwords.get(each.row.file.document),
                 chosen and chosen[each.row.file.id],
-                self._order.remove_signature,
+                self._request.remove_signature,
             )
             for [each] in self._batches(rows, 1)
         )
-        for row, future in zip(rows, self._pool.each(tasks.copy_of, work), strict=True):
+        for row, future in zip(rows, self._pool.each(tasks.copy_of, work, self._advance), strict=True):
             name = self._names[row.file.id]
             try:
                 copy = future.result()
             except Unreadable as error:
                 left_out[name] = str(error)
                 if isinstance(error, SignatureWouldBreak):
-                    self._outcome.signed.append(name)
+                    self._result.signed.append(name)
             else:
                 # The name of a folder can say what the lawyer thinks of its contracts.
                 stem = stem_for(name if chosen is None else row.file.name, internal=chosen is None)
                 with atomic_file(path := free_name(folder, stem, copy.suffix)) as file:
                     file.write(copy.data)
-                self._outcome.written.append(path)
-                self._outcome.notes += [f"{name}: {note}" for note in copy.notes]
-            self._tell(_COPYING)
-        self._outcome.missed |= left_out
+                self._result.written.append(path)
+                self._result.notes += [f"{name}: {note}" for note in copy.notes]
+            self._advance(_COPYING)
+        self._result.missed |= left_out
         if left_out and chosen is None:
             with atomic_text_file(free_name(folder, LEFT_OUT, ".txt")) as listing:
                 listing.write(f"{LEGEND}\n\nThese files of {self._scope.matter} have no annotated copy.\n\n")

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from reviewer.app.exporting.destinations import check_targets, make_folder
+from reviewer.app.exporting.destinations import check_targets, make_folder, private_folder
 from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, ExportResult, Progress, export
 from reviewer.app.matters.freshness import refresh_matter
 from reviewer.app.matters.recent import SUFFIX, absolute
@@ -19,7 +18,6 @@ from reviewer.documents.sources import Skipped, Source
 from reviewer.errors import UserError
 from reviewer.export.copies.annotated_copy import INTERNAL, MARKED
 from reviewer.files import is_earlier_output
-from reviewer.leftovers import removed_if_killed
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
 from reviewer.matter.wording import count
@@ -34,7 +32,7 @@ class Wishes:
 
 
 def export_paths(
-    paths: Sequence[Path], order: ExportRequest, wishes: Wishes, progress: Progress
+    paths: Sequence[Path], request: ExportRequest, wishes: Wishes, progress: Progress
 ) -> ExportResult:
     if any(path.suffix.lower() == SUFFIX for path in paths):
         if len(paths) > 1:
@@ -45,25 +43,25 @@ def export_paths(
                     with suppress(PasswordNeeded):  # It stays locked, and is listed as such.
                         matter.unlock(file.id, wishes.password)
             refresh_matter(matter, wishes.model, wishes.password, progress)
-            return _export(matter, matter.settings().get("name", paths[0].stem), order, wishes, progress)
+            return _export(matter, matter.settings().get("name", paths[0].stem), request, wishes, progress)
     if wishes.other_side:
         raise UserError("A copy for the other side holds only accepted findings, so it needs a matter.")
-    found = _contracts_in([absolute(path) for path in paths], order, wishes.password)
-    with _passing_matter(order) as matter:
+    found = _contracts_in([absolute(path) for path in paths], request, wishes.password)
+    with _temporary_matter(request) as matter:
         _fill(matter, found, wishes, progress)
         name = absolute(paths[0]).name if len(paths) == 1 else count(len(found), "file")
-        return _export(matter, name, order, wishes, progress)
+        return _export(matter, name, request, wishes, progress)
 
 
 def _export(
-    matter: Matter, name: str, order: ExportRequest, wishes: Wishes, progress: Progress
+    matter: Matter, name: str, request: ExportRequest, wishes: Wishes, progress: Progress
 ) -> ExportResult:
     setting = wishes.setting or matter.settings().get("setting", DEFAULT_RECALL)
     passwords = {file.document: wishes.password for file in matter.files.values() if wishes.password}
-    basis = ExportContext(name, active_models_of(matter, wishes.model).card, setting, passwords)
+    context = ExportContext(name, active_models_of(matter, wishes.model).card, setting, passwords)
     if wishes.other_side:
-        order = replace(order, chosen=_accepted(matter, wishes.other_side))
-    return export(lambda action: action(matter), basis, order, progress)
+        request = replace(request, chosen=_accepted(matter, wishes.other_side))
+    return export(lambda action: action(matter), context, request, progress)
 
 
 def _accepted(matter: Matter, clauses: Sequence[str]) -> dict[int, frozenset[str]]:
@@ -83,35 +81,30 @@ def _accepted(matter: Matter, clauses: Sequence[str]) -> dict[int, frozenset[str
 
 
 def _contracts_in(
-    paths: Sequence[Path], order: ExportRequest, password: str | None
+    paths: Sequence[Path], request: ExportRequest, password: str | None
 ) -> list[Source | Skipped]:
-    """What an earlier run wrote among the contracts is not taken for one, unless it is asked for by name."""
-    targets = order.targets([password])
+    """Returns the contracts at these paths, without an earlier run's exports unless those are named."""
+    targets = request.targets([password])
     earlier = {absolute(each.path) for each in targets if is_earlier_output(each.path, each.kind)}
 
     def is_ours(path: Path) -> bool:
-        a_copy = order.copies and path.parent == absolute(order.copies)
+        a_copy = request.copies and path.parent == absolute(request.copies)
         return path in earlier or bool(a_copy and (INTERNAL in path.name or MARKED in path.name))
 
     found = [
         x for x in files_to_scan(paths, None) if source_of(x).path in paths or not is_ours(source_of(x).path)
     ]
-    check_targets(targets, [source_of(each).path for each in found], order.replace)
+    check_targets(targets, [source_of(each).path for each in found], request.replace)
     return found
 
 
 @contextmanager
-def _passing_matter(order: ExportRequest) -> Iterator[Matter]:
-    """It is kept beside the export, so that the contracts' words go nowhere that they were not sent."""
-    if order.copies:
-        make_folder(order.copies)
-    beside = order.copies or order.targets()[0].path.parent
-    try:
-        folder = TemporaryDirectory(prefix=".reviewer-", dir=beside)
-    except OSError as error:
-        raise UserError(f"Nothing can be written in {beside}: {error.strerror}.") from error
-    path = Path(folder.name, f"export{SUFFIX}")
-    with removed_if_killed(path.parent), folder, closing(Matter(path, create=True)) as matter:
+def _temporary_matter(request: ExportRequest) -> Iterator[Matter]:
+    """Yields an empty matter that lasts as long as the export."""
+    if request.copies:
+        make_folder(request.copies)
+    beside = request.copies or request.targets()[0].path.parent
+    with private_folder(beside) as folder, closing(Matter(folder / f"export{SUFFIX}", create=True)) as matter:
         yield matter
 
 

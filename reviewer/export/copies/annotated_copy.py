@@ -11,7 +11,6 @@ from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import kind_of
 from reviewer.documents.sources import Source
-from reviewer.export import docx
 from reviewer.export.copies import annotations
 from reviewer.export.copies.removals import SIGNATURE, Stripped
 from reviewer.export.wording import LEGEND, SUGGESTIONS
@@ -44,8 +43,8 @@ class Copy:
     notes: tuple[str, ...] = ()  # What the lawyer should know of it.
 
 
-def fetch(file: FileEntry, password: str | None) -> OriginalFile:
-    """Raises Unreadable unless the original is still the very file that was reviewed."""
+def read_original(file: FileEntry, password: str | None) -> OriginalFile:
+    """Returns the original file. Raises Unreadable unless it is still the one that was reviewed."""
     try:
         data = Source.parse(file.source).read_bytes()
     except Unreadable as error:
@@ -63,7 +62,7 @@ def stem_for(name: str, internal: bool) -> str:
 def internal_copy(
     original: OriginalFile, document: Document, highlights: Sequence[Highlight], limits: Sequence[str]
 ) -> Copy:
-    """`limits` are sentences on what was looked for, and what was not read."""
+    """Returns a privileged copy with the review on it. `limits` say what was searched and not read."""
     lost = [each for each in highlights if each.start == each.end and each.state != "rejected"]
     preface = [
         f"{LEGEND}. This copy shows a lawyer’s review. Do not send it to the other side.",
@@ -134,7 +133,7 @@ class _Source:
 
 
 def _source(original: OriginalFile, document: Document) -> _Source:
-    """Each format's libraries load only when a file needs them."""
+    """Returns the original in a format that holds comments, loading only that format's libraries."""
     password = original.password
     if document.kind == "pdf":
         from reviewer.export.copies import pdf_copy, pdf_strip
@@ -172,7 +171,7 @@ def _source(original: OriginalFile, document: Document) -> _Source:
 
 
 def _strip_unlisted(data: bytes) -> Stripped:
-    """What Reviewer itself put in a new Word file was never in the original, so it is not listed."""
+    """Strips a Word file that Reviewer made, listing no removals since none was in the original."""
     from reviewer.export.copies.word_strip import strip_word
 
     return Stripped(strip_word(data).data)
@@ -186,8 +185,11 @@ def _annotated(
     return Copy(source.suffix, data, (*more, *notes))
 
 
-def _as_word(text: str) -> bytes:
-    """A text file cannot hold comments."""
-    file = io.BytesIO()
-    docx.write_docx(file, map(docx.text, text.split("\n\n")))
+def _as_word(content: str) -> bytes:
+    """Returns plain text as a Word file, which can hold comments."""
+    from reviewer.export.word_writer import WordWriter, text
+
+    writer = WordWriter()
+    writer.add(map(text, content.split("\n\n")))
+    writer.save(file := io.BytesIO())
     return file.getvalue()

@@ -24,7 +24,7 @@ class Annotation:
 
 
 def internal(highlights: Iterable[Highlight]) -> list[Annotation]:
-    """One remark for all that one person, or the software, says in one way of the same words."""
+    """Returns one annotation for each span, author and state."""
     alike: defaultdict[tuple[int, int, Tone, str], list[Highlight]] = defaultdict(list)
     for each in highlights:
         if each.state != "rejected":
@@ -41,7 +41,7 @@ def internal(highlights: Iterable[Highlight]) -> list[Annotation]:
 
 
 def for_the_other_side(highlights: Iterable[Highlight]) -> list[Annotation]:
-    """The words and their type of clause. Not even the colour says what the lawyer made of them."""
+    """Returns annotations that give only the type of clause. Not even the colour shows a decision."""
     return [Annotation(each.start, each.end, "plain", spelled(each.clause)) for each in highlights]
 
 

@@ -17,8 +17,7 @@ from reviewer.documents.pages import Page
 from reviewer.documents.pdf.opening import DAMAGE, open_pdf
 from reviewer.export.copies.annotations import Annotation
 from reviewer.export.copies.pdf_saving import is_signed, to_bytes
-from reviewer.export.ooxml import legible
-from reviewer.export.wording import LEGEND, SOFTWARE
+from reviewer.export.wording import LEGEND, SOFTWARE, legible
 
 SIGNED = (
     "The original is digitally signed. The highlights were added after the signed version, which is still "
@@ -42,15 +41,15 @@ _SHARPNESS = 6  # Pixels to the point, of a banner.
 
 
 def annotate_pdf(
-    data: bytes, password: str | None, document: Document, remarks: Sequence[Annotation], preface: str
+    data: bytes, password: str | None, document: Document, annotations: Sequence[Annotation], preface: str
 ) -> tuple[bytes, list[str]]:
-    """The copy, and what the lawyer should know of it. With no `preface`, it has only the highlights."""
+    """Returns the annotated PDF, and notes for the lawyer. With no `preface`, it has only highlights."""
     pdf, _ = open_pdf(data, password)
     with pdf:
         try:
             signed = is_signed(pdf)
             banners = _Banners(pdf)
-            by_page = _by_page(document, remarks)
+            by_page = _by_page(document, annotations)
             for index, page in enumerate(document.pages[: pdf.page_count]):
                 unread = page.state in ("unread", "pending")
                 if not (preface or by_page[index]):
@@ -61,8 +60,8 @@ def annotate_pdf(
                     if unread:  # The preface names it.
                         continue
                     raise
-                for remark, quads in _quads(page, by_page[index]):
-                    _highlight(sheet, remark, quads)
+                for annotation, quads in _quads(page, by_page[index]):
+                    _highlight(sheet, annotation, quads)
                 if preface:
                     banners.add(sheet, page, _UNREAD if unread else _KEY)
                 if preface and not index:
@@ -76,32 +75,32 @@ def _signature_note(pdf: pymupdf.Document, signed: bool) -> list[str]:
     return [SIGNED if pdf.can_save_incrementally() else SIGNED_AND_DAMAGED] * signed
 
 
-def _by_page(document: Document, remarks: Sequence[Annotation]) -> list[list[Annotation]]:
+def _by_page(document: Document, annotations: Sequence[Annotation]) -> list[list[Annotation]]:
     pages: list[list[Annotation]] = [[] for _ in document.pages]
     # The lawyer's go on last, so that they are the ones a click finds.
-    for remark in sorted(remarks, key=lambda each: (each.tone != "undecided", each.start)):
-        first, last = document.page_at(remark.start) or 1, document.page_at(remark.end - 1) or 1
+    for annotation in sorted(annotations, key=lambda each: (each.tone != "undecided", each.start)):
+        first, last = document.page_at(annotation.start) or 1, document.page_at(annotation.end - 1) or 1
         for index in range(first - 1, last):
-            pages[index].append(remark)
+            pages[index].append(annotation)
     return pages
 
 
-def _quads(page: Page, remarks: list[Annotation]) -> Iterator[tuple[Annotation, list[mupdf.FzQuad]]]:
-    """For each remark that has words on the page, a box for every line of them."""
-    if not (remarks and len(page.spans)):
+def _quads(page: Page, annotations: list[Annotation]) -> Iterator[tuple[Annotation, list[mupdf.FzQuad]]]:
+    """Returns a box for each line of each annotation that has words on the page."""
+    if not (annotations and len(page.spans)):
         return
     axis, backward = direction(page)
     cuts = line_starts(page, axis, backward)
     starts, ends = page.spans.T.tolist()
-    for remark in remarks:
-        first, after = bisect_right(ends, remark.start), bisect_left(starts, remark.end)
+    for annotation in annotations:
+        first, after = bisect_right(ends, annotation.start), bisect_left(starts, annotation.end)
         if first < after:
             edges = [first, *cuts[bisect_right(cuts, first) : bisect_left(cuts, after)], after]
-            yield remark, [_quad(page, a, b, axis + 2 * backward) for a, b in pairwise(edges)]
+            yield annotation, [_quad(page, a, b, axis + 2 * backward) for a, b in pairwise(edges)]
 
 
 def _quad(page: Page, first: int, after: int, turns: int) -> mupdf.FzQuad:
-    """Viewers draw a highlight along its first edge, so the corners turn with the words."""
+    """Returns a box's corners, turned with the words: viewers draw a highlight along its first edge."""
     boxes = page.boxes[first:after]
     box = np.concatenate((boxes[:, :2].min(0), boxes[:, 2:].max(0)))
     if page.state != "ocr":  # One sign from a tall font would spread the highlight over the next line.
@@ -114,14 +113,14 @@ def _quad(page: Page, first: int, after: int, turns: int) -> mupdf.FzQuad:
     return mupdf.fz_make_quad(*one, *two, *four, *three)
 
 
-def _highlight(sheet: mupdf.PdfPage, remark: Annotation, quads: list[mupdf.FzQuad]) -> None:
+def _highlight(sheet: mupdf.PdfPage, annotation: Annotation, quads: list[mupdf.FzQuad]) -> None:
     annotation = mupdf.pdf_create_annot(sheet, mupdf.PDF_ANNOT_HIGHLIGHT)
     for quad in quads:
         mupdf.pdf_add_annot_quad_point(annotation, quad)
-    mupdf.pdf_set_annot_color(annotation, _COLOURS[remark.tone])
-    _describe(annotation, remark.text, remark.author)
-    if remark.when:
-        when = f"D:{remark.when.astimezone(UTC):%Y%m%d%H%M%S}Z"
+    mupdf.pdf_set_annot_color(annotation, _COLOURS[annotation.tone])
+    _describe(annotation, annotation.text, annotation.author)
+    if annotation.when:
+        when = f"D:{annotation.when.astimezone(UTC):%Y%m%d%H%M%S}Z"
         mupdf.pdf_dict_puts(mupdf.pdf_annot_obj(annotation), "M", mupdf.pdf_new_text_string(when))
     mupdf.pdf_update_annot(annotation)
 

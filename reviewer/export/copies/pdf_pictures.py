@@ -55,7 +55,7 @@ def hides_pictures(page: pymupdf.Page, only_redacted: bool) -> bool:
 
 
 def _is_thin_frame(shape: dict[str, Any]) -> bool:
-    """A form field's bevelled border is one thin outline, whose box takes in all that it surrounds."""
+    """Returns whether a shape is only an outline, as a form field's bevelled border is."""
     if any(item[0] != "l" for item in shape["items"]):
         return False
     starts, ends = (np.array([item[n] for item in shape["items"]]) for n in (1, 2))

@@ -52,15 +52,15 @@ _NOT_SHOWN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW | mupdf.PDF_
 
 def strip_pdf(data: bytes, password: str | None) -> Stripped:
     """Returns the PDF with nothing but what its pages show. Raises Unreadable."""
-    return _Stripper(password, only_redacted=False).strip(data)
+    return _PdfStripper(password, only_redacted=False).strip(data)
 
 
 def strip_redacted(data: bytes, password: str | None) -> Stripped:
     """Returns the PDF without the words under its redactions, or unchanged if it has none."""
-    return _Stripper(password, only_redacted=True).strip(data)
+    return _PdfStripper(password, only_redacted=True).strip(data)
 
 
-class _Stripper:
+class _PdfStripper:
     def __init__(self, password: str | None, only_redacted: bool) -> None:
         self._password, self._only_redacted = password, only_redacted
         self._removals = Removals()
@@ -159,7 +159,7 @@ class _Stripper:
         return [run for run in unseen_text(page) if run.reason == "redacted" or not self._only_redacted]
 
     def _strip_pages(self, data: bytes, pages: list[int]) -> bytes:
-        """A page whose characters cannot be taken out cleanly becomes a picture, which hides nothing."""
+        """Removes unseen text, and makes a picture of any page where that cannot be done cleanly."""
         with self._open(data) as model, self._open(data) as pdf:
             pictured = set()
             for number in pages:
@@ -247,7 +247,7 @@ def _count_text_streams(pdf: pymupdf.Document) -> int:
 
 
 def _is_black_marker(annotation: mupdf.PdfObj) -> bool:
-    """Taking such a highlight off would show the words that it was meant to hide."""
+    """Returns whether a highlight is dark enough to hide words, which removing it would show."""
     colour = [mupdf.pdf_to_real(each) for each in _items(annotation, "C")]
     if _name(annotation, "Subtype") != "Highlight" or not colour:
         return False
@@ -255,7 +255,7 @@ def _is_black_marker(annotation: mupdf.PdfObj) -> bool:
 
 
 def _has_replacement_text(page: pymupdf.Page) -> bool:
-    """Marked content can spell its words out a second time."""
+    """Returns whether marked content spells its words out a second time."""
     forms = (page.parent.xref_stream(each[0]) or b"" for each in page.get_xobjects())
     return any(b"/ActualText" in each or b"/Alt" in each for each in (page.read_contents(), *forms))
 

@@ -34,7 +34,7 @@ class Range:
 
 
 def in_the_body(traces: Iterable[Trace], body: Element) -> list[Trace]:
-    """A note's words are traced to its mark. LibreOffice will not open a file with a comment in a note."""
+    """Traces a note's words to its mark, since LibreOffice will not open a comment in a note."""
     marks = {
         (mark.tag, mark.get(W + "id")): mark
         for mark in body.iter(*_NOTES.values())
@@ -60,7 +60,7 @@ def lasting_trace(traces: Iterable[Trace], body: Element) -> Trace | None:
 
 
 def range_of(traces: Sequence[Trace], start: int, end: int) -> Range:
-    """Word keeps no comment in a text box or an embedded file."""
+    """Returns a comment's two ends, outside text boxes and embedded files, where Word keeps none."""
     first = bisect_right(traces, start, key=lambda trace: trace.end)
     covered = traces[first : bisect_left(traces, end, key=lambda trace: trace.start)]
     if not covered:
@@ -83,7 +83,7 @@ def _stands_in(element: Element) -> bool:
 
 
 def _holder(element: Element) -> Element:
-    """The smallest thing around an element that a comment's end may stand beside."""
+    """Returns the smallest ancestor that a comment's end may stand beside."""
     holder, inline = element, True
     for outer in element.iterancestors():
         name = local_name(outer)
@@ -101,7 +101,7 @@ def _is_closed_control(element: Element) -> bool:
 
 
 def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]]:
-    """For each run of a field that ends where it began, in this paragraph: the field's first and last run."""
+    """Maps each run of a field within this paragraph to the field's first and last run."""
     runs, begun = list(paragraph.iter(w + "r")), []
     found: dict[Element, tuple[Element, Element]] = {}
     for last, run in enumerate(runs):
@@ -115,7 +115,7 @@ def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]
 
 
 def _around_fields(ranges: dict[int, tuple[Point, Point]], w: str) -> dict[int, tuple[Point, Point]]:
-    """Word rewrites what a field shows, and LibreOffice prints a comment there as contract text."""
+    """Widens a range to whole fields: Word rewrites them, and LibreOffice prints a comment in one."""
     fields_of = cache(_fields)
 
     def outside(point: Point, side: int) -> Point:
@@ -159,7 +159,7 @@ def anchor(ranges: dict[int, tuple[Point, Point]], w: str, free_ids: Iterator[in
 
 
 def _add_reference(closing: Element, number: int, w: str) -> None:
-    """Outside any tracked insertion, or rejecting that would take the comment with it."""
+    """Adds the comment's mark outside any tracked insertion, so that rejecting one keeps it."""
     outermost = closing
     while local_name(outermost.getparent()) in ("ins", "moveTo", "hyperlink"):
         outermost = outermost.getparent()
@@ -204,7 +204,7 @@ def _split(
 
 
 def _copied(look: Element, w: str, free_ids: Iterator[int]) -> Element:
-    """A tracked change of formatting has an id, which no two may share."""
+    """Returns a copy in which no tracked change of formatting shares its id with the original."""
     copy = deepcopy(look)
     for element in copy.iter():
         if element.get(w + "id") is not None:

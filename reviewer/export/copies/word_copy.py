@@ -11,6 +11,7 @@ from dataclasses import replace
 from datetime import UTC
 from itertools import count
 from operator import attrgetter
+from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
@@ -21,12 +22,15 @@ from reviewer.documents.word.package import DAMAGED, ZIP_ERRORS, Allowance, Pack
 from reviewer.documents.word.xml_names import Element, W
 from reviewer.export.copies.annotations import Annotation
 from reviewer.export.copies.word_anchors import Point, anchor, in_the_body, lasting_trace, range_of
-from reviewer.export.docx import run
-from reviewer.export.ooxml import CONTENT_TYPES, OFFICE, PACKAGE, TYPES, escaped
-from reviewer.export.wording import SOFTWARE
+from reviewer.export.wording import SOFTWARE, legible
 from reviewer.matter.decisions import find_again, mark_in
 from reviewer.matter.wording import excerpt
 
+CONTENT_TYPES = "[Content_Types].xml"
+
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 SIGNED = (
     "The original is digitally signed. A Word file cannot take comments and keep its signature, so the "
     "signature is not valid in the copy. Rely on the original as the signed one."
@@ -37,9 +41,9 @@ _QUOTED = 300  # Characters of the words that a comment quotes when it cannot st
 
 
 def annotate_word(
-    data: bytes, text: str, remarks: Sequence[Annotation], preface: str
+    data: bytes, text: str, annotations: Sequence[Annotation], preface: str
 ) -> tuple[bytes, list[str]]:
-    """The copy, and what the lawyer should know of it. The remarks' offsets are into `text`."""
+    """Returns the annotated file, and notes for the lawyer. The annotations' offsets are into `text`."""
     file = WordFile(data, Allowance(), keep=True)
     written = Composition(file.read())
     parts = _Parts(file)
@@ -47,16 +51,16 @@ def annotate_word(
     traces = in_the_body(written.traces, parts.body) or [parts.first_place()]
     locate = _locator(text, written.text)
     placed = []
-    for remark in sorted(remarks, key=_order):
-        first, after = locate(remark.start, remark.end)
-        if first == after and remark.tone == "plain":  # Quoting them would put back what was taken out.
-            notes.append(f"A passage ({remark.text}) is not marked, since its words are not in the copy.")
+    for annotation in sorted(annotations, key=_order):
+        first, after = locate(annotation.start, annotation.end)
+        if first == after and annotation.tone == "plain":  # Quoting them would put back what was taken out.
+            notes.append(f"A passage ({annotation.text}) is not marked, since its words are not in the copy.")
             continue
         found = range_of(traces, first, after)
         if not (found.exact and first < after):
-            quote = excerpt(written.text[first:after] or text[remark.start : remark.end], _QUOTED)
-            remark = replace(remark, text=f"{remark.text}\nOn the words “{quote}”")
-        placed.append((remark, parts.twin(found.start), parts.twin(found.end)))
+            quote = excerpt(written.text[first:after] or text[annotation.start : annotation.end], _QUOTED)
+            annotation = replace(annotation, text=f"{annotation.text}\nOn the words “{quote}”")
+        placed.append((annotation, parts.twin(found.start), parts.twin(found.end)))
     if preface:
         if trace := lasting_trace(in_the_body(written.traces, parts.body), parts.body):
             opening = parts.twin(range_of([trace], trace.start, trace.end).start)
@@ -66,10 +70,10 @@ def annotate_word(
             0, (Annotation(0, 0, "plain", "\n".join([preface, *notes]), SOFTWARE), opening, opening)
         )
     ranges = {}
-    for remark, start, end in placed:
+    for annotation, start, end in placed:
         number = next(parts.free_ids)
         ranges[number] = start, end
-        parts.comments.append(_comment(number, remark, parts.w))
+        parts.comments.append(_comment(number, annotation, parts.w))
     anchor(ranges, parts.w, parts.free_ids)
     try:
         copy = parts.zipped(data)
@@ -80,12 +84,12 @@ def annotate_word(
     return copy, notes
 
 
-def _order(remark: Annotation) -> tuple[int, bool, int]:
-    return remark.start, remark.tone == "undecided", remark.end
+def _order(annotation: Annotation) -> tuple[int, bool, int]:
+    return annotation.start, annotation.tone == "undecided", annotation.end
 
 
 def _locator(text: str, now: str) -> Callable[[int, int], tuple[int, int]]:
-    """The text differs if the file was converted, or was read by an earlier version of Reviewer."""
+    """Returns a function from stored offsets to the file's, which differ if it was converted or read anew."""
     if now == text:
         return lambda start, end: (start, end)
     if now.split() != text.split():
@@ -103,15 +107,22 @@ def _locator(text: str, now: str) -> Callable[[int, int], tuple[int, int]]:
     return locate
 
 
-def _comment(number: int, remark: Annotation, w: str) -> Element:
-    author = remark.author or "Reviewer"  # Word insists on one.
+def _run(line: str) -> str:
+    opening = '<w:t xml:space="preserve">'
+    return (
+        f"<w:r>{opening}" + escape(legible(line)).replace("\t", f"</w:t><w:tab/>{opening}") + "</w:t></w:r>"
+    )
+
+
+def _comment(number: int, annotation: Annotation, w: str) -> Element:
+    author = annotation.author or "Reviewer"  # Word insists on one.
     initials = "".join(word[0] for word in author.split() if word[0].isalnum()).upper()
-    when = f' w:date="{remark.when.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"' if remark.when else ""
-    lines = [run(line) for line in remark.text.splitlines() if line]
+    when = f' w:date="{annotation.when.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"' if annotation.when else ""
+    lines = [_run(line) for line in annotation.text.splitlines() if line]
     lines[0] = "<w:r><w:annotationRef/></w:r>" + lines[0]
     return parse(
-        f'<w:comment xmlns:w="{w[1:-1]}" w:id="{number}" w:author="{escaped(author)}"{when} '
-        f'w:initials="{escaped(initials)}"><w:p>{"</w:p><w:p>".join(lines)}</w:p></w:comment>'.encode()
+        f'<w:comment xmlns:w="{w[1:-1]}" w:id="{number}" w:author={quoteattr(legible(author))}{when} '
+        f"w:initials={quoteattr(initials)}><w:p>{'</w:p><w:p>'.join(lines)}</w:p></w:comment>".encode()
     )
 
 
@@ -137,11 +148,11 @@ class _Parts:
         return self._changed[part]
 
     def twin(self, point: Point) -> Point:
-        """The same place in the tree that is to be written."""
+        """Returns the same place in the tree that is to be written."""
         return Point(self._twins[point.element], point.offset)
 
     def first_place(self) -> Trace:
-        """For a file with no words of its own, such as a picture of a contract."""
+        """Returns where a comment can go in a file with no words, such as a picture of a contract."""
         first = next(self.body.iter(W + "r"), None)
         if first is None:
             raise Unreadable("The file has no words that a comment could be put on.")
@@ -165,25 +176,25 @@ class _Parts:
         taken = {link.get("Id") for link in links}
         etree.SubElement(
             links,
-            f"{{{PACKAGE}/relationships}}Relationship",
+            f"{{{_PACKAGE}/relationships}}Relationship",
             Id=next(each for number in count(1) if (each := f"rId{number}") not in taken),
-            Type=f"{f'{OFFICE}/relationships' if self.w == W else _STRICT_LINKS}/comments",
+            Type=f"{_LINKS if self.w == W else _STRICT_LINKS}/comments",
             Target=posixpath.basename(name),
         )
         types = self._open_or_make(CONTENT_TYPES.lower(), "Types", "content-types")
         if not any(each.get("PartName", "").lower() == f"/{name.lower()}" for each in types):
             etree.SubElement(
                 types,
-                f"{{{PACKAGE}/content-types}}Override",
+                f"{{{_PACKAGE}/content-types}}Override",
                 PartName=f"/{name}",
-                ContentType=f"{TYPES}.wordprocessingml.comments+xml",
+                ContentType=_COMMENTS_TYPE,
             )
         self._changed[name] = etree.Element(self.w + "comments", nsmap={"w": self.w[1:-1]})
         return self._changed[name]
 
     def _open_or_make(self, part: str, tag: str, vocabulary: str) -> Element:
         if part not in self._package:
-            self._changed[part] = parse(f'<{tag} xmlns="{PACKAGE}/{vocabulary}"/>'.encode())
+            self._changed[part] = parse(f'<{tag} xmlns="{_PACKAGE}/{vocabulary}"/>'.encode())
         return self._open(part)
 
     def zipped(self, data: bytes) -> bytes:

@@ -15,9 +15,9 @@ from reviewer.documents.word.package import Allowance, links_part, parse
 from reviewer.documents.word.xml_names import OFF, Element, W, child, local_name
 from reviewer.export.copies import removals as kinds
 from reviewer.export.copies.removals import Removals, Stripped
+from reviewer.export.copies.word_copy import CONTENT_TYPES
 from reviewer.export.copies.word_fields import CHOICES, remove, strip_fields, unwrap
 from reviewer.export.copies.word_pictures import blank_cropped, crops_in, least_crop
-from reviewer.export.ooxml import CONTENT_TYPES
 
 _UNMERGED = (
     "It has another file merged into it, which cannot be checked for hidden content. "
@@ -64,7 +64,7 @@ _NOT_CONTENT = {"rPr", "fldChar", "instrText", "delInstrText", "tab", "br", "cr"
 
 def strip_word(data: bytes) -> Stripped:
     """Returns the file with nothing but what its pages show, tracked changes included. Raises Unreadable."""
-    stripper = _Stripper(data)
+    stripper = _WordStripper(data)
     stripper.strip_unseen_runs(only_redacted=False)
     stripper.strip_markup()
     parts = stripper.needed_parts()
@@ -74,14 +74,14 @@ def strip_word(data: bytes) -> Stripped:
 
 def strip_redacted(data: bytes) -> Stripped:
     """Returns the file without its blacked-out words, or unchanged if it has none."""
-    stripper = _Stripper(data)
+    stripper = _WordStripper(data)
     stripper.strip_unseen_runs(only_redacted=True)
     if stripper.redacted_a_bound_value:  # Its words are also in the file's data, which Word would put back.
         return strip_word(data)
     return stripper.result(None) if stripper.removals else Stripped(data)
 
 
-class _Stripper:
+class _WordStripper:
     def __init__(self, data: bytes) -> None:
         self._data, self._file = data, WordFile(data, Allowance(), keep=True)
         self._package, self._main = self._file.package, self._file.main
@@ -122,7 +122,7 @@ class _Stripper:
                         self._empty(twins[run], leave_gap=self._takes_up_room(run))
 
     def _write_bound_values(self, read: Element, twins: dict[Element, Element]) -> None:
-        """The value that Word shows in a bound control is kept in a part that is about to go."""
+        """Copies the value of each bound control into it, since the part that holds it is removed."""
         for control in filter(_is_bound, read.iter(W + "sdt")):
             self._file.show_control(control)
             for element in control.iter():
@@ -135,7 +135,7 @@ class _Stripper:
                     twins[element].attrib.update(element.attrib)
 
     def _is_merged_away(self, run: Element) -> bool:
-        """Word does not show what a cell holds once it is merged into another."""
+        """Returns whether a cell is merged into another, so that Word does not show its content."""
         texts = [text for text in run.iterchildren(W + "t") if (text.text or "").strip()]
         if not texts or not self._shown.isdisjoint(texts):
             return False
@@ -143,14 +143,14 @@ class _Stripper:
         return any(x.tag in (W + "vMerge", W + "hMerge") and x.get(W + "val") != "restart" for x in merges)
 
     def _black_out(self, run: Element) -> None:
-        """The bar stays, about as long as it was, with nothing under it."""
+        """Replaces blacked-out words with a bar of about their length."""
         for text in run.iterchildren(*(self._w + name for name in _TEXT)):
             if (text.text or "").strip("_ \xa0"):
                 text.text = "_" * len(text.text)
                 self.removals.add(kinds.REDACTED)
 
     def _takes_up_room(self, run: Element) -> bool:
-        """Invisible words keep their neighbours apart, and hidden ones do not."""
+        """Returns whether unseen words keep their neighbours apart, as invisible but not hidden ones do."""
         styles, paragraph = self._file.styles, next(run.iterancestors(W + "p"), None)
         return not styles.look(
             styles.layout(child(paragraph, W + "pPr"))["style"], child(run, W + "rPr")
@@ -222,7 +222,7 @@ class _Stripper:
                         remove(item)
 
     def _strip_unshown_margins(self) -> None:
-        """A first-page or even-page header stays in the file after it has been switched off."""
+        """Removes first-page and even-page headers and footers that are switched off."""
         w = self._w
         even = any(
             x.tag == w + "evenAndOddHeaders" and x.get(w + "val") not in OFF for x in self._linked("settings")

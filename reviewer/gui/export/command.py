@@ -19,11 +19,6 @@ if TYPE_CHECKING:
     from reviewer.gui.export.progress import ExportProgress
 
 _FOLDER = "export folder"  # Kept with the matter, so that one client's work is not offered another's folder.
-_FILES = {
-    "workbook": ("review", "xlsx", "Excel workbooks"),
-    "report": ("report", "docx", "Word files"),
-    "csv": ("table", "csv", "CSV files"),
-}
 
 
 class ExportCommand(QObject):
@@ -80,15 +75,15 @@ class ExportCommand(QObject):
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         dialog = QFileDialog(self._window, "Export", review.view.get(_FOLDER, documents))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if choice.kind in _FILES:
-            noun, suffix, kinds = _FILES[choice.kind]
-            noun = ("grid" if choice.grid else "findings") if suffix == "csv" else noun
+        if kind := choice.format:
             file = None if choice.only is None else review.file(choice.only)
             subject = Path(file.name).stem if file else review.name
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-            dialog.setNameFilter(f"{kinds} (*.{suffix})")
-            dialog.setDefaultSuffix(suffix)
-            dialog.selectFile(f"{stem_for(f'{subject} {noun}.{suffix}', internal=True)}.{suffix}")
+            dialog.setNameFilter(f"{kind.suffix[1:].upper()} files (*{kind.suffix})")
+            dialog.setDefaultSuffix(kind.suffix[1:])
+            dialog.selectFile(
+                stem_for(f"{subject} {kind.file_stem}{kind.suffix}", internal=True) + kind.suffix
+            )
         else:
             dialog.setWindowTitle("Choose a folder for the copies")
             dialog.setFileMode(QFileDialog.FileMode.Directory)
@@ -98,16 +93,13 @@ class ExportCommand(QObject):
 
     def _start(self, choice: "Choice", path: Path) -> None:
         from reviewer.app.exporting.export_matter import ExportRequest
-        from reviewer.gui.export.dialog import CSV, OTHER_SIDE, REPORT, WORKBOOK
+        from reviewer.gui.export.dialog import OTHER_SIDE
 
         if not (review := self._review_state.review):
             return
-        kind, only, a_file = choice.kind, choice.only, choice.kind in _FILES
-        order = ExportRequest(
-            workbook=path if kind == WORKBOOK else None,
-            findings_csv=path if kind == CSV and not choice.grid else None,
-            grid_csv=path if kind == CSV and choice.grid else None,
-            report=path if kind == REPORT else None,
+        kind, only, a_file = choice.kind, choice.only, choice.format is not None
+        request = ExportRequest(
+            files={choice.format_name: path} if a_file else {},
             by_clause=choice.by_clause,
             copies=None if a_file else path,
             chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
@@ -118,16 +110,16 @@ class ExportCommand(QObject):
         )
         if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
             review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
-        self._run(order)
+        self._run(request)
 
-    def _run(self, order: "ExportRequest") -> None:
-        from reviewer.gui.export.progress import ExportProgress, Watch
+    def _run(self, request: "ExportRequest") -> None:
+        from reviewer.gui.export.progress import ExportProgress, ProgressState
 
         if not (review := self._review_state.review):
             return
-        watch = Watch()
+        watch = ProgressState()
         self.progress = progress = ExportProgress(self._window, watch)
-        future = review.export(order, watch)
+        future = review.export(request, watch)
         self._under_way.add(progress)
 
         def closed() -> None:
@@ -151,7 +143,7 @@ class ExportCommand(QObject):
             progress.reject()
             if outcome:
                 reasons = "\n\n".join(outcome.missed[name] for name in outcome.signed)
-                verb, again = "Make the Copy Without the Signature", replace(order, remove_signature=True)
+                verb, again = "Make the Copy Without the Signature", replace(request, remove_signature=True)
                 dialogs.confirm(
                     self._window, "Remove the signature?", reasons, verb, lambda: self._run(again)
                 )
@@ -160,7 +152,7 @@ class ExportCommand(QObject):
             # A save dialog asks alike about any name that is taken, and not always once it adds the suffix.
             if isinstance(error := future.exception(), ReplaceNeeded) and not watch.stop.is_set():
                 progress.reject()
-                again = replace(order, replace=True)
+                again = replace(request, replace=True)
                 dialogs.confirm(
                     self._window, "Replace the file?", str(error), "Replace", lambda: self._run(again)
                 )
@@ -170,4 +162,4 @@ class ExportCommand(QObject):
         progress.finished.connect(closed)
         self._review_state.matter_changed.connect(close_if_left)
         progress.show()
-        future.add_done_callback(lambda _: self._review_state.post(ended))
+        self._review_state.window_results.expect(future, lambda _: ended())

@@ -17,19 +17,20 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.app.review import Review
+from reviewer.export.formats import FORMATS, ExportFormat
 from reviewer.export.protection import protected_files, shared_password
 from reviewer.gui.common import wording
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import STRETCH, Banner, column, label, row, show_text, tooltip
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.wording import count, excerpt, spelled
 
 WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
 
 _KINDS = {
-    WORKBOOK: ("Excel &workbook", "The grid, a row for each finding, and what was and was not read."),
-    REPORT: ("Word &report", "A summary and the findings, to send to a partner."),
-    CSV: ("CS&V file", "One table, for another program."),
+    **{name: (each.label, each.description) for name, each in FORMATS.items() if each.label},
+    CSV: (FORMATS[CSV].label, "One table, for another program."),  # The findings, or else the grid.
     COPIES: (
         "&Annotated copies, internal",
         "Highlights and comments, with your notes and a privilege legend.",
@@ -53,6 +54,15 @@ class Choice:
     protect: bool  # Whether a file that quotes a protected contract gets a password.
     password: str = field(repr=False)  # Or else the contracts' own.
 
+    @property
+    def format_name(self) -> str:
+        return "grid-csv" if self.kind == CSV and self.grid else self.kind
+
+    @property
+    def format(self) -> ExportFormat | None:
+        """The file to write, or None for copies."""
+        return FORMATS.get(self.format_name)
+
 
 def _combo(name: str, *entries: str) -> QComboBox:
     box = QComboBox()
@@ -70,11 +80,9 @@ class ExportDialog(Dialog):
         self.kinds = {kind: QRadioButton(name) for kind, (name, _) in _KINDS.items()}
         self.chapters = _combo("The report's chapters", "By contract", "By clause type")
         self.table = _combo("Which table", "Findings", "Grid")
-        self.contracts = _combo(
-            "Which contracts", f"The whole matter ({wording.count(len(self._files), 'file')})"
-        )
+        self.contracts = _combo("Which contracts", f"The whole matter ({count(len(self._files), 'file')})")
         if self._current and len(self._files) > 1:
-            self.contracts.addItem(f"Only {wording.excerpt(self._current.name, 44)}")
+            self.contracts.addItem(f"Only {excerpt(self._current.name, 44)}")
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)
         self._proposing = True
@@ -122,7 +130,7 @@ class ExportDialog(Dialog):
         return row(words, STRETCH, *([detail] if detail else []))
 
     def _passages(self, review_state: ReviewState) -> QListWidget:
-        """Nothing is ticked to begin with, and the software's suggestions are never offered."""
+        """Returns the open contract's accepted and flagged passages as a list, with none ticked."""
         passages = QListWidget()
         passages.setAccessibleName("Passages that the other side may see")
         passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -130,8 +138,8 @@ class ExportDialog(Dialog):
         contract = review_state.contract if self._current else None
         for each in contract.highlights if contract else ():
             if contract and each.state in ("accepted", "flagged") and each.start < each.end:
-                where, words = wording.place(contract.document, each), wording.excerpt(each.quote, 400)
-                item = QListWidgetItem(f"{wording.spelled(each.clause)}, {where}: {words}", passages)
+                where, words = wording.place(contract.document, each), excerpt(each.quote, 400)
+                item = QListWidgetItem(f"{spelled(each.clause)}, {where}: {words}", passages)
                 item.setData(_KEY, each.key)
                 item.setToolTip(tooltip(words))
                 item.setCheckState(Qt.CheckState.Unchecked)
@@ -154,7 +162,7 @@ class ExportDialog(Dialog):
         )
 
     def _propose(self) -> None:
-        """A partner wants the lawyer's findings, once there are some, and not pages of the software's."""
+        """Unticks suggestions for a report once the review has begun, unless the lawyer has chosen."""
         if self._proposing:
             begun = any(file.tally.decided for file in self._files)
             self.suggestions.setChecked(not (begun and self.kinds[REPORT].isChecked()))
@@ -166,9 +174,10 @@ class ExportDialog(Dialog):
     def _show_protection(self, choice: Choice, files: list[FileEntry]) -> bool:
         """Offers a password where a protected contract is quoted. Returns whether the export can go ahead."""
         # A copy always has its original's password.
-        protected = protected_files(files) if choice.kind in (WORKBOOK, REPORT, CSV) else []
+        protected = protected_files(files) if choice.format else []
+        plain = bool(choice.format and not choice.format.is_office)
         self.protect.setVisible(bool(protected))
-        self.password.setVisible(bool(protected) and choice.kind != CSV)
+        self.password.setVisible(bool(protected) and not plain)
         self.password.setEnabled(choice.protect)
         if not protected:
             show_text(self._protection_hint, "")
@@ -177,16 +186,16 @@ class ExportDialog(Dialog):
         own = "Same as the contract’s" if one else "Same as the contracts’"
         self.password.setPlaceholderText(own if shared else "Type a password")
         hint = (
-            f"It quotes {wording.excerpt(protected[0].name, 44)}, which has a password."
+            f"It quotes {excerpt(protected[0].name, 44)}, which has a password."
             if one
             else f"It quotes {len(protected):,} contracts that have passwords."
         )
         if not choice.protect:
             hint += " Anyone who gets the export will be able to read those words."
-        elif choice.kind == CSV:
+        elif plain:
             hint += " A CSV file cannot have one: choose the workbook, or untick the box."
         show_text(self._protection_hint, hint)
-        return not choice.protect or (choice.kind != CSV and bool(shared or choice.password))
+        return not choice.protect or (not plain and bool(shared or choice.password))
 
     def _refresh(self) -> None:
         choice = self.choice
@@ -197,7 +206,7 @@ class ExportDialog(Dialog):
         self.passages.setVisible(outside and self.passages.count() > 0)
         self.contracts.setVisible(not outside and self.contracts.count() > 1)
         undecided = sum(file.tally_under(self._checklist).undecided(self._setting) for file in files)
-        self.suggestions.setText(f"Quote {wording.count(undecided, 'undecided &suggestion')}, marked as such")
+        self.suggestions.setText(f"Quote {count(undecided, 'undecided &suggestion')}, marked as such")
         self.suggestions.setVisible(not outside and undecided > 0)
         if not outside:
             hint = f"Only the types on the checklist “{self._checklist.name}”." if self._checklist else ""
@@ -208,9 +217,7 @@ class ExportDialog(Dialog):
         show_text(self._hint, hint)
         doubtful = 0 if outside else sum(bool(file.caveat) for file in files)
         locked = any(file.state == "locked" for file in files)
-        warning = (
-            f"Not read or not searched in full: {wording.count(doubtful, 'file')}. The export will say so."
-        )
+        warning = f"Not read or not searched in full: {count(doubtful, 'file')}. The export will say so."
         if locked:
             warning += " A locked file is left out until you open it and give its password."
         self._unread.say(warning if doubtful else "")

@@ -11,14 +11,14 @@ from reviewer.app.exporting.export_matter import ExportResult
 from reviewer.errors import Cancelled
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import button, label, show_text
-from reviewer.gui.common.wording import count
+from reviewer.matter.wording import count
 
 _STEPS = 1000
 _MOST_LINES = 200  # The exports themselves list every file.
 
 
-class Watch:
-    """Written by the export's threads and read by the window's, so that neither waits for the other."""
+class ProgressState:
+    """An export's progress, set by its threads and polled by the window, so that neither waits."""
 
     def __init__(self) -> None:
         self.latest = "Starting", 0.0
@@ -31,7 +31,7 @@ class Watch:
 
 
 class ExportProgress(Dialog):
-    def __init__(self, parent: QWidget, watch: Watch) -> None:
+    def __init__(self, parent: QWidget, watch: ProgressState) -> None:
         self._heading, self._place = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress of the export")

@@ -12,8 +12,8 @@ from reviewer.documents.read import read_document
 from reviewer.documents.word.password import encrypt
 from reviewer.documents.word.xml_names import W
 from reviewer.export.copies.annotated_copy import OriginalFile, copy_for_the_other_side, internal_copy
-from reviewer.export.docx import text as typed
-from reviewer.export.docx import write_docx
+from reviewer.export.word_writer import WordWriter
+from reviewer.export.word_writer import text as typed
 from reviewer.export.wording import LEGEND, SOFTWARE
 from tests.documents.word import building as b
 from tests.export.samples import highlight, on
@@ -154,7 +154,9 @@ def test_a_strict_file_stays_strict():
 
 
 def test_the_password_stays_on():
-    write_docx(plain := io.BytesIO(), [typed("Fees are capped.")])
+    writer = WordWriter()
+    writer.add([typed("Fees are capped.")])
+    writer.save(plain := io.BytesIO())
     data = encrypt(plain.getvalue(), "sésame")
     _, copy, after = annotated(data, lambda text: [on(text, "capped")], password="sésame")
     assert ours(after)[0][0] == "capped"

@@ -100,7 +100,7 @@ def test_a_signature_is_removed_from_the_other_sides_copy_only_after_a_question(
 @pytest.fixture
 def holding(monkeypatch):
     """Holds an export until it is stopped. Returns the events for each."""
-    held, stopped, report = threading.Event(), threading.Event(), export_progress.Watch.__call__
+    held, stopped, report = threading.Event(), threading.Event(), export_progress.ProgressState.__call__
 
     def hold(watch, activity, share):
         held.set()
@@ -108,7 +108,7 @@ def holding(monkeypatch):
         stopped.set()
         report(watch, activity, share)
 
-    monkeypatch.setattr(export_progress.Watch, "__call__", hold)
+    monkeypatch.setattr(export_progress.ProgressState, "__call__", hold)
     return held, stopped
 
 
