@@ -157,7 +157,7 @@ def test_the_survey():
 
 def test_reading_loads_no_heavy_library():
     code = (
-        "import sys, reviewer.app.teach.train_labeller, reviewer.training.data.columns;"
+        "import sys, reviewer.app.models.kinds.generative, reviewer.training.data.columns;"
         "print({'torch', 'sklearn', 'scipy', 'pymupdf', 'huggingface_hub'} & set(sys.modules))"
     )
     assert (

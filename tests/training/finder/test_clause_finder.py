@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from reviewer.app.models.finder_evaluation import evaluate
-from reviewer.app.teach.train_finder import train
+from reviewer.app.teach.train_from_files import train_from_files
 from reviewer.cascade.model import load_model
 from reviewer.errors import Cancelled, UserError
 from reviewer.shipped import CLAUSE_MODEL
@@ -44,7 +44,7 @@ def taught(tmp_path_factory):
     recipe = {"folds": 2, "cross_fit": True, "course": course, "teacher": str(base), "teacher_course": course}
     (folder / "recipe.json").write_text(json.dumps(recipe))
     data = write_marked(folder / "train.json", range(12))
-    train([data], folder / "model", str(base), folder / "recipe.json", print)
+    train_from_files("clause-finder", [data], folder / "model", str(base), folder / "recipe.json", print)
     return folder
 
 
@@ -73,7 +73,9 @@ def test_no_score_is_given_on_contracts_it_was_taught_on(taught):
 def test_nor_on_those_that_its_base_was_taught_on(taught, tmp_path):
     (tmp_path / "recipe.json").write_text(json.dumps({"folds": 2, "course": {"epochs": 1}}))
     data = write_marked(tmp_path / "more.json", range(12, 18))
-    train([data], tmp_path / "model", str(taught / "model"), tmp_path / "recipe.json", print)
+    train_from_files(
+        "clause-finder", [data], tmp_path / "model", str(taught / "model"), tmp_path / "recipe.json", print
+    )
     with pytest.raises(UserError, match="taught on every one"):
         evaluate(taught / "train.json", tmp_path / "model", print)
 
@@ -104,8 +106,8 @@ def test_a_window_longer_than_the_encoder_reads_is_refused(taught, tmp_path):
 def test_too_few_contracts_and_misplaced_marks_are_refused(taught, tmp_path):
     few = write_marked(tmp_path / "few.json", range(3))
     with pytest.raises(UserError, match="at least 10 different contracts"):
-        train([few], tmp_path / "model", str(taught / "base"), None, print)
+        train_from_files("clause-finder", [few], tmp_path / "model", str(taught / "base"), None, print)
     few.write_text(few.read_text().replace("SERVICES AGREEMENT", "AGREEMENT"))
     with pytest.raises(UserError, match="does not match the text"):
-        train([few], tmp_path / "model", str(taught / "base"), None, print)
+        train_from_files("clause-finder", [few], tmp_path / "model", str(taught / "base"), None, print)
     assert [path.name for path in tmp_path.iterdir()] == ["few.json"]

@@ -10,8 +10,10 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach import train_labeller
+from reviewer.app.models.kinds import generative
+from reviewer.app.models.kinds.generative import load as load_labeller
+from reviewer.app.models.kinds.interface import TrainingJob
+from reviewer.app.models.kinds.table import GENERATIVE
 from reviewer.cascade.card import read_card
 from reviewer.cli import main
 from reviewer.documents.text.plain import read_plain
@@ -34,7 +36,7 @@ CONTRACT = """SUPPLY AGREEMENT
 
 
 def teach(rows, base, output, settings=QUICK, replaces=None):
-    return train_labeller.teach_labels(rows, base, output, settings, lambda news: None, replaces)
+    return generative.teach_labels(rows, base, output, settings, lambda news: None, replaces)
 
 
 def continued(folder, texts):
@@ -208,13 +210,14 @@ def test_the_report_and_card(one, several):
     assert all(kind.recall(90) is None for kind in read_card(one).types)
     assert "none" in [result.label for result in read_report(several).per_label]
     assert {path.suffix for path in one.rglob("*.*")} == {".json", ".npz", ".safetensors"}
-    assert not train_labeller.unfinished(one)
+    assert not generative.unfinished(one)
 
 
 def test_the_keyword_model_needs_neither_torch_nor_sklearn(one):
     code = (
-        "import sys, pathlib; from reviewer.app.models.labeller_loading import *;"
-        "print(load_labeller(pathlib.Path(sys.argv[1])).predict([Row('It may terminate.', None)])[0].labels,"
+        "import sys, pathlib; from reviewer.app.models.kinds.generative import load, LabelledText;"
+        "print(load(pathlib.Path(sys.argv[1])).predict([LabelledText('It may terminate.', None)])"
+        "[0].labels,"
         "{'torch', 'sklearn'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code, one / "keywords"], capture_output=True, text=True)
@@ -239,9 +242,9 @@ def test_resuming_gives_the_same_model(gpt2, one, tmp_path, monkeypatch, stop_at
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        train_labeller.teach_labels(one_label_rows(), gpt2, output, QUICK, stop)
-    assert train_labeller.unfinished(output) and not output.exists()
-    train_labeller.teach_labels(one_label_rows(), gpt2, output, QUICK, heard.append)
+        generative.teach_labels(one_label_rows(), gpt2, output, QUICK, stop)
+    assert generative.unfinished(output) and not output.exists()
+    generative.teach_labels(one_label_rows(), gpt2, output, QUICK, heard.append)
     assert min(news.done for news in heard if news.loss is not None) > stop_at
     whole, resumed = (load_file(folder / "model.safetensors") for folder in (one, output))
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
@@ -257,8 +260,8 @@ def test_a_checkpoint_of_other_examples_is_ignored(gpt2, tmp_path, monkeypatch):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        train_labeller.teach_labels(one_label_rows(), gpt2, tmp_path / "m", settings, stop)
-    train_labeller.teach_labels(one_label_rows(seed=3), gpt2, tmp_path / "m", settings, heard.append)
+        generative.teach_labels(one_label_rows(), gpt2, tmp_path / "m", settings, stop)
+    generative.teach_labels(one_label_rows(seed=3), gpt2, tmp_path / "m", settings, heard.append)
     assert min(news.done for news in heard if news.loss is not None) < 0.05
     assert [news.done for news in heard] == sorted(news.done for news in heard)
     assert any(news.seconds_left for news in heard)
@@ -298,9 +301,12 @@ def test_teaching_again_keeps_the_users_own_files(gpt2, one, tmp_path):
 
 def test_too_little_room_is_said_beforehand(gpt2, tmp_path, monkeypatch):
     rows, output = one_label_rows(), tmp_path / "model"
-    assert train_labeller.forecast(rows, gpt2, output, QUICK).seconds > 0
+    assert generative.estimate(TrainingJob(GENERATIVE, rows, QUICK, output, str(gpt2))).seconds > 0
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=0))
-    assert "GB of memory" in train_labeller.forecast(rows, gpt2, output, QUICK).obstacle
+    assert (
+        "GB of memory"
+        in generative.estimate(TrainingJob(GENERATIVE, rows, QUICK, output, str(gpt2))).obstacle
+    )
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=1000))
     with pytest.raises(UserError, match="disk space"):
         teach(rows, gpt2, output)

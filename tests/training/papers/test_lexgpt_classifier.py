@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach.train_labeller import teach_labels
+from reviewer.app.models.kinds.generative import load as load_labeller
+from reviewer.app.models.kinds.generative import teach_labels
 from reviewer.cli import main
 from reviewer.documents.text.plain import read_plain
 from reviewer.errors import Cancelled, UserError

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
-from reviewer.app.teach import train_tagger
+from reviewer.app.models.kinds import document_tagger
 from reviewer.cascade.tagger.model import tags_of
 from reviewer.cascade.tagger.phrases import sentences
 from reviewer.cli import main
@@ -44,10 +44,10 @@ def tiny_encoder(folder, family):
 
 
 def teach(base, output, progress=lambda _: None, **settings):
-    train_tagger.teach_published(
-        train_tagger.survey_documents(ROWS), base, output, TaggerRecipe(**settings), progress
+    document_tagger.teach_published(
+        document_tagger.survey_documents(ROWS), base, output, TaggerRecipe(**settings), progress
     )
-    return train_tagger.open_tagger(output)
+    return document_tagger.load(output)
 
 
 @pytest.mark.parametrize("family", ["longformer", "modernbert"])
@@ -71,7 +71,7 @@ def test_each_short_strategy_from_the_command_line(tmp_path, capsys, strategy):
     assert main(list(map(str, ["train", data, *options, "-o", tmp_path / "model"]))) == 0
     assert main(["predict", str(tmp_path / "model"), str(data)]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[0])["scores"].keys() == EARNS.keys()
-    model, text = train_tagger.open_tagger(tmp_path / "model"), agreement([], 1, 12)
+    model, text = document_tagger.load(tmp_path / "model"), agreement([], 1, 12)
     start = model.tokenizer(text, truncation=True, max_length=32)["input_ids"]
     assert len(model.tokens(text)) == 32 and (model.tokens(text) == start) == (strategy == "first")
 

@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from reviewer.app.teach.train_labeller import teach_labels
-from reviewer.app.teach.train_language_model import pretrain, read_texts
+from reviewer.app.models.kinds.generative import teach_labels
+from reviewer.app.models.kinds.language_model import pretrain, read_texts
 from reviewer.cli import main
 from reviewer.errors import Cancelled, UserError
 from reviewer.training.common import causal_lm, loop

@@ -12,7 +12,7 @@ from sklearn.metrics import mutual_info_score
 from tokenizers import Tokenizer
 
 from reviewer.app.models.finder_evaluation import evaluate
-from reviewer.app.teach.train_finder import train
+from reviewer.app.teach.train_from_files import train_from_files
 from reviewer.cascade.candidates import probability
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.model import load_model
@@ -53,7 +53,9 @@ def write_marked(path, numbers):
 def teach(folder, output, **changes):
     recipe, said = output.with_suffix(".json"), []
     recipe.write_text(json.dumps(RECIPE | changes))
-    train([folder / "train.json"], output, str(folder / "base"), recipe, said.append)
+    train_from_files(
+        "clause-finder", [folder / "train.json"], output, str(folder / "base"), recipe, said.append
+    )
     return said
 
 
