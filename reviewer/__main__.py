@@ -19,7 +19,7 @@ def start() -> int:
 
 
 def _leave_no_dumps() -> None:
-    """A crash dump holds contracts, and systems keep it or send it off. Children inherit this."""
+    """Turns off crash dumps, here and in children: they hold contracts, and systems keep or send them."""
     if sys.platform == "win32":
         import ctypes
 
@@ -31,7 +31,7 @@ def _leave_no_dumps() -> None:
 
 
 def _quote_no_errors() -> None:
-    """Python prints an unexpected error's message, which can quote a contract, where systems keep a log."""
+    """Keeps the messages of unexpected errors, which can quote a contract, out of the system's logs."""
 
     def tell(error: BaseException | None) -> None:
         from reviewer.faults import details

@@ -197,6 +197,25 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def replace_folder(draft: Path, folder: Path, aside: Path, is_outdated: Callable[[Path], bool]) -> None:
+    """Moves a finished `draft` to `folder`, keeping what was there unless `is_outdated` or in the draft too.
+
+    The old folder waits at `aside`, which the caller deletes. The next run finishes one that was cut short.
+    """
+
+    def move_back() -> None:
+        for path in aside.glob("*"):
+            if not is_outdated(path) and not (folder / path.name).exists():
+                rename(path, folder / path.name)
+
+    if folder.exists():
+        move_back()
+        shutil.rmtree(aside, ignore_errors=True)
+        rename(folder, aside)
+    rename(draft, folder)
+    move_back()
+
+
 def remove_folder(folder: Path) -> None:
     """Deletes a folder, renaming it first so that it is never left half there."""
     if folder.exists():

@@ -18,7 +18,7 @@ _lock = threading.Lock()
 
 @contextmanager
 def removed_if_killed(path: Path) -> Iterator[None]:
-    """Whatever is at `path` goes if this process dies in the block. If not, the caller removes it."""
+    """Has `path` deleted if this process dies in the block. Otherwise the caller deletes it."""
     _tell(path, True)
     try:
         yield
@@ -27,7 +27,7 @@ def removed_if_killed(path: Path) -> Iterator[None]:
 
 
 def outlive_parent() -> None:
-    """Ctrl+C, a closed terminal and a logging out signal every process at once."""
+    """Ignores the signals that Ctrl+C, a closed terminal or logging out send to every process at once."""
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)

@@ -53,7 +53,7 @@ class ModelsChanged:
 
 @dataclass(frozen=True)
 class TrainingChanged:
-    """There is news of the model that is being taught: see `Teacher.state`."""
+    """There is news of the model that is being taught: see `TrainingService.state`."""
 
 
 @dataclass(frozen=True)

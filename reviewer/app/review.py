@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from reviewer import shipped
 from reviewer.app.background.db_thread import DbThread
+from reviewer.app.background.serial_executor import SerialExecutor, run_in_thread
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, ScanProgress, UndoChanged
 from reviewer.app.matters import recent
 from reviewer.app.matters.backup_and_restore import BackingUp, Delivering
@@ -16,13 +17,12 @@ from reviewer.app.matters.freshness import carry_over
 from reviewer.app.matters.open_matter import open_matter
 from reviewer.app.matters.originals_and_drafts import Versions
 from reviewer.app.models.model_library import ModelLibrary
-from reviewer.app.scanning.current_file import CurrentFile
 from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.app.teach.example_source import ExampleSource
 from reviewer.app.teach.training_service import TrainingService
 from reviewer.app.views.compare_service import CompareService
-from reviewer.app.views.history_pages import HistoryPages, chronicle
+from reviewer.app.views.history_pages import HistoryPages, history_pages
 from reviewer.app.views.matter_search import MatterSearch
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import DEFAULT_RECALL
@@ -53,8 +53,8 @@ def open_review(
     paths: Sequence[Path] = (),
     model: Path = shipped.CLAUSE_MODEL,
 ) -> "Future[Review]":
-    """With no `path`, opens the matter that suits the files in `paths`, which the caller then adds."""
-    thread = ThreadPoolExecutor(1, "matter")
+    """Opens a matter. With no `path`, it is the one that suits `paths`, which the caller then adds."""
+    thread = SerialExecutor("matter")
 
     def open_it() -> Review:
         pipeline = Pipeline(model)
@@ -65,14 +65,14 @@ def open_review(
             matter.close()
             raise
 
-    return thread.submit(open_it)
+    return thread.ask(open_it)
 
 
 class Review:
     def __init__(
         self, db_thread: DbThread, listener: Listener, pipeline: Pipeline, news: list[Notice]
     ) -> None:
-        """Runs on the matter's thread."""
+        """Runs on the database thread."""
         matter, settings = db_thread.matter, db_thread.matter.settings()
         self.path = matter.path
         self.name: str = settings["name"]
@@ -88,17 +88,17 @@ class Review:
             db_thread, pipeline.model_runner, self.models, lambda: self.setting, self.edit
         )
         self.teacher = TrainingService(self.path, self.models, self.example_source, self._tell)
-        self._finder = ThreadPoolExecutor(1, "add")
-        self._opener = ThreadPoolExecutor(1, "show")
-        self._helper = ThreadPoolExecutor(3, "across")
+        self._adder = SerialExecutor("add")
+        self._unlocker = SerialExecutor("unlock")
+        self._helper = ThreadPoolExecutor(3, "views")
         self.compare = CompareService(db_thread, self._helper, self._change)
         self.search = MatterSearch(db_thread, self._helper)
         self.versions = Versions(
             db_thread, self._helper, self._file_processor, self._change, self._show_again
         )
         self.backing_up, self.delivering = BackingUp(db_thread, self._tell), Delivering(db_thread, self._tell)
-        self._screen = CurrentFile(db_thread, self._file_processor, self._tell, self.show)
-        self._screen.current = settings["current"] if settings.get("current") in matter.files else None
+        self._jobs, self._current_file = self._file_processor.jobs, self._file_processor.current_file
+        self._jobs.current = settings["current"] if settings.get("current") in matter.files else None
         self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
         self._unsaved_lock = threading.Lock()
         self._closed = False
@@ -125,13 +125,12 @@ class Review:
         self.delivering.start()
         self._watch(self.models.start())
         self._watch(self.teacher.start())
-        self._watch(self._opener.submit(self._pipeline.warm_up, 1))
-        self._file_processor.jobs.put_first(self.current)
+        self._watch(self._helper.submit(self._pipeline.warm_up, 1))
         self.resume()
         self._watch(self._helper.submit(self._catch_up))
 
     def _catch_up(self) -> None:
-        self._file_processor.check_originals(None, self._stop_if_closed)
+        self._file_processor.check_originals(None, self._stop_if_closed, trust_stamps=True)
         with suppress(MatterTrouble):  # The lawyer was told on opening that nothing can be saved.
             carry_over(self._db_thread.do)
 
@@ -140,11 +139,11 @@ class Review:
             raise Cancelled
 
     def close(self) -> None:
-        """Every change asked for before is saved, and nothing more is told. Raises as `Keeper.close` does."""
+        """Saves every change asked for so far, and stops all work. Raises as `DbThread.close` does."""
         self._closed = True
         self.backing_up.close()
         self.delivering.close()
-        self._file_processor.jobs.close()
+        self._jobs.close()
         self.teacher.close()
         self.example_source.close()
         self._pipeline.close()
@@ -153,17 +152,17 @@ class Review:
             self._db_thread.close()
         finally:
             self._helper.shutdown(wait=False)
-            for helper in (self._finder, self._opener):
-                helper.shutdown(wait=False, cancel_futures=True)
+            self._adder.close()
+            self._unlocker.close()
 
     @property
     def card(self) -> ModelCard:
-        """Of all the models that are switched on, as if they were one."""
+        """The combined card of all the models that are switched on."""
         return self._file_processor.card
 
     def _models_changed(self) -> None:
-        self._watch(self._db_thread.ask(self._screen.refresh))
-        self._file_processor.jobs.add(self.unfinished)
+        self._watch(self._db_thread.ask(self._current_file.refresh))
+        self._jobs.add(self.unfinished)
 
     # Files
 
@@ -175,8 +174,8 @@ class Review:
         return self._db_thread.matter.files.get(file_id)
 
     def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
-        """With `show`, the first that can be read becomes current, and is read before the rest start."""
-        return self._finder.submit(self._add, [recent.absolute(path) for path in paths], show=show)
+        """Adds the files in `paths` and queues them. With `show`, the first readable one becomes current."""
+        return self._adder.ask(self._add, [recent.absolute(path) for path in paths], show=show)
 
     def _add(self, paths: list[Path], only: str = "", show: bool = False) -> list[int]:
         found = []
@@ -195,12 +194,10 @@ class Review:
         # Finished files go too, and are read again only if they have changed.
         wanted = [each for each in ids if (file := self.file(each)) and not file.problem]
         if show and not self._closed:
-            self._file_processor.jobs.hold()
-            self._file_processor.jobs.add(wanted)
             self.show((wanted or ids)[0])
-            self._watch(self._opener.submit(self._file_processor.jobs.release))
+            self._jobs.add_unless_running(wanted)
         else:
-            self._file_processor.jobs.add(wanted)
+            self._jobs.add(wanted)
         return ids
 
     def retry(self, file_id: int) -> None:
@@ -212,24 +209,22 @@ class Review:
             elif file_id == self.current:
                 self.show(file_id)
 
-        self._watch(self._finder.submit(again))
+        self._watch(self._adder.ask(again))
 
     def remove(self, file_id: int) -> "Future[None]":
-        self._file_processor.jobs.cancel(file_id)
+        self._jobs.cancel(file_id)
         return self._change(lambda matter: matter.remove(file_id))
 
     def unlock(self, file_id: int, password: str) -> "Future[None]":
         def unlock() -> None:
             self._file_processor.unlock(file_id, password)
             self._change(lambda _: None).result()  # A step of this file can now be named.
-            if file_id == self.current:
-                self.show(file_id)
-            else:
-                self._file_processor.jobs.add([file_id])
+            self._jobs.add([file_id])
+            self._show_again(file_id)
             if not self._closed:  # A later draft may have been waiting for this one's decisions.
                 self._watch(self._helper.submit(carry_over, self._db_thread.do))
 
-        return self._opener.submit(unlock)
+        return self._unlocker.ask(unlock)
 
     def rename(self, name: str) -> "Future[None]":
         def rename(matter: Matter) -> None:
@@ -249,7 +244,7 @@ class Review:
     def export(
         self, order: "ExportRequest", progress: Callable[[str, float], None]
     ) -> "Future[ExportResult]":
-        """`progress` is called from other threads. Raise Cancelled from it to stop."""
+        """Writes an export. `progress` is called from other threads: raise Cancelled from it to stop."""
         from reviewer.app.exporting.export_matter import ExportContext, export
 
         def report(activity: str, share: float) -> None:
@@ -263,20 +258,17 @@ class Review:
                     order.only, lambda: report("Checking the originals", 0)
                 )
                 if changed:
-                    self._file_processor.jobs.wait_for(changed, lambda: report("Reading what has changed", 0))
+                    self._jobs.wait_for(changed, lambda: report("Reading what has changed", 0))
             return export(self._db_thread.do, basis, order, report)
 
         basis = ExportContext(self.name, self.card, self.setting, self.passwords)
-        thread = ThreadPoolExecutor(1, "exporting")
-        future = thread.submit(run)
-        thread.shutdown(wait=False)
-        return future
+        return run_in_thread("exporting", run)
 
     # Background work
 
     @property
     def progress(self) -> ScanProgress:
-        return self._file_processor.jobs.progress
+        return self._jobs.progress
 
     @property
     def unfinished(self) -> list[int]:
@@ -284,25 +276,21 @@ class Review:
         return [file.id for file in self.files if self._file_processor.has_work(file)]
 
     def cancel(self) -> None:
-        self._file_processor.jobs.cancel()
+        self._jobs.cancel()
 
     def resume(self) -> None:
-        self._file_processor.jobs.ensure(self.unfinished)
+        self._jobs.add_unless_running(self.unfinished)
 
     # The file on screen
 
     @property
     def current(self) -> int | None:
-        return self._screen.current
+        return self._jobs.current
 
     def show(self, file_id: int) -> None:
-        self._screen.current = file_id
+        self._file_processor.show(file_id)
         self._remember({"current": file_id})
-        self._file_processor.jobs.put_first(file_id)
-        if (file := self.file(file_id)) and self._file_processor.has_work(file):
-            self._file_processor.jobs.ensure([file_id])
         if not self._closed:
-            self._watch(self._opener.submit(self._screen.open, file_id))
             self._watch(self.example_source.keep_learning())
 
     def _show_again(self, file_id: int) -> None:
@@ -314,7 +302,7 @@ class Review:
         self._remember({"setting": setting})
 
     def remember_view(self, **values: Any) -> None:
-        """Comes back as `view`. It is not encrypted: anything about one contract is for `remember_place`."""
+        """Saves window state as `view`, unencrypted. Anything about one contract is for `remember_place`."""
         self.view = self.view | values
         self._remember({"view": self.view})
 
@@ -322,7 +310,7 @@ class Review:
         self._remember({}, {file_id: place})
 
     def _remember(self, settings: dict[str, Any], places: dict[int, Any] | None = None) -> None:
-        """A drag of the slider makes many calls, and few writes."""
+        """Saves settings in batches, so that a drag of the slider makes few writes."""
 
         def save(matter: Matter) -> None:
             with self._unsaved_lock:
@@ -367,7 +355,7 @@ class Review:
         return self._change(lambda matter: matter.step(back=False, prefer=self.current))
 
     def chronicle(self, file_id: int | None = None) -> "Future[HistoryPages]":
-        return chronicle(self._db_thread, file_id)
+        return history_pages(self._db_thread, file_id)
 
     def history(self, file_id: int) -> "Future[list[HistoryEntry]]":
         return self._db_thread.ask(lambda matter: matter.history(file_id))
@@ -383,7 +371,7 @@ class Review:
         return self._change(lambda matter: matter.arrange(lambda setup: make(setup, *details)))
 
     def ask(self, question: Callable[[Matter], T]) -> "Future[T]":
-        """For what changes nothing. It sees every change that was asked for before."""
+        """Runs a read-only query on the database thread, after every change asked for so far."""
         return self._db_thread.ask(question)
 
     def _change(self, action: Callable[[Matter], T]) -> "Future[T]":
@@ -402,18 +390,20 @@ class Review:
         if self._standing_in:
             self._note_use()
         if self.current in removed:
-            self._screen.current = None
+            self._jobs.current = None
+        for file_id in removed:  # It may have been queued again since `remove` cancelled it.
+            self._jobs.cancel(file_id)
         if removed and (forgetting := self.teacher.forget_removed()):
             self._watch(forgetting)
         self._tell(FilesChanged(changed, removed))
-        self._screen.refresh(self._db_thread.matter)
+        self._current_file.refresh(self._db_thread.matter)
 
     def _tell(self, event: Event) -> None:
         if not self._closed:
             self._listener(event)
 
     def _watch(self, future: "Future[Any]") -> None:
-        """For work whose caller keeps no future."""
+        """Reports the error, if any, of a future that no caller waits for."""
 
         def report(done: "Future[Any]") -> None:
             error = None if done.cancelled() else done.exception()

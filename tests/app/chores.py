@@ -3,6 +3,11 @@
 import os
 import re
 import time
+from dataclasses import replace
+
+from reviewer.app.background.child_process import READING
+
+QUICK = replace(READING, patience=2)
 
 
 def crash():

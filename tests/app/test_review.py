@@ -51,7 +51,7 @@ class Window:
 
     def use_model(self, name):
         types = tuple(ClauseType(each, "", "sentences", 0, {}) for each in ("Governing Law", "Insurance"))
-        write_card(ModelCard(name, name, "", types), self.folder)
+        write_card(ModelCard(name, name, "", types, kind="clause-finder"), self.folder)
 
     def open(self, path=None, **options):
         self.close()
@@ -264,6 +264,38 @@ def test_a_file_can_be_removed_while_it_is_scanned(window, tmp_path):
     window.show(file, "read")
     window.review.remove(file).result(WAIT)
     assert (window.finish(), window.review.current) == ({}, None)
+
+
+def test_a_file_that_is_queued_again_during_its_removal_is_not_scanned(window, tmp_path):
+    window.model.go.clear()
+    [file] = window.add(write(tmp_path, "a.txt"))
+    window.model.started.get(timeout=WAIT)
+
+    def requeue_and_remove(matter):
+        window.review.resume()
+        matter.remove(file)
+
+    window.review.ask(requeue_and_remove).result(WAIT)
+    assert not window.review.progress.running
+
+
+def test_each_file_put_on_screen_is_scanned_at_once_however_many_came_before(window, tmp_path):
+    window.model.go.clear()
+    files = window.add(*(write(tmp_path, f"{number}.txt") for number in range(8)))
+    for number in range(7, 2, -1):
+        window.show(files[number], "read")
+        while f"{number}.txt" not in window.model.started.get(timeout=WAIT):
+            pass
+    window.model.go.set()
+    assert {file.state for file in window.finish().values()} == {"scanned"}
+
+
+def test_showing_a_finished_file_shows_no_progress(window, tmp_path):
+    [file] = window.add(write(tmp_path, "a.txt"))
+    window.finish()
+    window.heard.clear()
+    window.show(file)
+    assert not any(isinstance(event, ScanProgress) and event.running for event in window.heard)
 
 
 def test_a_model_that_cannot_be_loaded_stops_the_work_and_blames_no_file(window, tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -9,32 +10,96 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.read import ReportPages, no_progress
 from reviewer.errors import Cancelled, UserError
 from reviewer.faults import ChildFault
 
-PATIENCE = 120.0  # Seconds that a child may go without progress. OCR of one page takes a few.
 TICK = 0.05  # Seconds between chances to cancel.
 
 
-class ChildProcess:
-    """One call at a time, though any thread may close it. After a failure, the next call starts afresh."""
+@dataclass(frozen=True)
+class Workload:
+    """How a child is set up and limited, and how its failures are worded."""
 
-    def __init__(
-        self,
-        patience: float = PATIENCE,
-        preload: Callable[[], object] | None = None,
-        memory: int = limits.MEMORY_BYTES,
-    ) -> None:
-        self._patience, self._preload, self._memory = patience, preload, memory
-        self._lock = threading.Lock()
+    prepare: Callable[[], None]  # Runs in the child when it starts.
+    explain: Callable[[Exception], Exception]  # Runs in the child. Returns what the parent is to raise.
+    crashed: Callable[[], UserError]
+    preload: Callable[[], object] | None = None
+    patience: float = math.inf  # Seconds that it may go without progress.
+    memory: float = math.inf  # Bytes.
+    report_every: float = 0  # Seconds. Reports that come sooner are dropped.
+
+
+def _prepare_reader() -> None:
+    os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")  # Each has one core's worth of work.
+    # Reading makes a great many small objects and next to no cycles, so the collector mostly wastes time.
+    gc.set_threshold(50_000)
+
+
+def _explain_reader_error(error: Exception) -> Exception:
+    if isinstance(error, UserError):
+        return error
+    if isinstance(error, MemoryError):
+        return Unreadable("The file needs more memory than there is. It may be damaged.")
+    failure = Unreadable(f"The reader failed on this file ({type(error).__name__}).")
+    failure.__cause__ = ChildFault.of(error)  # A bug, but it costs only this file.
+    return failure
+
+
+def _reader_crashed() -> UserError:
+    return Unreadable("The file made the reader crash. It is probably damaged.")
+
+
+def _prepare_torch() -> None:
+    import psutil
+
+    os.environ.pop("OPENBLAS_NUM_THREADS", None)
+    with suppress(psutil.Error):  # The review comes first.
+        process = psutil.Process()
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), 5)))
+
+
+def _explain_torch_error(error: Exception) -> Exception:
+    if isinstance(error, UserError):
+        return UserError(str(error))
+    if isinstance(error, MemoryError):
+        return UserError("The computer ran out of memory. Close other programs, or choose a smaller model.")
+    if isinstance(error, OSError):
+        return UserError(f"A file could not be read or saved: {error.strerror or error}.")
+    return ChildFault.of(error)
+
+
+def _torch_crashed() -> UserError:
+    return UserError("The work stopped unexpectedly, perhaps because the computer ran out of memory.")
+
+
+# For whatever parses a user's file. OCR of one page takes a few seconds.
+READING = Workload(
+    _prepare_reader,
+    _explain_reader_error,
+    _reader_crashed,
+    patience=120,
+    memory=limits.MEMORY_BYTES,
+    report_every=TICK,
+)
+# For whatever needs torch, which never loads in the window's process. It may use every core, without limits.
+TORCH = Workload(_prepare_torch, _explain_torch_error, _torch_crashed)
+
+
+class ChildProcess:
+    """Runs one call at a time, for any thread. After a failure, the next call starts a new process."""
+
+    def __init__(self, workload: Workload = READING) -> None:
+        self._workload = workload
+        self._turn = threading.Lock()  # Held throughout a call.
+        self._lock = threading.Lock()  # Held while the process is started or ended.
         self._running: tuple[Any, Any] | None = None  # The process, and the pipe to it.
-        self._busy = self._closed = False
+        self._closed = False
 
     @property
     def alive(self) -> bool:
@@ -42,154 +107,157 @@ class ChildProcess:
             return self._running is not None and self._running[0].is_alive()
 
     def start(self) -> None:
-        """Returns at once, while the child loads its libraries."""
-        with self._lock:
-            self._start()
+        """Starts the process, and returns while it loads its libraries."""
+        if self._turn.acquire(blocking=False):  # Otherwise a call has started it.
+            try:
+                self._connect()
+            finally:
+                self._turn.release()
 
-    def call(self, function: Callable[..., Any], *arguments: Any, progress: ReportPages | None = None) -> Any:
-        """If `progress` is given, so is the function given one. It is called often, and may raise."""
-        with self._lock:
-            pipe = self._start()
-            self._busy = True
-        answered = False
-        try:
-            succeeded, outcome = self._exchange(pipe, (function, arguments, progress is not None), progress)
-            answered = True
-        finally:
-            with self._lock:
-                self._busy = False
-                if self._closed or not answered:
-                    self._stop()
-        if not succeeded and isinstance(outcome, tuple):  # A bug, but it costs only this file.
-            raise Unreadable(f"The reader failed on this file ({outcome[0]}).") from outcome[1]
-        if not succeeded:
-            raise outcome
-        return outcome
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        progress: Callable[..., None] | None = None,
+        check: Callable[[], None] | None = None,
+    ) -> Any:
+        """Returns what the function returns in the child.
+
+        With `progress`, the function gets a last argument whose calls are passed on to it. `check` is called
+        on every tick that brings no report. If either raises, the process is ended.
+        """
+        with self._turn:
+            try:
+                kind, body = self._exchange((function, arguments, progress is not None), progress, check)
+            except BaseException:
+                self._stop()
+                raise
+        if kind == "error":
+            raise body[0] from body[1]
+        return body
+
+    def rest(self) -> None:
+        """Ends the process once it is free. The next call starts another."""
+        with self._turn:
+            self._stop()
 
     def close(self) -> None:
-        """A call in flight, and any later one, raises Cancelled."""
+        """Ends the process for good. A call in flight, and any later one, raises Cancelled."""
         with self._lock:
             self._closed = True
-            if not self._busy:
-                self._stop()
-            elif self._running:
-                self._running[0].kill()  # The caller's thread is still using the pipe, and will close it.
+            if self._running:
+                self._running[0].kill()
+                self._running[0].join()
+        if self._turn.acquire(blocking=False):  # Otherwise the caller is using the pipe, and will close it.
+            self._stop()
+            self._turn.release()
 
-    def _exchange(self, pipe: Connection, request: tuple, progress: ReportPages | None) -> tuple[bool, Any]:
-        reached, waited = (0, 1), 0.0
-        while waited < self._patience:
+    def _exchange(
+        self, request: tuple, progress: Callable[..., None] | None, check: Callable[[], None] | None
+    ) -> tuple[str, Any]:
+        pipe, waited = self._connect(), 0.0
+        while waited < self._workload.patience:
             try:
                 if request:
                     pipe.send(request)
                     request = ()
-                message = pipe.recv() if pipe.poll(TICK) else None
+                kind, body = pipe.recv() if pipe.poll(TICK) else ("tick", None)
             except (EOFError, OSError):
-                if self._closed:
-                    raise Cancelled from None
-                raise Unreadable("The file made the reader crash. It is probably damaged.") from None
-            if message is None:
-                waited += TICK  # Counted, not read from a clock, which would run on while a laptop sleeps.
-                if waited > 0.5:
-                    self._check_memory()
-            elif message[0] is None:
-                reached, waited = message[1], 0.0
-            else:
-                return message
-            (progress or no_progress)(*reached)
+                raise Cancelled() if self._closed else self._workload.crashed() from None
+            if kind in ("result", "error"):
+                return kind, body
+            if self._closed:  # A process that the child started may be holding the pipe open.
+                raise Cancelled
+            if kind == "progress" and progress:
+                waited = 0.0
+                progress(*body)
+                continue
+            waited += TICK  # Counted, not read from a clock, which would run on while a laptop sleeps.
+            if waited > 0.5 and self._workload.memory < math.inf:
+                self._check_memory()
+            if check:
+                check()
         raise Unreadable(
-            f"Reading was stopped after {self._patience:.0f} seconds without progress. "
+            f"Reading was stopped after {self._workload.patience:.0f} seconds without progress. "
             "The file is probably damaged."
         )
 
     def _check_memory(self) -> None:
-        """A small file can unpack without end. Only some systems let a process set itself a cap."""
+        # A small file can unpack without end, and only some systems let a process set itself a cap.
         import psutil
 
+        limit = self._workload.memory
         with suppress(psutil.Error):
-            if self._running and psutil.Process(self._running[0].pid).memory_info().rss > self._memory:
+            if self._running and psutil.Process(self._running[0].pid).memory_info().rss > limit:
                 raise Unreadable(
-                    f"Reading it takes more memory than the limit of {self._memory // limits.MB:,} MB. "
+                    f"Reading it takes more memory than the limit of {limit // limits.MB:,} MB. "
                     "The file is probably damaged."
                 )
 
-    def _start(self) -> Connection:
-        if self._closed:
-            raise Cancelled
-        if not (self._running and self._running[0].is_alive()):
+    def _connect(self) -> Connection:
+        if not self.alive:
             self._stop()
-            self._running = spawn(_serve, self._patience, self._preload)
-        return self._running[1]
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            if not self._running:
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs, self._workload), daemon=True)
+                process.start()
+                theirs.close()
+                self._running = process, ours
+            return self._running[1]
 
     def _stop(self) -> None:
-        if self._running:
-            running, self._running = self._running, None
-            end(*running)
+        with self._lock:
+            if self._running:
+                (process, pipe), self._running = self._running, None
+                process.kill()
+                process.join()
+                pipe.close()
 
 
-def spawn(serve: Callable[..., None], *arguments: Any) -> tuple[Any, Any]:
-    """A child that runs `serve` on its end of a pipe, and our end."""
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=serve, args=(theirs, *arguments), daemon=True)
-    process.start()
-    theirs.close()
-    return process, ours
-
-
-def end(process: Any, pipe: Connection) -> None:
-    process.kill()
-    process.join()
-    pipe.close()
-
-
-def settle_in() -> None:
-    """What every child does first."""
+def _serve(pipe: Connection, workload: Workload) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on.
     # Native libraries print their complaints, and these can quote the contract.
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _serve(pipe: Connection, patience: float, preload: Callable[[], object] | None) -> None:
-    settle_in()
-    # Each child has one core's worth of work.
-    os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")
-    if preload:
-        preload()
-    # Reading makes a great many small objects and next to no cycles, so the collector mostly wastes time.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    workload.prepare()
+    if workload.preload:
+        workload.preload()
     gc.freeze()
-    gc.set_threshold(50_000)
-    reported = 0.0
+    reported = -math.inf
 
-    def watch() -> None:
-        # Native code that hangs can keep that thread from running. This watchdog needs no GIL.
-        faulthandler.dump_traceback_later(2 * patience + 1, file=2, exit=True)
+    def reset_watchdog() -> None:
+        # Native code that hangs can keep `_exit_with_parent` from running. This watchdog needs no GIL.
+        if workload.patience < math.inf:
+            faulthandler.dump_traceback_later(2 * workload.patience + 1, file=2, exit=True)
 
-    def progress(done: int, total: int) -> None:
+    def progress(*report: object) -> None:
         nonlocal reported
-        if time.monotonic() - reported > TICK:
+        if time.monotonic() - reported >= workload.report_every:
             reported = time.monotonic()
-            pipe.send((None, (done, total)))
-            watch()
+            pipe.send(("progress", report))
+            reset_watchdog()
 
     while True:
         function, arguments, reports = pipe.recv()
-        watch()
+        reset_watchdog()
         try:
-            pipe.send((True, function(*arguments, progress) if reports else function(*arguments)))
-        except UserError as error:
-            pipe.send((False, error))
-        except MemoryError:
-            pipe.send((False, Unreadable("The file needs more memory than there is. It may be damaged.")))
+            pipe.send(("result", function(*arguments, progress) if reports else function(*arguments)))
         except Exception as error:
-            pipe.send((False, (type(error).__name__, ChildFault.of(error))))
+            failure = workload.explain(error)
+            # Pickling drops a cause. Only a ChildFault is safe to send, since it quotes no contract.
+            cause = failure.__cause__ if isinstance(failure.__cause__, ChildFault) else None
+            pipe.send(("error", (failure, cause)))
         faulthandler.cancel_dump_traceback_later()
         del arguments
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

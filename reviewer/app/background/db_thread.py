@@ -1,10 +1,11 @@
 """The one thread that touches a matter's file."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
+from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.errors import Cancelled
 from reviewer.matter.matter import Matter
 
@@ -12,39 +13,31 @@ T = TypeVar("T")
 
 
 class DbThread:
-    def __init__(self, matter: Matter, thread: ThreadPoolExecutor) -> None:
-        """`thread` has a single worker, which opened the matter."""
+    """A matter, with the SerialExecutor that opened it and alone may use it."""
+
+    def __init__(self, matter: Matter, thread: SerialExecutor) -> None:
         self.matter = matter
-        self.asked = 0  # It changes with each action that is not `patient`, so that a long one can give way.
+        self.asked = 0  # Counts the actions that are not `patient`, so that a long one can give way to them.
         self._thread = thread
-        self._closed = False
 
     def ask(self, action: Callable[[Matter], T], patient: bool = False) -> "Future[T]":
-        """Actions run in the order they were asked for. Once the matter is closed they are Cancelled."""
+        """Queues an action on the matter. Once the matter is closed, it raises Cancelled."""
         self.asked += not patient
-        try:
-            return self._thread.submit(self._run, action)
-        except RuntimeError:
-            refused: Future[T] = Future()
-            refused.set_exception(Cancelled())
-            return refused
+        return self._thread.ask(action, self.matter)
 
     def do(self, action: Callable[[Matter], T]) -> T:
-        """For background threads, which can wait."""
+        """Runs an action and waits for its result. Never call it from the window's thread."""
         return self.ask(action).result()
 
     def close(self) -> None:
-        """Waits for whatever was asked for before. Raises if a synced matter could not be delivered."""
-        closed = self.ask(self._close)
-        self._thread.shutdown()
-        with suppress(Cancelled):  # It was closed already.
-            closed.result()
+        """Closes the matter after the queued actions. Raises if a synced matter could not be delivered."""
 
-    def _run(self, action: Callable[[Matter], T]) -> T:
-        if self._closed:
-            raise Cancelled
-        return action(self.matter)
+        def close(matter: Matter) -> None:
+            self._thread.close()
+            matter.close()
 
-    def _close(self, matter: Matter) -> None:
-        self._closed = True
-        matter.close()
+        try:
+            with suppress(Cancelled):  # It was closed already.
+                self.do(close)
+        finally:
+            self._thread.close(wait=True)

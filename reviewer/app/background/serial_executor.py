@@ -1,8 +1,8 @@
-"""A background thread that takes jobs in turn."""
+"""A background thread that runs jobs in the order given."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from reviewer.errors import Cancelled
 
@@ -10,16 +10,18 @@ T = TypeVar("T")
 
 
 class SerialExecutor:
-    """Once it is closed, a job that has not begun is Cancelled."""
+    """Runs one job at a time. Once it is closed, a job that has not begun raises Cancelled."""
 
     def __init__(self, name: str) -> None:
         self._thread = ThreadPoolExecutor(1, name)
         self._closed = False
 
-    def ask(self, job: Callable[[], T]) -> "Future[T]":
+    def ask(self, job: Callable[..., T], /, *arguments: Any, **options: Any) -> "Future[T]":
+        """Queues a job, and returns the future of its result."""
+
         def run() -> T:
             self.check()
-            return job()
+            return job(*arguments, **options)
 
         try:
             return self._thread.submit(run)
@@ -29,10 +31,18 @@ class SerialExecutor:
             return refused
 
     def check(self, *_: object) -> None:
-        """For a long job to call as it goes."""
+        """Raises Cancelled once closed. A long job calls it as it goes."""
         if self._closed:
             raise Cancelled
 
     def close(self, wait: bool = False) -> None:
         self._closed = True
         self._thread.shutdown(wait)
+
+
+def run_in_thread(name: str, job: Callable[[], T]) -> "Future[T]":
+    """Runs one job on a thread of its own, and returns the future of its result."""
+    thread = SerialExecutor(name)
+    future = thread.ask(job)
+    future.add_done_callback(lambda _: thread.close())
+    return future

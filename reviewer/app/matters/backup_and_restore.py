@@ -4,7 +4,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from reviewer.app.background.db_thread import DbThread
+from reviewer.app.background.serial_executor import run_in_thread
 from reviewer.app.events import Crashed, Event, Notice
 from reviewer.app.matters import recent
 from reviewer.app.models.model_store import folder_of
@@ -30,8 +31,8 @@ _LOOK_EVERY, _TRY_AGAIN, _PATIENCE = 15, 120, 2
 _UPLOADED = 10**6  # Bytes a second.
 
 
-class _Chore:
-    """Looked into every so often, on a thread of its own, while the matter is open."""
+class _PeriodicTask:
+    """Work that is repeated on a thread of its own while the matter is open."""
 
     def __init__(self, db_thread: DbThread, tell: Callable[[Event], None]) -> None:
         self._db_thread, self._tell = db_thread, tell
@@ -40,13 +41,13 @@ class _Chore:
     def close(self) -> None:
         self._stopped.set()
 
-    def _repeat(self, chore: Callable[[], None], after_failure: float) -> None:
+    def _repeat(self, task: Callable[[], None], after_failure: float) -> None:
         def watch() -> None:
             pause: float = _LOOK_EVERY
             while not self._stopped.wait(pause):
                 pause = after_failure
                 try:
-                    chore()
+                    task()
                     pause = _LOOK_EVERY
                 except (Cancelled, OSError):  # Of a matter that has gone, the next decision tells.
                     pause = min(pause, _TRY_AGAIN)
@@ -55,10 +56,10 @@ class _Chore:
                 except Exception as error:
                     self._tell(Crashed(error))
 
-        threading.Thread(target=watch, name="safekeeping").start()
+        threading.Thread(target=watch, name="backups").start()
 
     def _copy(self, copy: Callable[[Callable[[], None]], T]) -> T:
-        """On a slow drive it could take minutes, and no decision is kept waiting for that."""
+        """Runs `copy` on the database thread, and abandons a slow one if a decision is waiting."""
 
         def run(_: Matter) -> T:
             asked, began = self._db_thread.asked, time.monotonic()
@@ -72,12 +73,12 @@ class _Chore:
         return self._db_thread.ask(run, patient=True).result()
 
 
-class BackingUp(_Chore):
+class BackingUp(_PeriodicTask):
     def start(self) -> None:
         self._repeat(self.back_up_if_due, EVERY)
 
     def back_up_if_due(self) -> None:
-        """Blocks. The matter's own thread is kept only for the copying."""
+        """Takes a backup if the matter has changed and the last is old enough. Blocks."""
         matter = self._db_thread.matter
         last = max((taken_at(each).timestamp() for each in matter.backups.listed()), default=0)
         if matter.files and abs(time.time() - last) >= EVERY and matter.path.stat().st_mtime > last:
@@ -85,7 +86,7 @@ class BackingUp(_Chore):
             matter.backups.keep()
 
 
-class Delivering(_Chore):
+class Delivering(_PeriodicTask):
     """Keeps the file in a cloud-synced folder up to date, and tells of what other computers have done."""
 
     def __init__(self, db_thread: DbThread, tell: Callable[[Event], None]) -> None:
@@ -99,7 +100,7 @@ class Delivering(_Chore):
             self._repeat(self.deliver_if_due, _TRY_AGAIN)
 
     def deliver_if_due(self) -> None:
-        """Blocks. A large matter goes less often, since each time it is uploaded whole."""
+        """Updates the synced file, less often for a large matter, which is uploaded whole. Blocks."""
         if self._synced and time.monotonic() >= self._due and self._copy(self._synced.prepare):
             self._synced.deliver()
             self._due = time.monotonic() + min(self._synced.target.stat().st_size / _UPLOADED, EVERY)
@@ -124,22 +125,22 @@ def last_good_backup(matter: Path) -> "Future[Backup | None]":
         path = Backups(matter).last_good()
         return Backup(matter, path, taken_at(path)) if path else None
 
-    return _aside(look)
+    return run_in_thread("backups", look)
 
 
 def restore(backup: Backup) -> "Future[Path]":
-    """Gives the place where the damaged matter is kept."""
+    """Restores a backup, and returns where the damaged matter is kept."""
 
     def restore() -> Path:
         set_working_copy_aside(backup.matter)
         _refuse_if_open(backup.matter)
         return Backups(backup.matter).restore(backup.path)
 
-    return _aside(restore)
+    return run_in_thread("backups", restore)
 
 
 def destroy(matter: Path) -> "Future[None]":
-    """The matter's own file goes last, so that it can be opened and destroyed again if anything fails."""
+    """Deletes a matter with its backups and models. Its own file goes last, so a failure can be retried."""
 
     def destroy() -> None:
         database = open_database(matter)  # Which keeps other windows out meanwhile.
@@ -153,11 +154,11 @@ def destroy(matter: Path) -> "Future[None]":
         _delete(matter)
         recent.forget(matter)
 
-    return _aside(destroy)
+    return run_in_thread("backups", destroy)
 
 
 def copy_home(matter: Path) -> "Future[Path]":
-    """Copies a matter that cannot be written to, and its models, to the data folder. Gives the copy."""
+    """Copies a matter that cannot be written to, and its models, to the data folder. Returns the copy."""
 
     def copy() -> Path:
         made = recent.new_matter_path()
@@ -178,7 +179,7 @@ def copy_home(matter: Path) -> "Future[Path]":
             )
         return made
 
-    return _aside(copy)
+    return run_in_thread("backups", copy)
 
 
 def _delete(path: Path) -> None:
@@ -195,10 +196,3 @@ def _refuse_if_open(matter: Path) -> None:
     if not is_synced(matter):
         with suppress(MatterDamaged):
             Database(matter).close()
-
-
-def _aside(work: Callable[[], T]) -> "Future[T]":
-    thread = ThreadPoolExecutor(1, "safekeeping")
-    future = thread.submit(work)
-    thread.shutdown(wait=False)
-    return future

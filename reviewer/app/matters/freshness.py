@@ -1,6 +1,6 @@
 """Keeps a matter in step with its originals, with the reader, and with new drafts.
 
-Each function blocks, and gives the matter's thread only short steps, through `do`.
+Each function blocks, and gives the database thread only short steps, through `do`.
 """
 
 import hashlib
@@ -20,28 +20,45 @@ from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage.database import MatterTrouble
 
-Do = Callable[[Callable[[Matter], Any]], Any]  # Runs an action on the matter's thread, and waits for it.
+Do = Callable[[Callable[[Matter], Any]], Any]  # Runs an action on the database thread, and waits for it.
 Progress = Callable[[str, float], None]  # What is being done, and its share. It may raise Cancelled.
 
 
-def mark_changed(do: Do, files: Iterable[FileEntry], tick: Callable[[], None]) -> list[int]:
+def stamp_of(file: FileEntry) -> str:
+    """Returns the size and modification time of the original, or of its archive, or "" if it is missing."""
+    with suppress(OSError, ValueError):
+        status = Source.parse(file.source).path.stat()
+        return f"{status.st_size}:{status.st_mtime_ns}"
+    return ""
+
+
+def mark_changed(
+    do: Do, files: Iterable[FileEntry], tick: Callable[[], None], trust_stamps: bool = False
+) -> list[int]:
     """Marks the files whose originals have changed since they were read, and returns their ids.
 
-    Contents are compared, since a copy or a sync client can change a file and keep its size and time.
+    With `trust_stamps`, a file whose size and time are as recorded is not opened, since that would download
+    it from a cloud folder. An export must not trust them: a copy or a sync client can keep both.
     """
 
-    def mark(file: FileEntry, changed: bool, matter: Matter) -> None:
+    def mark(file: FileEntry, changed: bool, stamp: str, matter: Matter) -> None:
         if (now := matter.files.get(file.id)) and (now.source, now.document) == (file.source, file.document):
-            matter.note_changed(file.id, changed)
+            if changed:
+                matter.note_changed(file.id)
+            else:
+                matter.link(file.id, str(file.document), stamp=stamp)
 
     found = []
     for file in files:
         if file.document and not file.earlier:
             tick()
+            stamp = stamp_of(file)  # Before the bytes, so that a change in between is noticed next time.
+            if trust_stamps and stamp == file.stamp:
+                continue
             with suppress(Unreadable):  # What was read of a missing original still stands.
                 changed = hashlib.sha256(Source.parse(file.source).read_bytes()).hexdigest() != file.document
-                if changed or file.changed:
-                    do(partial(mark, file, changed))
+                if changed or file.changed or trust_stamps:
+                    do(partial(mark, file, changed, stamp if trust_stamps else ""))
                 found += [file.id] * changed
     return found
 
@@ -87,7 +104,7 @@ def refresh_matter(matter: Matter, model: Path, password: str | None, progress: 
 def _read_again(
     matter: Matter, file: FileEntry, pipeline: Pipeline, password: str | None, tick: Callable[[], None]
 ) -> None:
-    """Saves nothing until both the reading and the scan have worked."""
+    """Reads and scans a file again, and saves nothing until both have worked."""
     if not (file.changed or file.old_reader):  # A copy of it has just been read.
         return
     data = Source.parse(file.source).read_bytes()

@@ -24,7 +24,7 @@ from reviewer.matter.storage.document_store import Reviewed
 
 
 class NotTheOriginal(UserError):
-    """It may be a new draft."""
+    """The chosen file differs from the one that was reviewed. It may be a new draft."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Revision:
 
 @dataclass(frozen=True)
 class Redraft:
+    """What changed between two drafts."""
+
     unchanged: int  # Decisions that were carried over as they were.
     changed: tuple[Revision, ...]
     gone: tuple[Revision, ...]  # Decided clauses that the new draft does not have.
@@ -47,6 +49,8 @@ class Redraft:
 
 
 class Versions:
+    """Relinks moved originals, and replaces a contract with its new draft."""
+
     def __init__(
         self,
         db_thread: DbThread,
@@ -59,16 +63,16 @@ class Versions:
         self._change, self._reopen = change, reopen
 
     def relink(self, file_id: int, path: Path) -> "Future[int]":
-        """Other missing originals that moved along with this one are found too. Gives how many in all."""
+        """Points a file, and any that moved along with it, at its new place. Returns how many were found."""
 
         def relink() -> int:
             file = self._db_thread.matter.file(file_id)
-            found = next((each for each in _sources(path) if _holds(each, file)), None)
+            found = next((each for each in _sources(path) if _has_same_bytes(each, file)), None)
             if not found:
                 raise NotTheOriginal(f"{path.name} is not the same file as the one that was reviewed.")
             moved = {file_id: found} | self._moved_with(file, found)
-            abouts = {each: FileInfo(source.name, str(source)) for each, source in moved.items()}
-            self._change(lambda matter: matter.relink(abouts)).result()
+            infos = {each: FileInfo(source.name, str(source)) for each, source in moved.items()}
+            self._change(lambda matter: matter.relink(infos)).result()
             self._file_processor.jobs.add(moved)
             self._reopen(file_id)
             return len(moved)
@@ -89,18 +93,18 @@ class Versions:
                 raise UserError(f"{source.name} is the same file as the draft that you are reviewing.")
             with suppress(PasswordNeeded):  # One that cannot be read must not replace one that can.
                 self._file_processor.pipeline.read(
-                    data, source.name, None, False, lambda *_: None, urgent=True
+                    data, source.name, None, False, lambda *_: None, urgent=lambda: True
                 )
             self._file_processor.jobs.cancel(file_id)
-            about = FileInfo(source.name, str(source))
-            self._change(lambda matter: matter.link(file_id, digest, about)).result()
+            info = FileInfo(source.name, str(source))
+            self._change(lambda matter: matter.link(file_id, digest, info)).result()
             self._file_processor.jobs.add([file_id])
             self._reopen(file_id)
 
         return self._helper.submit(replace)
 
     def earlier_versions(self, file_id: int) -> list[FileEntry]:
-        """They are removed along with the file."""
+        """Returns the entries of a file's earlier drafts, which are removed along with it."""
         return self._db_thread.matter.earlier_versions(file_id)
 
     def earlier_draft(self, file: FileEntry) -> FileEntry | None:
@@ -113,7 +117,7 @@ class Versions:
         )
 
     def is_withheld(self, file: FileEntry) -> bool:
-        """Whether the earlier draft's decisions wait for leave, since here they would not be encrypted."""
+        """Returns whether carrying decisions over needs permission, as they would lose their encryption."""
         return file.document in self._db_thread.matter.withheld
 
     def carry_unencrypted(self, file: FileEntry) -> "Future[None]":
@@ -123,7 +127,7 @@ class Versions:
         return self._change(lambda matter: matter.inherit_nothing(str(file.document)))
 
     def redraft(self, file_id: int) -> "Future[Redraft | None]":
-        """It is worked out from both drafts each time, so that neither keeps any of the other's text."""
+        """Compares a file with its earlier draft. It is not stored, so neither keeps the other's text."""
 
         def redraft() -> Redraft | None:
             if document := self._db_thread.matter.file(file_id).document:
@@ -149,7 +153,7 @@ class Versions:
                     for old, new in moves
                     if source.path.is_relative_to(old)
                 )
-                if guess := next((each for each in guesses if _holds(each, other)), None):
+                if guess := next((each for each in guesses if _has_same_bytes(each, other)), None):
                     moved[other.id] = guess
         return moved
 
@@ -162,7 +166,7 @@ def _sources(path: Path) -> list[Source]:
     raise Unreadable(f"{path.name} cannot be read. {reason}")
 
 
-def _holds(source: Source, file: FileEntry) -> bool:
+def _has_same_bytes(source: Source, file: FileEntry) -> bool:
     try:
         return hashlib.sha256(source.read_bytes()).hexdigest() == file.document
     except Unreadable:

@@ -37,7 +37,7 @@ def untitled_name() -> str:
 
 
 def recent_matters() -> list[Recent]:
-    """Latest first. It has every matter of the data folder, since nothing else leads the lawyer to them."""
+    """Returns the matters used lately, latest first, and then any others in the data folder."""
     listed = _listed()
     known = {each.path for each in listed}
     strays = sorted(set((data_folder() / "matters").glob(f"*{SUFFIX}")) - known, reverse=True)
@@ -46,7 +46,7 @@ def recent_matters() -> list[Recent]:
 
 
 def missing_last() -> Recent | None:
-    """The matter that was used last, if it cannot be found now."""
+    """Returns the matter that was used last, if it cannot be found now."""
     return next((each for each in _listed()[:1] if not _is_there(each.path)), None)
 
 
@@ -55,7 +55,7 @@ def _is_there(matter: Path) -> bool:
 
 
 def note_use(matter: Recent) -> None:
-    """The list is a convenience: not being able to write it is no reason to stop a review."""
+    """Puts a matter first in the list. Failing to write the list is no reason to stop a review."""
     with suppress(UserError):
         _relist(matter.path, matter)
 
@@ -71,22 +71,22 @@ def _relist(without: Path, *first: Recent) -> None:
 
 
 def matter_for(paths: Sequence[Path]) -> Path | None:
-    """The matter to start in, or None for a new one. Files never fall into a named matter by chance."""
+    """Returns the matter to start in, or None for a new one. New files never join a named matter."""
     recent = recent_matters()
     if not paths:
         return recent[0].path if recent else None
-    holder = next((each for each in recent[:_SEARCHED] if _holds(each.path, paths)), None)
+    holder = next((each for each in recent[:_SEARCHED] if _contains(each.path, paths)), None)
     if holder:
         return holder.path
     return recent[0].path if recent and recent[0].untitled else None
 
 
 def absolute(path: Path) -> Path:
-    """One spelling for a path, which keeps the name that the lawyer knows a link by."""
+    """Returns the absolute path without resolving links, so it keeps the name that the lawyer knows."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _holds(matter: Path, paths: Sequence[Path]) -> bool:
+def _contains(matter: Path, paths: Sequence[Path]) -> bool:
     sources = [Path(source) for source in sources_in(matter)]
     return all(any(source.is_relative_to(path) for source in sources) for path in map(absolute, paths))
 

@@ -65,7 +65,7 @@ def source_of(found: Source | Skipped) -> Source:
 def scan_files(
     found: Sequence[Source | Skipped], model: Path, password: str | None = None, beside: Sequence[Path] = ()
 ) -> Generator[Scanned | Skipped]:
-    """An outcome for each, in the order given. Closing the iterator stops the work."""
+    """Yields an outcome for each file, in the order given. Closing the iterator stops the work."""
     files = sum(isinstance(each, Source) for each in found)
     pipeline, stopped = Pipeline(model, beside), threading.Event()
 
@@ -86,12 +86,12 @@ def scan_files(
         except Exception as error:  # A bug, but it costs only this file.
             return Skipped(source, f"{FAULT} ({type(error).__name__})")
 
-    parallel_files = ThreadPoolExecutor(pipeline.parallel_files, "scan")
+    threads = ThreadPoolExecutor(pipeline.parallel_files, "scan")
     under_way: deque[Future[Scanned | Skipped]] = deque()
     try:
         pipeline.warm_up(files)
         for number, each in enumerate(found, 1):
-            under_way.append(parallel_files.submit(work, each))
+            under_way.append(threads.submit(work, each))
             if files and number == min(len(found), _AHEAD):
                 for member in (
                     *pipeline.model_runner.active_models.members,
@@ -105,4 +105,4 @@ def scan_files(
     finally:
         stopped.set()
         pipeline.close()
-        parallel_files.shutdown(cancel_futures=True)
+        threads.shutdown(cancel_futures=True)

@@ -1,4 +1,8 @@
-"""Takes a file of the matter through its stages: text, then OCR, then the scan.
+"""Takes a file of the matter through its stages. Every file goes this way, on screen or not.
+
+    ScanQueue -> original -> first pages (if on screen) -> text -> OCR -> scan
+                    |                                       |       |       |
+                    +-----> CurrentFile <----- saved in the matter -+-------+
 
 Each stage is saved as it ends and skipped if it is there already, so work resumes where it stopped.
 """
@@ -7,14 +11,14 @@ import hashlib
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from reviewer.app.background.db_thread import DbThread
-from reviewer.app.events import Crashed, Event, Notice
-from reviewer.app.matters.freshness import carry_over, mark_changed
+from reviewer.app.events import Crashed, Event, FirstPagesReady, Notice
+from reviewer.app.matters.freshness import carry_over, mark_changed, stamp_of
+from reviewer.app.scanning.current_file import CurrentFile
 from reviewer.app.scanning.pipeline import FAULT, Pipeline
-from reviewer.app.scanning.scan_queue import ScanJob, ScanQueue
+from reviewer.app.scanning.scan_queue import Original, ScanJob, ScanQueue
 from reviewer.cascade.card import ModelCard
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.read import ReportPages
@@ -32,22 +36,11 @@ _SAVING = 1  # A further file under way, so that no core idles while one waits f
 _HAS_CHANGED = "It has changed since this version was reviewed."
 
 
-@dataclass(frozen=True)
-class Original:
-    document: str | None  # Its hash, or failing that the hash it last had.
-    data: bytes | None = field(default=None, repr=False)
-    absence: str = ""  # Why there is no data.
-
-    def require(self) -> bytes:
-        if self.data is None:
-            raise Unreadable(self.absence)
-        return self.data
-
-
 class FileProcessor:
     def __init__(self, db_thread: DbThread, pipeline: Pipeline, tell: Callable[[Event], None]) -> None:
         self.passwords: dict[str | None, str] = {}  # By document, in memory only.
         self.jobs = ScanQueue(pipeline.parallel_files + _SAVING, self._work, tell)
+        self.current_file = CurrentFile(self.jobs, lambda: self.card, self.passwords, tell)
         self.pipeline = pipeline
         self._db_thread, self._tell = db_thread, tell
         self._locks: WeakValueDictionary[tuple[str | None, str], threading.Lock] = WeakValueDictionary()
@@ -60,6 +53,13 @@ class FileProcessor:
     def card(self) -> ModelCard:
         return self.pipeline.model_runner.active_models.card
 
+    def show(self, file_id: int) -> None:
+        """Makes a file the current one, and returns at once. FileShown follows."""
+        file = self._db_thread.matter.files.get(file_id)
+        self._db_thread.ask(lambda _: self.current_file.expect(file_id))
+        if original := self.jobs.show(file_id, has_work=file is not None and self.has_work(file)):
+            self._db_thread.ask(lambda matter: self.current_file.receive(matter, file_id, original))
+
     def has_work(self, file: FileEntry) -> bool:
         if file.state in ("locked", "failed"):
             return False
@@ -71,25 +71,28 @@ class FileProcessor:
         upgrading = file.document in self._db_thread.matter.upgrading
         return file.readable and (upgrading or (file.old_reader and not file.earlier))
 
-    def check_originals(self, only: Collection[int] | None, tick: Callable[[], None]) -> set[int]:
+    def check_originals(
+        self, only: Collection[int] | None, tick: Callable[[], None], trust_stamps: bool = False
+    ) -> set[int]:
         """Queues the files that have changed on disk. Returns those, and any that were found before."""
         files = [x for x in self._db_thread.matter.files.copy().values() if only is None or x.id in only]
-        changed = mark_changed(self._db_thread.do, files, tick)
+        changed = mark_changed(self._db_thread.do, files, tick, trust_stamps)
         self._changed.update(changed)
         if changed:
             self.jobs.add(changed)
         return self._changed & {file.id for file in files}
 
     def _is_behind(self, model: str | None, taggers: str) -> bool:
-        """Tags alone are not worth a complaint that the matter cannot be saved."""
+        # Tags alone are not worth a complaint that the matter cannot be saved.
         active_models = self.pipeline.model_runner.active_models
         return model != active_models.card.id or (
             taggers != active_models.taggers_id and not self._untaggable
         )
 
-    def original(self, file_id: int) -> Original:
+    def _read_original(self, file_id: int) -> Original:
         """Reads the file from its place, and notices if it is no longer the one that was reviewed."""
         file = self._db_thread.matter.file(file_id)
+        stamp = stamp_of(file)
         try:
             data = Source.parse(file.source).read_bytes()
         except Unreadable as error:
@@ -101,7 +104,7 @@ class FileProcessor:
         def link(matter: Matter) -> FileEntry | None:
             if matter.file(file_id).source != file.source:  # A new draft has taken its place meanwhile.
                 raise Removed
-            return matter.link(file_id, digest)
+            return matter.link(file_id, digest, stamp=stamp)
 
         try:
             kept = self._db_thread.do(link)
@@ -120,28 +123,28 @@ class FileProcessor:
             self._tell(Notice(message))
         return Original(digest, data)
 
-    def text(
+    def _text(
         self,
         file_id: int,
         original: Original,
         progress: ReportPages,
-        urgent: bool,
+        urgent: Callable[[], bool],
         password: str | None = None,
     ) -> Reviewed:
-        """The document as far as it is known, which is at once for all but its scanned pages."""
-        with self._alone(original, "text", lambda: progress(0, 1)):
+        """Returns the document as it was saved, or else reads all but its scanned pages."""
+        with self._exclusive(original, "text", lambda: progress(0, 1)):
             reviewed = self._db_thread.do(lambda matter: matter.load(file_id))
             return reviewed or self._read(file_id, original, password, False, progress, urgent)
 
     def unlock(self, file_id: int, password: str) -> None:
-        original = self.original(file_id)
+        original = self._read_original(file_id)
         if self._db_thread.matter.file(file_id).readable:
             return
         # The document is shown the moment it is readable, and its pages cannot be drawn without this.
         self.passwords[original.document] = password
         try:
             self._db_thread.do(lambda matter: matter.unlock(file_id, password))
-            self.text(file_id, original, lambda *_: None, urgent=True, password=password)
+            self._text(file_id, original, lambda *_: None, lambda: True, password)
         except UserError as error:
             del self.passwords[original.document]
             if type(error) is Unreadable and original.data is not None:
@@ -149,8 +152,8 @@ class FileProcessor:
             raise
 
     @contextmanager
-    def guarded(self, file_id: int) -> Iterator[None]:
-        """A file's failure is noted against that file. One of the matter or the model stops all work."""
+    def _noting_failures(self, file_id: int) -> Iterator[None]:
+        """Notes a file's failure against that file. A failure of the matter or the model stops all work."""
         try:
             try:
                 yield
@@ -172,33 +175,76 @@ class FileProcessor:
             self._tell(Notice(str(error), error))
 
     def _work(self, job: ScanJob) -> None:
-        with self.guarded(job.file_id):
-            name = self._db_thread.matter.file(job.file_id).name
-            original = self.original(job.file_id)
-            if self._is_old(self._db_thread.matter.file(job.file_id)):
-                self._read_again(job, name, original)
+        with self._noting_failures(job.file_id):
+            listed = self._db_thread.matter.file(job.file_id)
+            original = self._open(job, listed)
+            file = self._db_thread.matter.file(job.file_id)
+            job.show_only &= file.document == listed.document and not self.has_work(file)
+            if job.show_only:
+                return
+            if file.readable:
+                self.jobs.note_text(job)
+            if self._is_old(file):
+                self._read_again(job, file.name, original)
             if not self.has_work(self._db_thread.matter.file(job.file_id)):
                 if original.document:  # It may have become a draft that the matter held already.
                     carry_over(self._db_thread.do, original.document)
                 return
-            reading = self._progress(job, f"Reading {name}", 0, _READ)
-            reviewed = self.text(job.file_id, original, reading, self.jobs.is_first(job))
-            with self._alone(original, "scan", lambda: reading(1, 1)):
-                self._finish(job, name, original, reviewed)
+            report = self._progress(job, f"Reading {file.name}", 0, _READ)
+
+            def reading(done: int, total: int) -> None:
+                report(done, total)
+                self._preview(job, original)
+
+            reading(0, 1)
+            reviewed = self._text(job.file_id, original, reading, self._urgent(job))
+            self.jobs.note_text(job)
+            with self._exclusive(original, "scan", lambda: report(1, 1)):
+                self._finish(job, file.name, original, reviewed)
             if self._db_thread.matter.file(job.file_id).problem:
                 self._note(job.file_id, "")
+
+    def _open(self, job: ScanJob, file: FileEntry) -> Original:
+        """Reads the job's original, and hands it to CurrentFile if the file is on screen."""
+        original = Original(None)
+        try:
+            if not job.show_only or (file.state != "failed" and self.jobs.is_current(job)):
+                original = self._read_original(file.id)
+        finally:
+            job.original = original
+            if self.jobs.is_current(job):
+                self._db_thread.do(lambda matter: self.current_file.receive(matter, file.id, original))
+        return original
+
+    def _preview(self, job: ScanJob, original: Original) -> None:
+        """Sends the pages of a PDF that is on screen, once, while its words are being read."""
+
+        def stop_if_left() -> None:
+            if not self.jobs.is_current(job):
+                raise Cancelled
+
+        if original.data and self.jobs.is_current(job) and not job.previewed:
+            job.previewed = True
+            file = self._db_thread.matter.file(job.file_id)
+            with suppress(Cancelled):
+                if file.state == "waiting" and (pages := self.pipeline.glimpse(original.data, stop_if_left)):
+                    stop_if_left()
+                    self._tell(FirstPagesReady(file, pages, original.data))
+
+    def _urgent(self, job: ScanJob) -> Callable[[], bool]:
+        return lambda: self.jobs.is_current(job)
 
     def _read_again(self, job: ScanJob, name: str, original: Original) -> None:
         """Reads what an older reader read. If that cannot be done or saved, the old text stays, marked."""
         progress = self._progress(job, f"Reading {name} again", 0, _OCR)
         with (
-            self._alone(original, "scan", lambda: progress(0, 1)),
+            self._exclusive(original, "scan", lambda: progress(0, 1)),
             suppress(Unreadable, MatterReadOnly, MatterOutOfReach),
         ):
             self._db_thread.do(lambda matter: matter.finish_upgrade(str(original.document)))
             if self._db_thread.matter.file(job.file_id).old_reader:
-                password, urgent = self.passwords.get(original.document), self.jobs.is_first(job)
-                document = self.pipeline.read(original.require(), name, password, True, progress, urgent)
+                password, urgent = self.passwords.get(original.document), self._urgent(job)
+                document = self.pipeline.read(_data_of(original), name, password, True, progress, urgent)
                 old = self._db_thread.do(lambda matter: matter.load(job.file_id))
                 if not old or old.hash != original.document:
                     raise Removed
@@ -212,13 +258,13 @@ class FileProcessor:
         if waits_for_ocr(reviewed.document):
             progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
             password = self.passwords.get(reviewed.hash)
-            reviewed = self._read(job.file_id, original, password, True, progress, self.jobs.is_first(job))
+            reviewed = self._read(job.file_id, original, password, True, progress, self._urgent(job))
         carry_over(self._db_thread.do, reviewed.hash)
         while self._is_behind(reviewed.model, reviewed.scan.taggers if reviewed.scan else ""):
             reviewed = self._scan(job, name, reviewed)
 
     def _scan(self, job: ScanJob, name: str, reviewed: Reviewed) -> Reviewed:
-        """Gives it back as it was if the models are changed meanwhile."""
+        """Scans a document and saves the result. Returns it unchanged if the models change meanwhile."""
         start, job.scanning, active_models = job.fraction, True, self.pipeline.model_runner.active_models
         tags_only = reviewed.model == active_models.card.id
         doing = "Tagging" if tags_only else "Finding clauses in"
@@ -226,13 +272,11 @@ class FileProcessor:
         def report(share: float) -> None:
             if active_models.card.id != self.card.id:
                 raise Cancelled
-            self.jobs.report(job, f"{doing} {name}", start + share * (1 - start), give_way=True)
+            self.jobs.report(job, f"{doing} {name}", start + share * (1 - start))
 
         try:
             report(0)
-            scan = self.pipeline.scan(
-                reviewed.document, report, lambda: self.jobs.is_first(job), active_models, reviewed
-            )
+            scan = self.pipeline.scan(reviewed.document, report, self._urgent(job), active_models, reviewed)
         except (Cancelled, UserError):
             if job.cancelled or active_models is self.pipeline.model_runner.active_models:
                 raise
@@ -252,10 +296,10 @@ class FileProcessor:
         password: str | None,
         ocr: bool,
         progress: ReportPages,
-        urgent: bool,
+        urgent: Callable[[], bool],
     ) -> Reviewed:
         name = self._db_thread.matter.file(file_id).name
-        document = self.pipeline.read(original.require(), name, password, ocr, progress, urgent)
+        document = self.pipeline.read(_data_of(original), name, password, ocr, progress, urgent)
         return self._db_thread.do(lambda matter: matter.keep_text(str(original.document), document, password))
 
     def _progress(self, job: ScanJob, activity: str, start: float, end: float) -> ReportPages:
@@ -267,7 +311,7 @@ class FileProcessor:
         self._db_thread.do(lambda matter: matter.note_problem(file_id, problem, needs_password))
 
     @contextmanager
-    def _alone(self, original: Original, stage: str, tick: Callable[[], None]) -> Iterator[None]:
+    def _exclusive(self, original: Original, stage: str, tick: Callable[[], None]) -> Iterator[None]:
         """Keeps two threads from doing the same stage of the same document."""
         with self._making_lock:
             lock = self._locks.setdefault((original.document, stage), threading.Lock())
@@ -277,3 +321,9 @@ class FileProcessor:
             yield
         finally:
             lock.release()
+
+
+def _data_of(original: Original) -> bytes:
+    if original.data is None:
+        raise Unreadable(original.absence)
+    return original.data

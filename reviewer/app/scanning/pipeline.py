@@ -1,6 +1,5 @@
 """From a file's bytes to its findings. The window and the command line both go through here."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reviewer.app.background.process_pool import MOST_PROCESSES, cores
 from reviewer.app.models.active_models import ActiveModels, combine_models, read_model_info
 from reviewer.app.models.model_runner import ModelRunner
 from reviewer.app.scanning.reader_pool import ReaderPool
@@ -25,43 +25,40 @@ if TYPE_CHECKING:
 
 FAULT = "Reviewer met a fault of its own in this file."
 
-# Each reader is a process with its own memory. Scanning takes longer, and has a thread for every core.
-MOST_READERS = 4
 FOR_THE_SCREEN = 2  # Further readers, so that the file on screen never waits behind a folder.
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def load(folder: Path, threads: int) -> "Model":
+def load(folder: Path) -> "Model":
     from reviewer.cascade.model import load_model
 
-    return load_model(folder, threads)
+    return load_model(folder)
 
 
 class Pipeline:
-    """Its calls block, and any number of threads may make them. Raise Cancelled from `progress` to stop."""
+    """Reads and scans documents. Its calls block, and any number of threads may make them.
+
+    Raise Cancelled from `progress` to stop. While `urgent` is true, a call does not wait for a free core.
+    """
 
     def __init__(self, model: Path, beside: Sequence[Path] = ()) -> None:
         active_models = combine_models(map(read_model_info, (model, *beside)))
-        self.model_runner = ModelRunner(active_models, lambda folder: load(folder, 1), self._spread)
+        self.model_runner = ModelRunner(active_models, lambda folder: load(folder), self._spread)
         self.parallel_files = cores()  # How many files to have under way at once.
-        self._readers = min(self.parallel_files, MOST_READERS)
+        self._readers = min(self.parallel_files, MOST_PROCESSES)
         self._reading, self._scanning = (
             threading.Semaphore(self._readers),
             threading.Semaphore(self.parallel_files),
         )
-        self._workers = ReaderPool(self._readers + FOR_THE_SCREEN)
-        self._helpers = ThreadPoolExecutor(self.parallel_files, "model")
+        self._reader_pool = ReaderPool(self._readers + FOR_THE_SCREEN)
+        self._model_threads = ThreadPoolExecutor(self.parallel_files, "model")
         self._busy: set[int] = set()  # The threads that are reading or scanning.
 
     def warm_up(self, files: int) -> None:
         """Starts the readers for so many files, and returns at once."""
-        self._workers.start(min(files, self._readers))
+        self._reader_pool.start(min(files, self._readers))
 
-    def glimpse(self, data: bytes) -> Document | None:
-        return self._workers.glimpse(data)
+    def glimpse(self, data: bytes, check: Callable[[], None]) -> Document | None:
+        return self._reader_pool.glimpse(data, check=check)
 
     def read(
         self,
@@ -70,10 +67,10 @@ class Pipeline:
         password: str | None,
         ocr: bool,
         progress: ReportPages,
-        urgent: bool = False,
+        urgent: Callable[[], bool] = lambda: False,
     ) -> Document:
-        with self._using_a_core(self._reading, lambda: urgent, lambda: progress(0, 1)):
-            return self._workers.read(data, name, password, ocr, progress)
+        with self._using_a_core(self._reading, urgent, lambda: progress(0, 1)):
+            return self._reader_pool.read(data, name, password, ocr, progress)
 
     def model(self) -> "Model":
         return self.model_runner.loaded(self.model_runner.encoder)
@@ -108,14 +105,14 @@ class Pipeline:
         return replace(scan, tags=tags, taggers=active_models.taggers_id)
 
     def close(self) -> None:
-        self._workers.close()
+        self._reader_pool.close()
         self.model_runner.close()
-        self._helpers.shutdown(wait=False)
+        self._model_threads.shutdown(wait=False)
 
     def _spread(
         self, score: Callable[[Any], Any], windows: Iterable[Any], urgent: Callable[[], bool] = lambda: False
     ) -> Iterator[Any]:
-        """A folder goes fastest with a core to each file. One takes more if it is urgent or they idle."""
+        """Yields the windows' scores in order, using other cores too if they idle or the file is urgent."""
         ahead: deque[Future[Any]] = deque()
         for window in windows:
             share = self.parallel_files if urgent() else max(self.parallel_files - len(self._busy), 0) + 1
@@ -124,14 +121,14 @@ class Pipeline:
                     yield ahead.popleft().result()
                 yield score(window)
                 continue
-            ahead.append(self._hand_over(score, window))
+            ahead.append(self._submit(score, window))
             while len(ahead) > share:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
 
-    def _hand_over(self, score: Callable[[Any], Any], window: Any) -> "Future[Any]":
+    def _submit(self, score: Callable[[Any], Any], window: Any) -> "Future[Any]":
         try:
-            return self._helpers.submit(score, window)
+            return self._model_threads.submit(score, window)
         except RuntimeError:  # It has been closed.
             raise Cancelled from None
 

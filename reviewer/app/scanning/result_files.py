@@ -1,4 +1,4 @@
-"""How the files that `scan -o` and `predict -o` write are known again."""
+"""Recognises the files that `scan -o` and `predict -o` write."""
 
 import json
 import re

@@ -18,7 +18,7 @@ _WORDS = 70  # Characters of a quote that a row has room for.
 
 
 def record(outcome: Scanned | Skipped, setting: int) -> Record:
-    """Exactly what the window shows at that slider setting."""
+    """Returns a file's JSON record, which holds exactly what the window shows at that slider setting."""
     if isinstance(outcome, Skipped):
         nothing: Record = {"text": "", "warnings": [], "findings": [], "heading_matches": [], "tags": []}
         return {"path": str(outcome.source), "error": outcome.reason} | nothing
@@ -79,5 +79,5 @@ def _row(finding: Record) -> tuple[str, str, str, str, str]:
 
 
 def printable(line: str) -> str:
-    """A contract or a file's name could otherwise send commands to the terminal."""
+    """Blanks control characters, with which a contract or a file's name could command the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)

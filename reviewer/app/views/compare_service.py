@@ -27,7 +27,7 @@ class CompareService:
         self, clause: str, model: str, setting: int, confirmed_only: bool, standing: str = ""
     ) -> "Future[Comparison]":
         def fetch(matter: Matter) -> Any:
-            return _contracts(matter), matter.instances(clause), matter.settings().get("standards", {})
+            return _contracts(matter), matter.passages_of_type(clause), matter.settings().get("standards", {})
 
         def work() -> Comparison:
             files, packed, standards = self._db_thread.do(fetch)
@@ -41,7 +41,7 @@ class CompareService:
         return self._helper.submit(lambda: [redline(standard.words, each.words) for each in wordings])
 
     def set_standard(self, clause: str, standard: Standard | None) -> "Future[None]":
-        """With none, it is the commonest wording again."""
+        """Saves the standard wording of a clause type. With None, it is the commonest wording again."""
 
         def save(matter: Matter) -> None:
             standards = matter.settings().get("standards", {})
@@ -51,7 +51,7 @@ class CompareService:
         return self._db_thread.ask(save)
 
     def accept_all(self, clause: str, wording: Wording) -> "Future[Change]":
-        """Only the type is confirmed, only where nothing was decided, and only on these very words."""
+        """Accepts, as one step, every undecided clause of this type that has exactly these words."""
         keys = defaultdict(list)
         for use in wording.undecided:
             keys[use.file.id].append(use.instance.key)
@@ -76,7 +76,7 @@ class CompareService:
 
 
 def _contracts(matter: Matter) -> list[FileEntry]:
-    """Each once, under its first name, and only in its latest draft."""
+    """Returns each contract once, under its first name, and only in its latest draft."""
     contracts: dict[object, FileEntry] = {}
     for file in matter.files.values():
         if not file.earlier:

@@ -57,7 +57,7 @@ class Comparison:
     unchecked: tuple[FileEntry, ...]  # They may hold such clauses that are not listed.
 
     def in_order(self, order: Order) -> list[Wording]:
-        """The standard, and then the rest."""
+        """Returns the standard, and then the other wordings in this order."""
         keys = {
             "outliers": lambda each: (each.likeness, len(each.uses)),
             "closest": lambda each: (-each.likeness, -len(each.uses)),
@@ -75,7 +75,7 @@ def compare(
     chosen: Standard | None,
     standing: str = "",
 ) -> Comparison:
-    """`standing` is the id of the standard so far, which keeps its place in a tie."""
+    """Groups a clause type by wording. `standing` is the id of the standard so far, which wins a tie."""
     grouped: defaultdict[str, list[Use]] = defaultdict(list)
     lacking, unchecked, having = [], [], 0
     wanted = chosen.words if chosen else ""
@@ -118,7 +118,7 @@ def _listed(instances: Sequence[Instance], setting: int, confirmed_only: bool) -
     shown = [each for each in instances if each.level <= setting and each.state in states]
 
     def repeats(heading: Instance) -> bool:
-        """A section listed only for its heading adds nothing to the clauses found in it."""
+        # A section listed only for its heading adds nothing to the clauses found in it.
         return any(
             each.origin != "heading" and each.start < heading.end and heading.start < each.end
             for each in shown
@@ -132,7 +132,7 @@ def _by_heading_alone(instance: Instance) -> bool:
 
 
 def _commonest(grouped: dict[str, list[Use]], features: dict[str, frozenset[object]], standing: str) -> str:
-    """Among those used equally often, an accepted one, and then the one most like the rest."""
+    """Returns the commonest wording's id. In a tie, an accepted one, then the one most like the rest."""
     likely = {
         key: uses
         for key, uses in grouped.items()

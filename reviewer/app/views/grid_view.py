@@ -98,7 +98,7 @@ def headings_of(table: Grid) -> tuple[Heading, ...]:
 
 
 def arrange(table: Grid, view: GridOptions) -> Arranged:
-    """It takes a moment in a large matter, so the window calls it from another thread."""
+    """Filters and sorts the grid. It is slow in a large matter, so call it off the window's thread."""
     headings = {heading.id: heading for heading in headings_of(table)}
     rows = [row for row in table.rows if not view.show or SHOWS[view.show](row)]
     for heading_id, wanted in view.only:
@@ -110,7 +110,7 @@ def arrange(table: Grid, view: GridOptions) -> Arranged:
         rows.sort(key=lambda row: naturally(row.file.name), reverse=view.descending)
     elif heading := headings.get(view.sort):
         # Rows with nothing there go last either way round.
-        keyed = [(_order(row, heading), row) for row in rows]
+        keyed = [(_sort_key(row, heading), row) for row in rows]
         filled = sorted(
             (pair for pair in keyed if pair[0]), key=lambda pair: pair[0], reverse=view.descending
         )
@@ -151,8 +151,8 @@ def _mentions(row: GridRow, table: Grid, words: list[str]) -> bool:
     return False
 
 
-def _order(row: GridRow, heading: Heading) -> tuple[Any, ...]:
-    """What most needs attention comes first. Empty when there is nothing to sort by."""
+def _sort_key(row: GridRow, heading: Heading) -> tuple[Any, ...]:
+    """Returns a sort key that puts first what most needs attention, or () if the cell is empty."""
     if heading.kind == "progress":
         return row.reviewed is not None, row.decided / row.total if row.total else not row.file.caveat
     if heading.kind == "tags":

@@ -26,7 +26,7 @@ class HistoryPages:
     read: Callable[[int, int], "Future[list[HistoryItem]]"]  # From one number up to another, latest first.
 
 
-def chronicle(db_thread: DbThread, file_id: int | None) -> "Future[HistoryPages]":
+def history_pages(db_thread: DbThread, file_id: int | None) -> "Future[HistoryPages]":
     def start(matter: Matter) -> HistoryPages:
         numbers = matter.entry_numbers(file_id)
         files = {file.document: file for file in reversed(matter.files.values()) if file.document}
@@ -41,11 +41,11 @@ def chronicle(db_thread: DbThread, file_id: int | None) -> "Future[HistoryPages]
 
 
 def particulars(entry: HistoryEntry) -> Iterator[tuple[str, str]]:
-    """What changed, and on which words."""
+    """Yields a description of each change in an entry, with the words that it was made on."""
     for before, after in entry.changes:
         if decision := after or before:
             yield "; ".join(_differences(decision, before, after)), decision.mark.quote
-    for topic, was, now in entry.verdicts:
+    for topic, was, now in entry.conclusions:
         if topic.startswith(answer_to("")):
             yield f"Answer: {_quoted(was and was.value)} → {_quoted(now and now.value)}", ""
         elif topic == LAPSED_REVIEW and now:

@@ -73,7 +73,7 @@ class Listing:
         return self._passage_by_key.get(key)
 
     def in_order(self, by: Literal["list", "document"] = "list") -> list[Highlight]:
-        """The order of review, in which a passage's other types come straight after its first."""
+        """Returns the highlights in review order, with a passage's other types straight after its first."""
         listed = (each for group in self.groups for each in (*group.highlights, *group.heading_matches))
         ordered: dict[str, Highlight] = {}
         for first in listed if by == "list" else (passage.highlights[0] for passage in self.passages):
@@ -88,7 +88,7 @@ class Listing:
         backwards: bool = False,
         among: Callable[[Highlight], bool] = lambda _: True,
     ) -> Highlight | None:
-        """Wraps round, and never gives `after_key` itself, whose decision may still be on its way."""
+        """Returns the next undecided highlight, wrapping round. Never `after_key`, which may be saving."""
         order = self.in_order(by)[:: -1 if backwards else 1]
         at = next((index for index, each in enumerate(order) if each.key == after_key), None)
         others = order if at is None else order[at + 1 :] + order[:at]
@@ -120,7 +120,7 @@ def listing(
 
 
 def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, ...]:
-    """The likeliest of those that the slider hides."""
+    """Returns the likeliest of the highlights that the slider hides."""
     return tuple(nsmallest(CANDIDATES, (each for each in highlights if each.level > setting), key=doubt))
 
 

@@ -50,7 +50,7 @@ class MatterSearch:
         self._db_thread, self._helper = db_thread, helper
 
     def find(self, typed: str) -> "Future[Results]":
-        """Every paragraph that has all the words, in the order of the files."""
+        """Finds every paragraph that has all the words, in the order of the files."""
 
         def find(matter: Matter) -> Results:
             terms = terms_of(typed)
@@ -61,12 +61,12 @@ class MatterSearch:
                 paragraphs = self._db_thread.do(lambda matter: matter.index.read(ids[first:end]))
                 return [each and _matched(files[each.document], each, terms) for each in paragraphs]
 
-            return Results(len(ids), len(found), _unsearched(matter), self._aside(read))
+            return Results(len(ids), len(found), _unsearched(matter), self._in_background(read))
 
         return self._db_thread.ask(find)
 
     def like(self, passage: str, document: str | None = None, start: int = 0) -> "Future[Results]":
-        """Likest first, without the passage itself, which is at `start` in `document`."""
+        """Finds passages worded like this one (at `start` in `document`), most similar first."""
 
         def like() -> Results:
             if len(passage) > _LONGEST_PASSAGE or not (words := tokens(passage)):
@@ -86,11 +86,11 @@ class MatterSearch:
                 return [_alike(files[each.paragraph.document], each, shared) for each in best[first:end]]
 
             contracts = len({each.paragraph.document for each in best})
-            return Results(len(best), contracts, unsearched, self._aside(read))
+            return Results(len(best), contracts, unsearched, self._in_background(read))
 
         return self._helper.submit(like)
 
-    def _aside(self, read: Callable[[int, int], list[Hit | None]]) -> Reader:
+    def _in_background(self, read: Callable[[int, int], list[Hit | None]]) -> Reader:
         return lambda first, end: self._helper.submit(read, first, end)
 
 
@@ -99,7 +99,7 @@ def _overlaps(paragraph: IndexedParagraph, start: int, end: int) -> bool:
 
 
 def _matched(file: FileEntry, paragraph: IndexedParagraph, terms: Sequence[Term]) -> Hit:
-    """A long paragraph is shown from the term that it has least often."""
+    """Returns the hit for a paragraph, shown from the term that it has least often."""
     text = paragraph.text
     by_term = filter(None, (spans_of([term], text) for term in terms[:_TERMS_WEIGHED]))
     rarest = min(by_term, key=lambda spans: (len(spans), spans[0][0] - spans[0][1]), default=[(0, len(text))])

@@ -31,7 +31,7 @@ class OpenContract:
 
     @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
-        """Of the checklist's types, at every level, in reading order."""
+        """The highlights of the checklist's types, at every level, in reading order."""
         return narrowed(self.reviewed.highlights, self.checklist)
 
     @property
@@ -43,7 +43,7 @@ class OpenContract:
         return not self.checklist or clause in self.checklist.roles
 
     def highlight(self, key: str) -> Highlight | None:
-        """One that the checklist leaves out can still be looked at, like one from below the slider."""
+        """Returns a highlight by its key. One that the checklist leaves out counts as beyond the slider."""
         found = self.reviewed.highlight(key)
         if found and not self.lists(found.clause):
             return replace(found, level=BEYOND_SLIDER)

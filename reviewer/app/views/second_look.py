@@ -34,12 +34,13 @@ def second_look_at(review: Review, file_id: int) -> "Future[SecondLook]":
 
 
 def second_look(reviewed: Reviewed, checklist: Checklist | None, setting: int) -> SecondLook:
-    """The likeliest hidden passage of each of a few types. Types that were expected and not found lead."""
+    """Returns what is left undecided, and a few likely hidden passages, those of missing types first."""
     highlights = narrowed(reviewed.highlights, checklist)
     standing = [each for each in visible(highlights, setting) if each.state != "rejected"]
     found = {each.clause for each in standing}
     expected = checklist.having("expected") if checklist else ()
-    missing = [each for each in expected if each not in found and absence_of(each) not in reviewed.verdicts]
+    concluded = reviewed.conclusions
+    missing = [each for each in expected if each not in found and absence_of(each) not in concluded]
     best: dict[str, Highlight] = {}
     for each in sorted((each for each in highlights if each.level > setting), key=doubt):
         # A contract repeats its title, parties and dates, and one more mention is no miss.

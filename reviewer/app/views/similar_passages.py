@@ -24,10 +24,10 @@ class Resemblance(NamedTuple):
 
 
 def ranked(passage: str, paragraphs: Sequence[IndexedParagraph]) -> list[Resemblance]:
-    """Closest first, without those that share little."""
-    wanted = _traits(passage)
+    """Returns the paragraphs that resemble the passage, closest first."""
+    wanted = _features(passage)
     runs = [
-        [(span, _traits(each.text[slice(*span)])) for span in _runs(each.text, len(passage))]
+        [(span, _features(each.text[slice(*span)])) for span in _runs(each.text, len(passage))]
         for each in paragraphs
     ]
     counts = Counter(trait for some in runs for _, found in some for trait in found & wanted)
@@ -51,13 +51,13 @@ def ranked(passage: str, paragraphs: Sequence[IndexedParagraph]) -> list[Resembl
     return sorted((each for each in best if each.score >= _LEAST), key=lambda each: -each.score)
 
 
-def _traits(text: str) -> frozenset[object]:
+def _features(text: str) -> frozenset[object]:
     stems = [word[:_STEM] for word in _WORD.findall(text.casefold())] or re.findall(r"\w+", text)
     return frozenset((*stems, *pairwise(stems)))
 
 
 def _runs(text: str, length: int) -> Iterator[tuple[int, int]]:
-    """From the start of each sentence, enough whole ones to come near the length."""
+    """Yields, from the start of each sentence, a span of whole sentences of about this length."""
     sentences = [each.span() for each in _SENTENCE.finditer(text)]
     for number, (start, _) in enumerate(sentences):
         end = next((end for _, end in sentences[number:] if end - start >= 0.7 * length), None)

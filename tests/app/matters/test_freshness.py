@@ -14,6 +14,7 @@ from reviewer.app.matters import freshness
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.read import read_document
+from reviewer.documents.sources import Source
 from reviewer.matter import edits
 from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
 from reviewer.matter.matter import Matter
@@ -47,13 +48,13 @@ def change_slyly(path):
 
 
 def exported(window, folder, command_line):
-    order = ExportRequest(findings_csv=folder / "findings.csv", grid_csv=folder / "grid.csv")
+    order = ExportRequest({"csv": folder / "findings.csv", "grid-csv": folder / "grid.csv"})
     if command_line:
         window.close()
         export_paths([window.review.path], order, Wishes(window.folder), lambda *_: None)
     else:
         window.review.export(order, lambda *_: None).result(WAIT)
-    return "".join(each.read_text(encoding="utf-8") for each in (order.findings_csv, order.grid_csv))
+    return "".join(each.read_text(encoding="utf-8") for each in order.files.values())
 
 
 def as_an_old_reader_left_it(window, file, text=None):
@@ -72,12 +73,25 @@ def test_a_changed_original_is_noticed_at_start_without_being_clicked(window, tm
     file = decided(window, path := write(tmp_path, "a.txt"))
     window.show(*window.add(write(tmp_path, "b.txt")))
     window.close()
-    change_slyly(path)
+    path.write_text(path.read_text().replace(LAW, f"{NORWAY} "))
     review = window.open()
     assert "a.txt has changed" in window.wait(Notice).message
     window.finish()
     [law] = review.ask(lambda matter: matter.load(file)).result(WAIT).highlights
     assert (law.quote, law.state, law.note) == (NORWAY, "undecided", "Unusual")
+
+
+def test_a_start_opens_only_originals_whose_size_or_time_has_changed(window, tmp_path, monkeypatch):
+    window.add(write(tmp_path, "same.txt"), touched := write(tmp_path, "touched.txt"))
+    window.finish()
+    window.close()
+    os.utime(touched, (0, 0))
+    opened, read_bytes = [], Source.read_bytes
+    monkeypatch.setattr(Source, "read_bytes", lambda source: opened.append(source.name) or read_bytes(source))
+    for _ in range(2):  # The new time is recorded, so the second start opens nothing.
+        review = window.open()
+        review._helper.shutdown()
+        assert opened == ["touched.txt"] and not any(file.changed for file in review.files)
 
 
 @pytest.mark.parametrize("command_line", [False, True])
@@ -92,7 +106,7 @@ def test_an_export_quotes_the_original_as_it_is_now(window, tmp_path, command_li
 def test_a_matter_that_cannot_be_saved_still_says_that_an_original_changed(
     window, tmp_path, monkeypatch, command_line
 ):
-    def refuse(matter, *_):
+    def refuse(matter, *_, **__):
         raise MatterReadOnly(matter.path, "is read-only.")
 
     decided(window, path := write(tmp_path, "a.txt"))
@@ -136,7 +150,7 @@ def test_an_export_says_who_read_by_eye_and_that_a_reviewed_mark_lapsed(window, 
     window.review.edit(file, edits.mark_reviewed, 90)
     window.review.edit(file, edits.record_pages_read, document, {OTHER_PARTS})
     text, who = exported(window, tmp_path, command_line=False), signature()[0]
-    window.review.export(ExportRequest(report=tmp_path / "report.docx"), lambda *_: None).result(WAIT)
+    window.review.export(ExportRequest({"report": tmp_path / "report.docx"}), lambda *_: None).result(WAIT)
     report = read_document((tmp_path / "report.docx").read_bytes(), "report.docx")
     assert f"{who} read the unread parts by eye" in report.text
     assert f"Changed since {who} marked it reviewed" in text and "Read in full" not in text
@@ -146,7 +160,7 @@ def test_the_same_words_keep_their_findings_and_their_reviewed_mark(window, tmp_
     as_an_old_reader_left_it(window, decided(window, write(tmp_path, "a.txt")))
     review = window.open()
     file = window.finish()["a.txt"]
-    assert (file.caveat, REVIEWED in file.verdicts, len(window.model.scanned)) == ("", True, 1)
+    assert (file.caveat, REVIEWED in file.conclusions, len(window.model.scanned)) == ("", True, 1)
     assert review.undo_label == "Mark reviewed"
 
 

@@ -20,8 +20,8 @@ def test_contracts_that_were_read_before_tags_are_tagged_and_not_searched_again(
         before = matter.load(1)
         assert not matter.file(1).taggers
     (model := tmp_path / "model").mkdir()
-    write_card(ModelCard(before.model, "The same", "", ()), model)
-    monkeypatch.setattr(pipeline, "load", lambda folder, threads: "It cannot scan.")
+    write_card(ModelCard(before.model, "The same", "", (), kind="clause-finder"), model)
+    monkeypatch.setattr(pipeline, "load", lambda folder: "It cannot scan.")
     with closing(open_review(path, lambda event: None, model=model).result()) as review:
         assert review.unfinished == [1]
         review.start()

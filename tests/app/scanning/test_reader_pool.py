@@ -17,6 +17,7 @@ from reviewer.app.scanning.reader_pool import ReaderPool, Renderer, head_start
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.errors import Cancelled
 from tests.app import chores
+from tests.app.chores import QUICK
 from tests.documents.pdf.building import CAP, LAW, box_of, contract, read, scanned
 from tests.documents.pdf.test_forms import field
 
@@ -59,7 +60,7 @@ def test_cancelling_stops_ocr_and_spoils_nothing(workers):
     [(chores.crash, "crash"), (chores.hang, "without progress"), (chores.fail, "KeyError")],
 )
 def test_a_failure_costs_one_call_and_prints_nothing(chore, cause, capfd):
-    with closing(ChildProcess(patience=2)) as child:
+    with closing(ChildProcess(QUICK)) as child:
         with pytest.raises(Unreadable, match=cause) as caught:
             child.call(chore)
         assert "secret" not in str(caught.value)
@@ -68,7 +69,7 @@ def test_a_failure_costs_one_call_and_prints_nothing(chore, cause, capfd):
 
 
 def test_progress_renews_the_time_limit():
-    with closing(ChildProcess(patience=2)) as child:
+    with closing(ChildProcess(QUICK)) as child:
         assert child.call(chores.plod, 25, progress=lambda done, total: None) == 25
 
 
@@ -87,9 +88,9 @@ def test_closing_ends_a_call_in_flight():
 def test_a_child_does_not_outlive_a_killed_parent(chore):
     script = (
         "import os; from reviewer.app.background.child_process import ChildProcess\n"
-        "from tests.app import chores; child = ChildProcess(2)\n"
+        "from tests.app import chores; child = ChildProcess(chores.QUICK)\n"
         "pid = child.call(os.getpid)\n"
-        f"child.call(chores.{chore}, progress=lambda *_: print(pid, flush=True))"
+        f"child.call(chores.{chore}, progress=(say := lambda *_: print(pid, flush=True)), check=say)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         child = psutil.Process(int(parent.stdout.readline()))
@@ -111,7 +112,8 @@ def test_the_parent_never_loads_pymupdf(tmp_path):
     script = (
         "import sys, pathlib; from reviewer.app.scanning.reader_pool import *\n"
         "data = pathlib.Path(sys.argv[1]).read_bytes()\n"
-        "ReaderPool(1).read(data, 'a.pdf'); renderer = Renderer(); renderer.open(data); renderer.render(0, 1)\n"
+        "ReaderPool(1).read(data, 'a.pdf'); renderer = Renderer()\n"
+        "renderer.open(data); renderer.render(0, 1)\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.run(
