@@ -72,10 +72,6 @@ class FileEntry:
     changed: bool = False  # The original is no longer this document, and the matter has yet to follow it.
     stamp: str = ""  # As in FileInfo.
 
-    @property  # TEMP
-    def verdicts(self):  # type: ignore  # TEMP
-        return self.conclusions  # TEMP
-
     def tally_under(self, checklist: Checklist | None) -> Tally:
         return self.grid_cache.tally(checklist) if checklist and self.grid_cache else self.tally
 

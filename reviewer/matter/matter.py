@@ -263,8 +263,6 @@ class Matter:
     def passages_of_type(self, clause: str) -> dict[str, PackedPassages]:
         return read_passages(self._database, clause, self._documents.unlocked())
 
-    instances = passages_of_type  # TEMP
-
     def drafts_of(self, file_id: int) -> tuple[Reviewed, Reviewed] | None:
         """Returns the earlier draft and this one, once decisions have been carried between them."""
         document = self.file(file_id).document or ""

@@ -45,15 +45,18 @@ def from_columns(kind: type[T], columns: Columns) -> tuple[T, ...]:
 
 
 def rows_in(kind: type, columns: Columns) -> Iterator[tuple[Any, ...]]:
-    """Yields each record's values as a plain tuple, in the order that `kind` takes them today."""
+    """Returns each record's values as a plain tuple, in the order that `kind` takes them today."""
     codecs = _field_codecs(kind)
-    if columns.keys() != codecs.keys():
+    if not columns.keys() <= codecs.keys():
         columns = _with_current_names(kind, columns)
-        length = max(map(len, columns.values()), default=0)
-        columns |= {
-            name: [_default(kind, name)] * length if length else [] for name in codecs.keys() - columns.keys()
-        }
-    return zip(*(_each(codec.decode, columns[name]) for name, codec in codecs.items()), strict=True)
+    length = max(map(len, columns.values()), default=0)
+    if not length:
+        return iter(())
+    ordered = [
+        _each(codec.decode, columns[name] if name in columns else [_default(kind, name)] * length)
+        for name, codec in codecs.items()
+    ]
+    return zip(*ordered, strict=True)
 
 
 def _same(value: Any) -> Any:

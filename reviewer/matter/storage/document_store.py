@@ -40,10 +40,6 @@ class Reviewed:
     def highlights(self) -> tuple[Highlight, ...]:
         return merge(self.document.text, self.scan, self.decisions.values())
 
-    @property  # TEMP
-    def verdicts(self):  # type: ignore  # TEMP
-        return self.conclusions  # TEMP
-
     def highlight(self, key: str) -> Highlight | None:
         return next((each for each in self.highlights if each.key == key), None)
 

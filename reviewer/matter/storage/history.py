@@ -45,10 +45,6 @@ class HistoryEntry:
     def outcome(self) -> dict[str, Decision | None]:
         return {either.key: after for before, after in self.changes if (either := before or after)}
 
-    @property  # TEMP
-    def verdicts(self):  # type: ignore  # TEMP
-        return self.conclusions  # TEMP
-
     def amend(self, conclusions: Conclusions) -> Conclusions:
         return amended(conclusions, {topic: after for topic, _, after in self.conclusions})
 
