@@ -117,7 +117,7 @@ def _on_dark_shading(page: pymupdf.Page, blocks: list[Block], spans: list[tuple[
     area = pymupdf.Rect(*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:])
     if area not in page.rect or area.get_area() > _MOST_PIXELS:
         return False
-    pixels, (x, y) = draw(page_contents(page), tuple(area), 1)
+    pixels, (x, y) = draw(page_contents(page), (area.x0, area.y0, area.x1, area.y1), 1)
     corners = (np.array(boxes) - (x, y, x, y)).round().astype(int)
     grounds = (pixels[top:bottom, left:right, 1] < _DARK + 50 for left, top, right, bottom in corners)
     return all(dark.size and dark.mean() > 0.5 and dark.any(axis=0).mean() > 0.9 for dark in grounds)
