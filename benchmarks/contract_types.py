@@ -10,10 +10,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from reviewer.app.teach.train_tagger import read_documents, survey_documents, teach_tags
-
 from benchmarks.inputs import DATA
 from reviewer import shipped
+from reviewer.app.models.kinds.document_tagger import read_examples, survey_documents, teach_tags
 from reviewer.cascade.model import load_model
 from reviewer.cascade.tagger.model import load_tagger, tags_of
 from reviewer.documents.read import read_document
@@ -27,15 +26,15 @@ HALF = 20_000  # Characters.
 def contracts(split: str) -> list[LabelledText]:
     with (DATA / "cuad" / f"{split}-facts.csv").open(encoding="utf-8-sig", newline="") as file:
         types = {row["title"]: row["Contract Type"] for row in csv.DictReader(file)}
-    rows = read_documents([DATA / "cuad" / f"{split}.json.gz"])
+    rows = read_examples([DATA / "cuad" / f"{split}.json.gz"])
     return [replace(row, labels=(types[row.place],), document=row.place) for row in rows]
 
 
 def examples() -> list[LabelledText]:
-    """Retrains the shipped tagger. NDAs and contracts' latter halves are its examples of no tag."""
+    """Returns the tagger's examples. NDAs and contracts' latter halves teach it when to give no tag."""
     typed = contracts("train")
     halves = [replace(row, text=row.text[len(row.text) // 2 :][:HALF]) for row in typed]
-    others = read_documents([DATA / "contract-nli" / "train.json.gz"])
+    others = read_examples([DATA / "contract-nli" / "train.json.gz"])
     return typed + [replace(row, labels=()) for row in (*halves, *others)]
 
 
@@ -53,7 +52,7 @@ def main() -> None:
         for x, tags in zip(tested, given, strict=True)
     )
     print("CUAD's validation contracts:", dict(Counter(outcomes)))
-    others = read_documents([DATA / "contract-nli" / "validation.json.gz"])
+    others = read_examples([DATA / "contract-nli" / "validation.json.gz"])
     print("NDAs, a type that it lacks:", dict(Counter(tags_of(model, row.text)[0] for row in others)))
     for path in sorted((DATA / "contracts").iterdir()):
         print(path.name, *tags_of(model, read_document(path.read_bytes(), path.name).text)[0], sep=": ")

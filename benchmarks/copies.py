@@ -36,7 +36,7 @@ def convert(paths: list[Path], kind: str, folder: Path) -> None:
 
 
 def foreign_texts(paths: list[Path], folder: Path) -> list[list[str]]:
-    """Gives the words of each file, or none if it does not open."""
+    """Returns the words of each file, or none if it does not open."""
     word_files = [path for path in paths if path.suffix != ".pdf"]
     convert(word_files, "txt:Text (encoded):UTF8", folder)
     for path in set(paths) - set(word_files):

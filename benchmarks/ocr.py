@@ -52,7 +52,7 @@ def read_scan(workers: ReaderPool, scan: Path) -> Document:
 
 
 def clause_recall(scorer: Path, labels: Path, texts: dict[str, Document], folder: Path) -> float:
-    """Returns the findings of `reviewer scan` on each file's text, which spares a second OCR."""
+    """Returns the recall of `reviewer scan` on each file's text, which spares a second OCR."""
     folder.mkdir(exist_ok=True)
     files = [folder / f"{name}.txt" for name in texts]
     for file, document in zip(files, texts.values(), strict=True):

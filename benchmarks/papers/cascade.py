@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from reviewer.app.teach.train_finder import PUBLISHED_BASE
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.papers.cascade_runs import Setup, arm, filtering, shipped_filter, shipped_findings
+from reviewer.app.models.kinds.clause_finder import PUBLISHED_BASE
 from reviewer.cascade.candidates import probability
 from reviewer.cascade.card import read_card
 from reviewer.shipped import CLAUSE_MODEL

@@ -17,13 +17,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach.train_labeller import teach_labels
-from reviewer.app.teach.train_language_model import pretrain, read_texts
 
 from benchmarks.inputs import DATA
 from benchmarks.teaching.labeller import alone, splits
 from reviewer.app.models.base_models import fetch_base
+from reviewer.app.models.kinds.generative import load as load_labeller
+from reviewer.app.models.kinds.generative import teach_labels
+from reviewer.app.models.kinds.language_model import pretrain, read_texts
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.labeller.folder import KEYWORD_MODEL
 from reviewer.training.labeller.metrics import score

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.inputs import DATA
 from benchmarks.teaching.labeller import plain_svm
 from reviewer.app.models.base_models import fetch_base
-from reviewer.app.teach import train_tagger
+from reviewer.app.models.kinds import document_tagger
 from reviewer.app.teach.model_output import in_words
 from reviewer.cascade.tagger.model import tags_of
 from reviewer.training.data.survey import Survey
@@ -85,7 +85,9 @@ def answers(arm: str, taught: Survey, tested: Survey, work: Path, full: bool) ->
         )
         return plain_svm(*sides, several=True)
     if arm == "default":
-        print(*train_tagger.teach_tags(taught, work / arm, TaggerRecipe(), lambda _: None).summary, sep="\n")
+        print(
+            *document_tagger.teach_tags(taught, work / arm, TaggerRecipe(), lambda _: None).summary, sep="\n"
+        )
     else:
         recipe = RECIPES[arm]
         if full:
@@ -94,8 +96,8 @@ def answers(arm: str, taught: Survey, tested: Survey, work: Path, full: bool) ->
             base = work / f"{arm}-base"
             base = base if base.exists() else small_base(base, arm == "long")
             recipe = replace(recipe, rate=SMALL_RATE, epochs=SMALL_LONG_EPOCHS if arm == "long" else 12)
-        train_tagger.teach_published(taught, base, work / arm, recipe, in_words(print))
-    model = train_tagger.open_tagger(work / arm)
+        document_tagger.teach_published(taught, base, work / arm, recipe, in_words(print))
+    model = document_tagger.load(work / arm)
     return [tags_of(model, row.text)[0] for row in tested.rows]
 
 
@@ -124,7 +126,7 @@ def main() -> None:
     if unknown := set(options.arms) - ARMS.keys():
         parser.error(f"there is no arm {unknown.pop()}")
     taught, tested = (
-        train_tagger.survey_documents(train_tagger.read_documents([DATA / "cuad" / f"{split}.json.gz"]))
+        document_tagger.survey_documents(document_tagger.read_examples([DATA / "cuad" / f"{split}.json.gz"]))
         for split in ("train", "validation")
     )
     results = {}

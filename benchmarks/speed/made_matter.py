@@ -34,7 +34,7 @@ _SENTENCE = re.compile(r"[A-Z][^.\n]{40,600}\.")
 def made_matter(contracts: int = 2000) -> Path:
     """Returns a matter of that size, cached until the model or the storage changes. Work on a copy."""
     model = read_card(shipped.CLAUSE_MODEL).id
-    code = Path(__file__), *sorted(Path(edits.__file__).parent.glob("*.py"))
+    code = Path(__file__), *sorted(Path(edits.__file__).parent.rglob("*.py"))
     recipe = b"".join(file.read_bytes() for file in code)
     name = hashlib.sha256((model + TAGGER).encode() + recipe).hexdigest()[:12]
     path = Path(tempfile.gettempdir()) / "reviewer-benchmarks" / f"{contracts}-{name}.reviewer"

@@ -10,10 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from reviewer.app.teach.train_finder import training
-
 from benchmarks.accuracy import headline, scan_all
 from benchmarks.inputs import DATA
+from reviewer.app.models.kinds.clause_finder import training
 from reviewer.cascade.model import load_model
 from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.data.marked_contracts import read_examples

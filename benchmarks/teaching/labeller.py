@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach.train_labeller import teach_labels
 
 from benchmarks.inputs import DATA
 from reviewer.app.models.base_models import default_base, fetch_base
+from reviewer.app.models.kinds.generative import load as load_labeller
+from reviewer.app.models.kinds.generative import teach_labels
 from reviewer.training.data.read_rows import read_rows
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import survey
@@ -42,7 +42,7 @@ def splits(name: str) -> tuple[list[LabelledText], list[LabelledText]]:
 
 
 def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: bool) -> list[tuple[str, ...]]:
-    """Runs the usual baseline: TF-IDF of words and word pairs, and a linear SVM."""
+    """Returns the usual baseline's answers: TF-IDF of words and word pairs, and a linear SVM."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC
@@ -56,7 +56,7 @@ def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: b
 
 
 def alone(model: Labeller, rows: Sequence[LabelledText], evidence: np.ndarray) -> list[tuple[str, ...]]:
-    """Scores the language model alone, uncalibrated and without the keyword model."""
+    """Returns the language model's own answers, uncalibrated and without the keyword model."""
     logits, labels = evidence[..., 0], model.labels
     if model.task == "several":
         return [tuple(labels[i] for i in np.flatnonzero(x > 0)) for x in logits]
