@@ -16,7 +16,7 @@ from reviewer.training.finder.metrics import score_scans
 def _trained_on(pipeline: Pipeline) -> set[str]:
     """Returns the fingerprints of the contracts that taught the model, or the encoder that it is built on."""
     seen, member = set(pipeline.model().settings.trained_on), pipeline.model_runner.active_models.members[0]
-    if member.kind == "finder":
+    if not member.kind.on_encoder:
         return seen
     own = pipeline.model_runner.loaded(member).trained_on
     if own is None:
