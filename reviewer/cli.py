@@ -11,13 +11,14 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 from reviewer import shipped
+from reviewer.app.models.kinds.table import KINDS
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.cascade.tagger.folder import STRATEGIES
 from reviewer.errors import UserError
+from reviewer.export.formats import FORMATS
 from reviewer.files import ReplaceNeeded, atomic_text_file, check_output
 
 _COMMANDS = ("text", "scan", "export", "train", "predict", "evaluate")
-_KINDS = ("generative", "clause-finder", "document-tagger", "language-model")
 _INTERRUPTED = 130
 
 
@@ -92,7 +93,9 @@ def _command_parser() -> argparse.ArgumentParser:
 
     train = commands.add_parser("train", description="Make a model from marked examples.")
     train.add_argument("data", nargs="+", type=Path, metavar="DATA")
-    train.add_argument("--kind", required=True, choices=_KINDS)
+    train.add_argument(
+        "--kind", required=True, choices=[kind.name for kind in KINDS.values() if not kind.on_encoder]
+    )
     train.add_argument("--strategy", choices=STRATEGIES, help="how a tagger reads a long document")
     train.add_argument("--base", metavar="NAME_OR_FOLDER", help="the model to start from")
     train.add_argument("--recipe", type=Path, metavar="FILE.json", help="training settings")
@@ -136,10 +139,8 @@ def _command_parser() -> argparse.ArgumentParser:
 def _describe_export(export: argparse.ArgumentParser) -> None:
     add = export.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="a matter, or files, folders and ZIP archives")
-    add("--workbook", type=Path, metavar="F.xlsx", help="the grid, the findings and what was read")
-    add("--csv", type=Path, metavar="F.csv", help="a row for each finding")
-    add("--grid-csv", type=Path, metavar="F.csv", help="a row for each contract")
-    add("--report", type=Path, metavar="F.docx", help="a Word report")
+    for name, each in FORMATS.items():
+        add(f"--{name}", dest=name, type=Path, metavar=f"F{each.suffix}", help=each.description)
     add("--by", choices=("contract", "clause"), default="contract", help="the report's chapters")
     add("--annotated", type=Path, metavar="FOLDER", help="copies with highlights and comments")
     add(
@@ -183,7 +184,7 @@ def _say(message: str) -> None:
 
 
 def _one_core_each() -> None:
-    """Files are shared among the cores already, and idle pools of threads would compete with them."""
+    """Limits libraries to one thread each, since files are shared among the cores already."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 
@@ -254,10 +255,7 @@ def _export(options: argparse.Namespace) -> int:
             print(f"{printable(activity)[:60]}: {share:.0%}".ljust(70), end="\r", file=sys.stderr)
 
     order = ExportRequest(
-        workbook=options.workbook,
-        findings_csv=options.csv,
-        grid_csv=options.grid_csv,
-        report=options.report,
+        files={name: path for name in FORMATS if (path := getattr(options, name))},
         by_clause=options.by == "clause",
         copies=options.annotated,
         suggestions=not options.no_suggestions,
@@ -265,9 +263,9 @@ def _export(options: argparse.Namespace) -> int:
         replace=options.replace,
         protect=not options.unprotected,
     )
-    if not (order.targets() or order.copies):
-        raise UserError("Say what to write: --workbook, --csv, --grid-csv, --report or --annotated.")
-    if options.other_side and (order.targets() or not order.copies):
+    if not (order.files or order.copies):
+        raise UserError(f"Say what to write: {', '.join(f'--{name}' for name in FORMATS)} or --annotated.")
+    if options.other_side and (order.files or not order.copies):
         raise UserError("--other-side goes with --annotated alone. The other exports are internal.")
     wishes = Wishes(options.model, options.recall, options.password, tuple(options.other_side))
     try:
@@ -286,11 +284,13 @@ def _export(options: argparse.Namespace) -> int:
 
 def _train(options: argparse.Namespace) -> int:
     from reviewer.app.teach.model_output import check_model_output
-    from reviewer.app.teach.train_labeller import train
+    from reviewer.app.teach.train_from_files import train_from_files
 
     inputs = [*options.data, *(Path(each) for each in (options.recipe, options.base) if each)]
     check_model_output(options.output, options.kind, filter(Path.exists, inputs), options.replace)
-    train(options.data, options.output, options.kind, options.base, options.recipe, _say, options.strategy)
+    train_from_files(
+        options.kind, options.data, options.output, options.base, options.recipe, _say, options.strategy
+    )
     return 0
 
 
@@ -307,7 +307,8 @@ def _predict(options: argparse.Namespace) -> int:
 
 
 def _evaluate(options: argparse.Namespace) -> int:
-    from reviewer.app.models.evaluation import evaluate
+    from reviewer.app.models.active_models import read_model_info
 
-    print(json.dumps(evaluate(options.data, options.model, _say), indent=2))
+    kind = read_model_info(options.model).kind
+    print(json.dumps(kind.module.evaluate(options.data, options.model, _say), indent=2))
     return 0

@@ -246,7 +246,7 @@ def held(file):
         "text": reviewed.document.text,
         "findings": len(reviewed.scan.findings),
         "decisions": [asdict(each) for each in reviewed.highlights if each.key in reviewed.decisions],
-        "verdicts": {topic: asdict(each) for topic, each in reviewed.verdicts.items()},
+        "verdicts": {topic: asdict(each) for topic, each in reviewed.conclusions.items()},
         "tags": [tag.name for tag in entry.tags],
         "history": [each.label for each in matter.history(file)],
     }

@@ -15,9 +15,10 @@ sys.path.insert(0, str(Path.cwd()))
 import torch
 from transformers import AutoModelForCausalLM, BertConfig, BertModel, BertTokenizer
 
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach import train_finder, train_labeller, train_tagger
-from reviewer.app.teach.train_language_model import pretrain
+from reviewer.app.models.kinds import document_tagger, generative
+from reviewer.app.models.kinds.generative import load as load_labeller
+from reviewer.app.models.kinds.language_model import pretrain
+from reviewer.app.teach.train_from_files import train_from_files
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with, write_quick
 from reviewer.cascade.tagger.model import tags_of
@@ -48,9 +49,11 @@ shape = BertConfig(vocab_size=len(marks + words), max_position_embeddings=256, *
 BertModel(shape).save_pretrained(scratch / "bert")
 (scratch / "recipe.json").write_text(json.dumps({"folds": 2, "course": {"epochs": 40, "rate": 0.02}}))
 marked = write_marked(scratch / "marked.json", range(12))
-train_finder.train([marked], folder / "finder", str(scratch / "bert"), scratch / "recipe.json", print)
+train_from_files(
+    "clause-finder", [marked], folder / "finder", str(scratch / "bert"), scratch / "recipe.json", print
+)
 
-finder, encoder = load_model(folder / "finder", 1), encoder_id(folder / "finder")
+finder, encoder = load_model(folder / "finder"), encoder_id(folder / "finder")
 
 
 def reading(text):
@@ -78,16 +81,20 @@ write_quick(adapter, folder / "adapter", adapts=True)
 
 (scratch / "published.json").write_text(json.dumps(published.RECIPE | {"window": 96}))
 marked = published.write_marked(scratch / "breaches.json", range(12))
-train_finder.train([marked], folder / "published", str(scratch / "bert"), scratch / "published.json", print)
+train_from_files(
+    "clause-finder", [marked], folder / "published", str(scratch / "bert"), scratch / "published.json", print
+)
 
 documents = tagged_rows(16, sentences=4)
-train_tagger.train([write_folders(scratch / "tagged", documents)], folder / "tagger", None, None, None, print)
+train_from_files(
+    "document-tagger", [write_folders(scratch / "tagged", documents)], folder / "tagger", None, None, print
+)
 base, recipe = (
     tiny_encoder(scratch / "encoder", "bert"),
     TaggerRecipe(strategy="first", epochs=30, rate=0.01, batch=16),
 )
-train_tagger.teach_published(
-    train_tagger.survey_documents(documents), base, folder / "encoder-tagger", recipe, print
+document_tagger.teach_published(
+    document_tagger.survey_documents(documents), base, folder / "encoder-tagger", recipe, print
 )
 
 shape = {"layers": 1, "width": 16, "heads": 2, "vocabulary": 400, "length": 32, "rate": 0.01, "steps": 20}
@@ -95,11 +102,11 @@ texts = [" ".join(row.text for row in one_label_rows(8, seed)) for seed in range
 pretrain(texts, None, folder / "language-model", recipe_of(shape, False), print)
 
 lesson = LabellerRecipe(method=PUBLISHED, epochs=25, rate=0.01)
-train_labeller.teach_labels(
+generative.teach_labels(
     one_label_rows(), tiny_base(scratch / "gpt2"), folder / "published-labeller", lesson, lambda _: None
 )
 lesson = LabellerRecipe(epochs=6, rate=3e-3, encoder=str(scratch / "bert"))
-train_labeller.teach_labels(
+generative.teach_labels(
     one_label_rows(), tiny_base(scratch / "gpt2"), folder / "labeller", lesson, lambda _: None
 )
 
@@ -107,7 +114,7 @@ contract, rows = agreement(5), one_label_rows(6, seed=1)
 scans = {
     "finder": finder.scan(document(contract)),
     "quick": load_quick(folder / "quick", encoder).scan(document(contract), reading(contract)),
-    "published": load_model(folder / "published", 1).scan(document(contract)),
+    "published": load_model(folder / "published").scan(document(contract)),
 }
 scans["adapter"] = load_quick(folder / "adapter", encoder).adapt(scans["quick"], reading(contract))
 unseen = [row.text for row in tagged_rows(3, seed=1, sentences=4)]
@@ -123,7 +130,7 @@ answers = {
     },
     "documents": unseen,
     **{
-        name: [tags_of(train_tagger.open_tagger(folder / name), text) for text in unseen]
+        name: [tags_of(document_tagger.load(folder / name), text) for text in unseen]
         for name in ("tagger", "encoder-tagger")
     },
     "language-model": language_model(torch.arange(8)[None]).logits[0, -1, :8].tolist(),

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from reviewer.app.models import model_store
-from reviewer.app.models.labeller_loading import load_labeller
+from reviewer.app.models.kinds.generative import load as load_labeller
 from reviewer.cascade.card import CARD_FILE, read_card, write_card
 from reviewer.cascade.checksums import CHECKSUMS_FILE
 from reviewer.cascade.model import load_model
@@ -26,7 +26,7 @@ from tests.gui.lawyer import words_in
 from tests.released.test_models import MODELS
 
 LOADERS = {
-    "finder": lambda folder: load_model(folder, 1),
+    "finder": lambda folder: load_model(folder),
     "quick": lambda folder: load_quick(folder, encoder_id(MODELS / "finder")),
     "labeller": load_labeller,
 }

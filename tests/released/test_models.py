@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from reviewer.app.models.active_models import read_model_info
-from reviewer.app.models.labeller_loading import load_labeller
-from reviewer.app.teach.train_tagger import open_tagger
+from reviewer.app.models.kinds.document_tagger import load as open_tagger
+from reviewer.app.models.kinds.generative import load as load_labeller
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import encoder_id, load_quick, read_with
 from reviewer.cascade.tagger.model import tags_of
@@ -30,16 +30,36 @@ def each_saved(*names):
 def test_it_finds_what_it_found(folder, name):
     contract = document(THEN[folder]["contract"])
     if name in ("finder", "published"):
-        scan = load_model(folder / name, 1).scan(contract)
+        scan = load_model(folder / name).scan(contract)
     else:
         encoder = encoder_id(folder / "finder")
-        reading = read_with(load_model(folder / "finder", 1), contract, lambda _: None, map)
+        reading = read_with(load_model(folder / "finder"), contract, lambda _: None, map)
         scan = load_quick(folder / "quick", encoder).scan(contract, reading)
         if name == "adapter":
             scan = load_quick(folder / name, encoder).adapt(scan, reading)
     found = {(each.clause, each.start, each.end): each.score for each in scan.findings}
     assert found and found == pytest.approx({tuple(at): score for *at, score in THEN[folder][name]}, abs=NEAR)
-    assert read_model_info(folder / name).kind == name.replace("published", "finder")
+
+
+KINDS = {
+    "finder": "clause-finder",
+    "published": "clause-finder",
+    "quick": "quick-finder",
+    "adapter": "adapter",
+    "labeller": "generative",
+    "labeller/keywords": "generative",
+    "published-labeller": "generative",
+    "tagger": "document-tagger",
+    "encoder-tagger": "document-tagger",
+}
+
+
+@each_saved(*KINDS)
+def test_its_card_gains_its_kind_and_its_examples(folder, name):
+    model = read_model_info(folder / name)
+    assert model.kind.name == KINDS[name]
+    assert model.needs_torch == ("labeller" in name or name == "encoder-tagger")
+    assert model.kind.on_encoder or model.card.trained_on
 
 
 @each_saved("labeller", "labeller/keywords", "published-labeller")

@@ -5,30 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from reviewer import shipped
+from reviewer.app.models.kinds.table import KINDS, ModelKind
 from reviewer.cascade.card import ENOUGH_TO_MEASURE, ClauseType, ModelCard, TaughtType, read_card
 from reviewer.cascade.findings import Finding, Scan
-from reviewer.cascade.tagger.folder import RULES_FILE, WEIGHTS_FILE
-from reviewer.training.labeller.folder import is_labeller
-
-Kind = Literal["finder", "labeller", "quick", "adapter", "tagger", "encoder tagger"]
-
-# Named here as well as where they are written, so that telling models apart loads none of their libraries.
-_MARKERS: dict[str, Kind] = {
-    "quick.npz": "quick",
-    "adapter.npz": "adapter",
-    WEIGHTS_FILE: "tagger",
-    RULES_FILE: "encoder tagger",
-}
+from reviewer.errors import UserError
 
 
 @dataclass(frozen=True)
 class ModelInfo:
     folder: Path
     card: ModelCard
-    kind: Kind
+
+    @property
+    def kind(self) -> ModelKind:
+        return KINDS[self.card.kind]
 
     @cached_property
     def clauses(self) -> frozenset[str]:
@@ -36,18 +28,19 @@ class ModelInfo:
 
     @property
     def tags(self) -> bool:
-        return self.kind in ("tagger", "encoder tagger")
+        return self.kind.tags_documents
 
-    @property
-    def apart(self) -> bool:
-        """It needs torch, and so a process of its own and some seconds to load."""
-        return self.kind in ("labeller", "encoder tagger")
+    @cached_property
+    def needs_torch(self) -> bool:
+        """Whether it needs a process of its own, and some seconds to load."""
+        return self.kind.module.needs_torch(self.folder)
 
 
 def read_model_info(folder: Path) -> ModelInfo:
     card = read_card(folder)
-    marked = (kind for name, kind in _MARKERS.items() if (folder / name).is_file())
-    return ModelInfo(folder, card, "labeller" if is_labeller(folder) else next(marked, "finder"))
+    if card.kind not in KINDS or KINDS[card.kind].is_base:
+        raise UserError(f"The model in {folder} is of a kind that this version of Reviewer does not know.")
+    return ModelInfo(folder, card)
 
 
 @dataclass(frozen=True)
@@ -60,15 +53,17 @@ class ActiveModels:
         return "+".join(member.card.id for member in self.taggers)
 
     @cached_property
-    def teams(self) -> dict[str, list[ModelInfo]]:
-        """Models that share a type, by a joint id. One team's findings never depend on another's."""
-        teams: list[list[int]] = []
+    def groups(self) -> dict[str, list[ModelInfo]]:
+        """The groups of models that share a type, by joint id. No group's findings depend on another's."""
+        groups: list[list[int]] = []
         for place, member in enumerate(self.members):
-            joined = [team for team in teams if any(member.clauses & self.members[n].clauses for n in team)]
-            teams = [team for team in teams if team not in joined]
-            teams.append(sorted([place, *(n for team in joined for n in team)]))
-        listed = ([self.members[n] for n in team] for team in sorted(teams))
-        return {"&".join(member.card.id for member in team): team for team in listed}
+            joined = [
+                group for group in groups if any(member.clauses & self.members[n].clauses for n in group)
+            ]
+            groups = [group for group in groups if group not in joined]
+            groups.append(sorted([place, *(n for group in joined for n in group)]))
+        listed = ([self.members[n] for n in group] for group in sorted(groups))
+        return {"&".join(member.card.id for member in group): group for group in listed}
 
     @cached_property
     def card(self) -> ModelCard:
@@ -78,11 +73,11 @@ class ActiveModels:
             for kind in member.card.types:
                 if kind.name not in types:
                     types[kind.name] = _taught(kind, member.card)
-                elif member.kind == "adapter":
+                elif member.kind.adapts:
                     before = f"{first.card.measured_on}, before it was adapted"
                     types[kind.name] = _as_taught(types[kind.name], member.card.name, before, new=False)
         name = ", ".join(member.card.name for member in self.members)
-        return ModelCard("+".join(self.teams), name, first.card.measured_on, tuple(types.values()))
+        return ModelCard("+".join(self.groups), name, first.card.measured_on, tuple(types.values()))
 
     def scan(
         self,
@@ -91,34 +86,34 @@ class ActiveModels:
         earlier: Scan | None = None,
         earlier_id: str | None = None,
     ) -> Scan:
-        """`run` scans with one model, given its team's findings so far. What `earlier` holds is kept."""
+        """Returns the joint scan, reusing `earlier`. `run` runs one model, given its group's findings."""
         done = (earlier_id or "").split("+") if earlier else []
-        waiting = [member for name, team in self.teams.items() if name not in done for member in team]
+        waiting = [member for name, group in self.groups.items() if name not in done for member in group]
 
         def reporter(member: ModelInfo) -> Callable[[float], None]:
             return lambda share: progress((waiting.index(member) + share) / len(waiting))
 
         scans = []
-        for name, team in self.teams.items():
+        for name, group in self.groups.items():
             if earlier and name in done:
-                scans.append(_only(earlier, {clause for member in team for clause in member.clauses}))
+                scans.append(_only(earlier, {clause for member in group for clause in member.clauses}))
                 continue
-            found = run(team[0], None, reporter(team[0]))
-            for member in team[1:]:
+            found = run(group[0], None, reporter(group[0]))
+            for member in group[1:]:
                 more = run(member, found, reporter(member))
-                found = more if member.kind == "adapter" else _joined([found, more])
+                found = more if member.kind.adapts else _joined([found, more])
             scans.append(found)
         sources = {
             clause: name
-            for name, team in list(self.teams.items())[1:]
-            for member in team
+            for name, group in list(self.groups.items())[1:]
+            for member in group
             for clause in member.clauses
         }
         return replace(_joined(scans), sources=tuple(sorted(sources.items())))
 
 
 def combine_models(members: Iterable[ModelInfo]) -> ActiveModels:
-    """The shipped tagger is always among them, and so is the shipped finder if nothing else finds clauses."""
+    """Returns the models with the shipped tagger, and the shipped finder if no other finds clauses."""
     members = [read_model_info(shipped.TYPE_TAGGER), *members]
     finders = tuple(member for member in members if not member.tags)
     taggers = {member.card.id: member for member in members if member.tags}
@@ -160,7 +155,7 @@ def _joined(scans: Sequence[Scan]) -> Scan:
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Where two models propose one type on the same words, the one that shows sooner takes in the other.
+    """Returns the findings, merging those of one type that overlap into the one that shows sooner.
 
     So adding a model never hides what another would have shown.
     """

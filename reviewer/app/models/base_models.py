@@ -15,7 +15,7 @@ from reviewer.policy import downloads_forbidden
 
 
 @dataclass(frozen=True)
-class Base:
+class BaseModel:
     name: str  # On Hugging Face.
     kind: str  # What it can be taught to be. The first of each kind is the default.
     megabytes: int
@@ -24,12 +24,16 @@ class Base:
 
 
 BASES = (
-    Base("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Suits a laptop."),
-    Base("distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Twice as quick, and less accurate."),
-    Base("openai-community/gpt2", "generative", 551, "MIT", "The published method's smallest size."),
-    Base("HuggingFaceTB/SmolLM2-360M", "generative", 727, "Apache-2.0", "For a computer with a GPU."),
-    Base("sentence-transformers/all-MiniLM-L6-v2", "clause-finder", 92, "Apache-2.0", "Quickest to teach."),
-    Base("sentence-transformers/all-MiniLM-L12-v2", "clause-finder", 135, "Apache-2.0", "Twice as slow."),
+    BaseModel("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Suits a laptop."),
+    BaseModel("distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Twice as quick, and less accurate."),
+    BaseModel("openai-community/gpt2", "generative", 551, "MIT", "The published method's smallest size."),
+    BaseModel("HuggingFaceTB/SmolLM2-360M", "generative", 727, "Apache-2.0", "For a computer with a GPU."),
+    BaseModel(
+        "sentence-transformers/all-MiniLM-L6-v2", "clause-finder", 92, "Apache-2.0", "Quickest to teach."
+    ),
+    BaseModel(
+        "sentence-transformers/all-MiniLM-L12-v2", "clause-finder", 135, "Apache-2.0", "Twice as slow."
+    ),
 )
 
 FORBIDDEN = "Your administrator has switched off downloads. Choose a folder that holds a model instead."
@@ -46,7 +50,7 @@ def default_base(kind: str) -> str:
 
 
 def local_base(name_or_folder: str) -> Path | None:
-    """Where a base model is, or None if it would have to be downloaded."""
+    """Returns the folder of a base model, or None if it would have to be downloaded."""
     if Path(name_or_folder).is_dir():
         return Path(name_or_folder)
     if not _NAME.fullmatch(name_or_folder):
@@ -67,7 +71,7 @@ def fetch_base(
     report: Callable[[str], None],
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Path:
-    """Downloads only what is missing. `progress` is given bytes, and may raise Cancelled."""
+    """Returns a base model's folder, downloading it if need be. `progress` gets bytes, and may cancel."""
     if folder := local_base(name_or_folder):
         return folder
     if downloads_forbidden():
@@ -104,7 +108,7 @@ def _complete(weights: Path) -> bool:
 
 
 def _download(name: str, pipe: Connection) -> None:
-    """Runs in a fresh process, which is told the model's name and nothing else."""
+    """Downloads a model. It runs in a fresh process, which is told the model's name and nothing else."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(HF_HUB_OFFLINE="0", HF_HUB_DISABLE_PROGRESS_BARS="1", HF_HUB_VERBOSITY="error")
     os.environ.update(HF_HUB_DISABLE_SYMLINKS_WARNING="1")  # Windows lets few users make links.

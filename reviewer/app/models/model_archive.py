@@ -10,7 +10,7 @@ from typing import Any
 
 from reviewer.cascade.card import CARD_FILE, read_card
 from reviewer.cascade.findings import SETTINGS
-from reviewer.errors import UserError
+from reviewer.errors import UserError, refuse_newer_format
 from reviewer.files import OutputKind, atomic_file, check_output
 
 SUFFIX = ".reviewer-model"
@@ -40,7 +40,7 @@ def pack(folder: Path, target: Path) -> None:
 
 
 def unpack(source: Path, folder: Path) -> None:
-    """`source` is a model file, or the card in a model's folder."""
+    """Copies a model into `folder` and checks it. `source` is a model file, or the card in a folder."""
     folder.mkdir(0o700)
     try:
         if source.name == CARD_FILE:
@@ -80,8 +80,7 @@ def _checked(archive: zipfile.ZipFile, folder: Path) -> list[zipfile.ZipInfo]:
     if archive.getinfo(_CONTENTS).file_size > 10**6:
         raise ValueError
     contents = json.loads(archive.read(_CONTENTS))
-    if contents["format"] > FORMAT:
-        raise UserError("It was made by a newer version of Reviewer. Update Reviewer to use it.")
+    refuse_newer_format(contents["format"], FORMAT, "It")
     entries = [entry for entry in archive.infolist() if entry.filename != _CONTENTS]
     size = sum(entry.file_size for entry in entries)
     if len(entries) > MOST_FILES or size > MOST_BYTES:
@@ -100,7 +99,7 @@ def _checked(archive: zipfile.ZipFile, folder: Path) -> list[zipfile.ZipInfo]:
 
 
 def _check_card(folder: Path) -> None:
-    """The window shows a card as it finds it, so one from elsewhere must be well formed."""
+    """Raises ValueError unless an imported card is well formed, since the window shows it as it is."""
     card = read_card(folder)
     words: list[Any] = [card.name, card.measured_on]
     for kind in card.types:

@@ -12,7 +12,7 @@ from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.events import Event, ModelsChanged, Notice
 from reviewer.app.models import model_archive, model_store
 from reviewer.app.models.active_models import ActiveModels, ModelInfo, read_model_info
-from reviewer.app.models.model_store import IN_USE, Shelved
+from reviewer.app.models.model_store import IN_USE, StoredModel
 from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.cascade.card import ClauseType
 from reviewer.cascade.checksums import check_files
@@ -27,7 +27,7 @@ _OWN_TYPES = "own types"
 
 
 @dataclass(frozen=True)
-class Listed(Shelved):
+class LibraryModel(StoredModel):
     on: bool = False
 
 
@@ -46,33 +46,33 @@ class ModelLibrary:
         tell: Callable[[Event], None],
         rescan: Callable[[], None],
     ) -> None:
-        """Runs on the matter's thread."""
+        """Must be called on the database thread."""
         self._db_thread, self._tell, self._rescan = db_thread, tell, rescan
         self._path, self._model_runner = db_thread.matter.path, file_processor.pipeline.model_runner
         settings = db_thread.matter.settings()
         self._in_use: dict[str, str] = settings.get(IN_USE, {})
         self._own_types: list[str] = settings.get(_OWN_TYPES, [])
-        self._lane = SerialExecutor("library")
+        self._executor = SerialExecutor("library")
         self._unusable: dict[str, str] = {}  # Why, by slot.
-        self.listed: tuple[Listed, ...] = ()
-        model_store.sweep(self._path)
+        self.listed: tuple[LibraryModel, ...] = ()
+        model_store.remove_drafts(self._path)
         self._model_runner.change(self._list())
 
     def start(self) -> "Future[None]":
-        """A model that cannot be used is set aside, and said to be, so that the others go on working."""
+        """Checks the models in use, and sets aside with a notice any that cannot be used."""
 
         def check() -> None:
             for each in self.listed:
                 if each.on and each.member:
                     try:
-                        if each.member.apart:  # It is slow to load, so that is left until it is needed.
+                        if each.member.needs_torch:  # It is slow to load, so that is left until it is needed.
                             check_files(each.member.folder)
                         else:
                             self._model_runner.check(each.member)
                     except UserError as error:
                         self._unusable[each.slot] = str(error)
             if self._unusable:
-                self._settle()
+                self._apply_changes()
             missing = (
                 f"If the matter was moved, move the folder {model_store.folder_of(self._path).name} with it."
             )
@@ -81,10 +81,10 @@ class ModelLibrary:
                     cause = found.problem if found else f"It is missing. {missing}"
                     self._tell(Notice(f"The model “{name}” is not being used. {cause}"))
 
-        return self._lane.ask(check)
+        return self._executor.ask(check)
 
     def close(self) -> None:
-        self._lane.close(wait=True)
+        self._executor.close(wait=True)
 
     @property
     def types(self) -> tuple[ClauseType, ...]:
@@ -99,7 +99,7 @@ class ModelLibrary:
         return tuple(name for member in self._model_runner.active_models.taggers for name in member.clauses)
 
     def type_called(self, name: str) -> str:
-        """Spelt as before, if there is such a type already."""
+        """Returns the name tidied, or the existing type's spelling of it."""
         name = tidy_name(name)
         return next(
             (kind.name for kind in self.types if spelled(kind.name).casefold() == name.casefold()), name
@@ -113,11 +113,11 @@ class ModelLibrary:
 
         return self._db_thread.ask(add)
 
-    def find(self, slot: str) -> Listed | None:
+    def find(self, slot: str) -> LibraryModel | None:
         return next((each for each in self.listed if each.slot == slot), None)
 
     def refresh(self) -> "Future[None]":
-        """Another window may have changed the shared ones."""
+        """Lists the models again, since another window may have changed the shared ones."""
         return self._ask(lambda: None)
 
     def switch(self, slot: str, on: bool, instead_of: str = "") -> "Future[None]":
@@ -131,8 +131,8 @@ class ModelLibrary:
             others = {key: name for key, name in self._in_use.items() if key not in (slot, instead_of)}
             self._use(others | ({slot: self._get(slot).origin.name} if on else {}))
             if not on:
-                self._settle()
-                self._model_runner.let_go()
+                self._apply_changes()
+                self._model_runner.stop_torch_process()
 
         return self._ask(switch)
 
@@ -145,22 +145,24 @@ class ModelLibrary:
 
     def delete(self, slot: str) -> "Future[None]":
         def delete() -> None:
-            folder = model_store.shelf(self._path, self._get(slot).shared) / slot
+            folder = model_store.models_folder(self._path, self._get(slot).shared) / slot
             self._use({key: name for key, name in self._in_use.items() if key != slot})
-            self._settle()
-            self._model_runner.let_go()
+            self._apply_changes()
+            self._model_runner.stop_torch_process()
             model_store.discard(folder)
 
         return self._ask(delete)
 
     def share(self, slot: str) -> "Future[None]":
-        """It moves to the shared shelf, where other matters find it switched off."""
+        """Moves a model to the shared folder, where other matters find it switched off."""
 
         def share() -> None:
             member = self._member(slot)
-            model_store.shelve(self._path, lambda draft: shutil.copytree(member.folder, draft), True, slot)
-            self._settle()
-            self._model_runner.let_go()
+            model_store.store_model(
+                self._path, lambda draft: shutil.copytree(member.folder, draft), True, slot
+            )
+            self._apply_changes()
+            self._model_runner.stop_torch_process()
             model_store.discard(member.folder)
 
         return self._ask(share)
@@ -171,7 +173,7 @@ class ModelLibrary:
         return self._ask(lambda: model_archive.pack(self._member(slot).folder, target))
 
     def bring_in(self, source: Path) -> "Future[str]":
-        """Imports a model into this matter, switched off. Gives its slot."""
+        """Imports a model into this matter, switched off. Returns its slot."""
 
         def make(draft: Path) -> None:
             model_archive.unpack(source, draft)
@@ -192,34 +194,34 @@ class ModelLibrary:
         return self.add(make)
 
     def add(self, make: Callable[[Path], object]) -> "Future[str]":
-        """Has `make` create a model's folder in this matter. Gives its slot."""
-        return self._ask(lambda: model_store.shelve(self._path, make).slot)
+        """Has `make` create a model's folder in this matter. Returns its slot."""
+        return self._ask(lambda: model_store.store_model(self._path, make).slot)
 
-    def renew(self, old: Listed, make: Callable[[Path], object]) -> "Future[None]":
+    def renew(self, old: LibraryModel, make: Callable[[Path], object]) -> "Future[None]":
         """Puts a new version in a model's place, unless the lawyer has done something to it meanwhile."""
 
         def renew() -> None:
             if self.find(old.slot) == old and old.member:
-                new = model_store.shelve(self._path, make).slot
+                new = model_store.store_model(self._path, make).slot
                 self._use({new if key == old.slot else key: name for key, name in self._in_use.items()})
-                self._settle()
+                self._apply_changes()
                 model_store.discard(old.member.folder)
 
         return self._ask(renew)
 
-    def attempt(self, slot: str, text: str, setting: int) -> "Future[list[tuple[str, float, bool]]]":
-        """What a model makes of any text: each type with its chance, and whether it would be given."""
-        return self._lane.ask(lambda: self._model_runner.attempt(self._member(slot), text, setting))
+    def try_text(self, slot: str, text: str, setting: int) -> "Future[list[tuple[str, float, bool]]]":
+        """Runs a model on any text. Returns each type, its probability, and whether it would be given."""
+        return self._executor.ask(lambda: self._model_runner.try_text(self._member(slot), text, setting))
 
     def _ask(self, action: Callable[[], T]) -> "Future[T]":
         def run() -> T:
             result = action()
-            self._settle()
+            self._apply_changes()
             return result
 
-        return self._lane.ask(run)
+        return self._executor.ask(run)
 
-    def _get(self, slot: str) -> Listed:
+    def _get(self, slot: str) -> LibraryModel:
         if not (found := self.find(slot)):
             raise UserError("That model is no longer in the library.")
         return found
@@ -234,18 +236,18 @@ class ModelLibrary:
         self._in_use = in_use
 
     def _list(self) -> ActiveModels:
-        found = {each.slot: each for each in model_store.shelved(self._path)}
+        found = {each.slot: each for each in model_store.stored_models(self._path)}
         for slot in found.keys() & self._unusable.keys():
             found[slot] = replace(found[slot], member=None, problem=self._unusable[slot])
         self.listed = tuple(
-            Listed(**vars(each), on=slot in self._in_use and each.member is not None)
+            LibraryModel(**vars(each), on=slot in self._in_use and each.member is not None)
             for slot, each in found.items()
         )
-        return model_store.lined_up(
+        return model_store.combine_in_use(
             self._model_runner.active_models.members[0], list(found.values()), self._in_use
         )
 
-    def _settle(self) -> None:
+    def _apply_changes(self) -> None:
         active_models = self._list()
         changed = active_models != self._model_runner.active_models
         if changed:

@@ -1,20 +1,20 @@
-"""Keeps the models of a lineup loaded, and runs each in the way that its kind needs."""
+"""Keeps the active models loaded, and runs each in the way that its kind needs."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reviewer import shipped
-from reviewer.app.background.child_process import TICK
-from reviewer.app.background.torch_process import TorchProcess
+from reviewer.app.background.child_process import TICK, TORCH, ChildProcess
+from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.models.active_models import ActiveModels, ModelInfo, read_model_info
+from reviewer.app.models.kinds.table import CLAUSE_FINDER
 from reviewer.cascade.findings import Scan, Tag
 from reviewer.cascade.language import is_english
-from reviewer.cascade.tagger.folder import is_tagger
 from reviewer.documents.document import Document
 from reviewer.errors import Cancelled
 from reviewer.matter.decisions import fingerprint
@@ -26,57 +26,47 @@ if TYPE_CHECKING:
 
 ReportShare = Callable[[float], None]
 
-_REMEMBERED = 150_000  # Sentences whose reading is kept, at about 1.5 kB each. None is written to disk.
+_CACHED_SENTENCES = 150_000  # Sentences whose reading is kept, at about 1.5 kB each. None is written to disk.
 
 
 class ModelRunner:
-    """Its calls block, and any number of threads may make them."""
+    """Loads and runs models. Its calls block, and any number of threads may make them."""
 
     def __init__(
         self, active_models: ActiveModels, load: Callable[[Path], "Model"], each: "Each" = map
     ) -> None:
         self.active_models = active_models
-        self._load, self._each = load, each
+        self.load_finder, self._each = load, each
         self._loaded: dict[str, Any] = {}
-        self._loading, self._remembering = threading.Lock(), threading.Lock()
-        self._readings: OrderedDict[str, EncodedDocument] = OrderedDict()
-        self._apart = TorchProcess()
-        self._caller = ThreadPoolExecutor(1, "labeller")
+        self._loading, self._cache_lock = threading.Lock(), threading.Lock()
+        self._encoded: OrderedDict[str, EncodedDocument] = OrderedDict()
+        self._child = ChildProcess(TORCH)
+        self._caller = SerialExecutor("labeller")
 
     def change(self, active_models: ActiveModels) -> None:
         self.active_models = active_models
         wanted = {member.card.id for member in (*active_models.members, *active_models.taggers)}
         self._loaded = {name: model for name, model in self._loaded.copy().items() if name in wanted}
 
-    def let_go(self) -> None:
-        """Gives back the memory of the labellers, and their files, until one is next needed."""
-        self._apart.rest()
+    def stop_torch_process(self) -> None:
+        """Ends the torch process, freeing its models' memory and files until one is next needed."""
+        self._child.rest()
 
     def close(self) -> None:
-        self._apart.close()
-        self._caller.shutdown(wait=False)
+        self._child.close()
+        self._caller.close()
 
     def loaded(self, member: ModelInfo) -> Any:
         with self._loading:
             if not (model := self._loaded.get(member.card.id)):
-                if member.kind == "finder":
-                    model = self._load(member.folder)
-                elif member.kind == "tagger":
-                    from reviewer.cascade.tagger.model import load_tagger
-
-                    model = load_tagger(member.folder)
-                else:
-                    from reviewer.cascade.quick import load_quick
-
-                    model = load_quick(member.folder, self.encoder_id)
-                self._loaded[member.card.id] = model
+                model = self._loaded[member.card.id] = member.kind.module.load(member.folder, self)
             return model
 
     @property
     def encoder(self) -> ModelInfo:
         """The model that quick ones are built on."""
         first = self.active_models.members[0]
-        return first if first.kind == "finder" else read_model_info(shipped.CLAUSE_MODEL)
+        return first if first.kind == CLAUSE_FINDER else read_model_info(shipped.CLAUSE_MODEL)
 
     @cached_property
     def encoder_id(self) -> str:
@@ -86,15 +76,15 @@ class ModelRunner:
 
     def check(self, member: ModelInfo) -> None:
         """Raises UserError if the model cannot be used."""
-        if not member.apart:
+        if not member.needs_torch:
             self.loaded(member)
         else:
-            self._apart.call(_check, member, progress=lambda _: None)
+            self._child.call(_check, member, progress=lambda _: None)
 
-    def attempt(self, member: ModelInfo, text: str, setting: int) -> list[tuple[str, float, bool]]:
-        """Likeliest first."""
-        if member.kind == "labeller":
-            found = self._apart.call(_predict, member, text, progress=lambda _: None)
+    def try_text(self, member: ModelInfo, text: str, setting: int) -> list[tuple[str, float, bool]]:
+        """Returns each type, its probability for `text`, and whether it is given, likeliest first."""
+        if member.kind.labels_rows and not member.tags:
+            found = self._child.call(_predict, member, text, progress=lambda _: None)
         elif member.tags:
             given, scores = self._tags(member, text, lambda _: None)
             found = [(name, score, name in given) for name, score in scores.items()]
@@ -107,14 +97,14 @@ class ModelRunner:
     def run(
         self, member: ModelInfo, document: Document, so_far: Scan | None, progress: ReportShare, each: "Each"
     ) -> Scan:
-        if member.kind == "labeller":
+        if member.needs_torch:
             text = Document(document.kind, document.text, document.sections)
             return self._call(_label, member, text, progress)
         model = self.loaded(member)
-        if member.kind == "finder":
+        if not member.kind.on_encoder:
             return model.scan(document, progress, each)
         reading = self.reading(document, progress, each)
-        if member.kind == "quick":
+        if not member.kind.adapts:
             return model.scan(document, reading)
         return model.adapt(so_far or self.run(self.encoder, document, None, progress, each), reading)
 
@@ -131,41 +121,38 @@ class ModelRunner:
     ) -> tuple[tuple[str, ...], dict[str, float]]:
         from reviewer.cascade.tagger.model import tags_of
 
-        if member.apart:
+        if member.needs_torch:
             return self._call(_tag, member, tidy(text), progress)
         return tags_of(self.loaded(member), tidy(text))
 
     def reading(
         self, document: Document, progress: ReportShare, each: "Each | None" = None
     ) -> "EncodedDocument":
-        """It is the slow part of a quick model, and the same for all of them."""
+        """Returns the document encoded, from a cache: this is slow, and all quick models share it."""
         from reviewer.cascade.quick import read_with
 
         name, each = fingerprint(document.text), each or self._each
-        reading = self._readings.get(name) or read_with(self.loaded(self.encoder), document, progress, each)
-        with self._remembering:
-            self._readings[name] = reading
-            self._readings.move_to_end(name)
-            while sum(map(len, self._readings.values())) > max(_REMEMBERED, len(reading)):
-                self._readings.popitem(last=False)
+        reading = self._encoded.get(name) or read_with(self.loaded(self.encoder), document, progress, each)
+        with self._cache_lock:
+            self._encoded[name] = reading
+            self._encoded.move_to_end(name)
+            while sum(map(len, self._encoded.values())) > max(_CACHED_SENTENCES, len(reading)):
+                self._encoded.popitem(last=False)
         return reading
 
     def _call(
         self, function: Callable[..., Any], member: ModelInfo, text: object, progress: ReportShare
     ) -> Any:
-        """Another thread makes the call, since `progress` may wait for a file that needs the same child."""
+        """Calls the torch process from another thread: `progress` may wait for a file that needs it."""
         share, wanted = 0.0, True
 
-        def hear(news: float | None) -> None:
+        def hear(news: float | None = None) -> None:
             nonlocal share
             if not wanted:
                 raise Cancelled
             share = news or share
 
-        try:
-            call = self._caller.submit(self._apart.call, function, member, text, progress=hear)
-        except RuntimeError:  # It has been closed.
-            raise Cancelled from None
+        call = self._caller.ask(self._child.call, function, member, text, progress=hear, check=hear)
         try:
             while not wait([call], TICK).done:
                 progress(share)
@@ -176,30 +163,27 @@ class ModelRunner:
 
 
 def _label(member: ModelInfo, document: Document, progress: ReportShare) -> Scan:
-    return _labeller(member.folder, member.card.id).scan(document, progress)
+    return _loaded_in_child(member.folder, member.card.id).scan(document, progress)
 
 
 def _tag(member: ModelInfo, text: str, _progress: ReportShare) -> tuple[tuple[str, ...], dict[str, float]]:
     from reviewer.cascade.tagger.model import tags_of
 
-    return tags_of(_labeller(member.folder, member.card.id), text)
+    return tags_of(_loaded_in_child(member.folder, member.card.id), text)
 
 
 def _check(member: ModelInfo, _progress: ReportShare) -> None:
-    _labeller(member.folder, member.card.id)
+    _loaded_in_child(member.folder, member.card.id)
 
 
 def _predict(member: ModelInfo, text: str, _progress: ReportShare) -> list[tuple[str, float, bool]]:
-    """A model that picks among choices takes each line after the first for one."""
+    """Labels one text. For a multiple-choice model, each line after the first is a choice."""
     first, *rest = filter(str.strip, text.splitlines())
     row = LabelledText(text, None) if member.clauses else LabelledText(first, None, choices=tuple(rest))
-    [answer] = _labeller(member.folder, member.card.id).predict([row])
+    [answer] = _loaded_in_child(member.folder, member.card.id).predict([row])
     return [(label, score, label in answer.labels) for label, score in answer.scores.items()]
 
 
 @lru_cache(maxsize=4)
-def _labeller(folder: Path, _version: str) -> Any:
-    from reviewer.app.models.labeller_loading import load_labeller
-    from reviewer.app.teach.train_tagger import open_tagger
-
-    return open_tagger(folder) if is_tagger(folder) else load_labeller(folder)
+def _loaded_in_child(folder: Path, _model_id: str) -> Any:
+    return read_model_info(folder).kind.module.load(folder, None)

@@ -15,8 +15,6 @@ from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import UserError
 from reviewer.files import DRAFT_FOLDER, atomic_folder, atomic_text_file, remove_folder
 from reviewer.matter.matter import Matter
-from reviewer.training.labeller.report import REPORT_FILE, read_report
-from reviewer.training.tagger.report import read_tag_report
 
 ORIGIN_FILE = "origin.json"
 IN_USE = "models"  # The matter's setting: the name of each model that is switched on, by its slot.
@@ -25,7 +23,7 @@ _SLOT = "model-"
 
 @dataclass(frozen=True)
 class Origin:
-    """What a model's card says in words. It names no matter and no file, since it travels with the model."""
+    """Who taught a model, on what, and how it did. It travels with the model, so names no matter or file."""
 
     name: str
     when: str = ""  # ISO 8601.
@@ -36,8 +34,8 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Shelved:
-    slot: str  # Its folder's name, which is the same on either shelf.
+class StoredModel:
+    slot: str  # Its folder's name, which is the same whether or not it is shared.
     shared: bool
     origin: Origin
     member: ModelInfo | None  # None when it cannot be read.
@@ -48,35 +46,39 @@ def folder_of(matter: Path) -> Path:
     return matter.with_name(f"{matter.name}-models")
 
 
-def shelf(matter: Path, shared: bool) -> Path:
+def models_folder(matter: Path, shared: bool) -> Path:
     return data_folder() / "models" if shared else folder_of(matter)
 
 
-def shelved(matter: Path) -> list[Shelved]:
-    """The matter's own, then the shared ones."""
+def stored_models(matter: Path) -> list[StoredModel]:
+    """Returns the matter's own models, then the shared ones."""
     found = [
         _read(folder, shared)
         for shared in (False, True)
-        for folder in shelf(matter, shared).glob(f"{_SLOT}*")
+        for folder in models_folder(matter, shared).glob(f"{_SLOT}*")
     ]
     return sorted(found, key=lambda each: (each.shared, each.origin.name.casefold(), each.origin.when))
 
 
 def active_models_of(matter: Matter, first: Path) -> ActiveModels:
-    return lined_up(read_model_info(first), shelved(matter.path), matter.settings().get(IN_USE, {}))
+    return combine_in_use(
+        read_model_info(first), stored_models(matter.path), matter.settings().get(IN_USE, {})
+    )
 
 
-def lined_up(first: ModelInfo, models: list[Shelved], in_use: dict[str, str]) -> ActiveModels:
+def combine_in_use(first: ModelInfo, models: list[StoredModel], in_use: dict[str, str]) -> ActiveModels:
     members = {each.slot: each.member for each in models}
     taught = [member for slot in in_use if (member := members.get(slot))]
     # An adapter corrects the shipped model's findings, and no other's.
-    return combine_models((first, *sorted(taught, key=lambda member: member.kind != "adapter")))
+    return combine_models((first, *sorted(taught, key=lambda member: not member.kind.adapts)))
 
 
-def shelve(matter: Path, make: Callable[[Path], object], shared: bool = False, slot: str = "") -> Shelved:
+def store_model(
+    matter: Path, make: Callable[[Path], object], shared: bool = False, slot: str = ""
+) -> StoredModel:
     """Has `make` create a model's folder, which appears whole or not at all."""
-    with on_disk():
-        place = shelf(matter, shared)
+    with disk_errors():
+        place = models_folder(matter, shared)
         place.mkdir(0o700, exist_ok=True)
         folder = place / (slot or _SLOT + token_hex(6))
         with atomic_folder(folder) as draft:
@@ -85,12 +87,12 @@ def shelve(matter: Path, make: Callable[[Path], object], shared: bool = False, s
 
 
 def discard(folder: Path) -> None:
-    with on_disk():
+    with disk_errors():
         remove_folder(folder)
 
 
-def sweep(matter: Path) -> None:
-    """Clears away what a crash left half made."""
+def remove_drafts(matter: Path) -> None:
+    """Deletes the folders that a crash left half made."""
     for draft in folder_of(matter).glob(f"{DRAFT_FOLDER}*"):
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -101,7 +103,7 @@ def write_origin(origin: Origin, folder: Path) -> None:
 
 
 def read_origin(folder: Path) -> Origin | None:
-    """None for a model that was made on the command line."""
+    """Returns the saved origin, or None for a model that was made on the command line."""
     try:
         fields = json.loads((folder / ORIGIN_FILE).read_bytes())
         words = (str(fields[name]) for name in ("name", "when", "who", "taught_on"))
@@ -116,7 +118,7 @@ def read_origin(folder: Path) -> Origin | None:
 
 
 def origin_of(member: ModelInfo) -> Origin:
-    """What can be told of a model that was made on the command line."""
+    """Returns an origin for a model that was made on the command line, from its saved results."""
     card = member.card
     recalls = (
         (kind, kind.recall(DEFAULT_RECALL)) for kind in card.types if kind.examples >= ENOUGH_TO_MEASURE
@@ -127,13 +129,12 @@ def origin_of(member: ModelInfo) -> Origin:
         if r
     ]
     measured = [f"Measured at {DEFAULT_RECALL}% recall on {card.measured_on}."] * bool(results)
-    read = read_tag_report if member.tags else read_report
-    summary = read(member.folder).summary if (member.folder / REPORT_FILE).is_file() else []
+    summary = saved.lines if (saved := member.kind.module.describe(member.folder)) else ()
     return Origin(card.name or "Unnamed model", results=(*summary, *measured, *results))
 
 
 @contextmanager
-def on_disk() -> Iterator[None]:
+def disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -141,11 +142,13 @@ def on_disk() -> Iterator[None]:
         raise UserError(f"A model's files could not be read or saved: {error.strerror}{where}.") from error
 
 
-def _read(folder: Path, shared: bool) -> Shelved:
+def _read(folder: Path, shared: bool) -> StoredModel:
     origin = None
     try:
         origin, member = read_origin(folder), read_model_info(folder)
         origin = origin or origin_of(member)
     except UserError as error:
-        return Shelved(folder.name, shared, origin or Origin(folder.name), None, str(error))
-    return Shelved(folder.name, shared, origin, replace(member, card=replace(member.card, name=origin.name)))
+        return StoredModel(folder.name, shared, origin or Origin(folder.name), None, str(error))
+    return StoredModel(
+        folder.name, shared, origin, replace(member, card=replace(member.card, name=origin.name))
+    )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from reviewer.app.background.db_thread import DbThread
 from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.models import model_store
-from reviewer.app.models.model_library import Listed, ModelLibrary
+from reviewer.app.models.model_library import LibraryModel, ModelLibrary
 from reviewer.app.models.model_runner import ModelRunner
 from reviewer.documents.document import Document
 from reviewer.errors import Cancelled, UserError
@@ -23,7 +23,7 @@ from reviewer.matter.storage.history import signature
 
 if TYPE_CHECKING:
     from reviewer.app.teach.examples_from_decisions import MatterExamples
-    from reviewer.app.teach.suggestions import Round, Suggester, Suggestion
+    from reviewer.app.teach.suggestions import Suggester, Suggestion, SuggestionRound
     from reviewer.training.data.rows import LabelledText
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class ExampleSource:
     ) -> None:
         self.model_runner = model_runner
         self._db_thread, self._models, self._setting, self._edit = db_thread, models, setting, edit
-        self._lane, self._learning, self._aside = (
+        self._executor, self._retraining, self._aside = (
             SerialExecutor("examples"),
             SerialExecutor("learn"),
             SerialExecutor("aside"),
@@ -53,11 +53,11 @@ class ExampleSource:
         self._counted: dict[int, tuple[FileEntry, Counter[str]]] = {}
 
     def close(self) -> None:
-        for lane in (self._lane, self._learning, self._aside):
-            lane.close()
+        for executor in (self._executor, self._retraining, self._aside):
+            executor.close()
 
     def aside(self, job: Callable[[], T]) -> "Future[T]":
-        """For whatever else the wizard must not wait for, such as reading a table."""
+        """Runs any other slow job of the wizard's, such as reading a table, in the background."""
         return self._aside.ask(job)
 
     def files(self) -> list[FileEntry]:
@@ -65,31 +65,33 @@ class ExampleSource:
 
     def marks(self) -> "Future[MatterExamples]":
         self._asked += 1
-        return self._lane.ask(self._marks)
+        return self._executor.ask(self._marks)
 
     def tagged(self) -> "list[LabelledText]":
-        """The contracts whose tags the lawyer has settled. It blocks."""
-        from reviewer.app.teach.train_tagger import tagged_in
+        """Returns the contracts whose tags the lawyer has settled. It blocks."""
+        from reviewer.app.models.kinds.document_tagger import tagged_in
 
         return tagged_in(self.files(), self._load)
 
     def others(self, marks: "MatterExamples") -> list[Document]:
-        """Further contracts, where there are too few marked ones to show what is usual. It blocks."""
+        """Returns unmarked contracts, if too few are marked to show what is usual. It blocks."""
         marked = {each.hash for each in marks.contracts}
         spare = [] if "" in marked else [file for file in self._readable() if file.document not in marked]
         loaded = (self._load(file.id) for file in spare[: max(_USUAL - len(marks.contracts), 0)])
         return [reviewed.document for reviewed in loaded if reviewed]
 
-    def suggest(self, clause: str, near: int | None, skip: "Suggestion | None" = None) -> "Future[Round]":
-        """The search starts from the file `near`."""
+    def suggest(
+        self, clause: str, near: int | None, skip: "Suggestion | None" = None
+    ) -> "Future[SuggestionRound]":
+        """Finds the next passage to decide, starting from the file `near`."""
         self._asked = turn = self._asked + 1
 
         def check(_: float = 0) -> None:
-            self._lane.check()
+            self._executor.check()
             if turn != self._asked:
                 raise Cancelled
 
-        def suggest() -> "Round":
+        def suggest() -> "SuggestionRound":
             from reviewer.app.teach.suggestions import Suggester
 
             self._suggester = self._suggester or Suggester(self.model_runner, self._load)
@@ -103,14 +105,14 @@ class ExampleSource:
             while self._suggester and self._suggester.widen(self._readable(), self._setting(), check):
                 check()
 
-        found = self._lane.ask(suggest)
-        self._lane.ask(read_ahead)
+        found = self._executor.ask(suggest)
+        self._executor.ask(read_ahead)
         return found
 
     def rest(self) -> None:
-        """No more suggestions are wanted."""
+        """Stops suggesting, and frees the contracts that were read for it."""
         self._asked += 1
-        self._lane.ask(lambda: setattr(self, "_suggester", None))
+        self._executor.ask(lambda: setattr(self, "_suggester", None))
 
     def answer(self, suggestion: "Suggestion", accept: bool) -> "Future[Change]":
         from reviewer.app.teach.suggestions import answered
@@ -121,37 +123,37 @@ class ExampleSource:
         )
 
     def keep_learning(self) -> "Future[None]":
-        """Call it between contracts, so that no list changes under the lawyer's hands."""
+        """Retrains quick models on new decisions. Call it between contracts, since it changes the list."""
 
         def learn() -> None:
             for each in self._models.listed:
                 if each.on and each.member and each.origin.decisions and not each.shared:
                     counts = sum(self._counts().values(), Counter[str]())
-                    adapts = each.member.kind == "adapter"
+                    adapts = each.member.kind.adapts
                     clauses = self.adaptable() if adapts else each.member.clauses
                     if (decided := sum(counts[name] for name in clauses)) >= _GROWTH * each.origin.decisions:
                         self._relearn(each, clauses, decided)
 
-        return self._learning.ask(learn)
+        return self._retraining.ask(learn)
 
     def adaptable(self) -> frozenset[str]:
-        """Names and dates are a few words long, and an adapter judges whole sentences."""
+        """Returns the types that can be adapted. An adapter judges sentences, so not names or dates."""
         return frozenset(kind.name for kind in self.model_runner.encoder.card.types if kind.grain != "words")
 
-    def _relearn(self, old: Listed, clauses: frozenset[str], decided: int) -> None:
+    def _relearn(self, old: LibraryModel, clauses: frozenset[str], decided: int) -> None:
         from reviewer.app.teach.train_quick import prepare, teach_quick
         from reviewer.cascade.quick import write_quick
 
         assert old.member
-        marks, adapts = self._marks().only(clauses), old.member.kind == "adapter"
+        marks, adapts = self._marks().only(clauses), old.member.kind.adapts
         if not adapts and not all(any(said.accepted for said in marks.of(name)) for name in clauses):
             return  # Their examples are locked or gone, and it must not forget those types.
         earlier = self.model_runner.loaded(old.member)
         marks, keywords = marks.completed(earlier.declared_complete), not earlier.weights.by_meaning.any()
-        material = prepare(self.model_runner, marks, self.others(marks), adapts, self._learning.check)
+        material = prepare(self.model_runner, marks, self.others(marks), adapts, self._retraining.check)
         model, outcome = teach_quick(self.model_runner, old.origin.name, material, keywords=keywords)
         who, when = signature()
-        news = {"taught_on": marks.description, "results": outcome.for_the_card, "decisions": decided}
+        news = {"taught_on": marks.description, "results": outcome.as_lines, "decisions": decided}
 
         def write(draft: Path) -> None:
             write_quick(model, draft, adapts)
@@ -160,30 +162,30 @@ class ExampleSource:
         self._models.renew(old, write).result()
 
     def _counts(self) -> dict[str | None, Counter[str]]:
-        """How many passages of each type are accepted or rejected, by document."""
-        from reviewer.app.teach.examples_from_decisions import decided_files, said_in
+        """Returns how many passages of each type are accepted or rejected, by document."""
+        from reviewer.app.teach.examples_from_decisions import decided_files, span_labels_in
 
         counted = {}
         for file in decided_files(self.files()):
             known = self._counted.get(file.id)
             if not known or known[0] is not file:
                 reviewed = self._load(file.id)
-                said = said_in(reviewed, self._setting()) if reviewed else {}
+                said = span_labels_in(reviewed, self._setting()) if reviewed else {}
                 known = file, Counter({name: each.decided for name, each in said.items()})
             counted[file.id] = known
         self._counted = counted
         return {file.document: counts for file, counts in counted.values()}
 
     def _marks(self) -> "MatterExamples":
-        from reviewer.app.teach.examples_from_decisions import marks_in
+        from reviewer.app.teach.examples_from_decisions import examples_in
 
-        return marks_in(self.files(), self._load, self._setting())
+        return examples_in(self.files(), self._load, self._setting())
 
     def _readable(self) -> list[FileEntry]:
         return [file for file in self.files() if file.readable and not file.earlier]
 
     def _load(self, file_id: int) -> Reviewed | None:
-        """It is unpacked here, so that the matter's thread stays free for decisions."""
+        """Loads a file, unpacking it here so that the database thread stays free for decisions."""
         with suppress(UserError):  # It has been removed, or is damaged. The list of files says so.
             stored = self._db_thread.do(lambda matter: matter.stored(file_id))
             return stored.open() if stored else None

@@ -26,8 +26,8 @@ _SHORTEST = 40  # Characters. Shorter unmarked text is mostly names and numbers,
 
 
 @dataclass(frozen=True)
-class TypeExamples:
-    """A contract with something decided in it."""
+class ContractExamples:
+    """One contract, with the passages that were decided for each type."""
 
     name: str
     document: Document  # Its text and sections only.
@@ -37,17 +37,17 @@ class TypeExamples:
     declared: frozenset[str] = frozenset()  # The types of which the lawyer said that they marked every one.
 
     @property
-    def telling(self) -> dict[str, SpanLabels]:
+    def informative(self) -> dict[str, SpanLabels]:
         return {name: said for name, said in self.said.items() if said.decided or said.complete}
 
     @property
     def finished(self) -> bool:
-        return bool(self.telling) and all(said.complete for said in self.telling.values())
+        return bool(self.informative) and all(said.complete for said in self.informative.values())
 
 
 @dataclass(frozen=True)
 class MatterExamples:
-    contracts: tuple[TypeExamples, ...]
+    contracts: tuple[ContractExamples, ...]
     locked: int = 0  # Files that were left out.
     protected: int = 0
 
@@ -59,14 +59,14 @@ class MatterExamples:
 
     @property
     def clauses(self) -> list[str]:
-        """Those with an accepted or a rejected passage."""
+        """The types with an accepted or a rejected passage."""
         return sorted({name for each in self.contracts for name, said in each.said.items() if said.decided})
 
     @property
     def description(self) -> str:
         said = [x for each in self.contracts for x in each.said.values()]
         accepted, rejected = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)
-        useful = [each for each in self.contracts if each.telling]
+        useful = [each for each in self.contracts if each.informative]
         where = count(len(useful), "contract")
         return f"{accepted:,} accepted and {count(rejected, 'rejected passage')} in {where}"
 
@@ -78,7 +78,7 @@ class MatterExamples:
         return [each.said[clause] for each in self.contracts if clause in each.said]
 
     def tally(self, clause: str) -> tuple[str, str]:
-        """How many were accepted, and how many rejected."""
+        """Returns how many passages of the type were accepted, and how many rejected."""
         said = self.of(clause)
         return f"{sum(len(x.accepted) for x in said):,}", f"{sum(len(x.rejected) for x in said):,}"
 
@@ -89,8 +89,8 @@ class MatterExamples:
         )
         return replace(self, contracts=tuple(each for each in narrowed if each.said))
 
-    def in_the_open(self) -> "MatterExamples":
-        """For a model that holds words, or whose examples wait on disk while it is taught."""
+    def without_protected(self) -> "MatterExamples":
+        """Leaves out protected files, for a model that holds words or whose examples wait on disk."""
         plain = tuple(each for each in self.contracts if not each.document.protected)
         return MatterExamples(plain, 0, self.locked + self.protected + len(self.contracts) - len(plain))
 
@@ -108,7 +108,7 @@ class MatterExamples:
         """
         covered = None if only is None else set(only)
 
-        def complete(contract: TypeExamples) -> TypeExamples:
+        def complete(contract: ContractExamples) -> ContractExamples:
             declared = {
                 name: replace(said, complete=True)
                 for name, said in contract.said.items()
@@ -120,12 +120,12 @@ class MatterExamples:
 
 
 def decided_files(files: Iterable[FileEntry]) -> list[FileEntry]:
-    """One for each document. An earlier version is left out, or a model would be tested on text it knew."""
+    """Returns a file for each document with decisions. Earlier versions would leak into the tests."""
     wanted = (file for file in files if file.readable and file.tally.decided and not file.earlier)
     return list({file.document: file for file in wanted}.values())
 
 
-def marks_in(
+def examples_in(
     files: Sequence[FileEntry], load: Callable[[int], Reviewed | None], setting: int
 ) -> MatterExamples:
     contracts = []
@@ -135,7 +135,9 @@ def marks_in(
             document = Document(whole.kind, whole.text, whole.sections, protected=whole.protected)
             latest = max((decision.when for decision in reviewed.decisions.values()), default="")
             contracts.append(
-                TypeExamples(file.name, document, said_in(reviewed, setting), reviewed.hash, latest)
+                ContractExamples(
+                    file.name, document, span_labels_in(reviewed, setting), reviewed.hash, latest
+                )
             )
     return MatterExamples(tuple(contracts), locked=sum(file.state == "locked" for file in files))
 
@@ -149,10 +151,10 @@ def is_matter(path: Path) -> bool:
 
 
 def read_marks(path: Path, report: Callable[[str], None] = _warn) -> MatterExamples:
-    """From a matter that no window has open. Its protected files are locked, and so are left out."""
+    """Returns the examples in a matter that no window has open, leaving out its protected files."""
     with closing(Matter(path)) as matter:
         setting = matter.settings().get("setting", DEFAULT_RECALL)
-        marks = marks_in(list(matter.files.values()), matter.load, setting).in_the_open()
+        marks = examples_in(list(matter.files.values()), matter.load, setting).without_protected()
     for note in marks.notes:
         report(note)
     if not marks.clauses:
@@ -161,12 +163,12 @@ def read_marks(path: Path, report: Callable[[str], None] = _warn) -> MatterExamp
 
 
 def marked_examples(path: Path, report: Callable[[str], None] = _warn) -> list[MarkedContract]:
-    """What a clause finder is taught from, in a matter or in a file of marked contracts."""
+    """Returns the marked contracts in a matter, or in a file in CUAD's format."""
     return as_examples(read_marks(path, report)) if is_matter(path) else read_examples(path)
 
 
-def shortfall(finished: int) -> str:
-    """Why a whole clause finder cannot be taught, if so. It must see plenty that is known to be no clause."""
+def too_few_finished(finished: int) -> str:
+    """Returns why so few finished contracts cannot train a clause finder, or an empty string."""
     if finished >= FEWEST_FINISHED:
         return ""
     return (
@@ -175,7 +177,7 @@ def shortfall(finished: int) -> str:
     )
 
 
-def said_in(reviewed: Reviewed, setting: int) -> dict[str, SpanLabels]:
+def span_labels_in(reviewed: Reviewed, setting: int) -> dict[str, SpanLabels]:
     spans: defaultdict[str, defaultdict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
     for decision in reviewed.decisions.values():
         mark, proposed = decision.mark, decision.proposed
@@ -206,20 +208,20 @@ def said_in(reviewed: Reviewed, setting: int) -> dict[str, SpanLabels]:
 
 
 def _looked_for(reviewed: Reviewed, setting: int, decided: set[str]) -> set[str]:
-    """The types of which the lawyer can be taken to have seen every instance.
+    """Returns the types of which the lawyer can be taken to have seen every instance.
 
     The contract must be finished. A type that was taught later, or that a checklist left out, was not on
     the lawyer's mind unless they decided something about it here.
     """
-    verdict = reviewed.verdicts.get(REVIEWED)
-    reach = verdict.value["setting"] if verdict else max(setting, DEFAULT_RECALL)
+    conclusion = reviewed.conclusions.get(REVIEWED)
+    reach = conclusion.value["setting"] if conclusion else max(setting, DEFAULT_RECALL)
     open_ = {each.clause for each in reviewed.highlights if each.state == "undecided" and each.level <= reach}
     searched = {finding.clause for finding in reviewed.scan.findings} if reviewed.scan else set()
     taught = set(dict(reviewed.scan.sources)) if reviewed.scan else set()
-    absent = {name for name in searched | taught if absence_of(name) in reviewed.verdicts}
-    if open_ and not verdict:
+    absent = {name for name in searched | taught if absence_of(name) in reviewed.conclusions}
+    if open_ and not conclusion:
         return absent
-    all_in_mind = not (verdict and verdict.value["checklist"])
+    all_in_mind = not (conclusion and conclusion.value["checklist"])
     in_mind = ((searched | taught) & decided) | (searched - taught if all_in_mind else set())
     return absent | (in_mind - open_)
 
@@ -231,17 +233,17 @@ def from_examples(examples: Iterable[MarkedContract]) -> MatterExamples:
 
     return MatterExamples(
         tuple(
-            TypeExamples(x.name, x.document, {name: said(x, name) for name in sorted(x.judged)})
+            ContractExamples(x.name, x.document, {name: said(x, name) for name in sorted(x.judged)})
             for x in examples
         )
     )
 
 
 def as_examples(marks: MatterExamples) -> list[MarkedContract]:
-    """In a half-reviewed contract, all but the decided sentences are `unsure`."""
+    """Returns the marked contracts. In a half-reviewed one, all but the decided sentences are `unsure`."""
     examples = []
     for each in marks.contracts:
-        said = each.telling
+        said = each.informative
         chunks = split_into_chunks(each.document)
         unsure = [MarkedSpan(name, *span) for name, x in said.items() for span in x.unsure] + [
             MarkedSpan(name, chunk.start, chunk.end)
@@ -260,7 +262,7 @@ def as_examples(marks: MatterExamples) -> list[MarkedContract]:
 
 
 def as_rows(marks: MatterExamples) -> list[LabelledText]:
-    """A passage has no label only if every type was rejected for it, or looked for in its whole contract."""
+    """Returns a row for each passage. It has no label only if every type was rejected or looked for."""
     clauses = {name for each in marks.contracts for name, said in each.said.items() if said.accepted}
     rows = []
     for each in marks.contracts:

@@ -1,15 +1,15 @@
 """Where a model is built, how it takes an earlier one's place, and how its progress is told."""
 
-import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from reviewer.cascade.card import CARD_FILE
+from reviewer.app.models.kinds.table import KINDS
+from reviewer.cascade.card import CARD_FILE, has_card
 from reviewer.cascade.checksums import CHECKSUMS_FILE
 from reviewer.errors import UserError
-from reviewer.files import OutputKind, check_output, rename
+from reviewer.files import OutputKind, check_output, replace_folder
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.papers.lexgpt.result import RESULT_FILE
 
@@ -38,7 +38,7 @@ def unfinished(output: Path) -> bool:
 
 
 def discard(output: Path) -> None:
-    """Throws away unfinished teaching. A finished model stays."""
+    """Deletes the checkpoints of unfinished training. A finished model stays."""
     shutil.rmtree(work_folder(output), ignore_errors=True)
 
 
@@ -52,59 +52,50 @@ def check_model_output(output: Path, kind: str, inputs: Iterable[Path], replace:
     for each in inputs:  # Other files in the folder are kept, but those named like a model's would go.
         if each.resolve().parent.is_relative_to(output.resolve()):
             name = each.resolve().relative_to(output.resolve()).parts[0]
-            if any(map(Path(name).match, _MODEL_FILES)):
+            if _is_model_file(Path(name)):
                 raise UserError(
                     f"That would overwrite {each}, which is one of the inputs. Name a new folder."
                 )
-    if kind == "language-model":
+    if KINDS[kind].is_base:
         earlier = OutputKind("a language model made here", lambda x: (x / RESULT_FILE).is_file(), True)
     else:
-        earlier = OutputKind("a model", _is_model, True)
+        earlier = OutputKind("a model", has_card, True)
     check_output(output, earlier, inputs, replace)
 
 
-def _is_model(folder: Path) -> bool:
-    """Returns whether the folder has Reviewer's card, even a damaged one. Other programs use its name too."""
-    if (folder / CARD_FILE).is_file() and (folder / CHECKSUMS_FILE).is_file():
-        return True
-    card = json.loads((folder / CARD_FILE).read_bytes())
-    return isinstance(card, dict) and {"format", "id", "types"} <= card.keys()
+@contextmanager
+def saving_errors(output: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"The model could not be saved in {output}: {error.strerror or error}.") from error
 
 
 @contextmanager
 def building(output: Path) -> Iterator[Path]:
-    """An empty folder, which takes the output's place once it is filled. Checkpoints outlive a failure."""
+    """Yields an empty folder, which replaces `output` once it is filled. Checkpoints outlive a failure."""
     work = work_folder(output)
     draft = work / "model"
     try:
-        work.mkdir(0o700, parents=True, exist_ok=True)
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(0o700)
-        yield draft
-        put_in_place(draft, output)
-    except OSError as error:
-        raise UserError(f"The model could not be saved in {output}: {error.strerror or error}.") from error
+        with saving_errors(output):
+            work.mkdir(0o700, parents=True, exist_ok=True)
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir(0o700)
+            yield draft
+            install_model(draft, output)
     finally:
         if not unfinished(output) and not (work / "earlier").exists():
             discard(output)
     discard(output)
 
 
-def put_in_place(draft: Path, output: Path) -> None:
+def install_model(draft: Path, output: Path) -> None:
     """Moves a finished model to `output`. Whatever else the user kept there stays where it was."""
-    output, aside = output.resolve(), work_folder(output) / "earlier"
-    if output.exists():
-        _return_users_files(aside, output)  # A run that was cut short may have left some there.
-        shutil.rmtree(aside, ignore_errors=True)
-        rename(output, aside)
-    rename(draft, output)
-    _return_users_files(aside, output)
+    replace_folder(draft, output.resolve(), work_folder(output) / "earlier", _is_model_file)
 
 
-def _return_users_files(aside: Path, output: Path) -> None:
-    for path in aside.glob("*"):
-        if not any(map(path.match, _MODEL_FILES)) and not (output / path.name).exists():
-            rename(path, output / path.name)
+def _is_model_file(path: Path) -> bool:
+    return any(map(path.match, _MODEL_FILES))
 
 
 def in_words(report: Callable[[str], None]) -> Callable[[TrainingProgress], None]:

@@ -28,7 +28,7 @@ class ResultSummary:
     simple_won: bool = False
 
     @property
-    def for_the_card(self) -> tuple[str, ...]:
+    def as_lines(self) -> tuple[str, ...]:
         rows = (
             f"{row[0]}: "
             + ", ".join(f"{h.lower()} {x}" for h, x in zip(self.header[1:], row[1:], strict=True))
@@ -73,7 +73,7 @@ def of_finder(
     by_keywords: "Sequence[Placing] | None",
     by_replaced: "Sequence[Placing] | None" = None,
 ) -> ResultSummary:
-    """The placings are all of the same clauses, and their documents index `marks.contracts`."""
+    """Summarises a finder's test. The placings are of the same clauses, and index `marks.contracts`."""
     lines = ["It cannot be tested yet: that takes accepted clauses of a type in at least two contracts."]
     if placings:
         contracts = count(len({each.document for each in placings}), "contract")
@@ -131,7 +131,7 @@ def of_finder(
 def of_adapter(
     card: ModelCard, marks: MatterExamples, trial: "dict[str, tuple[int, int, int, int]]"
 ) -> ResultSummary:
-    """`trial` has, for each type: the accepted passages raised and lowered, then the rejected ones."""
+    """Summarises an adapter's test. `trial` counts accepted passages raised and lowered, then rejected."""
     raised, buried, revived, lowered = map(sum, zip(*trial.values(), strict=True))
     said = [each for kind in card.types for each in marks.of(kind.name)]
     lines = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reviewer.app.models.model_runner import ModelRunner
-from reviewer.app.teach.examples_from_decisions import TypeExamples, said_in
+from reviewer.app.teach.examples_from_decisions import ContractExamples, span_labels_in
 from reviewer.app.teach.train_quick import MOST_CONTRACTS, subject_for
 from reviewer.cascade.quick import EncodedDocument, Placed, Space
 from reviewer.documents.document import Document
@@ -36,7 +36,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Round:
+class SuggestionRound:
     suggestion: Suggestion | None  # None when nothing is left to decide.
     accepted: int
     rejected: int
@@ -45,19 +45,19 @@ class Round:
 
 
 @dataclass
-class _Pooled:
+class _EncodedContract:
     file: FileEntry
-    marked: TypeExamples
+    marked: ContractExamples
     reading: EncodedDocument
     placed: Placed | None = None
 
 
 class Suggester:
-    """For one thread at a time."""
+    """Ranks undecided passages by a model of the answers so far. For one thread at a time."""
 
     def __init__(self, model_runner: ModelRunner, load: Callable[[int], Reviewed | None]) -> None:
         self._model_runner, self._load = model_runner, load
-        self._pool: dict[str | None, _Pooled] = {}  # By document.
+        self._pool: dict[str | None, _EncodedContract] = {}  # By document.
         self._space: tuple[Space, int] | None = None  # And how many contracts it came from.
         self._skipped: set[tuple[str, str]] = set()
 
@@ -76,8 +76,8 @@ class Suggester:
         examples: Collection[str | None],
         setting: int,
         check: Callable[[float], None],
-    ) -> Round:
-        """`files` are the readable ones, nearest first. `examples` are the documents with a decision."""
+    ) -> SuggestionRound:
+        """Returns the best suggestion. `files` are nearest first, and `examples` have decisions."""
         present = {file.document: file for file in files}
         self._pool = {name: each for name, each in self._pool.items() if name in present}
         for place, (name, file) in enumerate(present.items()):
@@ -88,9 +88,9 @@ class Suggester:
         said = [each.marked.said.get(clause, SpanLabels()) for each in pool]
         counts = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)
         best = self._best(clause, pool, said) if pool else None
-        return Round(best, *counts, sum(bool(x.accepted) for x in said), len(pool))
+        return SuggestionRound(best, *counts, sum(bool(x.accepted) for x in said), len(pool))
 
-    def _best(self, clause: str, pool: list[_Pooled], said: list[SpanLabels]) -> Suggestion | None:
+    def _best(self, clause: str, pool: list[_EncodedContract], said: list[SpanLabels]) -> Suggestion | None:
         if not self._space or len(pool) >= 2 * self._space[1]:
             self._space = fit_space([each.reading for each in pool]), len(pool)
             for each in pool:
@@ -126,16 +126,18 @@ class Suggester:
             return False
         whole, old = reviewed.document, self._pool.get(file.document)
         document = Document(whole.kind, whole.text, whole.sections)
-        marked = TypeExamples(file.name, document, said_in(reviewed, setting), reviewed.hash)
+        marked = ContractExamples(file.name, document, span_labels_in(reviewed, setting), reviewed.hash)
         if old and old.marked.document.text == document.text:
             self._pool[file.document] = replace(old, file=file, marked=marked)
         else:
-            self._pool[file.document] = _Pooled(file, marked, self._model_runner.reading(document, check))
+            self._pool[file.document] = _EncodedContract(
+                file, marked, self._model_runner.reading(document, check)
+            )
         return True
 
 
 def answered(reviewed: Reviewed, suggestion: Suggestion, state: State) -> Edit:
-    """An answer is a decision like any other: it is in the history, and can be undone."""
+    """Returns the edit that records an answer as a decision, so that it can be undone."""
     text, clause, start, end = reviewed.document.text, suggestion.clause, suggestion.start, suggestion.end
     if text[start:end] != suggestion.quote:
         raise UserError("More of that file has been read since the passage was suggested. Try again.")

@@ -1,14 +1,14 @@
 """Teaches a quick model, or an adapter for the shipped one. It takes seconds, and no torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reviewer.app.models.active_models import ModelInfo
-from reviewer.app.models.model_runner import ModelRunner
+from reviewer.app.models.model_runner import ModelRunner, ReportShare
 from reviewer.app.teach import result_summary
-from reviewer.app.teach.examples_from_decisions import MatterExamples, TypeExamples
+from reviewer.app.teach.examples_from_decisions import ContractExamples, MatterExamples
 from reviewer.app.teach.result_summary import ResultSummary
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.quick import EncodedDocument, Quick
@@ -20,11 +20,9 @@ from reviewer.training.quick.fit import Subject, fit_quick, try_adapter
 
 MOST_CONTRACTS = 150  # Those decided last. More add little, and each has to be read.
 
-Report = Callable[[float], None]
-
 
 @dataclass(frozen=True)
-class Material:
+class EncodedExamples:
     """Contracts as the encoder read them, and what was said of each type in them."""
 
     marks: MatterExamples
@@ -34,7 +32,7 @@ class Material:
 
 
 def subject_for(
-    model_runner: ModelRunner, clause: str, contracts: Sequence[TypeExamples], adapts: bool = False
+    model_runner: ModelRunner, clause: str, contracts: Sequence[ContractExamples], adapts: bool = False
 ) -> Subject:
     named = None if adapts else model_runner.reading(Document("txt", clause), lambda _: None)
     said = {n: each.said[clause] for n, each in enumerate(contracts) if clause in each.said}
@@ -42,9 +40,13 @@ def subject_for(
 
 
 def prepare(
-    model_runner: ModelRunner, marks: MatterExamples, others: Sequence[Document], adapts: bool, report: Report
-) -> Material:
-    """`others` are further contracts, which only show what is usual."""
+    model_runner: ModelRunner,
+    marks: MatterExamples,
+    others: Sequence[Document],
+    adapts: bool,
+    report: ReportShare,
+) -> EncodedExamples:
+    """Encodes the marked contracts, and `others`, which only show what is usual."""
     clauses = [name for name in marks.clauses if adapts or any(said.accepted for said in marks.of(name))]
     if not clauses:
         raise UserError("There is nothing to learn from yet. Accept or mark at least one example.")
@@ -58,20 +60,26 @@ def prepare(
         report(done / len(documents))
         readings.append(model_runner.reading(document, lambda _: report(len(readings) / len(documents))))
     subjects = [subject_for(model_runner, name, marks.contracts, adapts) for name in marks.clauses]
-    return Material(marks, readings, subjects, tuple(sorted(set(map(contract_fingerprint, documents)))))
+    return EncodedExamples(
+        marks, readings, subjects, tuple(sorted(set(map(contract_fingerprint, documents))))
+    )
 
 
 def teach_quick(
     model_runner: ModelRunner,
     name: str,
-    material: Material,
+    material: EncodedExamples,
     replaces: ModelInfo | None = None,
     keywords: bool = False,
 ) -> tuple[Quick, ResultSummary]:
     marks, readings, subjects = material.marks, material.readings, material.subjects
     encoder = model_runner.encoder_id
     model, placings = fit_quick(name, encoder, subjects, readings, keywords)
-    model = replace(model, trained_on=material.fingerprints, declared_complete=marks.declared_complete)
+    model = replace(
+        model,
+        card=replace(model.card, trained_on=material.fingerprints),
+        declared_complete=marks.declared_complete,
+    )
     if not subjects[0].named:
         return model, result_summary.of_adapter(
             model.card, marks, try_adapter(subjects, readings, model.space)
@@ -82,9 +90,9 @@ def teach_quick(
 
 
 def placed_by(
-    model_runner: ModelRunner, member: ModelInfo, material: Material, like: Sequence[Placing]
+    model_runner: ModelRunner, member: ModelInfo, material: EncodedExamples, like: Sequence[Placing]
 ) -> list[Placing]:
-    """How a model that is in use places the same clauses."""
+    """Returns how a model that is in use ranks the same clauses."""
     placings: list[Placing] = []
     for n in sorted({each.document for each in like}):
         contract, reading = material.marks.contracts[n], material.readings[n]
@@ -105,15 +113,17 @@ def compare(
     marks: MatterExamples,
     placings: list[Placing],
     replaces: ModelInfo | None,
-    report: Report,
+    report: ReportShare,
 ) -> ResultSummary:
-    """Sets a thoroughly taught model beside a keyword model and the one it replaces, on the same clauses."""
+    """Compares a new clause finder with a keyword model and the one it replaces, on the same clauses."""
     readings = [model_runner.reading(each.document, report) for each in marks.contracts]
     subjects = [subject_for(model_runner, kind.name, marks.contracts) for kind in card.types]
     tested = {(each.clause, each.document) for each in placings}
     everywhere = fit_quick("", "", subjects, readings, keywords_only=True)[1]
     simple = [each for each in everywhere if (each.clause, each.document) in tested]
     earlier = (
-        placed_by(model_runner, replaces, Material(marks, readings, subjects), placings) if replaces else None
+        placed_by(model_runner, replaces, EncodedExamples(marks, readings, subjects), placings)
+        if replaces
+        else None
     )
     return result_summary.of_finder(card, marks, placings, simple, earlier)

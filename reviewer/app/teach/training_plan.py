@@ -1,36 +1,30 @@
-"""A long piece of teaching. It waits on disk with its examples, so that it survives a crash or a restart."""
+"""What the wizard is to train. A long plan is saved with its examples, so that it survives a restart."""
 
 import json
-import shutil
-from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from reviewer.app.models import model_store
-from reviewer.app.teach import result_summary
-from reviewer.app.teach.examples_from_decisions import MatterExamples, TypeExamples
-from reviewer.app.teach.result_summary import ResultSummary
-from reviewer.cascade.tagger.folder import is_tagger
+from reviewer.app.models.active_models import ModelInfo
+from reviewer.app.models.kinds.interface import Estimate, Progress, TrainingJob, TrainingResult
+from reviewer.app.models.kinds.table import KINDS, ModelKind
+from reviewer.app.teach.examples_from_decisions import ContractExamples, MatterExamples
 from reviewer.documents.document import Document, Section
 from reviewer.errors import UserError
 from reviewer.files import atomic_text_file
-from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.labeller.folder import KEYWORD_MODEL
-from reviewer.training.labeller.recipe import LabellerRecipe
-from reviewer.training.tagger.report import read_tag_report
 
-Method = Literal["quick", "adapt", "thorough", "labels", "tags"]
 Examples = MatterExamples | tuple[LabelledText, ...]
 
 _PLAN_FILE, _EXAMPLES_FILE = "plan.json", "examples.json"
+_OLD_METHODS = {"thorough": "clause-finder", "labels": "generative", "tags": "document-tagger"}  # Up to 0.2.
 
 
 @dataclass(frozen=True)
-class Plan:
-    method: Method
+class TrainingPlan:
+    kind: ModelKind
     name: str
     taught_on: str  # For the model's card.
     base: str = ""  # The folder of the model to start from.
@@ -40,23 +34,27 @@ class Plan:
 
     @property
     def is_long(self) -> bool:
-        return self.method in ("thorough", "labels", "tags")
+        """Whether it runs in a child process, and waits on disk meanwhile."""
+        return not self.kind.on_encoder
 
-    @property
-    def has_base(self) -> bool:
-        """Only these learn step by step, with a loss to plot and checkpoints to resume from."""
-        return self.method in ("thorough", "labels")
+    def job(self, examples: Examples, folder: Path, replaces: ModelInfo | None = None) -> TrainingJob:
+        base = self.base or None
+        recipe = self.kind.module.read_recipe(None, self.name, self.settings, base)
+        return TrainingJob(self.kind, examples, recipe, folder / "model", base, replaces)
 
 
 def folder_for(matter: Path) -> Path:
     return model_store.folder_of(matter) / "unfinished"
 
 
-def output_in(folder: Path) -> Path:
-    return folder / "model"
+def make_empty(folder: Path) -> None:
+    model_store.discard(folder)
+    with model_store.disk_errors():
+        for each in (folder.parent, folder):
+            each.mkdir(0o700, exist_ok=True)
 
 
-def save(folder: Path, plan: Plan, examples: Examples) -> None:
+def save(folder: Path, plan: TrainingPlan, examples: Examples) -> None:
     if isinstance(examples, MatterExamples):
         assert not any(each.document.protected for each in examples.contracts)
         rows: list[Any] = [
@@ -70,38 +68,37 @@ def save(folder: Path, plan: Plan, examples: Examples) -> None:
         ]
     else:
         rows = list(map(astuple, examples))
-    model_store.discard(folder)
-    with model_store.on_disk():
-        for each in (folder.parent, folder):
-            each.mkdir(0o700, exist_ok=True)
+    make_empty(folder)
     for name, fields in (
         (_EXAMPLES_FILE, rows),
-        (_PLAN_FILE, asdict(plan)),
+        (_PLAN_FILE, asdict(plan) | {"kind": plan.kind.name}),
     ):  # The plan says that it is whole.
         with atomic_text_file(folder / name) as file:
             json.dump(fields, file)
 
 
-def saved_plan(folder: Path) -> Plan | None:
+def saved_plan(folder: Path) -> TrainingPlan | None:
     try:
-        return Plan(**json.loads((folder / _PLAN_FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        fields = dict(json.loads((folder / _PLAN_FILE).read_bytes()))
+        name = _OLD_METHODS[fields.pop("method")] if "method" in fields else fields.pop("kind")
+        return TrainingPlan(KINDS[name], **fields)
+    except (OSError, ValueError, TypeError, KeyError):
         return None
 
 
-def saved_examples(folder: Path, plan: Plan) -> Examples:
+def saved_examples(folder: Path, plan: TrainingPlan) -> Examples:
     def said(accepted: Any, rejected: Any, complete: bool, unsure: Any) -> SpanLabels:
         return SpanLabels(
             tuple(map(tuple, accepted)), tuple(map(tuple, rejected)), complete, tuple(map(tuple, unsure))
         )
 
-    def marked(name: str, text: str, sections: Any, by_clause: Any) -> TypeExamples:
+    def marked(name: str, text: str, sections: Any, by_clause: Any) -> ContractExamples:
         document = Document("txt", text, tuple(Section(*each) for each in sections))
-        return TypeExamples(name, document, {clause: said(*each) for clause, each in by_clause.items()})
+        return ContractExamples(name, document, {clause: said(*each) for clause, each in by_clause.items()})
 
     try:
         rows = json.loads((folder / _EXAMPLES_FILE).read_bytes())
-        if plan.method in ("labels", "tags"):
+        if plan.kind.labels_rows:
             return tuple(
                 LabelledText(text, tuple(x), source, tuple(y), place) for text, x, source, y, place in rows
             )
@@ -110,51 +107,12 @@ def saved_examples(folder: Path, plan: Plan) -> Examples:
         raise UserError("The examples that it was being taught from are damaged. Start again.") from error
 
 
-# These run in a child process.
+# For a long plan, these run in a child process.
 
 
-def forecast(plan: Plan, examples: Examples, folder: Path, _report: object) -> Any:
-    """Has `seconds`, and an `obstacle` if memory or disk would run out."""
-    if isinstance(examples, MatterExamples):
-        from reviewer.app.teach.thorough_finder import forecast_thorough
-
-        return forecast_thorough(plan, examples, folder)
-    from reviewer.app.teach.train_labeller import Forecast, forecast
-
-    if plan.method == "tags":
-        from reviewer.app.teach.train_tagger import measure_seconds
-
-        seconds, obstacle = measure_seconds(examples)
-        return Forecast(seconds, 0, 0, obstacle)
-    return forecast(examples, Path(plan.base), output_in(folder), LabellerRecipe(plan.name, **plan.settings))
+def estimate(job: TrainingJob, _progress: object) -> Estimate:
+    return job.kind.module.estimate(job)
 
 
-def teach(folder: Path, plan: Plan, replaces: Path | None, report: Callable[[TrainingProgress], None]) -> Any:
-    """Gives the outcome, or else how a clause finder placed the clauses that it was tested on."""
-    examples, output = saved_examples(folder, plan), output_in(folder)
-    if isinstance(examples, MatterExamples):
-        from reviewer.app.teach.thorough_finder import teach_thorough
-
-        return teach_thorough(plan, examples, output, folder / "work", report)
-    if plan.method == "tags":
-        from reviewer.app.teach.train_tagger import survey_documents, teach_tags
-        from reviewer.training.tagger.recipe import TaggerRecipe
-
-        found = survey_documents(examples)
-        return result_summary.of_tagger(teach_tags(found, output, TaggerRecipe(plan.name), report, replaces))
-    from reviewer.app.teach.train_labeller import teach_labels
-
-    result = teach_labels(
-        examples, Path(plan.base), output, LabellerRecipe(plan.name, **plan.settings), report, replaces
-    )
-    return result_summary.of_labeller(result)
-
-
-def keyword_model(model: Path, folder: Path) -> ResultSummary:
-    """Copies out the simple model that was taught beside a generative one or a tagger."""
-    from reviewer.training.labeller.report import read_report
-
-    shutil.copytree(model / KEYWORD_MODEL, folder)
-    if is_tagger(folder):
-        return result_summary.of_tagger(read_tag_report(folder))
-    return result_summary.of_labeller(read_report(folder))
+def train(job: TrainingJob, progress: Progress) -> TrainingResult:
+    return job.kind.module.train(job, progress, lambda line: None)

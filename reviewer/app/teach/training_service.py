@@ -1,17 +1,20 @@
 """Teaches one model at a time for a matter, in the background, while its review goes on."""
 
+import shutil
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from reviewer.app.background.child_process import TORCH, ChildProcess
 from reviewer.app.background.serial_executor import SerialExecutor
-from reviewer.app.background.torch_process import TorchProcess
 from reviewer.app.events import Crashed, Event, TrainingChanged
 from reviewer.app.models import model_store
 from reviewer.app.models.active_models import ModelInfo, read_model_info
+from reviewer.app.models.kinds.table import QUICK_FINDER
 from reviewer.app.models.model_library import ModelLibrary, tidy_name
 from reviewer.app.models.model_store import Origin
 from reviewer.app.teach.example_source import ExampleSource
@@ -19,10 +22,12 @@ from reviewer.errors import Cancelled, UserError
 from reviewer.files import rename
 from reviewer.matter.storage.history import signature
 from reviewer.training.common.progress import TrainingProgress
+from reviewer.training.labeller.folder import KEYWORD_MODEL
 
 if TYPE_CHECKING:
+    from reviewer.app.models.kinds.interface import Estimate
     from reviewer.app.teach.result_summary import ResultSummary
-    from reviewer.app.teach.training_plan import Examples, Plan
+    from reviewer.app.teach.training_plan import Examples, TrainingPlan
 
 _POINTS = 400  # Of the plot.
 
@@ -30,7 +35,7 @@ _POINTS = 400  # Of the plot.
 @dataclass(frozen=True)
 class TrainingState:
     phase: Literal["idle", "running", "stopped", "done"] = "idle"
-    plan: "Plan | None" = None
+    plan: "TrainingPlan | None" = None
     progress: TrainingProgress = field(default_factory=lambda: TrainingProgress("Getting ready", 0))
     curve: tuple[tuple[float, float], ...] = ()  # The share done, and the loss there.
     problem: str = ""  # Why it stopped, unless the lawyer stopped it.
@@ -45,9 +50,9 @@ class TrainingService:
         self.state = TrainingState()
         self._matter, self._models, self._example_source, self._tell = matter, models, example_source, tell
         self._model_runner = example_source.model_runner
-        self._lane, self._forecasts = SerialExecutor("teach"), SerialExecutor("forecast")
+        self._executor, self._forecasts = SerialExecutor("teach"), SerialExecutor("forecast")
         self._stop = threading.Event()
-        self._children: set[TorchProcess] = set()
+        self._children: set[ChildProcess] = set()
         self._examples: Examples | None = None
 
     def start(self) -> "Future[None]":
@@ -62,17 +67,19 @@ class TrainingService:
                 else:
                     model_store.discard(self._folder)
 
-        return self._lane.ask(look)
+        return self._executor.ask(look)
 
     def close(self) -> None:
-        """Long teaching can be resumed when the matter is next opened."""
+        """Stops all work. Long training can be resumed when the matter is next opened."""
         self.stop()
         self._forecasts.close()
         for child in self._children.copy():
             child.close()
-        self._lane.close(wait=True)
+        self._executor.close(wait=True)
 
-    def forecast(self, plan: "Plan", examples: "Examples", wanted: Callable[[], bool]) -> "Future[Any]":
+    def estimate(
+        self, plan: "TrainingPlan", examples: "Examples", wanted: Callable[[], bool]
+    ) -> "Future[Estimate]":
         from reviewer.app.teach import training_plan
 
         def check(_: object = None) -> None:
@@ -81,12 +88,12 @@ class TrainingService:
 
         def measure() -> Any:
             check()
-            return self._apart(training_plan.forecast, plan, examples, self._folder, progress=check)
+            return self._in_child(training_plan.estimate, plan.job(examples, self._folder), progress=check)
 
         return self._forecasts.ask(measure)
 
-    def begin(self, plan: "Plan", examples: "Examples") -> None:
-        """Takes the place of any teaching that was stopped."""
+    def begin(self, plan: "TrainingPlan", examples: "Examples") -> None:
+        """Starts training, in place of any that was stopped."""
         plan = replace(plan, name=tidy_name(plan.name))
         if self.state.phase == "running":
             raise UserError("Another model is being taught. Wait for it, or stop it.")
@@ -109,10 +116,10 @@ class TrainingService:
             self._set(TrainingState())
 
         self.stop()
-        return self._lane.ask(dismiss)
+        return self._executor.ask(dismiss)
 
     def forget_removed(self) -> "Future[None] | None":
-        """A contract's text must not outlive it in the examples of unfinished teaching."""
+        """Discards unfinished training whose examples hold the text of a removed contract."""
         plan = self.state.plan
         if plan and not set(plan.documents) <= {file.document for file in self._example_source.files()}:
             return self.dismiss()
@@ -122,23 +129,25 @@ class TrainingService:
         plan = self.state.plan
         return self._models.switch(self.state.slot, True, plan.replaces if plan else "")
 
-    def take_simple(self) -> "Future[None]":
+    def take_keyword_model(self) -> "Future[None]":
         """Puts the keyword model in the place of the one that it beat."""
 
         def take() -> None:
-            from reviewer.app.teach.training_plan import keyword_model
-
             beaten, plan = self._models.find(self.state.slot), self.state.plan
             if not (plan and beaten and beaten.member):
                 raise UserError("That model is no longer in the library.")
-            folder = beaten.member.folder
-            if plan.method in ("labels", "tags"):
-                self._finish(plan, lambda draft: keyword_model(folder, draft))
+            if plan.kind.labels_rows:  # Its keyword model was trained beside it.
+                keywords = beaten.member.folder / KEYWORD_MODEL
+                self._add_to_library(
+                    plan, partial(shutil.copytree, keywords), plan.kind.module.describe(keywords)
+                )
             else:
-                self._quick(plan, keywords=True)
+                kind = plan.kind if plan.kind.on_encoder else QUICK_FINDER
+                self._stop = threading.Event()
+                self._train(replace(plan, kind=kind, settings={"keywords": True}), fresh=True)
             self._models.delete(beaten.slot).result()
 
-        return self._lane.ask(take)
+        return self._executor.ask(take)
 
     @property
     def _folder(self) -> Path:
@@ -155,7 +164,7 @@ class TrainingService:
             assert state.plan
             self._set(state)
             try:
-                self._long(state.plan, fresh) if state.plan.is_long else self._quick(state.plan)
+                self._train(state.plan, fresh)
             except Exception as error:
                 problem = str(error) if isinstance(error, UserError) else ""
                 if not isinstance(error, UserError | Cancelled):
@@ -165,9 +174,9 @@ class TrainingService:
 
         self._stop = threading.Event()
         self._set(state)
-        self._lane.ask(run)
+        self._executor.ask(run)
 
-    def _hear(self, news: TrainingProgress | None) -> None:
+    def _on_progress(self, news: TrainingProgress | None) -> None:
         if self._stop.is_set():
             raise Cancelled
         if news and news != self.state.progress:
@@ -176,80 +185,62 @@ class TrainingService:
                 curve += ((news.done, news.loss),)
             self._set(replace(self.state, progress=news, curve=curve))
 
-    def _replaced(self, plan: "Plan") -> ModelInfo | None:
+    def _replaced(self, plan: "TrainingPlan") -> ModelInfo | None:
         found = self._models.find(plan.replaces)
         return found.member if found else None
 
-    def _quick(self, plan: "Plan", keywords: bool = False) -> None:
-        from reviewer.app.teach.examples_from_decisions import MatterExamples
-        from reviewer.app.teach.train_quick import prepare, teach_quick
-        from reviewer.cascade.quick import write_quick
-
-        marks, adapts = self._examples, plan.method == "adapt"
-        assert isinstance(marks, MatterExamples)
-
-        def reading(share: float) -> None:
-            if not keywords:
-                self._hear(TrainingProgress("Reading the contracts", 0.9 * share))
-
-        material = prepare(self._model_runner, marks, self._example_source.others(marks), adapts, reading)
-        replaced = self._replaced(plan)
-        comparable = replaced if replaced and replaced.kind != "labeller" else None
-        model, outcome = teach_quick(self._model_runner, plan.name, material, comparable, keywords)
-
-        def write(draft: Path) -> "ResultSummary":
-            write_quick(model, draft, adapts)
-            return outcome
-
-        said = (each for kind in model.card.types for each in marks.of(kind.name))
-        self._finish(plan, write, sum(each.decided for each in said) if plan.documents else 0)
-
-    def _long(self, plan: "Plan", fresh: bool) -> None:
+    def _train(self, plan: "TrainingPlan", fresh: bool) -> None:
         from reviewer.app.teach import training_plan
-        from reviewer.app.teach.examples_from_decisions import MatterExamples
         from reviewer.app.teach.train_quick import compare
 
-        folder, replaced = self._folder, self._replaced(plan)
+        folder, runner, decisions = self._folder, self._model_runner, 0
         if self._examples is None:
             self._examples = training_plan.saved_examples(folder, plan)
-        elif fresh or not training_plan.saved_plan(folder):
+        elif plan.is_long and (fresh or not training_plan.saved_plan(folder)):
             training_plan.save(folder, plan, self._examples)
-        alike = "tagger" if plan.method == "tags" else "labeller"
-        earlier = replaced.folder if replaced and replaced.kind == alike else None
-        outcome = self._apart(training_plan.teach, folder, plan, earlier, progress=self._hear)
-        output = training_plan.output_in(folder)
-        if isinstance(self._examples, MatterExamples):
+        job = plan.job(self._examples, folder, self._replaced(plan))
+        if plan.is_long:
+            result = self._in_child(training_plan.train, job, progress=self._on_progress)
+        else:
+            training_plan.make_empty(folder)
+            job = replace(job, runner=runner, unmarked=self._example_source.others(job.examples))
+            with model_store.disk_errors():
+                result = training_plan.train(job, self._on_progress)
+        card, summary = read_model_info(job.output).card, result.summary
+        if not plan.is_long and plan.documents:
+            decisions = sum(each.decided for kind in card.types for each in job.examples.of(kind.name))
+        if not summary:
             testing = TrainingProgress("Testing it against a keyword model", 0.99)
-            card, rival = read_model_info(output).card, None if earlier else replaced
-            outcome = compare(
-                self._model_runner, card, self._examples, outcome, rival, lambda _: self._hear(testing)
+            rival = job.replaces if job.replaces and not job.replaces.needs_torch else None
+            summary = compare(
+                runner, card, job.examples, result.placings, rival, lambda _: self._on_progress(testing)
             )
-
-        def move(draft: Path) -> "ResultSummary":
-            rename(output, draft)
-            return outcome
-
-        self._finish(plan, move)
+        self._add_to_library(plan, partial(rename, job.output), summary, decisions)
         model_store.discard(folder)
 
-    def _finish(self, plan: "Plan", make: Callable[[Path], "ResultSummary"], decisions: int = 0) -> None:
-        made = []
-
-        def with_card(draft: Path) -> None:
-            made.append(make(draft))
+    def _add_to_library(
+        self,
+        plan: "TrainingPlan",
+        make: Callable[[Path], object],
+        summary: "ResultSummary | None",
+        decisions: int = 0,
+    ) -> None:
+        def with_origin(draft: Path) -> None:
+            make(draft)
             who, when = signature()
-            model_store.write_origin(
-                Origin(plan.name, when, who, plan.taught_on, made[0].for_the_card, decisions), draft
-            )
+            results = summary.as_lines if summary else ()
+            model_store.write_origin(Origin(plan.name, when, who, plan.taught_on, results, decisions), draft)
 
-        slot = self._models.add(with_card).result()
-        self._set(replace(self.state, phase="done", slot=slot, outcome=made[0]))
+        slot = self._models.add(with_origin).result()
+        self._set(replace(self.state, phase="done", slot=slot, outcome=summary))
 
-    def _apart(self, function: Callable[..., Any], *arguments: Any, progress: Callable[[Any], None]) -> Any:
-        """A process to each job, so that its memory is given back."""
-        self._children.add(child := TorchProcess())
+    def _in_child(
+        self, function: Callable[..., Any], *arguments: Any, progress: Callable[[Any], None]
+    ) -> Any:
+        """Runs `function` in a process of its own, so that its memory is given back."""
+        self._children.add(child := ChildProcess(TORCH))
         try:
-            return child.call(function, *arguments, progress=progress)
+            return child.call(function, *arguments, progress=progress, check=lambda: progress(None))
         finally:
             child.close()
             self._children.discard(child)

@@ -1,14 +1,21 @@
 """The examples for adapting the built-in types: the decisions made so far."""
 
+from reviewer.app.models.kinds.table import ADAPTER
 from reviewer.app.review import Review
 from reviewer.app.teach.examples_from_decisions import MatterExamples
 from reviewer.gui.common.widgets import column, label, show_text
-from reviewer.gui.teach.steps import REJECT_MEANS, ReadOnlyTable, Step, WizardChoices
+from reviewer.gui.teach.steps import REJECT_MEANS, ExamplesStep, ReadOnlyTable, WizardChoices
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import spelled
 
 
-class AdaptingStep(Step):
+class AdaptingStep(ExamplesStep):
+    kind = ADAPTER
+    goal = (
+        "Adapt the built-in types to your own paper",
+        "It learns from what you have accepted and rejected in this matter, and forgets nothing else. Best "
+        "where many contracts come from one template.",
+    )
     title = "Your decisions in this matter"
 
     def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:

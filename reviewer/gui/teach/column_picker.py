@@ -20,7 +20,7 @@ _SEPARATORS = {
 }
 
 
-class _Several(QPushButton):
+class _MultiSelectButton(QPushButton):
     """A drop-down list in which any number can be ticked."""
 
     changed = Signal()
@@ -62,8 +62,11 @@ class ColumnPicker(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text, self.labels = drop_down("Column of the text"), _Several("Columns of the labels")
-        self.document, self.choices = drop_down("Column of the document"), _Several("Columns of the choices")
+        self.text, self.labels = drop_down("Column of the text"), _MultiSelectButton("Columns of the labels")
+        self.document, self.choices = (
+            drop_down("Column of the document"),
+            _MultiSelectButton("Columns of the choices"),
+        )
         self.separator, self.sheet = drop_down("Labels in one cell"), drop_down("Sheet")
         self.blank = QCheckBox("An empty label means that no label fits")
         self._sheet_name = label("Sheet", "muted")

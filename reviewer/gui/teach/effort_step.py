@@ -8,10 +8,12 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QLineEdit
 
+from reviewer.app.models.kinds.interface import Estimate
+from reviewer.app.models.kinds.table import CLAUSE_FINDER, ModelKind
 from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
-from reviewer.app.teach.examples_from_decisions import MatterExamples, shortfall
-from reviewer.app.teach.training_plan import Examples, Method, Plan
+from reviewer.app.teach.examples_from_decisions import MatterExamples, too_few_finished
+from reviewer.app.teach.training_plan import Examples, TrainingPlan
 from reviewer.errors import UserError
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.widgets import STRETCH, button, column, label, row, show_text
@@ -95,30 +97,30 @@ class EffortStep(Step):
 
     @property
     def ready(self) -> bool:
-        """Whether there is memory and disk enough is known only once it has been measured."""
-        unsure = self._retime.isActive() or self.awaits("forecast") or self._blocked
+        """Whether it has a name, and the estimate has found enough memory and disk."""
+        unsure = self._retime.isActive() or self.awaits("estimate") or self._blocked
         return bool(self.name.text().strip()) and not unsure
 
     def enter(self) -> None:
-        labels, tags = self.draft.goal == "labels", self.draft.goal == "tags"
+        kind = self.draft.kind
         self.name.setText(self.draft.name)
         self.replaces.clear()
         self.replaces.addItem("Nothing: use it beside the others", "")
         for each in self.review.models.listed:
-            if each.on and each.member and each.member.tags == tags:
+            if each.on and each.member and each.member.tags == kind.tags_documents:
                 self.replaces.addItem(each.origin.name, each.slot)
         self.replaces.setCurrentIndex(max(self.replaces.findText(self.draft.name), 0))
         self._form.setRowVisible(self.replaces, self.replaces.count() > 1)
-        self._efforts.setVisible(not labels and not tags)
+        self._efforts.setVisible(kind.on_encoder)
         for place in range(_FOR_BOTH, len(_ADVANCED)):
             for line in (0, 1):
                 if (item := self._grid.itemAtPosition(line, place)) and (part := item.widget()):
-                    part.setVisible(labels)
-        if tags:
+                    part.setVisible(kind.labels_rows)
+        if not (kind.on_encoder or kind.needs_base):
             self._measure()
         else:
             self.base.offer(
-                "generative" if labels else "clause-finder",
+                (CLAUSE_FINDER if kind.on_encoder else kind).name,
                 self.review.example_source.model_runner.encoder.folder,
             )
         self.name.setFocus()
@@ -136,27 +138,25 @@ class EffortStep(Step):
             then()
 
     @property
-    def _method(self) -> Method:
-        if self.draft.goal == "labels" or self.draft.goal == "tags":
-            return self.draft.goal
-        return "thorough" if self.thorough.isChecked() else "adapt" if self.draft.goal == "adapt" else "quick"
+    def _kind(self) -> ModelKind:
+        return CLAUSE_FINDER if self.draft.kind.on_encoder and self.thorough.isChecked() else self.draft.kind
 
     def _examples(self) -> Examples:
         marks = self.draft.examples
         if not isinstance(marks, MatterExamples):
             return marks
         marks = marks.completed() if self.complete.isChecked() and not self.complete.isHidden() else marks
-        return marks.in_the_open() if self._method == "thorough" else marks
+        return marks.without_protected() if self._kind == CLAUSE_FINDER else marks
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> TrainingPlan:
         examples, taught_on = self._examples(), self.draft.taught_on
         if isinstance(examples, MatterExamples):
             sources, taught_on = {each.hash for each in examples.contracts}, examples.description
         else:
             sources = {each.document for each in examples}
         documents = tuple(sorted(sources & {file.document for file in self.review.files}))
-        plan = Plan(
-            self._method,
+        plan = TrainingPlan(
+            self._kind,
             self.name.text(),
             taught_on,
             replaces=self.replaces.currentData(),
@@ -165,38 +165,44 @@ class EffortStep(Step):
         boxes = {key: box for key, box in self.numbers.items() if box.value() and not box.isHidden()}
         settings = {key: box.value() if box.decimals() else int(box.value()) for key, box in boxes.items()}
         return (
-            replace(plan, base=str(self.base.folder or Path()), settings=settings) if plan.has_base else plan
+            replace(plan, base=str(self.base.folder or Path()), settings=settings)
+            if plan.kind.needs_base
+            else plan
         )
 
     def _measure(self) -> None:
         marks = self.draft.examples
         unfinished = isinstance(marks, MatterExamples) and marks.completed().finished > marks.finished
-        self.complete.setVisible(unfinished and self._method != "adapt")
+        self.complete.setVisible(unfinished and not self._kind.adapts)
         plan, examples = self._plan(), self._examples()
         self._retime.stop()
         self._measuring = turn = object()
-        self.forget("forecast")
-        self._long.setVisible(plan.has_base)
-        self._baseless.setVisible(plan.method == "tags")
+        self.forget("estimate")
+        self._long.setVisible(plan.kind.needs_base)
+        self._baseless.setVisible(plan.is_long and not plan.kind.needs_base)
         self._blocked = plan.is_long
         show_text(self.notes, " ".join(examples.notes) if isinstance(examples, MatterExamples) else "")
         show_text(self.problem, "")
         show_text(self.estimate, "")
         if obstacle := self._too_few(plan, examples):
             show_text(self.problem, obstacle)
-        elif plan.is_long and (self.base.folder or not plan.has_base):
+        elif plan.is_long and (self.base.folder or not plan.kind.needs_base):
             show_text(self.estimate, "Timing a short trial on this computer…")
-            forecast = self.review.teacher.forecast(plan, examples, lambda: self._measuring is turn)
-            self.await_("forecast", forecast, self._show)
+            estimate = self.review.teacher.estimate(plan, examples, lambda: self._measuring is turn)
+            self.await_("estimate", estimate, self._show)
         self.changed.emit()
 
-    def _too_few(self, plan: Plan, examples: Examples) -> str:
-        return shortfall(examples.finished) if plan.is_long and isinstance(examples, MatterExamples) else ""
+    def _too_few(self, plan: TrainingPlan, examples: Examples) -> str:
+        return (
+            too_few_finished(examples.finished)
+            if plan.is_long and isinstance(examples, MatterExamples)
+            else ""
+        )
 
-    def _show(self, forecast: Any) -> None:
-        self._blocked = bool(forecast.obstacle)
-        show_text(self.problem, forecast.obstacle or "")
+    def _show(self, estimate: Estimate) -> None:
+        self._blocked = bool(estimate.obstacle)
+        show_text(self.problem, estimate.obstacle or "")
         words = (
-            f"It will take {duration(forecast.seconds)} on this computer. You can go on reviewing meanwhile."
+            f"It will take {duration(estimate.seconds)} on this computer. You can go on reviewing meanwhile."
         )
         show_text(self.estimate, "" if self._blocked else words)

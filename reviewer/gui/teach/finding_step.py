@@ -9,20 +9,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPushButton
 
+from reviewer.app.models.kinds.table import QUICK_FINDER
 from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
-from reviewer.app.teach.examples_from_decisions import MatterExamples, from_examples
-from reviewer.app.teach.suggestions import Round, Suggestion
+from reviewer.app.teach.examples_from_decisions import MatterExamples
+from reviewer.app.teach.suggestions import Suggestion, SuggestionRound
 from reviewer.cascade.card import TaughtType
 from reviewer.errors import UserError
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.theme import colours
 from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text
-from reviewer.gui.teach.steps import REJECT_MEANS, Step, WizardChoices, drop_down, reading_box
+from reviewer.gui.teach.steps import REJECT_MEANS, ExamplesStep, WizardChoices, drop_down, reading_box
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count, spelled
-from reviewer.training.data.marked_contracts import read_examples
 
 _GOOD_START = 5
 _HOW = (
@@ -31,7 +31,13 @@ _HOW = (
 )
 
 
-class FindingStep(Step):
+class FindingStep(ExamplesStep):
+    kind = QUICK_FINDER
+    goal = (
+        "Find a new kind of clause",
+        "Name it, and say yes or no to a few passages that Reviewer suggests from this matter. A first "
+        "model is ready in seconds, and it improves as you review.",
+    )
     title = "Name the clause, and give a few examples"
 
     def __init__(
@@ -40,7 +46,7 @@ class FindingStep(Step):
         super().__init__(review_state, review, draft)
         self._view = view
         self._clause = ""
-        self._round: Round | None = None
+        self._round: SuggestionRound | None = None
         self._file: MatterExamples | None = None  # Marked contracts, in place of this matter.
         self.name = drop_down("Name of the clause type")
         self.name.setEditable(True)
@@ -152,7 +158,7 @@ class FindingStep(Step):
         self._ask()
 
     def _after(self, change: Future[Any]) -> None:
-        """The type is kept only once something has been said about it, so a mistyped name leaves no trace."""
+        """Saves the type and asks for more. It waits for an answer, so a mistyped name leaves no trace."""
         self.review.models.add_type(self._clause)
         self.await_("round", change, lambda _: self._ask())
 
@@ -176,7 +182,7 @@ class FindingStep(Step):
             self._after(self.review.add_clause(file_id, self._clause, *selection))
             self._view.clear_selection()
 
-    def _show(self, found: Round) -> None:
+    def _show(self, found: SuggestionRound) -> None:
         self._round, suggestion = found, found.suggestion
         self.question.setText(f"Is this “{spelled(self._clause)}”?" if suggestion else "")
         self.source.setText(
@@ -224,5 +230,7 @@ class FindingStep(Step):
             show_text(self.tally, f"{marks.description}.")
 
         self.await_(
-            "round", self.review.example_source.aside(lambda: from_examples(read_examples(path))), show
+            "round",
+            self.review.example_source.aside(lambda: self.kind.module.read_examples([path], lambda _: None)),
+            show,
         )

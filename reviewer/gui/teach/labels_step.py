@@ -6,13 +6,21 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QGridLayout
 
-from reviewer.app.models.labeller_loading import read_examples
+from reviewer.app.models.kinds.table import GENERATIVE
 from reviewer.app.review import Review
 from reviewer.app.teach.examples_from_decisions import MatterExamples, as_rows
+from reviewer.app.teach.labelled_examples import read_labelled_texts
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row
 from reviewer.gui.teach.column_picker import ColumnPicker
-from reviewer.gui.teach.steps import REJECT_MEANS, ReadOnlyTable, Step, WizardChoices, panel, reading_box
+from reviewer.gui.teach.steps import (
+    REJECT_MEANS,
+    ExamplesStep,
+    ReadOnlyTable,
+    WizardChoices,
+    panel,
+    reading_box,
+)
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count, excerpt
 from reviewer.training.data.columns import Columns, propose_columns
@@ -25,7 +33,13 @@ _TABLES = "Examples (*.csv *.tsv *.xlsx *.xlsm *.jsonl *.ndjson *.json *.gz *.tx
 _PREVIEWED = 30
 
 
-class LabelsStep(Step):
+class LabelsStep(ExamplesStep):
+    kind = GENERATIVE
+    goal = (
+        "Label clauses with your own labels",
+        "From a spreadsheet of clauses and labels, a folder for each label, or this matter's decisions. It "
+        "then labels the sections of each contract. Teaching takes minutes.",
+    )
     title = "Where are the examples?"
     noun, unit, from_matter = "label", "example", "This matter's decisions"
     help = (
@@ -106,8 +120,8 @@ class LabelsStep(Step):
             self.await_("rows", self.review.example_source.aside(read), show_columns)
 
     def _reader(self, path: Path) -> Callable[[], list[LabelledText]] | None:
-        """For what has no columns to choose."""
-        return (lambda: read_examples([path])) if path.is_dir() else None
+        """Returns a reader for a path that has no columns to choose, or None for a table."""
+        return (lambda: read_labelled_texts([path])) if path.is_dir() else None
 
     def _surveyed(self, rows: list[LabelledText]) -> Survey:
         return survey(rows)
@@ -120,7 +134,7 @@ class LabelsStep(Step):
 
     def _use_matter(self) -> None:
         def look(marks: MatterExamples) -> None:
-            marks = marks.in_the_open()
+            marks = marks.without_protected()
             self._look(lambda: as_rows(marks), *marks.notes, REJECT_MEANS)
 
         self._clear("This matter")

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
-from shiboken6 import isValid
 
 from reviewer.app.models.model_archive import SUFFIX
-from reviewer.app.models.model_library import Listed
+from reviewer.app.models.model_library import LibraryModel
 from reviewer.app.review import Review
 from reviewer.cascade.card import CARD_FILE
 from reviewer.gui.common import dialogs
@@ -26,18 +25,10 @@ REVEALS = (
     "A model can reveal the text that it was taught on, including names and figures. "
     "Treat it as you would treat those documents."
 )
-_KINDS = {
-    "quick": "Quick clause finder",
-    "adapter": "Adapts the built-in types",
-    "finder": "Clause finder",
-    "labeller": "Labels clauses",
-    "tagger": "Tags whole documents",
-    "encoder tagger": "Tags whole documents",
-}
 _NONE = "No model has been taught or imported yet. The built-in ones are always in use."
 
 
-def card_of(model: Listed) -> str:
+def card_of(model: LibraryModel) -> str:
     origin, member = model.origin, model.member
     if not member:
         return f"{origin.name}\n\n{model.problem}"
@@ -47,14 +38,14 @@ def card_of(model: Listed) -> str:
         taught += f", by {origin.who} on {when.day} {when:%B %Y}"
     learning = " It goes on learning from this matter." if origin.decisions and not model.shared else ""
     names = ", ".join(spelled(kind.name) for kind in member.card.types) or "none, as it picks among choices"
-    about = f"{origin.name}\n{_KINDS[member.kind]}. {taught}.{learning}"
+    about = f"{origin.name}\n{member.kind.description}. {taught}.{learning}"
     return "\n\n".join([about, f"{'Tags' if member.tags else 'Types'}: {names}.", "\n".join(origin.results)])
 
 
 class Library(dialogs.Dialog):
     def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
         self._review_state, self._models = review_state, review.models
-        self._listed: tuple[Listed, ...] = ()
+        self._listed: tuple[LibraryModel, ...] = ()
         self._wanted, self._busy = "", False
         self.list, self.card = RowList("Models", self._describe), reading_box("The model's card")
         self._switch, self._share = button("Switch on", self._turn), button("Share…", self._confirm_sharing)
@@ -82,7 +73,7 @@ class Library(dialogs.Dialog):
         self._models.refresh()
 
     @property
-    def _current(self) -> Listed | None:
+    def _current(self) -> LibraryModel | None:
         number = self.list.currentIndex().row()
         return self._listed[number] if 0 <= number < len(self._listed) else None
 
@@ -117,9 +108,8 @@ class Library(dialogs.Dialog):
 
     def _do(self, change: Future[Any], failure: str, then: Callable[[Any], object] = lambda _: None) -> None:
         def finish() -> None:
-            if isValid(self):
-                self._busy = False
-                self._show()
+            self._busy = False
+            self._show()
 
         def done(result: object) -> None:
             then(result)
@@ -127,7 +117,7 @@ class Library(dialogs.Dialog):
 
         self._busy = True
         self._show_card()
-        self._review_state.when_done(change, failure, done, finish)
+        self._review_state.when_done(change, failure, done, finish, via=self._review_state.receiver(self))
 
     def _turn(self) -> None:
         if model := self._current:
@@ -168,7 +158,7 @@ class Library(dialogs.Dialog):
                 self, f"Export “{model.origin.name}”?", REVEALS, "Export", lambda: self._save(model)
             )
 
-    def _save(self, model: Listed) -> None:
+    def _save(self, model: LibraryModel) -> None:
         def export(name: str) -> None:
             said = lambda _: self._review_state.said.emit(f"Exported {Path(name).name}")  # noqa: E731
             self._do(self._models.export(model.slot, Path(name)), "It was not exported.", said)

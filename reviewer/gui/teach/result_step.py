@@ -42,7 +42,7 @@ class ResultStep(Step):
     @property
     def _tags(self) -> bool:
         plan = self.review.teacher.state.plan
-        return bool(plan and plan.method == "tags")
+        return bool(plan and plan.kind.tags_documents)
 
     def enter(self) -> None:
         state = self.review.teacher.state
@@ -66,7 +66,7 @@ class ResultStep(Step):
 
     def _take_simple(self) -> None:
         self.simple.hide()
-        self.await_("change", self.review.teacher.take_simple(), lambda _: self.enter())
+        self.await_("change", self.review.teacher.take_keyword_model(), lambda _: self.enter())
 
     def _try(self) -> None:
         def show(found: list[tuple[str, float, bool]]) -> None:
@@ -81,4 +81,4 @@ class ResultStep(Step):
             show_text(self.problem, f"Try one clause at a time, of up to {_LONGEST_TRIED:,} characters.")
         elif text.strip():
             self.answer.setText("Reading…")
-            self.await_("try", self.review.models.attempt(slot, text, self.review_state.setting), show)
+            self.await_("try", self.review.models.try_text(slot, text, self.review_state.setting), show)

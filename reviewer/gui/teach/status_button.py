@@ -18,7 +18,7 @@ _PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step"
 
 
 class TrainingButton(QPushButton):
-    """The wizard's modules load a few at a time once the window is up, so that neither is kept waiting."""
+    """Shows training in the status bar. It preloads the wizard's modules once the window is up."""
 
     def __init__(
         self, window: QMainWindow, review_state: ReviewState, commands: Commands, view: DocumentView

@@ -1,9 +1,10 @@
 """What the wizard's steps share."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -20,15 +21,16 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from reviewer.app.models.kinds.table import QUICK_FINDER, ModelKind
 from reviewer.app.review import Review
 from reviewer.app.teach.training_plan import Examples
 from reviewer.errors import Cancelled, UserError
+from reviewer.gui.common.background import Receiver
 from reviewer.gui.common.widgets import column, label, show_text, tooltip
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import count
 
 T = TypeVar("T")
-Goal = Literal["find", "adapt", "labels", "tags"]
 
 REJECT_MEANS = (
     "Reject means “not this type of clause”, never “a clause I dislike”. "
@@ -40,7 +42,7 @@ REJECT_MEANS = (
 class WizardChoices:
     """What the lawyer has chosen so far."""
 
-    goal: Goal = "find"
+    kind: ModelKind = QUICK_FINDER
     name: str = ""
     examples: Examples = ()
     taught_on: str = ""
@@ -57,28 +59,25 @@ class Step(QWidget):
         self.review_state, self.review, self.draft = review_state, review, draft
         self.problem = label(role="bad", wrap=True)
         self.problem.hide()
-        self._latest: dict[str, object] = {}
+        self._receivers: dict[str, Receiver] = defaultdict(lambda: Receiver(self))
 
     @property
     def ready(self) -> bool:
         return True
 
     def enter(self) -> None:
-        """It has come into view."""
+        """Called when the step comes into view."""
 
     def leave(self, then: Callable[[], None]) -> None:
-        """The lawyer wants to go on."""
+        """Called on Next. Calls `then` once the wizard may move on."""
         then()
 
     def await_(self, topic: str, future: Future[T], then: Callable[[T], object]) -> None:
-        """Only the latest answer on a topic lands. An error is shown in the step itself."""
-        self._latest[topic] = future
+        """Passes the result to `then`, unless a later one on `topic` is awaited. Shows any error here."""
+        self.forget(topic)
         show_text(self.problem, "")
 
-        def land() -> None:
-            if not isValid(self) or self._latest.get(topic) is not future:
-                return
-            del self._latest[topic]
+        def land(_: object) -> None:
             if (error := future.exception()) is None:
                 then(future.result())
             elif isinstance(error, UserError):
@@ -88,18 +87,25 @@ class Step(QWidget):
             if isValid(self):
                 self.changed.emit()
 
-        future.add_done_callback(lambda _: self.review_state.post(land))
+        self._receivers[topic].expect(future, land)
         self.changed.emit()
 
     def awaits(self, topic: str) -> bool:
-        return topic in self._latest
+        return self._receivers[topic].busy
 
     def forget(self, topic: str) -> None:
-        self._latest.pop(topic, None)
+        self._receivers[topic].drop()
+
+
+class ExamplesStep(Step):
+    """The second step, which gathers the examples for one kind of model. The first step offers each."""
+
+    kind: ModelKind
+    goal: tuple[str, str]  # Its choice in the first step, and the explanation beneath.
 
 
 def option(group: QButtonGroup, title: str, words: str) -> tuple[QRadioButton, QLayout]:
-    """A radio button with its explanation beneath."""
+    """Returns a radio button, and a layout with its explanation beneath it."""
     choice, explanation = QRadioButton(title), label(words, "muted", wrap=True)
     choice.setStyleSheet("font-weight: 600")
     choice.setAccessibleDescription(words)
@@ -109,7 +115,7 @@ def option(group: QButtonGroup, title: str, words: str) -> tuple[QRadioButton, Q
 
 
 def panel(*parts: QWidget | QLayout | None, gap: int = 8) -> QWidget:
-    """Parts that are shown and hidden together."""
+    """Returns a widget that shows and hides the parts together."""
     made = QWidget()
     made.setLayout(column(*parts, gap=gap))
     return made

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reviewer.app.teach import train_tagger
+from reviewer.app.models.kinds import document_tagger
+from reviewer.app.models.kinds.table import DOCUMENT_TAGGER
 from reviewer.gui.teach.labels_step import LabelsStep
 from reviewer.matter.wording import count, excerpt, spelled
 from reviewer.training.data.rows import LabelledText
@@ -12,6 +13,12 @@ from reviewer.training.data.tags_from_marks import is_marked
 
 
 class TagsStep(LabelsStep):
+    kind = DOCUMENT_TAGGER
+    goal = (
+        "Tag whole documents",
+        "From a folder of documents for each tag, a table, or the tags that you have confirmed in this "
+        "matter. It reads all of each contract, however long, and may give it several tags.",
+    )
     title = "Where are the tagged documents?"
     noun, unit, from_matter = "tag", "document", "This matter's tags"
     help = (
@@ -22,15 +29,15 @@ class TagsStep(LabelsStep):
     )
 
     def _reader(self, path: Path) -> Callable[[], list[LabelledText]] | None:
-        return (lambda: train_tagger.read_documents([path])) if path.is_dir() or is_marked(path) else None
+        return (lambda: document_tagger.read_examples([path])) if path.is_dir() or is_marked(path) else None
 
     def _use_matter(self) -> None:
         self._clear("This matter")
         self._name = "Our tags"
-        self._look(self.review.example_source.tagged, train_tagger.FROM_A_MATTER)
+        self._look(self.review.example_source.tagged, document_tagger.FROM_A_MATTER)
 
     def _surveyed(self, rows: list[LabelledText]) -> Survey:
-        return train_tagger.survey_documents(rows)
+        return document_tagger.survey_documents(rows)
 
     def _previewed(self, example: LabelledText) -> str:
         tags = excerpt(spelled(", ".join(example.labels or ())), 120) or "no tag"

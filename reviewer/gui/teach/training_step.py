@@ -87,7 +87,7 @@ class TrainingStep(Step):
         self.figures.setText(how_far(state) if running else "")
         self.bar.setValue(round(1000 * state.progress.done))
         self.plot.curve = state.curve
-        stepwise = bool(state.plan and state.plan.has_base)
+        stepwise = bool(state.plan and state.plan.kind.needs_base)
         self.plot.setVisible(stepwise)
         self.plot.update()
         show_text(self.problem, state.problem)

@@ -30,16 +30,12 @@ class Wizard(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._review_state, self._review, self._draft, self._number = review_state, review, WizardChoices(), 0
         shared = review_state, review, self._draft
-        self.goal, self.effort = GoalStep(*shared), EffortStep(*shared)
         self.training, self.outcome = TrainingStep(*shared), ResultStep(*shared)
         self.finding, self.labels = FindingStep(*shared, view), LabelsStep(*shared)
         self.tags = TagsStep(*shared)
-        self._examples = {
-            "find": self.finding,
-            "adapt": AdaptingStep(*shared),
-            "labels": self.labels,
-            "tags": self.tags,
-        }
+        examples = self.finding, AdaptingStep(*shared), self.labels, self.tags
+        self._examples = {step.kind: step for step in examples}
+        self.goal, self.effort = GoalStep(*shared, examples), EffortStep(*shared)
         self._stack = QStackedWidget()
         for step in (self.goal, *self._examples.values(), self.effort, self.training, self.outcome):
             self._stack.addWidget(step)
@@ -63,7 +59,7 @@ class Wizard(QDialog):
 
     @property
     def step(self) -> Step:
-        steps = self.goal, self._examples[self._draft.goal], self.effort, self.training, self.outcome
+        steps = self.goal, self._examples[self._draft.kind], self.effort, self.training, self.outcome
         return steps[self._number]
 
     def _turn_to(self, number: int) -> None:
@@ -103,7 +99,7 @@ class Wizard(QDialog):
             self._turn_to(self._number + 1)
 
     def _follow(self) -> None:
-        """From the fourth step on, the teaching itself says which step it is."""
+        """Turns to the step that matches the state of training."""
         phase = self._review.teacher.state.phase
         if (phase, self._number) == ("done", _RESULT):
             return

@@ -13,7 +13,7 @@ from reviewer.cascade.findings import SETTINGS, Finding, Scan
 def member(name, *clauses, examples=50):
     found = dict.fromkeys(map(str, SETTINGS), examples)
     types = tuple(ClauseType(each, "", "sentences", examples, found) for each in clauses)
-    return ModelInfo(Path(name), ModelCard(name, name.title(), f"{name}'s tests", types), "finder")
+    return ModelInfo(Path(name), ModelCard(name, name.title(), f"{name}'s tests", types, "clause-finder"))
 
 
 def scan(active_models, findings, *earlier):

@@ -11,11 +11,12 @@ import pytest
 
 from reviewer.app.events import Crashed, Notice
 from reviewer.app.models import model_store
+from reviewer.app.models.kinds.table import ADAPTER, CLAUSE_FINDER, QUICK_FINDER
 from reviewer.app.review import open_review
 from reviewer.app.teach import training_plan
 from reviewer.app.teach.examples_from_decisions import MatterExamples
-from reviewer.app.teach.training_plan import Plan
-from reviewer.cascade.quick import encoder_id, load_quick, write_quick
+from reviewer.app.teach.training_plan import TrainingPlan
+from reviewer.cascade.card import read_card, write_card
 from reviewer.cli import main
 from reviewer.errors import UserError
 from reviewer.matter.storage import encryption
@@ -63,11 +64,11 @@ class Office:
         start = self.load(file_id).document.text.index(words)
         return self.review.add_clause(file_id, clause, start, start + len(words)).result(WAIT).keys[0]
 
-    def teach(self, method="quick", clause=CLAUSE, every_one=False):
+    def teach(self, kind=QUICK_FINDER, clause=CLAUSE, every_one=False):
         marks, teacher = self.review.example_source.marks().result(WAIT).only([clause]), self.review.teacher
         marks = marks.completed() if every_one else marks
         documents = tuple(each.hash for each in marks.contracts)
-        teacher.begin(Plan(method, clause, marks.description, documents=documents), marks)
+        teacher.begin(TrainingPlan(kind, clause, marks.description, documents=documents), marks)
         until(lambda: teacher.state.phase != "running")
         assert teacher.state.phase == "done", teacher.state.problem
         teacher.use().result(WAIT)
@@ -176,8 +177,7 @@ def test_evaluate_leaves_out_the_contracts_that_taught_a_quick_model(office, slo
     said = capsys.readouterr()
     assert json.loads(said.out)["contracts"] == 1 and "as the model was taught on them: 6." in said.err
 
-    model = load_quick(folder, encoder_id(CLAUSE_MODEL))
-    write_quick(replace(model, trained_on=None), folder, adapts=False)  # As earlier releases saved it.
+    write_card(replace(read_card(folder), trained_on=None), folder)  # As the first release saved it.
     assert evaluate(own) == 1
     assert "no record of the contracts" in capsys.readouterr().err
 
@@ -192,7 +192,7 @@ def test_adapting_moves_only_wording_like_what_was_decided(office):
     [key] = [x.key for x in office.load(1).highlights if (x.clause, x.quote) == (clause, CLAUSES["Law"][0])]
     office.review.decide(1, [key], "rejected").result(WAIT)
     office.mark(1, house_words, clause)
-    office.teach("adapt", clause)
+    office.teach(ADAPTER, clause)
     assert office.shown(4, clause) == [house_words]
     assert [each for each in office.load(4).highlights if each.clause != clause] == before
     assert office.shown(2, clause) == [CLAUSES["Law"][1]]
@@ -327,8 +327,8 @@ def test_thorough_teaching_stops_resumes_and_finds_the_clause(office, monkeypatc
     for file_id in office.add(folder)[:11]:
         office.mark(file_id, BREACH[(file_id - 1) % 6])
     marks, teacher = office.review.example_source.marks().result(WAIT).only([CLAUSE]), office.review.teacher
-    plan = Plan(
-        "thorough",
+    plan = TrainingPlan(
+        CLAUSE_FINDER,
         CLAUSE,
         "",
         tiny_encoder(office.folder / "base"),
@@ -356,7 +356,9 @@ def test_removing_a_contract_removes_unfinished_teaching_that_holds_its_text(off
         office.review.example_source.marks().result(WAIT),
         training_plan.folder_for(office.review.path),
     )
-    training_plan.save(folder, Plan("thorough", CLAUSE, "", documents=(marks.contracts[0].hash,)), marks)
+    training_plan.save(
+        folder, TrainingPlan(CLAUSE_FINDER, CLAUSE, "", documents=(marks.contracts[0].hash,)), marks
+    )
     teacher = office.open().teacher
     until(lambda: teacher.state.phase == "stopped")
     office.review.remove(1).result(WAIT)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from reviewer.app.teach.examples_from_decisions import (
+    ContractExamples,
     MatterExamples,
-    TypeExamples,
     as_examples,
     as_rows,
-    said_in,
+    span_labels_in,
 )
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.text.plain import read_plain
@@ -37,7 +37,7 @@ def reviewed(*states, sources=()):
 
 
 def marks(contract):
-    return MatterExamples((TypeExamples("a.txt", DOCUMENT, said_in(contract, 90), "hash"),))
+    return MatterExamples((ContractExamples("a.txt", DOCUMENT, span_labels_in(contract, 90), "hash"),))
 
 
 def test_undecided_text_in_a_half_reviewed_contract_is_no_negative():
@@ -63,21 +63,21 @@ def test_in_a_finished_contract_unmarked_text_is_a_negative_and_flagged_text_is_
 def test_a_type_taught_after_a_contract_was_signed_off_was_not_looked_for_there():
     contract = reviewed("accepted", "rejected", sources=(("Fees", "later"), ("Breach", "later")))
     contract = replace(
-        contract, verdicts={REVIEWED: Conclusion({"setting": 90, "checklist": ""}, "alex", "")}
+        contract, conclusions={REVIEWED: Conclusion({"setting": 90, "checklist": ""}, "alex", "")}
     )
-    assert {name for name, said in said_in(contract, 90).items() if said.complete} == {"Law"}
+    assert {name for name, said in span_labels_in(contract, 90).items() if said.complete} == {"Law"}
 
 
 def test_changing_a_type_rejects_the_one_proposed():
     contract = reviewed("undecided", "accepted")
     change = edits.change_type(contract, "model/Law/{}/{}".format(*STAFF), "Staff")
-    said = said_in(contract.with_decisions(change.decisions), 90)
+    said = span_labels_in(contract.with_decisions(change.decisions), 90)
     assert (said["Law"].rejected, said["Staff"].accepted) == ((STAFF,), (STAFF,))
 
 
 def test_a_model_that_keeps_words_is_not_taught_from_protected_files():
     [plain] = marks(reviewed("accepted")).contracts
     secret = replace(plain, document=replace(DOCUMENT, protected=True))
-    kept = MatterExamples((plain, secret), locked=1).in_the_open()
+    kept = MatterExamples((plain, secret), locked=1).without_protected()
     assert kept.contracts == (plain,)
     assert "2 protected files" in kept.notes[0]

@@ -8,7 +8,7 @@ from reviewer.cascade.card import ClauseType, ModelCard, write_card
 SESSION = """
 import os, sys, time
 from pathlib import Path
-from reviewer.app import pipeline
+from reviewer.app.scanning import pipeline
 from reviewer.app.review import open_review
 from reviewer.cascade.findings import Scan
 
@@ -38,7 +38,10 @@ os._exit(0) if first else review.close()
 
 
 def test_an_interrupted_scan_resumes_without_redoing_finished_files(tmp_path):
-    write_card(ModelCard("one", "", "", (ClauseType("Insurance", "", "sentences", 0, {}),)), tmp_path)
+    write_card(
+        ModelCard("one", "", "", (ClauseType("Insurance", "", "sentences", 0, {}),), "clause-finder"),
+        tmp_path,
+    )
     (tmp_path / "contracts").mkdir()
     names = [f"{number:02}.txt" for number in range(12)]
     for name in names:

@@ -49,7 +49,7 @@ def use_in_review(lawyer, wizard, clause):
 
 def table_and_base(lawyer, tmp_path, base):
     wizard = open_wizard(lawyer)
-    wizard.goal.choices["labels"].click()
+    wizard.goal.choices["generative"].click()
     go_on(lawyer, wizard, wizard.labels)
     button_in(wizard, "A table").click()
     choose_file(lawyer, write_table(tmp_path / "Topics.csv"))
@@ -107,7 +107,7 @@ def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path, mo
 def test_a_table_with_the_wrong_column_says_why_it_cannot_be_taught(lawyer, tmp_path):
     lawyer.start()
     wizard = open_wizard(lawyer)
-    wizard.goal.choices["labels"].click()
+    wizard.goal.choices["generative"].click()
     go_on(lawyer, wizard, wizard.labels)
     wizard.labels.use(write_table(tmp_path / "Topics.csv"))
     lawyer.wait(wizard.next.isEnabled)
@@ -190,7 +190,7 @@ def test_from_the_matters_decisions_with_a_download_only_on_a_click_to_the_keywo
             start = agreement(n).index(words := CLAUSES[clause][n])
             lawyer.review_state.review.add_clause(file.id, clause, start, start + len(words)).result()
     wizard = open_wizard(lawyer)
-    wizard.goal.choices["labels"].click()
+    wizard.goal.choices["generative"].click()
     go_on(lawyer, wizard, wizard.labels)
     button_in(wizard, "This matter").click()
     lawyer.wait(lambda: "12 examples, 2 labels" in words_in(wizard))

@@ -1,0 +1,32 @@
+"""Trains a model from files, for `reviewer train`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from reviewer.app.models.active_models import read_model_info
+from reviewer.app.models.kinds.interface import Say, TrainingJob
+from reviewer.app.models.kinds.table import KINDS
+from reviewer.app.teach.model_output import discard, in_words
+from reviewer.errors import UserError
+
+
+def train_from_files(
+    kind_name: str,
+    data: list[Path],
+    output: Path,
+    base: str | None,
+    recipe_file: Path | None,
+    say: Say,
+    strategy: str | None = None,
+) -> None:
+    kind, replaces = KINDS[kind_name], None
+    if strategy and not kind.tags_documents:
+        raise UserError("--strategy goes with --kind document-tagger.")
+    settings = {"strategy": strategy} if strategy else {}
+    recipe = kind.module.read_recipe(recipe_file, output.resolve().name, settings, base)
+    with suppress(UserError):  # There is no earlier model, or it is damaged.
+        replaces = read_model_info(output)
+    job = TrainingJob(kind, kind.module.read_examples(data, say), recipe, output, base, replaces)
+    kind.module.train(job, in_words(say), say)
+    if not kind.is_base:  # Several processes may train one of those, and their leader clears up.
+        discard(output)
