@@ -109,11 +109,11 @@ def _attention(
             reasons = ["flagged"] * (each.state == "flagged") + [f"{each.risk} risk"] * bool(each.risk)
             reasons += ["red flag"] * (contract.row.cell(each.clause).role == "red flag")
             where = parts.place(contract, each).replace("\n", ", ")
-            why = Run(f"{', '.join(reasons).capitalize()}. ", "Flagged")
+            label = Run(f"{', '.join(reasons).capitalize()}. ", "Flagged")
             words = Run(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
             yield (
                 cell_of(Run(spelled(each.clause)), Run(where and f"\n{where}", "Quiet")),
-                cell_of(why, words),
+                cell_of(label, words),
             )
     for (confirmed, why), names in alerts(
         x for x in _cells(contract, scope) if x.clause not in raised

@@ -114,15 +114,15 @@ def _quad(page: Page, first: int, after: int, turns: int) -> mupdf.FzQuad:
 
 
 def _highlight(sheet: mupdf.PdfPage, annotation: Annotation, quads: list[mupdf.FzQuad]) -> None:
-    annotation = mupdf.pdf_create_annot(sheet, mupdf.PDF_ANNOT_HIGHLIGHT)
+    highlight = mupdf.pdf_create_annot(sheet, mupdf.PDF_ANNOT_HIGHLIGHT)
     for quad in quads:
-        mupdf.pdf_add_annot_quad_point(annotation, quad)
-    mupdf.pdf_set_annot_color(annotation, _COLOURS[annotation.tone])
-    _describe(annotation, annotation.text, annotation.author)
+        mupdf.pdf_add_annot_quad_point(highlight, quad)
+    mupdf.pdf_set_annot_color(highlight, _COLOURS[annotation.tone])
+    _describe(highlight, annotation.text, annotation.author)
     if annotation.when:
         when = f"D:{annotation.when.astimezone(UTC):%Y%m%d%H%M%S}Z"
-        mupdf.pdf_dict_puts(mupdf.pdf_annot_obj(annotation), "M", mupdf.pdf_new_text_string(when))
-    mupdf.pdf_update_annot(annotation)
+        mupdf.pdf_dict_puts(mupdf.pdf_annot_obj(highlight), "M", mupdf.pdf_new_text_string(when))
+    mupdf.pdf_update_annot(highlight)
 
 
 def _sticky_note(sheet: mupdf.PdfPage, text: str) -> None:
