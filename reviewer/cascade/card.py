@@ -67,7 +67,7 @@ class ModelCard:
     name: str
     measured_on: str  # Completes "Measured on …".
     types: tuple[ClauseType, ...]
-    kind: str = ""  # Its name in the table of kinds. The joint card of several models has none.
+    kind: str = "clause-finder"  # Its name in the table of kinds.
     # Fingerprints of its examples, so that no score is reported on them. None if there is no record.
     trained_on: tuple[str, ...] | None = field(default=(), repr=False, compare=False)
 
@@ -81,13 +81,10 @@ def read_card(folder: Path) -> ModelCard:
     try:
         fields = json.loads((folder / CARD_FILE).read_text(encoding="utf-8"))
         refuse_newer_format(version := fields.pop("format"), FORMAT, f"The model in {folder}")
-        if version < 3 or not fields["kind"]:
+        if version < 3:
             fields |= _upgraded_fields(folder)
         seen = fields["trained_on"]
-        fields["kind"], fields["trained_on"] = (
-            str(fields["kind"]),
-            None if seen is None else tuple(map(str, seen)),
-        )
+        fields |= {"kind": str(fields["kind"]), "trained_on": None if seen is None else tuple(map(str, seen))}
         return ModelCard(**fields | {"types": tuple(ClauseType(**kind) for kind in fields["types"])})
     except FileNotFoundError:
         raise UserError(f"{folder} is not a model: it has no {CARD_FILE}.") from None

@@ -124,8 +124,6 @@ class Quick:
     encoder: str  # The `encoder_id` of the model whose readings it takes.
     space: Space
     weights: Weights
-    # Fingerprints of the contracts that it was fitted on. None if it was saved before they were recorded.
-    trained_on: tuple[str, ...] | None = None
     # Pairs of a type and a contract's hash, where the lawyer said that they had marked every instance.
     declared_complete: tuple[tuple[str, str], ...] = ()
 
@@ -189,26 +187,23 @@ def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
 def write_quick(model: Quick, folder: Path, adapts: bool) -> None:
     folder.mkdir(0o700, exist_ok=True)
     arrays = named_arrays(model.space) | named_arrays(model.weights)
-    if model.trained_on is not None:
-        arrays["trained_on"] = np.array(model.trained_on, str)
     arrays["declared_complete"] = np.array(model.declared_complete, str)
     np.savez_compressed(folder / (ADAPTER_FILE if adapts else QUICK_FILE), encoder=model.encoder, **arrays)
-    write_card(model.card, folder)
+    write_card(replace(model.card, kind="adapter" if adapts else "quick-finder"), folder)
 
 
 def load_quick(folder: Path, encoder: str) -> Quick:
     card = read_card(folder)
     check_files(folder)
     try:
-        path = folder / (ADAPTER_FILE if (folder / ADAPTER_FILE).exists() else QUICK_FILE)
+        path = folder / (ADAPTER_FILE if card.kind == "adapter" else QUICK_FILE)
         with path.open("rb") as stream, np.load(stream) as file:
             space = Space(*(file[array_name(field.name)].astype(np.float32) for field in fields(Space)))
             weights = Weights(*(file[field.name].astype(np.float32) for field in fields(Weights)))
-            trained_on = tuple(map(str, file["trained_on"])) if "trained_on" in file else None
             declared = tuple(
                 (str(clause), str(digest)) for clause, digest in file.get("declared_complete", ())
             )
-            model = Quick(card, str(file["encoder"]), space, weights, trained_on, declared)
+            model = Quick(card, str(file["encoder"]), space, weights, declared)
         types, size = len(card.types), len(space.centre)
         shapes = [(size,), (size, size), (BUCKETS,), (types, size), (types, BUCKETS)]
         shapes += [(types,), (types,), (types, len(SETTINGS))]
