@@ -27,11 +27,11 @@ NOTICEABLE = 0.002  # Seconds. Less than this for LENGTH characters is no stall 
 
 # Patterns that only ever see a short, cut piece of text, with where it is cut.
 BOUNDED = {
-    "documents.crossrefs._QUALIFIED": "the few words before a mention",
-    "documents.pdf.hyphens._HEAD": "the last 40 characters of a line",
-    "documents.pdf.tesseract._SETTING": "Tesseract's own output, in which every number is short",
-    "documents.terms._OPENS": "the 40 characters before a term",
-    r"training.labels.headers:\(.*\)|[\W\d_]|(?<=\s)[a-h]$": "a name of under 80 characters",
+    "documents.structure.crossrefs._QUALIFIED": "the few words before a mention",
+    "documents.pdf.layout.hyphens._HEAD": "the last 40 characters of a line",
+    "documents.pdf.ocr.tesseract._SETTING": "Tesseract's own output, in which every number is short",
+    "documents.structure.defined_terms._OPENS": "the 40 characters before a term",
+    r"training.data.headers:\(.*\)|[\W\d_]|(?<=\s)[a-h]$": "a name of under 80 characters",
 }
 
 
