@@ -15,16 +15,14 @@ from reviewer.training.finder.metrics import score_scans
 
 def _trained_on(pipeline: Pipeline) -> set[str]:
     """Returns the fingerprints of the contracts that taught the model, or the encoder that it is built on."""
-    seen, member = set(pipeline.model().settings.trained_on), pipeline.model_runner.active_models.members[0]
-    if not member.kind.on_encoder:
-        return seen
-    own = pipeline.model_runner.loaded(member).trained_on
+    runner = pipeline.model_runner
+    own = runner.active_models.members[0].card.trained_on
     if own is None:
         raise UserError(
             "This quick model was saved with no record of the contracts that taught it, so a score might be "
             "taken on those. Teach it again, and test the new one."
         )
-    return seen | set(own)
+    return {*own, *(runner.encoder.card.trained_on or ())}
 
 
 def evaluate(data: Path, model: Path, report: Callable[[str], None]) -> dict[str, Any]:

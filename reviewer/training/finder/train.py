@@ -89,7 +89,14 @@ class FinderTraining:
             files.FinderSettings(self.recipe.window, self.gate, seen, self.items, trust), output
         )
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
-        card = ModelCard(digest.hexdigest()[:16], self.recipe.name, self.recipe.measured_on, types)
+        card = ModelCard(
+            digest.hexdigest()[:16],
+            self.recipe.name,
+            self.recipe.measured_on,
+            types,
+            "clause-finder",
+            tuple(seen),
+        )
         write_card(card, output)
         return card
 

@@ -67,7 +67,9 @@ def write_results(
             )
         table, mistakes = per_label(validation.task, tested, outcome.given), confusions(tested, outcome.given)
         report = replace(report, scores=scores, per_label=table, confusions=mistakes)
-        card = ModelCard(uuid.uuid4().hex[:12], name, _MEASURED_ON, outcome.types)
+        card = ModelCard(
+            uuid.uuid4().hex[:12], name, _MEASURED_ON, outcome.types, "generative", tuple(trained_on)
+        )
         folder.mkdir(exist_ok=True)
         write_report(report, folder)
         write_labeller(
@@ -85,5 +87,5 @@ def _unseen(validation: CrossValidation, earlier: Labeller | None) -> list[int] 
     """Returns the test rows that the earlier model was not trained on, or None if its task differs."""
     if earlier is None or (earlier.calibrator.task == "choice") != (validation.task == "choice"):
         return None
-    seen = set(earlier.trained_on)
+    seen = set(earlier.card.trained_on or ())
     return [i for i, row in enumerate(validation.tested) if row.fingerprint not in seen]

@@ -106,7 +106,7 @@ def teach(
     progress(TrainingProgress("Saving", 0.98))
     fingerprints = [row.fingerprint for row in rows]
     types = tuple(ClauseType(tag, "", "sections", 0, {}) for tag in tags)
-    seen = set(earlier.rules.trained_on) if earlier else set()
+    seen = set(earlier.card.trained_on or ()) if earlier else set()
     fresh = [place for place, each in enumerate(fingerprints) if earlier and each not in seen]
     before = [tags_of(earlier, rows[place].text)[0] for place in fresh] if earlier else []
 
@@ -117,7 +117,9 @@ def teach(
         given = [tuple(tags[place] for place in rules.given(each)) for each in chances.tolist()]
         mix = test.mix(used, folds >= 0)
         mix[:, -1] -= (mix[:, :-1] * usual).sum(axis=1)
-        card = ModelCard(uuid.uuid4().hex[:12], name, _MEASURED_ON, types)
+        card = ModelCard(
+            uuid.uuid4().hex[:12], name, _MEASURED_ON, types, "document-tagger", tuple(rules.trained_on)
+        )
         report = _report(found, given, fresh if earlier else None, before)
         return Tagger(card, rules, corpus.vocabulary, weights, mix), report
 

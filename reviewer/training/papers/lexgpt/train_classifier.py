@@ -114,7 +114,12 @@ def teach(
     write_report(report, folder)
     write_taught(taught, folder)
     types = tuple(ClauseType(label, "", "sections", 0, {}) for label in labels)
-    write_card(ModelCard(uuid.uuid4().hex[:12], settings.name, "nothing", types), folder)
+    write_card(
+        ModelCard(
+            uuid.uuid4().hex[:12], settings.name, "nothing", types, "generative", tuple(taught.trained_on)
+        ),
+        folder,
+    )
     return _ClassifierReport(**vars(report), invented=invented(labels, given))
 
 

@@ -114,7 +114,12 @@ def teach(
     sure, length = recipe.sure or SURE * several, _length(recipe, network, base)
     rules = Rules(several, sure, trained_on, recipe.strategy, recipe.ranking, length)
     types = tuple(ClauseType(tag, "", "sections", 0, {}) for tag in tags)
-    model = EncoderTagger(ModelCard(uuid.uuid4().hex[:12], recipe.name, "", types), rules, tokenizer, network)
+    model = EncoderTagger(
+        ModelCard(uuid.uuid4().hex[:12], recipe.name, "", types, "document-tagger", tuple(trained_on)),
+        rules,
+        tokenizer,
+        network,
+    )
     rows: list[list[int]] = []
     for row in found.rows:
         progress(TrainingProgress("Reading the documents", _READING * len(rows) / len(found.rows)))
