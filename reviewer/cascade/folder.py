@@ -28,7 +28,6 @@ Arrays = TypeVar("Arrays", KeywordFilter, WindowFilter, Ranker)
 class FinderSettings:
     window: int
     gate: float  # The filter passes chunks whose promise is at least this, or windows that score above it.
-    trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
     items: bool = False  # Its clauses are items of lists, more than whole sentences.
     trust: float = TRUST  # As in `Evidence`.
 
@@ -38,7 +37,9 @@ def write_settings(settings: FinderSettings, folder: Path) -> None:
 
 
 def read_settings(folder: Path) -> FinderSettings:
-    return FinderSettings(**json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8")))
+    saved = json.loads((folder / SETTINGS_FILE).read_text(encoding="utf-8"))
+    saved.pop("trained_on", None)  # Before format 3. The card has it now.
+    return FinderSettings(**saved)
 
 
 def write_arrays(arrays: KeywordFilter | WindowFilter | Ranker, folder: Path) -> None:

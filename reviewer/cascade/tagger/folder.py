@@ -19,7 +19,6 @@ SURE = 0.4  # The best threshold for F1 is half the F1 that can be reached.
 class Rules:
     several: bool  # Otherwise a document has one tag at most.
     sure: float  # No tag is given on a lower chance than this.
-    trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
     strategy: str = WHOLE
     ranking: str = ""  # Of sentences, for a summary.
     length: int = 0  # Tokens that a transformer reads.
@@ -30,10 +29,6 @@ class Rules:
         return [place for place in likeliest[: None if self.several else 1] if chances[place] >= self.sure]
 
 
-def is_tagger(folder: Path) -> bool:
-    return (folder / RULES_FILE).is_file()
-
-
 def write_rules(rules: Rules, folder: Path) -> None:
     (folder / RULES_FILE).write_text(json.dumps({"format": FORMAT, **asdict(rules)}) + "\n", encoding="utf-8")
 
@@ -42,6 +37,7 @@ def read_rules(folder: Path) -> Rules:
     try:
         fields = json.loads((folder / RULES_FILE).read_bytes())
         refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
+        fields.pop("trained_on", None)  # Before format 3. The card has it now.
         return Rules(**fields | {"sure": float(fields["sure"])})
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"The model in {folder} is damaged: {RULES_FILE} cannot be read.") from error

@@ -85,9 +85,7 @@ class FinderTraining:
         files.write_thresholds(thresholds, output)
         own = {x.example.fingerprint for x in self.encoded if x.example.heading is None}
         seen = sorted(own | inherited_examples(self.base, self.teacher))
-        files.write_settings(
-            files.FinderSettings(self.recipe.window, self.gate, seen, self.items, trust), output
-        )
+        files.write_settings(files.FinderSettings(self.recipe.window, self.gate, self.items, trust), output)
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
         card = ModelCard(
             digest.hexdigest()[:16],

@@ -77,7 +77,6 @@ class Labeller:
     calibrator: Calibrator
     keywords: KeywordModel
     thresholds: list[list[float]]  # A row per label and a column per slider setting.
-    trained_on: list[str]  # Fingerprints of the examples, so that no score is reported on them unawares.
     length: int = 0  # Tokens that the generative model reads at once.
     reader: Reader | None = None
 
@@ -149,7 +148,7 @@ def _part(progress: Progress, start: int, size: int, total: int) -> Progress:
 
 
 def write_labeller(model: Labeller, folder: Path) -> None:
-    fields = {name: getattr(model, name) for name in ("thresholds", "trained_on", "length")}
+    fields = {name: getattr(model, name) for name in ("thresholds", "length")}
     text = json.dumps({"format": FORMAT, "judge": asdict(model.calibrator), **fields})
     (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
     write_keywords(model.keywords, folder)
@@ -163,6 +162,7 @@ def read_labeller(folder: Path) -> Labeller:
     try:
         fields = json.loads((folder / LABELS_FILE).read_text(encoding="utf-8"))
         refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
+        fields.pop("trained_on", None)  # Before format 3. The card has it now.
         calibrator = fields.pop("judge")
         calibrator["keywords"], calibrator["blend"] = (
             LinearScale(**calibrator["keywords"]),

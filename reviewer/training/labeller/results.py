@@ -72,9 +72,7 @@ def write_results(
         )
         folder.mkdir(exist_ok=True)
         write_report(report, folder)
-        write_labeller(
-            Labeller(card, outcome.calibrator, keywords, outcome.thresholds, trained_on, length), folder
-        )
+        write_labeller(Labeller(card, outcome.calibrator, keywords, outcome.thresholds, length), folder)
         return report
 
     write(simple, report, f"{name} (keywords)", 0, folder / KEYWORD_MODEL)

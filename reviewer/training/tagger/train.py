@@ -113,12 +113,17 @@ def teach(
     def calibrate(used: np.ndarray, name: str, weights: np.ndarray) -> tuple[Tagger, TagReport]:
         chances = test.chances(used)
         sure = recipe.sure or (SURE if found.task == "several" else _floor(chances))
-        rules = Rules(found.task == "several", sure, sorted(set(fingerprints)))
+        rules = Rules(found.task == "several", sure)
         given = [tuple(tags[place] for place in rules.given(each)) for each in chances.tolist()]
         mix = test.mix(used, folds >= 0)
         mix[:, -1] -= (mix[:, :-1] * usual).sum(axis=1)
         card = ModelCard(
-            uuid.uuid4().hex[:12], name, _MEASURED_ON, types, "document-tagger", tuple(rules.trained_on)
+            uuid.uuid4().hex[:12],
+            name,
+            _MEASURED_ON,
+            types,
+            "document-tagger",
+            tuple(sorted(set(fingerprints))),
         )
         report = _report(found, given, fresh if earlier else None, before)
         return Tagger(card, rules, corpus.vocabulary, weights, mix), report

@@ -34,7 +34,7 @@ def test_only_a_party_is_found_by_a_long_passage_that_holds_it():
 
 def test_the_shipped_model_keeps_its_accuracy_on_cuad_validation(data):
     examples, model = read_examples(data / "cuad" / "validation.json.gz")[::4], load_model(CLAUSE_MODEL)
-    assert not {example.fingerprint for example in examples} & set(model.settings.trained_on)
+    assert not {example.fingerprint for example in examples} & set(model.card.trained_on)
     result = score_scans(examples, [model.scan(x.document) for x in examples], sorted(examples[0].judged))
     assert result["aupr"] >= 0.78
     assert result["slider"]["90"]["recall"] >= 0.89

@@ -288,7 +288,7 @@ def test_a_model_from_the_command_line_keeps_no_example(gpt2, tmp_path, method):
 
 def test_a_model_knows_the_examples_that_its_base_was_taught(one, tmp_path):
     teach(one_label_rows(12, seed=5), one, tmp_path / "model", ONCE)
-    assert set(load_labeller(tmp_path / "model").trained_on) > set(load_labeller(one).trained_on)
+    assert set(load_labeller(tmp_path / "model").card.trained_on) > set(load_labeller(one).card.trained_on)
 
 
 def test_teaching_again_keeps_the_users_own_files(gpt2, one, tmp_path):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewer import shipped
-from reviewer.cascade.tagger.folder import is_tagger
+from reviewer.cascade.card import has_card
 from reviewer.cascade.tagger.model import load_tagger, tags_of
 from reviewer.cascade.tagger.phrases import phrases_of, sentences
 from reviewer.cli import main
@@ -109,7 +109,7 @@ def test_what_cannot_be_taught_says_why(tmp_path, capsys, table, recipe, cause):
     (tmp_path / "a.csv").write_text(table)
     (tmp_path / "r.json").write_text(json.dumps(recipe))
     assert train(tmp_path / "a.csv", tmp_path / "model", "--recipe", tmp_path / "r.json") == 1
-    assert cause in capsys.readouterr().err and not is_tagger(tmp_path / "model")
+    assert cause in capsys.readouterr().err and not has_card(tmp_path / "model")
 
 
 def test_a_damaged_or_newer_tagger_is_refused(model, tmp_path, capsys):

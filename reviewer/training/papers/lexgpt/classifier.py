@@ -37,10 +37,6 @@ class GenerativeClassifier:
     def labels(self) -> list[str]:
         return self.classifier_labels.labels
 
-    @property
-    def trained_on(self) -> list[str]:
-        return self.classifier_labels.trained_on
-
     def prompts(self, rows: Sequence[LabelledText]) -> list[list[int]]:
         sample = self.tokenizer("a", return_special_tokens_mask=True)
         opening = sample["input_ids"][: sample["special_tokens_mask"].index(0)]

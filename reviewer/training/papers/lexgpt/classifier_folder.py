@@ -15,7 +15,6 @@ from reviewer.training.labeller.recipe import PUBLISHED
 class ClassifierLabels:
     task: Task
     labels: list[str]
-    trained_on: list[str]  # Fingerprints of the examples.
     length: int  # Tokens of a text that are read.
     longest: int  # Tokens that it may write.
 
@@ -32,6 +31,7 @@ def read_taught(folder: Path) -> ClassifierLabels | None:
         if fields.pop("method") != PUBLISHED:
             return None
         refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
+        fields.pop("trained_on", None)  # Before format 3. The card has it now.
         return ClassifierLabels(**fields)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None

@@ -61,7 +61,7 @@ def teach(
     words = [" " + f" {TAG} ".join(row.labels or (NO_LABEL,)) for row in rows]
     answers = [[*ids, tokenizer.eos_token_id] for ids in plain_ids(tokenizer, words)]
     seen = sorted({row.fingerprint for row in rows} | inherited_examples(base))
-    taught = ClassifierLabels(found.task, labels, seen, settings.length, max(map(len, answers)) + _SPARE)
+    taught = ClassifierLabels(found.task, labels, settings.length, max(map(len, answers)) + _SPARE)
     writer = GenerativeClassifier(model, tokenizer, taught)
     texts = [prompt + answer for prompt, answer in zip(writer.prompts(rows), answers, strict=True)]
 
@@ -115,9 +115,7 @@ def teach(
     write_taught(taught, folder)
     types = tuple(ClauseType(label, "", "sections", 0, {}) for label in labels)
     write_card(
-        ModelCard(
-            uuid.uuid4().hex[:12], settings.name, "nothing", types, "generative", tuple(taught.trained_on)
-        ),
+        ModelCard(uuid.uuid4().hex[:12], settings.name, "nothing", types, "generative", tuple(seen)),
         folder,
     )
     return _ClassifierReport(**vars(report), invented=invented(labels, given))

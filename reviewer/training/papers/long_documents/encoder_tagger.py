@@ -112,7 +112,7 @@ def teach(
     several = found.task == "several"
     trained_on = sorted({row.fingerprint for row in found.rows} | inherited_examples(base))
     sure, length = recipe.sure or SURE * several, _length(recipe, network, base)
-    rules = Rules(several, sure, trained_on, recipe.strategy, recipe.ranking, length)
+    rules = Rules(several, sure, recipe.strategy, recipe.ranking, length)
     types = tuple(ClauseType(tag, "", "sections", 0, {}) for tag in tags)
     model = EncoderTagger(
         ModelCard(uuid.uuid4().hex[:12], recipe.name, "", types, "document-tagger", tuple(trained_on)),
