@@ -12,6 +12,7 @@ from reviewer.app.models.active_models import read_model_info
 from reviewer.app.models.kinds.interface import TrainingJob
 from reviewer.app.models.kinds.table import KINDS
 from reviewer.app.scanning.pipeline import Pipeline
+from reviewer.app.teach.training_plan import saved_plan
 from reviewer.cascade.card import CARD_FILE, FORMAT
 from reviewer.cli import main
 from reviewer.errors import UserError
@@ -140,3 +141,11 @@ def test_a_card_of_an_unknown_kind_is_refused(name, tmp_path):
     (tmp_path / CARD_FILE).write_text(json.dumps(card | {"kind": name}))
     with pytest.raises(UserError, match="of a kind that this version"):
         read_model_info(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("method", "name"), [("thorough", "clause-finder"), ("labels", "generative"), ("tags", "document-tagger")]
+)
+def test_training_that_an_earlier_release_left_unfinished_keeps_its_kind(method, name, tmp_path):
+    (tmp_path / "plan.json").write_text(json.dumps({"method": method, "name": "Ours", "taught_on": ""}))
+    assert saved_plan(tmp_path).kind == KINDS[name]

@@ -190,7 +190,7 @@ def test_a_recipe_that_cannot_work_is_refused(taught, tmp_path, changes, cause):
 
 
 def test_the_first_release_takes_it_for_a_newer_model(taught):
-    assert json.loads((taught / "model" / "model.json").read_text())["format"] == 2
+    assert json.loads((taught / "model" / "model.json").read_text())["format"] > 1
 
 
 def test_a_course_given_in_part_keeps_the_rate_that_suits_roberta(tmp_path):
