@@ -171,7 +171,7 @@ def test_multiple_choice(gpt2, tmp_path):
             -sum(w[len(prompt) - 1 + i, t].item() for i, t in enumerate(x))
             for w, x in zip(whole, choices, strict=True)
         ]
-        assert model.reader.surprise(prompt, choices) == pytest.approx(expected, rel=0.02)
+        assert model.reader.choice_losses(prompt, choices) == pytest.approx(expected, rel=0.02)
     with pytest.raises(UserError, match="picks among choices"):
         model.predict([LabelledText("No choices here.", None)])
     with pytest.raises(UserError, match="cannot label a contract"):
