@@ -28,7 +28,7 @@ from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.labeller.folder import KEYWORD_MODEL
 from reviewer.training.labeller.metrics import score
 from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
-from reviewer.training.papers.lexgpt.classifier_folder import invented
+from reviewer.training.papers.lexgpt.classifier_folder import invented_label_share
 from reviewer.training.papers.lexgpt.recipe import recipe_of
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "lexgpt.png"
@@ -86,7 +86,7 @@ def classifier(base: Path, settings: LabellerRecipe, every: int, output: Path) -
     shutil.rmtree(output)
     return {
         "taught": report.examples,
-        "invented": invented(model.labels, given["alone"]),
+        "invented": invented_label_share(model.labels, given["alone"]),
         "given": given,
     }
 

@@ -18,7 +18,7 @@ from benchmarks.inputs import DATA
 from benchmarks.teaching.labeller import plain_svm
 from reviewer.app.models.base_models import fetch_base
 from reviewer.app.models.kinds import document_tagger
-from reviewer.app.teach.model_output import in_words
+from reviewer.app.teach.model_output import progress_printer
 from reviewer.cascade.tagger.model import tags_of
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.metrics import score
@@ -96,7 +96,7 @@ def answers(arm: str, taught: Survey, tested: Survey, work: Path, full: bool) ->
             base = work / f"{arm}-base"
             base = base if base.exists() else small_base(base, arm == "long")
             recipe = replace(recipe, rate=SMALL_RATE, epochs=SMALL_LONG_EPOCHS if arm == "long" else 12)
-        document_tagger.teach_published(taught, base, work / arm, recipe, in_words(print))
+        document_tagger.teach_published(taught, base, work / arm, recipe, progress_printer(print))
     model = document_tagger.load(work / arm)
     return [tags_of(model, row.text)[0] for row in tested.rows]
 

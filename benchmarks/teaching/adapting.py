@@ -17,7 +17,7 @@ from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
 from reviewer.training.data.marked_contracts import read_examples
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import Subject, fit_quick
+from reviewer.training.quick.fit import QuickExamples, fit_quick
 
 
 def shown(scan, clause):
@@ -45,7 +45,7 @@ def main(path):
                     if any(covered(x, [span]) or covered(span, [x]) for x in spans(example, clause))
                 ]
                 said[n] = SpanLabels(tuple(right), tuple(span for span in found if span not in right))
-        subjects += [Subject(clause, "", None, said)] * bool(said)
+        subjects += [QuickExamples(clause, "", None, said)] * bool(said)
     adapter = fit_quick("", "", subjects, readings[::2])[0]
     adapted = [adapter.adapt(*pair) for pair in zip(scans[1::2], readings[1::2], strict=True)]
     decisions = sum(said.decided for subject in subjects for said in subject.said.values())

@@ -21,7 +21,7 @@ from reviewer.cascade.quick import EncodedDocument, encoder_id, read_with
 from reviewer.documents.document import Document
 from reviewer.training.data.marked_contracts import read_examples
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import MEANING, Fit, Subject, fit_quick, fit_space
+from reviewer.training.quick.fit import MEANING, QuickExamples, RidgeFit, fit_quick, fit_space
 
 SIZES = (5, 10, 30)
 SETTINGS = (70, DEFAULT_RECALL)
@@ -58,7 +58,7 @@ def suggested(subject, examples, readings, space, placed, sizes):
     free = [~reading.is_heading for reading in readings]
     for size in sizes:
         while sum(len(each.accepted) for each in said.values()) < size and answers < 5 * size:
-            fit = Fit(Subject(subject.name, "", subject.named, said), placed, space, MEANING)
+            fit = RidgeFit(QuickExamples(subject.name, "", subject.named, said), placed, space, MEANING)
             scores = [np.where(mask, fit.scores(each), -9) for mask, each in zip(free, placed, strict=True)]
             n = int(np.argmax([each.max() for each in scores]))
             row = int(scores[n].argmax())
@@ -116,12 +116,16 @@ def main():
     results = {}
     for topic in topics:
         named = read_with(encoder, Document("txt", topic), lambda _: None, map)
-        ways = [("suggested", suggested(Subject(topic, "", named), matter, readings, space, placed, sizes))]
+        ways = [
+            ("suggested", suggested(QuickExamples(topic, "", named), matter, readings, space, placed, sizes))
+        ]
         for way in ("marked", "marked, keywords only"):
             ways += [(way, marked(topic, matter, sizes, seed)) for seed in range(options.draws)]
         for way, lessons in ways:
             for size, (said, answers) in zip(sizes, lessons, strict=True):
-                model, _ = fit_quick("", "", [Subject(topic, "", named, said)], readings, "keywords" in way)
+                model, _ = fit_quick(
+                    "", "", [QuickExamples(topic, "", named, said)], readings, "keywords" in way
+                )
                 results.setdefault((way, size), []).append([answers, *score(model, topic, tested, unseen)])
     print(f"Means over {len(topics)} topics, on {len(tested)} contracts.\n")
     columns = [f"{what} at {setting}" for setting in SETTINGS for what in ("Recall", "Precision")]

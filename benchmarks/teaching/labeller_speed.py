@@ -23,7 +23,7 @@ from benchmarks.teaching.labeller import splits
 from reviewer.app.models.base_models import fetch_base
 from reviewer.training.common.loop import device, fast_arithmetic, fit
 from reviewer.training.data.rows import LabelledText
-from reviewer.training.labeller.generative.label_scorer import Reader
+from reviewer.training.labeller.generative.label_scorer import LabelScorer
 from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.generative.prompts import Prompts
 from reviewer.training.labeller.generative.schedule import RATE, TrainingSchedule, with_shares
@@ -37,7 +37,7 @@ SETTINGS = LabellerRecipe(epochs=EPOCHS)
 def ours(
     base: Path, labels: list[str], taught: list[LabelledText], tested: list[LabelledText], now: Callable
 ) -> tuple:
-    reader = Reader(LanguageModel(base, "one", labels), SETTINGS.length)
+    reader = LabelScorer(LanguageModel(base, "one", labels), SETTINGS.length)
     start = now()
     course = TrainingSchedule(reader, taught, labels, SETTINGS)
     batches, _ = course.plan(np.zeros(0, int), np.zeros(len(taught)))

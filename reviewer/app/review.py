@@ -12,7 +12,7 @@ from reviewer.app.background.db_thread import DbThread
 from reviewer.app.background.serial_executor import SerialExecutor, run_in_thread
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, ScanProgress, UndoChanged
 from reviewer.app.matters import recent
-from reviewer.app.matters.backup_and_restore import BackingUp, Delivering
+from reviewer.app.matters.backup_and_restore import BackupTask, SyncTask
 from reviewer.app.matters.freshness import carry_over
 from reviewer.app.matters.open_matter import open_matter
 from reviewer.app.matters.originals_and_drafts import Versions
@@ -32,7 +32,7 @@ from reviewer.matter import edits
 from reviewer.matter.decisions import State
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.matter import Change, Matter
-from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage.backups import backup_folder
 from reviewer.matter.storage.database import MatterInUse, MatterTrouble, journal_of
 from reviewer.matter.storage.history import HistoryEntry
@@ -96,7 +96,7 @@ class Review:
         self.versions = Versions(
             db_thread, self._helper, self._file_processor, self._change, self._show_again
         )
-        self.backing_up, self.delivering = BackingUp(db_thread, self._tell), Delivering(db_thread, self._tell)
+        self.backing_up, self.delivering = BackupTask(db_thread, self._tell), SyncTask(db_thread, self._tell)
         self._jobs, self._current_file = self._file_processor.jobs, self._file_processor.current_file
         self._jobs.current = settings["current"] if settings.get("current") in matter.files else None
         self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
@@ -364,10 +364,10 @@ class Review:
         return self._change(lambda matter: matter.edit(file_id, lambda reviewed: make(reviewed, *details)))
 
     @property
-    def setup(self) -> Setup:
+    def setup(self) -> MatterSetup:
         return self._db_thread.matter.setup
 
-    def arrange(self, make: Callable[..., Arrangement], *details: object) -> "Future[Change]":
+    def arrange(self, make: Callable[..., SetupEdit], *details: object) -> "Future[Change]":
         return self._change(lambda matter: matter.arrange(lambda setup: make(setup, *details)))
 
     def ask(self, question: Callable[[Matter], T]) -> "Future[T]":

@@ -9,7 +9,7 @@ from reviewer.export.tables import dated, moment
 from reviewer.export.word_writer import Block, Paragraph, Run, Table, TableRow, text
 from reviewer.export.wording import STATES, SUPERSEDED, day, likelihood
 from reviewer.matter.grid import GridCell
-from reviewer.matter.highlights import Highlight, doubt
+from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.wording import excerpt, spelled
 
 SUGGESTED = "Undecided suggestions"
@@ -94,7 +94,9 @@ def suggestion_rows(
         passages[each.start, each.end, each.quote].append(each)
     rows = []
     for (*_, quote), group in passages.items():
-        about = (f"{title or spelled(each.clause)} ({_doubt(each)})" for each in sorted(group, key=doubt))
+        about = (
+            f"{title or spelled(each.clause)} ({_doubt(each)})" for each in sorted(group, key=likeliest_first)
+        )
         notes = [note for each in group for note in _note(each, f"Note by {each.who}")]
         cells = [
             [text(line, "Suggestion") for line in about],

@@ -16,7 +16,7 @@ from reviewer.matter.checklists import Checklist, setting_for, shown
 from reviewer.matter.grid import GridRow
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import Column
-from reviewer.matter.storage.document_store import Stored
+from reviewer.matter.storage.document_store import PackedDocument
 from reviewer.matter.wording import count
 
 IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
@@ -69,7 +69,7 @@ class PackedContract:
 
     name: str  # With its folder, if another has the same name.
     row: GridRow
-    stored: Stored | None = field(repr=False)
+    stored: PackedDocument | None = field(repr=False)
 
 
 class ExportedContract:

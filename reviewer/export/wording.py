@@ -11,7 +11,7 @@ from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.miss_rate import miss_rate
-from reviewer.matter.wording import count, spelled, standing
+from reviewer.matter.wording import count, spelled, status_word
 
 LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
 SOFTWARE = "Reviewer (software)"
@@ -82,7 +82,7 @@ def short_value(highlight: Highlight) -> str:
 
 def likelihood(highlight: Highlight) -> str:
     """Returns how likely an undecided suggestion is, in words."""
-    return _DOUBTS.get(word := standing(highlight), word)
+    return _DOUBTS.get(word := status_word(highlight), word)
 
 
 def cell_likelihood(cell: GridCell) -> str:

@@ -44,7 +44,9 @@ def level_under(checklist: Checklist, clause: str, level: int) -> int:
     return min(level, LOWEST_RECALL) if red and level <= HIGHEST_RECALL else level
 
 
-def narrowed(highlights: Iterable[Highlight], checklist: Checklist | None) -> tuple[Highlight, ...]:
+def filter_by_checklist(
+    highlights: Iterable[Highlight], checklist: Checklist | None
+) -> tuple[Highlight, ...]:
     """Returns the highlights of the checklist's types, at the levels that it gives them."""
     if not checklist:
         return tuple(highlights)
@@ -60,7 +62,7 @@ def narrowed(highlights: Iterable[Highlight], checklist: Checklist | None) -> tu
 def shown(
     highlights: Iterable[Highlight], checklist: Checklist | None, setting: int
 ) -> tuple[Highlight, ...]:
-    return visible(narrowed(highlights, checklist), setting)
+    return visible(filter_by_checklist(highlights, checklist), setting)
 
 
 def checklist_fields(checklist: Checklist) -> dict[str, Any]:

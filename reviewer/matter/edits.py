@@ -9,7 +9,7 @@ from reviewer.errors import UserError
 from reviewer.matter.conclusions import LAPSED_REVIEW, REVIEWED, absence_of, answer_to, reading_of
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
 from reviewer.matter.setup import Column
-from reviewer.matter.storage.document_store import Reviewed, unread_pages
+from reviewer.matter.storage.document_store import ReviewedDocument, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
 
 _VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
@@ -22,49 +22,49 @@ class Edit:
     conclusions: dict[str, Any] = field(default_factory=dict)  # Likewise, by topic.
 
 
-def decide(reviewed: Reviewed, keys: Sequence[str], state: State) -> Edit:
+def decide(reviewed: ReviewedDocument, keys: Sequence[str], state: State) -> Edit:
     decisions = [replace(_decision(reviewed, key), state=state) for key in keys]
     what = decisions[0].mark.clause if len(decisions) == 1 else f"{len(decisions)} highlights"
     return _edit(f"{_VERBS[state]} {what}", *decisions)
 
 
-def change_type(reviewed: Reviewed, key: str, clause: str) -> Edit:
+def change_type(reviewed: ReviewedDocument, key: str, clause: str) -> Edit:
     old = _decision(reviewed, key)
     value = old.value if clause == old.mark.clause else None
     new = replace(old, mark=replace(old.mark, clause=clause), value=value)
     return _edit(f"Change {old.mark.clause} to {clause}", new)
 
 
-def move_ends(reviewed: Reviewed, key: str, start: int, end: int) -> Edit:
+def move_ends(reviewed: ReviewedDocument, key: str, start: int, end: int) -> Edit:
     old = _decision(reviewed, key)
     return _amend("Move the ends of", old, mark=_selected(reviewed, old.mark.clause, start, end))
 
 
-def set_note(reviewed: Reviewed, key: str, note: str) -> Edit:
+def set_note(reviewed: ReviewedDocument, key: str, note: str) -> Edit:
     return _amend("Note on", _decision(reviewed, key), note=note.strip())
 
 
-def correct_value(reviewed: Reviewed, key: str, value: str | None) -> Edit:
+def correct_value(reviewed: ReviewedDocument, key: str, value: str | None) -> Edit:
     return _amend("Correct", _decision(reviewed, key), value=(value or "").strip() or None)
 
 
-def rate_risk(reviewed: Reviewed, key: str, risk: Risk) -> Edit:
+def rate_risk(reviewed: ReviewedDocument, key: str, risk: Risk) -> Edit:
     return _amend(f"{risk.capitalize() or 'No'} risk for", _decision(reviewed, key), risk=risk)
 
 
-def add_clause(reviewed: Reviewed, clause: str, start: int, end: int) -> Edit:
+def add_clause(reviewed: ReviewedDocument, clause: str, start: int, end: int) -> Edit:
     mark = _selected(reviewed, clause, start, end)
     text = fingerprint(reviewed.document.text)
     added = Decision(f"lawyer/{uuid4().hex}", reviewed.hash, text, "lawyer", "", mark, mark, state="accepted")
     return _edit(f"Add {clause}", added)
 
 
-def discard(reviewed: Reviewed, key: str) -> Edit:
+def discard(reviewed: ReviewedDocument, key: str) -> Edit:
     old = _decision(reviewed, key)
     return Edit(f"{'Delete' if old.origin == 'lawyer' else 'Reset'} {old.mark.clause}", {key: None})
 
 
-def mark_reviewed(reviewed: Reviewed, setting: int | None, checklist: str = "") -> Edit:
+def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, checklist: str = "") -> Edit:
     """Marks it reviewed at this setting and checklist. With no setting, takes the mark off."""
     if setting is None:
         return Edit("Mark not reviewed", {}, {REVIEWED: None})
@@ -73,7 +73,7 @@ def mark_reviewed(reviewed: Reviewed, setting: int | None, checklist: str = "") 
     return Edit("Mark reviewed", {}, {REVIEWED: mark, LAPSED_REVIEW: None})
 
 
-def record_pages_read(reviewed: Reviewed, document: str, pages: Collection[int]) -> Edit:
+def record_pages_read(reviewed: ReviewedDocument, document: str, pages: Collection[int]) -> Edit:
     """Records that of the pages that Reviewer could not read, the lawyer has read these and no others."""
     if reviewed.hash != document:
         raise UserError("The file has changed since you read those pages. Look at them again.")
@@ -82,7 +82,7 @@ def record_pages_read(reviewed: Reviewed, document: str, pages: Collection[int])
     return Edit("Record pages read by eye", {}, said)
 
 
-def confirm_absent(reviewed: Reviewed, clause: str, absent: bool) -> Edit:
+def confirm_absent(reviewed: ReviewedDocument, clause: str, absent: bool) -> Edit:
     if absent:
         _require_scan(reviewed)
     if absent and any(_affirms(each) for each in reviewed.decisions.values() if each.mark.clause == clause):
@@ -91,18 +91,18 @@ def confirm_absent(reviewed: Reviewed, clause: str, absent: bool) -> Edit:
     return Edit(label, {}, {absence_of(clause): absent or None})
 
 
-def answer(reviewed: Reviewed, column: Column, words: str) -> Edit:
+def answer(reviewed: ReviewedDocument, column: Column, words: str) -> Edit:
     return Edit(f"Answer {column.name}", {}, {answer_to(column.id): words.strip() or None})
 
 
-def set_tags(reviewed: Reviewed, names: Sequence[str], shown: Sequence[str]) -> Edit:
+def set_tags(reviewed: ReviewedDocument, names: Sequence[str], shown: Sequence[str]) -> Edit:
     """Confirms `names`, and takes off the others that the lawyer was `shown`."""
     spelt = {name.casefold(): name for name in (*shown, *names, *said_of_tags(reviewed.conclusions))}
     wanted = dict.fromkeys(map(str.casefold, shown), False) | dict.fromkeys(map(str.casefold, names), True)
     return Edit("Set tags", {}, {TOPIC + spelt[key]: has for key, has in wanted.items()})
 
 
-def _require_scan(reviewed: Reviewed) -> None:
+def _require_scan(reviewed: ReviewedDocument) -> None:
     """Raises until the document is scanned, since more of its pages may yet be read."""
     if not reviewed.scan:
         raise UserError("This contract has not been searched for clauses yet. Wait until it has.")
@@ -123,7 +123,7 @@ def _edit(label: str, *decisions: Decision) -> Edit:
     )
 
 
-def _decision(reviewed: Reviewed, key: str) -> Decision:
+def _decision(reviewed: ReviewedDocument, key: str) -> Decision:
     """Returns the decision on a highlight, or a blank one if there is none yet."""
     if key in reviewed.decisions:
         return reviewed.decisions[key]
@@ -139,7 +139,7 @@ def _decision(reviewed: Reviewed, key: str) -> Decision:
     )
 
 
-def _selected(reviewed: Reviewed, clause: str, start: int, end: int) -> Mark:
+def _selected(reviewed: ReviewedDocument, clause: str, start: int, end: int) -> Mark:
     text = reviewed.document.text
     words = text[start:end] if start >= 0 else ""
     if not words.strip():

@@ -13,9 +13,9 @@ from reviewer.matter.conclusions import REVIEWED, Conclusion, absence_of, answer
 from reviewer.matter.decisions import Risk
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight, fact_sources
-from reviewer.matter.setup import Column, FamilyLink, Relation, Setup
+from reviewer.matter.setup import Column, FamilyLink, MatterSetup, Relation
 from reviewer.matter.storage.grid_cache import TypeCounts
-from reviewer.matter.wording import standing
+from reviewer.matter.wording import status_word
 
 CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
 FOUND = ("flagged", "accepted", "undecided")
@@ -36,7 +36,7 @@ class GridCell:
     superseded: bool  # Possibly, by an amendment.
     absent: Conclusion | None
     role: Role
-    standing: str  # How likely an undecided one is, in a word.
+    status_word: str  # How likely an undecided one is, in a word.
 
     @property
     def alert(self) -> bool:
@@ -162,7 +162,7 @@ class GridRow:
             superseded=bool(self.amended_by) and clause in KEY_FACTS,
             absent=self.file.conclusions.get(absence_of(clause)) if state == "confirmed absent" else None,
             role=self.scope.checklist.roles.get(clause, "") if self.scope.checklist else "",
-            standing=standing(sources[0]) if sources else "",
+            status_word=status_word(sources[0]) if sources else "",
         )
 
 
@@ -190,7 +190,7 @@ class Grid:
         )
 
 
-def build_grid(files: Iterable[FileEntry], card: ModelCard, setup: Setup, setting: int) -> Grid:
+def build_grid(files: Iterable[FileEntry], card: ModelCard, setup: MatterSetup, setting: int) -> Grid:
     checklist, names = setup.checklist, [kind.name for kind in card.types]
     scope = GridScope(card.id, frozenset(names), checklist, setting)
     listed = {file.id: file for file in files if not file.earlier}

@@ -82,7 +82,7 @@ def visible(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, .
     return tuple(each for each in highlights if each.level <= setting)
 
 
-def doubt(highlight: Highlight) -> tuple[float, int]:
+def likeliest_first(highlight: Highlight) -> tuple[float, int]:
     """Returns a sort key, likeliest first. No decision changes it, so the list holds still."""
     if highlight.score is not None:
         return -highlight.score, highlight.start

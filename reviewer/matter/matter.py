@@ -17,14 +17,20 @@ from reviewer.matter.drafts.carry_over import CarryOver, DraftLinks
 from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import DocumentSummary, FileEntry, FileInfo, entry_for
-from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage import schema
 from reviewer.matter.storage.backups import Backups, Removal
-from reviewer.matter.storage.database import DAMAGED, MatterOutOfReach, MatterReadOnly, MatterTrouble, peeking
+from reviewer.matter.storage.database import (
+    DAMAGED,
+    MatterOutOfReach,
+    MatterReadOnly,
+    MatterTrouble,
+    open_read_only,
+)
 from reviewer.matter.storage.document_store import (
     DocumentStore,
-    Reviewed,
-    Stored,
+    PackedDocument,
+    ReviewedDocument,
     waits_for_ocr,
 )
 from reviewer.matter.storage.encryption import RecordDamaged
@@ -110,7 +116,7 @@ class Matter:
                 if (file := self.files.get(file_id)) and file.readable and file.document:
                     self._documents.write_place(file.document, place)
 
-    def place(self, reviewed: Reviewed) -> Any:
+    def place(self, reviewed: ReviewedDocument) -> Any:
         return self._documents.place(reviewed.hash)
 
     # Files
@@ -247,7 +253,7 @@ class Matter:
                 self.finish_upgrade(document)
             self._refresh(documents=[document])
 
-    def load(self, file_id: int) -> Reviewed | None:
+    def load(self, file_id: int) -> ReviewedDocument | None:
         """Returns a file's document with its scan and decisions, or None until it has been read."""
         document = self.file(file_id).document
         try:
@@ -256,14 +262,14 @@ class Matter:
             self.on_damage(self._database.fault(DAMAGED))
             raise
 
-    def stored(self, file_id: int) -> Stored | None:
+    def stored(self, file_id: int) -> PackedDocument | None:
         document = self.file(file_id).document
         return self._documents.stored(document) if document else None
 
     def passages_of_type(self, clause: str) -> dict[str, PackedPassages]:
         return read_passages(self._database, clause, self._documents.unlocked())
 
-    def drafts_of(self, file_id: int) -> tuple[Reviewed, Reviewed] | None:
+    def drafts_of(self, file_id: int) -> tuple[ReviewedDocument, ReviewedDocument] | None:
         """Returns the earlier draft and this one, once decisions have been carried between them."""
         document = self.file(file_id).document or ""
         if document not in self.follows or self._draft_links.owed(document):
@@ -271,18 +277,18 @@ class Matter:
         old, new = self._documents.load(self.follows[document]), self._documents.load(document)
         return (old, new) if old and new else None
 
-    def keep_text(self, digest: str, document: Document, password: str | None = None) -> Reviewed:
+    def keep_text(self, digest: str, document: Document, password: str | None = None) -> ReviewedDocument:
         """Saves a document's text. Decisions on any earlier text are kept, and its scan is dropped."""
         old = self._load_or_raise(digest)
         if old and waits_for_ocr(document):
             return old
-        new = Reviewed(digest, document, conclusions=old.conclusions if old else {})
+        new = ReviewedDocument(digest, document, conclusions=old.conclusions if old else {})
         new = new.with_decisions(dict(old.decisions) if old else {})
         with self._database.transaction():
             self._documents.write_text(new, password)
         return self._publish(new)
 
-    def keep_rereading(self, rereading: Rereading) -> Reviewed:
+    def keep_rereading(self, rereading: Rereading) -> ReviewedDocument:
         """Saves a better reader's text in place of the old, and keeps the decisions."""
         was = rereading.old
         if not (now := self._load_or_raise(was.hash)):
@@ -317,7 +323,7 @@ class Matter:
         if reviewed:
             self._publish(reviewed)
 
-    def keep_scan(self, scanned: Reviewed, model: str, scan: Scan) -> Reviewed:
+    def keep_scan(self, scanned: ReviewedDocument, model: str, scan: Scan) -> ReviewedDocument:
         now = self._load_or_raise(scanned.hash)
         if not now or now.document.text != scanned.document.text:
             raise Removed
@@ -331,7 +337,7 @@ class Matter:
     def drafts_owed(self) -> list[str]:
         return self._draft_links.owing()
 
-    def drafts_due(self, document: str) -> tuple[Reviewed, Reviewed] | None:
+    def drafts_due(self, document: str) -> tuple[ReviewedDocument, ReviewedDocument] | None:
         return self._draft_links.due(document)
 
     def withhold(self, document: str) -> None:
@@ -353,7 +359,7 @@ class Matter:
 
     # Decisions
 
-    def edit(self, file_id: int, make: Callable[[Reviewed], Edit]) -> Change:
+    def edit(self, file_id: int, make: Callable[[ReviewedDocument], Edit]) -> Change:
         reviewed = self.load(file_id)
         if not reviewed:
             raise Removed
@@ -362,14 +368,14 @@ class Matter:
             self._publish(done[0])
         return Change(file_id, tuple(edit.decisions), edit.label)
 
-    def edit_together(self, label: str, makers: Mapping[int, Callable[[Reviewed], Edit]]) -> Change:
+    def edit_together(self, label: str, makers: Mapping[int, Callable[[ReviewedDocument], Edit]]) -> Change:
         """Edits many files as one undo step: all of it is saved, or none."""
         by_document = {self.file(file_id).document or "": make for file_id, make in makers.items()}
         self._history.do_together(label, by_document)
         self._refresh(documents=by_document)
         return Change(None, (), label)
 
-    def arrange(self, make: Callable[[Setup], Arrangement]) -> Change:
+    def arrange(self, make: Callable[[MatterSetup], SetupEdit]) -> Change:
         arrangement = make(self.setup)
         self._history.arrange(arrangement)
         return self._arranged(arrangement.label)
@@ -407,12 +413,12 @@ class Matter:
     def entries(self, numbers: Iterable[int]) -> list[tuple[str | None, HistoryEntry | None]]:
         return [self._history.read(number) for number in numbers]
 
-    def _load_or_raise(self, digest: str) -> Reviewed | None:
+    def _load_or_raise(self, digest: str) -> ReviewedDocument | None:
         if not self._database.value("SELECT 1 FROM documents WHERE hash = ?", digest):
             raise Removed
         return self._documents.load(digest)
 
-    def _publish(self, reviewed: Reviewed) -> Reviewed:
+    def _publish(self, reviewed: ReviewedDocument) -> ReviewedDocument:
         self._documents.cache(reviewed)
         self._refresh(documents=[reviewed.hash])
         return reviewed
@@ -471,7 +477,7 @@ class Matter:
 def sources_in(path: Path) -> list[str]:
     """Returns the paths of a matter's originals without upgrading it, or [] if it cannot be read."""
     try:
-        with peeking(path) as file:
+        with open_read_only(path) as file:
             return [json.loads(about)["source"] for (about,) in file.execute("SELECT about FROM files")]
     except (sqlite3.Error, ValueError, TypeError, KeyError):
         return []

@@ -34,13 +34,13 @@ class FamilyLink(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class SetupEdit:
     label: str  # Follows "Undo". It is not encrypted, and outlives a file's removal, so it names no file.
     conclusions: dict[str, Any]  # By topic. None takes one away.
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
+class MatterSetup:
     conclusions: Conclusions = field(default_factory=dict)
 
     def _under(self, kind: str) -> Iterator[tuple[str, Any]]:
@@ -81,7 +81,7 @@ class Setup:
         return [each for each, link in self.families.items() if link == (file_id, "amendment")]
 
 
-def save_column(setup: Setup, name: str, choices: tuple[str, ...], column_id: str = "") -> Arrangement:
+def save_column(setup: MatterSetup, name: str, choices: tuple[str, ...], column_id: str = "") -> SetupEdit:
     name = " ".join(name.split())
     others = [each for each in setup.columns if each.id != column_id]
     if not name:
@@ -92,21 +92,21 @@ def save_column(setup: Setup, name: str, choices: tuple[str, ...], column_id: st
     place = old.place if old else max((each.place for each in others), default=0) + 1
     column = Column(column_id or uuid4().hex, name, choices, place)
     fields = to_json(column)
-    return Arrangement(f"{'Change' if old else 'Add'} column {name}", {f"column/{column.id}": fields})
+    return SetupEdit(f"{'Change' if old else 'Add'} column {name}", {f"column/{column.id}": fields})
 
 
-def delete_column(setup: Setup, column: Column) -> Arrangement:
+def delete_column(setup: MatterSetup, column: Column) -> SetupEdit:
     """Deletes a column. Its answers stay in the contracts' records, so that undo brings them back."""
-    return Arrangement(f"Delete column {column.name}", {f"column/{column.id}": None})
+    return SetupEdit(f"Delete column {column.name}", {f"column/{column.id}": None})
 
 
-def choose_checklist(setup: Setup, name: str | None) -> Arrangement:
+def choose_checklist(setup: MatterSetup, name: str | None) -> SetupEdit:
     if name is None:
-        return Arrangement("Use no checklist", {_CHOSEN: None})
-    return Arrangement(f"Use checklist {name}", {_CHOSEN: checklist_fields(setup.checklists[name])})
+        return SetupEdit("Use no checklist", {_CHOSEN: None})
+    return SetupEdit(f"Use checklist {name}", {_CHOSEN: checklist_fields(setup.checklists[name])})
 
 
-def save_checklist(setup: Setup, checklist: Checklist, replaces: str = "") -> Arrangement:
+def save_checklist(setup: MatterSetup, checklist: Checklist, replaces: str = "") -> SetupEdit:
     """Saves a checklist and makes it the one in use."""
     if not checklist.name or not checklist.items:
         raise UserError("A checklist needs a name and at least one clause type.")
@@ -114,23 +114,23 @@ def save_checklist(setup: Setup, checklist: Checklist, replaces: str = "") -> Ar
         raise UserError(f"There is already a checklist named {checklist.name}.")
     fields = checklist_fields(checklist)
     changes = {f"checklist/{replaces}": None, f"checklist/{checklist.name}": fields, _CHOSEN: fields}
-    return Arrangement(f"Save checklist {checklist.name}", changes)
+    return SetupEdit(f"Save checklist {checklist.name}", changes)
 
 
-def import_checklist(setup: Setup, checklist: Checklist) -> Arrangement:
+def import_checklist(setup: MatterSetup, checklist: Checklist) -> SetupEdit:
     """Saves a checklist, under a numbered name if a different one has its own."""
     named, number = checklist, 1
     while setup.checklists.get(named.name, named) != named:
         named = Checklist(f"{checklist.name} ({(number := number + 1)})", checklist.items)
-    return Arrangement(f"Import checklist {named.name}", save_checklist(setup, named).conclusions)
+    return SetupEdit(f"Import checklist {named.name}", save_checklist(setup, named).conclusions)
 
 
-def delete_checklist(setup: Setup, name: str) -> Arrangement:
+def delete_checklist(setup: MatterSetup, name: str) -> SetupEdit:
     in_use = setup.checklist is not None and setup.checklist.name == name
-    return Arrangement(f"Delete checklist {name}", dict.fromkeys([f"checklist/{name}", *[_CHOSEN] * in_use]))
+    return SetupEdit(f"Delete checklist {name}", dict.fromkeys([f"checklist/{name}", *[_CHOSEN] * in_use]))
 
 
-def link_files(setup: Setup, links: Mapping[int, FamilyLink]) -> Arrangement:
+def link_files(setup: MatterSetup, links: Mapping[int, FamilyLink]) -> SetupEdit:
     families = setup.families | dict(links)
     for file_id in links:
         above = families[file_id].base
@@ -144,4 +144,4 @@ def link_files(setup: Setup, links: Mapping[int, FamilyLink]) -> Arrangement:
     label = (
         f"Group {count(grouped, 'document')}" if grouped else f"Keep {count(len(links), 'document')} apart"
     )
-    return Arrangement(label, {f"family/{file_id}": to_json(link) for file_id, link in links.items()})
+    return SetupEdit(label, {f"family/{file_id}": to_json(link) for file_id, link in links.items()})

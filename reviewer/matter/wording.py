@@ -17,7 +17,7 @@ def spelled(text: str) -> str:
     return _INITIALS.sub(lambda match: match[0].upper(), text)
 
 
-def standing(highlight: Highlight) -> str:
+def status_word(highlight: Highlight) -> str:
     """Returns a word for the decision if there is one, and otherwise for how likely it is."""
     if highlight.state != "undecided":
         return highlight.state

@@ -19,7 +19,7 @@ from reviewer.gui.common import dialogs
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage import synced_database
 from reviewer.matter.storage.backups import Backups
-from reviewer.matter.storage.database import peeking
+from reviewer.matter.storage.database import open_read_only
 from tests import kills
 from tests.app import chores
 from tests.gui.lawyer import Lawyer, button_in, words_in
@@ -115,7 +115,7 @@ def test_damage_that_sqlite_cannot_see_brings_the_backup_too(lawyer, supply, fol
     path = start_in(lawyer, supply.with_name(folder), supply)
     lawyer.review_state.review.backing_up.back_up_if_due()
     lawyer.quit()
-    with peeking(path) as file:
+    with open_read_only(path) as file:
         words = file.execute("SELECT substr(body, 100, 20) FROM texts").fetchone()[0]
     path.write_bytes(path.read_bytes().replace(words, b"twenty bytes of rot."))
     lawyer.start()

@@ -17,8 +17,8 @@ from reviewer.matter.checklists import Checklist
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.grid import GridRow, GridScope, build_grid
-from reviewer.matter.highlights import Highlight, doubt, tally
-from reviewer.matter.setup import FamilyLink, Setup
+from reviewer.matter.highlights import Highlight, likeliest_first, tally
+from reviewer.matter.setup import FamilyLink, MatterSetup
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.storage.grid_cache import GridCache, pack_grid_cache
 from tests.matter.samples import AUDIT, CAP, TEXT, add_scanned, decide, do, found, span
@@ -210,7 +210,7 @@ def test_a_family_is_listed_together_and_an_amendment_marks_key_facts(matter, re
 
 
 def test_shipped_checklists_name_real_types_and_an_import_replaces_nothing(matter, tmp_path):
-    shipped = Setup().checklists
+    shipped = MatterSetup().checklists
     assert list(shipped) == ["Licence", "M&A diligence", "Vendor contract"]
     assert all(set(each.roles) <= set(catalogue()) and each.having("red flag") for each in shipped.values())
     theirs = Checklist("Licence", (("Geheimhaltungspflicht ü", "expected"),))
@@ -279,7 +279,9 @@ def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, 
     listed = checklists.shown(highlights, checklist, setting)
     assert (row.decided, row.total) == (sum(each.state != "undecided" for each in listed), len(listed))
     for clause in checklist.roles if checklist else TYPES:
-        standing = sorted((h for h in listed if h.clause == clause and h.state != "rejected"), key=doubt)
+        standing = sorted(
+            (h for h in listed if h.clause == clause and h.state != "rejected"), key=likeliest_first
+        )
         standing.sort(key=lambda h: -RISKS.index(h.risk))
         best = min(standing, key=lambda h: ("flagged", "accepted", "undecided").index(h.state), default=None)
         got = row.cell(clause)

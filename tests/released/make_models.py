@@ -26,7 +26,7 @@ from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.data.span_labels import SpanLabels
 from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
 from reviewer.training.papers.lexgpt.recipe import recipe_of
-from reviewer.training.quick.fit import Subject, fit_quick
+from reviewer.training.quick.fit import QuickExamples, fit_quick
 from reviewer.training.tagger.recipe import TaggerRecipe
 from tests.cascade.texts import document
 from tests.papers import CLAUSES, agreement
@@ -69,14 +69,14 @@ def said(number):
     return SpanLabels((span_of("Law", number),), complete=True)
 
 
-subject = Subject("Law", "Your own type.", reading("Law"), {n: said(n) for n in range(5)})
+subject = QuickExamples("Law", "Your own type.", reading("Law"), {n: said(n) for n in range(5)})
 quick, _ = fit_quick("Law", encoder, [subject], [reading(agreement(n)) for n in range(5)])
 write_quick(quick, folder / "quick", adapts=False)
 
 # It is taught to disagree with the quick model, so that its effect shows.
 payments = {n: SpanLabels(accepted=(span_of("Payment", n),), rejected=said(n).accepted) for n in range(6)}
 readings = [reading(agreement(n)) for n in range(6)]
-adapter, _ = fit_quick("Adapted", encoder, [Subject("Law", "", None, payments)], readings)
+adapter, _ = fit_quick("Adapted", encoder, [QuickExamples("Law", "", None, payments)], readings)
 write_quick(adapter, folder / "adapter", adapts=True)
 
 (scratch / "published.json").write_text(json.dumps(published.RECIPE | {"window": 96}))

@@ -73,7 +73,7 @@ class _PeriodicTask:
         return self._db_thread.ask(run, patient=True).result()
 
 
-class BackingUp(_PeriodicTask):
+class BackupTask(_PeriodicTask):
     def start(self) -> None:
         self._repeat(self.back_up_if_due, EVERY)
 
@@ -86,7 +86,7 @@ class BackingUp(_PeriodicTask):
             matter.backups.keep()
 
 
-class Delivering(_PeriodicTask):
+class SyncTask(_PeriodicTask):
     """Keeps the file in a cloud-synced folder up to date, and tells of what other computers have done."""
 
     def __init__(self, db_thread: DbThread, tell: Callable[[Event], None]) -> None:

@@ -12,7 +12,7 @@ from reviewer.matter.matter import Matter
 
 
 def import_checklist(review: Review, path: Path) -> "Future[Change]":
-    def make(now: setup.Setup) -> setup.Arrangement:
+    def make(now: setup.MatterSetup) -> setup.SetupEdit:
         _require_suffix(path)  # Merely opening the matter's own file would drop its lock.
         return setup.import_checklist(now, read_checklist(path))
 

@@ -20,7 +20,7 @@ from reviewer.matter.drafts.alignment import Alignment, Fate
 from reviewer.matter.drafts.text_diff import Run, redline
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 
 
 class NotTheOriginal(UserError):
@@ -173,7 +173,7 @@ def _has_same_bytes(source: Source, file: FileEntry) -> bool:
         return False
 
 
-def _redraft(old: Reviewed, new: Reviewed) -> Redraft:
+def _redraft(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
     alignment = Alignment(old.document, new.document)
 
     def revision(before: tuple[int, int], after: tuple[int, int], was: Highlight | None = None) -> Revision:

@@ -34,7 +34,7 @@ def evaluate_rows(
 ) -> dict[str, Any]:
     """Returns the scores on those rows, read from `data`, that the model was not trained on."""
     from reviewer.training.labeller.metrics import METRICS, per_label, score
-    from reviewer.training.papers.lexgpt.classifier_folder import invented
+    from reviewer.training.papers.lexgpt.classifier_folder import invented_label_share
 
     rows = [row for row in everything if row.labels is not None and tidy(row.text)]
     if not rows:
@@ -63,7 +63,7 @@ def evaluate_rows(
         "left_out": len(everything) - len(fresh),
         "metric": METRICS[task],
         **{metric: result.value for metric, result in scores.items()},
-        **({} if task == "choice" else {"invented": invented(predictor.labels, given)}),
+        **({} if task == "choice" else {"invented": invented_label_share(predictor.labels, given)}),
         "intervals": {metric: [result.low, result.high] for metric, result in scores.items()},
         "per_label": [asdict(result) for result in per_label(task, fresh, given)],
         "confusions": [asdict(each) for each in wrong],

@@ -172,7 +172,7 @@ class ModelLibrary:
             target = target.with_name(target.name + model_archive.SUFFIX)
         return self._ask(lambda: model_archive.pack(self._member(slot).folder, target))
 
-    def bring_in(self, source: Path) -> "Future[str]":
+    def import_model(self, source: Path) -> "Future[str]":
         """Imports a model into this matter, switched off. Returns its slot."""
 
         def make(draft: Path) -> None:

@@ -29,7 +29,7 @@ from reviewer.matter.drafts.rereading import compare_readings
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter, Removed
 from reviewer.matter.storage.database import MatterOutOfReach, MatterReadOnly
-from reviewer.matter.storage.document_store import Reviewed, waits_for_ocr
+from reviewer.matter.storage.document_store import ReviewedDocument, waits_for_ocr
 
 _READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
 _SAVING = 1  # A further file under way, so that no core idles while one waits for the disk.
@@ -130,7 +130,7 @@ class FileProcessor:
         progress: ReportPages,
         urgent: Callable[[], bool],
         password: str | None = None,
-    ) -> Reviewed:
+    ) -> ReviewedDocument:
         """Returns the document as it was saved, or else reads all but its scanned pages."""
         with self._exclusive(original, "text", lambda: progress(0, 1)):
             reviewed = self._db_thread.do(lambda matter: matter.load(file_id))
@@ -252,7 +252,7 @@ class FileProcessor:
                 self._db_thread.do(lambda matter: matter.keep_rereading(rereading))
         self._tried.add(job.file_id)
 
-    def _finish(self, job: ScanJob, name: str, original: Original, reviewed: Reviewed) -> None:
+    def _finish(self, job: ScanJob, name: str, original: Original, reviewed: ReviewedDocument) -> None:
         # A copy of the file may have been finished while this one waited.
         reviewed = self._db_thread.do(lambda matter: matter.load(job.file_id)) or reviewed
         if waits_for_ocr(reviewed.document):
@@ -263,7 +263,7 @@ class FileProcessor:
         while self._is_behind(reviewed.model, reviewed.scan.taggers if reviewed.scan else ""):
             reviewed = self._scan(job, name, reviewed)
 
-    def _scan(self, job: ScanJob, name: str, reviewed: Reviewed) -> Reviewed:
+    def _scan(self, job: ScanJob, name: str, reviewed: ReviewedDocument) -> ReviewedDocument:
         """Scans a document and saves the result. Returns it unchanged if the models change meanwhile."""
         start, job.scanning, active_models = job.fraction, True, self.pipeline.model_runner.active_models
         tags_only = reviewed.model == active_models.card.id
@@ -297,7 +297,7 @@ class FileProcessor:
         ocr: bool,
         progress: ReportPages,
         urgent: Callable[[], bool],
-    ) -> Reviewed:
+    ) -> ReviewedDocument:
         name = self._db_thread.matter.file(file_id).name
         document = self.pipeline.read(_data_of(original), name, password, ocr, progress, urgent)
         return self._db_thread.do(lambda matter: matter.keep_text(str(original.document), document, password))

@@ -18,7 +18,7 @@ from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.read import ReportPages
 from reviewer.errors import Cancelled
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 
 if TYPE_CHECKING:
     from reviewer.cascade.model import Model
@@ -81,7 +81,7 @@ class Pipeline:
         progress: Callable[[float], None],
         urgent: Callable[[], bool] = lambda: False,
         active_models: ActiveModels | None = None,
-        earlier: Reviewed | None = None,
+        earlier: ReviewedDocument | None = None,
     ) -> Scan:
         each = partial(self._spread, urgent=urgent)
         active_models = active_models or self.model_runner.active_models

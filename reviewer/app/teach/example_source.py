@@ -18,7 +18,7 @@ from reviewer.errors import Cancelled, UserError
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Change
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.storage.history import signature
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class ExampleSource:
         model_runner: ModelRunner,
         models: ModelLibrary,
         setting: Callable[[], int],
-        edit: Callable[[int, Callable[[Reviewed], Edit]], "Future[Change]"],
+        edit: Callable[[int, Callable[[ReviewedDocument], Edit]], "Future[Change]"],
     ) -> None:
         self.model_runner = model_runner
         self._db_thread, self._models, self._setting, self._edit = db_thread, models, setting, edit
@@ -184,7 +184,7 @@ class ExampleSource:
     def _readable(self) -> list[FileEntry]:
         return [file for file in self.files() if file.readable and not file.earlier]
 
-    def _load(self, file_id: int) -> Reviewed | None:
+    def _load(self, file_id: int) -> ReviewedDocument | None:
         """Loads a file, unpacking it here so that the database thread stays free for decisions."""
         with suppress(UserError):  # It has been removed, or is damaged. The list of files says so.
             stored = self._db_thread.do(lambda matter: matter.stored(file_id))

@@ -15,7 +15,7 @@ from reviewer.matter.conclusions import REVIEWED, absence_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage.database import SUFFIX
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.wording import count
 from reviewer.training.data.marked_contracts import MarkedContract, MarkedSpan, read_examples
 from reviewer.training.data.rows import LabelledText
@@ -126,7 +126,7 @@ def decided_files(files: Iterable[FileEntry]) -> list[FileEntry]:
 
 
 def examples_in(
-    files: Sequence[FileEntry], load: Callable[[int], Reviewed | None], setting: int
+    files: Sequence[FileEntry], load: Callable[[int], ReviewedDocument | None], setting: int
 ) -> MatterExamples:
     contracts = []
     for file in decided_files(files):
@@ -177,7 +177,7 @@ def too_few_finished(finished: int) -> str:
     )
 
 
-def span_labels_in(reviewed: Reviewed, setting: int) -> dict[str, SpanLabels]:
+def span_labels_in(reviewed: ReviewedDocument, setting: int) -> dict[str, SpanLabels]:
     spans: defaultdict[str, defaultdict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
     for decision in reviewed.decisions.values():
         mark, proposed = decision.mark, decision.proposed
@@ -207,7 +207,7 @@ def span_labels_in(reviewed: Reviewed, setting: int) -> dict[str, SpanLabels]:
     }
 
 
-def _looked_for(reviewed: Reviewed, setting: int, decided: set[str]) -> set[str]:
+def _looked_for(reviewed: ReviewedDocument, setting: int, decided: set[str]) -> set[str]:
     """Returns the types of which the lawyer can be taken to have seen every instance.
 
     The contract must be finished. A type that was taught later, or that a checklist left out, was not on

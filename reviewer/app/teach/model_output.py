@@ -98,7 +98,7 @@ def _is_model_file(path: Path) -> bool:
     return any(map(path.match, _MODEL_FILES))
 
 
-def in_words(report: Callable[[str], None]) -> Callable[[TrainingProgress], None]:
+def progress_printer(report: Callable[[str], None]) -> Callable[[TrainingProgress], None]:
     last = TrainingProgress("", 0)
 
     def tell(now: TrainingProgress) -> None:

@@ -12,7 +12,7 @@ from reviewer.training.data.rows import NO_LABEL
 from reviewer.training.labeller.report import LabelReport
 
 if TYPE_CHECKING:
-    from reviewer.training.finder.ranks import Placing
+    from reviewer.training.finder.ranks import MarkRank
 
 _CONFUSIONS = 12
 _QUOTE = 400
@@ -69,9 +69,9 @@ def of_tagger(report: LabelReport) -> ResultSummary:
 def of_finder(
     card: ModelCard,
     marks: MatterExamples,
-    placings: "Sequence[Placing]",
-    by_keywords: "Sequence[Placing] | None",
-    by_replaced: "Sequence[Placing] | None" = None,
+    placings: "Sequence[MarkRank]",
+    by_keywords: "Sequence[MarkRank] | None",
+    by_replaced: "Sequence[MarkRank] | None" = None,
 ) -> ResultSummary:
     """Summarises a finder's test. The placings are of the same clauses, and index `marks.contracts`."""
     lines = ["It cannot be tested yet: that takes accepted clauses of a type in at least two contracts."]
@@ -113,7 +113,7 @@ def of_finder(
             _likely(recall) if recall else "not measured",
         )
 
-    def quote(each: "Placing", span: tuple[int, int]) -> str:
+    def quote(each: "MarkRank", span: tuple[int, int]) -> str:
         return excerpt(marks.contracts[each.document].document.text[slice(*span)], _QUOTE)
 
     missed = sorted((each for each in placings if not each.near_the_top), key=lambda each: -each.behind)
@@ -149,11 +149,11 @@ def of_adapter(
     return ResultSummary(lines, ("Type", "Accepted", "Rejected", "Moved rightly", "Moved wrongly"), rows)
 
 
-def _hits(placings: "Sequence[Placing]") -> int:
+def _hits(placings: "Sequence[MarkRank]") -> int:
     return sum(each.near_the_top for each in placings)
 
 
-def _placed(placings: "Sequence[Placing]") -> str:
+def _placed(placings: "Sequence[MarkRank]") -> str:
     tried = ClauseType("", "", "sentences", len(placings), {"0": _hits(placings)}).recall(0)
     return _likely(tried) if tried else _NO_FIGURE
 

@@ -14,9 +14,9 @@ from reviewer.errors import UserError
 from reviewer.matter.decisions import Decision, State, fingerprint, mark_in
 from reviewer.matter.edits import Edit, decide
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import MEANING, Fit, fit_space
+from reviewer.training.quick.fit import MEANING, RidgeFit, fit_space
 
 AT_FIRST = 4  # Contracts that are read before the first suggestion. More are read while the lawyer thinks.
 _AROUND = 220  # Characters shown on either side.
@@ -55,7 +55,7 @@ class _EncodedContract:
 class Suggester:
     """Ranks undecided passages by a model of the answers so far. For one thread at a time."""
 
-    def __init__(self, model_runner: ModelRunner, load: Callable[[int], Reviewed | None]) -> None:
+    def __init__(self, model_runner: ModelRunner, load: Callable[[int], ReviewedDocument | None]) -> None:
         self._model_runner, self._load = model_runner, load
         self._pool: dict[str | None, _EncodedContract] = {}  # By document.
         self._space: tuple[Space, int] | None = None  # And how many contracts it came from.
@@ -99,7 +99,7 @@ class Suggester:
         for each in pool:
             each.placed = each.placed or space.place(each.reading)
             placed.append(each.placed)
-        fit = Fit(
+        fit = RidgeFit(
             subject_for(self._model_runner, clause, [each.marked for each in pool]), placed, space, MEANING
         )
         # The same words again would teach nothing.
@@ -136,7 +136,7 @@ class Suggester:
         return True
 
 
-def answered(reviewed: Reviewed, suggestion: Suggestion, state: State) -> Edit:
+def answered(reviewed: ReviewedDocument, suggestion: Suggestion, state: State) -> Edit:
     """Returns the edit that records an answer as a decision, so that it can be undone."""
     text, clause, start, end = reviewed.document.text, suggestion.clause, suggestion.start, suggestion.end
     if text[start:end] != suggestion.quote:

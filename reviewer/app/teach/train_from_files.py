@@ -6,7 +6,7 @@ from pathlib import Path
 from reviewer.app.models.active_models import read_model_info
 from reviewer.app.models.kinds.interface import Say, TrainingJob
 from reviewer.app.models.kinds.table import KINDS
-from reviewer.app.teach.model_output import discard, in_words
+from reviewer.app.teach.model_output import discard, progress_printer
 from reviewer.errors import UserError
 
 
@@ -27,6 +27,6 @@ def train_from_files(
     with suppress(UserError):  # There is no earlier model, or it is damaged.
         replaces = read_model_info(output)
     job = TrainingJob(kind, kind.module.read_examples(data, say), recipe, output, base, replaces)
-    kind.module.train(job, in_words(say), say)
+    kind.module.train(job, progress_printer(say), say)
     if not kind.is_base:  # Several processes may train one of those, and their leader clears up.
         discard(output)

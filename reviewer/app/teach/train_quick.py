@@ -15,8 +15,8 @@ from reviewer.cascade.quick import EncodedDocument, Quick
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.training.data.marked_contracts import contract_fingerprint
-from reviewer.training.finder.ranks import Placing, placing
-from reviewer.training.quick.fit import Subject, fit_quick, try_adapter
+from reviewer.training.finder.ranks import MarkRank, rank_marks
+from reviewer.training.quick.fit import QuickExamples, cross_validate_adapter, fit_quick
 
 MOST_CONTRACTS = 150  # Those decided last. More add little, and each has to be read.
 
@@ -27,16 +27,16 @@ class EncodedExamples:
 
     marks: MatterExamples
     readings: list[EncodedDocument]  # Those of the marked contracts come first.
-    subjects: list[Subject]
+    subjects: list[QuickExamples]
     fingerprints: tuple[str, ...] = ()  # Of every contract that was read.
 
 
 def subject_for(
     model_runner: ModelRunner, clause: str, contracts: Sequence[ContractExamples], adapts: bool = False
-) -> Subject:
+) -> QuickExamples:
     named = None if adapts else model_runner.reading(Document("txt", clause), lambda _: None)
     said = {n: each.said[clause] for n, each in enumerate(contracts) if clause in each.said}
-    return Subject(clause, "Your own type.", named, said)
+    return QuickExamples(clause, "Your own type.", named, said)
 
 
 def prepare(
@@ -82,7 +82,7 @@ def teach_quick(
     )
     if not subjects[0].named:
         return model, result_summary.of_adapter(
-            model.card, marks, try_adapter(subjects, readings, model.space)
+            model.card, marks, cross_validate_adapter(subjects, readings, model.space)
         )
     simple = None if keywords else fit_quick(name, encoder, subjects, readings, keywords_only=True)[1]
     earlier = placed_by(model_runner, replaces, material, placings) if replaces else None
@@ -90,10 +90,10 @@ def teach_quick(
 
 
 def placed_by(
-    model_runner: ModelRunner, member: ModelInfo, material: EncodedExamples, like: Sequence[Placing]
-) -> list[Placing]:
+    model_runner: ModelRunner, member: ModelInfo, material: EncodedExamples, like: Sequence[MarkRank]
+) -> list[MarkRank]:
     """Returns how a model that is in use ranks the same clauses."""
-    placings: list[Placing] = []
+    placings: list[MarkRank] = []
     for n in sorted({each.document for each in like}):
         contract, reading = material.marks.contracts[n], material.readings[n]
         findings = model_runner.run(member, contract.document, None, lambda _: None, map).findings
@@ -103,7 +103,7 @@ def placed_by(
                 if finding.clause == clause:
                     scores[reading.under(finding.start, finding.end)] = finding.score
             marked = [reading.under(*span) for span in contract.said[clause].accepted]
-            placings += placing(clause, n, scores, reading.spans, marked)
+            placings += rank_marks(clause, n, scores, reading.spans, marked)
     return placings
 
 
@@ -111,7 +111,7 @@ def compare(
     model_runner: ModelRunner,
     card: ModelCard,
     marks: MatterExamples,
-    placings: list[Placing],
+    placings: list[MarkRank],
     replaces: ModelInfo | None,
     report: ReportShare,
 ) -> ResultSummary:

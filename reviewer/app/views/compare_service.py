@@ -14,7 +14,7 @@ from reviewer.matter import edits
 from reviewer.matter.drafts.text_diff import Run, redline, wording_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Change, Matter
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.storage.highlights_by_type import unnumbered
 from reviewer.matter.wording import count
 
@@ -56,7 +56,7 @@ class CompareService:
         for use in wording.undecided:
             keys[use.file.id].append(use.instance.key)
 
-        def accept(wanted: list[str], reviewed: Reviewed) -> edits.Edit:
+        def accept(wanted: list[str], reviewed: ReviewedDocument) -> edits.Edit:
             same = [
                 each.key
                 for each in reviewed.highlights

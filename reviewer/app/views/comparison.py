@@ -7,7 +7,7 @@ from typing import Literal
 
 from reviewer.matter.drafts.text_diff import likeness, traits, wording_of
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.storage.highlights_by_type import Instance
+from reviewer.matter.storage.highlights_by_type import ComparedPassage
 
 Order = Literal["outliers", "closest", "commonest"]
 
@@ -17,7 +17,7 @@ _LIKELY = 80  # The level up to which a wording may be the standard. Boilerplate
 @dataclass(frozen=True, slots=True)
 class Use:
     file: FileEntry
-    instance: Instance
+    instance: ComparedPassage
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Comparison:
 
 def compare(
     clause: str,
-    contracts: Iterable[tuple[FileEntry, Sequence[Instance]]],
+    contracts: Iterable[tuple[FileEntry, Sequence[ComparedPassage]]],
     model: str,
     setting: int,
     confirmed_only: bool,
@@ -113,11 +113,13 @@ def compare(
     )
 
 
-def _listed(instances: Sequence[Instance], setting: int, confirmed_only: bool) -> list[Instance]:
+def _listed(
+    instances: Sequence[ComparedPassage], setting: int, confirmed_only: bool
+) -> list[ComparedPassage]:
     states = ("accepted", "flagged") if confirmed_only else ("accepted", "flagged", "undecided")
     shown = [each for each in instances if each.level <= setting and each.state in states]
 
-    def repeats(heading: Instance) -> bool:
+    def repeats(heading: ComparedPassage) -> bool:
         # A section listed only for its heading adds nothing to the clauses found in it.
         return any(
             each.origin != "heading" and each.start < heading.end and heading.start < each.end
@@ -127,7 +129,7 @@ def _listed(instances: Sequence[Instance], setting: int, confirmed_only: bool) -
     return [each for each in shown if not (_by_heading_alone(each) and repeats(each))]
 
 
-def _by_heading_alone(instance: Instance) -> bool:
+def _by_heading_alone(instance: ComparedPassage) -> bool:
     return (instance.origin, instance.state) == ("heading", "undecided")
 
 

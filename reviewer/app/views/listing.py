@@ -9,7 +9,7 @@ from typing import Literal
 
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.matter.highlights import Highlight, doubt, fact_sources, visible
+from reviewer.matter.highlights import Highlight, fact_sources, likeliest_first, visible
 
 CANDIDATES = 3
 
@@ -104,7 +104,7 @@ def listing(
     descriptions = {kind.name: kind.description for kind in card.types}
     groups = {}
     for clause, of_clause in by_clause.items():
-        if shown := sorted(visible(of_clause, setting), key=doubt):
+        if shown := sorted(visible(of_clause, setting), key=likeliest_first):
             scored = tuple(each for each in shown if each.origin != "heading")
             headed = tuple(each for each in shown if each.origin == "heading")
             groups[clause] = Group(clause, descriptions.get(clause, ""), scored, headed)
@@ -121,12 +121,14 @@ def listing(
 
 def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, ...]:
     """Returns the likeliest of the highlights that the slider hides."""
-    return tuple(nsmallest(CANDIDATES, (each for each in highlights if each.level > setting), key=doubt))
+    return tuple(
+        nsmallest(CANDIDATES, (each for each in highlights if each.level > setting), key=likeliest_first)
+    )
 
 
 def _place(group: Group) -> tuple[int, float, str]:
     rank = KEY_FACTS.index(group.clause) if group.clause in KEY_FACTS else len(KEY_FACTS)
-    return rank, doubt((*group.highlights, *group.heading_matches)[0])[0], group.clause
+    return rank, likeliest_first((*group.highlights, *group.heading_matches)[0])[0], group.clause
 
 
 def _fact(group: Group) -> KeyFact:
@@ -145,7 +147,9 @@ def _passages(highlights: tuple[Highlight, ...]) -> tuple[Passage, ...]:
             open_ones.append(home)
         home.append(each)
     return tuple(
-        Passage(members[0].start, max(each.end for each in members), tuple(sorted(members, key=doubt)))
+        Passage(
+            members[0].start, max(each.end for each in members), tuple(sorted(members, key=likeliest_first))
+        )
         for members in passages
     )
 

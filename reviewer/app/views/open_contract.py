@@ -8,16 +8,16 @@ from reviewer.app.views.listing import Listing, listing, nearest
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.documents.document import Document
-from reviewer.matter.checklists import Checklist, narrowed
+from reviewer.matter.checklists import Checklist, filter_by_checklist
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 
 
 @dataclass(frozen=True, eq=False)
 class OpenContract:
     file: FileEntry
-    reviewed: Reviewed = field(repr=False)
+    reviewed: ReviewedDocument = field(repr=False)
     card: ModelCard = field(repr=False)
     original: bytes | None = field(default=None, repr=False)  # Only ever the bytes that the text came from.
     password: str | None = field(default=None, repr=False)
@@ -32,7 +32,7 @@ class OpenContract:
     @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
         """The highlights of the checklist's types, at every level, in reading order."""
-        return narrowed(self.reviewed.highlights, self.checklist)
+        return filter_by_checklist(self.reviewed.highlights, self.checklist)
 
     @property
     def caveat(self) -> str:
@@ -47,7 +47,7 @@ class OpenContract:
         found = self.reviewed.highlight(key)
         if found and not self.lists(found.clause):
             return replace(found, level=BEYOND_SLIDER)
-        return found and narrowed([found], self.checklist)[0]
+        return found and filter_by_checklist([found], self.checklist)[0]
 
     def at(self, setting: int) -> Listing:
         scanned = self.reviewed.model == self.card.id

@@ -9,10 +9,7 @@ from reviewer.documents.word.formatting.theme import Theme
 from reviewer.documents.word.formatting.visibility import Visibility
 from reviewer.documents.word.notes import Notes
 from reviewer.documents.word.package import Allowance, Package
-from reviewer.documents.word.parsed import (
-    Comment,
-    Piece,
-)
+from reviewer.documents.word.parsed import Comment, Piece
 from reviewer.documents.word.xml_names import Element, W, child
 
 

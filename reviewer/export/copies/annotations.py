@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from reviewer.export.wording import SOFTWARE, STATES, likelihood, short_value
-from reviewer.matter.highlights import Highlight, doubt
+from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.wording import spelled
 
 Tone = Literal["accepted", "flagged", "undecided", "plain"]
@@ -33,7 +33,7 @@ def internal(highlights: Iterable[Highlight]) -> list[Annotation]:
     remarks = []
     for (start, end, tone, author), group in alike.items():
         latest = None if tone == "undecided" else max(each.when for each in group)
-        text = f"{STATES[group[0].state]}: " + "\n".join(map(_about, sorted(group, key=doubt)))
+        text = f"{STATES[group[0].state]}: " + "\n".join(map(_about, sorted(group, key=likeliest_first)))
         remarks.append(
             Annotation(start, end, tone, text, author, datetime.fromisoformat(latest) if latest else None)
         )

@@ -22,7 +22,7 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.checklists import setting_for
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import excerpt, spelled, standing
+from reviewer.matter.wording import excerpt, spelled, status_word
 
 
 class ClauseCard(QFrame):
@@ -80,7 +80,7 @@ class ClauseCard(QFrame):
             said[self.measured] = wording.measured(kind, setting, review_state.review.card)
         absent = review_state.file.conclusions.get(absence_of(clause or "")) if review_state.file else None
         if current:
-            state = standing(current) + (current.risk and f" · {current.risk} risk")
+            state = status_word(current) + (current.risk and f" · {current.risk} risk")
             if current.value is not None and (
                 current.corrected or current.value.split() != current.quote.split()
             ):
@@ -89,7 +89,7 @@ class ClauseCard(QFrame):
             said[self.note] = current.note and f"Note: {current.note}"
             others = others_with(current, review_state.listing) if review_state.listing else []
             if others:
-                types = ", ".join(f"{each.clause} ({standing(each)})" for each in others)
+                types = ", ".join(f"{each.clause} ({status_word(each)})" for each in others)
                 said[self.others] = f"Also on these words: {spelled(types)}."
             said[self.signed] = wording.signed(current)
         elif missing and absent:

@@ -15,7 +15,7 @@ from reviewer.gui.document.list_entries import ListEntry
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import excerpt, spelled, standing
+from reviewer.matter.wording import excerpt, spelled, status_word
 
 TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": "muted", "flagged": "bad"}
 
@@ -116,7 +116,7 @@ def _highlight_row(entry: ListEntry, contract: OpenContract, listing: Listing) -
         title, detail, indent = " · ".join(filter(None, [place, *marks, types])), quote, 1
     return ListRow(
         title,
-        standing(first),
+        status_word(first),
         detail,
         badge(first),
         indent,

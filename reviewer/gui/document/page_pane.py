@@ -15,11 +15,11 @@ from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.file_entry import NOT_ENGLISH
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import spelled, standing
+from reviewer.matter.wording import spelled, status_word
 
 
 def _painted(highlight: Highlight) -> PageMark:
-    words = f"{spelled(highlight.clause)} ({standing(highlight)})"
+    words = f"{spelled(highlight.clause)} ({status_word(highlight)})"
     return PageMark(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
 
 

@@ -38,7 +38,7 @@ class ChecklistChoice(QWidget):
         super().__init__()
         self._prefix = prefix
         self._review_state, self._commands = review_state, commands
-        self._shown: setup.Setup | None = None
+        self._shown: setup.MatterSetup | None = None
         self.box: QComboBox = choice("Checklist", 20)
         self.setLayout(row(self.box))
         self.box.activated.connect(self._choose)
@@ -96,7 +96,7 @@ class Checklists(dialogs.Dialog):
         self.list.doubleClicked.connect(self.accept)
         self.accepted.connect(self._use)
         review_state.files_changed.connect(self._show)
-        self._setup: setup.Setup | None = None
+        self._setup: setup.MatterSetup | None = None
         self._show()
         self.resize(620, 430)
 
@@ -131,7 +131,7 @@ class Checklists(dialogs.Dialog):
         shipped = chosen is not None and any(each.name == chosen.name for each in shipped_checklists())
         self.delete.setText("&Restore" if shipped else "&Delete")
 
-    def _arrange(self, make: Callable[..., setup.Arrangement], *details: object) -> None:
+    def _arrange(self, make: Callable[..., setup.SetupEdit], *details: object) -> None:
         if review := self._review_state.review:
             saving(self._review_state, review.arrange(make, *details))
 

@@ -12,7 +12,7 @@ from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import label, show_text
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.setup import Arrangement
+from reviewer.matter.setup import SetupEdit
 
 
 class Form(Dialog):
@@ -32,7 +32,7 @@ class Form(Dialog):
     def refuse(self, words: str) -> None:
         show_text(self.objection, words)
 
-    def arrange(self, make: Callable[..., Arrangement], *details: object) -> None:
+    def arrange(self, make: Callable[..., SetupEdit], *details: object) -> None:
         if review := self._review_state.review:
             self.commit(review.arrange(make, *details))
 

@@ -172,10 +172,12 @@ class Library(dialogs.Dialog):
         dialog.open()
 
     def _choose(self) -> None:
-        def bring_in(paths: list[Path]) -> None:
+        def import_model(paths: list[Path]) -> None:
             self._do(
-                self._models.bring_in(paths[0]), "It was not imported.", lambda x: setattr(self, "_wanted", x)
+                self._models.import_model(paths[0]),
+                "It was not imported.",
+                lambda x: setattr(self, "_wanted", x),
             )
 
         kinds = f"Reviewer model (*{SUFFIX} {CARD_FILE})"
-        dialogs.choose_paths(self, "Import a model", QFileDialog.FileMode.ExistingFile, kinds, bring_in)
+        dialogs.choose_paths(self, "Import a model", QFileDialog.FileMode.ExistingFile, kinds, import_model)

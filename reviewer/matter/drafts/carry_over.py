@@ -7,19 +7,19 @@ from reviewer.matter.conclusions import Conclusions, answer_to
 from reviewer.matter.decisions import Decision
 from reviewer.matter.drafts.alignment import Alignment, carried
 from reviewer.matter.storage.database import Database
-from reviewer.matter.storage.document_store import DocumentStore, Reviewed, waits_for_ocr
+from reviewer.matter.storage.document_store import DocumentStore, ReviewedDocument, waits_for_ocr
 from reviewer.matter.storage.history import History
 from reviewer.matter.tags import TOPIC
 
 
 @dataclass(frozen=True)
 class CarryOver:
-    old: Reviewed
-    new: Reviewed
+    old: ReviewedDocument
+    new: ReviewedDocument
     decisions: tuple[Decision, ...] = ()  # Those of `old`, as they stand in `new`.
 
 
-def line_up_drafts(old: Reviewed, new: Reviewed) -> CarryOver:
+def line_up_drafts(old: ReviewedDocument, new: ReviewedDocument) -> CarryOver:
     """Returns the decisions that carry over. It is too slow for the matter's thread."""
     if not old.decisions:
         return CarryOver(old, new)
@@ -28,12 +28,12 @@ def line_up_drafts(old: Reviewed, new: Reviewed) -> CarryOver:
     return CarryOver(old, new, tuple(filter(None, heirs)))
 
 
-def would_decrypt(old: Reviewed, new: Reviewed) -> bool:
+def would_decrypt(old: ReviewedDocument, new: ReviewedDocument) -> bool:
     """Returns whether carrying over would store in the clear what a password protects."""
     return old.document.protected and not new.document.protected and bool(old.decisions or _answers(old))
 
 
-def _answers(old: Reviewed) -> Conclusions:
+def _answers(old: ReviewedDocument) -> Conclusions:
     """Returns the answers and tags. Other conclusions were about the earlier draft's words."""
     return {
         topic: each for topic, each in old.conclusions.items() if topic.startswith((answer_to(""), TOPIC))
@@ -60,7 +60,7 @@ class DraftLinks:
         """Returns the drafts that have yet to get an earlier one's decisions."""
         return [each for (each,) in self._database.run("SELECT document FROM drafts WHERE NOT carried")]
 
-    def due(self, document: str) -> tuple[Reviewed, Reviewed] | None:
+    def due(self, document: str) -> tuple[ReviewedDocument, ReviewedDocument] | None:
         """Returns the earlier draft and this one, if decisions are owed and neither is locked or unread."""
         if not (earlier := self.owed(document)):
             return None
@@ -71,7 +71,7 @@ class DraftLinks:
             return None
         return (old, new) if old and new else None
 
-    def inherit(self, inheritance: CarryOver) -> Reviewed | None:
+    def inherit(self, inheritance: CarryOver) -> ReviewedDocument | None:
         """Saves what carries over. Returns None if either draft has changed since they were lined up."""
         if not (due := self.due(inheritance.new.hash)):
             return None

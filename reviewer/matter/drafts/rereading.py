@@ -7,12 +7,12 @@ from reviewer.documents.document import REDACTED, Document
 from reviewer.matter.decisions import Decision, Mark, carried_to, mark_in
 from reviewer.matter.drafts.alignment import Alignment, Span
 from reviewer.matter.drafts.text_diff import words_of
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 
 
 @dataclass(frozen=True)
 class Rereading:
-    old: Reviewed
+    old: ReviewedDocument
     document: Document
     moved: tuple[Decision, ...]  # Those whose words now read differently, on their new words.
     gained_words: bool  # Words that nobody can have reviewed.
@@ -34,7 +34,7 @@ def _redaction_of(mark: Mark, changes: list[tuple[Span, Span]], text: str) -> Sp
     return None
 
 
-def compare_readings(old: Reviewed, document: Document) -> Rereading:
+def compare_readings(old: ReviewedDocument, document: Document) -> Rereading:
     """Returns how the new reading bears on the review. It is too slow for the matter's thread."""
     if old.document.text == document.text:
         return Rereading(old, document, (), False, False)

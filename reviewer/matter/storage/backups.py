@@ -15,7 +15,14 @@ from reviewer.errors import UserError
 from reviewer.files import put_in_place
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.search.index import SearchIndex
-from reviewer.matter.storage.database import DAMAGED, Database, MatterDamaged, fault, journal_of, peeking
+from reviewer.matter.storage.database import (
+    DAMAGED,
+    Database,
+    MatterDamaged,
+    fault,
+    journal_of,
+    open_read_only,
+)
 from reviewer.matter.storage.encryption import RecordCipher, RecordDamaged
 from reviewer.matter.storage.schema import APPLICATION_ID
 
@@ -175,7 +182,7 @@ def _places(database: Database) -> list[str]:
 def is_sound(path: Path, thorough: bool = True) -> bool:
     """Returns whether a matter is undamaged. Unless `thorough`, it finds only broken pages."""
     try:
-        with peeking(path) as file:
+        with open_read_only(path) as file:
             check = "integrity_check(1)" if thorough else "quick_check(1)"
             found = [file.execute(f"PRAGMA {each}").fetchone() for each in ("application_id", check)]
             return found == [(APPLICATION_ID,), ("ok",)] and (not thorough or _reads_well(file))

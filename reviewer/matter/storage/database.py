@@ -90,7 +90,7 @@ def conflict_of(matter: Path) -> Path:
 
 
 @contextmanager
-def peeking(path: Path) -> Iterator[sqlite3.Connection]:
+def open_read_only(path: Path) -> Iterator[sqlite3.Connection]:
     """Yields a read-only connection, which takes no lock, plays no journal and makes no file."""
     address = path.absolute().as_uri().removeprefix("file:")
     server = "" if address.startswith("///") else "//"  # SQLite takes a server's name as part of the path.
@@ -197,7 +197,7 @@ class Database:
         """Returns whether another file has the last decision made in this one."""
         last = self._connection.execute("SELECT id, body FROM history ORDER BY id DESC").fetchone()
         try:
-            with peeking(other) as file:
+            with open_read_only(other) as file:
                 return not last or any(file.execute("SELECT 1 FROM history WHERE id = ? AND body = ?", last))
         except sqlite3.Error:
             return False

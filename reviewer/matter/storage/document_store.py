@@ -26,7 +26,7 @@ from reviewer.matter.storage.highlights_by_type import write_passages
 
 
 @dataclass(frozen=True, eq=False)
-class Reviewed:
+class ReviewedDocument:
     """A snapshot of one document, with its scan, decisions and conclusions."""
 
     hash: str
@@ -43,13 +43,13 @@ class Reviewed:
     def highlight(self, key: str) -> Highlight | None:
         return next((each for each in self.highlights if each.key == key), None)
 
-    def with_decisions(self, changes: dict[str, Decision | None]) -> "Reviewed":
+    def with_decisions(self, changes: dict[str, Decision | None]) -> "ReviewedDocument":
         kept = [each for each in (self.decisions | changes).values() if each]
         return replace(self, decisions={each.key: each for each in carried_to(self.document.text, kept)})
 
 
 @dataclass(frozen=True, repr=False)
-class Stored:
+class PackedDocument:
     """A document's records, still packed. Opening them is the slow part, and any process can do it."""
 
     hash: str
@@ -59,10 +59,12 @@ class Stored:
     decisions: tuple[bytes, ...]
     conclusions: bytes | None
 
-    def open(self, up_to: int = BEYOND_SLIDER) -> Reviewed:
+    def open(self, up_to: int = BEYOND_SLIDER) -> ReviewedDocument:
         """Unpacks the document, with only the findings up to a level, which is quicker."""
         conclusions = self.cipher.unpack_as(Conclusions, self.conclusions) if self.conclusions else {}
-        reviewed = Reviewed(self.hash, serial.load(self.cipher.open(self.text)), conclusions=conclusions)
+        reviewed = ReviewedDocument(
+            self.hash, serial.load(self.cipher.open(self.text)), conclusions=conclusions
+        )
         if self.scan:
             fields = self.cipher.unpack(self.scan)
             model = fields.pop("model")
@@ -90,7 +92,7 @@ class DocumentStore:
         self.index = SearchIndex(database)
         self._ciphers: dict[str, RecordCipher] = {}  # By lock.
         # What is on screen or being scanned is not loaded again, and nothing else stays in memory.
-        self._cached: WeakValueDictionary[str, Reviewed] = WeakValueDictionary()
+        self._cached: WeakValueDictionary[str, ReviewedDocument] = WeakValueDictionary()
 
     def cipher_for(self, lock: str | None) -> RecordCipher | None:
         return RecordCipher() if lock is None else self._ciphers.get(lock)
@@ -117,14 +119,14 @@ class DocumentStore:
     def _lock(self, document: str) -> str | None:
         return self._database.value("SELECT lock FROM documents WHERE hash = ?", document)
 
-    def load(self, document: str) -> Reviewed | None:
+    def load(self, document: str) -> ReviewedDocument | None:
         self.cipher(document)
         if cached := self._cached.get(document):
             return cached
         stored = self.stored(document)
         return self.cache(stored.open()) if stored else None
 
-    def stored(self, document: str) -> Stored | None:
+    def stored(self, document: str) -> PackedDocument | None:
         cipher = self.cipher(document)
         text = self._database.value("SELECT body FROM texts WHERE document = ?", document)
         if text is None:
@@ -132,9 +134,9 @@ class DocumentStore:
         scan = self._database.value("SELECT body FROM scans WHERE document = ?", document)
         rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
         conclusions = self._database.value("SELECT conclusions FROM documents WHERE hash = ?", document)
-        return Stored(document, cipher, text, scan, tuple(body for (body,) in rows), conclusions)
+        return PackedDocument(document, cipher, text, scan, tuple(body for (body,) in rows), conclusions)
 
-    def cache(self, reviewed: Reviewed) -> Reviewed:
+    def cache(self, reviewed: ReviewedDocument) -> ReviewedDocument:
         self._cached[reviewed.hash] = reviewed
         return reviewed
 
@@ -146,7 +148,7 @@ class DocumentStore:
         self._database.run("DELETE FROM documents WHERE hash = ?", document)
         self.uncache(document)
 
-    def write_text(self, reviewed: Reviewed, password: str | None) -> None:
+    def write_text(self, reviewed: ReviewedDocument, password: str | None) -> None:
         if reviewed.document.protected and not self._lock(reviewed.hash):
             assert password is not None
             lock, self._ciphers[lock] = new_lock(password)
@@ -164,7 +166,7 @@ class DocumentStore:
         find = "SELECT hash, derived FROM documents WHERE derived != ? AND summary IS NOT NULL"
         return dict(self._database.run(find, schema.DERIVED_VERSION))
 
-    def write_derived(self, reviewed: Reviewed, old_version: int) -> None:
+    def write_derived(self, reviewed: ReviewedDocument, old_version: int) -> None:
         """Rebuilds what the search, the list of files, the grid and Compare use in place of the document."""
         if old_version < schema.INDEX_CHANGED_IN:
             self.index.write(reviewed.hash, reviewed.document)
@@ -172,14 +174,14 @@ class DocumentStore:
         stamp = "UPDATE documents SET derived = ? WHERE hash = ?"
         self._database.run(stamp, schema.DERIVED_VERSION, reviewed.hash)
 
-    def write_scan(self, reviewed: Reviewed) -> None:
+    def write_scan(self, reviewed: ReviewedDocument) -> None:
         assert reviewed.scan
         body = self.cipher(reviewed.hash).pack({"model": reviewed.model} | to_json(reviewed.scan))
         self._database.run("REPLACE INTO scans VALUES (?, ?)", reviewed.hash, body)
         self._write_summary(reviewed)
 
     def write_decisions(
-        self, reviewed: Reviewed, changes: dict[str, Decision | None], clauses: Collection[str]
+        self, reviewed: ReviewedDocument, changes: dict[str, Decision | None], clauses: Collection[str]
     ) -> None:
         """Writes changed decisions. `clauses` are the types that the changes bear on."""
         cipher = self.cipher(reviewed.hash)
@@ -193,7 +195,7 @@ class DocumentStore:
                 self._database.run("DELETE FROM decisions WHERE document = ? AND key = ?", *row)
         self._write_summary(reviewed, clauses)
 
-    def _write_summary(self, reviewed: Reviewed, clauses: Collection[str] | None = None) -> None:
+    def _write_summary(self, reviewed: ReviewedDocument, clauses: Collection[str] | None = None) -> None:
         summary = DocumentSummary(
             warnings=reviewed.document.warnings,
             unread=reviewed.document.unread,

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.matter.checklists import Checklist, level_under
 from reviewer.matter.decisions import RISKS, Risk
-from reviewer.matter.highlights import Highlight, Tally, doubt
+from reviewer.matter.highlights import Highlight, Tally, likeliest_first
 from reviewer.matter.records import from_columns, rows_in, to_columns
 from reviewer.matter.storage import old_rows
 from reviewer.matter.storage.encryption import RecordCipher
@@ -129,7 +129,7 @@ def _count(highlights: list[Highlight]) -> TypeCounts:
 def _cell_highlights(clause: str, highlights: list[Highlight]) -> Iterator[Highlight]:
     """Yields those that a cell could show at some setting, best first."""
     lowest = HIGHEST_RECALL + 1
-    highlights = sorted(highlights, key=doubt)
+    highlights = sorted(highlights, key=likeliest_first)
     if clause not in KEY_FACTS:  # A cell gives the highest risk, and should give the words that have it.
         highlights.sort(key=lambda each: -RISKS.index(each.risk))
     for h in highlights:

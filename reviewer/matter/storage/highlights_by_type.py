@@ -17,7 +17,7 @@ from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.encryption import RecordCipher
 
 
-class Instance(NamedTuple):
+class ComparedPassage(NamedTuple):
     """A highlight as Compare shows it."""
 
     key: str
@@ -63,7 +63,7 @@ def write_passages(
         if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
             words, place = unnumbered(document, h), place_of(document, h.start)
             by_clause[h.clause].append(
-                Instance(h.key, *extent(document, h), words, place, h.origin, h.level, h.state)
+                ComparedPassage(h.key, *extent(document, h), words, place, h.origin, h.level, h.state)
             )
     if only is None:
         database.run("DELETE FROM instances WHERE document = ?", digest)
@@ -72,7 +72,7 @@ def write_passages(
             "DELETE FROM instances WHERE document = ? AND clause = ?", digest, cipher.hash_name(clause)
         )
     for clause, passages in by_clause.items():
-        body = cipher.pack(to_columns(Instance, passages))
+        body = cipher.pack(to_columns(ComparedPassage, passages))
         database.run("INSERT INTO instances VALUES (?, ?, ?)", digest, cipher.hash_name(clause), body)
 
 
@@ -82,9 +82,9 @@ class PackedPassages(NamedTuple):
     cipher: RecordCipher
     body: bytes
 
-    def open(self) -> list[Instance]:
+    def open(self) -> list[ComparedPassage]:
         columns = old_rows.as_columns(self.cipher.unpack(self.body), old_rows.PASSAGE)
-        return list(from_columns(Instance, columns))
+        return list(from_columns(ComparedPassage, columns))
 
 
 def read_passages(

@@ -11,19 +11,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.matter.conclusions import (
-    REVIEWED,
-    Conclusion,
-    Conclusions,
-    amended,
-    lapsing,
-)
+from reviewer.matter.conclusions import REVIEWED, Conclusion, Conclusions, amended, lapsing
 from reviewer.matter.decisions import Decision
 from reviewer.matter.edits import Edit
 from reviewer.matter.records import from_json, to_json
-from reviewer.matter.setup import Arrangement, Setup
+from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage.database import Database
-from reviewer.matter.storage.document_store import DocumentStore, Reviewed
+from reviewer.matter.storage.document_store import DocumentStore, ReviewedDocument
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.tags import TOPIC
 
@@ -61,11 +55,11 @@ class History:
     def __init__(self, database: Database, documents: DocumentStore) -> None:
         self._database, self._documents = database, documents
 
-    def setup(self) -> Setup:
+    def setup(self) -> MatterSetup:
         fields = self._database.value("SELECT value FROM settings WHERE name = ?", SETUP)
-        return Setup(from_json(Conclusions, json.loads(fields or "{}")))
+        return MatterSetup(from_json(Conclusions, json.loads(fields or "{}")))
 
-    def do(self, reviewed: Reviewed, edit: Edit) -> tuple[Reviewed, HistoryEntry] | None:
+    def do(self, reviewed: ReviewedDocument, edit: Edit) -> tuple[ReviewedDocument, HistoryEntry] | None:
         """Saves an edit as one undo step. Returns None if it changes nothing."""
         if not (entry := _entry_for(reviewed, edit, *signature())):
             return None
@@ -74,7 +68,7 @@ class History:
             self._make_step()
         return self._documents.cache(reviewed), entry
 
-    def do_together(self, label: str, makers: Mapping[str, Callable[[Reviewed], Edit]]) -> None:
+    def do_together(self, label: str, makers: Mapping[str, Callable[[ReviewedDocument], Edit]]) -> None:
         """Saves one undo step with an entry for each document, without keeping them all in memory."""
         signed, step = signature(), None
         with self._database.transaction():
@@ -86,8 +80,8 @@ class History:
                 self._documents.uncache(document)
 
     def inherit(
-        self, reviewed: Reviewed, decisions: Sequence[Decision], conclusions: Conclusions
-    ) -> Reviewed:
+        self, reviewed: ReviewedDocument, decisions: Sequence[Decision], conclusions: Conclusions
+    ) -> ReviewedDocument:
         """Saves an earlier draft's decisions with their own names and times. Callers hold a transaction."""
         if not decisions and not conclusions:
             return reviewed
@@ -98,7 +92,9 @@ class History:
             reviewed, HistoryEntry("Carry over from the earlier draft", *signature(), changes, said)
         )
 
-    def adjust(self, reviewed: Reviewed, label: str, moved: Sequence[Decision], lapse: bool) -> Reviewed:
+    def adjust(
+        self, reviewed: ReviewedDocument, label: str, moved: Sequence[Decision], lapse: bool
+    ) -> ReviewedDocument:
         """Records a change that Reviewer makes by itself, and so is no step. Callers hold a transaction.
 
         With `lapse`, the "reviewed" mark comes off. Undo cannot reach behind it, to words that have gone.
@@ -131,7 +127,7 @@ class History:
         entries = "SELECT id FROM history WHERE document = ?"
         self._database.run(f"DELETE FROM steps WHERE entry IN ({entries})", document)
 
-    def arrange(self, arrangement: Arrangement) -> None:
+    def arrange(self, arrangement: SetupEdit) -> None:
         who, when = signature()
         if conclusions := _differences(self.setup().conclusions, arrangement.conclusions, who, when):
             with self._database.transaction():
@@ -198,7 +194,7 @@ class History:
         entries = "SELECT id, document, body FROM steps JOIN history ON id = entry WHERE step = ? ORDER BY id"
         return self._database.run(entries, step)
 
-    def _apply(self, reviewed: Reviewed, entry: HistoryEntry) -> Reviewed:
+    def _apply(self, reviewed: ReviewedDocument, entry: HistoryEntry) -> ReviewedDocument:
         reviewed = replace(
             reviewed.with_decisions(entry.outcome), conclusions=entry.amend(reviewed.conclusions)
         )
@@ -224,7 +220,7 @@ class History:
         return self._cipher(document).unpack_as(HistoryEntry, body)
 
 
-def _entry_for(reviewed: Reviewed, edit: Edit, who: str, when: str) -> HistoryEntry | None:
+def _entry_for(reviewed: ReviewedDocument, edit: Edit, who: str, when: str) -> HistoryEntry | None:
     changes = tuple(
         (reviewed.decisions.get(key), new and replace(new, who=who, when=when))
         for key, new in edit.decisions.items()

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from pathlib import Path
 
-from reviewer.matter.storage.database import peeking
+from reviewer.matter.storage.database import open_read_only
 
 Version = dict[str, int]  # How many changes it holds from each time that it was opened.
 
@@ -47,7 +47,7 @@ def rivals(path: Path, name: str, version: Version) -> list[Path]:
 
 def _about(path: Path) -> tuple[str | None, Version]:
     try:
-        with peeking(path) as file:
+        with open_read_only(path) as file:
             name = file.execute(_SETTING, ("name",)).fetchone()
             return name and name[0], read(file)
     except (sqlite3.Error, ValueError):

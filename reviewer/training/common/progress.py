@@ -17,7 +17,7 @@ class TrainingProgress:
     loss: float | None = None  # Smoothed, and given only while the model is learning.
 
 
-class Clock:
+class TimeEstimator:
     """Estimates the time left from the share of work done, at the recent pace."""
 
     def __init__(self) -> None:

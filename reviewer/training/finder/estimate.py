@@ -15,7 +15,7 @@ from reviewer.errors import Cancelled
 from reviewer.training.common.resources import Resources, check_resources
 from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.ranker_fit import fit_ranker, steps_for
-from reviewer.training.finder.ranks import Placing, placing
+from reviewer.training.finder.ranks import MarkRank, rank_marks
 from reviewer.training.finder.train import FinderTraining
 
 _EXPORTING = 600_000_000  # Bytes.
@@ -66,14 +66,14 @@ def networks_done(job: FinderTraining, share: float) -> float:
     return min((finished + share) / _networks(job), 1)
 
 
-def placings(job: FinderTraining, place_of: Callable[[MarkedContract], int]) -> Iterator[Placing]:
+def held_out_ranks(job: FinderTraining, place_of: Callable[[MarkedContract], int]) -> Iterator[MarkRank]:
     for fold in range(job.recipe.folds if job.recipe.cross_fit else 1):
         for index, evidence in job.evidence(fold).items():
             example, text = job.encoded[index].example, job.encoded[index].text
             spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks])
             for clause, scores in zip(job.grains, blend(evidence).T, strict=True):
                 marks = [sentences_under(spans, m.start, m.end) for m in example.marks if m.clause == clause]
-                yield from placing(
+                yield from rank_marks(
                     clause, place_of(example), np.where(text.is_heading, -np.inf, scores), spans, marks
                 )
 

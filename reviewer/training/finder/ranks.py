@@ -14,7 +14,7 @@ NEAR_THE_TOP = 3
 
 
 @dataclass(frozen=True)
-class Placing:
+class MarkRank:
     clause: str
     document: int
     span: tuple[int, int]
@@ -26,9 +26,9 @@ class Placing:
         return self.behind < NEAR_THE_TOP
 
 
-def placing(
+def rank_marks(
     clause: str, document: int, scores: Floats, spans: Ints, marks: Sequence[Ints]
-) -> Iterator[Placing]:
+) -> Iterator[MarkRank]:
     """Yields the rank of each marked clause, whose sentences are in `marks`, among unmarked sentences."""
     unmarked = scores.copy()
     for rows in marks:
@@ -36,6 +36,6 @@ def placing(
     rival = spans[np.argmax(unmarked)].tolist()
     for rows in filter(len, marks):
         span = int(spans[rows[0], 0]), int(spans[rows[-1], 1])
-        yield Placing(
+        yield MarkRank(
             clause, document, span, int((unmarked >= scores[rows].max()).sum()), (rival[0], rival[1])
         )

@@ -33,7 +33,7 @@ from reviewer.training.finder.recipe import EncoderRecipe, FinderRecipe
 from reviewer.training.finder.saving import export_scorer, load_network, save_network
 from reviewer.training.finder.targets import find_grains, marks_items, prepare
 
-Report = Callable[[str, float], None]  # What is being done, and the share of it that is.
+StageProgress = Callable[[str, float], None]  # What is being done, and the share of it that is.
 _NO_FOLD = -1
 
 
@@ -45,7 +45,7 @@ class FinderTraining:
         base: Path,
         teacher: Path | None,
         work: Path,
-        report: Report,
+        report: StageProgress,
     ) -> None:
         self.recipe, self.base, self.teacher, self.work, self.report = recipe, base, teacher, work, report
         self.watch: Callable[[float, float], None] | None = None  # Given the share done, and the loss.

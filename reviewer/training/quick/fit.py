@@ -14,7 +14,7 @@ from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.quick import ALIKE, AS_REJECTED, BUCKETS, EncodedDocument, Placed, Quick, Space, Weights
 from reviewer.cascade.tokens import Floats
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.finder.ranks import Placing, placing
+from reviewer.training.finder.ranks import MarkRank, rank_marks
 from reviewer.training.quick.slider import SliderCalibration
 
 # These were chosen on the training split of ContractNLI: see benchmarks/teaching/few_examples.py.
@@ -30,7 +30,7 @@ _MOST = 400  # Sentences of each kind (accepted, rejected, passed over) that a t
 
 
 @dataclass(frozen=True)
-class Subject:
+class QuickExamples:
     name: str
     description: str
     named: EncodedDocument | None  # The name, read as if it were a sentence. An adapter has none.
@@ -49,10 +49,12 @@ def fit_space(readings: Sequence[EncodedDocument]) -> Space:
     return Space(centre, whitening.astype(np.float32), idf.astype(np.float32))
 
 
-class Fit:
+class RidgeFit:
     """One type's regression. `meaning` 0 gives the plain keyword model."""
 
-    def __init__(self, subject: Subject, placed: Sequence[Placed], space: Space, meaning: float) -> None:
+    def __init__(
+        self, subject: QuickExamples, placed: Sequence[Placed], space: Space, meaning: float
+    ) -> None:
         self._placed, self._meaning = list(placed), meaning
         adapts = subject.named is None
         self._ridge = _ADAPTER_RIDGE if adapts else RIDGE
@@ -81,7 +83,7 @@ class Fit:
         block = np.linalg.solve(self._inverse[np.ix_(held, held)], self._alphas[held])
         return self._placed[document].scores(*self._weights(self._alphas - self._inverse[:, held] @ block))
 
-    def _passed_over(self, subject: Subject) -> list[tuple[int, int]]:
+    def _passed_over(self, subject: QuickExamples) -> list[tuple[int, int]]:
         """Returns the unmarked sentences of finished contracts that look most like the type."""
         found = []
         for n, said in subject.said.items():
@@ -119,24 +121,24 @@ class Fit:
 def fit_quick(
     name: str,
     encoder: str,
-    subjects: Sequence[Subject],
+    subjects: Sequence[QuickExamples],
     readings: Sequence[EncodedDocument],
     keywords_only: bool = False,
-) -> tuple[Quick, list[Placing]]:
+) -> tuple[Quick, list[MarkRank]]:
     """Returns the model, and the rank of each accepted clause when its contract was held out."""
     space = fit_space(readings)
     placed = [space.place(reading) for reading in readings]
     rows, types = [], []
-    placings: list[Placing] = []
+    placings: list[MarkRank] = []
     for subject in subjects:
-        fit = Fit(subject, placed, space, 0 if keywords_only else MEANING)
+        fit = RidgeFit(subject, placed, space, 0 if keywords_only else MEANING)
         marked = {n: said for n, said in subject.said.items() if said.accepted} if subject.named else {}
         held_out = {n: _mark_scores(fit.scores_without(n), readings[n], said) for n, said in marked.items()}
         if len(marked) > 1:
             for n, said in marked.items():
                 scores = np.where(readings[n].is_heading, -np.inf, fit.scores_without(n))
                 marks = [readings[n].under(*span) for span in said.accepted]
-                placings += placing(subject.name, n, scores, readings[n].spans, marks)
+                placings += rank_marks(subject.name, n, scores, readings[n].spans, marks)
         usual = [np.delete(fit.scores(x), _accepted(x.reading, marked.get(n))) for n, x in enumerate(placed)]
         finished = frozenset(n for n, said in marked.items() if said.complete)
         slider = SliderCalibration(np.concatenate([[0], *usual]), len(readings), held_out, finished)
@@ -164,13 +166,13 @@ def _mark_scores(scores: Floats, reading: EncodedDocument, said: SpanLabels) -> 
     return found
 
 
-def try_adapter(
-    subjects: Sequence[Subject], readings: Sequence[EncodedDocument], space: Space
+def cross_validate_adapter(
+    subjects: Sequence[QuickExamples], readings: Sequence[EncodedDocument], space: Space
 ) -> dict[str, tuple[int, int, int, int]]:
     """Counts, with each contract held out, accepted passages raised and lowered, then rejected ones."""
     placed, outcomes = [space.place(reading) for reading in readings], {}
     for subject in subjects:
-        fit, counts = Fit(subject, placed, space, MEANING), [0, 0, 0, 0]
+        fit, counts = RidgeFit(subject, placed, space, MEANING), [0, 0, 0, 0]
         for n, said in subject.said.items():
             scores = fit.scores_without(n)
             for first, spans in ((0, said.accepted), (2, said.rejected)):

@@ -20,7 +20,7 @@ from reviewer.cascade.tagger.model import (
     tags_of,
     write_tagger,
 )
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.calibration import answers_of, fit_scale
@@ -73,7 +73,7 @@ class _CrossValidation:
         return chances
 
 
-def teach(
+def fit_tagger(
     found: Survey,
     recipe: TaggerRecipe,
     earlier: TagsDocuments | None,
@@ -88,7 +88,7 @@ def teach(
         lambda done: progress(TrainingProgress("Reading the documents", _READING * done)),
     )
     answers, (folds, _) = answers_of(rows, tags), deal_folds(rows, FOLDS, recipe.seed)
-    test, clock = _CrossValidation(folds, np.zeros((*answers.shape, len(EVIDENCE))), answers), Clock()
+    test, clock = _CrossValidation(folds, np.zeros((*answers.shape, len(EVIDENCE))), answers), TimeEstimator()
     turns = int(folds.max()) + 2
     for turn in range(turns):  # The last leaves no fold out.
 

@@ -286,14 +286,14 @@ def test_an_exported_model_finds_the_same_elsewhere_and_a_bad_file_is_refused(of
         ({f"{n}.json": "{}" for n in range(300)}, "limit"),
     ):
         with pytest.raises(UserError, match=cause) as refusal:
-            models.bring_in(with_files(changes)).result(WAIT)
+            models.import_model(with_files(changes)).result(WAIT)
         assert "draft-" not in str(refusal.value)
     assert not list(model_store.folder_of(office.review.path).iterdir())
 
-    slot = models.bring_in(file).result(WAIT)
+    slot = models.import_model(file).result(WAIT)
     assert [(each.origin.name, each.on) for each in models.listed] == [("Ours <b>", False)]
     with pytest.raises(UserError, match="here already"):
-        models.bring_in(file).result(WAIT)
+        models.import_model(file).result(WAIT)
     models.switch(slot, True).result(WAIT)
     office.add(office.folder / "papers" / "Elmsgate services.txt")
     assert office.shown(1) == found

@@ -13,7 +13,7 @@ from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.text.plain import read_plain
 from reviewer.matter import edits
 from reviewer.matter.conclusions import REVIEWED, Conclusion
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from tests.papers import CLAUSES, NOTICES, agreement
 
 DOCUMENT = read_plain(agreement(0).encode())
@@ -30,7 +30,7 @@ def reviewed(*states, sources=()):
     """The model proposed Law on the right words and on the wrong ones, and Fees once."""
     proposals = (("Law", LAW), ("Law", STAFF), ("Fees", PAYMENT))
     scan = Scan(tuple(Finding(name, *where, 0.9, 60) for name, where in proposals), sources=sources)
-    result = Reviewed("hash", DOCUMENT, scan, "model")
+    result = ReviewedDocument("hash", DOCUMENT, scan, "model")
     for (name, (start, end)), state in zip(proposals, states, strict=False):
         result = result.with_decisions(edits.decide(result, [f"model/{name}/{start}/{end}"], state).decisions)
     return result

@@ -108,7 +108,7 @@ def test_from_folders_to_tags_in_review_and_through_a_file(lawyer, tmp_path):
     review.models.delete(model.slot).result()
     lawyer.wait(lambda: not review.unfinished)
     assert [tag.score for tag in review.files[0].tags] == [None, None]
-    review.models.switch(review.models.bring_in(bundle).result(), True).result()
+    review.models.switch(review.models.import_model(bundle).result(), True).result()
     lawyer.wait(lambda: not review.unfinished)
     assert [(tag.name, bool(tag.score)) for tag in review.files[0].tags] == [
         ("Inspection", True),

@@ -18,7 +18,7 @@ from reviewer.matter.storage.database import (
     MatterInUse,
     MatterOutOfReach,
     journal_of,
-    peeking,
+    open_read_only,
 )
 from reviewer.matter.storage.sync_folders import is_synced
 from tests.matter.samples import add_scanned, decide, do, found
@@ -59,7 +59,7 @@ def arrive(source, path):
 
 
 def decisions_in(path):
-    with peeking(path) as file:
+    with open_read_only(path) as file:
         return file.execute("SELECT count(*) FROM decisions").fetchone()[0]
 
 

@@ -8,7 +8,7 @@ from reviewer.app.matters import recent
 from reviewer.errors import UserError
 from reviewer.matter.storage import schema
 from reviewer.matter.storage.backups import KEPT, Backups, is_sound
-from reviewer.matter.storage.database import peeking
+from reviewer.matter.storage.database import open_read_only
 from tests.matter.samples import decide, found
 from tests.matter.storage.test_privacy import back_up, secrets_beside
 from tests.matter.test_released_formats import FORMAT_1
@@ -25,7 +25,7 @@ def last_step(path, monkeypatch):
 
 
 def format_of(path):
-    with peeking(path) as file:
+    with open_read_only(path) as file:
         return file.execute("PRAGMA user_version").fetchone()[0]
 
 

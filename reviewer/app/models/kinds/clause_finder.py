@@ -22,14 +22,14 @@ from reviewer.errors import UserError
 from reviewer.files import DRAFT_FOLDER
 from reviewer.matter.wording import count
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.data.marked_contracts import MarkedContract, MarkedSpan
 from reviewer.training.finder import recipe as recipes
 from reviewer.training.finder.recipe import FinderRecipe, PublishedRecipe
 
 if TYPE_CHECKING:
     from reviewer.app.models.model_runner import ModelRunner
-    from reviewer.training.finder.train import FinderTraining, Report
+    from reviewer.training.finder.train import FinderTraining, StageProgress
 
 PUBLISHED_BASE = "FacebookAI/roberta-base"
 _BEFORE, _LEARNING = 0.03, 0.9  # Shares of the progress bar.
@@ -55,7 +55,7 @@ def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
     say(f"Read {len(examples):,} examples with {sum(len(x.marks) for x in examples):,} marks.")
     encoder = fetch_base(base or default_encoder(examples), say)
     teacher = fetch_base(recipe.teacher, say) if recipe.teacher else None
-    from reviewer.training.finder.estimate import check_room, placings
+    from reviewer.training.finder.estimate import check_room, held_out_ranks
 
     work = work_folder(job.output)
     with saving_errors(job.output):
@@ -72,7 +72,9 @@ def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
     if not from_wizard:
         return TrainingResult()
     places = {each.document.text: n for n, each in enumerate(job.examples.contracts)}
-    return TrainingResult(placings=list(placings(run, lambda example: places[example.document.text])))
+    return TrainingResult(
+        held_out_ranks=list(held_out_ranks(run, lambda example: places[example.document.text]))
+    )
 
 
 def estimate(job: TrainingJob) -> Estimate:
@@ -110,7 +112,7 @@ def _report_overall_progress(run: "FinderTraining", progress: Progress) -> None:
     """Makes `run` report its share of the whole job, with the loss and the time left."""
     from reviewer.training.finder.estimate import networks_done
 
-    clock = Clock()
+    clock = TimeEstimator()
 
     def report(doing: str, _share: float) -> None:
         if not doing.startswith("Learning clauses"):
@@ -157,7 +159,7 @@ def training(
     base: Path,
     teacher: Path | None,
     work: Path,
-    report: "Report",
+    report: "StageProgress",
 ) -> "FinderTraining":
     """Returns the training run. It reuses stages in `work` only if examples and settings are unchanged."""
     from reviewer.training.finder.train import FinderTraining

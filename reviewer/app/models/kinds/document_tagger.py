@@ -24,7 +24,7 @@ from reviewer.cascade.tagger.model import TagsDocuments, load_tagger, tags_of
 from reviewer.errors import UserError
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
-from reviewer.matter.storage.document_store import Reviewed
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.tags import said_of_tags
 from reviewer.matter.wording import count
 from reviewer.training.common.progress import TrainingProgress
@@ -145,7 +145,9 @@ def row_predictor(folder: Path) -> RowPredictor:
     return RowPredictor(read_model_info(folder), "several" if tagger.rules.several else "one", names, tag)
 
 
-def tagged_in(files: Iterable[FileEntry], load: Callable[[int], Reviewed | None]) -> list[LabelledText]:
+def tagged_in(
+    files: Iterable[FileEntry], load: Callable[[int], ReviewedDocument | None]
+) -> list[LabelledText]:
     """Returns the contracts whose tags the lawyer has confirmed or corrected."""
     rows = []
     for file in {each.document: each for each in files if each.readable and not each.earlier}.values():
@@ -190,7 +192,7 @@ def teach_tags(
     replaces: Path | None = None,
 ) -> TagReport:
     """Trains the default strategy and returns its test report. A model in `output` stays until the end."""
-    from reviewer.training.tagger.train import teach
+    from reviewer.training.tagger.train import fit_tagger
 
     if obstacle := _obstacle(found):
         raise UserError(obstacle)
@@ -198,7 +200,7 @@ def teach_tags(
     with suppress(UserError):  # A damaged model is the best reason to teach another.
         earlier = load_tagger(replaces) if replaces and not needs_torch(replaces) else None
     with building(output) as draft:
-        return teach(found, _named(recipe, output), earlier, draft, progress)
+        return fit_encoder_tagger(found, _named(recipe, output), earlier, draft, progress)
 
 
 def teach_published(
@@ -208,10 +210,10 @@ def teach_published(
     recipe: TaggerRecipe,
     progress: Callable[[TrainingProgress], None],
 ) -> None:
-    from reviewer.training.papers.long_documents.encoder_tagger import teach
+    from reviewer.training.papers.long_documents.encoder_tagger import fit_encoder_tagger
 
     with building(output) as draft:
-        teach(found, base, _named(recipe, output), work_folder(output), draft, progress)
+        fit_encoder_tagger(found, base, _named(recipe, output), work_folder(output), draft, progress)
 
 
 def _named(recipe: TaggerRecipe, output: Path) -> TaggerRecipe:

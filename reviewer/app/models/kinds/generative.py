@@ -21,7 +21,7 @@ from reviewer.training.data.survey import Survey, survey
 from reviewer.training.labeller.folder import KEYWORD_MODEL
 from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe, read_labeller_recipe
 from reviewer.training.labeller.report import REPORT_FILE, LabelReport, read_report
-from reviewer.training.papers.lexgpt.classifier_folder import read_taught
+from reviewer.training.papers.lexgpt.classifier_folder import read_classifier_labels
 
 if TYPE_CHECKING:
     from reviewer.training.labeller.model import Labeller
@@ -72,21 +72,21 @@ def needs_torch(folder: Path) -> bool:
 def load(folder: Path, runner: object = None) -> "Labeller":
     from reviewer.training.labeller.model import read_labeller
 
-    if taught := read_taught(folder):
-        from reviewer.training.papers.lexgpt.classifier import load_writer
+    if taught := read_classifier_labels(folder):
+        from reviewer.training.papers.lexgpt.classifier import load_classifier
 
-        return cast("Labeller", load_writer(folder, taught))
+        return cast("Labeller", load_classifier(folder, taught))
     model = read_labeller(folder)
     if not model.calibrator.blend:
         return model
-    from reviewer.training.labeller.generative.embeddings import read_meaning
-    from reviewer.training.labeller.generative.label_scorer import Reader
+    from reviewer.training.labeller.generative.embeddings import read_embedding_model
+    from reviewer.training.labeller.generative.label_scorer import LabelScorer
     from reviewer.training.labeller.generative.network import LanguageModel
 
     network = LanguageModel(folder, model.task, model.labels)
     if not network.prompts.knew_tag:
         raise UserError(f"The model in {folder} is damaged: its files come from different models.")
-    return replace(model, reader=Reader(network, model.length, read_meaning(folder)))
+    return replace(model, reader=LabelScorer(network, model.length, read_embedding_model(folder)))
 
 
 def evaluate(data: Path, folder: Path, say: Say) -> dict[str, Any]:
@@ -117,9 +117,9 @@ def teach_labels(
     from reviewer.training.labeller.generative.estimate import check_room
 
     if settings.method == PUBLISHED:
-        from reviewer.training.papers.lexgpt.train_classifier import teach
+        from reviewer.training.papers.lexgpt.train_classifier import fit_classifier
     else:
-        from reviewer.training.labeller.generative.train import teach  # type: ignore[assignment]
+        from reviewer.training.labeller.generative.train import fit_generative_labeller  # type: ignore[assignment]
 
     if obstacle := check_room(found, base, settings, work).obstacle:
         raise UserError(obstacle)
@@ -129,7 +129,7 @@ def teach_labels(
         earlier = None
     settings = replace(settings, name=settings.name or output.resolve().name)
     with building(output) as draft:
-        result = teach(found, base, settings, earlier, work, draft, progress)
+        result = fit_generative_labeller(found, base, settings, earlier, work, draft, progress)
         del earlier  # Windows cannot move files that are mapped.
     return result
 

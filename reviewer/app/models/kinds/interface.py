@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from reviewer.app.models.model_runner import ModelRunner
     from reviewer.app.teach.result_summary import ResultSummary
     from reviewer.documents.document import Document
-    from reviewer.training.finder.ranks import Placing
+    from reviewer.training.finder.ranks import MarkRank
 
 Say = Callable[[str], None]  # Takes a line for the terminal.
 Progress = Callable[[TrainingProgress], None]  # Raise from it to cancel.
@@ -37,7 +37,7 @@ class TrainingJob:
 class TrainingResult:
     summary: "ResultSummary | None" = None
     # In place of a summary, how a clause finder ranked the test clauses, for the wizard to compare.
-    placings: "Sequence[Placing]" = ()
+    placings: "Sequence[MarkRank]" = ()
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.data.text_records import holds_records, read_records
 from reviewer.training.papers.lexgpt import recipe as recipes
 from reviewer.training.papers.lexgpt.recipe import PretrainingRecipe
-from reviewer.training.papers.lexgpt.result import Result
+from reviewer.training.papers.lexgpt.result import PretrainingResult
 
 if TYPE_CHECKING:
-    from reviewer.training.papers.lexgpt.distributed import Team
+    from reviewer.training.papers.lexgpt.distributed import ProcessGroup
 
 
 def read_recipe(
@@ -38,7 +38,7 @@ def read_examples(paths: Sequence[Path], say: Say) -> Sequence[Path]:
 
 
 def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
-    from reviewer.training.papers.lexgpt.distributed import Team
+    from reviewer.training.papers.lexgpt.distributed import ProcessGroup
 
     faulty: set[Source] = set()
 
@@ -46,7 +46,7 @@ def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
         faulty.add(source)
         say(printable(f"{source}: {reason}"))
 
-    with closing(Team()) as team, closing(read_texts(job.examples, fault, job.output)) as texts:
+    with closing(ProcessGroup()) as team, closing(read_texts(job.examples, fault, job.output)) as texts:
         tell = say if team.leads else lambda line: None
         base = team.once(partial(fetch_base, job.base, say)) if job.base else None
         if unfinished(job.output):
@@ -93,12 +93,12 @@ def pretrain(
     output: Path,
     recipe: PretrainingRecipe,
     progress: Callable[[TrainingProgress], None],
-    team: "Team | None" = None,
-) -> Result:
+    team: "ProcessGroup | None" = None,
+) -> PretrainingResult:
     """Trains on the texts, saves the model in `output`, and returns its perplexity before and after."""
-    from reviewer.training.papers.lexgpt.distributed import Team
+    from reviewer.training.papers.lexgpt.distributed import ProcessGroup
     from reviewer.training.papers.lexgpt.pretrain import Pretraining
 
-    team = team or Team()
+    team = team or ProcessGroup()
     with building(output) if team.leads else nullcontext(output) as draft:
         return Pretraining(base, recipe, work_folder(output), team, progress).run(texts, draft)

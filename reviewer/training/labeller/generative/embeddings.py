@@ -106,7 +106,7 @@ def write_embedding_model(encoder: TextEncoder, meaning: EmbeddingModel, folder:
     np.savez(folder / _FILE, **vars(meaning))
 
 
-def read_meaning(folder: Path) -> tuple[TextEncoder, EmbeddingModel] | None:
+def read_embedding_model(folder: Path) -> tuple[TextEncoder, EmbeddingModel] | None:
     if not (folder / _FILE).exists():
         return None
     check_files(folder / ENCODER_FOLDER)

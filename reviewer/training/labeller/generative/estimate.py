@@ -14,7 +14,7 @@ from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.cross_validation import FOLDS
 from reviewer.training.labeller.generative.embeddings import TextEncoder, exemplars_among
-from reviewer.training.labeller.generative.label_scorer import Reader
+from reviewer.training.labeller.generative.label_scorer import LabelScorer
 from reviewer.training.labeller.generative.network import LanguageModel, read_config
 from reviewer.training.labeller.generative.schedule import TrainingSchedule
 from reviewer.training.labeller.keywords import fit_keywords
@@ -50,7 +50,7 @@ def measure_seconds(
 ) -> float:
     """Runs a few of the real steps of each kind, and scales them up."""
     start, rows, labels = now(), found.rows, sorted(found.counts)
-    reader = Reader(LanguageModel(base, found.task, labels), settings.length)
+    reader = LabelScorer(LanguageModel(base, found.task, labels), settings.length)
     schedule = TrainingSchedule(reader, rows, labels, settings)
     held = np.flatnonzero(deal_folds(rows, FOLDS, settings.seed)[0] == 0)
     first, last = schedule.plan(held, np.zeros(len(rows)))

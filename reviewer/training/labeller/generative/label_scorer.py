@@ -18,7 +18,7 @@ _MOST_WINDOWS = 4  # For one label. A text's subject shows early, and the keywor
 
 
 @dataclass(frozen=True)
-class Reader:
+class LabelScorer:
     network: LanguageModel
     length: int
     beside: tuple[TextEncoder, EmbeddingModel] | None = None

@@ -10,7 +10,7 @@ from torch.nn import functional
 from reviewer.training.common.loop import device
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.labeller.calibration import answers_of
-from reviewer.training.labeller.generative.label_scorer import Reader
+from reviewer.training.labeller.generative.label_scorer import LabelScorer
 from reviewer.training.labeller.recipe import LabellerRecipe
 
 RATE, _LORA_RATE, _TOKEN_RATE = 3e-4, 1e-3, 3e-3
@@ -36,7 +36,7 @@ class PromptBatch:
 
 class TrainingSchedule:
     def __init__(
-        self, reader: Reader, rows: Sequence[LabelledText], labels: list[str], settings: LabellerRecipe
+        self, reader: LabelScorer, rows: Sequence[LabelledText], labels: list[str], settings: LabellerRecipe
     ) -> None:
         self.reader, self.network, self.settings = reader, reader.network, settings
         self.answers = answers_of(rows, labels)

@@ -10,7 +10,7 @@ import numpy as np
 from reviewer.training.common.checkpoints import Checkpoint
 from reviewer.training.common.inherited import inherited_examples
 from reviewer.training.common.loop import fit
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.cross_validation import CrossValidation, hold_out
 from reviewer.training.labeller.generative.embeddings import (
@@ -19,7 +19,7 @@ from reviewer.training.labeller.generative.embeddings import (
     fit_embedding_model,
     write_embedding_model,
 )
-from reviewer.training.labeller.generative.label_scorer import Reader
+from reviewer.training.labeller.generative.label_scorer import LabelScorer
 from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.generative.schedule import PromptBatch, TrainingSchedule, with_shares
 from reviewer.training.labeller.model import Labeller
@@ -33,7 +33,7 @@ _READING = 0.3  # The cost of reading a token, against learning from it.
 _LAST_RATE = 0.4  # Gentle, so that the calibration from the test still holds.
 
 
-def teach(
+def fit_generative_labeller(
     found: Survey,
     base: Path,
     settings: LabellerRecipe,
@@ -44,7 +44,7 @@ def teach(
 ) -> LabelReport:
     """Trains a model into `folder`. Checkpoints go in `work`, and the same call resumes from them."""
     progress(TrainingProgress("Loading the base model", 0))
-    reader = Reader(LanguageModel(base, found.task, sorted(found.counts)), settings.length)
+    reader = LabelScorer(LanguageModel(base, found.task, sorted(found.counts)), settings.length)
     validation = hold_out(
         found,
         settings.seed,
@@ -56,7 +56,7 @@ def teach(
     schedule = TrainingSchedule(reader, validation.rows, validation.labels, settings)
     first, last = schedule.plan(validation.held, validation.keyword[..., 0].max(axis=1))
     costs = [_tokens(first), _READING * reader.cost(validation.tested), _tokens(last)]
-    clock = Clock()
+    clock = TimeEstimator()
 
     def report_progress(stage: str, part: int, done: float, loss: float | None = None) -> None:
         share = _OPENING + (1 - _OPENING - _CLOSING) * (sum(costs[:part]) + done * costs[part]) / sum(costs)
@@ -88,12 +88,12 @@ def teach(
 
 
 def _with_embeddings(
-    reader: Reader,
+    reader: LabelScorer,
     encoder: TextEncoder,
     validation: CrossValidation,
     folder: Path,
     progress: Callable[[TrainingProgress], None],
-) -> Reader:
+) -> LabelScorer:
     """Saves all the examples' embeddings, and returns a scorer that knows only those outside the test."""
 
     def report_progress(done: float) -> None:

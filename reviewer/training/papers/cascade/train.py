@@ -23,7 +23,7 @@ from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.network import ClauseEncoder
 from reviewer.training.finder.recipe import PublishedRecipe
 from reviewer.training.finder.saving import load_network, save_network
-from reviewer.training.finder.train import FinderTraining, Report
+from reviewer.training.finder.train import FinderTraining, StageProgress
 from reviewer.training.papers.cascade.windows import (
     Windows,
     draw,
@@ -91,7 +91,12 @@ class PublishedTraining(FinderTraining):
     recipe: PublishedRecipe
 
     def __init__(
-        self, examples: list[MarkedContract], recipe: PublishedRecipe, base: Path, work: Path, report: Report
+        self,
+        examples: list[MarkedContract],
+        recipe: PublishedRecipe,
+        base: Path,
+        work: Path,
+        report: StageProgress,
     ) -> None:
         """`examples` mark one clause type."""
         super().__init__(examples, recipe, base, None, work, report)

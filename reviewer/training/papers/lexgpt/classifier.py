@@ -103,7 +103,7 @@ def load_generator(folder: Path) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def load_writer(folder: Path, classifier_labels: ClassifierLabels) -> GenerativeClassifier:
+def load_classifier(folder: Path, classifier_labels: ClassifierLabels) -> GenerativeClassifier:
     read_card(folder)
     check_files(folder)
     model, tokenizer = load_generator(folder)

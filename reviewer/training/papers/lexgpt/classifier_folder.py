@@ -19,12 +19,12 @@ class ClassifierLabels:
     longest: int  # Tokens that it may write.
 
 
-def write_taught(labels: ClassifierLabels, folder: Path) -> None:
+def write_classifier_labels(labels: ClassifierLabels, folder: Path) -> None:
     text = json.dumps({"format": FORMAT, "method": PUBLISHED, **asdict(labels)})
     (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
 
 
-def read_taught(folder: Path) -> ClassifierLabels | None:
+def read_classifier_labels(folder: Path) -> ClassifierLabels | None:
     """Reads the labels file. Returns None for any other model, whose own reader reports its faults."""
     try:
         fields = json.loads((folder / LABELS_FILE).read_text(encoding="utf-8"))
@@ -37,6 +37,6 @@ def read_taught(folder: Path) -> ClassifierLabels | None:
         return None
 
 
-def invented(known: Sequence[str], given: Sequence[tuple[str, ...]]) -> float:
+def invented_label_share(known: Sequence[str], given: Sequence[tuple[str, ...]]) -> float:
     """Returns the share of answers that hold a label which was never in training."""
     return round(sum(not set(labels) <= set(known) for labels in given) / len(given), 4)

@@ -17,7 +17,7 @@ T = TypeVar("T")
 _PATIENCE = timedelta(days=7)  # The others wait while the leader reads the corpus.
 
 
-class Team:
+class ProcessGroup:
     """The process group. Each trains the whole model on part of a batch. Only the leader reads or saves."""
 
     def __init__(self) -> None:

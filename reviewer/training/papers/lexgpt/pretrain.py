@@ -15,14 +15,14 @@ from transformers import AutoModelForCausalLM
 from reviewer.errors import UserError
 from reviewer.training.common import causal_lm
 from reviewer.training.common.loop import device, fast_arithmetic, fit
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.common.stages import stage
 from reviewer.training.labeller.generative.network import read_config
 from reviewer.training.papers.lexgpt.corpus import TokenFile, gather, tokenise
-from reviewer.training.papers.lexgpt.distributed import Team
+from reviewer.training.papers.lexgpt.distributed import ProcessGroup
 from reviewer.training.papers.lexgpt.new_model import new_config, write_vocabulary
 from reviewer.training.papers.lexgpt.recipe import PretrainingRecipe
-from reviewer.training.papers.lexgpt.result import Result, write_result
+from reviewer.training.papers.lexgpt.result import PretrainingResult, write_result
 
 _OPENING, _CLOSING = 0.03, 0.01  # Shares of the job before and after learning.
 
@@ -42,7 +42,7 @@ class Pretraining:
         base: Path | None,
         recipe: PretrainingRecipe,
         work: Path,
-        team: Team,
+        team: ProcessGroup,
         progress: Callable[[TrainingProgress], None],
     ) -> None:
         self._base, self._work, self._team, self._progress = base, work, team, progress
@@ -54,7 +54,7 @@ class Pretraining:
         self._recipe = replace(recipe, batch=each * team.size, length=length)
         team.once(lambda: causal_lm.check_room(config, each * length, work))
 
-    def run(self, texts: Iterable[str], folder: Path) -> Result:
+    def run(self, texts: Iterable[str], folder: Path) -> PretrainingResult:
         """Trains the model and saves it in `folder`. Only the leading process reads `texts`."""
         team, recipe = self._team, self._recipe
         with ExitStack() as files:
@@ -73,10 +73,10 @@ class Pretraining:
             self._learn(model, plan)
             after = team.once(lambda: self._perplexity(model, 1 - _CLOSING))
 
-        def save() -> Result:
+        def save() -> PretrainingResult:
             self._progress(TrainingProgress("Saving", 1 - _CLOSING))
             train_tokens, test_tokens = self._train_tokens, self._test_tokens
-            result = Result(
+            result = PretrainingResult(
                 weights=model.num_parameters(),
                 documents=train_tokens.documents,
                 tokens=train_tokens.count,
@@ -123,7 +123,7 @@ class Pretraining:
         return _Plan(key, words, recipe.steps or math.ceil(windows / recipe.batch))
 
     def _learn(self, model: Any, plan: _Plan) -> None:
-        recipe, team, clock = self._recipe, self._team, Clock()
+        recipe, team, clock = self._recipe, self._team, TimeEstimator()
         # Named by its key, so that a run with a mistyped setting does not overwrite weeks of work.
         path, joined = self._work / f"{plan.key}.safetensors", team.joined(model)
         doing = "Learning, from where it stopped" if path.exists() else "Learning"

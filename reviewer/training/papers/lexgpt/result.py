@@ -11,7 +11,7 @@ RESULT_FILE = "pretraining.json"
 
 
 @dataclass(frozen=True)
-class Result:
+class PretrainingResult:
     weights: int
     documents: int  # That it could learn from.
     tokens: int  # In those.
@@ -34,7 +34,7 @@ class Result:
         return lines
 
 
-def write_result(result: Result, recipe: PretrainingRecipe, folder: Path) -> None:
+def write_result(result: PretrainingResult, recipe: PretrainingRecipe, folder: Path) -> None:
     used = {name: getattr(recipe, name) for name in ("length", "batch", "rate", "seed")}
     text = json.dumps({"format": FORMAT, **asdict(result), **used}, indent=1)
     (folder / RESULT_FILE).write_text(text + "\n", encoding="utf-8")

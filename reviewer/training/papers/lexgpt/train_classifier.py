@@ -16,7 +16,7 @@ from reviewer.training.common import causal_lm
 from reviewer.training.common.checkpoints import Checkpoint
 from reviewer.training.common.inherited import inherited_examples
 from reviewer.training.common.loop import device, fit
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.rows import NO_LABEL, TAG
 from reviewer.training.data.survey import Survey
@@ -26,7 +26,11 @@ from reviewer.training.labeller.metrics import METRICS, confusions, per_label, s
 from reviewer.training.labeller.recipe import LabellerRecipe
 from reviewer.training.labeller.report import LabelReport, write_report
 from reviewer.training.papers.lexgpt.classifier import GenerativeClassifier, load_generator
-from reviewer.training.papers.lexgpt.classifier_folder import ClassifierLabels, invented, write_taught
+from reviewer.training.papers.lexgpt.classifier_folder import (
+    ClassifierLabels,
+    invented_label_share,
+    write_classifier_labels,
+)
 from reviewer.training.papers.lexgpt.corpus import plain_ids
 
 _RATE = 3e-4
@@ -36,14 +40,14 @@ _PADDING = -100  # Left out of the loss.
 
 @dataclass(frozen=True)
 class _ClassifierReport(LabelReport):
-    invented: float = 0
+    invented_label_share: float = 0
 
     @property
     def summary(self) -> list[str]:
         return [*super().summary, f"In {self.invented:.0%} of its answers it invented a label."]
 
 
-def teach(
+def fit_classifier(
     found: Survey,
     base: Path,
     settings: LabellerRecipe,
@@ -69,7 +73,7 @@ def teach(
     first, last = (_deal(np.flatnonzero(side), settings) for side in (folds > 0, folds == 0))
     steps = [(step / len(first + last), batch) for step, batch in enumerate(first + last)]
     inputs = (causal_lm.file_signature(base), replace(settings, name=""), texts, steps)
-    key, clock = hashlib.sha256(repr(inputs).encode()).hexdigest(), Clock()
+    key, clock = hashlib.sha256(repr(inputs).encode()).hexdigest(), TimeEstimator()
 
     def loss(batch: list[int]) -> torch.Tensor:
         ids = pad_sequence([torch.tensor(texts[i], device=device()) for i in batch], True, _PADDING)
@@ -112,13 +116,13 @@ def teach(
     )
     causal_lm.save_model(model, tokenizer, folder)
     write_report(report, folder)
-    write_taught(taught, folder)
+    write_classifier_labels(taught, folder)
     types = tuple(ClauseType(label, "", "sections", 0, {}) for label in labels)
     write_card(
         ModelCard(uuid.uuid4().hex[:12], settings.name, "nothing", types, "generative", tuple(seen)),
         folder,
     )
-    return _ClassifierReport(**vars(report), invented=invented(labels, given))
+    return _ClassifierReport(**vars(report), invented_label_share=invented_label_share(labels, given))
 
 
 def _deal(examples: np.ndarray, settings: LabellerRecipe) -> list[list[int]]:

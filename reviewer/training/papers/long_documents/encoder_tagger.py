@@ -21,7 +21,7 @@ from reviewer.errors import UserError
 from reviewer.training.common.checkpoints import Checkpoint
 from reviewer.training.common.inherited import inherited_examples
 from reviewer.training.common.loop import device, fast_arithmetic, fit
-from reviewer.training.common.progress import Clock, TrainingProgress
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
 from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.calibration import answers_of
 from reviewer.training.papers.long_documents.summaries import summary
@@ -90,7 +90,7 @@ def load_encoder_tagger(folder: Path) -> EncoderTagger:
     return model
 
 
-def teach(
+def fit_encoder_tagger(
     found: Survey,
     base: Path,
     recipe: TaggerRecipe,
@@ -156,7 +156,7 @@ def _learn(
     checkpoint: Checkpoint,
     progress: Callable[[TrainingProgress], None],
 ) -> None:
-    targets, clock = torch.from_numpy(answers).float().to(device()), Clock()
+    targets, clock = torch.from_numpy(answers).float().to(device()), TimeEstimator()
     # Starting from how common each tag is spares the first epochs, which a small corpus cannot afford.
     head = [each for each in model.network.modules() if isinstance(each, torch.nn.Linear)][-1]
     head.bias.data.copy_(((targets.sum(0) + 0.5) / (len(rows) + 1)).logit())
