@@ -10,7 +10,7 @@ from reviewer.cascade.findings import KEY_FACTS
 from reviewer.export import report_parts as parts
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED, cell_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
-from reviewer.export.word_writer import Block, Paragraph, Run, TableRow, WordWriter, text
+from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordWriter, text
 from reviewer.export.wording import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
@@ -64,15 +64,17 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     counts = [
         f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
     ]
-    about = [Run(f"\n{line}", "Quiet") for line in (contract.family, _tags(contract, scope)) if line]
+    about = [WordRun(f"\n{line}", "Quiet") for line in (contract.family, _tags(contract, scope)) if line]
     cells = [
-        cell_of(Run(name), *about),
-        cell_of(Run(contract.reading, "" if whole else "Flagged")),
-        cell_of(Run(parts.signed(reviewed.who, reviewed.when)) if reviewed else Run("Not yet", "Quiet")),
-        *(cell_of(Run(number)) for number in counts),
+        cell_of(WordRun(name), *about),
+        cell_of(WordRun(contract.reading, "" if whole else "Flagged")),
+        cell_of(
+            WordRun(parts.signed(reviewed.who, reviewed.when)) if reviewed else WordRun("Not yet", "Quiet")
+        ),
+        *(cell_of(WordRun(number)) for number in counts),
     ]
     answers = [
-        Paragraph([Run(f"{column.name}: ", "Strong"), Run(answer)], "Cell")
+        WordParagraph([WordRun(f"{column.name}: ", "Strong"), WordRun(answer)], "Cell")
         for column in scope.columns
         if (answer := contract.row.answer(column))
     ]
@@ -81,7 +83,7 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         for (confirmed, why), names in alerts(_cells(contract, scope)).items()
         if not confirmed
     ]
-    named = cell_of(Run(name))
+    named = cell_of(WordRun(name))
     return ContractSummary(
         contract.reading,
         reviewed is not None,
@@ -89,7 +91,7 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         TableRow(cells),
         [TableRow([named, *cells]) for cells in _attention(contract, scope)],
         TableRow([named, to_check]) if to_check else None,
-        None if whole else TableRow([named, cell_of(Run(contract.warning))]),
+        None if whole else TableRow([named, cell_of(WordRun(contract.warning))]),
         TableRow([named, answers], on_one_page=False) if answers else None,
     )
 
@@ -101,7 +103,7 @@ def _tags(contract: ExportedContract, scope: ExportScope) -> str:
 
 def _attention(
     contract: ExportedContract, scope: ExportScope
-) -> Iterator[tuple[list[Paragraph], list[Paragraph]]]:
+) -> Iterator[tuple[list[WordParagraph], list[WordParagraph]]]:
     raised = set()
     for each in contract.findings:
         if each.state == "flagged" or (each.state == "accepted" and each.risk == "high"):
@@ -109,17 +111,17 @@ def _attention(
             reasons = ["flagged"] * (each.state == "flagged") + [f"{each.risk} risk"] * bool(each.risk)
             reasons += ["red flag"] * (contract.row.cell(each.clause).role == "red flag")
             where = parts.place(contract, each).replace("\n", ", ")
-            label = Run(f"{', '.join(reasons).capitalize()}. ", "Flagged")
-            words = Run(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
+            label = WordRun(f"{', '.join(reasons).capitalize()}. ", "Flagged")
+            words = WordRun(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
             yield (
-                cell_of(Run(spelled(each.clause)), Run(where and f"\n{where}", "Quiet")),
+                cell_of(WordRun(spelled(each.clause)), WordRun(where and f"\n{where}", "Quiet")),
                 cell_of(label, words),
             )
     for (confirmed, why), names in alerts(
         x for x in _cells(contract, scope) if x.clause not in raised
     ).items():
         if confirmed:
-            yield cell_of(Run(names)), cell_of(Run(f"{why}.", "Flagged"))
+            yield cell_of(WordRun(names)), cell_of(WordRun(f"{why}.", "Flagged"))
 
 
 def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
@@ -155,7 +157,9 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
     )
     body: list[Block] = [text(contract.name, "Heading 1")]
     if contract.warning:
-        body.append(Paragraph([Run(f"{contract.reading}. ", "Strong"), Run(contract.remarks)], "Warning"))
+        body.append(
+            WordParagraph([WordRun(f"{contract.reading}. ", "Strong"), WordRun(contract.remarks)], "Warning")
+        )
     if contract.document is None:
         return body
     body.append(text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark"))
@@ -163,7 +167,7 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
     facts = [x for x in cells if x.values and (x.state in _DECIDED or scope.suggestions)]
     body += parts.section("Key facts", _FACTS, [parts.fact_row(contract, cell) for cell in facts])
     answers = [
-        TableRow([cell_of(Run(column.name, "Strong")), cell_of(Run(answer))], on_one_page=False)
+        TableRow([cell_of(WordRun(column.name, "Strong")), cell_of(WordRun(answer))], on_one_page=False)
         for column in scope.columns
         if (answer := contract.row.answer(column))
     ]
@@ -225,7 +229,7 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
 
     writer = WordWriter(f"{_TITLE}: {scope.matter}", LEGEND)
     for number, (heading, *rest) in enumerate(chapters()):
-        assert isinstance(heading, Paragraph)
+        assert isinstance(heading, WordParagraph)
         writer.add([heading._replace(new_page=number == 0), *rest])
     writer.add(_opening(scope, summaries), at_start=True)
     writer.save(file)
@@ -242,8 +246,8 @@ def _clause_chapter(clause: str, contracts: Sequence[ClausePart]) -> list[Block]
     body += parts.listed(f"{SUGGESTED}, not quoted", unquoted, UNCONFIRMED, "Suggestion")
     for state, (heading, _) in _WITHOUT.items():
         if names := [each.name for each in contracts if each.state == state]:
-            label = Run(f"{heading}: ", "Strong")
-            body.append(Paragraph([label, Run("; ".join(names) + ".")], "Line"))
+            label = WordRun(f"{heading}: ", "Strong")
+            body.append(WordParagraph([label, WordRun("; ".join(names) + ".")], "Line"))
     return body
 
 
@@ -265,7 +269,9 @@ def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[B
     if undecided := states["undecided"]:
         warning = f"The software made {count(undecided, 'suggestion')} that no lawyer has confirmed. "
         warning += "They are set apart in grey italics." if scope.suggestions else "They are only counted."
-        body.append(Paragraph([Run("The review is not finished. ", "Strong"), Run(warning)], "Warning"))
+        body.append(
+            WordParagraph([WordRun("The review is not finished. ", "Strong"), WordRun(warning)], "Warning")
+        )
     body += parts.section("For attention", _ATTENTION, [row for x in summaries for row in x.attention])
     to_check = [each.to_check for each in summaries if each.to_check]
     body += parts.section("Checklist points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
@@ -279,5 +285,6 @@ def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[B
     lines = {CELLS[state]: KEY[state] for state in (*_DECIDED, "undecided", "none found")} | scope.basis
     last = next(reversed(lines))
     return body + [
-        Paragraph([Run(f"{a}: ", "Strong"), Run(b)], "Remark", a != last) for a, b in lines.items()
+        WordParagraph([WordRun(f"{a}: ", "Strong"), WordRun(b)], "Remark", a != last)
+        for a, b in lines.items()
     ]

@@ -6,7 +6,7 @@ from datetime import date
 
 from reviewer.export.scope import ExportedContract
 from reviewer.export.tables import dated, moment
-from reviewer.export.word_writer import Block, Paragraph, Run, Table, TableRow, text
+from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
 from reviewer.export.wording import STATES, SUPERSEDED, day, likelihood
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight, likeliest_first
@@ -38,26 +38,26 @@ def signed(who: str, when: str) -> str:
     return f"{who}, {day(made)}" if made else who
 
 
-def cell_of(*runs: Run, style: str = "Cell") -> list[Paragraph]:
+def cell_of(*runs: WordRun, style: str = "Cell") -> list[WordParagraph]:
     """Returns a table cell of one paragraph."""
-    return [Paragraph(runs, style)]
+    return [WordParagraph(runs, style)]
 
 
-def _state_run(state: str) -> Run:
-    return Run(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
+def _state_run(state: str) -> WordRun:
+    return WordRun(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
 
 
 def fact_row(contract: ExportedContract, cell: GridCell) -> TableRow:
     style = "Suggestion" if cell.state == "undecided" else "Cell"
     source = next((each for each in contract.findings if each.key in cell.keys), None)
-    value = [Run("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))]
+    value = [WordRun("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))]
     if source and len(cell.values) == 1 and len(source.quote) > len(cell.values[0]) + _AROUND:
-        value.append(Run(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet"))
+        value.append(WordRun(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet"))
     if cell.superseded:
-        value.append(Run(f"\n{SUPERSEDED.capitalize()}", "Flagged"))
+        value.append(WordRun(f"\n{SUPERSEDED.capitalize()}", "Flagged"))
     return TableRow(
         [
-            cell_of(Run(spelled(cell.clause), "Strong")),
+            cell_of(WordRun(spelled(cell.clause), "Strong")),
             cell_of(*value, style=style),
             [text(place(contract, source).replace("\n", ", ") if source else "", style)],
             cell_of(_state_run(cell.state), style=style),
@@ -66,23 +66,25 @@ def fact_row(contract: ExportedContract, cell: GridCell) -> TableRow:
 
 
 def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> TableRow:
-    about = cell_of(Run(title, "Strong")) + cell_of(_state_run(finding.state))
+    about = cell_of(WordRun(title, "Strong")) + cell_of(_state_run(finding.state))
     if finding.risk:
-        about += cell_of(Run(f"{finding.risk.capitalize()} risk", "Flagged" * (finding.risk == "high")))
-    about += cell_of(Run(signed(finding.who, finding.when), "Quiet"))
+        about += cell_of(WordRun(f"{finding.risk.capitalize()} risk", "Flagged" * (finding.risk == "high")))
+    about += cell_of(WordRun(signed(finding.who, finding.when), "Quiet"))
     lines = [line for line in f"“{finding.quote.strip()}”".split("\n\n") if line.strip()]
     words = [text(" ".join(line.split()), "Cell") for line in lines]
     if finding.value and finding.value.split() != finding.quote.split():
-        value = [Run(value_in_words(finding.value), "Strong")]
+        value = [WordRun(value_in_words(finding.value), "Strong")]
         if contract.row.cell(finding.clause).superseded:
-            value.append(Run(f"  {SUPERSEDED.capitalize()}", "Flagged"))
+            value.append(WordRun(f"  {SUPERSEDED.capitalize()}", "Flagged"))
         words = cell_of(*value) + words
     cells = [about, [text(place(contract, finding), "Cell")], words + _note(finding, "Note")]
     return TableRow(cells, on_one_page=len(finding.quote) + len(finding.note) < _SHORT)
 
 
-def _note(finding: Highlight, label: str) -> list[Paragraph]:
-    return cell_of(Run(f"{label}: ", "Strong"), Run(finding.note), style="Note") if finding.note else []
+def _note(finding: Highlight, label: str) -> list[WordParagraph]:
+    return (
+        cell_of(WordRun(f"{label}: ", "Strong"), WordRun(finding.note), style="Note") if finding.note else []
+    )
 
 
 def suggestion_rows(
@@ -127,7 +129,7 @@ def _doubt(finding: Highlight) -> str:
 
 def section(heading: str, columns: dict[str, int], rows: Sequence[TableRow], remark: str = "") -> list[Block]:
     """Returns a heading and its table, or nothing if there are no rows."""
-    return [*_heading(heading, remark), Table(columns, rows)] if rows else []
+    return [*_heading(heading, remark), WordTable(columns, rows)] if rows else []
 
 
 def listed(heading: str, names: Sequence[str], remark: str = "", style: str = "Cell") -> list[Block]:
@@ -135,5 +137,5 @@ def listed(heading: str, names: Sequence[str], remark: str = "", style: str = "C
     return [*_heading(heading, remark), text("; ".join(names) + ".", style)] if names else []
 
 
-def _heading(heading: str, remark: str) -> list[Paragraph]:
+def _heading(heading: str, remark: str) -> list[WordParagraph]:
     return [text(heading, "Heading 2"), *[text(remark, "Remark", keep_with_next=True)] * bool(remark)]

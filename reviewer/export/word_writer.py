@@ -17,29 +17,29 @@ from docx.shared import Mm, Pt, RGBColor, Twips
 from reviewer.export.wording import legible
 
 
-class Run(NamedTuple):
+class WordRun(NamedTuple):
     text: str
     style: str = ""
 
 
-class Paragraph(NamedTuple):
-    runs: Sequence[Run]
+class WordParagraph(NamedTuple):
+    runs: Sequence[WordRun]
     style: str = ""
     keep_with_next: bool = False
     new_page: bool = False
 
 
 class TableRow(NamedTuple):
-    cells: Sequence[Sequence[Paragraph]]
+    cells: Sequence[Sequence[WordParagraph]]
     on_one_page: bool = True  # Not for a row that may be taller than a page.
 
 
-class Table(NamedTuple):
+class WordTable(NamedTuple):
     columns: dict[str, int]  # Headings, and their shares of the width.
     rows: Sequence[TableRow]
 
 
-Block = Paragraph | Table
+Block = WordParagraph | WordTable
 
 
 class _Style(NamedTuple):
@@ -76,9 +76,9 @@ _TABLE_STYLE = "Schedule"
 _BUILT_IN = ("Normal", "Title", "Subtitle", "Heading 1", "Heading 2", "Header", "Footer", "Strong")
 
 
-def text(words: str, style: str = "", keep_with_next: bool = False) -> Paragraph:
+def text(words: str, style: str = "", keep_with_next: bool = False) -> WordParagraph:
     """Returns a paragraph of one plain run."""
-    return Paragraph([Run(words)], style, keep_with_next)
+    return WordParagraph([WordRun(words)], style, keep_with_next)
 
 
 class WordWriter:
@@ -100,7 +100,7 @@ class WordWriter:
         """Appends the blocks, or with `at_start` puts them before all that was appended."""
         anchor = self._start if at_start else self._end
         for block in blocks:
-            if isinstance(block, Table):
+            if isinstance(block, WordTable):
                 self._add_table(anchor, block)
             else:
                 self._fill(anchor.insert_paragraph_before(), block)
@@ -113,7 +113,7 @@ class WordWriter:
             body.remove(self._end._p)
         self._document.save(file)
 
-    def _fill(self, target: Any, paragraph: Paragraph) -> None:
+    def _fill(self, target: Any, paragraph: WordParagraph) -> None:
         if paragraph.style:
             target._p.style = self._style_ids[paragraph.style]
         if paragraph.keep_with_next:
@@ -130,7 +130,7 @@ class WordWriter:
                 if style:
                     run.style = self._style_ids[style]
 
-    def _add_table(self, anchor: Any, content: Table) -> None:
+    def _add_table(self, anchor: Any, content: WordTable) -> None:
         anchor._p.addprevious(element := CT_Tbl.new_tbl(0, len(content.columns), _WIDTH))
         element.tblStyle_val = _TABLE_STYLE
         table = docx.table.Table(element, self._document)

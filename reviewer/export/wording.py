@@ -86,7 +86,7 @@ def likelihood(highlight: Highlight) -> str:
 
 
 def cell_likelihood(cell: GridCell) -> str:
-    return _DOUBTS.get(cell.standing, cell.standing) if cell.state == "undecided" else ""
+    return _DOUBTS.get(cell.status_word, cell.status_word) if cell.state == "undecided" else ""
 
 
 def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:

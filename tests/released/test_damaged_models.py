@@ -17,7 +17,7 @@ from reviewer.cli import main
 from reviewer.errors import UserError
 from reviewer.matter.matter import Matter
 from reviewer.shipped import CLAUSE_MODEL
-from tests.gui.conftest import finder, lawyer, supply
+from tests.gui.conftest import finder, lawyer, supply  # noqa: F401
 from tests.gui.lawyer import words_in
 from tests.released.test_models import MODELS
 

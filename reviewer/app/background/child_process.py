@@ -170,7 +170,7 @@ class ChildProcess:
                 raise Cancelled
             if kind == "progress" and progress:
                 waited = 0.0
-                progress(*body)
+                progress(*(body or ()))
                 continue
             waited += TICK  # Counted, not read from a clock, which would run on while a laptop sleeps.
             if waited > 0.5 and self._workload.memory < math.inf:

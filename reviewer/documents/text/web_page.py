@@ -59,7 +59,7 @@ Declarations = dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class _Style:
+class _CssStyle:
     """What an element's contents inherit."""
 
     look: RunFormat
@@ -101,7 +101,9 @@ class _Page:
         self._rules, paints_elsewhere = _style_sheet(root)
         etree.strip_elements(root, "title", "script", "style", "template", with_tail=False)
         self._root = root
-        self._styles = [_Style(RunFormat(size=11, colour=BLACK), None if paints_elsewhere else WHITE, status)]
+        self._styles = [
+            _CssStyle(RunFormat(size=11, colour=BLACK), None if paints_elsewhere else WHITE, status)
+        ]
         self._items: list[list[Item]] = [[]]  # The page's, then those of each open cell.
         self._tables: list[_Table] = []
         self._counters: dict[Element, int] = {}  # For each list, its last number.
@@ -220,7 +222,7 @@ class _Page:
         self._at_space = True
 
 
-def _styled(outer: _Style, element: Element, css: Declarations) -> _Style:
+def _styled(outer: _CssStyle, element: Element, css: Declarations) -> _CssStyle:
     """Returns the style inside an element."""
     tag = element.tag
     changes: dict[str, object] = {_EMPHASIS[tag]: True} if tag in _EMPHASIS else {}
@@ -260,7 +262,7 @@ def _styled(outer: _Style, element: Element, css: Declarations) -> _Style:
     elif is_shown(status) and tag == "del":
         status = RunStatus("deleted")
     align = "center" if tag == "center" else css.get("text-align") or element.get("align", "").lower()
-    return _Style(
+    return _CssStyle(
         outer.look._replace(**changes),  # type: ignore[arg-type]
         background,
         status,

@@ -102,7 +102,7 @@ def _tags(file: FileEntry) -> CellContent:
 def _alerts(row: GridRow) -> CellContent:
     """Returns a row's alerts cell. An unlikely match must not look like a red flag that was found."""
     cells, missing = [row.cell(each) for each in row.red_flags], spelled(", ".join(row.missing))
-    red = spelled(", ".join(f"{each.clause} ({each.standing})" for each in cells))
+    red = spelled(", ".join(f"{each.clause} ({each.status_word})" for each in cells))
     more = (red and f"Red flags: {red}.", missing and f"Expected and not found: {missing}.", row.file.caveat)
     foot = missing and f"Lacks {missing}"
     tiers: tuple[tuple[list[GridCell], str, str, Tone], ...] = (
@@ -148,8 +148,8 @@ def _clause(row: GridRow, cell: GridCell) -> CellContent:
         if cell.state == "not read" and row.file.state == "scanned" and row.file.unchecked:
             words = "None found in the part that was read"
     aside = f"+{others} undecided" * (others > 0)
-    if cell.state == "undecided" and cell.standing != "undecided":
-        aside = cell.standing
+    if cell.state == "undecided" and cell.status_word != "undecided":
+        aside = cell.status_word
     more = (
         cell.words,
         f"{count(others, 'more passage')} to decide." if others > 0 else "",

@@ -12,7 +12,7 @@ from reviewer.errors import UserError
 
 
 @dataclass(frozen=True)
-class Range:
+class NumberRange:
     """The numbers that a key may hold. Bounds are inclusive unless `above` or `under` is set."""
 
     least: float
@@ -32,16 +32,16 @@ class Range:
         return low + high + ", or 0" * self.or_zero
 
 
-Count = Annotated[int, Range(1)]
-CountOrZero = Annotated[int, Range(0)]
-Rate = Annotated[float, Range(0, above=True)]
-Share = Annotated[float, Range(0, 1, under=True)]
-Seed = Annotated[int, Range(0, 2**63 - 1)]
+Count = Annotated[int, NumberRange(1)]
+CountOrZero = Annotated[int, NumberRange(0)]
+Rate = Annotated[float, NumberRange(0, above=True)]
+Share = Annotated[float, NumberRange(0, 1, under=True)]
+Seed = Annotated[int, NumberRange(0, 2**63 - 1)]
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Checks each field against its annotation: a type, with a Range for a number or a tuple of choices."""
+    """Checks each field against its annotation: a type, with a NumberRange for a number or a tuple of choices."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

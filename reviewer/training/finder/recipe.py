@@ -8,7 +8,7 @@ from reviewer.errors import UserError
 from reviewer.training.common.recipes import (
     Count,
     CountOrZero,
-    Range,
+    NumberRange,
     Rate,
     Recipe,
     Share,
@@ -20,7 +20,7 @@ _CROSS_FIT_TOKENS = 200_000  # With no more text than this, cross-fitting is the
 # How many tokens a network learns from over all its epochs, without cross-fitting and with it.
 _TOKEN_BUDGET = {False: 2_000_000, True: 800_000}
 
-_Window = Annotated[int, Range(64)]
+_Window = Annotated[int, NumberRange(64)]
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class FinderRecipe(Recipe):
     by_heading: tuple[str, ...] = ()  # Types to label from section headings.
     window: _Window = 256  # Tokens.
     # The share of marked sentences that the filter must pass on.
-    kept: Annotated[float, Range(0, 1, above=True)] = 0.98
-    folds: Annotated[int, Range(2)] = 5
+    kept: Annotated[float, NumberRange(0, 1, above=True)] = 0.98
+    folds: Annotated[int, NumberRange(2)] = 5
     # Without this, one fold is kept out for calibration. With it, each is in turn, and the model sees all.
     # That takes five times as long, so by default it is done only when there is little text.
     cross_fit: bool | None = None
@@ -69,7 +69,7 @@ class PublishedRecipe(FinderRecipe):
     threshold: Share = 0.3  # The filter passes windows that it scores above this. With 0, it passes all.
     cross_fit: bool | None = False
     course: EncoderRecipe = EncoderRecipe(epochs=3, rate=2e-5, head_rate=1e-3, batch=16)
-    most_windows: Annotated[int, Range(8, or_zero=True)] = 0  # The size of a fixed sample. 0 is all.
+    most_windows: Annotated[int, NumberRange(8, or_zero=True)] = 0  # The size of a fixed sample. 0 is all.
     dropout: bool = True  # Without a GPU, training is about four times as fast with it off.
 
     def __post_init__(self) -> None:

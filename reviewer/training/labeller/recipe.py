@@ -6,7 +6,15 @@ from typing import Annotated
 
 from reviewer.errors import UserError
 from reviewer.shipped import CLAUSE_MODEL
-from reviewer.training.common.recipes import Count, CountOrZero, Range, Recipe, Seed, read_keys, with_keys
+from reviewer.training.common.recipes import (
+    Count,
+    CountOrZero,
+    NumberRange,
+    Recipe,
+    Seed,
+    read_keys,
+    with_keys,
+)
 
 PUBLISHED = "published"
 
@@ -17,9 +25,9 @@ class LabellerRecipe(Recipe):
 
     name: str = ""  # Otherwise the folder's.
     epochs: CountOrZero = 0
-    rate: Annotated[float, Range(0)] = 0
+    rate: Annotated[float, NumberRange(0)] = 0
     batch: Count = 16  # Examples.
-    length: Annotated[int, Range(16)] = 128  # Tokens read at once.
+    length: Annotated[int, NumberRange(16)] = 128  # Tokens read at once.
     lora: CountOrZero = 0  # The adapters' rank. With 0, the model's own layers are trained.
     layers: Count = 16  # How many learn, from the top. Those below cost a third as much time.
     seed: Seed = 0

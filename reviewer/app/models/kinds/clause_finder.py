@@ -72,9 +72,7 @@ def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
     if not from_wizard:
         return TrainingResult()
     places = {each.document.text: n for n, each in enumerate(job.examples.contracts)}
-    return TrainingResult(
-        held_out_ranks=list(held_out_ranks(run, lambda example: places[example.document.text]))
-    )
+    return TrainingResult(placings=list(held_out_ranks(run, lambda example: places[example.document.text])))
 
 
 def estimate(job: TrainingJob) -> Estimate:

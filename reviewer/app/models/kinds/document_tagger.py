@@ -200,7 +200,7 @@ def teach_tags(
     with suppress(UserError):  # A damaged model is the best reason to teach another.
         earlier = load_tagger(replaces) if replaces and not needs_torch(replaces) else None
     with building(output) as draft:
-        return fit_encoder_tagger(found, _named(recipe, output), earlier, draft, progress)
+        return fit_tagger(found, _named(recipe, output), earlier, draft, progress)
 
 
 def teach_published(

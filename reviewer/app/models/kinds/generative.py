@@ -117,9 +117,9 @@ def teach_labels(
     from reviewer.training.labeller.generative.estimate import check_room
 
     if settings.method == PUBLISHED:
-        from reviewer.training.papers.lexgpt.train_classifier import fit_classifier
+        from reviewer.training.papers.lexgpt.train_classifier import fit_classifier as fit
     else:
-        from reviewer.training.labeller.generative.train import fit_generative_labeller  # type: ignore[assignment]
+        from reviewer.training.labeller.generative.train import fit_generative_labeller as fit  # type: ignore[assignment]
 
     if obstacle := check_room(found, base, settings, work).obstacle:
         raise UserError(obstacle)
@@ -129,7 +129,7 @@ def teach_labels(
         earlier = None
     settings = replace(settings, name=settings.name or output.resolve().name)
     with building(output) as draft:
-        result = fit_generative_labeller(found, base, settings, earlier, work, draft, progress)
+        result = fit(found, base, settings, earlier, work, draft, progress)
         del earlier  # Windows cannot move files that are mapped.
     return result
 

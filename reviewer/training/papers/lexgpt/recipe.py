@@ -8,7 +8,7 @@ from reviewer.errors import UserError
 from reviewer.training.common.recipes import (
     Count,
     CountOrZero,
-    Range,
+    NumberRange,
     Rate,
     Recipe,
     Seed,
@@ -32,15 +32,17 @@ class PretrainingRecipe(Recipe):
     layers: Count = 3
     width: Count = 192
     heads: Count = 3
-    vocabulary: Annotated[int, Range(257)] = 4096  # At most. A short corpus may not fill it.
-    length: Annotated[int, Range(16)] = 128  # Tokens in a window.
+    vocabulary: Annotated[int, NumberRange(257)] = 4096  # At most. A short corpus may not fill it.
+    length: Annotated[int, NumberRange(16)] = 128  # Tokens in a window.
     batch: Count = 8  # Windows in a step, over all processes.
     rate: Rate = 1.5e-3
-    final_rate: Annotated[float, Range(0)] = 0  # 0 is a tenth of `rate`.
+    final_rate: Annotated[float, NumberRange(0)] = 0  # 0 is a tenth of `rate`.
     epochs: Count = 1
     steps: CountOrZero = 0  # In place of `epochs`.
-    held_out: Annotated[float, Range(0, 0.5, above=True)] = 0.05  # The share of documents never trained on.
-    tested: Annotated[int, Range(16)] = 32_768  # Of their tokens, at most, for the perplexity.
+    held_out: Annotated[float, NumberRange(0, 0.5, above=True)] = (
+        0.05  # The share of documents never trained on.
+    )
+    tested: Annotated[int, NumberRange(16)] = 32_768  # Of their tokens, at most, for the perplexity.
     seed: Seed = 0
 
     def __post_init__(self) -> None:

@@ -40,7 +40,7 @@ _PADDING = -100  # Left out of the loss.
 
 @dataclass(frozen=True)
 class _ClassifierReport(LabelReport):
-    invented_label_share: float = 0
+    invented: float = 0
 
     @property
     def summary(self) -> list[str]:
@@ -122,7 +122,7 @@ def fit_classifier(
         ModelCard(uuid.uuid4().hex[:12], settings.name, "nothing", types, "generative", tuple(seen)),
         folder,
     )
-    return _ClassifierReport(**vars(report), invented_label_share=invented_label_share(labels, given))
+    return _ClassifierReport(**vars(report), invented=invented_label_share(labels, given))
 
 
 def _deal(examples: np.ndarray, settings: LabellerRecipe) -> list[list[int]]:
