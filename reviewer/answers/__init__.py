@@ -1,0 +1,1 @@
+"""Pure functions from a Document and its findings to clauses, parties and answers."""
