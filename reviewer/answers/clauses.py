@@ -1,0 +1,118 @@
+"""Groups findings into the clauses that a lawyer decides, one key each."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from reviewer.answers.playbook import Playbook
+from reviewer.answers.segments import Segment, segment
+from reviewer.documents.document import Document
+from reviewer.documents.structure.citations import whereabouts
+
+# Scores. They were chosen on CUAD's validation split.
+LIKELY = 0.3  # From here words are painted, and their clause is not weak.
+_TICKED = 0.5
+_HEADING_WEIGHT = 0.25  # What a heading that names a type adds to the type's best score.
+
+
+class ClauseEvidence(Protocol):
+    """A Finding or a Highlight. One without a score is the lawyer's, unless its `origin` is "heading"."""
+
+    @property
+    def clause(self) -> str: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def score(self) -> float | None: ...
+    @property
+    def level(self) -> int: ...
+
+
+E = TypeVar("E", bound=ClauseEvidence)
+
+
+@dataclass(frozen=True)
+class Clause(Generic[E]):
+    """What a lawyer reads and decides as one."""
+
+    key: str  # No slider setting, playbook or decision changes it.
+    start: int
+    end: int
+    section: str  # The bare number, such as "9.1". May be empty.
+    types: tuple[str, ...]  # All that its card offers, likeliest first.
+    ticked: tuple[str, ...]  # The likely ones, and always the first.
+    weak: bool  # No type is likely.
+    members: tuple[E, ...]  # In reading order.
+    score: float = 0  # Of its likeliest type.
+    level: int = 0  # The lowest slider setting that lists it.
+
+
+def group_clauses(
+    document: Document, evidence: Iterable[E], playbook: Playbook, setting: int
+) -> tuple[Clause[E], ...]:
+    """Returns the clauses to decide at a slider setting, in reading order. They never overlap."""
+    segments = segment(document)
+    starts = [each.start for each in segments]
+    members: defaultdict[int, list[E]] = defaultdict(list)
+    for each in evidence:
+        if each.level <= setting and each.start < each.end and playbook.needs_decision(each.clause):
+            members[_home_segment(segments, starts, each)].append(each)
+    return tuple(_clause(document, segments[index], members[index]) for index in sorted(members))
+
+
+def is_painted(finding: ClauseEvidence, playbook: Playbook) -> bool:
+    """Returns whether the page shows these words in full colour before anything is selected."""
+    return playbook.needs_decision(finding.clause) and not is_heading(finding) and _score(finding) >= LIKELY
+
+
+def is_heading(evidence: ClauseEvidence) -> bool:
+    return getattr(evidence, "origin", "") == "heading"
+
+
+def _score(evidence: ClauseEvidence) -> float:
+    return 1 if evidence.score is None else evidence.score
+
+
+def _home_segment(segments: Sequence[Segment], starts: Sequence[int], evidence: ClauseEvidence) -> int:
+    """Returns the index of the segment that holds most of the evidence."""
+    first, after = bisect_right(starts, evidence.start) - 1, bisect_right(starts, evidence.end - 1)
+    return max(
+        range(first, after),
+        key=lambda index: min(segments[index].end, evidence.end) - max(starts[index], evidence.start),
+    )
+
+
+def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
+    members.sort(key=lambda each: (each.start, each.end, each.clause))
+    scores = _type_scores(members)
+    types = tuple(sorted(scores, key=lambda name: (-scores[name], name)))
+    start, end = home.provisions_around(members[0].start, max(each.end for each in members))
+    words = document.text[start:end]
+    if words.strip():
+        start, end = end - len(words.lstrip()), start + len(words.rstrip())
+    return Clause(
+        key=f"clause/{home.start}",
+        start=start,
+        end=end,
+        section=whereabouts(document, start, end).number,
+        types=types,
+        ticked=tuple(name for name in types if name == types[0] or scores[name] >= _TICKED),
+        weak=scores[types[0]] < LIKELY,
+        members=tuple(members),
+        score=min(scores[types[0]], 1),
+        level=min(each.level for each in members),
+    )
+
+
+def _type_scores(members: Sequence[ClauseEvidence]) -> dict[str, float]:
+    scores: defaultdict[str, float] = defaultdict(float)
+    for each in members:
+        if not is_heading(each):
+            scores[each.clause] = max(scores[each.clause], _score(each))
+    for name in {each.clause for each in members if is_heading(each)}:
+        scores[name] += _HEADING_WEIGHT
+    return scores

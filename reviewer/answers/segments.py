@@ -1,0 +1,160 @@
+"""Cuts a document into the stretches that a lawyer reads as one, whatever was found in them.
+
+A provision is a numbered or plain paragraph, with its heading, its lead-in and its list. A segment is a
+short section with all its provisions, or one provision of a long section.
+"""
+
+import re
+import weakref
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from reviewer.documents.document import Document, Section
+
+# In characters. They were chosen on CUAD's validation split.
+_SHORT_SECTION = 2500  # A section up to this long is one segment.
+_LONGEST_LIST = 4000  # A lead-in keeps its list up to this length.
+_SHORT_PASSAGE = 1500  # Unnumbered paragraphs are read together up to this length.
+
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*+\n\s*+")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z)”\"][.;])\s++(?=[A-Z“\"(])|\n\s*+")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
+_LIST_GOES_ON = re.compile(r"(?:[:;,—–-]|\b(?:and|or))$")
+_LIST_ITEM = re.compile(r"[-–•·●▪]|\(?\w{1,4}\)|[a-z]")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    start: int
+    end: int  # Where the next one starts.
+    provisions: tuple[int, ...]  # Where each of its provisions starts. The first is `start`.
+
+    def provisions_around(self, start: int, end: int) -> Span:
+        """Returns the span of the whole provisions that hold this segment's part of a span."""
+        first = max(bisect_right(self.provisions, start) - 1, 0)
+        after = max(bisect_right(self.provisions, end - 1), first + 1)
+        return self.provisions[first], self.provisions[after] if after < len(self.provisions) else self.end
+
+
+@dataclass
+class _Node:
+    """A section and the sections directly under it."""
+
+    section: Section
+    end: int
+    children: list["_Node"] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return self.section.start
+
+
+_segments_by_id: dict[int, tuple[Segment, ...]] = {}  # Hashing a Document would read the whole of it.
+
+
+def segment(document: Document) -> tuple[Segment, ...]:
+    """Returns the document's segments, in order. Each character of the text is in exactly one."""
+    if (segments := _segments_by_id.get(id(document))) is None:
+        segments = _segments_by_id[id(document)] = _cut(document)
+        weakref.finalize(document, _segments_by_id.pop, id(document), None)
+    return segments
+
+
+def segment_at(document: Document, offset: int) -> Segment:
+    """Returns the segment that holds a character."""
+    segments = segment(document)
+    return segments[max(bisect_right(segments, offset, key=lambda each: each.start) - 1, 0)]
+
+
+def _cut(document: Document) -> tuple[Segment, ...]:
+    text = document.text
+    cuts: dict[int, bool] = {0: True}  # Where each provision starts, and whether a segment starts there too.
+    pending = [(_section_tree(document), True)]
+    while pending:
+        node, splits = pending.pop()
+        length = node.end - node.start
+        splits = splits and (length > _SHORT_SECTION or not node.section.level)
+        own_end = node.children[0].start if node.children else node.end
+        if _is_list(text, node) and length <= _LONGEST_LIST:
+            continue
+        if splits:
+            cuts |= _paragraph_cuts(text, node.start, own_end)
+        # A bare heading or a lead-in stays with what follows it.
+        leads_in = node.section.level and _leads_in(text, node.section.body, own_end)
+        for number, child in enumerate(node.children):
+            if number or not leads_in:
+                cuts[child.start] = splits or cuts.get(child.start, False)
+            if node.children[-1] is child and child.end < node.end:
+                cuts |= {child.end: splits} | (_paragraph_cuts(text, child.end, node.end) if splits else {})
+            pending.append((child, splits))
+    groups: list[list[int]] = []
+    for offset, opens_segment in sorted(cuts.items()):
+        if opens_segment or not groups:
+            groups.append([])
+        groups[-1].append(offset)
+    ends = [*(group[0] for group in groups[1:]), len(text)]
+    return tuple(Segment(group[0], end, tuple(group)) for group, end in zip(groups, ends, strict=True))
+
+
+def _section_tree(document: Document) -> _Node:
+    root = _Node(Section(0, 0, len(document.text), "", "", 0), len(document.text))
+    open_nodes = [root]
+    for section in document.sections:
+        while len(open_nodes) > 1 and open_nodes[-1].end <= section.start:
+            open_nodes.pop()
+        node = _Node(section, min(section.end, open_nodes[-1].end))
+        open_nodes[-1].children.append(node)
+        open_nodes.append(node)
+    return root
+
+
+def _is_list(text: str, node: _Node) -> bool:
+    """Returns whether a section's subsections only complete the sentence that leads into them."""
+    if not (node.children and node.section.level):
+        return False
+    return bool(_LIST_GOES_ON.search(_last_words(text, node.section.body, node.children[0].start)))
+
+
+def _leads_in(text: str, start: int, end: int) -> bool:
+    return not _SENTENCE_END.search(_last_words(text, start, end))
+
+
+def _last_words(text: str, start: int, end: int) -> str:
+    return text[max(start, end - 40) : end].rstrip()
+
+
+def _paragraph_cuts(text: str, start: int, end: int) -> dict[int, bool]:
+    """Returns where the provisions of an unnumbered stretch start, and which of them start a segment."""
+    if end - start <= _SHORT_SECTION:
+        return {}
+    starts = list(_provision_starts(text, start, end))
+    cuts, segment_start = {}, start
+    for offset, following in pairwise([*starts, end]):
+        cuts[offset] = following - segment_start > _SHORT_PASSAGE
+        segment_start = offset if cuts[offset] else segment_start
+    return cuts
+
+
+def _provision_starts(text: str, start: int, end: int) -> Iterator[int]:
+    """Yields the starts of a stretch's provisions, after its first. None is much over `_LONGEST_LIST`."""
+    breaks = [match.end() for match in _PARAGRAPH_BREAK.finditer(text, start, end) if match.end() < end]
+    current = start
+    for paragraph, following in pairwise([start, *breaks, end]):
+        goes_on = _leads_in(text, current, paragraph) or _LIST_ITEM.match(text, paragraph)
+        if paragraph > start and (not goes_on or following - current > _LONGEST_LIST):
+            yield (current := paragraph)
+        if following - paragraph > _LONGEST_LIST:
+            sentences = [match.end() for match in _SENTENCE_BREAK.finditer(text, paragraph, following)]
+            for current in _spaced(sentences, paragraph, following):
+                yield current
+
+
+def _spaced(offsets: Sequence[int], start: int, end: int) -> Iterator[int]:
+    """Yields those of the offsets that cut a stretch into passages of about `_SHORT_PASSAGE` or less."""
+    for offset, following in pairwise([*offsets, end]):
+        if following - start > _SHORT_PASSAGE and offset < end:
+            yield (start := offset)
