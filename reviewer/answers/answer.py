@@ -1,0 +1,49 @@
+"""What is proposed about one contract: its title, its parties and an answer to each question."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+Value = str | tuple[str, ...] | None  # None is "cannot tell". Parties are given by their `name`.
+Span = tuple[int, int]
+
+
+class ScoredSpan(Protocol):
+    """A finding, or a passage that a lawyer marked."""
+
+    @property
+    def clause(self) -> str: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def score(self) -> float: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    name: str  # Its legal name or, where that is blank or redacted, what the contract calls it.
+    called: tuple[str, ...] = ()  # The short names that the contract gives it.
+    start: int = 0
+    end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str  # The question's id.
+    value: Value
+    score: float = 0.0
+    evidence: tuple[Span, ...] = ()  # Best first.
+    working: str = ""  # How the value was worked out, or why it cannot be told.
+
+
+@dataclass(frozen=True, slots=True)
+class ContractAnswers:
+    title: str = ""
+    parties: tuple[Party, ...] = ()
+    answers: tuple[Answer, ...] = ()
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """Returns each answer's value by its question's id."""
+        return {answer.question: answer.value for answer in self.answers}

@@ -1,0 +1,1 @@
+"""Works out a contract's title, dates, term and governing law."""

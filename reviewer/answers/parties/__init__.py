@@ -1,0 +1,1 @@
+"""Finds who a contract's parties are, and what it calls them."""
