@@ -7,6 +7,10 @@ from typing import Any
 
 REVIEWED = "reviewed"
 LAPSED_REVIEW = "lapsed review"  # Its value holds the fields of the REVIEWED mark that a change took off.
+SUMMARY = "summary"  # The lawyer has confirmed the contract's summary.
+OUR_PARTY = "our party"  # The name of the party that we act for here, or "" for none of them.
+NAME = "name"  # What the lawyer calls the contract.
+PLAYBOOK = "playbook"  # The fields of the playbook chosen for this contract alone.
 OTHER_PARTS = 0  # In place of a page's number: whatever was not read and is no page, such as an attachment.
 
 
@@ -45,8 +49,8 @@ def day_of(conclusion: Conclusion) -> str:
     return f"{when.day} {when:%B %Y}"
 
 
-def answer_to(column: str) -> str:
-    return f"answer/{column}"
+def answer_to(question_id: str) -> str:
+    return f"answer/{question_id}"
 
 
 def answer_in(conclusions: Conclusions, column: str) -> str:

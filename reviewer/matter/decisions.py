@@ -38,11 +38,14 @@ class Decision:
     proposed_value: str | None = None
     state: State = "undecided"
     note: str = ""
-    value: str | None = None  # The lawyer's correction of a key fact.
+    value: str | None = None  # A key fact as corrected in format 1 or 2, before there were answers.
     who: str = ""
     when: str = ""  # ISO 8601, in UTC.
     risk: Risk = ""
     redrafted: bool = False  # It was decided in an earlier draft, whose words were different.
+    earlier_state: State = "undecided"  # What it was in that draft.
+    earlier_risk: Risk = ""
+    deliberate: bool = True  # False if it was only left unticked or dismissed in bulk, which teaches nothing.
 
     @property
     def says_nothing(self) -> bool:

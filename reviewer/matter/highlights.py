@@ -35,6 +35,9 @@ class Highlight:
     when: str = ""
     risk: Risk = ""
     redrafted: bool = False
+    earlier_state: State = "undecided"
+    earlier_risk: Risk = ""
+    deliberate: bool = True
 
 
 # A field that a Highlight shares with a Decision is copied from it, unless `_decided` works it out.

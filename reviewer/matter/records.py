@@ -111,6 +111,12 @@ def _codec(kind: Any) -> _Codec:
         present = [_codec(part) for part in parts if part is not NoneType]
         if all(each == _Codec() for each in present):
             return _Codec()
+        if str in parts and len(present) == 2:  # Text, or else the other kind.
+            [other] = (each for each in present if each != _Codec())
+            return _Codec(
+                lambda value: value if isinstance(value, str | NoneType) else other.encode(value),
+                lambda stored: stored if isinstance(stored, str | NoneType) else other.decode(stored),
+            )
         [one] = present  # Nothing that is stored would say which of several kinds it is.
         return _Codec(
             lambda value: None if value is None else one.encode(value),

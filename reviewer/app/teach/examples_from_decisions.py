@@ -183,12 +183,14 @@ def span_labels_in(reviewed: ReviewedDocument, setting: int) -> dict[str, SpanLa
         mark, proposed = decision.mark, decision.proposed
         if mark.start == mark.end:
             continue
+        # A type that was left unticked, or dismissed in bulk, is evidence neither way.
+        rejected = decision.state == "rejected" and decision.deliberate
         if decision.origin == "heading" and (mark.start, mark.end) == (proposed.start, proposed.end):
             # It says that the section holds such a clause, and not which of its words.
-            if decision.state != "rejected" and (section := reviewed.document.section_at(mark.start)):
+            if not rejected and (section := reviewed.document.section_at(mark.start)):
                 spans[mark.clause]["unsure"].append((section.start, section.end))
             continue
-        state = decision.state if decision.state in ("accepted", "rejected") else "unsure"
+        state = decision.state if rejected or decision.state == "accepted" else "unsure"
         spans[mark.clause][state].append((mark.start, mark.end))
         if proposed.clause != mark.clause and decision.origin == "model":
             spans[proposed.clause]["rejected"].append((proposed.start, proposed.end))

@@ -28,6 +28,7 @@ class ComparedPassage(NamedTuple):
     origin: Origin
     level: int
     state: State
+    score: float | None = None
 
 
 def with_section(document: Document, start: int, end: int) -> tuple[int, int]:
@@ -62,8 +63,9 @@ def write_passages(
     for h in highlights:
         if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
             words, place = unnumbered(document, h), place_of(document, h.start)
+            score = h.score and round(h.score, 3)
             by_clause[h.clause].append(
-                ComparedPassage(h.key, *extent(document, h), words, place, h.origin, h.level, h.state)
+                ComparedPassage(h.key, *extent(document, h), words, place, h.origin, h.level, h.state, score)
             )
     if only is None:
         database.run("DELETE FROM instances WHERE document = ?", digest)
