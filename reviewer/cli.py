@@ -116,6 +116,20 @@ def _command_parser() -> argparse.ArgumentParser:
 
     for command in (text, scan, export):
         command.add_argument("--password", metavar="P", help="for protected files")
+    for command in (scan, export):
+        command.add_argument(
+            "--playbook",
+            metavar="NAME_OR_FILE",
+            help="which clause types to list and which questions to ask: a .playbook file, or a built-in "
+            "name such as general, diligence or nda-recipient (default: the one for each contract's kind)",
+        )
+        command.add_argument(
+            "--acting-for",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="the party that we act for; repeat it for its other names",
+        )
     for command in (scan, export, train, predict):
         command.add_argument(
             "--replace",
@@ -179,6 +193,11 @@ def _recall(value: str) -> int:
     return int(digits)
 
 
+def _playbook_file(options: argparse.Namespace) -> list[Path]:
+    """Returns the file that --playbook names, if it names one: no output may replace it."""
+    return [Path(options.playbook)] if options.playbook and Path(options.playbook).is_file() else []
+
+
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
@@ -212,13 +231,17 @@ def _text(options: argparse.Namespace) -> int:
 
 def _scan(options: argparse.Namespace) -> int:
     _one_core_each()
+    from reviewer.answers.playbook import find_playbook
     from reviewer.app.scanning import scan_output
-    from reviewer.app.scanning.batch import files_to_scan, scan_files
+    from reviewer.app.scanning.batch import Scanned, files_to_scan, scan_files
 
     output: Path | None = options.output
     form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
     first, *beside = dict.fromkeys(options.model or [shipped.CLAUSE_MODEL])
-    found, failed = files_to_scan(options.paths, output, options.replace, [first, *beside]), 0
+    setting = BEYOND_SLIDER if options.all else options.recall
+    playbook = None if options.playbook is None else find_playbook(options.playbook)
+    inputs = [first, *beside, *_playbook_file(options)]
+    found, failed = files_to_scan(options.paths, output, options.replace, inputs), 0
     with (
         atomic_text_file(output) if output else nullcontext(sys.stdout) as out,
         closing(scan_files(found, first, options.password, beside)) as outcomes,
@@ -226,11 +249,15 @@ def _scan(options: argparse.Namespace) -> int:
         # A table on the screen shows its own progress and warnings.
         on_screen = out.isatty() and form == "table"
         for number, outcome in enumerate(outcomes, 1):
-            result = scan_output.record(outcome, BEYOND_SLIDER if options.all else options.recall)
-            failed += "error" in result
+            result = (
+                scan_output.scan_result(outcome, setting, playbook, options.acting_for)
+                if isinstance(outcome, Scanned)
+                else outcome
+            )
+            failed += not isinstance(outcome, Scanned)
             if not on_screen:
-                for note in [result["error"]] if "error" in result else result["warnings"]:
-                    _say(scan_output.printable(f"{result['path']}: {note}"))
+                for note in scan_output.notes(result):
+                    _say(scan_output.printable(f"{outcome.source}: {note}"))
                 if sys.stderr.isatty() and not out.isatty():
                     print(
                         f"{number} of {len(found)}",

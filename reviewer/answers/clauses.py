@@ -1,13 +1,12 @@
 """Groups findings into the clauses that a lawyer decides, one key each."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from reviewer.answers.playbook import Playbook
-from reviewer.answers.segments import Segment, segment
+from reviewer.answers.segments import Segment, segment_holding
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import whereabouts
 
@@ -55,13 +54,17 @@ def group_clauses(
     document: Document, evidence: Iterable[E], playbook: Playbook, setting: int
 ) -> tuple[Clause[E], ...]:
     """Returns the clauses to decide at a slider setting, in reading order. They never overlap."""
-    segments = segment(document)
-    starts = [each.start for each in segments]
-    members: defaultdict[int, list[E]] = defaultdict(list)
+    members: defaultdict[Segment, list[E]] = defaultdict(list)
     for each in evidence:
         if each.level <= setting and each.start < each.end and playbook.needs_decision(each.clause):
-            members[_home_segment(segments, starts, each)].append(each)
-    return tuple(_clause(document, segments[index], members[index]) for index in sorted(members))
+            members[segment_holding(document, each.start, each.end)].append(each)
+    clauses = (_clause(document, home, its_members) for home, its_members in members.items())
+    return tuple(sorted(clauses, key=lambda clause: clause.start))
+
+
+def clause_key(document: Document, start: int, end: int) -> str:
+    """Returns the key of the clause that evidence with this span belongs to."""
+    return f"clause/{segment_holding(document, start, end).start}"
 
 
 def is_painted(finding: ClauseEvidence, playbook: Playbook) -> bool:
@@ -77,15 +80,6 @@ def _score(evidence: ClauseEvidence) -> float:
     return 1 if evidence.score is None else evidence.score
 
 
-def _home_segment(segments: Sequence[Segment], starts: Sequence[int], evidence: ClauseEvidence) -> int:
-    """Returns the index of the segment that holds most of the evidence."""
-    first, after = bisect_right(starts, evidence.start) - 1, bisect_right(starts, evidence.end - 1)
-    return max(
-        range(first, after),
-        key=lambda index: min(segments[index].end, evidence.end) - max(starts[index], evidence.start),
-    )
-
-
 def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
     members.sort(key=lambda each: (each.start, each.end, each.clause))
     scores = _type_scores(members)
@@ -95,7 +89,7 @@ def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
     if words.strip():
         start, end = end - len(words.lstrip()), start + len(words.rstrip())
     return Clause(
-        key=f"clause/{home.start}",
+        key=clause_key(document, home.start, home.end),
         start=start,
         end=end,
         section=whereabouts(document, start, end).number,

@@ -66,8 +66,15 @@ def segment(document: Document) -> tuple[Segment, ...]:
 
 def segment_at(document: Document, offset: int) -> Segment:
     """Returns the segment that holds a character."""
+    return segment_holding(document, offset, offset)
+
+
+def segment_holding(document: Document, start: int, end: int) -> Segment:
+    """Returns the segment that holds most of a span."""
     segments = segment(document)
-    return segments[max(bisect_right(segments, offset, key=lambda each: each.start) - 1, 0)]
+    first = max(bisect_right(segments, start, key=lambda each: each.start) - 1, 0)
+    after = max(bisect_right(segments, end - 1, key=lambda each: each.start), first + 1)
+    return max(segments[first:after], key=lambda each: min(each.end, end) - max(each.start, start))
 
 
 def _cut(document: Document) -> tuple[Segment, ...]:

@@ -7,7 +7,10 @@ from pathlib import Path
 from reviewer.files import OutputKind
 
 _LONGEST_LINE = 200_000_000  # Bytes. A line of a scan holds a contract's whole text.
-_TABLE_LINE = re.compile(rb"  (Clause +Score +Page +Section +Words$|No clause was found in|! Not read\. )")
+# After the path and any notes. The first two forms are those of release 0.2.0.
+_TABLE_LINE = re.compile(
+    rb"  (Clause +Score +Page +Section +Words$|No clause was found in|! Not read\. |Playbook: )"
+)
 _TABLE_NOTE = (b"  ! ", b"  Tags: ")
 
 
