@@ -15,12 +15,9 @@ _RING = "M8 1.5a6.5 6.5 0 1 0 .01 0z"
 _ICONS = {
     "open": ("M1.5 13V3h4.5l1.5 2h5.5v2M1.5 13l2-6H15l-2 6z", "text"),
     "export": ("M8 10.5V2M5 4.8L8 2l3 2.8M2.5 9v5h11V9", "text"),
-    "undo": ("M5.5 2.5l-3 3 3 3M2.5 5.5h7a4 4 0 0 1 0 8H6", "text"),
-    "redo": ("M10.5 2.5l3 3-3 3M13.5 5.5h-7a4 4 0 0 0 0 8H10", "text"),
     "search": ("M6.8 2a4.8 4.8 0 1 0 .01 0zM10.3 10.3L14.2 14.2", "text"),
     "mark": ("M10.5 2l3.5 3.5-6.5 6H4.5v-3zM2 14.5h12", "text"),
     "teach": ("M1 6l7-3.5L15 6 8 9.5zM4 7.8v3.7c2.4 2 5.6 2 8 0V7.8M15 6v4", "text"),
-    "keys": ("M1 4h14v8.5H1zM4 7h.1M6.7 7h.1M9.3 7h.1M12 7h.1M5 10h6", "text"),
     "closed": ("M6 4l4 4-4 4", "muted"),
     "opened": ("M4 6l4 4 4-4", "muted"),
     "file": ("M3.5 1.5h6l3 3v10h-9zM6 8h4M6 11h4", "muted"),

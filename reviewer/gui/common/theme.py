@@ -98,8 +98,7 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #paper {{ border: 1px solid {c.line}; }}
 #paper QLabel {{ background: {c.base}; }}
 #prompt {{ background: {c.chosen}; border-bottom: 1px solid {c.line}; }}
-#bar {{ background: {c.window}; border: 1px solid {c.muted}; border-radius: 7px; }}
-#bar QPushButton, #card QPushButton {{ padding: 3px 8px; }}
+#card QPushButton {{ padding: 3px 8px; }}
 #ticks::item {{ padding: 3px 2px; }}
 #card {{ border-top: 1px solid {c.line}; }}
 #target {{ background: {c.base}; border: 2px dashed {c.line}; border-radius: 14px; }}
