@@ -55,6 +55,13 @@ class ClauseType:
 
 
 @dataclass(frozen=True)
+class SectionType(ClauseType):
+    """A built-in type that the section classifier finds, and so was not measured on CUAD."""
+
+    measured_on: str
+
+
+@dataclass(frozen=True)
 class TaughtType(ClauseType):
     model: str  # Its name.
     measured_on: str

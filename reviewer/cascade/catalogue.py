@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -10,6 +12,21 @@ from reviewer.documents.document import Document
 from reviewer.shipped import RESOURCES
 
 _JOINT = re.compile(r"[;,/&]|\band\b")
+_OPENING = 2  # Letters by which a heading's words are looked up, so that few patterns need be tried.
+
+# The shipped tagger's tags for the kinds of contract that CUAD lacks.
+OTHER_KINDS = (
+    "NDA",
+    "SaaS",
+    "DPA",
+    "Lease",
+    "Employment",
+    "Loan",
+    "Purchase",
+    "Merger",
+    "Amendment",
+    "Order Form",
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +37,7 @@ class CatalogueEntry:
     description: str
     headings: tuple[str, ...] = ()
     near: tuple[str, ...] = ()  # Headings under which the type is often found, though they do not name it.
+    packs: tuple[str, ...] = ()  # The kinds of contract that it belongs to, such as "lease" or "general".
 
 
 @cache
@@ -27,10 +45,17 @@ def catalogue() -> dict[str, CatalogueEntry]:
     rows = json.loads((RESOURCES / "clauses.json").read_text(encoding="utf-8"))
     return {
         row["name"]: CatalogueEntry(
-            row["name"], row["description"], tuple(row["headings"]), tuple(row.get("near", ()))
+            row["name"],
+            row["description"],
+            *(tuple(row.get(key, ())) for key in ("headings", "near", "packs")),
         )
         for row in rows
     }
+
+
+def unmeasured_kind(tags: Iterable[str]) -> str:
+    """Returns the tag, if any, that puts a contract outside what the clause finder was measured on."""
+    return next((tag for tag in tags if tag in OTHER_KINDS), "")
 
 
 def topics(heading: str) -> list[str]:
@@ -54,14 +79,28 @@ def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def named_by(heading: str, names: tuple[str, ...]) -> tuple[str, ...]:
     """Returns which of the clause types a heading names."""
-    lines = topics(heading)
-    return tuple(name for name in names if any(map(_naming(name).search, lines)))
+    index, places = _by_opening(names), set()
+    for topic in topics(heading):
+        suspects = {*index.get(f"={topic}", ())}
+        suspects.update(place for word in topic.split() for place in index.get(word[:_OPENING], ()))
+        places.update(place for place in suspects if pattern(_naming(names[place])).search(topic))
+    return tuple(names[place] for place in sorted(places))
+
+
+@lru_cache(maxsize=64)
+def _by_opening(names: tuple[str, ...]) -> dict[str, set[int]]:
+    """Returns the places in `names`, by whole phrase for "=" phrases and by first letters for the rest."""
+    index = defaultdict(set)
+    for place, name in enumerate(names):
+        for phrase in _naming(name):
+            index[phrase if phrase[0] == "=" else phrase.split()[0][:_OPENING]].add(place)
+    return dict(index)
 
 
 @cache
-def _naming(name: str) -> re.Pattern[str]:
+def _naming(name: str) -> tuple[str, ...]:
     entry = catalogue().get(name)
-    return pattern(("=" + " ".join(topics(name)), *(entry.headings if entry else ())))
+    return ("=" + " ".join(topics(name)), *(entry.headings if entry else ()))
 
 
 def match_headings(document: Document, names: tuple[str, ...]) -> tuple[HeadingMatch, ...]:

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from reviewer.cascade.catalogue import catalogue, named_by, pattern, topics
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.training.data.marked_contracts import MarkedContract, MarkedSpan
 
 _SHORTEST = 80  # Characters. Less is a fragment of an address or a list.
+_FIRST_NARROW_TYPE = "Amendments"  # The catalogue lists the clause finder's own types before it.
 _VAGUE = pattern(
     (
         *("misc*", "general*", "other*", "agreement*", "definition*", "defined terms", "interpretation*"),
@@ -46,10 +47,11 @@ def label_by_heading(example: MarkedContract, names: tuple[str, ...]) -> MarkedC
 
 def _verdict(name: str, headings: list[str], own: bool) -> bool | None:
     """Decides whether headings, innermost first, name a type. With `own`, the first is the passage's."""
-    everything = tuple(catalogue())
+    # The narrower types are left out: "Late Payment" is no reason to doubt that a section is about Payment.
+    everything = tuple(takewhile(lambda each: each != _FIRST_NARROW_TYPE, catalogue()))
     naming, near = pattern(catalogue()[name].headings), pattern(catalogue()[name].near)
     for depth, heading in enumerate(headings):
-        named = named_by(heading, everything)
+        named = named_by(heading, everything if name in everything else (*everything, name))
         if name in named:
             solely = len(named) == 1 and all(naming.search(t) or near.search(t) for t in topics(heading))
             overruled = any(named_by(inner, everything) for inner in headings[:depth])
