@@ -1,8 +1,10 @@
 """Groups findings into the clauses that a lawyer decides, one key each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Generic, Protocol, TypeVar
 
 from reviewer.answers.playbook import Playbook
@@ -14,6 +16,9 @@ from reviewer.documents.structure.citations import whereabouts
 LIKELY = 0.3  # From here words are painted, and their clause is not weak.
 _TICKED = 0.5
 _HEADING_WEIGHT = 0.25  # What a heading that names a type adds to the type's best score.
+_MOST_PAINTED = 1000  # Characters. Colour on a longer passage points at nothing, and makes it hard to read.
+
+_NUMBER_PART = re.compile(r"[.(]?[^.(]++")  # "9", ".2" and "(a)".
 
 
 class ClauseEvidence(Protocol):
@@ -69,7 +74,9 @@ def clause_key(document: Document, start: int, end: int) -> str:
 
 def is_painted(finding: ClauseEvidence, playbook: Playbook) -> bool:
     """Returns whether the page shows these words in full colour before anything is selected."""
-    return playbook.needs_decision(finding.clause) and not is_heading(finding) and _score(finding) >= LIKELY
+    if is_heading(finding) or not playbook.needs_decision(finding.clause):
+        return False
+    return finding.score is None or (finding.score >= LIKELY and finding.end - finding.start <= _MOST_PAINTED)
 
 
 def is_heading(evidence: ClauseEvidence) -> bool:
@@ -92,7 +99,7 @@ def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
         key=clause_key(document, home.start, home.end),
         start=start,
         end=end,
-        section=whereabouts(document, start, end).number,
+        section=_section_number(document, members, end),
         types=types,
         ticked=tuple(name for name in types if name == types[0] or scores[name] >= _TICKED),
         weak=scores[types[0]] < LIKELY,
@@ -100,6 +107,14 @@ def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
         score=min(scores[types[0]], 1),
         level=min(each.level for each in members),
     )
+
+
+def _section_number(document: Document, members: Sequence[ClauseEvidence], end: int) -> str:
+    """Returns the number that covers a clause's words: "9" for those of 9.1 and 9.2."""
+    start = next((each for each in members if not is_heading(each)), members[0]).start
+    first, last = (_NUMBER_PART.findall(whereabouts(document, at, at).number) for at in (start, end - 1))
+    shared = [part for part, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))]
+    return "".join(shared or first)
 
 
 def _type_scores(members: Sequence[ClauseEvidence]) -> dict[str, float]:

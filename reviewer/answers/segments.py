@@ -7,19 +7,23 @@ short section with all its provisions, or one provision of a long section.
 import re
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from reviewer.documents.document import Document, Section
+from reviewer.documents.structure.abbreviations import sentence_goes_on
 
 # In characters. They were chosen on CUAD's validation split.
-_SHORT_SECTION = 2500  # A section up to this long is one segment.
-_LONGEST_LIST = 4000  # A lead-in keeps its list up to this length.
-_SHORT_PASSAGE = 1500  # Unnumbered paragraphs are read together up to this length.
+_SHORT_SECTION = 3000  # A section up to this long is one segment, and a lead-in keeps such a list.
+_SHORT_PASSAGE = 2000  # The paragraphs of a longer unnumbered stretch are read together up to this length.
+_LONG_PARAGRAPH = 900  # A longer paragraph is several provisions, of whole sentences.
+_SHORTEST_PART = 200  # Of such a paragraph.
 
+# The parts of such a section have nothing to do with each other, however short it is.
+_CATCH_ALL = re.compile(r"(?i)miscellaneous|(?:general|other|final|additional)(?: terms| provisions|$)")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*+\n\s*+")
-_SENTENCE_BREAK = re.compile(r"(?<=[a-z)”\"][.;])\s++(?=[A-Z“\"(])|\n\s*+")
+_SENTENCE_BREAK = re.compile(r"\.[\"'”’)]?\s++(?=[A-Z“\"(])")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
 _LIST_GOES_ON = re.compile(r"(?:[:;,—–-]|\b(?:and|or))$")
 _LIST_ITEM = re.compile(r"[-–•·●▪]|\(?\w{1,4}\)|[a-z]")
@@ -31,7 +35,9 @@ Span = tuple[int, int]
 class Segment:
     start: int
     end: int  # Where the next one starts.
-    provisions: tuple[int, ...]  # Where each of its provisions starts. The first is `start`.
+    provisions: tuple[int, ...] = field(
+        hash=False
+    )  # Where each of its provisions starts. The first is `start`.
 
     def provisions_around(self, start: int, end: int) -> Span:
         """Returns the span of the whole provisions that hold this segment's part of a span."""
@@ -73,6 +79,8 @@ def segment_holding(document: Document, start: int, end: int) -> Segment:
     """Returns the segment that holds most of a span."""
     segments = segment(document)
     first = max(bisect_right(segments, start, key=lambda each: each.start) - 1, 0)
+    if end <= segments[first].end:
+        return segments[first]
     after = max(bisect_right(segments, end - 1, key=lambda each: each.start), first + 1)
     return max(segments[first:after], key=lambda each: min(each.end, end) - max(each.start, start))
 
@@ -83,21 +91,21 @@ def _cut(document: Document) -> tuple[Segment, ...]:
     pending = [(_section_tree(document), True)]
     while pending:
         node, splits = pending.pop()
-        length = node.end - node.start
-        splits = splits and (length > _SHORT_SECTION or not node.section.level)
-        own_end = node.children[0].start if node.children else node.end
-        if _is_list(text, node) and length <= _LONGEST_LIST:
-            continue
-        if splits:
-            cuts |= _paragraph_cuts(text, node.start, own_end)
+        section, children, length = node.section, node.children, node.end - node.start
+        own_end = children[0].start if children else node.end
+        splits = splits and bool(
+            length > _SHORT_SECTION or not section.level or _CATCH_ALL.match(section.heading)
+        )
+        if children and not splits and _LIST_GOES_ON.search(_last_words(text, section.body, own_end)):
+            continue  # Its subsections only complete the sentence that leads into them.
+        cuts |= _paragraph_cuts(text, section.body, own_end, splits)
         # A bare heading or a lead-in stays with what follows it.
-        leads_in = node.section.level and _leads_in(text, node.section.body, own_end)
-        for number, child in enumerate(node.children):
-            if number or not leads_in:
-                cuts[child.start] = splits or cuts.get(child.start, False)
-            if node.children[-1] is child and child.end < node.end:
-                cuts |= {child.end: splits} | (_paragraph_cuts(text, child.end, node.end) if splits else {})
-            pending.append((child, splits))
+        leads_in = section.level and _leads_in(text, section.body, own_end)
+        for child in children[1:] if leads_in else children:
+            cuts[child.start] = splits or not child.start
+        if children and (rest := children[-1].end) < node.end:
+            cuts |= {rest: splits} | _paragraph_cuts(text, rest, node.end, splits)
+        pending += [(child, splits) for child in children]
     groups: list[list[int]] = []
     for offset, opens_segment in sorted(cuts.items()):
         if opens_segment or not groups:
@@ -119,13 +127,6 @@ def _section_tree(document: Document) -> _Node:
     return root
 
 
-def _is_list(text: str, node: _Node) -> bool:
-    """Returns whether a section's subsections only complete the sentence that leads into them."""
-    if not (node.children and node.section.level):
-        return False
-    return bool(_LIST_GOES_ON.search(_last_words(text, node.section.body, node.children[0].start)))
-
-
 def _leads_in(text: str, start: int, end: int) -> bool:
     return not _SENTENCE_END.search(_last_words(text, start, end))
 
@@ -134,34 +135,26 @@ def _last_words(text: str, start: int, end: int) -> str:
     return text[max(start, end - 40) : end].rstrip()
 
 
-def _paragraph_cuts(text: str, start: int, end: int) -> dict[int, bool]:
+def _paragraph_cuts(text: str, start: int, end: int, splits: bool) -> dict[int, bool]:
     """Returns where the provisions of an unnumbered stretch start, and which of them start a segment."""
-    if end - start <= _SHORT_SECTION:
-        return {}
-    starts = list(_provision_starts(text, start, end))
+    splits = splits and end - start > _SHORT_SECTION
     cuts, segment_start = {}, start
-    for offset, following in pairwise([*starts, end]):
-        cuts[offset] = following - segment_start > _SHORT_PASSAGE
+    for offset, following in pairwise([*_provision_starts(text, start, end), end]):
+        cuts[offset] = splits and following - segment_start > _SHORT_PASSAGE
         segment_start = offset if cuts[offset] else segment_start
     return cuts
 
 
 def _provision_starts(text: str, start: int, end: int) -> Iterator[int]:
-    """Yields the starts of a stretch's provisions, after its first. None is much over `_LONGEST_LIST`."""
+    """Yields the starts of a stretch's provisions, after its first."""
     breaks = [match.end() for match in _PARAGRAPH_BREAK.finditer(text, start, end) if match.end() < end]
     current = start
     for paragraph, following in pairwise([start, *breaks, end]):
         goes_on = _leads_in(text, current, paragraph) or _LIST_ITEM.match(text, paragraph)
-        if paragraph > start and (not goes_on or following - current > _LONGEST_LIST):
+        if paragraph > start and (not goes_on or following - current > _SHORT_SECTION):
             yield (current := paragraph)
-        if following - paragraph > _LONGEST_LIST:
-            sentences = [match.end() for match in _SENTENCE_BREAK.finditer(text, paragraph, following)]
-            for current in _spaced(sentences, paragraph, following):
-                yield current
-
-
-def _spaced(offsets: Sequence[int], start: int, end: int) -> Iterator[int]:
-    """Yields those of the offsets that cut a stretch into passages of about `_SHORT_PASSAGE` or less."""
-    for offset, following in pairwise([*offsets, end]):
-        if following - start > _SHORT_PASSAGE and offset < end:
-            yield (start := offset)
+        if following - paragraph > _LONG_PARAGRAPH:
+            for stop in _SENTENCE_BREAK.finditer(text, paragraph, following):
+                long_enough = min(stop.end() - current, following - stop.end()) > _SHORTEST_PART
+                if long_enough and not sentence_goes_on(text, *stop.span()):
+                    yield (current := stop.end())

@@ -1,0 +1,42 @@
+"""Imports and exports playbook files, by which another matter or a colleague gets a playbook."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+from reviewer.answers.playbook import SUFFIX, SUFFIXES, Playbook, playbook_text, read_playbook
+from reviewer.app.review import Change, Review
+from reviewer.errors import UserError
+from reviewer.files import OutputKind, atomic_text_file, check_output
+from reviewer.matter import setup
+from reviewer.matter.matter import Matter
+
+
+def import_playbook(review: Review, path: Path) -> "Future[Change]":
+    def make(now: setup.MatterSetup) -> setup.SetupEdit:
+        _require_suffix(path, SUFFIXES)  # Merely opening the matter's own file would drop its lock.
+        return setup.import_playbook(now, read_playbook(path))
+
+    return review.arrange(make)
+
+
+def export_playbook(review: Review, playbook: Playbook, path: Path) -> "Future[None]":
+    def write(matter: Matter) -> None:
+        _require_suffix(path, (SUFFIX,))
+        check_output(path, OutputKind("a playbook", _is_playbook), [matter.path])
+        with atomic_text_file(path) as file:
+            file.write(playbook_text(playbook))
+
+    return review.ask(write)
+
+
+def _is_playbook(path: Path) -> bool:
+    try:
+        read_playbook(path)
+    except UserError:
+        return False
+    return True
+
+
+def _require_suffix(path: Path, suffixes: tuple[str, ...]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise UserError(f"A playbook's file name ends in {SUFFIX}, and {path.name} does not.")
