@@ -14,12 +14,12 @@ import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
+from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from reviewer import shipped
 from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents.document import Document
-from reviewer.gui.viewer.highlights import RANK, PageMark
+from reviewer.gui.viewer.highlights import RANK, MarginName, PageMark
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 
@@ -77,9 +77,14 @@ def measure(view: DocumentView, document: Document, data: bytes, plain: float) -
     starts = sorted(chance.sample(range(length - 500), min(5000, length // 300)))
     states = list(RANK)
     highlights = [PageMark(at, at, at + chance.randrange(20, 500), chance.choice(states)) for at in starts]
+    names = [
+        MarginName(mark.key, mark.start, mark.end, "Cap On Liability", mark.state) for mark in highlights
+    ]
     jobs = {
         "open": [partial(view.show_document, document, "long", data, position=length // 2)],
-        "move the slider": [partial(view.set_highlights, highlights[::step]) for step in range(20, 0, -1)],
+        "move the slider": [
+            partial(view.set_highlights, highlights[::step], names[::step]) for step in range(20, 0, -1)
+        ],
         "scroll": [lambda: bar.setValue(bar.value() + 120)] * 60,
         "drag the scroll bar": [lambda: bar.setValue(chance.randrange(bar.maximum()))] * 30,
         "go to a highlight": [partial(view.set_current, key) for key in chance.sample(starts, 30)],
@@ -110,7 +115,6 @@ def main() -> None:
     application = QApplication([])
     view = DocumentView()
     outline = Outline(view)
-    view.set_action_bar(QLabel("Cap on Liability   Accept   Reject"))
     view.resize(760, 640)
     view.show()
     outline.show()

@@ -23,3 +23,4 @@ class Page:
     state: PageState
     spans: NDArray[np.int32]  # A row per word, in order: start and end in the document's text.
     boxes: NDArray[np.float32]  # A row per word: left, top, right, bottom.
+    lined_through: bool = False  # It is a scan that shows words struck out, and so counts as unread.

@@ -93,7 +93,9 @@ def _page(sheet: PageLayout, runs: list[_Run], offset: int, spelling: Spelling) 
     spans = np.stack((ends - lengths, ends), axis=1)
     start, end = (int(spans[0, 0]), int(ends[-1])) if words else (offset, offset)
     boxes = np.clip(sheet.words.boxes[order], 0, np.array((sheet.width, sheet.height) * 2, np.float32))
-    return "".join(parts), Page(start, end, sheet.width, sheet.height, sheet.state, spans, boxes)
+    return "".join(parts), Page(
+        start, end, sheet.width, sheet.height, sheet.state, spans, boxes, sheet.lined_through
+    )
 
 
 def _aside(remark: Remark, page: Page) -> Aside:

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 from reviewer.documents.document import Aside
 from reviewer.gui.viewer.colours import backdrop_colour
 from reviewer.gui.viewer.layout.sheet import Place, Sheet
+from reviewer.gui.viewer.margin import margin_width
 
-GUTTER = 28  # Pixels left of the paper, for the highlights' badges.
-EDGE = 8  # Pixels on its other sides.
+EDGE = 8  # Pixels around the paper.
 ACTUAL_SIZE = 96 / 72  # Pixels to a point at 100%.
 ZOOMS = (0.33, 0.5, 0.67, 0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0)
 LARGEST_FIT = 2.0
@@ -48,12 +48,18 @@ class Canvas(QAbstractScrollArea):
             return range(0)
         return range(self.top.slab, self.sheet.place(self.seen.bottom()).slab + 1)
 
+    @property
+    def gutter(self) -> int:
+        """Returns the pixels of paper added on the left, where its own margin is too narrow for the names."""
+        return max(margin_width(self.font()) - int(self.sheet.blank * self.scale), 0) if self.sheet else 0
+
     def transform(self) -> QTransform:
         """Returns the transform from the sheet's coordinates to the viewport's."""
         if not self.sheet:
             return QTransform()
-        spare = self.viewport().width() - GUTTER - EDGE - self.sheet.width * self.scale
-        left = GUTTER + max(round(spare / 2), 0) - self.horizontalScrollBar().value()
+        gutter = self.gutter
+        spare = self.viewport().width() - gutter - 2 * EDGE - self.sheet.width * self.scale
+        left = EDGE + gutter + max(round(spare / 2), 0) - self.horizontalScrollBar().value()
         return QTransform(self.scale, 0, 0, self.scale, left, -round(self.sheet.y(self.top) * self.scale))
 
     def to_sheet(self, point: QPointF) -> QPointF:
@@ -86,8 +92,8 @@ class Canvas(QAbstractScrollArea):
             self.top = self.sheet.place(self.sheet.y(place) - at / self.scale)
             self._settle()
 
-    def reveal(self, start: int, end: int, room: float = 0) -> None:
-        """Brings text into view, with `room` pixels to spare below, and stays still if it is there."""
+    def reveal(self, start: int, end: int) -> None:
+        """Brings text into view, and stays still if it is there."""
         place = self.place_of(start)
         if not self.sheet or not place:
             return
@@ -97,8 +103,8 @@ class Canvas(QAbstractScrollArea):
         boxes = self.sheet.boxes(start, end, near) or [self.sheet.caret(start) or QRectF()]
         top, bottom = min(box.top() for box in boxes), max(box.bottom() for box in boxes)
         seen = self.seen
-        if top < seen.top() or bottom + room / self.scale > seen.bottom():
-            spare = height - room - (bottom - top) * self.scale
+        if top < seen.top() or bottom > seen.bottom():
+            spare = height - (bottom - top) * self.scale
             self.go_to(self.sheet.place(top), max(spare / 3, min(40, height / 8)))
         self._show_sideways(boxes[0])
 
@@ -121,7 +127,7 @@ class Canvas(QAbstractScrollArea):
     def _show_sideways(self, box: QRectF) -> None:
         box, bar = self.transform().mapRect(box), self.horizontalScrollBar()
         if box.left() < 0 or box.right() > self.viewport().width():
-            bar.setValue(bar.value() + round(box.left()) - 2 * GUTTER)
+            bar.setValue(bar.value() + round(box.left()) - margin_width(self.font()))
 
     def set_zoom(self, zoom: float | None, around: QPointF | None = None) -> None:
         """Zooms, keeping still the point `around`, or else the top of the view."""
@@ -147,7 +153,9 @@ class Canvas(QAbstractScrollArea):
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()
         self._mirroring = True
         if sheet:
-            fit = min(max(size.width() - GUTTER - EDGE, 100) / sheet.width, LARGEST_FIT * ACTUAL_SIZE)
+            room = size.width() - 2 * EDGE
+            beside_names = max(room - margin_width(self.font()) - 1, 100) / (sheet.width - sheet.blank)
+            fit = min(beside_names, max(room, 100) / sheet.width, LARGEST_FIT * ACTUAL_SIZE)
             self.scale = self.zoom * ACTUAL_SIZE if self.zoom else fit
             reach, edge = size.height() / self.scale, EDGE / self.scale
             wanted = self.top
@@ -157,7 +165,9 @@ class Canvas(QAbstractScrollArea):
                 self.top = sheet.place(min(max(sheet.y(wanted), -edge), lowest))
             down.setRange(0, round((lowest + edge) * self.scale))
             down.setValue(round((sheet.y(self.top) + edge) * self.scale))
-            across.setRange(0, max(round(sheet.width * self.scale) + GUTTER + EDGE - size.width(), 0))
+            across.setRange(
+                0, max(round(sheet.width * self.scale) + self.gutter + 2 * EDGE - size.width(), 0)
+            )
         else:
             down.setRange(0, 0)
             across.setRange(0, 0)
@@ -200,6 +210,7 @@ class Canvas(QAbstractScrollArea):
             if not (sheet := self.sheet):
                 return
             transform, seen = self.transform(), self.seen
+            self._paint_gutter(painter, sheet, transform)
             painter.setTransform(transform)
             sheet.begin(painter, seen)
             for index in self.slabs_seen:
@@ -209,6 +220,15 @@ class Canvas(QAbstractScrollArea):
             sheet.finish()
             painter.resetTransform()
             self.paint_over(painter)
+
+    def _paint_gutter(self, painter: QPainter, sheet: Sheet, transform: QTransform) -> None:
+        gutter = self.gutter
+        for index in self.slabs_seen:
+            top, bottom = (
+                round(y * self.scale + transform.dy())
+                for y in (sheet.tops[index], sheet.tops[index + 1] - sheet.gap)
+            )
+            painter.fillRect(QRectF(transform.dx() - gutter, top, gutter + 1, bottom - top), sheet.paper.fill)
 
     def paint_over(self, painter: QPainter) -> None:
         """Draws on top of the sheet, in the viewport's pixels."""

@@ -43,11 +43,12 @@ def backdrop_colour(palette: QPalette) -> QColor:
 
 # The strong colour of a mark, then its wash over the words: on light paper, and on dark.
 _MARKS = {
-    "undecided": ("#a86b00", "#fff2b8", "#f0b840", "#3a2f08"),
+    "undecided": ("#8f5a00", "#fff2b8", "#f0b840", "#3a2f08"),
     "accepted": ("#1a7f45", "#d3f2dc", "#5ccb8a", "#0b3319"),
     "rejected": ("#6b717b", "#eeeff1", "#9aa0aa", "#141516"),
     "flagged": ("#c5301f", "#ffdcd3", "#ff8a78", "#45160e"),
     "heading": ("#6a46c4", "#e9e1ff", "#b9a1ff", "#281a4a"),
+    "extent": ("#1558c0", "#f0f5fd", "#8ab4f8", "#0a101b"),
     "selection": ("#1558c0", "#b3d3ff", "#8ab4f8", "#143c78"),
     "match": ("#00798a", "#a8eef5", "#55d6e6", "#05454d"),
 }

@@ -1,9 +1,9 @@
-"""Highlights, the badges that tell their states apart, and which of them lie where."""
+"""Marks on the words, names in the margin, and the badges that tell their states apart."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,22 +24,37 @@ class PageMark:
     end: int
     state: State = "undecided"
     label: str = ""  # Shown on hovering.
+    faint: bool = False  # It is underlined, and takes its colour only while it is current.
+    score: float = 0  # Of several on the same words, a click picks the highest.
 
 
-class PageMarks:
-    """A document's highlights, to look up by key or by place."""
+@dataclass(frozen=True, slots=True)
+class MarginName:
+    """A type's name beside a clause, whose whole extent is `start` to `end`."""
 
-    def __init__(self, highlights: Iterable[PageMark] = ()) -> None:
-        self.all = sorted(highlights, key=lambda highlight: (highlight.start, highlight.end))
-        self.by_key = {highlight.key: highlight for highlight in self.all}
-        self.starts = np.array([highlight.start for highlight in self.all], dtype=np.int64)
-        self.ends = np.array([highlight.end for highlight in self.all], dtype=np.int64)
+    key: Hashable
+    start: int
+    end: int
+    text: str
+    state: State = "undecided"
+    quiet: bool = False  # It is only a weak candidate, or the playbook does not ask for it.
+    label: str = ""  # Shown on hovering.
 
-    def touching(self, start: int, end: int) -> list[PageMark]:
+
+Item = TypeVar("Item", PageMark, MarginName)
+
+
+class SpanIndex(Generic[Item]):
+    """Marks or names, to look up by key or by place. Those of one span keep their order."""
+
+    def __init__(self, items: Iterable[Item] = ()) -> None:
+        self.all: list[Item] = sorted(items, key=lambda item: (item.start, item.end))
+        self.by_key: dict[Hashable, Item] = {item.key: item for item in self.all}
+        self.starts = np.array([item.start for item in self.all], dtype=np.int64)
+        self.ends = np.array([item.end for item in self.all], dtype=np.int64)
+
+    def touching(self, start: int, end: int) -> list[Item]:
         return [self.all[i] for i in np.flatnonzero((self.starts < end) & (self.ends > start))]
-
-    def count_within(self, start: int, end: int) -> int:
-        return int(np.count_nonzero((self.starts < end) & (self.ends > start)))
 
 
 def stretches(

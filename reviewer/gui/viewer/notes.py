@@ -38,6 +38,12 @@ def notes_for(aside: Aside) -> list[Note]:
 
 
 def page_note(page: Page, number: int) -> Note | None:
+    if page.lined_through:
+        return Note(
+            f"Page {number} has lines through some words.",
+            "They may have been read as if they still stood: check it yourself.",
+            "alarm",
+        )
     if page.state == "unread":
         return Note(
             f"Page {number} could not be read.",

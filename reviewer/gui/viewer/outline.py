@@ -1,4 +1,4 @@
-"""The document's sections as a tree, with those that hold no highlight marked."""
+"""The document's sections as a tree, with the clause types that each holds."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeView, QWidget
 
 from reviewer.documents.document import Section
-from reviewer.gui.viewer.colours import paper_for
+from reviewer.gui.viewer.colours import paper_for, strong
 from reviewer.gui.viewer.links import tooltip_html
 from reviewer.gui.viewer.view import DocumentView
 
@@ -65,7 +65,7 @@ class SectionModel(QAbstractItemModel):
         return 2
 
     def headerData(self, column: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return ("Section", "Highlights")[column] if role == _Role.DisplayRole else None
+        return ("Section", "Clause types")[column] if role == _Role.DisplayRole else None
 
     def _title(self, section: Section) -> str:
         text = self._view.document.text if self._view.document else ""
@@ -77,19 +77,18 @@ class SectionModel(QAbstractItemModel):
         if not index.isValid() or role not in roles:
             return None
         section = self.sections[index.internalId()]
-        if not self._view.highlights.all:  # It may not have been searched yet, so "none" would mislead.
-            return self._title(section) if role == _Role.DisplayRole and index.column() == 0 else None
-        count = self._view.highlights.count_within(section.start, section.end)
+        title = self._title(section)
+        names = sorted(self._view.names.touching(section.start, section.end), key=lambda name: name.quiet)
+        types = list(dict.fromkeys(name.text for name in names))
         if role == _Role.DisplayRole:
-            return str(count or "none") if index.column() else self._title(section)
+            return ", ".join(types) if index.column() else title
         if role == _Role.ForegroundRole:
-            return None if count else paper_for(self._view.palette()).faint
-        held = f"{count or 'No'} highlight{'s' if count != 1 else ''}"
-        return (
-            tooltip_html(self._title(section), held)
-            if role == _Role.ToolTipRole
-            else f"{self._title(section)}. {held}"
-        )
+            if not index.column() or not names:
+                return None
+            paper = paper_for(self._view.palette())
+            return paper.faint if names[0].quiet else strong(names[0].state, paper.dark)
+        held = ", ".join(types)
+        return tooltip_html(title, held) if role == _Role.ToolTipRole else f"{title}. {held}".strip()
 
 
 class Outline(QTreeView):
@@ -104,7 +103,7 @@ class Outline(QTreeView):
         self.setHeaderHidden(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance("none") + 12)
+        self.header().resizeSection(1, self.fontMetrics().horizontalAdvance("Cap On Liability, "))
         self.clicked.connect(self._go)
         self.activated.connect(self._go)
         view.document_changed.connect(self._sections.reload)

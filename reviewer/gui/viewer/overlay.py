@@ -1,6 +1,6 @@
-"""Draws what lies over the words: highlights, their badges, matches, links and the selection."""
+"""Draws what lies over the words: the current clause, highlights, matches, links and the selection."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -8,19 +8,21 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from reviewer.gui.viewer.colours import Paper, strong, wash
-from reviewer.gui.viewer.highlights import RANK, PageMark, PageMarks, draw_badge, stretches
+from reviewer.gui.viewer.highlights import MarginName, PageMark, SpanIndex, State, stretches
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.search import NO_MATCHES, Matches
 
 Span = tuple[int, int]
 Boxes = Callable[[int, int], list[QRectF]]
-BADGE = 16
+_FAINT = 95  # The opacity of an underline, out of 255.
 
 
 @dataclass
 class Overlay:
-    highlights: PageMarks = field(default_factory=PageMarks)
+    highlights: SpanIndex[PageMark] = field(default_factory=SpanIndex[PageMark])
+    names: SpanIndex[MarginName] = field(default_factory=SpanIndex[MarginName])
     current_key: Hashable = None
+    extent: Span | None = None  # The whole of the current clause.
     matches: Matches = NO_MATCHES
     links: Links = field(default_factory=Links)
     hovered: Span | None = None
@@ -63,13 +65,28 @@ def _underline(painter: QPainter, boxes: list[QRectF], colour: QColor) -> None:
         painter.fillRect(QRectF(box.left(), round(box.bottom()) - 1, box.width(), 1), colour)
 
 
-def _brackets(painter: QPainter, highlight: PageMark, boxes: Boxes, dark: bool) -> None:
-    """Draws brackets at a highlight's ends, which colour cannot show where two meet or overlap."""
-    colour = strong(highlight.state, dark)
-    for box in boxes(highlight.start, highlight.start + 1):
-        painter.fillRect(QRectF(box.left() - 2, box.top(), 1, box.height()), colour)
-    for box in boxes(highlight.end - 1, highlight.end):
-        painter.fillRect(QRectF(box.right() + 1, box.top(), 1, box.height()), colour)
+def _uncoloured(highlights: list[PageMark], coloured: list[PageMark]) -> Iterator[tuple[int, int, State]]:
+    """Yields the stretches of highlights that have no colour on them."""
+    washed = stretches(coloured)
+    for start, end, state in stretches(highlights):
+        for low, high, _ in washed:
+            if low < end and start < high:
+                if start < low:
+                    yield start, low, state
+                start = high
+        if start < end:
+            yield start, end, state
+
+
+def _blocks(lines: list[QRectF]) -> list[QRectF]:
+    """Returns a box round each run of lines that follow one another down a column."""
+    blocks: list[QRectF] = []
+    for line in lines:
+        if blocks and blocks[-1].top() - line.height() < line.top() < blocks[-1].bottom() + 3 * line.height():
+            blocks[-1] = blocks[-1].united(line)
+        else:
+            blocks.append(line)
+    return [QRectF(block.adjusted(-6, -3, 6, 3).toAlignedRect()) for block in blocks]
 
 
 def paint_marks(
@@ -77,11 +94,15 @@ def paint_marks(
 ) -> None:
     dark, current = paper.dark, overlay.current
     highlights = overlay.highlights.touching(*seen)
+    coloured = [each for each in highlights if not each.faint or each is current]
+    extent = _blocks(boxes(*overlay.extent)) if overlay.extent else []
     # The selection is washed alone, since blue over yellow would pass for the green of "accepted".
     low, high = selection or (0, 0)
     modes = QPainter.CompositionMode
     painter.setCompositionMode(modes.CompositionMode_Screen if dark else modes.CompositionMode_Multiply)
-    for start, end, state in stretches(highlights, current):
+    for block in extent:
+        painter.fillRect(block, wash("extent", dark))
+    for start, end, state in stretches(coloured, current):
         for part in ((start, min(end, low)), (max(start, high), end)):
             if part[0] < part[1]:
                 _wash(painter, boxes(*part), wash(state, dark))
@@ -90,36 +111,14 @@ def paint_marks(
     for match in overlay.matches.touching(*seen):
         _wash(painter, boxes(*match), wash("match", dark))
     painter.setCompositionMode(modes.CompositionMode_SourceOver)
+    for start, end, state in _uncoloured(highlights, coloured):
+        colour = strong(state, dark)
+        colour.setAlpha(_FAINT)
+        _underline(painter, boxes(start, end), colour)
     for link in overlay.links.touching(*seen):
         if link.kind == "section" or (link.start, link.end) == overlay.hovered:
             _underline(painter, boxes(link.start, link.end), paper.link)
-    for highlight in {(each.start, each.end): each for each in highlights}.values():
-        _brackets(painter, highlight, boxes, dark)
-    if current:
-        _outline(painter, boxes(current.start, current.end), strong(current.state, dark))
+    for block in extent:
+        painter.fillRect(QRectF(block.left() - 2, block.top(), 3, block.height()), strong("extent", dark))
     if overlay.spot:
         _outline(painter, boxes(*overlay.spot), paper.link)
-
-
-def paint_badges(
-    painter: QPainter, highlights: Sequence[PageMark], boxes: Boxes, left: float, dark: bool
-) -> list[tuple[QRectF, PageMark]]:
-    """Draws a badge and a bar in the gutter for each highlight, and returns the badges' boxes."""
-    badges: list[tuple[QRectF, PageMark]] = []
-    passages = {(each.start, each.end, each.state): each for each in reversed(highlights)}
-    extents = []
-    for highlight in passages.values():
-        if lines := boxes(highlight.start, highlight.end):
-            top, bottom = min(box.top() for box in lines), max(box.bottom() for box in lines)
-            extents.append((top, bottom, highlight, lines))
-    for _, _, highlight, lines in sorted(extents, key=lambda extent: -RANK[extent[2].state]):
-        for line in _without_line_gaps(lines):
-            painter.fillRect(QRectF(left - 5, line.top(), 3, line.height()), strong(highlight.state, dark))
-    free = 0.0
-    for top, bottom, highlight, _ in sorted(extents, key=lambda extent: (extent[0], RANK[extent[2].state])):
-        y = max(round(top), free)
-        if y <= bottom + BADGE / 2:  # Any lower, and it would seem to belong to other words.
-            badges.append((QRectF(left - 8 - BADGE, y, BADGE, BADGE), highlight))
-            draw_badge(painter, badges[-1][0], highlight.state, dark)
-            free = y + BADGE
-    return badges

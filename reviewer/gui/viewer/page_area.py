@@ -1,6 +1,6 @@
 """The page under the mouse and the keyboard: selecting, clicking highlights and following links."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
@@ -9,17 +9,16 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from reviewer.documents.structure.references import Reference
 from reviewer.gui.viewer.canvas import Canvas
 from reviewer.gui.viewer.caret import move_for, moved, paragraph_at, word_at
-from reviewer.gui.viewer.colours import is_dark
-from reviewer.gui.viewer.highlights import PageMark
+from reviewer.gui.viewer.highlights import MarginName, PageMark
 from reviewer.gui.viewer.links import tooltip_html
-from reviewer.gui.viewer.overlay import Overlay, Span, paint_badges, paint_marks
+from reviewer.gui.viewer.margin import CLEARANCE, PlacedName, paint_names, place_names
+from reviewer.gui.viewer.overlay import Overlay, Span, paint_marks
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class PageArea(Canvas):
     highlight_clicked = Signal(object)
-    text_clicked = Signal()  # Outside every highlight.
     link_followed = Signal(object)
     selection_changed = Signal()
     caret_moved = Signal()
@@ -33,7 +32,7 @@ class PageArea(Canvas):
         self.anchor = self.caret = 0
         self.caret_shown = False  # While it is, the arrows move it and do not scroll.
         self._column: float | None = None
-        self._badges: list[tuple[QRectF, PageMark]] = []
+        self.placed_names: list[PlacedName] = []  # As last painted.
         self._pressed: QPointF | None = None
         self._pointer = QPointF()
         self._dragging = False
@@ -92,23 +91,29 @@ class PageArea(Canvas):
 
         seen = sheet.text_within(slabs, self.seen)
         paint_marks(painter, self.overlay, seen, self.selection(), boxes, sheet.paper)
-        highlights = self.overlay.highlights.touching(*seen)
-        self._badges = paint_badges(painter, highlights, boxes, transform.dx(), is_dark(self.palette()))
+        # A page that is turned or shrunk can have words further left than the sheet expects.
+        words_left = min([sheet.blank, *(line.box.left() for n in slabs for line in sheet.slab(n).lines)])
+        left, right = transform.dx() - self.gutter + 4, transform.dx() + words_left * self.scale - CLEARANCE
+        margin = QRectF(left, 2, right - left, self.viewport().height())
+        self.placed_names = place_names(self.overlay.names.touching(*seen), boxes, margin, self.font())
+        paint_names(painter, self.placed_names, self.font(), sheet.paper)
         if self.caret_shown and seen[0] <= self.caret <= seen[1] and (caret := sheet.caret(self.caret)):
             painter.fillRect(transform.mapRect(caret).adjusted(-1, -1, 1, 1), sheet.paper.ink)
 
-    def _under(self, point: QPointF) -> tuple[list[PageMark], Reference | None]:
-        for box, highlight in self._badges:
-            if box.contains(point):
-                alike = self.overlay.highlights.touching(highlight.start, highlight.end)
-                return [
-                    each for each in alike if (each.start, each.end) == (highlight.start, highlight.end)
-                ], None
+    def _name_at(self, point: QPointF) -> PlacedName | None:
+        return next((each for each in self.placed_names if each.box.contains(point)), None)
+
+    def _under(self, point: QPointF) -> tuple[Sequence[PageMark | MarginName], Reference | None]:
+        """Returns what a click at a point could mean, likeliest first, and the link there."""
+        if placed := self._name_at(point):
+            return (placed.name, *placed.left_out), None
         offset = self.sheet.character_at(self.to_sheet(point)) if self.sheet else None
         if offset is None:
             return [], None
-        highlights = self.overlay.highlights.touching(offset, offset + 1)
-        return sorted(highlights, key=lambda each: each.end - each.start), self.overlay.links.at(offset)
+        marks = self.overlay.highlights.touching(offset, offset + 1)
+        marks.sort(key=lambda each: (each.faint, -each.score))
+        names = sorted(self.overlay.names.touching(offset, offset + 1), key=lambda each: each.quiet)
+        return marks or names, self.overlay.links.at(offset)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not self.sheet:
@@ -140,9 +145,8 @@ class PageArea(Canvas):
             self._drag()
 
     def _hover(self) -> None:
-        highlights, link = self._under(self._pointer)
-        on_badge = highlights and self._pointer.x() < self.transform().dx()
-        hand = on_badge or (link and link.kind == "section")
+        _, link = self._under(self._pointer)
+        hand = self._name_at(self._pointer) or (link and link.kind == "section")
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.IBeamCursor)
         hovered = (link.start, link.end) if link else None
         if hovered != self.overlay.hovered:
@@ -177,13 +181,10 @@ class PageArea(Canvas):
         if link and (link.kind == "section" or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
             self.link_followed.emit(link)
         elif highlights:
-            keys = [highlight.key for highlight in highlights]
-            current = self.overlay.current_key
-            self.highlight_clicked.emit(
-                keys[(keys.index(current) + 1) % len(keys)] if current in keys else keys[0]
-            )
-        else:
-            self.text_clicked.emit()
+            keys, current = [each.key for each in highlights], self.overlay.current_key
+            # Names that had no room are reached by clicking again on the one that counts them.
+            again = current in keys and self._name_at(event.position())
+            self.highlight_clicked.emit(keys[(keys.index(current) + 1) % len(keys) if again else 0])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         key: Hashable = self.overlay.current_key
@@ -204,7 +205,7 @@ class PageArea(Canvas):
         if link:
             control = QKeySequence("Ctrl+K").toString(QKeySequence.SequenceFormat.NativeText)[:-1]
             return self.link_tip(link, "Click" if link.kind == "section" else f"{control}click")
-        lines = [highlight.label for highlight in highlights if highlight.label]
+        lines = dict.fromkeys(each.label for each in highlights if each.label)
         return tooltip_html("\n".join(lines)) if lines else ""
 
     def viewportEvent(self, event: QEvent) -> bool:

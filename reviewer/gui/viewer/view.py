@@ -14,14 +14,14 @@ from reviewer.gui.viewer.canvas import ACTUAL_SIZE
 from reviewer.gui.viewer.colours import paper_for
 from reviewer.gui.viewer.commands import make_commands
 from reviewer.gui.viewer.find_bar import FindBar
-from reviewer.gui.viewer.floating import BarSlot, Peek
-from reviewer.gui.viewer.highlights import PageMark, PageMarks
+from reviewer.gui.viewer.highlights import MarginName, PageMark, SpanIndex
 from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
 from reviewer.gui.viewer.layout.page_tiles import TileCache
 from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.overlay import Overlay, Span
 from reviewer.gui.viewer.page_area import PageArea
+from reviewer.gui.viewer.peek import Peek
 from reviewer.gui.viewer.strip import Strip
 
 NO_PAGES = "The pages could not be drawn, so this is the text that was read from them."
@@ -51,7 +51,6 @@ class DocumentView(QWidget):
         self.notice = NoticeBar(self.commands.show_changes)
         self.find_bar = FindBar(self.area, self.commands)
         self.footer = Footer(self.commands)
-        self._bar = BarSlot(self.area)
         self.peek = Peek(self.area)
         self._links_job = LatestJob(self, "links")
         self._soon = QTimer(self, singleShot=True, interval=40)  # Lets the first page be painted first.
@@ -203,29 +202,34 @@ class DocumentView(QWidget):
         self._repaint()
 
     @property
-    def highlights(self) -> PageMarks:
+    def highlights(self) -> SpanIndex[PageMark]:
         return self.area.overlay.highlights
 
-    def set_highlights(self, highlights: Iterable[PageMark]) -> None:
-        self.area.overlay.highlights = PageMarks(highlights)
+    @property
+    def names(self) -> SpanIndex[MarginName]:
+        return self.area.overlay.names
+
+    def set_highlights(self, highlights: Iterable[PageMark], names: Iterable[MarginName] = ()) -> None:
+        self.area.overlay.highlights, self.area.overlay.names = SpanIndex(highlights), SpanIndex(names)
         self._repaint()
         self.highlights_changed.emit()
 
-    def set_current(self, key: Hashable, reveal: bool = True) -> None:
+    def set_current(self, key: Hashable, reveal: bool = True, extent: Span | None = None) -> None:
+        """Makes a highlight current. `extent` is its whole clause, if that is more than its own words."""
         overlay = self.area.overlay
         changed, overlay.current_key = key != overlay.current_key, key
-        if changed or reveal:
-            self._bar.tuck(False)
-        if reveal and (current := overlay.current):
+        current = overlay.current
+        words = (current.start, current.end) if current else extent
+        overlay.extent = extent or words
+        if changed:
+            overlay.spot = None
+        if reveal and words:
             overlay.spot = None
             if changed or not self.selection():
-                self.area.select(current.start, current.start)
-            self.area.reveal(current.start, current.end, self._bar.room)
+                self.area.select(words[0], words[0])
+            self.area.reveal(*(extent or words))
+            self.area.reveal(*words)  # A long clause does not fit, and these are what there is to read.
         self._repaint()
-
-    def set_action_bar(self, bar: QWidget) -> None:
-        """Sets the widget that is kept beside the current highlight while that is on screen."""
-        self._bar.hold(bar)
 
     def reveal(self, start: int, end: int) -> None:
         self.area.overlay.spot = (start, end)
@@ -344,7 +348,6 @@ class DocumentView(QWidget):
     def _describe(self) -> None:
         """Keeps the footer, the commands and what a screen reader is told in step with the page."""
         area, document = self.area, self.document
-        self._bar.place()
         self.peek.place()
         start, end = self._quoted() or (0, 0)
         self.commands.copy.setEnabled(start < end)

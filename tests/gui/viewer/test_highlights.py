@@ -1,11 +1,13 @@
+from itertools import combinations
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QPoint, QPointF, Qt
 
 from reviewer.gui.viewer.colours import strong, wash
-from reviewer.gui.viewer.highlights import RANK, PageMark, badge_picture, stretches
+from reviewer.gui.viewer.highlights import RANK, MarginName, PageMark, badge_picture, stretches
 from reviewer.gui.viewer.outline import Outline
 
 LEFT = Qt.MouseButton.LeftButton
@@ -38,45 +40,70 @@ def test_many_overlapping_highlights_are_no_darker_than_one(screen, contract):
     assert screen.where(wash("undecided", dark=False)).sum() > 0.95 * alone > 0
 
 
-def test_clicks_go_round_the_highlights_on_the_same_words(screen, qtbot, contract):
+def test_a_click_picks_the_likeliest_type_on_those_words_or_else_the_clause(screen, qtbot, contract):
     screen.show_text(contract)
+    clause = screen.span("2.1 Liability is limited to the General Cap, except")
     screen.view.set_highlights(
         [
-            PageMark("long", *screen.span("Liability is limited to"), label="Cap <1>"),
-            PageMark("short", *screen.span("limited"), "flagged", "Exclusion"),
-        ]
+            PageMark("likely", *screen.span("Liability is limited to"), label="Cap <1>", score=0.9),
+            PageMark("long shot", *screen.span("limited"), label="Exclusion", faint=True, score=0.1),
+        ],
+        [MarginName("clause", *clause, "Cap")],
     )
     clicked = []
     screen.view.highlight_clicked.connect(lambda key: (clicked.append(key), screen.view.set_current(key)))
-    for _ in range(3):
-        qtbot.mouseClick(screen.area.viewport(), LEFT, pos=screen.point("limited"))
-    assert clicked == ["short", "long", "short"]
-    assert "Exclusion<br>Cap &lt;1&gt;" in screen.area.tip_at(QPointF(screen.point("limited")))
+    for words in ("limited", "limited", "except"):
+        qtbot.mouseClick(screen.area.viewport(), LEFT, pos=screen.point(words))
+    assert clicked == ["likely", "likely", "clause"]
+    assert "Cap &lt;1&gt;<br>Exclusion" in screen.area.tip_at(QPointF(screen.point("limited")))
 
 
-def test_the_current_highlight_is_shown_outlined_with_the_bar_clear_of_its_words(screen, qtbot, contract):
+def test_faint_words_are_underlined_and_take_colour_only_while_current(screen, contract):
     screen.show_text(contract)
-    bar = QLabel("Cap on Liability   Accept   Reject")
-    screen.view.set_action_bar(bar)
-    start, end = screen.span("20. Meetings")[0], screen.span("Item 21 ends")[1]
-    screen.view.set_highlights([PageMark(1, start, end)])
-    assert bar.isHidden()
-    screen.area.reveal(start, end)
-    plain = screen.where(strong("undecided", dark=False)).sum()
-    screen.view.set_current(1)
-    assert screen.where(strong("undecided", dark=False)).sum() > 2 * plain
-    for zoom in (None, 0.5, 1.75):
-        screen.view.zoom = zoom
-        screen.view.set_current(1)
-        boxes = screen.area.boxes(start, end)
-        assert bar.isVisible() and screen.area.viewport().rect().contains(bar.geometry())
-        assert not any(box.intersects(QRectF(bar.geometry())) for box in boxes)
-        assert any(box.adjusted(-60, -40, 60, 40).intersects(QRectF(bar.geometry())) for box in boxes)
-    qtbot.mouseClick(screen.area.viewport(), LEFT, pos=QPoint(300, 5))
-    assert bar.isHidden()
-    screen.view.set_current(1)
-    screen.area.verticalScrollBar().setValue(0)
-    assert bar.isHidden()
+    bare = screen.pixels()
+    screen.view.set_highlights([PageMark(1, *screen.span("Liability is limited"), faint=True)])
+    assert 1 <= (screen.pixels() != bare).any(axis=(1, 2)).sum() <= 2  # Rows of pixels.
+    screen.view.set_current(1, extent=screen.span("2.1 Liability is limited to the General Cap, except"))
+    coloured = screen.pixels()
+    x, y = screen.point("except").toTuple()
+    assert screen.where(wash("extent", dark=False))[y, x - 15 : x + 15].any()
+    x, y = screen.point("limited").toTuple()
+    assert (coloured[y, x - 15 : x + 15, 2] <= wash("undecided", dark=False).blue()).all()
+
+
+@pytest.mark.parametrize("kind", ["text", "pdf"])
+@pytest.mark.parametrize("zoom", [None, 0.5, 1.25])
+def test_margin_names_cover_neither_the_text_nor_one_another_and_none_is_lost(screen, kind, zoom):
+    lines = [f"{number}. Supplier shall do thing number {number}." for number in range(1, 8)]
+    screen.show_text("\n\n".join(lines)) if kind == "text" else screen.show_pdf(lines)
+    screen.view.zoom = zoom
+    screen.area.horizontalScrollBar().setValue(0)
+    types = ("Unlimited/All-You-Can-Eat-License", "Competitive Restriction Exception", "Insurance")
+    names = [
+        MarginName((line, text), *screen.span(line), text, "accepted" if text == types[0] else "undecided")
+        for line in lines
+        for text in types
+    ]
+    screen.view.set_highlights([], names)
+    screen.settle()
+    placed, words = screen.area.placed_names, screen.area.boxes(0, len(screen.area.text))
+    assert sorted(name.key for each in placed for name in (each.name, *each.left_out)) == sorted(
+        name.key for name in names
+    )
+    assert all(each.lines[-1].endswith(f"+{len(each.left_out)}") for each in placed if each.left_out)
+    assert not any(one.box.intersects(two.box) for one, two in combinations(placed, 2))
+    assert all(0 <= each.box.left() < each.box.right() < box.left() for each in placed for box in words)
+
+
+def test_a_quiet_name_can_be_clicked(screen, qtbot, contract):
+    screen.show_text(contract)
+    screen.view.set_highlights(
+        [], [MarginName("meetings", *screen.span("3. Meetings"), "Notices", quiet=True)]
+    )
+    screen.settle()
+    with qtbot.waitSignal(screen.view.highlight_clicked) as signal:
+        qtbot.mouseClick(screen.area.viewport(), LEFT, pos=screen.area.placed_names[0].box.center().toPoint())
+    assert signal.args == ["meetings"]
 
 
 def test_the_strip_maps_highlights_and_goes_to_the_one_clicked(screen, qtbot, contract):
@@ -90,18 +117,16 @@ def test_the_strip_maps_highlights_and_goes_to_the_one_clicked(screen, qtbot, co
     assert signal.args == ["far"] and screen.sees("Item 30 ends")
 
 
-def test_the_outline_marks_sections_with_no_highlight_and_goes_to_them(
-    screen, qtbot, qtmodeltester, contract
-):
+def test_the_outline_names_the_types_in_each_section_and_goes_to_them(screen, qtbot, qtmodeltester, contract):
     outline = Outline(screen.view)
     qtbot.addWidget(outline)
     screen.show_text(contract)
     model = outline.model()
-    assert model.index(0, 1).data() is None  # Nothing has been looked for yet.
-    screen.view.set_highlights([PageMark(1, *screen.span("Liability is limited"))])
+    span = screen.span("Liability is limited")
+    screen.view.set_highlights([], [MarginName(1, *span, "Notices", quiet=True), MarginName(2, *span, "Cap")])
     qtmodeltester.check(model)
     rows = [(model.index(row, 0).data(), model.index(row, 1).data()) for row in range(2)]
-    assert rows == [("1 Definitions", "none"), ("2 Liability", "1")]
+    assert rows == [("1 Definitions", ""), ("2 Liability", "Cap, Notices")]
     assert model.index(0, 0, model.index(1, 0)).data().startswith("2.1 Liability is")
     outline.activated.emit(model.index(39, 0))
     assert screen.sees("40. Exceptions")

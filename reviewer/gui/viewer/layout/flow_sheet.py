@@ -113,6 +113,7 @@ class FlowSheet(Sheet):
         starts = [part[0] for part in self._parts]
         heights = [(part[1] - part[0]) * _GUESS + GAP + 8 for part in self._parts]
         super().__init__(WIDTH, starts, heights, len(text), paper)
+        self.blank = MARGIN
         if document.pages:
             notes = enumerate(part[2] for part in self._parts)
             self.unread = [i for i, note in notes if isinstance(note, Note) and note.tone == "alarm"]

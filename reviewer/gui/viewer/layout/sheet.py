@@ -59,6 +59,8 @@ class Sheet:
         self.width = width
         self.paper = paper
         self.length = length
+        self.blank = 0.0  # How far from the left edge the words begin. The margin's names may use it.
+        self.gap = 0.0  # What each slab leaves without paper at its foot.
         self.unread: list[int] = []  # The slabs that stand for pages whose words are not known.
         self._starts = starts
         self._heights = np.array(heights, dtype=np.float64)
