@@ -1,13 +1,16 @@
 """An open matter, as the window sees it. No call but `close` waits for the disk or for a file."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reviewer import shipped
+from reviewer.answers.answer import Span, Value
+from reviewer.answers.playbook import Playbook
+from reviewer.answers.questions import Question
 from reviewer.app.background.db_thread import DbThread
 from reviewer.app.background.serial_executor import SerialExecutor, run_in_thread
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, ScanProgress, UndoChanged
@@ -17,6 +20,7 @@ from reviewer.app.matters.freshness import carry_over
 from reviewer.app.matters.open_matter import open_matter
 from reviewer.app.matters.originals_and_drafts import Versions
 from reviewer.app.models.model_library import ModelLibrary
+from reviewer.app.scanning.answer_updater import AnswerUpdater
 from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.app.teach.example_source import ExampleSource
@@ -28,11 +32,13 @@ from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import Cancelled, UserError
-from reviewer.matter import edits
-from reviewer.matter.decisions import State
+from reviewer.matter import answer_edits, clause_edits, edits
+from reviewer.matter.decisions import Risk, State
 from reviewer.matter.file_entry import FileEntry, FileInfo
+from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.matter import Change, Matter
 from reviewer.matter.setup import MatterSetup, SetupEdit
+from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.storage.backups import backup_folder
 from reviewer.matter.storage.database import MatterInUse, MatterTrouble, journal_of
 from reviewer.matter.storage.history import HistoryEntry
@@ -99,6 +105,7 @@ class Review:
         self.backing_up, self.delivering = BackupTask(db_thread, self._tell), SyncTask(db_thread, self._tell)
         self._jobs, self._current_file = self._file_processor.jobs, self._file_processor.current_file
         self._jobs.current = settings["current"] if settings.get("current") in matter.files else None
+        self._answer_updater = AnswerUpdater(db_thread, lambda: self.current, self._tell)
         self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
         self._unsaved_lock = threading.Lock()
         self._closed = False
@@ -127,6 +134,7 @@ class Review:
         self._watch(self.teacher.start())
         self._watch(self._helper.submit(self._pipeline.warm_up, 1))
         self.resume()
+        self._answer_updater.update(self.files)
         self._watch(self._helper.submit(self._catch_up))
 
     def _catch_up(self) -> None:
@@ -144,6 +152,7 @@ class Review:
         self.backing_up.close()
         self.delivering.close()
         self._jobs.close()
+        self._answer_updater.close()
         self.teacher.close()
         self.example_source.close()
         self._pipeline.close()
@@ -259,6 +268,8 @@ class Review:
                 )
                 if changed:
                     self._jobs.wait_for(changed, lambda: report("Reading what has changed", 0))
+                wanted = (file for file in self.files if order.only is None or file.id in order.only)
+                self._answer_updater.update_now(wanted, lambda: report("Working out the answers", 0))
             return export(self._db_thread.do, basis, order, report)
 
         basis = ExportContext(self.name, self.card, self.setting, self.passwords)
@@ -290,6 +301,7 @@ class Review:
     def show(self, file_id: int) -> None:
         self._file_processor.show(file_id)
         self._remember({"current": file_id})
+        self._answer_updater.update(filter(None, [self.file(file_id)]))
         if not self._closed:
             self._watch(self.example_source.keep_learning())
 
@@ -327,6 +339,47 @@ class Review:
 
     # Decisions. Each future is done once its change is on the disk.
 
+    def decide_clause(
+        self,
+        file_id: int,
+        clause: ListedClause,
+        state: State,
+        ticked: Collection[str],
+        confirm: Sequence[ShownAnswer] = (),
+    ) -> "Future[Change]":
+        return self.edit(file_id, clause_edits.decide_clause, clause, state, tuple(ticked), tuple(confirm))
+
+    def dismiss_clauses(self, file_id: int, clauses: Sequence[ListedClause]) -> "Future[Change]":
+        return self.edit(file_id, clause_edits.dismiss_clauses, tuple(clauses))
+
+    def note_clause(self, file_id: int, clause: ListedClause, type_name: str, note: str) -> "Future[Change]":
+        return self.edit(file_id, clause_edits.note_clause, clause, type_name, note)
+
+    def rate_clause(self, file_id: int, clause: ListedClause, type_name: str, risk: Risk) -> "Future[Change]":
+        return self.edit(file_id, clause_edits.rate_clause, clause, type_name, risk)
+
+    def confirm_summary(
+        self, file_id: int, answers: Sequence[ShownAnswer], confirmed: bool = True
+    ) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.confirm_summary, tuple(answers), confirmed)
+
+    def confirm_answers(self, file_id: int, answers: Sequence[ShownAnswer]) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.confirm_answers, tuple(answers))
+
+    def correct_answer(
+        self, file_id: int, question: Question, typed: Value, evidence: Sequence[Span] | None = None
+    ) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.correct_answer, question, typed, evidence)
+
+    def set_our_party(self, file_id: int, name: str | None) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.set_our_party, name)
+
+    def rename_contract(self, file_id: int, name: str) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.rename_contract, name)
+
+    def set_contract_playbook(self, file_id: int, playbook: Playbook | None) -> "Future[Change]":
+        return self.edit(file_id, answer_edits.set_contract_playbook, playbook)
+
     def decide(self, file_id: int, keys: Sequence[str], state: State) -> "Future[Change]":
         return self.edit(file_id, edits.decide, tuple(keys), state)
 
@@ -338,9 +391,6 @@ class Review:
 
     def set_note(self, file_id: int, key: str, note: str) -> "Future[Change]":
         return self.edit(file_id, edits.set_note, key, note)
-
-    def correct_value(self, file_id: int, key: str, value: str | None) -> "Future[Change]":
-        return self.edit(file_id, edits.correct_value, key, value)
 
     def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":
         return self.edit(file_id, edits.add_clause, clause, start, end)
@@ -397,6 +447,7 @@ class Review:
             self._watch(forgetting)
         self._tell(FilesChanged(changed, removed))
         self._current_file.refresh(self._db_thread.matter)
+        self._answer_updater.update(changed)
 
     def _tell(self, event: Event) -> None:
         if not self._closed:

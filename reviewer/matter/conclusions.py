@@ -53,10 +53,5 @@ def answer_to(question_id: str) -> str:
     return f"answer/{question_id}"
 
 
-def answer_in(conclusions: Conclusions, column: str) -> str:
-    conclusion = conclusions.get(answer_to(column))
-    return conclusion.value if conclusion else ""
-
-
 def amended(conclusions: Conclusions, changes: Mapping[str, Conclusion | None]) -> Conclusions:
     return {topic: each for topic, each in {**conclusions, **changes}.items() if each}

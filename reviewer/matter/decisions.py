@@ -46,13 +46,14 @@ class Decision:
     earlier_state: State = "undecided"  # What it was in that draft.
     earlier_risk: Risk = ""
     deliberate: bool = True  # False if it was only left unticked or dismissed in bulk, which teaches nothing.
+    value_seen: bool = True  # It is of format 1 or 2, where accepting a key fact confirmed its value too.
 
     @property
     def says_nothing(self) -> bool:
         """Returns whether it leaves a proposal just as it was made."""
         source = self.key, self.document, self.text, self.origin, self.model
         blank = Decision(*source, self.proposed, self.proposed, self.score, self.proposed_value)
-        return self.origin != "lawyer" and replace(self, who="", when="") == blank
+        return self.origin != "lawyer" and replace(self, who="", when="", value_seen=True) == blank
 
 
 def fingerprint(text: str) -> str:

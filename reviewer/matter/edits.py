@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
+from reviewer.answers.playbook import Playbook
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import LAPSED_REVIEW, REVIEWED, absence_of, answer_to, reading_of
+from reviewer.matter.conclusions import LAPSED_REVIEW, REVIEWED, absence_of, reading_of
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
-from reviewer.matter.setup import Column
 from reviewer.matter.storage.document_store import ReviewedDocument, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
 
-_VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
+VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecided": "Reopen"}
 
 
 @dataclass(frozen=True)
@@ -23,53 +23,53 @@ class Edit:
 
 
 def decide(reviewed: ReviewedDocument, keys: Sequence[str], state: State) -> Edit:
-    decisions = [replace(_decision(reviewed, key), state=state) for key in keys]
+    decisions = [replace(decision_on(reviewed, key), state=state, deliberate=True) for key in keys]
     what = decisions[0].mark.clause if len(decisions) == 1 else f"{len(decisions)} highlights"
-    return _edit(f"{_VERBS[state]} {what}", *decisions)
+    return edit_of(f"{VERBS[state]} {what}", *decisions)
 
 
 def change_type(reviewed: ReviewedDocument, key: str, clause: str) -> Edit:
-    old = _decision(reviewed, key)
+    old = decision_on(reviewed, key)
     value = old.value if clause == old.mark.clause else None
     new = replace(old, mark=replace(old.mark, clause=clause), value=value)
-    return _edit(f"Change {old.mark.clause} to {clause}", new)
+    return edit_of(f"Change {old.mark.clause} to {clause}", new)
 
 
 def move_ends(reviewed: ReviewedDocument, key: str, start: int, end: int) -> Edit:
-    old = _decision(reviewed, key)
+    old = decision_on(reviewed, key)
     return _amend("Move the ends of", old, mark=_selected(reviewed, old.mark.clause, start, end))
 
 
 def set_note(reviewed: ReviewedDocument, key: str, note: str) -> Edit:
-    return _amend("Note on", _decision(reviewed, key), note=note.strip())
-
-
-def correct_value(reviewed: ReviewedDocument, key: str, value: str | None) -> Edit:
-    return _amend("Correct", _decision(reviewed, key), value=(value or "").strip() or None)
+    return _amend("Note on", decision_on(reviewed, key), note=note.strip())
 
 
 def rate_risk(reviewed: ReviewedDocument, key: str, risk: Risk) -> Edit:
-    return _amend(f"{risk.capitalize() or 'No'} risk for", _decision(reviewed, key), risk=risk)
+    return _amend(f"{risk.capitalize() or 'No'} risk for", decision_on(reviewed, key), risk=risk)
 
 
 def add_clause(reviewed: ReviewedDocument, clause: str, start: int, end: int) -> Edit:
     mark = _selected(reviewed, clause, start, end)
     text = fingerprint(reviewed.document.text)
-    added = Decision(f"lawyer/{uuid4().hex}", reviewed.hash, text, "lawyer", "", mark, mark, state="accepted")
-    return _edit(f"Add {clause}", added)
+    added = Decision(f"lawyer/{uuid4().hex}", reviewed.hash, text, "lawyer", "", mark, mark, value_seen=False)
+    return edit_of(f"Add {clause}", replace(added, state="accepted"))
 
 
 def discard(reviewed: ReviewedDocument, key: str) -> Edit:
-    old = _decision(reviewed, key)
+    old = decision_on(reviewed, key)
     return Edit(f"{'Delete' if old.origin == 'lawyer' else 'Reset'} {old.mark.clause}", {key: None})
 
 
-def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, checklist: str = "") -> Edit:
-    """Marks it reviewed at this setting and checklist. With no setting, takes the mark off."""
+def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, playbook: Playbook | None = None) -> Edit:
+    """Marks it reviewed at this setting and playbook. With no setting, takes the mark off."""
     if setting is None:
         return Edit("Mark not reviewed", {}, {REVIEWED: None})
-    _require_scan(reviewed)
-    mark = {"setting": setting, "checklist": checklist}
+    require_scan(reviewed)
+    mark: dict[str, Any] = {"setting": setting, "checklist": playbook.name if playbook else ""}
+    if playbook:  # Only these types can be taken to have been looked for.
+        mark["types"] = sorted(
+            filter(playbook.needs_decision, {*playbook.types, *(h.clause for h in reviewed.highlights)})
+        )
     return Edit("Mark reviewed", {}, {REVIEWED: mark, LAPSED_REVIEW: None})
 
 
@@ -77,22 +77,18 @@ def record_pages_read(reviewed: ReviewedDocument, document: str, pages: Collecti
     """Records that of the pages that Reviewer could not read, the lawyer has read these and no others."""
     if reviewed.hash != document:
         raise UserError("The file has changed since you read those pages. Look at them again.")
-    _require_scan(reviewed)
+    require_scan(reviewed)
     said = {reading_of(page): page in pages or None for page in unread_pages(reviewed.document)}
     return Edit("Record pages read by eye", {}, said)
 
 
 def confirm_absent(reviewed: ReviewedDocument, clause: str, absent: bool) -> Edit:
     if absent:
-        _require_scan(reviewed)
+        require_scan(reviewed)
     if absent and any(_affirms(each) for each in reviewed.decisions.values() if each.mark.clause == clause):
         raise UserError(f"You have accepted or flagged a passage here as {clause}. Reject that first.")
     label = f"Confirm {clause} absent" if absent else f"Take back {clause} as absent"
     return Edit(label, {}, {absence_of(clause): absent or None})
-
-
-def answer(reviewed: ReviewedDocument, column: Column, words: str) -> Edit:
-    return Edit(f"Answer {column.name}", {}, {answer_to(column.id): words.strip() or None})
 
 
 def set_tags(reviewed: ReviewedDocument, names: Sequence[str], shown: Sequence[str]) -> Edit:
@@ -102,7 +98,7 @@ def set_tags(reviewed: ReviewedDocument, names: Sequence[str], shown: Sequence[s
     return Edit("Set tags", {}, {TOPIC + spelt[key]: has for key, has in wanted.items()})
 
 
-def _require_scan(reviewed: ReviewedDocument) -> None:
+def require_scan(reviewed: ReviewedDocument) -> None:
     """Raises until the document is scanned, since more of its pages may yet be read."""
     if not reviewed.scan:
         raise UserError("This contract has not been searched for clauses yet. Wait until it has.")
@@ -113,17 +109,18 @@ def _affirms(decision: Decision) -> bool:
 
 
 def _amend(verb: str, old: Decision, **changes: Any) -> Edit:
-    return _edit(f"{verb} {old.mark.clause}", replace(old, **changes))
+    return edit_of(f"{verb} {old.mark.clause}", replace(old, **changes))
 
 
-def _edit(label: str, *decisions: Decision) -> Edit:
+def edit_of(label: str, *decisions: Decision) -> Edit:
+    """Returns the edit that saves these decisions. A type that one of them keeps is no longer absent."""
     no_longer_absent = dict.fromkeys(absence_of(each.mark.clause) for each in decisions if _affirms(each))
     return Edit(
         label, {each.key: None if each.says_nothing else each for each in decisions}, no_longer_absent
     )
 
 
-def _decision(reviewed: ReviewedDocument, key: str) -> Decision:
+def decision_on(reviewed: ReviewedDocument, key: str) -> Decision:
     """Returns the decision on a highlight, or a blank one if there is none yet."""
     if key in reviewed.decisions:
         return reviewed.decisions[key]
@@ -135,7 +132,16 @@ def _decision(reviewed: ReviewedDocument, key: str) -> Decision:
     taught = dict(reviewed.scan.sources) if reviewed.scan else {}
     model = taught.get(found.clause) or (reviewed.model or "").partition("+")[0]
     return Decision(
-        key, reviewed.hash, fingerprint(text), found.origin, model, mark, mark, found.score, found.value
+        key,
+        reviewed.hash,
+        fingerprint(text),
+        found.origin,
+        model,
+        mark,
+        mark,
+        found.score,
+        found.value,
+        value_seen=False,
     )
 
 

@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from reviewer.answers.contract import ANSWERS_VERSION
+from reviewer.answers.playbook import Playbook
 from reviewer.cascade.findings import Tag
-from reviewer.matter.checklists import Checklist
-from reviewer.matter.conclusions import LAPSED_REVIEW, OTHER_PARTS, Conclusions, day_of, reading_of
-from reviewer.matter.highlights import Tally
+from reviewer.matter.conclusions import (
+    LAPSED_REVIEW,
+    NAME,
+    OTHER_PARTS,
+    SUMMARY,
+    Conclusions,
+    day_of,
+    reading_of,
+)
+from reviewer.matter.storage.clause_counts import Tally
 from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.tags import Tagged, corrected
 
@@ -41,10 +50,12 @@ class DocumentSummary:
     pending: bool = False  # Some pages are waiting for OCR.
     model: str | None = None  # The one that scanned it.
     english: bool = True
-    tally: Tally = field(default_factory=Tally)
     tags: tuple[Tag, ...] = ()
     taggers: str = ""
     unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
+    name: str = ""  # From its title, parties and year.
+    answers_version: int = 0  # The ANSWERS_VERSION that made its proposals, or 0 if they are stale.
+    key_fact_conclusions: Conclusions = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +73,6 @@ class FileEntry:
     pending: bool = False
     model: str | None = None
     english: bool = True
-    tally: Tally = field(default_factory=Tally)
     conclusions: Conclusions = field(default_factory=dict, repr=False, hash=False)
     grid_cache: GridCache | None = field(default=None, repr=False, compare=False)
     tags: tuple[Tagged, ...] = field(default=(), repr=False, hash=False)
@@ -71,9 +81,31 @@ class FileEntry:
     old_reader: bool = False  # Its text was made by a reader that has since been improved.
     changed: bool = False  # The original is no longer this document, and the matter has yet to follow it.
     stamp: str = ""  # As in FileInfo.
+    proposed_name: str = ""
+    answers_stale: bool = False  # Its proposed answers have yet to be made, or made again.
+    key_fact_conclusions: Conclusions = field(default_factory=dict, repr=False, hash=False)
 
-    def tally_under(self, checklist: Checklist | None) -> Tally:
-        return self.grid_cache.tally(checklist) if checklist and self.grid_cache else self.tally
+    @property
+    def display_name(self) -> str:
+        """The lawyer's name for the contract, or else its title, parties and year, or else the file's."""
+        name = self.conclusions[NAME].value if NAME in self.conclusions else self.proposed_name
+        return f"{name} (earlier version)" if name and self.earlier else name or self.name
+
+    @property
+    def all_conclusions(self) -> Conclusions:
+        """Its conclusions, with those that key facts decided in an earlier format amount to."""
+        return self.key_fact_conclusions | self.conclusions
+
+    @property
+    def has_decisions(self) -> bool:
+        counts = map(self.grid_cache.count, self.grid_cache.clauses) if self.grid_cache else ()
+        return any(each.accepted or each.flagged or each.rejected for each in counts)
+
+    def tally_under(self, playbook: Playbook) -> Tally:
+        """Returns the counts of its clauses, with its summary as one more once it has been scanned."""
+        tally = self.grid_cache.tally(playbook) if self.grid_cache else Tally()
+        summary = self.all_conclusions.get(SUMMARY)
+        return tally.with_summary(bool(summary and summary.value)) if self.state == "scanned" else tally
 
     @property
     def copies(self) -> tuple[str, ...]:
@@ -156,7 +188,6 @@ def entry_for(
         pending=known.pending,
         model=known.model,
         english=known.english,
-        tally=known.tally,
         conclusions=conclusions,
         grid_cache=grid_cache,
         tags=corrected(known.tags, conclusions),
@@ -165,4 +196,7 @@ def entry_for(
         old_reader=old_reader and summary is not None,
         changed=changed,
         stamp=about.stamp,
+        proposed_name=known.name,
+        answers_stale=state == "scanned" and known.answers_version != ANSWERS_VERSION,
+        key_fact_conclusions=known.key_fact_conclusions,
     )

@@ -1,16 +1,15 @@
 """A scan and the lawyer's decisions, merged into what is shown."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 
-from reviewer.cascade.facts import fact_value
-from reviewer.cascade.findings import Scan
+from reviewer.answers.facts.finding_value import finding_value
+from reviewer.cascade.findings import HIGHEST_RECALL, Scan
 from reviewer.matter.decisions import Decision, Mark, Origin, Risk, State
 
 ALWAYS = 0  # The level of what shows wherever the slider stands.
 
-_FACT_SCORE = 0.3  # A longer shot is listed as a suggestion, but never stated as a key fact.
 # A decision stands for a later model's finding only if the lawyer saw nearly all of its words.
 _SEEN = 0.9
 
@@ -38,31 +37,18 @@ class Highlight:
     earlier_state: State = "undecided"
     earlier_risk: Risk = ""
     deliberate: bool = True
+    value_seen: bool = False
 
 
 # A field that a Highlight shares with a Decision is copied from it, unless `_decided` works it out.
 _COPIED = ({f.name for f in fields(Highlight)} & {f.name for f in fields(Decision)}) - {"score", "value"}
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """Counts from which a document's highlights at any slider setting are known without loading them."""
-
-    levels: tuple[tuple[int, int], ...] = ()  # Pairs of a level and how many highlights have it.
-    decided: int = 0
-    flagged: int = 0
-
-    def shown(self, setting: int) -> int:
-        return sum(count for level, count in self.levels if level <= setting)
-
-    def undecided(self, setting: int) -> int:
-        return self.shown(setting) - self.decided
-
-
-def tally(highlights: tuple[Highlight, ...]) -> Tally:
-    states = Counter(each.state for each in highlights)
-    levels = Counter(each.level for each in highlights)
-    return Tally(tuple(sorted(levels.items())), len(highlights) - states["undecided"], states["flagged"])
+def state_of_type(members: Iterable[Highlight]) -> State:
+    """Returns the state of one type in a clause. It is kept if any of its passages is."""
+    states = {each.state for each in members}
+    order: tuple[State, ...] = ("flagged", "accepted", "undecided", "rejected")
+    return next(each for each in order if each in states)
 
 
 def merge(text: str, scan: Scan | None, decisions: Iterable[Decision]) -> tuple[Highlight, ...]:
@@ -92,19 +78,6 @@ def likeliest_first(highlight: Highlight) -> tuple[float, int]:
     return 0 if highlight.origin == "heading" else -1, highlight.start
 
 
-def fact_sources(clause: str, highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
-    """Returns the highlights that give a key fact's values, from all of them, likeliest first."""
-    candidates = [each for each in highlights if each.state != "rejected" and each.value]
-    confirmed = [each for each in candidates if each.corrected]
-    confirmed += [each for each in candidates if each.state == "accepted" and not each.corrected]
-    candidates = [each for each in candidates if (each.score or 1) >= _FACT_SCORE]
-    chosen = confirmed + candidates if clause == "Parties" else confirmed or candidates[:1]
-    by_value: dict[str, Highlight] = {}
-    for each in chosen:
-        by_value.setdefault(str(each.value).casefold(), each)
-    return tuple(by_value.values())
-
-
 def _stands_for(mark: Mark, proposal: Highlight) -> bool:
     shared = min(mark.end, proposal.end) - max(mark.start, proposal.start)
     return shared >= _SEEN * (proposal.end - proposal.start)
@@ -120,9 +93,9 @@ def _with_free_key(proposal: Highlight, taken: set[str]) -> Highlight:
 def _proposals(text: str, scan: Scan) -> Iterator[Highlight]:
     for f in scan.findings:
         key = f"model/{f.clause}/{f.start}/{f.end}"
-        yield Highlight(
-            key, f.clause, f.start, f.end, text[f.start : f.end], "model", f.level, f.score, f.value
-        )
+        quote = text[f.start : f.end]
+        value = f.value or (finding_value(f.clause, quote) if f.level <= HIGHEST_RECALL else None)
+        yield Highlight(key, f.clause, f.start, f.end, quote, "model", f.level, f.score, value)
     for m in scan.heading_matches:
         key = f"heading/{m.clause}/{m.start}/{m.end}"
         yield Highlight(key, m.clause, m.start, m.end, text[m.start : m.end], "heading", ALWAYS)
@@ -132,10 +105,10 @@ def _decided(decision: Decision) -> Highlight:
     mark = decision.mark
     if decision.value is not None:
         value: str | None = decision.value
-    elif mark == decision.proposed and decision.origin == "model":
+    elif mark == decision.proposed and decision.proposed_value:
         value = decision.proposed_value
     else:
-        value = fact_value(mark.clause, mark.quote)
+        value = finding_value(mark.clause, mark.quote)
     return Highlight(
         **{name: getattr(decision, name) for name in _COPIED},
         clause=mark.clause,

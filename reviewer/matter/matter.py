@@ -12,11 +12,12 @@ from typing import Any
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import REVIEWED, Conclusions
+from reviewer.matter.conclusions import REVIEWED, SUMMARY, Conclusions
 from reviewer.matter.drafts.carry_over import CarryOver, DraftLinks
 from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import DocumentSummary, FileEntry, FileInfo, entry_for
+from reviewer.matter.proposals import Proposals
 from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage import schema
 from reviewer.matter.storage.backups import Backups, Removal
@@ -39,7 +40,7 @@ from reviewer.matter.storage.highlights_by_type import PackedPassages, read_pass
 from reviewer.matter.storage.history import History, HistoryEntry
 from reviewer.matter.storage.synced_database import SyncedDatabase, open_database
 
-_FILES = """SELECT id, about, document, reader, lock, summary, conclusions, counts, facts, words
+_FILES = """SELECT id, about, document, reader, lock, summary, conclusions, counts, facts, words, answers
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
 
 
@@ -295,7 +296,7 @@ class Matter:
             raise Removed
         new = replace(now, document=rereading.document).with_decisions({})
         if not rereading.keeps_scan:
-            new = replace(new, scan=None, model=None)
+            new = replace(new, scan=None, model=None, proposals=None)
         moved = [  # Each as it stands now, since the lawyer may have gone on working.
             replace(latest, mark=each.mark, proposed=each.proposed, proposed_value=each.proposed_value)
             for each in rereading.moved
@@ -323,14 +324,35 @@ class Matter:
         if reviewed:
             self._publish(reviewed)
 
-    def keep_scan(self, scanned: ReviewedDocument, model: str, scan: Scan) -> ReviewedDocument:
+    def keep_scan(
+        self, scanned: ReviewedDocument, model: str, scan: Scan, proposals: Proposals | None = None
+    ) -> ReviewedDocument:
+        """Saves a scan with its proposals. They are made here unless the caller has made them already."""
         now = self._load_or_raise(scanned.hash)
         if not now or now.document.text != scanned.document.text:
             raise Removed
         new = replace(now, scan=scan, model=model)
+        new = replace(new, proposals=proposals or new.make_proposals())
         with self._database.transaction():
             self._documents.write_scan(new)
         return self._publish(new)
+
+    def keep_proposals(self, made_for: ReviewedDocument, proposals: Proposals) -> ReviewedDocument | None:
+        """Saves proposals, unless the text or the scan has changed since they were made.
+
+        If the matter cannot be written to, returns the document, which has them for as long as it is held.
+        """
+        now = self._load_or_raise(made_for.hash)
+        if not now or (now.document.text, now.model) != (made_for.document.text, made_for.model):
+            return None
+        new = replace(now, proposals=proposals)
+        try:
+            with self._database.transaction(local_only=True):
+                self._documents.write_proposals(new)
+        except (MatterReadOnly, MatterOutOfReach):
+            return self._publish(new)
+        self._publish(new)
+        return None
 
     # New drafts. `app.freshness.carry_over` lines them up away from this thread.
 
@@ -366,7 +388,7 @@ class Matter:
         edit = make(reviewed)
         if done := self._history.do(reviewed, edit):
             self._publish(done[0])
-        return Change(file_id, tuple(edit.decisions), edit.label)
+        return Change(file_id, _keys_in(edit.decisions, edit.conclusions), edit.label)
 
     def edit_together(self, label: str, makers: Mapping[int, Callable[[ReviewedDocument], Edit]]) -> Change:
         """Edits many files as one undo step: all of it is saved, or none."""
@@ -396,7 +418,8 @@ class Matter:
         if entry.bulk:
             return Change(None, (), entry.label)
         ids = [file.id for file in self.files.values() if file.document == documents[0]]
-        return Change(prefer if prefer in ids else ids[0], tuple(entry.outcome), entry.label)
+        keys = _keys_in(entry.outcome, [topic for topic, _, _ in entry.conclusions])
+        return Change(prefer if prefer in ids else ids[0], keys, entry.label)
 
     def step_labels(self) -> tuple[str | None, str | None]:
         """Returns what undo and redo would do."""
@@ -454,11 +477,11 @@ class Matter:
             if document:
                 names[document].append((file_id, abouts[file_id].name))
         twins = {document: tuple(pairs) for document, pairs in names.items()}
-        for file_id, _, document, reader, lock, body, said, counts, facts, words in rows:
+        for file_id, _, document, reader, lock, body, said, counts, facts, words, answers in rows:
             cipher = self._documents.cipher_for(lock)
             summary = cipher.unpack_as(DocumentSummary, body) if cipher and body else None
             conclusions = cipher.unpack_as(Conclusions, said) if cipher and said else {}
-            grid_cache = GridCache(cipher, counts, facts, words) if cipher and counts else None
+            grid_cache = GridCache(cipher, counts, facts, words, answers) if cipher and counts else None
             self.files[file_id] = entry_for(
                 file_id,
                 abouts[file_id],
@@ -472,6 +495,11 @@ class Matter:
                 changed=file_id in self._changed,
             )
         return tuple(self.files[file_id] for file_id in abouts)
+
+
+def _keys_in(decided: Iterable[str], topics: Iterable[str]) -> tuple[str, ...]:
+    """Returns the keys of the highlights that a change decided, or else the summary's, if it decided that."""
+    return tuple(decided) or tuple(topic for topic in topics if topic == SUMMARY)
 
 
 def sources_in(path: Path) -> list[str]:

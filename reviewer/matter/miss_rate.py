@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from math import ceil
 
-from reviewer.cascade.card import ENOUGH_TO_MEASURE, ClauseType
-from reviewer.matter.checklists import Checklist, setting_for
+from reviewer.answers.playbook import Playbook
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, ClauseType, SectionType
 
 
-def miss_rate(types: Iterable[ClauseType], setting: int, checklist: Checklist | None = None) -> str:
+def miss_rate(types: Iterable[ClauseType], setting: int, playbook: Playbook | None = None) -> str:
     """Returns words such as "about 1 clause in 8", or "" if too few test clauses were counted.
 
-    It pools the types that the checklist shows, each at the setting that it runs at. The fraction is the
-    simplest one that does not flatter the model.
+    It pools the playbook's types, but none that names whole sections, since those were measured another way.
+    The fraction is the simplest one that does not flatter the model.
     """
     tested = missed = 0
     for kind in types:
-        own_setting = setting_for(checklist, kind.name, setting)
-        if (found := kind.found.get(str(own_setting))) is not None:
+        found = None if isinstance(kind, SectionType) else kind.found.get(str(setting))
+        if found is not None and (not playbook or playbook.includes(kind.name)):
             tested += kind.examples
             missed += kind.examples - found
     if tested < ENOUGH_TO_MEASURE:

@@ -18,7 +18,7 @@ Columns = dict[str, Sequence[Any]]
 
 # What became of stored fields that no longer exist: the new name, or None if it was dropped. Any other
 # unknown name is an error, so that renaming a field can never silently lose what it held.
-FORMER_NAMES: dict[str, str | None] = {"verdicts": "conclusions"}
+FORMER_NAMES: dict[str, str | None] = {"verdicts": "conclusions", "tally": None}
 
 
 def to_json(value: object, kind: Any = None) -> Any:

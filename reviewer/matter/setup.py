@@ -1,13 +1,15 @@
-"""How the lawyer has arranged the matter: their own columns, the checklists and the families."""
+"""How the lawyer has arranged the matter: its side and date, own questions, playbooks and families."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
+from reviewer.answers.playbook import Playbook, builtin_playbooks, playbook_fields, playbook_from
+from reviewer.answers.questions import QUESTIONS, Question, QuestionKind
 from reviewer.errors import UserError
-from reviewer.matter.checklists import Checklist, checklist_fields, checklist_from, shipped_checklists
 from reviewer.matter.conclusions import Conclusions
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.storage import old_rows
@@ -15,15 +17,26 @@ from reviewer.matter.wording import count
 
 Relation = Literal["", "amendment", "schedule"]
 
-_CHOSEN = "chosen checklist"
+# These topics keep format 2's names, since its undo steps refer to them.
+_CHOSEN, _PLAYBOOK, _QUESTION = "chosen checklist", "checklist", "column"
+_ACTING_FOR, _AS_OF = "acting for", "as of"
 
 
 @dataclass(frozen=True)
-class Column:
+class _StoredQuestion:
+    """One of the lawyer's own questions. In format 2 it was a column, with no kind or types."""
+
     id: str
     name: str
-    choices: tuple[str, ...] = ()  # None are given for free text.
+    choices: tuple[str, ...] = ()
     place: int = 0
+    kind: QuestionKind | None = None
+    types: tuple[str, ...] = ()
+
+    @property
+    def question(self) -> Question:
+        kind = self.kind or ("choice" if self.choices else "text")
+        return Question(self.id, self.name, kind=kind, choices=self.choices, types=self.types)
 
 
 class FamilyLink(NamedTuple):
@@ -49,26 +62,39 @@ class MatterSetup:
                 yield topic.partition("/")[2], conclusion.value
 
     @cached_property
-    def columns(self) -> tuple[Column, ...]:
-        columns = (from_json(Column, each) for _, each in self._under("column"))
-        return tuple(sorted(columns, key=lambda column: column.place))
+    def _stored_questions(self) -> dict[str, _StoredQuestion]:
+        stored = (from_json(_StoredQuestion, each) for _, each in self._under(_QUESTION))
+        return {each.id: each for each in sorted(stored, key=lambda each: each.place)}
 
     @cached_property
-    def own_checklists(self) -> dict[str, Checklist]:
-        return {name: checklist_from(fields) for name, fields in self._under("checklist")}
+    def questions(self) -> tuple[Question, ...]:
+        """The lawyer's own questions, in the order that they were added."""
+        return tuple(each.question for each in self._stored_questions.values())
 
     @cached_property
-    def checklists(self) -> dict[str, Checklist]:
-        """Returns the checklists by name. One that the lawyer has edited replaces the shipped one."""
-        return dict(
-            sorted(({each.name: each for each in shipped_checklists()} | self.own_checklists).items())
-        )
+    def own_playbooks(self) -> dict[str, Playbook]:
+        return {name: playbook_from(fields) for name, fields in self._under(_PLAYBOOK)}
 
     @cached_property
-    def checklist(self) -> Checklist | None:
-        """Returns the checklist in use. The matter holds a copy, so a later version reads it the same."""
+    def playbooks(self) -> dict[str, Playbook]:
+        """The playbooks by name. One that the lawyer has edited replaces the built-in one."""
+        return {each.name: each for each in builtin_playbooks()} | dict(sorted(self.own_playbooks.items()))
+
+    @cached_property
+    def playbook(self) -> Playbook | None:
+        """The matter's playbook, or None to go by kind. It is a copy, so later versions read it the same."""
         chosen = self.conclusions.get(_CHOSEN)
-        return checklist_from(chosen.value) if chosen else None
+        return playbook_from(chosen.value) if chosen else None
+
+    @cached_property
+    def acting_for(self) -> tuple[str, ...]:
+        """The client's or target's name, and its other names."""
+        return tuple(self.conclusions[_ACTING_FOR].value) if _ACTING_FOR in self.conclusions else ()
+
+    @cached_property
+    def as_of(self) -> date | None:
+        """The date that renewals are rolled forward to. None is today."""
+        return date.fromisoformat(self.conclusions[_AS_OF].value) if _AS_OF in self.conclusions else None
 
     @cached_property
     def families(self) -> dict[int, FamilyLink]:
@@ -81,53 +107,80 @@ class MatterSetup:
         return [each for each, link in self.families.items() if link == (file_id, "amendment")]
 
 
-def save_column(setup: MatterSetup, name: str, choices: tuple[str, ...], column_id: str = "") -> SetupEdit:
-    name = " ".join(name.split())
-    others = [each for each in setup.columns if each.id != column_id]
-    if not name:
-        raise UserError("A column needs a name.")
-    if any(each.name.casefold() == name.casefold() for each in others):
-        raise UserError(f"There is already a column named {name}.")
-    old = next((each for each in setup.columns if each.id == column_id), None)
-    place = old.place if old else max((each.place for each in others), default=0) + 1
-    column = Column(column_id or uuid4().hex, name, choices, place)
-    fields = to_json(column)
-    return SetupEdit(f"{'Change' if old else 'Add'} column {name}", {f"column/{column.id}": fields})
+def set_acting_for(setup: MatterSetup, names: Iterable[str]) -> SetupEdit:
+    tidy = dict.fromkeys(" ".join(name.split()) for name in names if name.strip())
+    return SetupEdit("Change who we act for", {_ACTING_FOR: list(tidy) or None})
 
 
-def delete_column(setup: MatterSetup, column: Column) -> SetupEdit:
-    """Deletes a column. Its answers stay in the contracts' records, so that undo brings them back."""
-    return SetupEdit(f"Delete column {column.name}", {f"column/{column.id}": None})
+def set_acting_for_and_date(setup: MatterSetup, names: Iterable[str], day: date | None) -> SetupEdit:
+    side = set_acting_for(setup, names)
+    dated = set_as_of(setup, day)
+    same_side = tuple(side.conclusions[_ACTING_FOR] or ()) == setup.acting_for
+    return SetupEdit((dated if same_side else side).label, side.conclusions | dated.conclusions)
 
 
-def choose_checklist(setup: MatterSetup, name: str | None) -> SetupEdit:
+def set_as_of(setup: MatterSetup, day: date | None) -> SetupEdit:
+    return SetupEdit("Change the date for renewals", {_AS_OF: day.isoformat() if day else None})
+
+
+def save_question(
+    setup: MatterSetup,
+    label: str,
+    choices: tuple[str, ...] = (),
+    question_id: str = "",
+    kind: QuestionKind | Literal[""] = "",
+    types: tuple[str, ...] = (),
+) -> SetupEdit:
+    """Adds a question of the lawyer's own, or changes the one with `question_id`."""
+    label, stored = " ".join(label.split()), setup._stored_questions
+    if not label:
+        raise UserError("A question needs a name.")
+    old = stored.get(question_id)
+    others = (each for each in (*QUESTIONS, *setup.questions) if each.id != question_id)
+    if not (old and old.name == label) and any(x.label.casefold() == label.casefold() for x in others):
+        raise UserError(f"There is already a question named {label}.")
+    if kind in ("choice", "choices") and not choices:
+        raise UserError("Give the choices that the question offers.")
+    place = old.place if old else max((each.place for each in stored.values()), default=0) + 1
+    new = _StoredQuestion(question_id or uuid4().hex, label, choices, place, kind or None, types)
+    return SetupEdit(
+        f"{'Change' if old else 'Add'} question {label}", {f"{_QUESTION}/{new.id}": to_json(new)}
+    )
+
+
+def delete_question(setup: MatterSetup, question: Question) -> SetupEdit:
+    """Deletes a question. Its answers stay in the contracts' records, so that undo brings them back."""
+    return SetupEdit(f"Delete question {question.label}", {f"{_QUESTION}/{question.id}": None})
+
+
+def choose_playbook(setup: MatterSetup, name: str | None) -> SetupEdit:
     if name is None:
-        return SetupEdit("Use no checklist", {_CHOSEN: None})
-    return SetupEdit(f"Use checklist {name}", {_CHOSEN: checklist_fields(setup.checklists[name])})
+        return SetupEdit("Use each contract's own kind of playbook", {_CHOSEN: None})
+    return SetupEdit(f"Use playbook {name}", {_CHOSEN: playbook_fields(setup.playbooks[name])})
 
 
-def save_checklist(setup: MatterSetup, checklist: Checklist, replaces: str = "") -> SetupEdit:
-    """Saves a checklist and makes it the one in use."""
-    if not checklist.name or not checklist.items:
-        raise UserError("A checklist needs a name and at least one clause type.")
-    if checklist.name != replaces and setup.checklists.get(checklist.name, checklist) != checklist:
-        raise UserError(f"There is already a checklist named {checklist.name}.")
-    fields = checklist_fields(checklist)
-    changes = {f"checklist/{replaces}": None, f"checklist/{checklist.name}": fields, _CHOSEN: fields}
-    return SetupEdit(f"Save checklist {checklist.name}", changes)
+def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "") -> SetupEdit:
+    """Saves a playbook and makes it the matter's."""
+    if not playbook.name or not playbook.types:
+        raise UserError("A playbook needs a name and at least one clause type.")
+    if playbook.name != replaces and setup.playbooks.get(playbook.name, playbook) != playbook:
+        raise UserError(f"There is already a playbook named {playbook.name}.")
+    fields = playbook_fields(playbook)
+    changes = {f"{_PLAYBOOK}/{replaces}": None, f"{_PLAYBOOK}/{playbook.name}": fields, _CHOSEN: fields}
+    return SetupEdit(f"Save playbook {playbook.name}", changes)
 
 
-def import_checklist(setup: MatterSetup, checklist: Checklist) -> SetupEdit:
-    """Saves a checklist, under a numbered name if a different one has its own."""
-    named, number = checklist, 1
-    while setup.checklists.get(named.name, named) != named:
-        named = Checklist(f"{checklist.name} ({(number := number + 1)})", checklist.items)
-    return SetupEdit(f"Import checklist {named.name}", save_checklist(setup, named).conclusions)
+def import_playbook(setup: MatterSetup, playbook: Playbook) -> SetupEdit:
+    """Saves a playbook, under a numbered name if a different one has its own."""
+    named, number = playbook, 1
+    while setup.playbooks.get(named.name, named) != named:
+        named = replace(playbook, name=f"{playbook.name} ({(number := number + 1)})")
+    return SetupEdit(f"Import playbook {named.name}", save_playbook(setup, named).conclusions)
 
 
-def delete_checklist(setup: MatterSetup, name: str) -> SetupEdit:
-    in_use = setup.checklist is not None and setup.checklist.name == name
-    return SetupEdit(f"Delete checklist {name}", dict.fromkeys([f"checklist/{name}", *[_CHOSEN] * in_use]))
+def delete_playbook(setup: MatterSetup, name: str) -> SetupEdit:
+    in_use = setup.playbook is not None and setup.playbook.name == name
+    return SetupEdit(f"Delete playbook {name}", dict.fromkeys([f"{_PLAYBOOK}/{name}", *[_CHOSEN] * in_use]))
 
 
 def link_files(setup: MatterSetup, links: Mapping[int, FamilyLink]) -> SetupEdit:

@@ -99,6 +99,12 @@ def refresh_matter(matter: Matter, model: Path, password: str | None, progress: 
                         with suppress(Unreadable):
                             _read_again(matter, file, pipeline, password, tick)
         carry_over(do)
+        for file in list(matter.files.values()):
+            if file.answers_stale:
+                progress("Working out the answers", 0)
+                with suppress(Unreadable):
+                    if (reviewed := matter.load(file.id)) and reviewed.answers_stale:
+                        matter.keep_proposals(reviewed, reviewed.make_proposals())
 
 
 def _read_again(

@@ -8,6 +8,7 @@ from reviewer.app.scanning.scan_queue import Original, ScanQueue
 from reviewer.app.views.open_contract import OpenContract
 from reviewer.cascade.card import ModelCard
 from reviewer.documents.errors import Unreadable
+from reviewer.matter.contract_view import amended_terms
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
 
@@ -63,18 +64,20 @@ class CurrentFile:
             return None
         notice = original.absence and f"The original cannot be shown. {original.absence}"
         password = self._passwords.get(reviewed.hash)
-        place, checklist = matter.place(reviewed), matter.setup.checklist
+        amended = amended_terms(file, matter.files, matter.setup)
+        place = matter.place(reviewed)
         contract = OpenContract(
-            file, reviewed, self._card(), original.data, password, notice, place, checklist
+            file, reviewed, self._card(), original.data, password, notice, place, matter.setup, amended
         )
-        _ = contract.highlights  # Worked out here, and so not on the window's thread.
+        _ = contract.summary  # Worked out here, and so not on the window's thread.
         return contract
 
 
 def _content(shown: FileShown) -> object:
     return shown.file, shown.contract and (
         shown.contract.reviewed,
-        shown.contract.checklist,
+        shown.contract.setup,
+        shown.contract.amended,
         shown.contract.card.id,
         shown.contract.notice,
     )

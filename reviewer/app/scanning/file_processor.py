@@ -11,11 +11,13 @@ import hashlib
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from reviewer.app.background.db_thread import DbThread
 from reviewer.app.events import Crashed, Event, FirstPagesReady, Notice
 from reviewer.app.matters.freshness import carry_over, mark_changed, stamp_of
+from reviewer.app.scanning.answer_updater import proposals_for
 from reviewer.app.scanning.current_file import CurrentFile
 from reviewer.app.scanning.pipeline import FAULT, Pipeline
 from reviewer.app.scanning.scan_queue import Original, ScanJob, ScanQueue
@@ -281,8 +283,10 @@ class FileProcessor:
             if job.cancelled or active_models is self.pipeline.model_runner.active_models:
                 raise
             return reviewed
+        model = active_models.card.id
+        proposals = proposals_for(replace(reviewed, scan=scan, model=model), self._tell)
         try:
-            return self._db_thread.do(lambda matter: matter.keep_scan(reviewed, active_models.card.id, scan))
+            return self._db_thread.do(lambda matter: matter.keep_scan(reviewed, model, scan, proposals))
         except MatterReadOnly:
             if not tags_only:
                 raise

@@ -179,7 +179,7 @@ class ExampleSource:
     def _marks(self) -> "MatterExamples":
         from reviewer.app.teach.examples_from_decisions import examples_in
 
-        return examples_in(self.files(), self._load, self._setting())
+        return examples_in(self.files(), self._load, self._setting(), self._db_thread.matter.setup)
 
     def _readable(self) -> list[FileEntry]:
         return [file for file in self.files() if file.readable and not file.earlier]

@@ -7,13 +7,16 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from reviewer.answers.playbook import Playbook, general_playbook
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter.conclusions import REVIEWED, absence_of
+from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
+from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.database import SUFFIX
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.wording import count
@@ -121,12 +124,15 @@ class MatterExamples:
 
 def decided_files(files: Iterable[FileEntry]) -> list[FileEntry]:
     """Returns a file for each document with decisions. Earlier versions would leak into the tests."""
-    wanted = (file for file in files if file.readable and file.tally.decided and not file.earlier)
+    wanted = (file for file in files if file.readable and not file.earlier and file.has_decisions)
     return list({file.document: file for file in wanted}.values())
 
 
 def examples_in(
-    files: Sequence[FileEntry], load: Callable[[int], ReviewedDocument | None], setting: int
+    files: Sequence[FileEntry],
+    load: Callable[[int], ReviewedDocument | None],
+    setting: int,
+    setup: MatterSetup | None = None,
 ) -> MatterExamples:
     contracts = []
     for file in decided_files(files):
@@ -134,11 +140,8 @@ def examples_in(
             whole = reviewed.document
             document = Document(whole.kind, whole.text, whole.sections, protected=whole.protected)
             latest = max((decision.when for decision in reviewed.decisions.values()), default="")
-            contracts.append(
-                ContractExamples(
-                    file.name, document, span_labels_in(reviewed, setting), reviewed.hash, latest
-                )
-            )
+            labels = span_labels_in(reviewed, setting, playbook_of(file, setup or MatterSetup()))
+            contracts.append(ContractExamples(file.name, document, labels, reviewed.hash, latest))
     return MatterExamples(tuple(contracts), locked=sum(file.state == "locked" for file in files))
 
 
@@ -154,7 +157,9 @@ def read_marks(path: Path, report: Callable[[str], None] = _warn) -> MatterExamp
     """Returns the examples in a matter that no window has open, leaving out its protected files."""
     with closing(Matter(path)) as matter:
         setting = matter.settings().get("setting", DEFAULT_RECALL)
-        marks = examples_in(list(matter.files.values()), matter.load, setting).without_protected()
+        marks = examples_in(
+            list(matter.files.values()), matter.load, setting, matter.setup
+        ).without_protected()
     for note in marks.notes:
         report(note)
     if not marks.clauses:
@@ -177,7 +182,9 @@ def too_few_finished(finished: int) -> str:
     )
 
 
-def span_labels_in(reviewed: ReviewedDocument, setting: int) -> dict[str, SpanLabels]:
+def span_labels_in(
+    reviewed: ReviewedDocument, setting: int, playbook: Playbook | None = None
+) -> dict[str, SpanLabels]:
     spans: defaultdict[str, defaultdict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
     for decision in reviewed.decisions.values():
         mark, proposed = decision.mark, decision.proposed
@@ -194,7 +201,8 @@ def span_labels_in(reviewed: ReviewedDocument, setting: int) -> dict[str, SpanLa
         spans[mark.clause][state].append((mark.start, mark.end))
         if proposed.clause != mark.clause and decision.origin == "model":
             spans[proposed.clause]["rejected"].append((proposed.start, proposed.end))
-    complete = _looked_for(reviewed, setting, {name for name, found in spans.items() if found})
+    meant = {m.clause for x in reviewed.decisions.values() if x.deliberate for m in (x.mark, x.proposed)}
+    complete = _looked_for(reviewed, setting, playbook or general_playbook(), meant & spans.keys())
     for each in reviewed.highlights:
         if each.state == "undecided" and each.level <= setting:
             spans[each.clause]["unsure"].append((each.start, each.end))
@@ -209,10 +217,10 @@ def span_labels_in(reviewed: ReviewedDocument, setting: int) -> dict[str, SpanLa
     }
 
 
-def _looked_for(reviewed: ReviewedDocument, setting: int, decided: set[str]) -> set[str]:
+def _looked_for(reviewed: ReviewedDocument, setting: int, playbook: Playbook, decided: set[str]) -> set[str]:
     """Returns the types of which the lawyer can be taken to have seen every instance.
 
-    The contract must be finished. A type that was taught later, or that a checklist left out, was not on
+    The contract must be finished. A type that was taught later, or that the playbook left out, was not on
     the lawyer's mind unless they decided something about it here.
     """
     conclusion = reviewed.conclusions.get(REVIEWED)
@@ -221,10 +229,13 @@ def _looked_for(reviewed: ReviewedDocument, setting: int, decided: set[str]) -> 
     searched = {finding.clause for finding in reviewed.scan.findings} if reviewed.scan else set()
     taught = set(dict(reviewed.scan.sources)) if reviewed.scan else set()
     absent = {name for name in searched | taught if absence_of(name) in reviewed.conclusions}
-    if open_ and not conclusion:
-        return absent
-    all_in_mind = not (conclusion and conclusion.value["checklist"])
-    in_mind = ((searched | taught) & decided) | (searched - taught if all_in_mind else set())
+    if not conclusion:
+        if any(map(playbook.needs_decision, open_)):
+            return absent
+        asked = set(filter(playbook.needs_decision, searched))
+    else:  # A mark of format 2 lists no types, and was for them all unless it names a checklist.
+        asked = set(conclusion.value.get("types", () if conclusion.value["checklist"] else searched))
+    in_mind = ((searched | taught) & decided) | ((searched - taught) & asked)
     return absent | (in_mind - open_)
 
 

@@ -4,8 +4,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 
+from reviewer.answers.questions import QUESTIONS_BY_ID, Question
+from reviewer.answers.values import format_value
 from reviewer.app.background.db_thread import DbThread
-from reviewer.matter.conclusions import LAPSED_REVIEW, OTHER_PARTS, answer_to, page_read_in
+from reviewer.matter.answer_records import record_from
+from reviewer.matter.conclusions import (
+    LAPSED_REVIEW,
+    NAME,
+    OTHER_PARTS,
+    OUR_PARTY,
+    Conclusion,
+    answer_to,
+    page_read_in,
+)
 from reviewer.matter.decisions import Decision
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
@@ -47,7 +58,13 @@ def particulars(entry: HistoryEntry) -> Iterator[tuple[str, str]]:
             yield "; ".join(_differences(decision, before, after)), decision.mark.quote
     for topic, was, now in entry.conclusions:
         if topic.startswith(answer_to("")):
-            yield f"Answer: {_quoted(was and was.value)} → {_quoted(now and now.value)}", ""
+            question = QUESTIONS_BY_ID.get(topic.removeprefix(answer_to("")), Question("", "Answer"))
+            marks = record_from(now.value).rests_on if now else ()
+            change = f"{question.label}: {_answer(question, was)} → {_answer(question, now)}"
+            yield change, marks[0].quote if marks else ""
+        elif topic in (NAME, OUR_PARTY):
+            what = "Name" if topic == NAME else "We act for"
+            yield f"{what}: {_quoted(was and was.value)} → {_quoted(now and now.value)}", ""
         elif topic == LAPSED_REVIEW and now:
             yield "No longer marked reviewed", ""
         elif (page := page_read_in(topic)) is not None:
@@ -66,7 +83,7 @@ def _differences(decision: Decision, before: Decision | None, after: Decision | 
     elif old.mark.clause != new.mark.clause:
         yield f"{spelled(old.mark.clause)} → {spelled(new.mark.clause)}, {new.state}"
     else:
-        states = dict.fromkeys((old.state, new.state))
+        states = dict.fromkeys(each.state if each.deliberate else "dismissed" for each in (old, new))
         yield f"{spelled(new.mark.clause)}: {' → '.join(states)}"
     if new.redrafted and not before:
         yield "its words changed in this draft"
@@ -75,6 +92,10 @@ def _differences(decision: Decision, before: Decision | None, after: Decision | 
     for name in ("note", "value", "risk"):
         if (was := getattr(old, name)) != (now := getattr(new, name)):
             yield f"{name}: {_quoted(was)} → {_quoted(now)}"
+
+
+def _answer(question: Question, conclusion: Conclusion | None) -> str:
+    return _quoted(conclusion and format_value(question, record_from(conclusion.value).value))
 
 
 def _quoted(words: object) -> str:

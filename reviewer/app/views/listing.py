@@ -5,37 +5,49 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
-from typing import Literal
 
+from reviewer.answers.answer import Party
+from reviewer.answers.clauses import LIKELY, clause_key, is_painted
+from reviewer.answers.playbook import Playbook
+from reviewer.answers.renewals import KeyDates
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.matter.highlights import Highlight, fact_sources, likeliest_first, visible
+from reviewer.matter.conclusions import SUMMARY
+from reviewer.matter.contract_view import AmendedTerm
+from reviewer.matter.highlights import Highlight, likeliest_first
+from reviewer.matter.listed_clauses import ListedClause, group_every_type, list_clauses
+from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
+from reviewer.matter.storage.document_store import ReviewedDocument
 
 CANDIDATES = 3
+SUMMARY_KEY = SUMMARY  # Stands for the summary wherever a clause's key is expected.
+# Key facts that have sections of their own. A title, a party or a date names none.
+_NAMED_KEY_FACTS = ("Expiration Date", "Renewal Term", "Notice Period To Terminate Renewal", "Governing Law")
 
 
 @dataclass(frozen=True)
-class Passage:
-    """Words that are read once, however many types of clause they may be."""
+class Summary:
+    name: str  # What the contract is listed as.
+    title: str
+    parties: tuple[Party, ...]
+    us: Party | None
+    asks_side: bool  # The matter names a client, and no party here was found to be it.
+    answers: tuple[ShownAnswer, ...]
+    key_dates: KeyDates
+    amended: tuple[AmendedTerm, ...]
+    marks: tuple[Highlight, ...]  # Key-fact passages with a decision or a note.
+    confirmed: bool
+    pending: bool  # The answers are being worked out.
+
+
+@dataclass(frozen=True)
+class MarginName:
+    """Key facts, and types outside the playbook, which name a section and are no work."""
 
     start: int
     end: int
-    highlights: tuple[Highlight, ...]  # Likeliest first.
-
-
-@dataclass(frozen=True)
-class Group:
-    clause: str
-    description: str
-    highlights: tuple[Highlight, ...]  # Likeliest first.
-    heading_matches: tuple[Highlight, ...]
-
-
-@dataclass(frozen=True)
-class KeyFact:
-    clause: str
-    values: tuple[str, ...]  # One, except for the parties or where the lawyer has accepted several.
-    highlights: tuple[Highlight, ...]  # Where each of the values comes from.
+    types: tuple[str, ...]  # The likely ones, likeliest first.
+    members: tuple[Highlight, ...]
 
 
 @dataclass(frozen=True)
@@ -47,75 +59,102 @@ class NotFound:
 
 @dataclass(frozen=True)
 class Listing:
-    highlights: tuple[Highlight, ...]  # In reading order.
-    facts: tuple[KeyFact, ...]
-    groups: tuple[Group, ...]
+    summary: Summary
+    clauses: tuple[ListedClause, ...]  # In reading order, with the weak ones last.
+    margin_names: tuple[MarginName, ...]
+    highlights: tuple[Highlight, ...]  # The clauses' members and the summary's marks, in reading order.
+    painted: frozenset[str]  # The keys of those that the page shows in full colour.
     not_found: tuple[NotFound, ...]  # Empty until the contract has been scanned.
     caveat: str  # Why "not found" cannot be trusted here, if it cannot.
+    playbook: Playbook
+    scanned: bool = True  # Until it is, the summary cannot be confirmed and is not counted.
 
     @property
     def total(self) -> int:
-        return len(self.highlights)
+        return self.scanned + sum(each.counted for each in self.clauses)
 
     @property
     def decided(self) -> int:
-        return sum(each.state != "undecided" for each in self.highlights)
+        clauses = sum(each.counted and each.state != "undecided" for each in self.clauses)
+        return clauses + (self.scanned and self.summary.confirmed)
+
+    @property
+    def weak_undecided(self) -> tuple[ListedClause, ...]:
+        return tuple(each for each in self.clauses if each.weak and each.state == "undecided")
 
     @cached_property
-    def passages(self) -> tuple[Passage, ...]:
-        return _passages(self.highlights)
+    def _by_key(self) -> dict[str, ListedClause]:
+        by_member = {member.key: each for each in self.clauses for member in each.members}
+        return by_member | {each.key: each for each in self.clauses}
 
-    @cached_property
-    def _passage_by_key(self) -> dict[str, Passage]:
-        return {each.key: passage for passage in self.passages for each in passage.highlights}
+    def clause(self, key: str | None) -> ListedClause | None:
+        """Returns the clause that has this key, or a member with it."""
+        return self._by_key.get(key or "")
 
-    def passage_of(self, key: str) -> Passage | None:
-        return self._passage_by_key.get(key)
-
-    def in_order(self, by: Literal["list", "document"] = "list") -> list[Highlight]:
-        """Returns the highlights in review order, with a passage's other types straight after its first."""
-        listed = (each for group in self.groups for each in (*group.highlights, *group.heading_matches))
-        ordered: dict[str, Highlight] = {}
-        for first in listed if by == "list" else (passage.highlights[0] for passage in self.passages):
-            for each in (first, *self._passage_by_key[first.key].highlights):
-                ordered.setdefault(each.key, each)
-        return list(ordered.values())
+    def clause_at(self, offset: int) -> ListedClause | None:
+        return next((each for each in self.clauses if each.start <= offset < each.end), None)
 
     def next_undecided(
         self,
         after_key: str | None = None,
-        by: Literal["list", "document"] = "list",
         backwards: bool = False,
-        among: Callable[[Highlight], bool] = lambda _: True,
-    ) -> Highlight | None:
-        """Returns the next undecided highlight, wrapping round. Never `after_key`, which may be saving."""
-        order = self.in_order(by)[:: -1 if backwards else 1]
-        at = next((index for index, each in enumerate(order) if each.key == after_key), None)
-        others = order if at is None else order[at + 1 :] + order[:at]
-        return next((each for each in others if each.state == "undecided" and among(each)), None)
+        among: Callable[[ListedClause], bool] = lambda _: True,
+    ) -> str | None:
+        """Returns the next undecided key, wrapping round. Never `after_key`, which may be saving."""
+        is_open = {SUMMARY_KEY: self.scanned and not self.summary.confirmed}
+        is_open |= {x.key: x.counted and x.state == "undecided" and among(x) for x in self.clauses}
+        order = list(is_open)[:: -1 if backwards else 1]
+        after_key = current.key if (current := self.clause(after_key)) else after_key
+        if after_key in is_open:
+            at = order.index(after_key)
+            order = order[at + 1 :] + order[:at]
+        return next((key for key in order if is_open[key]), None)
+
+
+def summary_of(
+    reviewed: ReviewedDocument, name: str, sheet: AnswerSheet, amended: tuple[AmendedTerm, ...] = ()
+) -> Summary:
+    return Summary(
+        name=name,
+        title=sheet.title,
+        parties=sheet.parties,
+        us=sheet.us,
+        asks_side=bool(sheet.our_names and sheet.parties) and not sheet.us and not sheet.us_chosen,
+        answers=tuple(x for x in sheet.answers.values() if x.question.in_summary or not x.question.types),
+        key_dates=sheet.key_dates,
+        amended=amended,
+        marks=tuple(h for h in reviewed.highlights if h.clause in KEY_FACTS and h.key in reviewed.decisions),
+        confirmed=sheet.summary_confirmed,
+        pending=sheet.pending,
+    )
 
 
 def listing(
-    highlights: tuple[Highlight, ...], card: ModelCard, setting: int, scanned: bool, caveat: str
+    reviewed: ReviewedDocument,
+    playbook: Playbook,
+    sheet: AnswerSheet,
+    summary: Summary,
+    card: ModelCard,
+    setting: int,
+    caveat: str = "",
 ) -> Listing:
-    by_clause = defaultdict(list)
-    for each in highlights:
-        by_clause[each.clause].append(each)
-    descriptions = {kind.name: kind.description for kind in card.types}
-    groups = {}
-    for clause, of_clause in by_clause.items():
-        if shown := sorted(visible(of_clause, setting), key=likeliest_first):
-            scored = tuple(each for each in shown if each.origin != "heading")
-            headed = tuple(each for each in shown if each.origin == "heading")
-            groups[clause] = Group(clause, descriptions.get(clause, ""), scored, headed)
-    facts = (_fact(groups[clause]) for clause in KEY_FACTS if clause in groups)
-    missing = [clause for clause in descriptions if scanned and clause not in groups]
+    clauses = list_clauses(reviewed, playbook, setting, sheet)
+    members = [member for each in clauses for member in each.members]
     return Listing(
-        highlights=visible(highlights, setting),
-        facts=tuple(fact for fact in facts if fact.values),
-        groups=tuple(sorted(groups.values(), key=_place)),
-        not_found=tuple(NotFound(c, descriptions[c], nearest(by_clause[c], setting)) for c in missing),
+        summary=summary,
+        clauses=tuple(sorted(clauses, key=lambda each: each.weak)),
+        margin_names=_margin_names(reviewed, playbook, setting),
+        highlights=tuple(sorted((*members, *summary.marks), key=lambda h: (h.start, h.end, h.key))),
+        painted=frozenset(
+            each.key
+            for each in members
+            if each.state in ("accepted", "flagged")
+            or (each.state == "undecided" and is_painted(each, playbook))
+        ),
+        not_found=_not_found(reviewed, playbook, card, setting, {each.clause for each in members}),
         caveat=caveat,
+        playbook=playbook,
+        scanned=reviewed.scan is not None,
     )
 
 
@@ -126,34 +165,41 @@ def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, .
     )
 
 
-def _place(group: Group) -> tuple[int, float, str]:
-    rank = KEY_FACTS.index(group.clause) if group.clause in KEY_FACTS else len(KEY_FACTS)
-    return rank, likeliest_first((*group.highlights, *group.heading_matches)[0])[0], group.clause
-
-
-def _fact(group: Group) -> KeyFact:
-    sources = fact_sources(group.clause, group.highlights)
-    return KeyFact(group.clause, tuple(str(each.value) for each in sources), sources)
-
-
-def _passages(highlights: tuple[Highlight, ...]) -> tuple[Passage, ...]:
-    passages: list[list[Highlight]] = []
-    open_ones: list[list[Highlight]] = []
-    for each in highlights:
-        open_ones = [members for members in open_ones if members[0].end > each.start]
-        home = next((members for members in open_ones if _same_words(members[0], each)), None)
-        if home is None:
-            passages.append(home := [])
-            open_ones.append(home)
-        home.append(each)
-    return tuple(
-        Passage(
-            members[0].start, max(each.end for each in members), tuple(sorted(members, key=likeliest_first))
+def _margin_names(reviewed: ReviewedDocument, playbook: Playbook, setting: int) -> tuple[MarginName, ...]:
+    others = [
+        each
+        for each in reviewed.highlights
+        if each.level <= setting and not playbook.includes(each.clause) and each.key not in reviewed.decisions
+    ]
+    names = [
+        MarginName(
+            each.start, each.end, each.ticked, tuple(h for h in each.members if h.clause in each.ticked)
         )
-        for members in passages
-    )
+        for each in group_every_type(reviewed.document, others, setting)
+        if not each.weak or any(h.origin == "heading" and h.clause in each.ticked for h in each.members)
+    ]
+    facts = defaultdict(list)
+    for each in reviewed.highlights:
+        if (
+            each.clause in _NAMED_KEY_FACTS
+            and each.state != "rejected"
+            and each.start < each.end
+            and (each.score or 0) >= LIKELY
+        ):
+            facts[clause_key(reviewed.document, each.start, each.end)].append(each)
+    for members in facts.values():
+        types = tuple(dict.fromkeys(each.clause for each in sorted(members, key=likeliest_first)))
+        names.append(MarginName(members[0].start, max(each.end for each in members), types, tuple(members)))
+    return tuple(sorted(names, key=lambda each: each.start))
 
 
-def _same_words(one: Highlight, other: Highlight) -> bool:
-    shared = min(one.end, other.end) - max(one.start, other.start)
-    return 2 * shared >= max(one.end - one.start, other.end - other.start)
+def _not_found(
+    reviewed: ReviewedDocument, playbook: Playbook, card: ModelCard, setting: int, found: set[str]
+) -> tuple[NotFound, ...]:
+    if reviewed.model != card.id:
+        return ()
+    missing = [kind for kind in card.types if playbook.needs_decision(kind.name) and kind.name not in found]
+    hidden = defaultdict(list)
+    for each in reviewed.highlights:
+        hidden[each.clause].append(each)
+    return tuple(NotFound(x.name, x.description, nearest(hidden[x.name], setting)) for x in missing)

@@ -4,13 +4,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from reviewer.app.views.listing import Listing, listing, nearest
+from reviewer.answers.playbook import Playbook
+from reviewer.app.views.listing import Listing, Summary, listing, nearest, summary_of
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.documents.document import Document
-from reviewer.matter.checklists import Checklist, filter_by_checklist
+from reviewer.matter.contract_view import AmendedTerm, answer_sheet_of, playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.setup import MatterSetup
+from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 
@@ -23,36 +26,46 @@ class OpenContract:
     password: str | None = field(default=None, repr=False)
     notice: str = ""  # Why there is no original.
     place: Any = None
-    checklist: Checklist | None = None
+    setup: MatterSetup = field(default_factory=MatterSetup, repr=False)
+    amended: tuple[AmendedTerm, ...] = ()
 
     @property
     def document(self) -> Document:
         return self.reviewed.document
 
-    @cached_property
+    @property
     def highlights(self) -> tuple[Highlight, ...]:
-        """The highlights of the checklist's types, at every level, in reading order."""
-        return filter_by_checklist(self.reviewed.highlights, self.checklist)
+        """The highlights of every type, at every level, in reading order."""
+        return self.reviewed.highlights
+
+    @cached_property
+    def playbook(self) -> Playbook:
+        return playbook_of(self.file, self.setup)
+
+    @cached_property
+    def sheet(self) -> AnswerSheet:
+        return answer_sheet_of(self.reviewed, self.setup, self.playbook)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summary_of(self.reviewed, self.file.display_name, self.sheet, self.amended)
 
     @property
     def caveat(self) -> str:
         behind = "The models have changed, and this document has not been searched with them yet."
         return self.file.caveat or (behind if self.reviewed.model != self.card.id else "")
 
-    def lists(self, clause: str) -> bool:
-        return not self.checklist or clause in self.checklist.roles
-
     def highlight(self, key: str) -> Highlight | None:
-        """Returns a highlight by its key. One that the checklist leaves out counts as beyond the slider."""
+        """Returns a highlight by its key. One that no setting would list counts as beyond the slider."""
         found = self.reviewed.highlight(key)
-        if found and not self.lists(found.clause):
+        if found and not self.playbook.needs_decision(found.clause) and key not in self.reviewed.decisions:
             return replace(found, level=BEYOND_SLIDER)
-        return found and filter_by_checklist([found], self.checklist)[0]
+        return found
 
     def at(self, setting: int) -> Listing:
-        scanned = self.reviewed.model == self.card.id
-        card = replace(self.card, types=tuple(kind for kind in self.card.types if self.lists(kind.name)))
-        return listing(self.highlights, card, setting, scanned, self.caveat)
+        return listing(
+            self.reviewed, self.playbook, self.sheet, self.summary, self.card, setting, self.caveat
+        )
 
     def candidates(self, clause: str, setting: int) -> tuple[Highlight, ...]:
         return nearest((each for each in self.highlights if each.clause == clause), setting)

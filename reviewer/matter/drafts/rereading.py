@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from reviewer.cascade.facts import fact_value
+from reviewer.answers.facts.finding_value import finding_value
 from reviewer.documents.document import REDACTED, Document
 from reviewer.matter.decisions import Decision, Mark, carried_to, mark_in
 from reviewer.matter.drafts.alignment import Alignment, Span
@@ -50,7 +50,7 @@ def compare_readings(old: ReviewedDocument, document: Document) -> Rereading:
             if span := _redaction_of(was, changes, document.text) if fate.kind == "gone" else fate.span:
                 mark = mark_in(document.text, was.clause, *span)
                 proposed = replace(mark, clause=each.proposed.clause)
-                value = fact_value(proposed.clause, proposed.quote)
+                value = finding_value(proposed.clause, proposed.quote)
                 moved.append(replace(each, mark=mark, proposed=proposed, proposed_value=value))
     before, after = set(words_of(old.document.text)), set(words_of(document.text))
     return Rereading(old, document, tuple(moved), bool(after - before), bool(before - after))

@@ -8,16 +8,23 @@ from itertools import compress
 from typing import Any
 from weakref import WeakValueDictionary
 
+from reviewer.answers.answer import ContractAnswers
+from reviewer.answers.contract import ANSWERS_VERSION
+from reviewer.answers.questions import QUESTIONS
 from reviewer.cascade.findings import BEYOND_SLIDER, Scan
 from reviewer.documents import serial
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.documents.errors import PasswordNeeded
+from reviewer.matter.answer_records import conclusions_from_key_facts
 from reviewer.matter.conclusions import OTHER_PARTS, Conclusions
+from reviewer.matter.contract_names import proposed_name
 from reviewer.matter.decisions import Decision, carried_to
 from reviewer.matter.file_entry import DocumentSummary
-from reviewer.matter.highlights import Highlight, merge, tally
+from reviewer.matter.highlights import Highlight, merge
+from reviewer.matter.proposals import Proposals, basis_of, propose, without_rejected
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.search.index import SearchIndex
+from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage import old_rows, schema
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.encryption import RecordCipher, new_lock, open_lock
@@ -35,13 +42,42 @@ class ReviewedDocument:
     model: str | None = None
     decisions: dict[str, Decision] = field(default_factory=dict)  # By key, with offsets into this text.
     conclusions: Conclusions = field(default_factory=dict)
+    proposals: Proposals | None = None  # Always for this text, but perhaps for an earlier scan or decision.
 
     @cached_property
     def highlights(self) -> tuple[Highlight, ...]:
         return merge(self.document.text, self.scan, self.decisions.values())
 
+    @cached_property
+    def _highlights_by_key(self) -> dict[str, Highlight]:
+        return {each.key: each for each in self.highlights}
+
     def highlight(self, key: str) -> Highlight | None:
-        return next((each for each in self.highlights if each.key == key), None)
+        return self._highlights_by_key.get(key)
+
+    @cached_property
+    def proposed(self) -> ContractAnswers:
+        """The proposed answers, which are safe to show even while they are stale."""
+        return (
+            without_rejected(self.proposals.answers, self.highlights) if self.proposals else ContractAnswers()
+        )
+
+    @cached_property
+    def key_fact_conclusions(self) -> Conclusions:
+        return conclusions_from_key_facts(self.highlights) if self.decisions else {}
+
+    @property
+    def answers_stale(self) -> bool:
+        basis = basis_of(self.model, self.decisions.values())
+        return self.scan is not None and (self.proposals is None or self.proposals.basis != basis)
+
+    def make_proposals(self) -> Proposals:
+        """Works the answers out from the scan and the decisions. It is too slow for a key press."""
+        answers = propose(self.document, self.scan or Scan(()), self.highlights)
+        return Proposals(answers, basis_of(self.model, self.decisions.values()))
+
+    def with_fresh_proposals(self) -> "ReviewedDocument":
+        return replace(self, proposals=self.make_proposals()) if self.answers_stale else self
 
     def with_decisions(self, changes: dict[str, Decision | None]) -> "ReviewedDocument":
         kept = [each for each in (self.decisions | changes).values() if each]
@@ -58,19 +94,25 @@ class PackedDocument:
     scan: bytes | None
     decisions: tuple[bytes, ...]
     conclusions: bytes | None
+    proposals: bytes | None = None
 
     def open(self, up_to: int = BEYOND_SLIDER) -> ReviewedDocument:
-        """Unpacks the document, with only the findings up to a level, which is quicker."""
+        """Unpacks the document, with only the findings up to a level, which is quicker.
+
+        If its proposals are stale it has all the findings, since fresh ones are made from all.
+        """
         conclusions = self.cipher.unpack_as(Conclusions, self.conclusions) if self.conclusions else {}
-        reviewed = ReviewedDocument(
-            self.hash, serial.load(self.cipher.open(self.text)), conclusions=conclusions
-        )
-        if self.scan:
-            fields = self.cipher.unpack(self.scan)
-            model = fields.pop("model")
-            reviewed = replace(reviewed, scan=_scan_from(fields, up_to), model=model)
+        proposals = self.cipher.unpack_as(Proposals, self.proposals) if self.proposals else None
+        document = serial.load(self.cipher.open(self.text))
         decisions = (self.cipher.unpack_as(Decision, body) for body in self.decisions)
-        return reviewed.with_decisions({each.key: each for each in decisions})
+        reviewed = ReviewedDocument(self.hash, document, conclusions=conclusions, proposals=proposals)
+        reviewed = reviewed.with_decisions({each.key: each for each in decisions})
+        if not self.scan:
+            return reviewed
+        fields = self.cipher.unpack(self.scan)
+        model = fields.pop("model")
+        fresh = proposals and proposals.basis == basis_of(model, reviewed.decisions.values())
+        return replace(reviewed, scan=_scan_from(fields, up_to if fresh else BEYOND_SLIDER), model=model)
 
 
 def waits_for_ocr(document: Document) -> bool:
@@ -133,8 +175,11 @@ class DocumentStore:
             return None
         scan = self._database.value("SELECT body FROM scans WHERE document = ?", document)
         rows = self._database.run("SELECT body FROM decisions WHERE document = ?", document)
-        conclusions = self._database.value("SELECT conclusions FROM documents WHERE hash = ?", document)
-        return PackedDocument(document, cipher, text, scan, tuple(body for (body,) in rows), conclusions)
+        [(conclusions, proposals)] = self._database.run(
+            "SELECT conclusions, proposals FROM documents WHERE hash = ?", document
+        )
+        decisions = tuple(body for (body,) in rows)
+        return PackedDocument(document, cipher, text, scan, decisions, conclusions, proposals)
 
     def cache(self, reviewed: ReviewedDocument) -> ReviewedDocument:
         self._cached[reviewed.hash] = reviewed
@@ -159,7 +204,7 @@ class DocumentStore:
         if not reviewed.scan:
             self._database.run("DELETE FROM scans WHERE document = ?", reviewed.hash)
         self.index.write(reviewed.hash, reviewed.document)
-        self._write_summary(reviewed)
+        self.write_proposals(reviewed, clauses=None)
 
     def outdated(self) -> dict[str, int]:
         """Returns the version of each document's derived records, where that is not the present one."""
@@ -178,7 +223,13 @@ class DocumentStore:
         assert reviewed.scan
         body = self.cipher(reviewed.hash).pack({"model": reviewed.model} | to_json(reviewed.scan))
         self._database.run("REPLACE INTO scans VALUES (?, ?)", reviewed.hash, body)
-        self._write_summary(reviewed)
+        self.write_proposals(reviewed, clauses=None)
+
+    def write_proposals(self, reviewed: ReviewedDocument, clauses: Collection[str] | None = ()) -> None:
+        """Writes the proposals. `clauses` are the types whose passages changed too, with None for all."""
+        body = reviewed.proposals and self.cipher(reviewed.hash).pack(to_json(reviewed.proposals))
+        self._database.run("UPDATE documents SET proposals = ? WHERE hash = ?", body, reviewed.hash)
+        self._write_summary(reviewed, clauses)
 
     def write_decisions(
         self, reviewed: ReviewedDocument, changes: dict[str, Decision | None], clauses: Collection[str]
@@ -196,16 +247,21 @@ class DocumentStore:
         self._write_summary(reviewed, clauses)
 
     def _write_summary(self, reviewed: ReviewedDocument, clauses: Collection[str] | None = None) -> None:
+        sheet = AnswerSheet(
+            reviewed.proposed, reviewed.key_fact_conclusions | reviewed.conclusions, QUESTIONS
+        )
         summary = DocumentSummary(
             warnings=reviewed.document.warnings,
             unread=reviewed.document.unread,
             pending=waits_for_ocr(reviewed.document),
             model=reviewed.model,
             english=reviewed.scan is None or reviewed.scan.english,
-            tally=tally(reviewed.highlights),
             tags=reviewed.scan.tags if reviewed.scan else (),
             taggers=reviewed.scan.taggers if reviewed.scan else "",
             unread_pages=unread_pages(reviewed.document),
+            name=proposed_name(reviewed.proposed, sheet.values),
+            answers_version=0 if reviewed.answers_stale else ANSWERS_VERSION,
+            key_fact_conclusions=reviewed.key_fact_conclusions,
         )
         cipher = self.cipher(reviewed.hash)
         conclusions = (
@@ -217,8 +273,8 @@ class DocumentStore:
             conclusions,
             reviewed.hash,
         )
-        grid_cache = pack_grid_cache(cipher, reviewed.document.text, reviewed.highlights)
-        self._database.run("REPLACE INTO holdings VALUES (?, ?, ?, ?)", reviewed.hash, *grid_cache)
+        grid_cache = pack_grid_cache(cipher, reviewed.document, reviewed.highlights, reviewed.proposed)
+        self._database.run("REPLACE INTO holdings VALUES (?, ?, ?, ?, ?)", reviewed.hash, *grid_cache)
         write_passages(self._database, cipher, reviewed.hash, reviewed.document, reviewed.highlights, clauses)
 
     def place(self, document: str) -> Any:

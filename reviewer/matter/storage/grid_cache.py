@@ -11,12 +11,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from reviewer.answers.answer import ContractAnswers
+from reviewer.answers.playbook import Playbook
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
-from reviewer.matter.checklists import Checklist, level_under
+from reviewer.documents.document import Document
 from reviewer.matter.decisions import RISKS, Risk
-from reviewer.matter.highlights import Highlight, Tally, likeliest_first
-from reviewer.matter.records import from_columns, rows_in, to_columns
+from reviewer.matter.highlights import Highlight, likeliest_first
+from reviewer.matter.records import from_columns, rows_in, to_columns, to_json
 from reviewer.matter.storage import old_rows
+from reviewer.matter.storage.clause_counts import Tally, rows_by_type, rows_for_old_counts, tally_rows
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.wording import POSSIBLE, excerpt
 
@@ -34,6 +37,7 @@ class TypeCounts(NamedTuple):
     rejected: int = 0
     risk: Risk = ""  # The highest.
     score: float = 0  # Of the likeliest undecided one.
+    clauses: str = ""  # See clause_counts.py.
 
     def undecided(self, setting: int) -> int:
         return bisect_right(self.levels, chr(setting))
@@ -46,7 +50,8 @@ class GridCache:
     counts: bytes = field(repr=False)
     facts: bytes = field(repr=False)
     words: bytes = field(repr=False)
-    _tallies: dict[Checklist, Tally] = field(default_factory=dict, compare=False, repr=False)
+    answers: bytes | None = field(default=None, repr=False)  # Format 2's cache has none.
+    _tallies: dict[Playbook, Tally] = field(default_factory=dict, compare=False, repr=False)
 
     # What is unpacked holds only text and tuples. The garbage collector would stop the window to walk lists.
 
@@ -64,6 +69,10 @@ class GridCache:
     @cached_property
     def _words(self) -> dict[str, str]:
         return self.cipher.unpack(self.words)
+
+    @cached_property
+    def proposed(self) -> ContractAnswers:
+        return self.cipher.unpack_as(ContractAnswers, self.answers) if self.answers else ContractAnswers()
 
     @property
     def clauses(self) -> KeysView[str]:
@@ -83,24 +92,31 @@ class GridCache:
         highlights = from_columns(Highlight, columns | {"clause": [clause] * len(columns["key"])})
         return [each for each in highlights if each.level <= setting]
 
-    def tally(self, checklist: Checklist) -> Tally:
-        if (known := self._tallies.get(checklist)) is None:
-            levels: list[int] = []
-            decided = flagged = 0
-            for clause in checklist.roles.keys() & self.clauses:
-                count = self.count(clause)
-                levels += [level_under(checklist, clause, ord(level)) for level in count.levels]
-                decided += count.accepted + count.flagged + count.rejected
-                flagged += count.flagged
-            known = Tally(tuple(Counter(levels + [0] * decided).items()), decided, flagged)
+    def tally(self, playbook: Playbook) -> Tally:
+        """Returns the counts of the playbook's clauses."""
+        if (known := self._tallies.get(playbook)) is None:
+            known = tally_rows(self._clause_rows(), playbook)
             self._tallies.clear()
-            self._tallies[checklist] = known
+            self._tallies[playbook] = known
         return known
+
+    def _clause_rows(self) -> Iterator[tuple[str, str]]:
+        numbered = 0
+        for name in self._counts:
+            count = self.count(name)
+            if self.answers:
+                yield name, count.clauses
+            else:
+                rows = rows_for_old_counts(
+                    count.levels, count.accepted + count.rejected, count.flagged, numbered
+                )
+                numbered += len(rows) // 3
+                yield name, rows
 
 
 def pack_grid_cache(
-    cipher: RecordCipher, text: str, highlights: tuple[Highlight, ...]
-) -> tuple[bytes, bytes, bytes]:
+    cipher: RecordCipher, document: Document, highlights: tuple[Highlight, ...], proposed: ContractAnswers
+) -> tuple[bytes, bytes, bytes, bytes]:
     by_clause = defaultdict(list)
     for each in highlights:
         if each.level <= HIGHEST_RECALL:
@@ -109,21 +125,29 @@ def pack_grid_cache(
         clause: json.dumps(to_columns(Highlight, list(_cell_highlights(clause, found)), _CELL_FIELDS))
         for clause, found in by_clause.items()
     }
-    facts = {"opening": text[:OPENING]} | {
+    facts = {"opening": document.text[:OPENING]} | {
         clause: words.pop(clause) for clause in KEY_FACTS if clause in words
     }
-    counts = to_columns(TypeCounts, [_count(found) for found in by_clause.values()])
-    return cipher.pack({"types": list(by_clause), "counts": counts}), cipher.pack(facts), cipher.pack(words)
+    rows = rows_by_type(document, [each for found in by_clause.values() for each in found])
+    counts = to_columns(TypeCounts, [_count(found, rows.get(name, "")) for name, found in by_clause.items()])
+    return (
+        cipher.pack({"types": list(by_clause), "counts": counts}),
+        cipher.pack(facts),
+        cipher.pack(words),
+        cipher.pack(to_json(proposed)),
+    )
 
 
-def _count(highlights: list[Highlight]) -> TypeCounts:
+def _count(highlights: list[Highlight], clause_rows: str) -> TypeCounts:
     states = Counter(each.state for each in highlights)
     levels = "".join(sorted(chr(each.level) for each in highlights if each.state == "undecided"))
     risk = RISKS[max((RISKS.index(each.risk) for each in highlights if each.state != "rejected"), default=0)]
     # What has no score is there for its heading, or by the lawyer's hand.
     scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
     score = round(max(scores, default=0), 3)
-    return TypeCounts(levels, states["accepted"], states["flagged"], states["rejected"], risk, score)
+    return TypeCounts(
+        levels, states["accepted"], states["flagged"], states["rejected"], risk, score, clause_rows
+    )
 
 
 def _cell_highlights(clause: str, highlights: list[Highlight]) -> Iterator[Highlight]:

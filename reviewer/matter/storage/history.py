@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.matter.conclusions import REVIEWED, Conclusion, Conclusions, amended, lapsing
+from reviewer.matter.conclusions import NAME, REVIEWED, Conclusion, Conclusions, amended, lapsing
 from reviewer.matter.decisions import Decision
 from reviewer.matter.edits import Edit
 from reviewer.matter.records import from_json, to_json
@@ -235,8 +235,8 @@ def _entry_for(reviewed: ReviewedDocument, edit: Edit, who: str, when: str) -> H
 
 
 def _is_signed_off(topic: str) -> bool:
-    """Returns whether a "reviewed" mark vouches for a topic. Tags only file a contract."""
-    return not topic.startswith(TOPIC)
+    """Returns whether a "reviewed" mark vouches for a topic. Tags and names only file a contract."""
+    return topic != NAME and not topic.startswith(TOPIC)
 
 
 def _differences(old: Conclusions, values: dict[str, Any], who: str, when: str) -> ConclusionChanges:

@@ -21,6 +21,7 @@ CREATE TABLE documents (
     summary BLOB,
     place BLOB,
     conclusions BLOB,
+    proposals BLOB,  -- See proposals.py.
     reader INTEGER NOT NULL DEFAULT 0,  -- The READER_VERSION that made its text.
     derived INTEGER NOT NULL DEFAULT 0  -- The DERIVED_VERSION of its cached records.
 );
@@ -28,7 +29,8 @@ CREATE TABLE holdings (  -- See grid_cache.py.
     document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     counts BLOB NOT NULL,
     facts BLOB NOT NULL,
-    words BLOB NOT NULL
+    words BLOB NOT NULL,
+    answers BLOB
 );
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -86,5 +88,7 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "ALTER TABLE documents ADD COLUMN reader INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE documents ADD COLUMN derived INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE documents RENAME COLUMN verdicts TO conclusions",
+        "ALTER TABLE documents ADD COLUMN proposals BLOB",
+        "ALTER TABLE holdings ADD COLUMN answers BLOB",
     ),
 }
