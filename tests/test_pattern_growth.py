@@ -27,6 +27,8 @@ NOTICEABLE = 0.002  # Seconds. Less than this for LENGTH characters is no stall 
 
 # Patterns that only ever see a short, cut piece of text, with where it is cut.
 BOUNDED = {
+    "export.copies.pdf_characters._OPERATION": "MuPDF's own output, in which every string is closed",
+    r"export.copies.pdf_characters:b'\\((?:\\\\.|[^\\\\)])*+\\)|<[0-9a-fA-F]*+>'": "the same",
     "documents.structure.crossrefs._QUALIFIED": "the few words before a mention",
     "documents.pdf.layout.hyphens._HEAD": "the last 40 characters of a line",
     "documents.pdf.ocr.tesseract._SETTING": "Tesseract's own output, in which every number is short",

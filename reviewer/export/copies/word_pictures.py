@@ -12,7 +12,7 @@ from reviewer.documents.word.xml_names import Element, local_name
 Crop = tuple[float, ...]  # The shares cut off at the left, top, right and bottom.
 
 _EDGES = ("left", "top", "right", "bottom")
-_SHARE = re.compile(r"(\d*\.?\d+)([f%]?)")
+_SHARE = re.compile(r"(\d++(?:\.\d++)?|\.\d++)([f%]?)")
 _FORMATS = {b"\x89PN": "png", b"\xff\xd8\xff": "jpeg"}
 
 

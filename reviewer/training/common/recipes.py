@@ -41,7 +41,7 @@ Seed = Annotated[int, NumberRange(0, 2**63 - 1)]
 
 @dataclass(frozen=True)
 class Recipe:
-    """Checks each field against its annotation: a type, with a NumberRange for a number or a tuple of choices."""
+    """Checks each field against its annotation: a type, with a NumberRange or a tuple of choices."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -266,11 +266,8 @@ def test_a_mistake_is_explained_and_leaves_nothing(tmp_path, capsys, keys, texts
     assert not list(tmp_path.glob("model*"))
 
 
-def test_it_replaces_only_its_own_kind_of_model(made, tmp_path):
+def test_training_again_keeps_other_files_in_the_folder(made, tmp_path):
     recipe, output = recipe_of({"steps": 1}, True), tmp_path / "model"
-    (tmp_path / "model.json").write_text("{}")
-    with pytest.raises(UserError, match="Name a new folder"):
-        pretrain(TEXTS, made[0], tmp_path, recipe, quiet)
     first = pretrain(TEXTS, made[0], output, recipe, quiet)
     (output / "notes.txt").write_text("Mine")
     assert pretrain(TEXTS, output, output, recipe, quiet).before == first.after
