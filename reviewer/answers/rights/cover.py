@@ -1,0 +1,63 @@
+"""Follows a defined term to its row on a cover page or order form, or to its definition."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from reviewer.documents.document import Document
+
+_REACH = 4000  # Characters of a row.
+_BOX = re.compile(r"\s{0,8}(?:(?P<ticked>[☒☑✓✔]|[\[(] {0,3}[xX✓✔] {0,3}[\])])|[☐□]|[\[(][ _]{1,8}[\])])")
+_LINE = re.compile(r"[^\n]+")
+_NOTE = re.compile(r"\[(?:drafting|guidance) note", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    start: int
+    end: int
+    text: str  # Without the options that are not ticked.
+    ticked: int | None = None  # How many options are, or None where it offers none.
+
+
+def defined_value(document: Document, term: str) -> Entry | None:
+    """Returns what the contract says that a term is."""
+    text, name = document.text, re.escape(term)
+    if row := re.search(rf"(?m)^{name}(?:[:\t]|$)", text):
+        lines = [m for m in islice(_LINE.finditer(text, row.end(), row.end() + _REACH), 30) if m[0].strip()]
+        return _row([line for line in lines if not _NOTE.match(line[0])])
+    meaning = re.search(rf"{name}[\"”] (?:means|shall mean|is) ((?:[^.\n]|\.(?=\d)){{1,600}})", text)
+    return Entry(meaning.start(1), meaning.end(1), meaning[1]) if meaning else None
+
+
+def is_unticked(text: str, offset: int) -> bool:
+    """Returns whether the sentence at an offset is, or follows on from, an option that is not ticked."""
+    end = text.find("\n", offset, offset + _REACH)
+    lines = [
+        line for line in text[max(offset - 600, 0) : end if end >= 0 else offset + 20].split("\n") if line
+    ]
+    for line in reversed(lines[-3:]):
+        if box := _BOX.match(line):
+            return not box["ticked"]
+        if not line.rstrip().endswith(".") or line[0].isdigit():
+            break
+    return False
+
+
+def _row(lines: list[re.Match[str]]) -> Entry | None:
+    """Reads the lines after a row's label. The first may only describe the row."""
+    first = next((place for place, line in enumerate(lines[:2]) if _BOX.match(line[0])), None)
+    if first is None:
+        line = next((line for line in lines[:2] if re.search(r"[\d$£€\[{_]|\bfees\b", line[0], re.I)), None)
+        return Entry(line.start(), line.end(), line[0].strip()) if line else None
+    ticked: list[tuple[int, int, str]] = []
+    end = lines[first].end()
+    for line in lines[first:]:
+        if not (box := _BOX.match(line[0])):
+            break
+        end = line.end()
+        if box["ticked"]:
+            ticked.append((line.start(), line.end(), line[0][box.end() :].strip()))
+    if not ticked:
+        return Entry(lines[first].start(), end, "", 0)
+    return Entry(ticked[0][0], ticked[-1][1], "; ".join(words for _, _, words in ticked), len(ticked))
