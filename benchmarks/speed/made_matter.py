@@ -17,7 +17,6 @@ from benchmarks.inputs import DATA
 from reviewer import shipped
 from reviewer.cascade.card import read_card
 from reviewer.cascade.catalogue import catalogue, match_headings
-from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import BEYOND_SLIDER, Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.documents.text.plain import read_plain
@@ -80,9 +79,7 @@ def _scanned(example: MarkedContract, chance: random.Random) -> tuple[Document, 
     for clause, start, end, level in spans:
         if clause in types and all(end <= each.start or each.end <= start for each in taken[clause]):
             score = round((BEYOND_SLIDER - level + chance.random()) / 51, 4)
-            taken[clause].append(
-                Finding(clause, start, end, score, level, fact_value(clause, text[start:end]))
-            )
+            taken[clause].append(Finding(clause, start, end, score, level))
     findings = sorted((each for found in taken.values() for each in found), key=lambda each: each.start)
     return document, Scan(tuple(findings), match_headings(document, types), taggers=TAGGER)
 

@@ -24,7 +24,8 @@ def proposed_name(proposed: ContractAnswers, values: dict[str, Value]) -> str:
 
 def _short_name(party: Party) -> str:
     """Returns the contract's own short form of a party's name. A role, such as "Supplier", is none."""
-    short = (called for called in party.called if party.name.casefold().startswith(called.casefold()))
+    words = party.name.casefold().replace(",", " ").split()
+    short = (each for each in party.called if (own := each.casefold().split()) == words[: len(own)])
     return next(short, party.name.split(",")[0])
 
 

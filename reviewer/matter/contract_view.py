@@ -41,8 +41,15 @@ def parties_of(file: FileEntry) -> tuple[Party, ...]:
 
 def answer_sheet(file: FileEntry, setup: MatterSetup) -> AnswerSheet:
     """Returns a contract's answers from the grid's cache, without loading its document."""
-    proposed = file.grid_cache.proposed if file.grid_cache else ContractAnswers()
-    return _sheet(proposed, file.all_conclusions, setup, playbook_of(file, setup), file.answers_stale, None)
+    key = setup, date.today()
+    if not (sheet := file.sheets.get(key)):
+        proposed = file.grid_cache.proposed if file.grid_cache else ContractAnswers()
+        sheet = _sheet(
+            proposed, file.all_conclusions, setup, playbook_of(file, setup), file.answers_stale, None
+        )
+        file.sheets.clear()
+        file.sheets[key] = sheet
+    return sheet
 
 
 def answer_sheet_of(reviewed: ReviewedDocument, setup: MatterSetup, playbook: Playbook) -> AnswerSheet:

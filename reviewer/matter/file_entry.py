@@ -17,6 +17,7 @@ from reviewer.matter.conclusions import (
     day_of,
     reading_of,
 )
+from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.clause_counts import Tally
 from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.tags import Tagged, corrected
@@ -84,6 +85,8 @@ class FileEntry:
     proposed_name: str = ""
     answers_stale: bool = False  # Its proposed answers have yet to be made, or made again.
     key_fact_conclusions: Conclusions = field(default_factory=dict, repr=False, hash=False)
+    # The last sheet that `answer_sheet` made, by what it was made under. Each move of the slider asks again.
+    sheets: dict[object, AnswerSheet] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def display_name(self) -> str:

@@ -1,9 +1,14 @@
 """A small contract and its scan, made by hand."""
 
+from reviewer.answers.playbook import general_playbook
+from reviewer.answers.questions import QUESTIONS_BY_ID
+from reviewer.app.views.open_contract import OpenContract
+from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 from reviewer.documents.document import Document
 from reviewer.documents.structure.sections import find_sections
-from reviewer.matter import edits
+from reviewer.matter import answer_edits, edits
+from reviewer.matter.contract_view import amended_terms
 from reviewer.matter.file_entry import FileInfo
 
 CAP = "Liability is capped at the zebrafish fees."
@@ -50,6 +55,21 @@ def found(matter, file_id, clause, origin="model"):
 
 def do(matter, file_id, edit, *details):
     return matter.edit(file_id, lambda reviewed: edit(reviewed, *details))
+
+
+def listed(matter, file_id, setting=90, types=()):
+    card = ModelCard("model-1", "", "", tuple(ClauseType(name, "", "sentences", 0, {}) for name in types))
+    file = matter.file(file_id)
+    amended = amended_terms(file, matter.files, matter.setup)
+    return OpenContract(file, matter.load(file_id), card, setup=matter.setup, amended=amended).at(setting)
+
+
+def tally(file):
+    return file.tally_under(general_playbook())
+
+
+def correct(matter, file_id, question_id, typed):
+    return do(matter, file_id, answer_edits.correct_answer, QUESTIONS_BY_ID[question_id], typed)
 
 
 def decide(matter, file_id, clause, state="accepted"):

@@ -7,8 +7,21 @@ from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter import edits
+from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.file_entry import FileInfo
-from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, decide, do, found, scan_of, span
+from tests.matter.samples import (
+    AUDIT,
+    CAP,
+    LAW,
+    TEXT,
+    add_scanned,
+    correct,
+    decide,
+    do,
+    found,
+    scan_of,
+    span,
+)
 
 
 def test_a_decision_holds_its_quote_document_author_and_model(matter, reopen):
@@ -23,31 +36,23 @@ def test_a_decision_holds_its_quote_document_author_and_model(matter, reopen):
 def test_every_kind_of_edit_survives_reopening_and_can_then_be_undone(matter, reopen):
     file = add_scanned(matter)
     before = matter.load(file).highlights
-    cap, law = found(matter, file, "Cap On Liability").key, found(matter, file, "Governing Law").key
+    cap = found(matter, file, "Cap On Liability").key
     do(matter, file, edits.change_type, cap, "Uncapped Liability")
     do(matter, file, edits.move_ends, cap, *span(" capped at the zebrafish "))
     do(matter, file, edits.set_note, cap, "Ask'); DROP TABLE files; --")
-    do(matter, file, edits.correct_value, law, "Kingdom of Ruritania")
+    correct(matter, file, "governing_law", "Kingdom of Ruritania")
     do(matter, file, edits.add_clause, "Insurance", *span("quokka"))
     matter = reopen()
     changed = found(matter, file, "Uncapped Liability")
     assert (changed.key, changed.quote, changed.score) == (cap, "capped at the zebrafish", None)
     assert changed.note.startswith("Ask');")
-    assert found(matter, file, "Governing Law").value == "Kingdom of Ruritania"
+    assert answer_sheet(matter.file(file), matter.setup).values["governing_law"] == "Kingdom of Ruritania"
     assert found(matter, file, "Insurance", "lawyer").state == "accepted"
     assert matter.step_labels() == ("Add Insurance", None)
     while matter.step(back=True):
         pass
     assert matter.load(file).highlights == before
     assert [entry.label.split()[0] for entry in matter.history(file)][4:] == ["Add"] + ["Undo"] * 5
-
-
-def test_counts_follow_the_slider_and_decided_highlights_always_count(matter, reopen):
-    file = add_scanned(matter)
-    assert [matter.file(file).tally.shown(setting) for setting in (50, 90, 98)] == [2, 3, 4]
-    decide(matter, file, "Audit Rights", "flagged")
-    tally = reopen().file(file).tally
-    assert (tally.shown(50), tally.undecided(50), tally.decided, tally.flagged) == (3, 2, 1, 1)
 
 
 def test_an_edit_that_changes_nothing_is_no_step(matter):
@@ -112,7 +117,7 @@ def test_a_scan_of_an_older_text_is_not_kept(matter):
 def test_the_same_file_twice_is_reviewed_once(matter):
     one, other = add_scanned(matter, "a.txt"), add_scanned(matter, "copy.txt")
     decide(matter, one, "Cap On Liability")
-    assert (matter.file(one).copies, matter.file(other).tally.decided) == (("copy.txt",), 1)
+    assert (matter.file(one).copies, matter.file(other).has_decisions) == (("copy.txt",), True)
     matter.remove(one)
     assert (matter.file(other).copies, found(matter, other, "Cap On Liability").state) == ((), "accepted")
 
@@ -123,7 +128,7 @@ def test_a_changed_file_starts_afresh_and_its_decided_version_is_kept(matter):
     earlier = matter.link(decided, "c" * 64)
     assert matter.link(untouched, "d" * 64) is None
     assert (matter.load(decided), matter.file(decided).state) == (None, "waiting")
-    assert (earlier.name, earlier.tally.decided) == ("a.txt (earlier version)", 1)
+    assert (earlier.name, earlier.has_decisions) == ("a.txt (earlier version)", True)
     assert matter.step(back=True) is None  # Undo does not reach into a draft that was replaced.
 
 
@@ -139,7 +144,7 @@ def test_only_a_whole_english_scan_has_no_caveat(matter):
     assert "English" in matter.file(file).caveat
 
 
-def test_a_key_fact_follows_its_words_unless_it_was_corrected(matter):
+def test_a_key_fact_follows_its_words(matter):
     [file] = matter.add([FileInfo("a.txt", "/a.txt")])
     matter.link(file, "a" * 64)
     text = "Signed March 4, 2021 and amended June 9, 2022."
@@ -148,6 +153,3 @@ def test_a_key_fact_follows_its_words_unless_it_was_corrected(matter):
     assert matter.load(file).highlight(key).value == "2021-03-04"
     do(matter, file, edits.move_ends, key, *span("June 9, 2022", text))
     assert matter.load(file).highlight(key).value == "2022-06-09"
-    do(matter, file, edits.correct_value, key, "2022-06-10")
-    do(matter, file, edits.move_ends, key, *span("March 4, 2021", text))
-    assert matter.load(file).highlight(key).value == "2022-06-10"

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewer.answers.playbook import Playbook
 from reviewer.cascade.card import ClauseType, ModelCard, TaughtType, read_card
 from reviewer.cascade.findings import SETTINGS
 from reviewer.export.wording import recall_basis
-from reviewer.matter.checklists import Checklist
 from reviewer.matter.miss_rate import miss_rate
 from reviewer.shipped import CLAUSE_MODEL
 
@@ -48,10 +48,10 @@ def test_too_few_test_clauses_give_no_figure():
     assert miss_rate([], 90) == miss_rate([measured("Rent", 0, 0), measured("Term", 19, 19)], 90) == ""
 
 
-def test_only_a_checklists_types_count_and_its_red_flags_at_their_own_setting():
-    types = [measured("Rent", 80), measured("Break", 10), measured("Term", 0)]
-    checklist = Checklist("Leases", (("Rent", ""), ("Break", "red flag")))
-    assert miss_rate(types, 90, checklist) == "about 1 clause in 10"
+def test_only_a_playbooks_types_count_and_its_red_flags_at_the_same_setting():
+    types = [measured("Rent", 80), measured("Break", 70), measured("Term", 0)]
+    playbook = Playbook("Leases", types={"Rent": "", "Break": "red flag"})
+    assert miss_rate(types, 90, playbook) == "about 1 clause in 4"
 
 
 def test_the_shipped_model_has_a_figure_at_every_setting():

@@ -61,10 +61,10 @@ def cached(matter):
     caches = {file.id: file.grid_cache for file in matter.files.values() if file.grid_cache}
     return {
         (file_id, clause): (
-            cache.count(clause)._replace(score=0),
+            cache.count(clause)._replace(score=0, clauses=""),
             cache.cell_highlights(clause, HIGHEST_RECALL),
             {
-                digest: [x._replace(place="") for x in packed.open()]
+                digest: [x._replace(place="", score=None) for x in packed.open()]
                 for digest, packed in matter.passages_of_type(clause).items()
             },
         )

@@ -7,12 +7,19 @@ from pathlib import Path
 
 import pytest
 
+from reviewer.matter import answer_edits, clause_edits, setup
+from reviewer.matter.contract_view import answer_sheet, playbook_of
 from reviewer.matter.setup import FamilyLink
-from tests.matter.samples import CAP, TEXT, found
+from tests.matter.samples import CAP, TEXT, do, found, listed
 
 FORMAT_1 = Path(__file__).with_name("format-1.reviewer")
 FORMAT_2 = Path(__file__).parents[1] / "released" / "format-2"  # See make_matter.py, beside it.
 HELD = json.loads((FORMAT_2 / "matter.json").read_bytes())
+
+
+def said(listing, question_id):
+    [answer] = [each for each in listing.summary.answers if each.question.id == question_id]
+    return answer.value, answer.state
 
 
 def test_format_1(path, reopen):
@@ -27,7 +34,10 @@ def test_format_1(path, reopen):
         assert (cap.quote, cap.state, cap.who) == (CAP, "accepted", "lawyer")
         assert found(matter, file, "Governing Law").value == "Kingdom of Ruritania"
         assert (reviewed.document.text, matter.place(reviewed)) == (TEXT, {"offset": 14})
-        assert matter.file(file).tally.shown(98) == len(reviewed.highlights) == 4
+        assert len(reviewed.highlights) == 4
+        listing = listed(matter, file)
+        assert listing.clause(cap.key).type("Cap On Liability").state == "accepted"
+        assert said(listing, "governing_law") == ("Kingdom of Ruritania", "corrected")
     assert matter.step(back=False).label == "Redo Add Insurance"
 
 
@@ -64,14 +74,69 @@ def test_format_2_keeps_all_that_was_said_of_a_file(format_2, then):
 def test_format_2_keeps_its_settings_columns_checklists_and_families(format_2):
     assert keeps(format_2.settings(), {"name": "Format 2", "setting": 92, "own types": ["Packaging"]})
     setup = format_2.setup
-    assert [(x.name, x.choices) for x in setup.columns] == [
+    assert [(x.label, x.choices) for x in setup.questions] == [
         ("Consent needed?", ("Yes", "No")),
         ("Next step", ()),
     ]
-    assert setup.own_checklists.keys() == {"Flour deal", "Spare"} and setup.checklist.name == "Flour deal"
-    assert setup.checklist.roles == HELD["settings"]["setup"]["chosen checklist"]["value"]["types"]
+    assert setup.own_playbooks.keys() == {"Flour deal", "Spare"} and setup.playbook.name == "Flour deal"
+    assert setup.playbook.types == HELD["settings"]["setup"]["chosen checklist"]["value"]["types"]
     assert setup.families == {2: FamilyLink(1, "amendment"), 4: FamilyLink()}
     assert format_2.place(format_2.load(1)) == {"offset": 420}
+
+
+@pytest.mark.parametrize("playbook", ["Flour deal", None])
+@pytest.mark.parametrize("setting", [50, 98])
+def test_format_2_shows_every_decision_on_its_clause_or_in_the_summary(format_2, playbook, setting):
+    format_2.unlock(4, HELD["password"])
+    format_2.arrange(lambda now: setup.choose_playbook(now, playbook))
+    for then in (each for each in HELD["files"] if "text" in each):
+        listing = listed(format_2, then["id"], setting)
+        members = [member for clause in listing.clauses for member in clause.members]
+        shown = {each.key: asdict(each) for each in (*members, *listing.summary.marks)}
+        assert all(keeps(shown[each["key"]], each) for each in then["decisions"])
+        for question in format_2.setup.questions:
+            if answer := then["verdicts"].get(f"answer/{question.id}"):
+                assert said(listing, question.id) == (answer["value"], "corrected")
+
+
+def test_format_2s_key_facts_become_answers_that_its_own_steps_undo(format_2):
+    format_2.unlock(4, HELD["password"])
+    listing = listed(format_2, 1)
+    assert said(listing, "agreement_date") == ("2024-03-03", "confirmed")
+    assert said(listing, "expiry_date") == ("2027-04-30", "corrected")
+    assert said(listing, "governing_law")[1] == "corrected"
+    assert "Oregon" in said(listing, "governing_law")[0]
+    assert said(listing, "renewal_term")[1] != "confirmed"  # It was only flagged.
+    format_2.finish_upgrade(format_2.file(1).document)
+    assert answer_sheet(format_2.file(1), format_2.setup).values["expiry_date"] == "2027-04-30"
+    while format_2.step(back=True):
+        pass
+    assert not any(each.settled for each in listed(format_2, 1).summary.answers)
+    assert answer_sheet(format_2.file(1), format_2.setup).values["expiry_date"] != "2027-04-30"
+
+
+def test_format_2s_answers_and_clauses_can_be_decided_further_and_that_undone(format_2):
+    before = listed(format_2, 1)
+    clause = next(each for each in before.clauses if each.type("Cap On Liability"))
+    expiry = next(each for each in before.summary.answers if each.question.id == "expiry_date")
+    do(format_2, 1, clause_edits.decide_clause, clause, "rejected", clause.ticked)
+    do(format_2, 1, answer_edits.correct_answer, expiry.question, "1 May 2027")
+    after = listed(format_2, 1)
+    assert after.clause(clause.key).type("Cap On Liability").note.startswith("Twelve months")
+    assert said(after, "expiry_date") == ("2027-05-01", "corrected")
+    format_2.step(back=True), format_2.step(back=True)
+    assert listed(format_2, 1) == before
+
+
+def test_format_2s_cache_never_understates_the_work_before_it_is_rebuilt(format_2):
+    def undecided():
+        file = format_2.file(1)
+        return file.tally_under(playbook_of(file, format_2.setup)).undecided(90)
+
+    assert answer_sheet(format_2.file(1), format_2.setup).pending
+    stale, listing = undecided(), listed(format_2, 1)
+    format_2.finish_upgrade(format_2.file(1).document)
+    assert stale >= undecided() == listing.total - listing.decided
 
 
 def test_format_2_keeps_its_drafts_and_its_lock(format_2):
@@ -93,7 +158,7 @@ def test_format_2_can_be_undone_to_the_start_and_redone(format_2):
     before, steps = everything(), 0
     while format_2.step(back=True):
         steps += 1
-    assert everything() == [{}, {}, {}] and not format_2.setup.columns
+    assert everything() == [{}, {}, {}] and not format_2.setup.questions
     for _ in range(steps):
         format_2.step(back=False)
     assert everything() == before

@@ -9,14 +9,17 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter import edits
+from reviewer.matter import answer_edits, clause_edits, edits
+from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.matter import Matter
-from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, do, scan_of
+from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, do, listed, scan_of, tally
 
 QUOTES = [CAP, LAW, AUDIT]
 BLANK = ("undecided", "")
+ANSWER = "the answer"  # Stands in a snapshot beside the quotes, with the answer as its note.
 files = st.sampled_from([1, 2])
 quotes = st.sampled_from(QUOTES)
 
@@ -70,6 +73,22 @@ class Reviewing(RuleBasedStateMachine):
             do(self.matter, file, edits.set_note, key, note)
             self.expect(file, [(quote, lambda state, _: (state, note.strip()))])
 
+    @rule(file=files, state=st.sampled_from(["accepted", "rejected", "flagged", "undecided"]), data=st.data())
+    def decide_clause(self, file, state, data):
+        # The snapshots leave the heading's match out, so it must not be in the clause.
+        clauses = [
+            x for x in listed(self.matter, file, 98).clauses if {h.origin for h in x.members} == {"model"}
+        ]
+        if clauses:
+            clause = data.draw(st.sampled_from(clauses))
+            do(self.matter, file, clause_edits.decide_clause, clause, state, [x.name for x in clause.types])
+            self.expect(file, [(each.quote, lambda _, note: (state, note)) for each in clause.members])
+
+    @rule(file=files, typed=st.sampled_from(["", "$5", "$50"]))
+    def answer(self, file, typed):
+        do(self.matter, file, answer_edits.correct_answer, QUESTIONS_BY_ID["liability_cap"], typed)
+        self.expect(file, [(ANSWER, lambda state, _: (state, typed))])
+
     @rule(back=st.booleans())
     def undo_or_redo(self, back):
         to = self.at - 1 if back else self.at + 1
@@ -105,14 +124,17 @@ class Reviewing(RuleBasedStateMachine):
     def agrees(self):
         for file, proposed in self.proposed.items():
             said = {quote: value for (at, quote), value in self.snapshots[self.at].items() if at == file}
+            answer = answer_sheet(self.matter.file(file), self.matter.setup).answers["liability_cap"]
+            assert (answer.value if answer.settled else "") == said.pop(ANSWER, BLANK)[1]
             expected = dict.fromkeys(proposed, BLANK) | said
             shown, text = self.shown(file), self.matter.load(file).document.text
             assert sorted((text[h.start : h.end], (h.state, h.note)) for h in shown) == sorted(
                 expected.items()
             )
-            tally = self.matter.file(file).tally
-            assert tally.decided == sum(state != "undecided" for state, _ in said.values())
-            assert tally.shown(100) == len(expected) + 1
+            counts = tally(self.matter.file(file))
+            for setting in (50, 98):
+                listing = listed(self.matter, file, setting)
+                assert (counts.shown(setting), counts.decided(setting)) == (listing.total, listing.decided)
         assert sum(len(self.matter.history(file)) for file in self.proposed) == self.entries
         assert [bool(label) for label in self.matter.step_labels()] == [
             self.at > 0,

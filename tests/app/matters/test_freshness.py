@@ -189,7 +189,7 @@ def test_a_locked_file_is_read_again_once_it_is_unlocked(window, tmp_path):
     window.open()
     assert window.finish()["a.pdf"].state == "locked"
     window.review.unlock(file, "sesame").result(WAIT)
-    assert (window.finish()["a.pdf"].caveat, window.review.file(file).tally.decided) == ("", 1)
+    assert (window.finish()["a.pdf"].caveat, window.review.file(file).has_decisions) == ("", 1)
 
 
 @pytest.mark.parametrize("allowed", [False, True])
@@ -198,9 +198,9 @@ def test_notes_on_a_protected_contract_are_not_decrypted_unasked(window, tmp_pat
     versions = window.review.versions
     versions.replace(file, write(tmp_path, "b.txt", LAW)).result(WAIT)
     draft = window.finish()["b.txt"]
-    assert (draft.state, draft.tally.decided, versions.is_withheld(draft)) == ("scanned", 0, True)
+    assert (draft.state, draft.has_decisions, versions.is_withheld(draft)) == ("scanned", 0, True)
     (versions.carry_unencrypted if allowed else versions.carry_nothing)(draft).result(WAIT)
-    assert (window.review.file(file).tally.decided, versions.is_withheld(draft)) == (allowed, False)
+    assert (window.review.file(file).has_decisions, versions.is_withheld(draft)) == (allowed, False)
     window.close()
     assert (b"wombat" in recoverable(window.review.path.read_bytes())) == allowed
 
@@ -221,4 +221,4 @@ def test_decisions_are_saved_while_a_new_draft_is_lined_up(window, tmp_path, mon
         window.review.edit(other, edits.confirm_absent, "Insurance", True).result(WAIT)
     finally:
         go.set()
-    assert window.finish()["c.txt"].tally.decided == 1
+    assert window.finish()["c.txt"].has_decisions

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reviewer.answers.playbook import Playbook
 from reviewer.app.teach.examples_from_decisions import (
     ContractExamples,
     MatterExamples,
@@ -66,6 +67,22 @@ def test_a_type_taught_after_a_contract_was_signed_off_was_not_looked_for_there(
         contract, conclusions={REVIEWED: Conclusion({"setting": 90, "checklist": ""}, "alex", "")}
     )
     assert {name for name, said in span_labels_in(contract, 90).items() if said.complete} == {"Law"}
+
+
+def test_a_type_left_unticked_or_dismissed_teaches_nothing_either_way():
+    contract = reviewed("accepted", "rejected", "accepted")
+    key = "model/Law/{}/{}".format(*STAFF)
+    contract = contract.with_decisions({key: replace(contract.decisions[key], deliberate=False)})
+    law = span_labels_in(contract, 90)["Law"]
+    assert (law.accepted, law.rejected, law.unsure, law.complete) == ((LAW,), (), (STAFF,), True)
+    assert CLAUSES["Staff"][0] not in [row.text for row in as_rows(marks(contract))]
+
+
+def test_a_type_outside_the_playbook_was_not_looked_for():
+    contract, playbook = reviewed("accepted", "rejected"), Playbook("Law only", types={"Law": ""})
+    mark = edits.mark_reviewed(contract, 50, playbook).conclusions[REVIEWED]
+    for each in (contract, replace(contract, conclusions={REVIEWED: Conclusion(mark, "alex", "")})):
+        assert {name for name, said in span_labels_in(each, 90, playbook).items() if said.complete} == {"Law"}
 
 
 def test_changing_a_type_rejects_the_one_proposed():

@@ -1,77 +1,81 @@
+"""What the window lists for a contract, and what its second look puts to the lawyer."""
+
+from contextlib import closing
 from dataclasses import replace
 
-from reviewer.app.views.listing import listing
-from reviewer.cascade.card import ClauseType, ModelCard
-from reviewer.matter.highlights import ALWAYS, Highlight
+import pytest
 
-NAMES = ("Parties", "Governing Law", "Audit Rights", "Insurance", "Exclusivity", "Non-Compete")
-CARD = ModelCard("id", "", "", tuple(ClauseType(name, f"About {name}", "sentences", 0, {}) for name in NAMES))
-
-
-def found(key, clause, start, score, level=50, length=90, **more):
-    return Highlight(key, clause, start, start + length, "", "model", level, score, **more)
-
-
-def at(setting, *highlights):
-    return listing(tuple(sorted(highlights, key=lambda each: each.start)), CARD, setting, True, "")
+from reviewer.answers.playbook import Playbook
+from reviewer.app.views import second_look
+from reviewer.app.views.listing import SUMMARY_KEY
+from reviewer.cascade.findings import Finding
+from reviewer.matter import clause_edits, edits
+from reviewer.matter.contract_view import answer_sheet
+from reviewer.matter.matter import Matter
+from tests.matter.samples import do, listed
+from tests.matter.supply import CAP, SCAN, add_supply, span
 
 
-def keys(highlights):
-    return "".join(each.key for each in highlights)
+@pytest.fixture
+def matter(tmp_path):
+    with closing(Matter(tmp_path / "matter.reviewer", create=True)) as matter:
+        add_supply(matter)
+        yield matter
 
 
-SOME = (
-    found("a", "Insurance", 0, 0.5, 80),
-    found("b", "Exclusivity", 100, 0.9),
-    found("c", "Non-Compete", 100, 0.3, 90, length=80),
-    found("d", "Insurance", 200, 0.7),
-    found("e", "Audit Rights", 300, 0.01, 100),
-    found("f", "Audit Rights", 400, 0.02, 97),
-    found("g", "Governing Law", 110, 0.6, length=8, value="Delaware"),
-)
+def names(clauses):
+    return [[each.name for each in clause.types] for clause in clauses]
 
 
-def test_types_are_grouped_with_key_facts_on_top_and_then_the_likeliest():
-    groups = at(90, *SOME).groups
-    assert [keys(group.highlights) for group in groups] == ["g", "b", "da", "c"]
-    assert groups[1].description == "About Exclusivity"
+def test_clauses_come_in_reading_order_with_the_weak_last_and_no_key_fact_or_heading_apart(matter):
+    listing = listed(matter, 1)
+    expected = [["Anti-Assignment", "Change Of Control"], ["Cap On Liability"], ["Audit Rights"]]
+    assert names(listing.clauses) == expected and names(listing.weak_undecided) == [["Audit Rights"]]
+    assert (listing.decided, listing.total) == (0, 4)
+    assert listing.clause_at(span(CAP)[0]) is listing.clauses[1]
+    painted = {each.clause for each in listing.highlights if each.key in listing.painted}
+    assert painted == {"Anti-Assignment", "Cap On Liability"}
 
 
-def test_types_not_found_offer_their_nearest_candidates():
-    missing = {each.clause: keys(each.candidates) for each in at(89, *SOME).not_found}
-    assert missing == {"Parties": "", "Audit Rights": "fe", "Non-Compete": "c"}
+def test_types_not_found_offer_their_nearest_candidates(matter):
+    listing = listed(matter, 1, types=["Insurance", "Exclusivity", "Notices", "Cap On Liability"])
+    assert {x.clause: len(x.candidates) for x in listing.not_found} == {"Insurance": 1, "Exclusivity": 0}
 
 
-def test_a_heading_match_is_listed_apart_at_any_setting():
-    [group] = at(50, Highlight("h", "Insurance", 0, 9, "", "heading", ALWAYS)).groups
-    assert (group.highlights, keys(group.heading_matches)) == ((), "h")
+def test_a_type_outside_the_playbook_names_its_section_and_can_be_accepted_without_being_work(matter):
+    term, notices = listed(matter, 1).margin_names
+    assert (term.types, notices.types) == (("Expiration Date",), ("Notices",))
+    do(matter, 1, edits.decide, [each.key for each in notices.members], "accepted")
+    listing = listed(matter, 1)
+    clause = listing.clause(notices.members[0].key)
+    assert (clause.state, clause.counted, listing.total, len(listing.margin_names)) == (
+        "accepted",
+        False,
+        4,
+        1,
+    )
 
 
-def test_a_passage_with_several_types_is_read_once():
-    shown = at(90, *SOME)
-    assert [keys(passage.highlights) for passage in shown.passages] == ["a", "bc", "g", "d"]
-    assert (keys(shown.in_order("list")), keys(shown.in_order("document"))) == ("gbcda", "abcgd")
+def test_the_next_undecided_starts_at_the_summary_skips_decided_ones_and_wraps_round(matter):
+    assignment, cap, audit = listed(matter, 1).clauses
+    do(matter, 1, clause_edits.decide_clause, cap, "accepted", cap.ticked)
+    listing = listed(matter, 1)
+    order = [listing.next_undecided(key) for key in (None, SUMMARY_KEY, assignment.key, audit.key)]
+    assert order == [SUMMARY_KEY, assignment.key, audit.key, SUMMARY_KEY]
+    assert listing.next_undecided(audit.members[0].key, backwards=True) == assignment.key
 
 
-def test_the_next_undecided_skips_decided_ones_and_wraps_round():
-    shown = at(90, *(replace(each, state="rejected") if each.key in "cg" else each for each in SOME))
-    assert [shown.next_undecided(key).key for key in (None, "b", "c", "a")] == ["b", "d", "d", "b"]
-    assert shown.next_undecided("d", backwards=True).key == "b"
-    assert shown.next_undecided("b", among=lambda each: each.clause == "Exclusivity") is None
-    assert (shown.decided, shown.total) == (2, 5)
+def test_a_weak_clause_that_is_flagged_is_no_longer_folded(matter):
+    [audit] = listed(matter, 1).weak_undecided
+    do(matter, 1, clause_edits.decide_clause, audit, "flagged", audit.ticked)
+    assert not listed(matter, 1).clause(audit.key).weak
 
 
-def test_a_key_fact_is_the_likeliest_value_until_the_lawyer_says_otherwise():
-    best = found("a", "Governing Law", 0, 0.9, value="Texas")
-    other = found("b", "Governing Law", 100, 0.5, value="Ohio")
-
-    def values(*highlights):
-        return [fact.values for fact in at(90, *highlights).facts]
-
-    assert values(best, other) == [("Texas",)]
-    assert values(replace(best, state="rejected"), other) == [("Ohio",)]
-    assert values(best, replace(other, state="accepted")) == [("Ohio",)]
-    assert values(best, replace(other, corrected=True)) == [("Ohio",)]
-    assert values(replace(best, state="rejected")) == []
-    parties = [found(name, "Parties", n, 1 - n / 10, value=name) for n, name in enumerate(["Ax", "By", "AX"])]
-    assert values(*parties) == [("Ax", "By")]
+def test_the_second_look_counts_clauses_and_favours_red_flags(matter, monkeypatch):
+    monkeypatch.setattr(second_look, "CANDIDATES", 1)
+    likelier = Finding("Exclusivity", *span(CAP), 0.04, 92)
+    reviewed = replace(matter.load(1), scan=replace(SCAN, findings=(*SCAN.findings, likelier)))
+    for role, first in (("", "Exclusivity"), ("red flag", "Insurance")):
+        playbook = Playbook("Ours", types={"Anti-Assignment": "", "Exclusivity": "", "Insurance": role})
+        look = second_look.second_look(reviewed, playbook, 90, answer_sheet(matter.file(1), matter.setup))
+        assert ([each.clause for each in look.candidates], look.undecided) == ([first], 2)

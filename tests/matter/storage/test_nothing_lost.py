@@ -92,7 +92,7 @@ def test_what_could_not_be_saved_is_not_shown_and_work_can_go_on(matter, reopen,
     assert matter.step_labels() == ("Accept Governing Law", None)
     matter._database.run(f"PRAGMA {mend}")
     decide(matter, file, "Audit Rights")
-    assert reopen().file(file).tally.decided == 2
+    assert len(reopen().load(file).decisions) == 2
 
 
 @posix

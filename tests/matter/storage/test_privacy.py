@@ -8,7 +8,7 @@ from reviewer.documents import serial
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.matter import edits
 from reviewer.matter.matter import Matter
-from tests.matter.samples import add_scanned, add_text, decide, do, found, span
+from tests.matter.samples import add_scanned, add_text, correct, decide, do, found, span, tally
 
 PASSWORD = "sésame ouvre-toi"
 SECRETS = [b"zebrafish", b"Ruritania", b"Cap On Liability", b"wombat", b"narwhal", b"axolotl", b"Insurance"]
@@ -34,7 +34,7 @@ def work_on(matter, password):
     file = add_scanned(matter, password=password)
     decide(matter, file, "Cap On Liability")
     do(matter, file, edits.set_note, found(matter, file, "Cap On Liability").key, "wombat")
-    do(matter, file, edits.correct_value, found(matter, file, "Governing Law").key, "narwhal")
+    correct(matter, file, "governing_law", "narwhal")
     do(matter, file, edits.add_clause, "Insurance", *span("quokka"))
     matter.step(back=True)
     matter.remember({}, {file: "axolotl"})
@@ -115,7 +115,7 @@ def test_a_protected_file_is_locked_until_its_password_is_given(matter, reopen):
     file = work_on(matter, PASSWORD)
     before = matter.load(file).highlights
     matter = reopen()
-    assert (matter.file(file).state, matter.file(file).tally.shown(98)) == ("locked", 0)
+    assert (matter.file(file).state, tally(matter.file(file)).shown(98)) == ("locked", 0)
     for action in (matter.load, matter.history, lambda _: matter.step(back=True)):
         with pytest.raises(PasswordNeeded, match=r"a\.txt is locked"):
             action(file)

@@ -144,7 +144,7 @@ def test_a_second_instance_is_refused_and_harms_nothing(matter, path, reopen):
     with pytest.raises(MatterInUse):
         Matter(path)
     decide(matter, 1, "Audit Rights")
-    assert reopen().file(1).tally.decided == 2
+    assert len(reopen().load(1).decisions) == 2
 
 
 @pytest.mark.parametrize("delivered", [False, True])
@@ -173,7 +173,7 @@ def test_a_window_left_open_takes_no_decision_once_another_computer_has_gone_on(
     arrive(other.path, path)
     with pytest.raises(MatterOutOfReach, match="another computer"):
         decide(matter, 1, "Audit Rights")
-    assert (reopen().file(1).tally.decided, list(path.parent.iterdir())) == (2, [path])
+    assert (len(reopen().load(1).decisions), list(path.parent.iterdir())) == (2, [path])
 
 
 def test_a_conflicted_copy_is_pointed_out_only_if_it_holds_more(matter, path, elsewhere, reopen):
