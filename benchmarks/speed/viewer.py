@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 from reviewer import shipped
 from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents.document import Document
-from reviewer.gui.viewer.highlights import RANK, MarginName, PageMark
+from reviewer.gui.viewer.highlights import RANK, MarginLabel, PageMark
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 
@@ -78,7 +78,7 @@ def measure(view: DocumentView, document: Document, data: bytes, plain: float) -
     states = list(RANK)
     highlights = [PageMark(at, at, at + chance.randrange(20, 500), chance.choice(states)) for at in starts]
     names = [
-        MarginName(mark.key, mark.start, mark.end, "Cap On Liability", mark.state) for mark in highlights
+        MarginLabel(mark.key, mark.start, mark.end, "Cap On Liability", mark.state) for mark in highlights
     ]
     jobs = {
         "open": [partial(view.show_document, document, "long", data, position=length // 2)],

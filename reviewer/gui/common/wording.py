@@ -1,14 +1,12 @@
 """Figures and states in the lawyer's words."""
 
 from datetime import datetime
-from typing import Literal
 
 from reviewer.app.models.active_models import measured_on
 from reviewer.cascade.card import ClauseType, ModelCard, TaughtType
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of
 from reviewer.matter.conclusions import Conclusion
-from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count
 
@@ -28,11 +26,6 @@ def measured(kind: ClauseType, setting: int, card: ModelCard) -> str:
         f"{source}At this setting it found {recall.found:.0%} of {count(recall.examples, 'test clause')} "
         f"(true rate probably {recall.low:.0%} to {recall.high:.0%}). Measured on {measured_on(card, kind)}."
     )
-
-
-def look(highlight: Highlight) -> State | Literal["heading"]:
-    """Returns the state that decides a highlight's colour and badge."""
-    return "heading" if (highlight.state, highlight.origin) == ("undecided", "heading") else highlight.state
 
 
 def place(document: Document, highlight: Highlight) -> str:
@@ -59,8 +52,9 @@ def by_whom(verb: str, who: str, when: str) -> str:
 
 
 def reviewed(mark: Conclusion) -> str:
-    checklist = mark.value["checklist"] and f", with the checklist {mark.value['checklist']}"
-    return f"{by_whom('Reviewed', mark.who, mark.when)} Recall was {mark.value['setting']}%{checklist}."
+    name = mark.value.get("playbook") or mark.value.get("checklist")  # Format 2 knew only checklists.
+    playbook = f", with the playbook {name}" if name else ""
+    return f"{by_whom('Reviewed', mark.who, mark.when)} Recall was {mark.value['setting']}%{playbook}."
 
 
 def moment(iso: str) -> str:

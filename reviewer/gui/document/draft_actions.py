@@ -162,9 +162,9 @@ class DraftActions(QFrame):
 
     def _show_note(self) -> None:
         changed = self.redraft.changed if self.redraft else ()
-        revision = next(
-            (each for each in changed if each.was and each.was.key == self._review_state.key), None
-        )
+        clause, key = self._review_state.clause, self._review_state.key
+        keys = {each.key for each in clause.members} if clause else {key}
+        revision = next((each for each in changed if each.was and each.was.key in keys), None)
         if revision and revision.was:
             lead = Run("plain", f"Changed in this draft, after it was {_how(revision)}:\n")
             self.note.show_runs((lead, *condensed(revision.redline)))

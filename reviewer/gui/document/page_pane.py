@@ -1,26 +1,18 @@
-"""The middle pane: keeps the document view showing the current contract and its highlights."""
+"""The middle pane: keeps the document view showing the current contract and its clauses."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from reviewer.app.events import FirstPagesReady
-from reviewer.gui.common import wording
-from reviewer.gui.common.widgets import Banner, button, column
-from reviewer.gui.document.decision_bar import DecisionBar
+from reviewer.gui.common.widgets import Banner, ElidedLabel, button, column, row, tooltip
 from reviewer.gui.document.draft_actions import DraftActions
 from reviewer.gui.document.placeholder import Placeholder
 from reviewer.gui.document.selection_actions import SelectionActions
-from reviewer.gui.viewer.highlights import PageMark
+from reviewer.gui.viewer.listing_marks import margin_names, page_mark, page_marks
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.file_entry import NOT_ENGLISH
-from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import spelled, status_word
-
-
-def _painted(highlight: Highlight) -> PageMark:
-    words = f"{spelled(highlight.clause)} ({status_word(highlight)})"
-    return PageMark(highlight.key, highlight.start, highlight.end, wording.look(highlight), words)
 
 
 class PagePane(QWidget):
@@ -29,22 +21,28 @@ class PagePane(QWidget):
         self._review_state, self._commands, self._view = review_state, commands, view
         self._file_id: int | None = None  # Of the document in the view.
         self._original: bytes | None = None
-        self._painted: dict[str, tuple[Highlight, PageMark]] = {}  # There can be thousands, and few change.
-        self._beyond: str | None = None  # A candidate from below the slider, painted while it is current.
+        self._unlisted: str | None = None  # A highlight that is marked only while it is current.
+        self.title, self._rename = ElidedLabel("strong"), button("Rename…", commands.rename_contract.trigger)
+        self._rename.setFlat(True)
+        self._rename.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._rename.setAccessibleName("Rename this contract")
+        heading = row(self.title, self._rename, margins=(10, 5, 6, 5))
+        heading.setStretch(0, 1)
         self._locate = button("Locate…", commands.relink.trigger)
         self.notice, self.selecting = Banner(self._locate), SelectionActions(review_state, commands, view)
         self.drafts = DraftActions(review_state, commands, view)
-        self.unopened, self.bar = Placeholder(review_state, commands), DecisionBar(review_state, commands)
+        self.unopened = Placeholder(review_state, commands)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.unopened)
         self._stack.addWidget(view)
-        self.setLayout(column(self.notice, self.drafts, self.selecting, self._stack, gap=0))
-        view.set_action_bar(self.bar)
+        self.setLayout(column(heading, self.notice, self.drafts, self.selecting, self._stack, gap=0))
 
         review_state.contract_changed.connect(self._show_contract)
         review_state.glimpsed.connect(self._show_glimpse)
         review_state.listing_changed.connect(self._show_highlights)
         review_state.current_changed.connect(self._show_current)
+        review_state.words_wanted.connect(view.reveal)
+        review_state.files_changed.connect(self._show_title)
         view.highlight_clicked.connect(lambda key: review_state.choose(key, reveal=False))
         view.context_menu_requested.connect(self._fill_menu)
         view.position_changed.connect(self.remember_place)
@@ -53,7 +51,6 @@ class PagePane(QWidget):
         contract, view = self._review_state.contract, self._view
         if not contract:
             self._file_id = self._original = None
-            self._painted.clear()
             view.clear()
         elif (contract.file.id, contract.original) != (self._file_id, self._original):
             self._file_id, self._original = contract.file.id, contract.original
@@ -68,6 +65,14 @@ class PagePane(QWidget):
         self._locate.setVisible(bool(contract and contract.notice))
         view.commands.find.setEnabled(contract is not None)
         self._bring_forward(view if contract else self.unopened)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        review, file = self._review_state.review, self._review_state.file
+        file = (review.file(file.id) if review and file else None) or file
+        self.title.setText(file.display_name if file else "")
+        self.title.setToolTip(tooltip(*dict.fromkeys((file.display_name, file.name))) if file else "")
+        self._rename.setVisible(self._review_state.contract is not None)
 
     def _show_glimpse(self, glimpse: FirstPagesReady) -> None:
         self._file_id, self._original = glimpse.file.id, glimpse.original
@@ -79,32 +84,30 @@ class PagePane(QWidget):
         self.setFocusProxy(front)
 
     def _show_highlights(self) -> None:
-        review_state, current = self._review_state, self._review_state.highlight
-        if not review_state.listing:
+        listing, current = self._review_state.listing, self._review_state.highlight
+        if not listing:
             return
-        shown = list(review_state.listing.highlights)
-        self._beyond = current.key if current and current.level > review_state.setting else None
-        if current and self._beyond:
-            shown.append(current)
-        painted = self._painted
-        for each in shown:
-            if each.key not in painted or painted[each.key][0] is not each:
-                old, made = painted.get(each.key, (None, None))
-                painted[each.key] = each, made if made and old == each else _painted(each)
-        self._view.set_highlights([painted[each.key][1] for each in shown if each.start < each.end])
+        marks = list(page_marks(listing))
+        self._unlisted = None
+        if current and current.start < current.end and all(mark.key != current.key for mark in marks):
+            self._unlisted = current.key
+            marks.append(page_mark(current))
+        self._view.set_highlights(marks, margin_names(listing))
         self._point_at_current(reveal=False)
 
     def _show_current(self, reveal: bool) -> None:
         current = self._review_state.highlight
-        if self._beyond or (current and current.level > self._review_state.setting):
+        if self._unlisted or (current and current.key not in self._view.highlights.by_key):
             self._show_highlights()
         self._point_at_current(reveal)
         self.remember_place()
 
     def _point_at_current(self, reveal: bool) -> None:
         current = self._review_state.highlight
-        self.bar.refresh()
-        self._view.set_current(current.key if current and current.start < current.end else None, reveal)
+        key = current.key if current else None
+        whole = self._review_state.clause or self._view.names.by_key.get(key)
+        extent = (whole.start, whole.end) if whole and whole.start < whole.end else None
+        self._view.set_current(key, reveal, extent)
 
     def remember_place(self) -> None:
         review_state = self._review_state

@@ -210,8 +210,8 @@ class Canvas(QAbstractScrollArea):
             if not (sheet := self.sheet):
                 return
             transform, seen = self.transform(), self.seen
-            self._paint_gutter(painter, sheet, transform)
             painter.setTransform(transform)
+            self._paint_gutter(painter, sheet)
             sheet.begin(painter, seen)
             for index in self.slabs_seen:
                 top = float(sheet.tops[index])
@@ -221,14 +221,11 @@ class Canvas(QAbstractScrollArea):
             painter.resetTransform()
             self.paint_over(painter)
 
-    def _paint_gutter(self, painter: QPainter, sheet: Sheet, transform: QTransform) -> None:
-        gutter = self.gutter
+    def _paint_gutter(self, painter: QPainter, sheet: Sheet) -> None:
+        width = self.gutter / self.scale
         for index in self.slabs_seen:
-            top, bottom = (
-                round(y * self.scale + transform.dy())
-                for y in (sheet.tops[index], sheet.tops[index + 1] - sheet.gap)
-            )
-            painter.fillRect(QRectF(transform.dx() - gutter, top, gutter + 1, bottom - top), sheet.paper.fill)
+            top, bottom = float(sheet.tops[index]), float(sheet.tops[index + 1]) - sheet.gap
+            painter.fillRect(QRectF(-width, top, width + 1, bottom - top), sheet.paper.fill)
 
     def paint_over(self, painter: QPainter) -> None:
         """Draws on top of the sheet, in the viewport's pixels."""

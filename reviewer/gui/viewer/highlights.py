@@ -29,7 +29,7 @@ class PageMark:
 
 
 @dataclass(frozen=True, slots=True)
-class MarginName:
+class MarginLabel:
     """A type's name beside a clause, whose whole extent is `start` to `end`."""
 
     key: Hashable
@@ -41,7 +41,7 @@ class MarginName:
     label: str = ""  # Shown on hovering.
 
 
-Item = TypeVar("Item", PageMark, MarginName)
+Item = TypeVar("Item", PageMark, MarginLabel)
 
 
 class SpanIndex(Generic[Item]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewer.app.views.listing import Listing
-from reviewer.gui.viewer.highlights import MarginName, PageMark
+from reviewer.gui.viewer.highlights import MarginLabel, PageMark
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.wording import spelled, status_word
@@ -34,13 +34,11 @@ def page_marks(listing: Listing) -> Iterator[PageMark]:
             # A heading is evidence for its clause, and is marked only where there is no other.
             members = [each for each in kind.members if each.origin != "heading"] or kind.members
             for each in members:
-                likely = each.key in listing.painted and each.state != "rejected"
-                kept = each.state in _KEPT and (each is members[0] or each.origin == "lawyer")
                 if each.start < each.end:
-                    yield page_mark(each, faint=not (likely or kept))
+                    yield page_mark(each, faint=each.key not in listing.painted)
 
 
-def margin_names(listing: Listing) -> Iterator[MarginName]:
+def margin_names(listing: Listing) -> Iterator[MarginLabel]:
     for clause in listing.clauses:
         if clause.start < clause.end:
             yield from _clause_names(clause)
@@ -50,10 +48,10 @@ def margin_names(listing: Listing) -> Iterator[MarginName]:
                 (each for each in section.members if each.clause == name), key=lambda each: each.score or 0
             )
             tip = f"{spelled(name)}. The playbook does not ask for it: click to accept it anyway."
-            yield MarginName(best.key, section.start, section.end, spelled(name), quiet=True, label=tip)
+            yield MarginLabel(best.key, section.start, section.end, spelled(name), quiet=True, label=tip)
 
 
-def _clause_names(clause: ListedClause) -> Iterator[MarginName]:
+def _clause_names(clause: ListedClause) -> Iterator[MarginLabel]:
     """Yields the types that the lawyer kept, or until then the likely ones."""
     kept = [kind for kind in clause.types if kind.state in _KEPT]
     likely = [kind for kind in clause.types if kind.ticked and kind.state == "undecided"]
@@ -62,7 +60,7 @@ def _clause_names(clause: ListedClause) -> Iterator[MarginName]:
         best = kind.members[0]
         text = spelled(kind.name) + "?" * doubtful
         quiet = doubtful or kind.state == "rejected"
-        yield MarginName(best.key, clause.start, clause.end, text, kind.state, quiet, _label(best))
+        yield MarginLabel(best.key, clause.start, clause.end, text, kind.state, quiet, _label(best))
 
 
 def _label(highlight: Highlight) -> str:

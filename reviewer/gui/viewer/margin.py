@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout
 
 from reviewer.gui.viewer.colours import Paper, strong
-from reviewer.gui.viewer.highlights import MarginName, draw_badge
+from reviewer.gui.viewer.highlights import MarginLabel, draw_badge
 from reviewer.gui.viewer.overlay import Boxes
 
 CLEARANCE = 14  # Pixels between a name and the text.
@@ -21,10 +21,10 @@ _MOST_LINES = 3
 
 @dataclass(frozen=True)
 class PlacedName:
-    name: MarginName
+    name: MarginLabel
     box: QRectF
     lines: tuple[str, ...]
-    left_out: tuple[MarginName, ...] = ()  # Those of the same place for which there was no room.
+    left_out: tuple[MarginLabel, ...] = ()  # Those of the same place for which there was no room.
 
 
 def margin_font(font: QFont, quiet: bool = False) -> QFont:
@@ -36,7 +36,7 @@ def margin_font(font: QFont, quiet: bool = False) -> QFont:
 
 def margin_width(font: QFont) -> int:
     """Returns the pixels that the names need to the left of the text."""
-    return QFontMetrics(margin_font(font)).horizontalAdvance("Non-Transferable") + _BADGE + CLEARANCE + 8
+    return QFontMetrics(margin_font(font)).horizontalAdvance("Indemnification") + _BADGE + CLEARANCE + 4
 
 
 def _wrap(text: str, font: QFont, width: int, most: int, ending: str = "") -> tuple[str, ...]:
@@ -57,12 +57,12 @@ def _wrap(text: str, font: QFont, width: int, most: int, ending: str = "") -> tu
     return (*lines, (last + ending).strip())
 
 
-def place_names(names: Sequence[MarginName], boxes: Boxes, area: QRectF, font: QFont) -> list[PlacedName]:
+def place_names(names: Sequence[MarginLabel], boxes: Boxes, area: QRectF, font: QFont) -> list[PlacedName]:
     """Returns where each name goes within `area`: level with its clause's first line on screen.
 
     Names that would run into the next clause's are left out, and counted after the last that fits.
     """
-    levels: defaultdict[int, list[MarginName]] = defaultdict(list)
+    levels: defaultdict[int, list[MarginLabel]] = defaultdict(list)
     bottoms: dict[int, float] = {}
     height = QFontMetrics(margin_font(font)).height()
     for name in names:
@@ -85,7 +85,7 @@ def place_names(names: Sequence[MarginName], boxes: Boxes, area: QRectF, font: Q
             width = int(area.width()) - (_BADGE + 3 if name.state != "undecided" else 0)
             most = max(int(min((limit - y) // height if limit < inf else inf, _MOST_LINES)), 1)
             words = _wrap(name.text, face, width, most)
-            left_out: tuple[MarginName, ...] = ()
+            left_out: tuple[MarginLabel, ...] = ()
             if waiting and y + (len(words) + 1) * height + _SPACING > limit:
                 left_out, waiting = tuple(waiting), []
                 words = _wrap(name.text, face, width, most, f" +{len(left_out)}")

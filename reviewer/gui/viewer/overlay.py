@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from reviewer.gui.viewer.colours import Paper, strong, wash
-from reviewer.gui.viewer.highlights import MarginName, PageMark, SpanIndex, State, stretches
+from reviewer.gui.viewer.highlights import MarginLabel, PageMark, SpanIndex, State, stretches
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.search import NO_MATCHES, Matches
 
@@ -20,7 +20,7 @@ _FAINT = 95  # The opacity of an underline, out of 255.
 @dataclass
 class Overlay:
     highlights: SpanIndex[PageMark] = field(default_factory=SpanIndex[PageMark])
-    names: SpanIndex[MarginName] = field(default_factory=SpanIndex[MarginName])
+    names: SpanIndex[MarginLabel] = field(default_factory=SpanIndex[MarginLabel])
     current_key: Hashable = None
     extent: Span | None = None  # The whole of the current clause.
     matches: Matches = NO_MATCHES

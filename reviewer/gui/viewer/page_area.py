@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from reviewer.documents.structure.references import Reference
 from reviewer.gui.viewer.canvas import Canvas
 from reviewer.gui.viewer.caret import move_for, moved, paragraph_at, word_at
-from reviewer.gui.viewer.highlights import MarginName, PageMark
+from reviewer.gui.viewer.highlights import MarginLabel, PageMark
 from reviewer.gui.viewer.links import tooltip_html
 from reviewer.gui.viewer.margin import CLEARANCE, PlacedName, paint_names, place_names
 from reviewer.gui.viewer.overlay import Overlay, Span, paint_marks
@@ -103,7 +103,7 @@ class PageArea(Canvas):
     def _name_at(self, point: QPointF) -> PlacedName | None:
         return next((each for each in self.placed_names if each.box.contains(point)), None)
 
-    def _under(self, point: QPointF) -> tuple[Sequence[PageMark | MarginName], Reference | None]:
+    def _under(self, point: QPointF) -> tuple[Sequence[PageMark | MarginLabel], Reference | None]:
         """Returns what a click at a point could mean, likeliest first, and the link there."""
         if placed := self._name_at(point):
             return (placed.name, *placed.left_out), None

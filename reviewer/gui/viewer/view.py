@@ -14,7 +14,7 @@ from reviewer.gui.viewer.canvas import ACTUAL_SIZE
 from reviewer.gui.viewer.colours import paper_for
 from reviewer.gui.viewer.commands import make_commands
 from reviewer.gui.viewer.find_bar import FindBar
-from reviewer.gui.viewer.highlights import MarginName, PageMark, SpanIndex
+from reviewer.gui.viewer.highlights import MarginLabel, PageMark, SpanIndex
 from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
 from reviewer.gui.viewer.layout.page_tiles import TileCache
 from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
@@ -206,10 +206,10 @@ class DocumentView(QWidget):
         return self.area.overlay.highlights
 
     @property
-    def names(self) -> SpanIndex[MarginName]:
+    def names(self) -> SpanIndex[MarginLabel]:
         return self.area.overlay.names
 
-    def set_highlights(self, highlights: Iterable[PageMark], names: Iterable[MarginName] = ()) -> None:
+    def set_highlights(self, highlights: Iterable[PageMark], names: Iterable[MarginLabel] = ()) -> None:
         self.area.overlay.highlights, self.area.overlay.names = SpanIndex(highlights), SpanIndex(names)
         self._repaint()
         self.highlights_changed.emit()

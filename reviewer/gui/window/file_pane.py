@@ -5,35 +5,53 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from reviewer.answers.playbook import Playbook
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, RowList, Tone
 from reviewer.gui.common.widgets import ElidedLabel, button, column, label, row, tooltip
-from reviewer.gui.document.tags import in_brief, in_full
+from reviewer.gui.document.tags import in_full
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.checklists import Checklist
 from reviewer.matter.conclusions import REVIEWED
+from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.wording import count
 
 
-def file_row(file: FileEntry, checklist: Checklist | None, setting: int, working: bool) -> ListRow:
-    left = file.tally_under(checklist).undecided(setting) if file.state == "scanned" else 0
-    picture, words, tone = standing_of(file, checklist, setting, working)
+def file_row(file: FileEntry, playbook: Playbook, setting: int, working: bool) -> ListRow:
+    left = file.tally_under(playbook).undecided(setting) if file.state == "scanned" else 0
+    picture, words, tone = standing_of(file, playbook, setting, working)
     same = file.copies and f"Same as {', '.join(file.copies)}"
     version = "Earlier version" if file.earlier else ""
+    named = file.display_name != file.name
+    # Progress has its number on the right, so the second line is left to the file's name, unless in trouble.
+    progress = (
+        "" if named and tone == "muted" and file.state == "scanned" and "flagged" not in words else words
+    )
+    name = file.name * named
     # Trouble comes first, since a narrow pane cuts the line short.
-    parts = (version, same, words) if tone in ("muted", "good") else (words, version, same)
-    detail = " · ".join(part for part in (*parts, in_brief(file.tags)) if part)
-    more = (file.source, same or "", file.caveat or words, *file.warnings, *in_full(file))
+    parts = (version, same, progress, name) if tone in ("muted", "good") else (words, version, same, name)
+    detail = " · ".join(part for part in parts if part)
+    more = (
+        file.display_name * named,
+        file.source,
+        same or "",
+        file.caveat or words,
+        *file.warnings,
+        *in_full(file),
+    )
     return ListRow(
-        file.name, str(left or ""), detail, icon(picture), file_name=True, detail_tone=tone, more=more
+        file.display_name,
+        str(left or ""),
+        detail,
+        icon(picture),
+        file_name=not named,
+        detail_tone=tone,
+        more=more,
     )
 
 
-def standing_of(
-    file: FileEntry, checklist: Checklist | None, setting: int, working: bool
-) -> tuple[str, str, Tone]:
+def standing_of(file: FileEntry, playbook: Playbook, setting: int, working: bool) -> tuple[str, str, Tone]:
     if file.state == "locked":
         return "locked", "Locked: needs its password", "warning"
     if file.state == "failed":
@@ -56,15 +74,15 @@ def standing_of(
         return "warning", _unread(file), "warning"
     if not file.english:
         return "warning", "Not in English", "warning"
-    tally = file.tally_under(checklist)
-    shown, decided = tally.shown(setting), tally.decided
+    tally = file.tally_under(playbook)
+    shown, decided = tally.shown(setting), tally.decided(setting)
     flagged = f" · {tally.flagged} flagged" if tally.flagged else ""
     if REVIEWED in file.conclusions:
         return "done", f"Reviewed{flagged}", "good"
     if file.lapsed_review:
         return "warning", f"Changed since reviewed{flagged}", "warning"
     if not shown:
-        return "file", "No highlights at this setting", "muted"
+        return "file", "No clauses at this setting", "muted"
     if decided == shown:
         return "file", f"All {shown} decided{flagged}", "good"
     return "file", f"{decided} of {shown} decided{flagged}", "muted"
@@ -109,8 +127,11 @@ class FilePane(QWidget):
 
     def _describe(self, number: int) -> ListRow:
         review = self._review_state.review
-        checklist, working = (review.setup.checklist, review.progress.running) if review else (None, False)
-        return file_row(self._files[number], checklist, self._review_state.setting, working)
+        assert review  # It has rows only while a matter is open.
+        file = self._files[number]
+        return file_row(
+            file, playbook_of(file, review.setup), self._review_state.setting, review.progress.running
+        )
 
     def _repaint(self) -> None:
         self.list.viewport().update()

@@ -19,11 +19,8 @@ from reviewer.gui.common import dialogs
 from reviewer.gui.common.icons import application_icon
 from reviewer.gui.common.widgets import Banner, button, column
 from reviewer.gui.compare.page import ComparePage
-from reviewer.gui.document.answers import Answers
 from reviewer.gui.document.clause_pane import ClausePane
 from reviewer.gui.document.contract_actions import ContractActions
-from reviewer.gui.document.contract_bar import ContractBar
-from reviewer.gui.document.decision_actions import DecisionActions
 from reviewer.gui.document.page_pane import PagePane
 from reviewer.gui.export.command import ExportCommand
 from reviewer.gui.grid.page import GRID, GridPage
@@ -45,7 +42,7 @@ from reviewer.gui.window.top_bar import TopBar
 from reviewer.gui.window.welcome import Welcome
 from reviewer.shipped import CLAUSE_MODEL
 
-_SEARCH_WIDTH = 340
+_WIDE_PANE = 340
 
 
 class MainWindow(QMainWindow):
@@ -62,33 +59,29 @@ class MainWindow(QMainWindow):
         self.commands = commands = Commands(self, self.view)
         # These come first, so that the panes find the commands already switched on or off.
         self.opening = FileCommands(self, review_state, commands, model)
-        self._deciding = DecisionActions(self, review_state, commands)
+        self.clauses = ClausePane(review_state, commands)
         self.exporting = ExportCommand(self, review_state, commands)
 
         self.pages = PageSwitch(review_state, commands)
-        self.top_bar = TopBar(review_state, commands)
+        self.search = SearchPane(review_state, commands, self.view)
+        self.top_bar = TopBar(review_state, commands, self.search.field)
         self.status = StatusBar(review_state, commands, self.pages.switch)
         self.teaching = TrainingButton(self, review_state, commands, self.view)
         self.status.insertPermanentWidget(2, self.teaching)
         self.teaching.hide()
         self.welcome, self.files = Welcome(review_state, commands), FilePane(review_state, commands)
         self.outline = Outline(self.view)
-        answers = Answers(self, review_state)
-        self.grid, self.contract_bar = (
-            GridPage(review_state, commands, answers),
-            ContractBar(review_state, commands, answers),
-        )
+        self.grid = GridPage(review_state, commands)
         self.page = PagePane(review_state, commands, self.view)
-        self.clauses = ClausePane(review_state, commands, self.contract_bar)
         self._contract_actions = ContractActions(
             self, review_state, commands, self.clauses.list, self.grid.sheet
         )
-        self.clauses.card.body.insertWidget(0, self.page.drafts.note)
-        self.search, self.compare = SearchPane(review_state, commands, self.view), ComparePage(review_state)
+        self.clauses.add_to_card(self.page.drafts.note)
+        self.compare = ComparePage(review_state)
         self._recovery = Recovery(self, review_state, commands, self.opening)
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
         self._noticed_in: object = None
-        self._borrowed = 0  # The width that the search has taken from the page.
+        self._borrowed = 0  # The width that the search or the outline has taken from the page.
         self._lay_out()
         self._connect()
         self._restore()
@@ -131,10 +124,11 @@ class MainWindow(QMainWindow):
         review_state.matter_changed.connect(self._forget_notices)
         review_state.crashed.connect(self.crashes.report)
         self.files.entered.connect(self._focus_contract)
-        for action in (c.next_pane, c.outline, c.by_page, self.view.commands.find):
+        for action in (c.next_pane, c.outline, self.view.commands.find):
             action.triggered.connect(lambda: review_state.turn_to(DOCUMENT))
         self.search.wanted.connect(lambda: review_state.turn_to(DOCUMENT))
         self.search.wanted.connect(lambda: self.tabs.setCurrentWidget(self.search))
+        self.search.dismissed.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._make_room)
         c.history.triggered.connect(lambda: HistoryView(self, review_state).open())
         c.quit.triggered.connect(self.close)
@@ -206,12 +200,18 @@ class MainWindow(QMainWindow):
         )
         panes[(here + 1) % len(panes)].setFocus()
 
+    def _leave_search(self) -> None:
+        if self.tabs.currentWidget() is self.search:
+            self.tabs.setCurrentWidget(self.files)
+        if page := self.pages.currentWidget():
+            page.setFocus()
+
     def _make_room(self) -> None:
-        """Resizes the left pane, since search results need more width than names do."""
-        searching = self.tabs.currentWidget() is self.search
+        """Resizes the left pane, since search results and the outline need more width than names do."""
+        wide = self.tabs.currentWidget() is not self.files
         left, middle, right = self.panes.sizes()
-        extra = max(_SEARCH_WIDTH - left, 0) if searching else -self._borrowed
-        self._borrowed = max(extra, 0)
+        extra = max(_WIDE_PANE - left, 0) if wide else -self._borrowed
+        self._borrowed += extra
         if extra:
             self.panes.setSizes([left + extra, middle - extra, right])
 
@@ -239,7 +239,6 @@ class MainWindow(QMainWindow):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 32)))
         self.panes.setSizes([240, self.width() - 240 - 400, 400])
         self.panes.restoreState(saved.value("panes", b""))
-        self.clauses.restoreState(saved.value("clauses", b""))
         self.tabs.setCurrentIndex(saved.value("tab", 0, int))
         self.view.zoom = saved.value("zoom", 0, float) or None
 
@@ -249,13 +248,12 @@ class MainWindow(QMainWindow):
             self.exporting.ask_to_stop(self.close)
             return
         saved = self._settings
-        if self.tabs.currentWidget() is self.search:  # A search is not kept.
-            self.tabs.setCurrentWidget(self.files)
+        outlining = self.tabs.currentWidget() is self.outline  # A search is not kept.
+        self.tabs.setCurrentWidget(self.files)  # Gives back the width that was borrowed.
         saved.setValue("geometry", self.saveGeometry())
         if self.screens.currentWidget() is self.pages:
             saved.setValue("panes", self.panes.saveState())
-            saved.setValue("clauses", self.clauses.saveState())
-        saved.setValue("tab", self.tabs.currentIndex())
+        saved.setValue("tab", self.tabs.indexOf(self.outline if outlining else self.files))
         saved.setValue("zoom", self.view.zoom or 0)
         saved.sync()
         self.page.remember_place()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -21,7 +21,8 @@ from reviewer.matter.storage.highlights_by_type import extent
 from reviewer.matter.wording import count, excerpt
 
 _HOW = (
-    "Finds the paragraphs, headers, footers and comments that have all your words, in every contract. "
+    "The search box, above, finds the paragraphs, headers, footers and comments "
+    "that have all your words, in every contract. "
     "Endings may differ: terminate finds termination. "
     "Put an exact word or phrase in quotation marks."
 )
@@ -30,6 +31,7 @@ _FAILED = "The search failed."
 
 class SearchPane(QWidget):
     wanted = Signal()  # It has to be brought forward.
+    dismissed = Signal()  # Escape was pressed in the field.
 
     def __init__(self, review_state: ReviewState, commands: Commands, view: DocumentView) -> None:
         super().__init__()
@@ -40,17 +42,21 @@ class SearchPane(QWidget):
         self.results: Results | None = None
         self._texts: set[tuple[int, str | None, bool, bool]] = set()
         self._going_to: Hit | None = None
-        self.field = QLineEdit(placeholderText='Words, or a "phrase"', clearButtonEnabled=True)
+        self.field = QLineEdit(
+            self, placeholderText="Search the matter", clearButtonEnabled=True
+        )  # In the top bar.
         self.field.setAccessibleName("Search the whole matter")
         self.summary, self.list = label(_HOW, "muted", wrap=True), CardList("Passages found", 3)
         self.unsearched = Banner(button("List", self._list_unsearched))
-        top = column(self.field, self.summary, margins=(8, 8, 8, 8))
+        top = column(self.summary, margins=(8, 8, 8, 8))
         self.setLayout(column(top, self.unsearched, self.list, gap=0))
-        self.setFocusProxy(self.field)
+        self.setFocusProxy(self.list)
+        self.field.installEventFilter(self)
         self._typing = QTimer(self, singleShot=True, interval=300)
         self._changing = QTimer(self, singleShot=True, interval=1000)
 
         self.field.textChanged.connect(lambda: self._typing.start())
+        self.field.textEdited.connect(self._come_forward)
         self.field.returnPressed.connect(self._enter)
         self._typing.timeout.connect(self._find)
         self._changing.timeout.connect(lambda: self._run(again=True))
@@ -73,11 +79,18 @@ class SearchPane(QWidget):
         self._review = review_state.review
         self._enable()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.field.hasFocus():
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() == Qt.Key.Key_Down:
             self._enter()
-        else:
-            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.dismissed.emit()
+        return event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Escape)
+
+    def _come_forward(self) -> None:
+        self.wanted.emit()
+        self.field.setFocus()  # Turning to the document took it.
 
     def _enable(self) -> None:
         self._commands.search.setEnabled(bool(self._review_state.review and self._texts))
@@ -96,11 +109,11 @@ class SearchPane(QWidget):
         menu.addAction(self._commands.find_like)
 
     def _offer(self) -> None:
-        self.wanted.emit()
-        self.field.setFocus()
+        self._come_forward()
         self.field.selectAll()
 
     def _enter(self) -> None:
+        self._come_forward()
         if self._typing.isActive():
             self._find()
         elif self.results and self.results.passages:

@@ -1,19 +1,20 @@
-"""The bar across the top: the commonest commands, with the recall slider between them."""
+"""The bar across the top: the commonest commands, the slider, the playbook, the client and the search box."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QToolBar, QToolButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar, QWidget
 
 from reviewer.gui.common.icons import icon
+from reviewer.gui.common.widgets import row
+from reviewer.gui.playbooks.chooser import PlaybookChoice
+from reviewer.gui.window.acting_for import ActingForButton
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.recall_slider import RecallSlider
 from reviewer.gui.window.review_state import ReviewState
 
-_ROOMY = 1340  # Pixels, before scaling.
-
 
 class TopBar(QToolBar):
-    def __init__(self, review_state: ReviewState, commands: Commands) -> None:
+    def __init__(self, review_state: ReviewState, commands: Commands, search: QLineEdit) -> None:
         super().__init__("Commands")
         self._icons: list[tuple[QAction, str]] = []
         self.setMovable(False)
@@ -23,22 +24,18 @@ class TopBar(QToolBar):
         self._offer(commands.open, "Open…", "open")
         self._offer(commands.export, "Export…", "export")
         self._offer(commands.teach, "Teach…", "teach")
-        self._offer(commands.undo, "Undo", "undo")
-        self._offer(commands.redo, "Redo", "redo")
         self.addWidget(self.recall)
-        self._offer(commands.mark, "Mark a clause", "mark")
-        self._offer(commands.search, "Search", "search")
-        self._offer(commands.shortcuts, "Keys", "keys")
-        self._spare = (commands.undo, commands.redo, commands.search, commands.shortcuts)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Hides the best-known icons' labels on a small screen, so that the slider keeps its own."""
-        narrow = event.size().width() < _ROOMY
-        for button in map(self.widgetForAction, self._spare):
-            if isinstance(button, QToolButton):
-                style = Qt.ToolButtonStyle.ToolButtonIconOnly if narrow else self.toolButtonStyle()
-                button.setToolButtonStyle(style)
-        super().resizeEvent(event)
+        search.setMinimumWidth(12 * self.fontMetrics().averageCharWidth())
+        search.setMaximumWidth(30 * self.fontMetrics().averageCharWidth())
+        self._icons.append(
+            (search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition), "search")
+        )
+        self.playbook = PlaybookChoice(review_state, commands)
+        self.acting_for = ActingForButton(review_state, commands)
+        matter = QWidget()
+        matter.setLayout(row(self.playbook, self.acting_for, search, gap=8, margins=(0, 2, 2, 2)))
+        matter.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.addWidget(matter)
 
     def _offer(self, action: QAction, words: str, picture: str) -> None:
         action.setIconText(f" {words}")  # The style leaves no gap after the icon.

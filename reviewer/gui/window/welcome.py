@@ -32,7 +32,7 @@ class Welcome(QWidget):
                 picture,
                 label("Drop contracts here", "title", centred=True),
                 label(
-                    "Reviewer highlights the clauses, and you accept or reject each one.\n"
+                    "Reviewer finds the clauses, and you accept or reject each one.\n"
                     "It reads PDF and Word files, scans, whole folders and ZIP archives.",
                     centred=True,
                 ),

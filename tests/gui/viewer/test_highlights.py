@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 from reviewer.gui.viewer.colours import strong, wash
-from reviewer.gui.viewer.highlights import RANK, MarginName, PageMark, badge_picture, stretches
+from reviewer.gui.viewer.highlights import RANK, MarginLabel, PageMark, badge_picture, stretches
 from reviewer.gui.viewer.outline import Outline
 
 LEFT = Qt.MouseButton.LeftButton
@@ -48,7 +48,7 @@ def test_a_click_picks_the_likeliest_type_on_those_words_or_else_the_clause(scre
             PageMark("likely", *screen.span("Liability is limited to"), label="Cap <1>", score=0.9),
             PageMark("long shot", *screen.span("limited"), label="Exclusion", faint=True, score=0.1),
         ],
-        [MarginName("clause", *clause, "Cap")],
+        [MarginLabel("clause", *clause, "Cap")],
     )
     clicked = []
     screen.view.highlight_clicked.connect(lambda key: (clicked.append(key), screen.view.set_current(key)))
@@ -80,7 +80,7 @@ def test_margin_names_cover_neither_the_text_nor_one_another_and_none_is_lost(sc
     screen.area.horizontalScrollBar().setValue(0)
     types = ("Unlimited/All-You-Can-Eat-License", "Competitive Restriction Exception", "Insurance")
     names = [
-        MarginName((line, text), *screen.span(line), text, "accepted" if text == types[0] else "undecided")
+        MarginLabel((line, text), *screen.span(line), text, "accepted" if text == types[0] else "undecided")
         for line in lines
         for text in types
     ]
@@ -98,7 +98,7 @@ def test_margin_names_cover_neither_the_text_nor_one_another_and_none_is_lost(sc
 def test_a_quiet_name_can_be_clicked(screen, qtbot, contract):
     screen.show_text(contract)
     screen.view.set_highlights(
-        [], [MarginName("meetings", *screen.span("3. Meetings"), "Notices", quiet=True)]
+        [], [MarginLabel("meetings", *screen.span("3. Meetings"), "Notices", quiet=True)]
     )
     screen.settle()
     with qtbot.waitSignal(screen.view.highlight_clicked) as signal:
@@ -123,7 +123,9 @@ def test_the_outline_names_the_types_in_each_section_and_goes_to_them(screen, qt
     screen.show_text(contract)
     model = outline.model()
     span = screen.span("Liability is limited")
-    screen.view.set_highlights([], [MarginName(1, *span, "Notices", quiet=True), MarginName(2, *span, "Cap")])
+    screen.view.set_highlights(
+        [], [MarginLabel(1, *span, "Notices", quiet=True), MarginLabel(2, *span, "Cap")]
+    )
     qtmodeltester.check(model)
     rows = [(model.index(row, 0).data(), model.index(row, 1).data()) for row in range(2)]
     assert rows == [("1 Definitions", ""), ("2 Liability", "Cap, Notices")]

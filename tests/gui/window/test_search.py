@@ -53,7 +53,7 @@ def test_a_result_is_shown_in_its_contract(searching):
         == "Termination"
     )
     assert not any(
-        file.tally.decided for file in searching.review_state.files
+        file.has_decisions for file in searching.review_state.files
     )  # Its letters are also commands.
 
 

@@ -40,8 +40,8 @@ class PdfSheet(Sheet):
         super().__init__(width, [page.start for page in pages], heights, len(document.text), LIGHT)
         self.unread = [i for i, page in enumerate(pages) if page.state in ("unread", "pending")]
         self.gap = PAGE_GAP
-        # A scan's margin can hold handwriting, which must not be written over.
-        if all(page.state in ("text", "blank") for page in pages):
+        # A scan's margin can hold handwriting, so the names keep off it.
+        if 2 * sum(page.state == "text" for page in pages) > len(pages):
             lefts = (float(page.boxes[:, 0].min()) for page in pages if len(page.boxes))
             self.blank = min(max(min(lefts, default=0), 0), width / 4)
 
