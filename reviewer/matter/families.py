@@ -6,24 +6,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from reviewer.cascade.dates import dates_in
-from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.answers.facts.title import document_relation
+from reviewer.answers.phrases.dates import find_dates
+from reviewer.answers.values import value_as_date
+from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.highlights import fact_sources
-from reviewer.matter.setup import FamilyLink, Relation
+from reviewer.matter.setup import FamilyLink, MatterSetup, Relation
 from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.wording import excerpt
 
-_AMENDMENT = re.compile(
-    r"\b(?:amendments?|amending|amended (?:and )?restated|addendum|variation|modification|side letter"
-    r"|change order)\b"
-)
-# "Exhibit 10.4", "Exhibit (h)(2)" and "Schedule 13G" are what whole agreements are filed under with the SEC.
-_SCHEDULE = re.compile(
-    r"\b(?:schedule(?! 13 ?[dg])|annex|appendix|attachment|statement of work|sow|order form|work order"
-    r"|exhibit [a-z](?! \d))\b"
-)
-_TITLE_ENDS = re.compile(r"\b(?:this|between|among|dated|whereas|contents|is made|under|undersigned)\b")
 _ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|the|of|and|agreement)\b")
 _COMPANY = (
     r"inc(?:orporated)?|corp(?:oration)?|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
@@ -42,22 +33,17 @@ def _plain(words: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.casefold()))
 
 
-def _values(grid_cache: GridCache, clause: str) -> list[str]:
-    return [
-        str(each.value) for each in fact_sources(clause, grid_cache.cell_highlights(clause, DEFAULT_RECALL))
-    ]
-
-
 class _Profile:
-    def __init__(self, file: FileEntry, grid_cache: GridCache) -> None:
+    def __init__(self, file: FileEntry, grid_cache: GridCache, setup: MatterSetup) -> None:
         self.file, self._grid_cache = file, grid_cache
-        self.title = _plain(" ".join(_values(grid_cache, "Document Name")))
-        self.dates = {*_values(grid_cache, "Agreement Date"), *_values(grid_cache, "Effective Date")}
+        sheet = answer_sheet(file, setup)
+        self.title = _plain(sheet.title)
+        self.relation: Relation = document_relation(sheet.title) or document_relation(file.name)
+        days = (value_as_date(sheet.values.get(each)) for each in ("agreement_date", "effective_date"))
+        self.dates = {day.isoformat() for day in days if day}
         # A role such as "Supplier" is one word, and is the same in contracts that have nothing in common.
-        names = (
-            name for name in map(_plain, _values(grid_cache, "Parties")) if " " in name.removeprefix("the ")
-        )
-        self.parties = {_COMPANY_FORM.sub("", name) for name in names}
+        names = (_plain(party.name) for party in sheet.parties)
+        self.parties = {_COMPANY_FORM.sub("", name) for name in names if " " in name.removeprefix("the ")}
 
     @cached_property
     def opening(self) -> str:
@@ -65,17 +51,8 @@ class _Profile:
 
     @cached_property
     def cited_dates(self) -> set[str]:
-        return {date for _, date in dates_in(" ".join(self._grid_cache.opening.split()))}
-
-    @cached_property
-    def relation(self) -> Relation:
-        heading = _TITLE_ENDS.split(_plain(self._grid_cache.opening[:160]))[0]
-        for words in (self.title, _plain(self.file.name), heading):
-            if _AMENDMENT.search(words):
-                return "amendment"
-            if _SCHEDULE.search(words):
-                return "schedule"
-        return ""
+        cited = find_dates(" ".join(self._grid_cache.opening.split()))
+        return {day.isoformat() for mention in cited for day in mention.readings}
 
     @cached_property
     def subject(self) -> str:
@@ -84,24 +61,25 @@ class _Profile:
 
     @cached_property
     def first_date(self) -> str:
-        return min((date for date in self.dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)), default="")
+        return min(self.dates, default="")
 
 
-def particulars(file: FileEntry) -> str:
+def particulars(file: FileEntry, setup: MatterSetup) -> str:
     """Returns a file's title, date and parties, by which the lawyer can judge a proposal."""
-    if not file.grid_cache:
-        return ""
-    clauses = "Document Name", "Agreement Date", "Parties"
-    values = (excerpt("; ".join(_values(file.grid_cache, clause)), 70) for clause in clauses)
-    return " · ".join(filter(None, values))
+    sheet = answer_sheet(file, setup)
+    dated = sheet.answers.get("agreement_date")
+    values = sheet.title, dated.text if dated else "", "; ".join(party.name for party in sheet.parties)
+    return " · ".join(excerpt(each, 70) for each in values if each)
 
 
-def propose_families(files: Iterable[FileEntry], settled: Mapping[int, FamilyLink]) -> list[Proposal]:
+def propose_families(files: Iterable[FileEntry], setup: MatterSetup) -> list[Proposal]:
     """Returns a proposal for each likely amendment or schedule that the lawyer has not placed."""
     files = [file for file in files if not file.earlier]
     present = {None, *(file.id for file in files)}
     profiles = [
-        _Profile(file, file.grid_cache) for file in files if file.grid_cache and file.state == "scanned"
+        _Profile(file, file.grid_cache, setup)
+        for file in files
+        if file.grid_cache and file.state == "scanned"
     ]
     bases: defaultdict[str, list[_Profile]] = defaultdict(list)
     for each in profiles:
@@ -111,7 +89,7 @@ def propose_families(files: Iterable[FileEntry], settled: Mapping[int, FamilyLin
     return [
         _proposal(each, bases)
         for each in profiles
-        if each.relation and not ((link := settled.get(each.file.id)) and link.base in present)
+        if each.relation and not ((link := setup.families.get(each.file.id)) and link.base in present)
     ]
 
 

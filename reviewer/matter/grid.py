@@ -1,4 +1,4 @@
-"""Contracts by clause types: the grid that the window shows and the exports write."""
+"""Contracts by questions and clause types: the grid that the window shows and the exports write."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from reviewer.answers.playbook import Playbook, TypeRole, general_playbook
+from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.matter.checklists import Checklist, Role, setting_for
-from reviewer.matter.conclusions import REVIEWED, Conclusion, absence_of, answer_in
+from reviewer.matter.conclusions import OUR_PARTY, REVIEWED, Conclusion, absence_of
+from reviewer.matter.contract_view import AmendedTerm, amended_terms, answer_sheet, playbook_of
 from reviewer.matter.decisions import Risk
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.highlights import Highlight, fact_sources
-from reviewer.matter.setup import Column, FamilyLink, MatterSetup, Relation
+from reviewer.matter.highlights import Highlight
+from reviewer.matter.setup import MatterSetup, Relation
+from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.grid_cache import TypeCounts
 from reviewer.matter.wording import status_word
 
@@ -26,28 +29,17 @@ AFFIRMED = 2  # Above any probability: the lawyer has accepted or flagged it.
 class GridCell:
     clause: str
     state: CellState
-    words: str  # A key fact's values, or the start of the quote, or why nothing can be said.
-    values: tuple[str, ...]
-    keys: tuple[str, ...]  # Of the highlights that the words come from.
+    words: str  # The start of the quote, or why nothing can be said.
+    keys: tuple[str, ...]  # Of the highlight that the words come from.
     count: int  # The highlights that show and are not rejected.
     undecided: int
     rejected: int
     risk: Risk
-    superseded: bool  # Possibly, by an amendment.
     absent: Conclusion | None
-    role: Role
+    role: TypeRole
     status_word: str  # How likely an undecided one is, in a word.
-
-    @property
-    def alert(self) -> bool:
-        return _is_alert(self.role, self.state)
-
-
-def _is_alert(role: Role, state: CellState) -> bool:
-    """Returns whether a cell needs attention. What was not read raises no alert, nor is it cleared."""
-    if role == "expected":
-        return state in ("none found", "confirmed absent")
-    return role == "red flag" and state in FOUND
+    side: str  # Such as "binds us". Empty while that is unknown.
+    alert: bool  # It is a red flag against us, or was expected and not found.
 
 
 @dataclass(frozen=True)
@@ -56,7 +48,7 @@ class GridScope:
 
     model: str
     types: frozenset[str]
-    checklist: Checklist | None
+    setup: MatterSetup
     setting: int
 
 
@@ -66,48 +58,90 @@ class GridRow:
     scope: GridScope
     base: FileEntry | None = None  # The document that it amends, or is a schedule to.
     relation: Relation = ""
-    amended_by: tuple[str, ...] = ()
+    amending_files: tuple[FileEntry, ...] = ()
     has_members: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.file.display_name
+
+    @property
+    def amended_by(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.amending_files)
+
+    @cached_property
+    def playbook(self) -> Playbook:
+        return playbook_of(self.file, self.scope.setup)
+
+    @cached_property
+    def sheet(self) -> AnswerSheet:
+        return answer_sheet(self.file, self.scope.setup)
 
     @property
     def reviewed(self) -> Conclusion | None:
         return self.file.conclusions.get(REVIEWED)
 
-    @property
+    @cached_property
     def decided(self) -> int:
-        return self.file.tally_under(self.scope.checklist).decided
+        return self.file.tally_under(self.playbook).decided(self.scope.setting)
 
     @cached_property
     def total(self) -> int:
-        return self.file.tally_under(self.scope.checklist).shown(self.scope.setting)
+        return self.file.tally_under(self.playbook).shown(self.scope.setting)
 
     @cached_property
     def missing(self) -> tuple[str, ...]:
-        """Returns the types that were expected and not found."""
-        return self._alerts("expected")
+        """Returns the types that were expected and not found. What was not read is not among them."""
+        absent = ("none found", "confirmed absent")
+        return tuple(each for each in self.playbook.having("expected") if self.state(each) in absent)
 
     @cached_property
     def red_flags(self) -> tuple[str, ...]:
-        """Returns the red-flag types that were found, surest first."""
-        return tuple(sorted(self._alerts("red flag"), key=self.strength, reverse=True))
+        """Returns the red-flag types that were found and may be against us, surest first."""
+        found = [each for each in self.playbook.having("red flag") if self.state(each) in FOUND]
+        if self._may_have_side:
+            found = [each for each in found if self.sheet.is_against_us(each)]
+        return tuple(sorted(found, key=self.strength, reverse=True))
+
+    @cached_property
+    def concerns(self) -> tuple[str, ...]:
+        """Returns the types that the lawyer has rated a high risk or flagged, whatever the playbook."""
+        if not self.file.grid_cache:
+            return ()
+        counts = {clause: self.count(clause) for clause in self.file.grid_cache.clauses}
+        marked = [clause for clause, count in counts.items() if count.risk == "high" or count.flagged]
+        return tuple(sorted(marked, key=lambda clause: counts[clause].risk != "high"))
+
+    @property
+    def _may_have_side(self) -> bool:
+        """Whether a party could be ours. If not, thousands of rows need not unpack their answers."""
+        return bool(self.scope.setup.acting_for or self.playbook.role or OUR_PARTY in self.file.conclusions)
 
     def strength(self, clause: str) -> float:
         """Returns how likely a type that was found is, or AFFIRMED."""
         count = self.count(clause)
         return AFFIRMED if count.accepted or count.flagged else count.score
 
-    def _alerts(self, role: Role) -> tuple[str, ...]:
-        clauses = self.scope.checklist.having(role) if self.scope.checklist else ()
-        return tuple(clause for clause in clauses if _is_alert(role, self.state(clause)))
+    def answer(self, question_id: str) -> ShownAnswer | None:
+        """Returns None if the file was not read, or its playbook does not ask the question."""
+        return self.sheet.answers.get(question_id) if self.file.readable else None
 
-    def answer(self, column: Column) -> str:
-        return answer_in(self.file.conclusions, column.id)
+    @cached_property
+    def _amended_terms(self) -> tuple[AmendedTerm, ...]:
+        files = {each.id: each for each in self.amending_files}
+        return amended_terms(self.file, files, self.scope.setup) if files else ()
+
+    def amendments(self, question_id: str) -> tuple[AmendedTerm, ...]:
+        """Returns the amendments' answers to a question, where they differ from this contract's own."""
+        own = self.answer(question_id)
+        return tuple(
+            each
+            for each in self._amended_terms
+            if each.answer.question.id == question_id and each.answer.value != (own and own.value)
+        )
 
     def count(self, clause: str) -> TypeCounts:
         return self.file.grid_cache.count(clause) if self.file.grid_cache else TypeCounts()
-
-    def _setting(self, clause: str) -> int:
-        return setting_for(self.scope.checklist, clause, self.scope.setting) or self.scope.setting
 
     def state(self, clause: str) -> CellState:
         """Returns a cell's state, much more quickly than `cell` does."""
@@ -118,7 +152,7 @@ class GridRow:
             return "accepted"
         if absence_of(clause) in self.file.conclusions:
             return "confirmed absent"
-        if count.levels and ord(count.levels[0]) <= self._setting(clause):
+        if count.levels and ord(count.levels[0]) <= self.scope.setting:
             return "undecided"
         return "not read" if self._caveat(clause) else "none found"
 
@@ -130,39 +164,35 @@ class GridRow:
             return "This document has not been searched with the matter's present models yet."
         return "" if clause in self.scope.types else "None of the matter's models looks for this type."
 
-    def values(self, clause: str) -> tuple[str, ...]:
-        """Returns a key fact's values."""
-        return tuple(each.value for each in self._sources(clause, self.state(clause)) if each.value)
-
-    def _sources(self, clause: str, state: CellState) -> tuple[Highlight, ...]:
-        """Returns the highlights behind a cell. They have its state, so no suggestion looks accepted."""
+    def _source(self, clause: str, state: CellState) -> Highlight | None:
+        """Returns the highlight behind a cell. It has the cell's state, so no suggestion looks accepted."""
         if state not in FOUND or not self.file.grid_cache:
-            return ()
-        cached = self.file.grid_cache.cell_highlights(clause, self._setting(clause))
-        candidates = [each for each in cached if each.state == state]
-        return fact_sources(clause, candidates) or tuple(candidates[:1])
+            return None
+        cached = self.file.grid_cache.cell_highlights(clause, self.scope.setting)
+        return next((each for each in cached if each.state == state), None)
+
+    def _side(self, clause: str) -> str:
+        if not self._may_have_side:
+            return ""
+        return next((each.side for each in self.sheet.answers.values() if clause in each.question.types), "")
 
     def cell(self, clause: str) -> GridCell:
         state, count = self.state(clause), self.count(clause)
-        sources, undecided = self._sources(clause, state), count.undecided(self._setting(clause))
-        values = tuple(each.value for each in sources if each.value)
-        words = self._caveat(clause) if state == "not read" else ""
-        if sources:
-            words = "; ".join(values) or sources[0].quote
+        source, undecided = self._source(clause, state), count.undecided(self.scope.setting)
         return GridCell(
             clause=clause,
             state=state,
-            words=words,
-            values=values,
-            keys=tuple(each.key for each in sources),
+            words=source.quote if source else self._caveat(clause) if state == "not read" else "",
+            keys=(source.key,) if source else (),
             count=undecided + count.accepted + count.flagged,
             undecided=undecided,
             rejected=count.rejected,
             risk=count.risk,
-            superseded=bool(self.amended_by) and clause in KEY_FACTS,
             absent=self.file.conclusions.get(absence_of(clause)) if state == "confirmed absent" else None,
-            role=self.scope.checklist.roles.get(clause, "") if self.scope.checklist else "",
-            status_word=status_word(sources[0]) if sources else "",
+            role=self.playbook.types.get(clause, ""),
+            status_word=status_word(source) if source else "",
+            side=self._side(clause) if source else "",
+            alert=clause in self.red_flags or clause in self.missing,
         )
 
 
@@ -176,10 +206,17 @@ class ReviewProgress(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Grid:
     setting: int
-    checklist: Checklist | None
+    playbook: Playbook | None  # The matter's. Without one, each contract has the one for its kind.
+    playbooks: tuple[Playbook, ...]  # Those of the rows.
     clauses: tuple[str, ...]
-    columns: tuple[Column, ...]
+    questions: tuple[Question, ...]
+    own_questions: tuple[Question, ...]  # Those of `questions` that the lawyer added to the matter.
     rows: tuple[GridRow, ...]  # Each base agreement is followed by its family.
+
+    def role_of(self, clause: str) -> TypeRole:
+        """Returns a type's role, if every playbook that has the type agrees on it."""
+        roles = {each.types[clause] for each in self.playbooks if clause in each.types}
+        return roles.pop() if len(roles) == 1 else ""
 
     @cached_property
     def progress(self) -> ReviewProgress:
@@ -191,27 +228,36 @@ class Grid:
 
 
 def build_grid(files: Iterable[FileEntry], card: ModelCard, setup: MatterSetup, setting: int) -> Grid:
-    checklist, names = setup.checklist, [kind.name for kind in card.types]
-    scope = GridScope(card.id, frozenset(names), checklist, setting)
+    scope = GridScope(card.id, frozenset(kind.name for kind in card.types), setup, setting)
     listed = {file.id: file for file in files if not file.earlier}
-    wanted = list(checklist.roles) if checklist else sorted({*names, *_affirmed(listed.values(), scope)})
-    clauses = dict.fromkeys([*(each for each in KEY_FACTS if each in wanted), *wanted])
-    rows = _in_families(listed, setup.families, scope)
-    return Grid(setting, checklist, tuple(clauses), setup.columns, tuple(rows))
+    rows = tuple(_in_families(listed, scope))
+    playbooks = tuple(dict.fromkeys(row.playbook for row in rows)) or (setup.playbook or general_playbook(),)
+    others = sorted({*scope.types, *_affirmed(listed.values(), scope)})
+    clauses = dict.fromkeys(
+        clause for each in playbooks for clause in (*each.types, *others) if each.needs_decision(clause)
+    )
+    # Every scan answers all of QUESTIONS, but a playbook has no use for those on types that it leaves out.
+    asked = [each for each in QUESTIONS if not clauses.keys().isdisjoint(each.types) or _is_key_fact(each)]
+    asked += [question for each in playbooks for question in each.questions]
+    questions = tuple({each.id: each for each in (*asked, *setup.questions)}.values())
+    return Grid(setting, setup.playbook, playbooks, tuple(clauses), questions, setup.questions, rows)
+
+
+def _is_key_fact(question: Question) -> bool:
+    return question.in_summary or any(clause in KEY_FACTS for clause in question.types)
 
 
 def _affirmed(files: Iterable[FileEntry], scope: GridScope) -> Iterator[str]:
     """Yields the types that the lawyer has marked, though no model looks for them."""
     for file in files:
-        if file.tally.decided and file.grid_cache:
+        if file.grid_cache:
             for clause in file.grid_cache.clauses - scope.types:
                 if (count := file.grid_cache.count(clause)).accepted or count.flagged:
                     yield clause
 
 
-def _in_families(
-    files: dict[int, FileEntry], links: dict[int, FamilyLink], scope: GridScope
-) -> Iterator[GridRow]:
+def _in_families(files: dict[int, FileEntry], scope: GridScope) -> Iterator[GridRow]:
+    links = scope.setup.families
     under: defaultdict[int | None, list[int]] = defaultdict(list)
     for file_id in files:
         base = links[file_id].base if file_id in links else None
@@ -220,9 +266,9 @@ def _in_families(
     while waiting:
         file_id, base = waiting.pop()
         members = under.get(file_id, [])
-        amendments = tuple(files[each].name for each in members if links[each].relation == "amendment")
+        amendments = tuple(files[each] for each in members if links[each].relation == "amendment")
         if base is None:
-            yield GridRow(files[file_id], scope, amended_by=amendments, has_members=bool(members))
+            yield GridRow(files[file_id], scope, amending_files=amendments, has_members=bool(members))
         else:
             yield GridRow(
                 files[file_id], scope, files[base], links[file_id].relation, amendments, bool(members)

@@ -6,6 +6,7 @@ import pickle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reviewer.matter.checklists import Checklist
 
 from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.catalogue import catalogue
@@ -13,7 +14,6 @@ from reviewer.cascade.findings import SETTINGS, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter import checklists, edits, setup
-from reviewer.matter.checklists import Checklist
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.grid import GridRow, GridScope, build_grid

@@ -186,8 +186,16 @@ def _redraft(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
         for each in old.highlights
         if each.key in old.decisions
     ]
+
+    def explained(was: Highlight, fate: Fate) -> Revision:
+        if not (cause := fate.cause):
+            return revision(fate.old, fate.new, was)
+        lead = Run("plain", f"Its words are the same, but not {cause.name}: ")
+        runs = lead, *revision(cause.old, cause.new).redline
+        return Revision(*fate.new, place_of(new.document, fate.new[0]), runs, was)
+
     changed, gone = (
-        tuple(revision(fate.old, fate.new, was) for was, fate in fates if fate.kind == kind)
+        tuple(explained(was, fate) for was, fate in fates if fate.kind == kind)
         for kind in ("changed", "gone")
     )
     everything = tuple(revision(*spans) for spans in alignment.changes())

@@ -1,7 +1,7 @@
 """One type of clause across the matter, grouped by wording and measured against a standard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ from reviewer.matter.storage.highlights_by_type import ComparedPassage
 Order = Literal["outliers", "closest", "commonest"]
 
 _LIKELY = 80  # The level up to which a wording may be the standard. Boilerplate is a common false alarm.
+_LIKELY_SCORE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,14 @@ class Wording:
     def undecided(self) -> tuple[Use, ...]:
         return tuple(use for use in self.uses if use.instance.state == "undecided")
 
+    @property
+    def likely(self) -> bool:
+        """Whether a lawyer has accepted or flagged it somewhere, or the model thinks it likelier than not."""
+        return any(
+            use.instance.state != "undecided" or (use.instance.score or 0) >= _LIKELY_SCORE
+            for use in self.uses
+        )
+
 
 @dataclass(frozen=True)
 class Standard:
@@ -57,13 +66,14 @@ class Comparison:
     unchecked: tuple[FileEntry, ...]  # They may hold such clauses that are not listed.
 
     def in_order(self, order: Order) -> list[Wording]:
-        """Returns the standard, and then the other wordings in this order."""
-        keys = {
+        """Returns the standard, then the accepted and likely wordings in this order, then the rest in it."""
+        keys: dict[Order, Callable[[Wording], tuple[float, float]]] = {
             "outliers": lambda each: (each.likeness, len(each.uses)),
             "closest": lambda each: (-each.likeness, -len(each.uses)),
             "commonest": lambda each: (-len(each.uses), -each.likeness),
         }
-        return [self.standard, *sorted(self.others, key=keys[order])] if self.standard else []
+        others = sorted(self.others, key=lambda each: (not each.likely, keys[order](each)))
+        return [self.standard, *others] if self.standard else []
 
 
 def compare(

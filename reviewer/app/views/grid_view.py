@@ -1,35 +1,37 @@
 """Which of the grid's rows and columns the lawyer has asked to see, and in what order."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain
 from typing import Any, Literal, get_args
 
-from reviewer.cascade.findings import KEY_FACTS
+from reviewer.answers.questions import Question
+from reviewer.answers.values import sort_key
 from reviewer.documents.names import naturally
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.grid import AFFIRMED, FOUND, CellState, Grid, GridRow
-from reviewer.matter.setup import Column
 from reviewer.matter.wording import POSSIBLE, spelled
 
 NAME = "name"
 STATES: tuple[CellState, ...] = get_args(CellState)
 ANY_FOUND, UNANSWERED, UNTAGGED = "found", "not answered", "without a tag"
-
-_DAYS = {"day": 1, "business day": 1.4, "working day": 1.4, "week": 7, "month": 30.4, "year": 365}
-_PERIOD = re.compile(rf"(\d+) ({'|'.join(_DAYS)})s?")
+PROPOSED, SETTLED, NAMES_US = "proposed", "confirmed or corrected", "naming us"
+TERM_END, NOTICE_DUE = "Current term ends", "Notice due"
 
 
 @dataclass(frozen=True)
 class Heading:
-    kind: Literal["progress", "tags", "alerts", "own", "clause"]
+    kind: Literal["progress", "tags", "alerts", "date", "question", "clause"]
     name: str
-    own: Column | None = None
+    question: Question | None = None
+    own: bool = False  # The lawyer added the question to this matter.
 
     @property
     def id(self) -> str:
-        return f"{self.kind}/{self.own.id if self.own else self.name}"
+        if self.question:
+            return f"{'own' if self.own else 'question'}/{self.question.id}"
+        return f"{self.kind}/{self.name}"
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,6 @@ class Arranged:
     not_wholly_read: int
 
 
-def _highest_risk(row: GridRow) -> int:
-    checklist, grid_cache = row.scope.checklist, row.file.grid_cache
-    clauses = checklist.roles if checklist else grid_cache.clauses if grid_cache else ()
-    return max((RISKS.index(row.count(clause).risk) for clause in clauses), default=0)
-
-
 def _red(row: GridRow, strength: float) -> bool:
     return bool(row.red_flags) and row.strength(row.red_flags[0]) >= strength
 
@@ -71,8 +67,8 @@ SHOWS: dict[str, Callable[[GridRow], object]] = {
     "Not reviewed": lambda row: not row.reviewed,
     "Reviewed": lambda row: row.reviewed,
     "Something undecided": lambda row: row.decided < row.total,
-    "Something flagged": lambda row: row.file.tally_under(row.scope.checklist).flagged,
-    "High risk": lambda row: RISKS[_highest_risk(row)] == "high",
+    "Something flagged": lambda row: any(row.count(each).flagged for each in row.concerns),
+    "High risk": lambda row: any(row.count(each).risk == "high" for each in row.concerns),
     "Red flag accepted or flagged": lambda row: _red(row, AFFIRMED),
     "Possible red flag": lambda row: _red(row, POSSIBLE),
     "Red flag, even a long shot": lambda row: row.red_flags,
@@ -83,18 +79,39 @@ SHOWS: dict[str, Callable[[GridRow], object]] = {
 
 
 def headings_of(table: Grid) -> tuple[Heading, ...]:
-    roles = table.checklist.roles if table.checklist else {}
-    # A laptop shows six or so columns, and those that can raise an alert should be among them.
-    clauses = sorted(
-        table.clauses, key=lambda clause: ("red flag", "expected", "").index(roles.get(clause, ""))
+    """Returns the columns. A laptop shows six or so, so those that can raise an alert come early."""
+    own = table.own_questions
+    asked = [Heading("question", each.label, each) for each in table.questions if each not in own]
+    red_flags = [each for each in table.clauses if table.role_of(each) == "red flag"]
+    others = sorted(
+        (each for each in table.clauses if each not in red_flags), key=lambda each: not table.role_of(each)
     )
     return (
         Heading("progress", "Progress"),
-        *[Heading("alerts", "Checklist")] * any(roles.values()),
+        Heading("alerts", "Stands out"),
+        *(Heading("question", each.label, each, own=True) for each in own),
+        Heading("date", TERM_END),
+        Heading("date", NOTICE_DUE),
+        *(Heading("clause", each) for each in red_flags),
+        *asked,
         Heading("tags", "Tags"),
-        *(Heading("own", column.name, column) for column in table.columns),
-        *(Heading("clause", clause) for clause in clauses),
+        *(Heading("clause", each) for each in others),
     )
+
+
+def key_date(row: GridRow, heading: Heading) -> date | None:
+    dates = row.sheet.key_dates
+    return dates.term_end if heading.name == TERM_END else dates.next_notice_deadline or dates.notice_deadline
+
+
+def filters_of(table: Grid, heading: Heading) -> tuple[str, ...]:
+    """Returns what a column can be narrowed to."""
+    if heading.kind == "tags":
+        return *sorted({name for row in table.rows for name in _tags(row)}, key=naturally), UNTAGGED
+    if question := heading.question:
+        choices = question.choices or {"yes_no": ("yes", "no"), "parties": (NAMES_US,)}.get(question.kind, ())
+        return *choices, *(() if heading.own else (PROPOSED, SETTLED)), UNANSWERED
+    return (ANY_FOUND, *STATES) if heading.kind == "clause" else ()
 
 
 def arrange(table: Grid, view: GridOptions) -> Arranged:
@@ -107,7 +124,7 @@ def arrange(table: Grid, view: GridOptions) -> Arranged:
     if words := view.words.casefold().split():
         rows = [row for row in rows if _mentions(row, table, words)]
     if view.sort == NAME:
-        rows.sort(key=lambda row: naturally(row.file.name), reverse=view.descending)
+        rows.sort(key=lambda row: naturally(row.name), reverse=view.descending)
     elif heading := headings.get(view.sort):
         # Rows with nothing there go last either way round.
         keyed = [(_sort_key(row, heading), row) for row in rows]
@@ -130,22 +147,37 @@ def arrange(table: Grid, view: GridOptions) -> Arranged:
 def _has(row: GridRow, heading: Heading, wanted: str) -> bool:
     if heading.kind == "tags":
         return wanted.casefold() in ([name.casefold() for name in _tags(row)] or [UNTAGGED])
-    if heading.own:
-        return (row.answer(heading.own) or UNANSWERED) == wanted
+    if heading.question:
+        return wanted in _answer_traits(row, heading.question)
     return row.state(heading.name) in (FOUND if wanted == ANY_FOUND else (wanted,))
+
+
+def _answer_traits(row: GridRow, question: Question) -> Iterator[str]:
+    """Yields each of `filters_of` that an answer passes."""
+    answer = row.answer(question.id)
+    if not answer or answer.value is None:
+        yield UNANSWERED
+        return
+    values = (answer.value,) if isinstance(answer.value, str) else answer.value
+    yield from values
+    yield SETTLED if answer.settled else PROPOSED
+    if row.sheet.us and row.sheet.us.name in values:
+        yield NAMES_US
 
 
 def _tags(row: GridRow) -> list[str]:
     return [spelled(tag.name) for tag in row.file.tags]
 
 
-def tags_in(table: Grid) -> list[str]:
-    return sorted({name for row in table.rows for name in _tags(row)}, key=naturally)
+def _answer_texts(row: GridRow, table: Grid) -> Iterator[str]:
+    yield from (party.name for party in row.sheet.parties)
+    for question in table.questions:
+        if (answer := row.answer(question.id)) and answer.value is not None:
+            yield answer.text
 
 
 def _mentions(row: GridRow, table: Grid, words: list[str]) -> bool:
-    facts = (value for clause in KEY_FACTS if clause in table.clauses for value in row.values(clause))
-    for text in chain([row.file.name], _tags(row), map(row.answer, table.columns), facts):
+    for text in chain([row.name, row.file.name], _tags(row), _answer_texts(row, table)):
         if not (words := [word for word in words if word not in text.casefold()]):
             return True
     return False
@@ -158,19 +190,22 @@ def _sort_key(row: GridRow, heading: Heading) -> tuple[Any, ...]:
     if heading.kind == "tags":
         return tuple(map(naturally, _tags(row)))
     if heading.kind == "alerts":
-        return [*(-row.strength(each) for each in row.red_flags), 1], -len(row.missing)
-    if heading.own:
-        answer, choices = row.answer(heading.own), heading.own.choices
+        high = sum(row.count(each).risk == "high" for each in row.concerns)
+        red_flags = [*(-row.strength(each) for each in row.red_flags), 1]
+        return -high, -len(row.concerns), red_flags, -len(row.missing)
+    if heading.kind == "date":
+        return (day,) if (day := key_date(row, heading)) else ()
+    if question := heading.question:
+        answer = row.answer(question.id)
+        if not answer or answer.value is None:
+            return ()
+        choices = question.choices
+        *order, _ = sort_key(question, answer.value)
         return (
-            (choices.index(answer) if answer in choices else len(choices), naturally(answer))
-            if answer
-            else ()
+            choices.index(answer.value) if answer.value in choices else len(choices),
+            order,
+            naturally(answer.text),
         )
-    if heading.name in KEY_FACTS:
-        values = row.values(heading.name)
-        if period := values and _PERIOD.fullmatch(values[0]):
-            return 0, int(period[1]) * _DAYS[period[2]]
-        return (1, naturally(values[0])) if values else ()
     state = row.state(heading.name)
     strength = row.strength(heading.name) if state in FOUND else 0
     return -RISKS.index(row.count(heading.name).risk), STATES.index(state), -strength

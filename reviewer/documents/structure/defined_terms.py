@@ -40,6 +40,10 @@ _LABEL = r"[A-Z][\w&/’'-]*+(?:[ ](?:(?:of|and|in|for|to|the|&)[ ]){0,2}[A-Z][\
 _UNQUOTED = re.compile(
     rf"(?:^|(?<=[\t])|(?<=[.)\d][ ]))(?P<term>{_LABEL})(?:\s{{1,9}}{_VERB}|(?P<colon>:)\s)", re.MULTILINE
 )
+_LABELLED = re.compile(
+    rf"^[ ]{{0,9}}(?P<term>{_LABEL})(?:(?P<colon>:)|(?=\t|[ ]{{2}}|[ ]?\n|[ ][$£€\d]))\s{{0,20}}",
+    re.MULTILINE,
+)
 _WHOLE_LABEL = re.compile(_LABEL)
 _OPENS = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*(?:[\w(.)]{1,9}\s+)?\Z")
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n\s*")
@@ -63,11 +67,41 @@ class Definition(NamedTuple):
     term: str
     rank: int
 
+    @property
+    def in_passing(self) -> bool:
+        """Whether the term follows its meaning, in brackets, as a party's short name does."""
+        return self.rank == _IN_PASSING
 
-def find_terms(document: Document) -> Iterator[tuple[int, int, Definition]]:
+    @property
+    def is_pointer(self) -> bool:
+        """Whether it only says where the term is defined."""
+        return self.rank == _POINTER
+
+
+def find_definitions(document: Document) -> list[Definition]:
+    """Returns every definition, including several of one term."""
+    return [*_in_tables(document.text, document.blocks), *_in_text(document)]
+
+
+def find_labelled_values(text: str) -> Iterator[Definition]:
+    """Yields each line that opens with a label, and its value, as on a cover page that is no table."""
+    for label in _LABELLED.finditer(text):
+        value = label.end()
+        gap = _PARAGRAPH_END.search(text, value + 1, value + LONGEST_DEFINITION)
+        end = gap.start() if gap else min(value + LONGEST_DEFINITION, len(text))
+        following = _LABELLED.search(text, value + 1, end)
+        if following and following["colon"]:
+            end = following.start()
+        if " " in label["term"] or any(map(str.isdigit, text[value:end])):
+            yield Definition(label.start("term"), end, label["term"], _IN_TABLE)
+
+
+def find_terms(
+    document: Document, definitions: list[Definition] | None = None
+) -> Iterator[tuple[int, int, Definition]]:
     """Yields each use of a defined term, in order."""
     text = document.text
-    defined = _by_spelling([*_in_tables(text, document.blocks), *_in_text(document)])
+    defined = _by_spelling(find_definitions(document) if definitions is None else definitions)
     openings = {words[:n] for words in defined for n in range(1, len(words) + 1)}
     done = 0
     for first in _CAPITALISED.finditer(text):

@@ -49,7 +49,6 @@ class CompareDetail(QWidget):
         self._make_standard = button("Make it the standard", self._choose)
         self.uses = RowList("Contracts with this wording", self._describe)
         self.uses.setFrameShape(RowList.Shape.StyledPanel)
-        self.uses.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.accept, self.reject = button("", self._accept), button("Reject this one (R)", self._reject)
         self.limits = ElidedLabel("muted")
         self._heading, self._paper = QWidget(), self.words.on_paper()
@@ -142,10 +141,11 @@ class CompareDetail(QWidget):
         assert self.wording
         file, instance = self.wording.uses[number].file, self.wording.uses[number].instance
         return ListRow(
-            file.name,
+            file.display_name,
             " · ".join(filter(None, (instance.place, instance.state))),
+            file.name if file.name != file.display_name else "",
             icon=state_icon(instance.state, QApplication.palette()),
-            file_name=True,
+            file_name=file.name == file.display_name,
             trailing_tone=TONES[instance.state],
             more=(file.source,),
         )

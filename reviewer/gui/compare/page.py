@@ -17,7 +17,6 @@ from reviewer.gui.common.row_list import ListRow, Tone
 from reviewer.gui.common.widgets import Banner, ElidedLabel, button, column, label, row
 from reviewer.gui.compare.detail import UNLIKE, CompareDetail
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.checklists import setting_for
 from reviewer.matter.drafts.text_diff import Run, words_of
 from reviewer.matter.wording import count, spelled
 
@@ -146,7 +145,7 @@ class ComparePage(QWidget):
         self._stale = self._receiver.busy
         if not review or not clause or not self.isVisible() or self._stale:
             return
-        setting = setting_for(review.setup.checklist, clause, review_state.setting) or review_state.setting
+        setting = review_state.setting
         standing = self._wordings[0].id if self._wordings else ""
         asked = review.compare.compare(clause, review.card.id, setting, self.states.currentData(), standing)
         self._receiver.expect(asked, self._take)
@@ -246,7 +245,9 @@ def _extent(redline: tuple[Run, ...]) -> str:
 
 def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> PassageCard:
     uses, left = wording.uses, len(wording.undecided)
-    names = count(wording.contracts, "contract") if wording.contracts > 1 else uses and uses[0].file.name
+    names = (
+        count(wording.contracts, "contract") if wording.contracts > 1 else uses and uses[0].file.display_name
+    )
     title = " · ".join(filter(None, ["Standard" * standard, names or "your own wording"]))
     states = {use.instance.state for use in uses}
     state = states.pop() if len(states) == 1 else f"{left} undecided" if left else "decided" * bool(uses)
@@ -254,6 +255,11 @@ def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> Passage
         difference, body = "" if standard else "Little in common", plain(wording.words)
     else:
         difference, body = _extent(redline), condensed(redline)
-    trailing = " · ".join(filter(None, (difference, state)))
+    trailing = " · ".join(filter(None, (difference, "less likely" if uses and not wording.likely else state)))
     tone: Tone = "good" if state == "accepted" else "bad" if state == "flagged" else "muted"
-    return PassageCard(ListRow(title, trailing, strong=True, file_name=True, trailing_tone=tone), body)
+    only_file = uses[0].file if wording.contracts == 1 else None
+    file_name = only_file is not None and only_file.display_name == only_file.name
+    more = (only_file.name,) if only_file else ()
+    return PassageCard(
+        ListRow(title, trailing, strong=True, file_name=file_name, trailing_tone=tone, more=more), body
+    )

@@ -30,7 +30,7 @@ def propose(
     via: Receiver | None = None,
 ) -> None:
     """Works out the proposed families in the background, and passes them to `then`."""
-    work = _EXECUTOR.ask(propose_families, review.files, review.setup.families)
+    work = _EXECUTOR.ask(propose_families, review.files, review.setup)
     review_state.when_done(work, "Families could not be proposed.", then, via=via)
 
 
@@ -55,7 +55,7 @@ class Families(Dialog):
         )
         hint = label(
             "The grid lists amendments and schedules under their base agreement, once you confirm them. "
-            "The key facts of an amended agreement are then marked as possibly superseded.", wrap=True,
+            "Where an amendment changes the term, the agreement then shows both.", wrap=True,
         )  # fmt: skip
         self.about = ElidedLabel(), ElidedLabel()
         tools = row(self.confirm, *self._others, STRETCH, self.every)
@@ -137,8 +137,8 @@ class Families(Dialog):
         if self.lines and (review := self._review_state.review):
             line = self._line
             base = review.file(self._settled.get(line.file.id, line.link).base or 0)
-            self.about[0].setText(f"This one: {particulars(line.file)}")
-            self.about[1].setText(f"Its base: {particulars(base)}" if base else "")
+            self.about[0].setText(f"This one: {particulars(line.file, review.setup)}")
+            self.about[1].setText(f"Its base: {particulars(base, review.setup)}" if base else "")
 
     def _link(self, links: dict[int, FamilyLink]) -> None:
         if review := self._review_state.review:
@@ -201,7 +201,11 @@ class FamilyEditor(Form):
 
     def _narrow(self, typed: str) -> None:
         words = typed.casefold().split()
-        self._shown = [each for each in self._files if all(word in each.name.casefold() for word in words)]
+        self._shown = [
+            each
+            for each in self._files
+            if all(word in f"{each.display_name} {each.name}".casefold() for word in words)
+        ]
         self.list.show_rows(len(self._shown), 0 if self._shown else None)
 
     def save(self) -> None:

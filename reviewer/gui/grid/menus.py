@@ -6,19 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from reviewer.app.views.grid_view import (
-    ANY_FOUND,
-    STATES,
-    UNANSWERED,
-    UNTAGGED,
-    GridOptions,
-    Heading,
-    tags_in,
-)
+from reviewer.app.views.grid_view import GridOptions, Heading, filters_of
 from reviewer.gui.common.widgets import literal, offer
 from reviewer.gui.document.decision_actions import saving
-from reviewer.gui.grid.columns import ColumnEditor
+from reviewer.gui.grid.answers import ask_answer
 from reviewer.gui.grid.families import FamilyEditor
+from reviewer.gui.grid.questions import QuestionEditor
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
@@ -42,7 +35,7 @@ class GridMenus:
         return self._fill(self._menu(), heading)
 
     def _fill(self, menu: QMenu, heading: Heading) -> QMenu:
-        view, own, review = self.options(), heading.own, self.review_state.review
+        view, review, arranged = self.options(), self.review_state.review, self.sheet.cells.arranged
 
         def sorter(descending: bool) -> Callable[[], None]:
             return lambda: self.change(sort=heading.id, descending=descending)
@@ -54,21 +47,18 @@ class GridMenus:
         for words, descending in (("Sort", False), ("Sort in Reverse", True)):
             offer(menu, words, sorter(descending), (view.sort, view.descending) == (heading.id, descending))
         menu.addSeparator()
-        kinds = (*own.choices, UNANSWERED) if own else (ANY_FOUND, *STATES) * (heading.kind == "clause")
-        if heading.kind == "tags" and (arranged := self.sheet.cells.arranged):
-            kinds = (*tags_in(arranged.table), UNTAGGED)
-        if kinds:
+        if arranged and (kinds := filters_of(arranged.table, heading)):
             for wanted in ("", *kinds):
                 words = f"Only {wanted}" if wanted else "All"
                 offer(menu, words, narrower(wanted), dict(view.only).get(heading.id, "") == wanted)
             menu.addSeparator()
         offer(menu, "Hide Column", lambda: self.change(hidden=view.hidden | {heading.id}))
-        if own and review:
-            offer(menu, "Change Column…", lambda: ColumnEditor(self.sheet, self.review_state, own).open())
+        if heading.own and (own := heading.question) and review:
+            offer(menu, "Change Question…", lambda: QuestionEditor(self.sheet, self.review_state, own).open())
             offer(
                 menu,
-                "Delete Column",
-                lambda: saving(self.review_state, review.arrange(setup.delete_column, own)),
+                "Delete Question",
+                lambda: saving(self.review_state, review.arrange(setup.delete_question, own)),
             )
         return menu
 
@@ -76,12 +66,13 @@ class GridMenus:
         menu, row, heading = self._menu(), self.sheet.row, self.sheet.heading
         if not row or not heading:
             return menu
-        offer(
-            menu, "Answer…" if heading.own else "Open", open_contract if heading.kind == "tags" else open_cell
-        )
+        offer(menu, "Open", open_contract if heading.kind == "tags" or heading.own else open_cell)
+        if heading.question and (answer := row.answer(heading.question.id)):
+            words = "Answer…" if heading.own or answer.value is None else "Correct…"
+            offer(menu, words, lambda: ask_answer(self.sheet, self.review_state, row, answer))
         for group in (
             [*reversed(self.commands.risks.values()), self.commands.confirm_absent],
-            [self.commands.mark_reviewed, self.commands.tags],
+            [self.commands.mark_reviewed, self.commands.tags, self.commands.rename_contract],
         ):
             menu.addSeparator()
             menu.addActions([action for action in group if action.isEnabled()])

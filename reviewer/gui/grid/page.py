@@ -9,42 +9,44 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy,
 
 from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, arrange, headings_of
+from reviewer.app.views.listing import SUMMARY_KEY
+from reviewer.cascade.findings import KEY_FACTS
 from reviewer.gui.common.widgets import ElidedLabel, button, choice, column, label, row, show_text
-from reviewer.gui.document.answers import Answers
-from reviewer.gui.grid.checklists import ChecklistChoice
-from reviewer.gui.grid.columns import ColumnChooser, ColumnEditor
+from reviewer.gui.grid.answers import ask_answer
+from reviewer.gui.grid.columns import ColumnChooser
 from reviewer.gui.grid.families import propose
 from reviewer.gui.grid.menus import GridMenus
+from reviewer.gui.grid.questions import QuestionEditor
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.families import Proposal
-from reviewer.matter.grid import build_grid
+from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.wording import count, excerpt
 
 GRID = "Grid"
-_NO_HIGHLIGHT = "none"  # A key that keeps a contract from opening on its last highlight.
 
 
 class GridPage(QWidget):
-    def __init__(self, review_state: ReviewState, commands: Commands, answers: Answers) -> None:
+    def __init__(self, review_state: ReviewState, commands: Commands) -> None:
         super().__init__()
-        self._review_state, self._commands, self._answers = review_state, commands, answers
+        self._review_state, self._commands = review_state, commands
         self.view = GridOptions()
         self._executor, self._receiver = SerialExecutor("grid"), review_state.receiver(self)
         self._stale = self._follow = False
         self._review: object = None
         self._file_id: int | None = None
         self._rested_on: int | None = None
+        self._sought: tuple[int, str] | None = None  # A file, and a type that was not found in it.
         self._resting = QTimer(self, singleShot=True, interval=250)  # Arrowing past a row loads nothing.
         self._counted: object = None  # What the proposed families were counted from.
-        self.sheet, self.checklist = GridTableView(), ChecklistChoice(review_state, commands)
+        self.sheet = GridTableView()
         self.shows = choice("Contracts to show", 20)
         self.shows.addItem("All contracts", "")
         for name in SHOWS:
             self.shows.addItem(name, name)
         self.words = QLineEdit(
-            placeholderText="Filter by name, tag, key fact or answer", clearButtonEnabled=True
+            placeholderText="Filter by name, party, tag or answer", clearButtonEnabled=True
         )
         self.words.setAccessibleName(self.words.placeholderText())
         self.families = button("Families…", commands.families.trigger)
@@ -78,14 +80,13 @@ class GridPage(QWidget):
     def _lay_out(self) -> None:
         c = self._commands
         tools = row(
-            self.checklist,
             self.shows,
             self.words,
             self.families,
             button("Columns…", c.choose_columns.trigger),
-            button("Add a column…", c.add_column.trigger),
+            button("Add a question…", c.add_column.trigger),
         )
-        tools.setStretch(2, 1)
+        tools.setStretch(1, 1)
         links = (self.red_flags, self.missing, self.unread, self.narrowed, self.show_all)
         progress = row(self.reviewed, self.bar, self.summary, *links, gap=10)
         progress.setStretch(2, 1)
@@ -109,6 +110,7 @@ class GridPage(QWidget):
         self.words.textChanged.connect(lambda words: self.change(words=words))
         self.words.returnPressed.connect(sheet.setFocus)
         review_state.contract_changed.connect(self._move_to_current_file)
+        review_state.listing_changed.connect(self._show_nearest, Qt.ConnectionType.QueuedConnection)
         sheet.moved.connect(self._show_cursor_file_soon)
         self._resting.timeout.connect(self._show_cursor_file)
         sheet.moved.connect(self._read_out)
@@ -119,7 +121,7 @@ class GridPage(QWidget):
         sheet.heading_menu_asked.connect(lambda heading, at: menus.for_heading(heading).popup(at))
         sheet.cell_menu_asked.connect(lambda at: menus.for_cell(self.open_cell, self.open_contract).popup(at))
         self._commands.choose_columns.triggered.connect(self._choose_columns)
-        self._commands.add_column.triggered.connect(self._add_column)
+        self._commands.add_column.triggered.connect(self._add_question)
 
     def change(self, **changes: Any) -> None:
         view, review = replace(self.view, **changes), self._review_state.review
@@ -199,7 +201,7 @@ class GridPage(QWidget):
         self.reviewed.setText(f"{progress.reviewed:,} of {count(progress.contracts, 'contract')} reviewed")
         self.bar.setRange(0, max(progress.contracts, 1))
         self.bar.setValue(progress.reviewed)
-        self.summary.setText(f"{progress.decided:,} of {count(progress.total, 'highlight')} decided")
+        self.summary.setText(f"{progress.decided:,} of {count(progress.total, 'clause')} decided")
         for link, number, words in (
             (self.red_flags, arranged.with_red_flags, "with a possible red flag"),
             (self.missing, arranged.with_missing, "without an expected clause"),
@@ -215,7 +217,7 @@ class GridPage(QWidget):
         heading, cells, words = self.sheet.heading, self.sheet.cells, ""
         if heading:
             look = cells.look(self.sheet.currentIndex())
-            said = " · ".join(filter(None, (look.state, *look.more)))
+            said = " · ".join(filter(None, (look.state, *(look.more if any(look.more) else [look.words]))))
             words = f"{cells.title(heading)}: {said or 'no answer'}"
         self.reading.setText(excerpt(words, 420))
 
@@ -227,7 +229,10 @@ class GridPage(QWidget):
         review = self._review_state.review
         if not review or review.progress.running:
             return
-        grounds = review.setup.families, [(file.document, file.model) for file in review.files]
+        grounds = (
+            review.setup.families,
+            [(file.document, file.model, file.display_name) for file in review.files],
+        )
         if grounds != self._counted:
             self._counted = grounds
             propose(self._review_state, review, offer)
@@ -241,31 +246,46 @@ class GridPage(QWidget):
     def open_contract(self, key: str | None = None) -> None:
         if chosen := self.sheet.row:
             self._review_state.turn_to(DOCUMENT)
-            self._review_state.set_filter(replace(self._review_state.filter, clause="", state=""))
             self._review_state.show(chosen.file.id, key)
 
     def open_cell(self) -> None:
         chosen, heading, review_state = self.sheet.row, self.sheet.heading, self._review_state
         if not chosen or not heading:
             return
-        if heading.own and chosen.file.readable:
-            self._answers.ask(chosen.file, heading.own, self.sheet.below_cursor())
-            return
-        if heading.kind == "tags" and chosen.file.readable:
+        if heading.own and heading.question and (answer := chosen.answer(heading.question.id)):
+            ask_answer(self.sheet, review_state, chosen, answer)
+        elif heading.kind == "tags" and chosen.file.readable:
             self._commands.tags.trigger()
-            return
-        clause = heading.name if heading.kind == "clause" else ""
-        if heading.kind == "alerts":
-            clause = next(iter(chosen.red_flags + chosen.missing), "")
-        keys = chosen.cell(clause).keys if clause else ()
-        if keys or not clause or chosen.file.state != "scanned":
-            self.open_contract(keys[0] if keys else None)
+        elif chosen.file.state != "scanned":
+            self.open_contract()
+        elif heading.kind == "alerts":
+            self._open_type(chosen, next(iter(chosen.concerns + chosen.red_flags + chosen.missing), ""))
+        elif heading.kind == "clause":
+            self._open_type(chosen, heading.name)
+        elif heading.question and not heading.question.in_summary and heading.question.types:
+            self._open_type(chosen, max(heading.question.types, key=chosen.strength))
         else:
-            self.open_contract(_NO_HIGHLIGHT)
-            review_state.choose(None)
-            review_state.set_filter(
-                replace(review_state.filter, clause=clause)
-            )  # Lists the nearest passages.
+            self.open_contract(SUMMARY_KEY if heading.kind in ("question", "date") else None)
+
+    def _open_type(self, chosen: GridRow, clause: str) -> None:
+        """Opens a contract on a type's clause or, if none was found, on the nearest passages."""
+        if not clause or clause in KEY_FACTS:
+            self.open_contract(SUMMARY_KEY if clause else None)
+        elif keys := chosen.cell(clause).keys:
+            self.open_contract(keys[0])
+        else:
+            self.open_contract(SUMMARY_KEY)
+            self._sought = chosen.file.id, clause
+            self._show_nearest()
+
+    def _show_nearest(self) -> None:
+        """Goes to the nearest passage of the type that was not found, once its contract has loaded."""
+        review_state = self._review_state
+        if self._sought and review_state.listing:
+            (file_id, clause), self._sought = self._sought, None
+            missing = next((each for each in review_state.listing.not_found if each.clause == clause), None)
+            if review_state.file_id == file_id and missing and missing.candidates:
+                review_state.choose(missing.candidates[0].key)
 
     def _choose_columns(self) -> None:
         if review := self._review_state.review:
@@ -275,7 +295,7 @@ class GridPage(QWidget):
             )
             ColumnChooser(self, headings, self.view.hidden, lambda hidden: self.change(hidden=hidden)).open()
 
-    def _add_column(self) -> None:
+    def _add_question(self) -> None:
         self._review_state.turn_to(GRID)
         self.sheet.horizontalScrollBar().setValue(0)
-        ColumnEditor(self, self._review_state).open()
+        QuestionEditor(self, self._review_state).open()

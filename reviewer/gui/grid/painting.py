@@ -10,7 +10,6 @@ from reviewer.gui.grid.cell_content import CellContent
 
 MARGIN, ICON, HANDLE = 8, 14, 22
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def write(
@@ -64,38 +63,34 @@ def paint_cell(painter: QPainter, box: QRect, look: CellContent, current: bool, 
         painter.setPen(QColor(theme.accent))
         painter.drawRect(box.adjusted(0, 0, -2, -2))
     line = _first_line(painter, box, 3)
-    if not look.state:
-        write(painter, line, look.words, look.words_tone, 3)
-        return
     if look.icon:
         look.icon.paint(painter, line.left(), line.center().y() - ICON // 2 + 1, ICON, ICON)
-    state = line.adjusted(ICON + 5, 0, 0, 0)
-    write(painter, state, look.state, look.tone)
-    metrics = painter.fontMetrics()
-    room = state.width() - metrics.horizontalAdvance(look.state) - 6
-    painter.setPen(QColor(getattr(theme, look.aside_tone)))
-    painter.drawText(line, _RIGHT, metrics.elidedText(look.aside, Qt.TextElideMode.ElideRight, room))
-    line.translate(0, line.height())
-    write(painter, line, look.words, look.words_tone, 1 if look.foot or look.share is not None else 2)
-    line.translate(0, line.height())
+        line.setLeft(line.left() + ICON + 5)
+    upright, font = QFont(painter.font()), QFont(painter.font())
+    font.setItalic(look.proposed)
+    painter.setFont(font)
+    lines = 3 - bool(look.foot) - (look.share is not None)
+    line = write(painter, line, look.words, look.tone, lines)
+    painter.setFont(upright)
     if look.foot:
-        write(painter, line, look.foot, "warning")
-    elif look.share is not None:
+        line = write(painter, line, look.foot, look.foot_tone, (box.bottom() - line.top()) // line.height())
+    if look.share is not None:
         bar = QRect(line.left(), line.center().y() - 1, line.width(), 4)
         painter.fillRect(bar, QColor(theme.line))
         bar.setWidth(round(bar.width() * look.share))
         painter.fillRect(bar, QColor(theme.good if look.share == 1 else theme.accent))
 
 
-def paint_name(painter: QPainter, box: QRect, name: str, family: str, member: bool, current: bool) -> None:
+def paint_name(painter: QPainter, box: QRect, name: str, under: str, member: bool, current: bool) -> None:
     _rule(painter, box, colours().chosen if current else colours().window)
     line = _first_line(painter, box, 3)
     if member:
         icon("member").paint(painter, line.left(), line.center().y() - ICON // 2, ICON, ICON)
         line.setLeft(line.left() + ICON + 4)
     name = name.replace("_", "_\N{ZERO WIDTH SPACE}")  # Where a line may break.
-    line = write(painter, line, name, "text", 2 if family else 3, Qt.TextElideMode.ElideLeft)
-    write(painter, line, family, "muted")
+    # Names often differ only at the end, in a party or a number.
+    line = write(painter, line, name, "text", 2 if under else 3, Qt.TextElideMode.ElideLeft)
+    write(painter, line, under, "muted", cut=Qt.TextElideMode.ElideMiddle)
 
 
 def paint_heading(painter: QPainter, box: QRect, name: str, under: str, tone: Tone, menu: bool) -> None:

@@ -14,17 +14,17 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.app.views.grid_view import NAME, Arranged, Heading
-from reviewer.cascade.findings import HIGHEST_RECALL
 from reviewer.gui.common.row_list import Index, Tone
 from reviewer.gui.common.widgets import tooltip
 from reviewer.gui.grid import painting
-from reviewer.gui.grid.cell_content import CellContent, cell_content, family_of
+from reviewer.gui.grid.cell_content import CellContent, cell_content, under_name
 from reviewer.matter.grid import GridRow
 from reviewer.matter.wording import spelled
 
 _Role = Qt.ItemDataRole
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_LETTERS = {"name": 33, "progress": 21, "tags": 18, "alerts": 27, "own": 20, "clause": 27}  # Widths.
+# In letters.
+_WIDTHS = {"name": 35, "progress": 19, "tags": 17, "alerts": 25, "date": 17, "question": 20, "clause": 27}
 
 
 class _Place(NamedTuple):
@@ -62,25 +62,27 @@ class GridModel(QAbstractTableModel):
         if section >= len(self.headings if orientation == _ACROSS else self.rows):
             return None
         if orientation == _ACROSS:
-            words = self.title(self.headings[section]), self.caption(self.headings[section].id)[0]
+            heading = self.headings[section]
+            words = self.title(heading), self.caption(heading.id)[0]
+            if role == _Role.ToolTipRole and heading.question:
+                return tooltip(*words, heading.question.asks)
         else:
-            words = self.rows[section].file.name, family_of(self.rows[section])
+            words = self.rows[section].name, " · ".join(under_name(self.rows[section]))
         return tooltip(*words) if role == _Role.ToolTipRole else ", ".join(filter(None, words))
 
     def title(self, heading: Heading) -> str:
-        return heading.name if heading.own else spelled(heading.name)
+        return heading.name if heading.question else spelled(heading.name)
 
     def caption(self, heading_id: str) -> tuple[str, Tone]:
         """Returns the text under a column's name, and its tone."""
         if not self.arranged:
             return "", "muted"
-        view, checklist = self.arranged.view, self.arranged.table.checklist
-        role = checklist.roles.get(heading_id.removeprefix("clause/"), "") if checklist else ""
+        view, role = self.arranged.view, self.arranged.table.role_of(heading_id.removeprefix("clause/"))
         only = dict(view.only).get(heading_id)
         parts = (
             ("↓ sorted" if view.descending else "↑ sorted") * (view.sort == heading_id),
             f"only {only}" if only else "",
-            f"red flag, at {HIGHEST_RECALL}%" if role == "red flag" else role,
+            role,
         )
         return " · ".join(filter(None, parts)), "bad" if role == "red flag" else "muted"
 
@@ -118,7 +120,7 @@ class _Names(QHeaderView):
         # Sorting can put a stranger above it, which an indent would make look like its base.
         above = self._sheet.cells.rows[section - 1]
         member = section > 0 and row.base is not None and row.base in (above.file, above.base)
-        painting.paint_name(painter, rect, row.file.name, family_of(row), member, current)
+        painting.paint_name(painter, rect, row.name, next(iter(under_name(row)), ""), member, current)
 
 
 class _Headings(QHeaderView):
@@ -190,7 +192,7 @@ class GridTableView(QTableView):
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.corner = _Corner(self)
-        self.setAccessibleName("Contracts by clause type")
+        self.setAccessibleName("Contracts by question and clause type")
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setCornerButtonEnabled(False)
         self.setShowGrid(False)
@@ -214,7 +216,7 @@ class GridTableView(QTableView):
         return self.cells.headings[index.column()] if index.isValid() else None
 
     def width_of(self, kind: str) -> int:
-        return _LETTERS[kind] * self.fontMetrics().horizontalAdvance("0")
+        return _WIDTHS[kind] * self.fontMetrics().horizontalAdvance("0")
 
     def show_arranged(self, arranged: Arranged | None) -> None:
         """Shows a new table, keeping the scroll position and the cursor's contract and column."""

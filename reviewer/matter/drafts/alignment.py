@@ -1,7 +1,8 @@
 """Two drafts of a contract, lined up sentence by sentence. Nothing here touches the disk.
 
-A clause counts as unchanged only if the whole of its paragraph is, since a "not" or a proviso just
-outside the highlighted words can reverse them. Spacing, typography and section numbers do not count.
+A clause counts as unchanged only if the whole of it is, since a "not" or a proviso just outside the
+highlighted words can reverse them, and so is all that it depends on. Spacing, typography and section
+numbers do not count.
 """
 
 import re
@@ -12,10 +13,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from reviewer.cascade.facts import fact_value
+from reviewer.answers.facts.finding_value import finding_value
+from reviewer.answers.segments import segment
 from reviewer.documents.document import Document
 from reviewer.documents.structure.abbreviations import sentence_goes_on
-from reviewer.matter.decisions import Decision, fingerprint, mark_in
+from reviewer.matter.answer_records import AnswerRecord
+from reviewer.matter.decisions import Decision, Mark, find_again, fingerprint, mark_in
+from reviewer.matter.drafts.dependencies import ChangedDependencies, ChangedDependency, Dependencies, Span
 from reviewer.matter.drafts.sequence_matching import Match, matches
 from reviewer.matter.drafts.text_diff import (
     WORD,
@@ -27,8 +31,6 @@ from reviewer.matter.drafts.text_diff import (
     words_of,
 )
 from reviewer.matter.storage.highlights_by_type import with_section
-
-Span = tuple[int, int]
 
 _BREAK = re.compile(
     r"(?P<stop>[.!?][\"”’)]*)\s+(?=[\"“(\[]?[A-Z0-9])|(?<![^\S\n])[^\S\n]*+\n[^\S\n]*+\n\s*|\n"
@@ -50,8 +52,9 @@ class Sentence:
 class Fate:
     kind: Literal["unchanged", "changed", "gone"]
     span: Span  # In the new draft.
-    old: Span  # With the rest of its paragraph, in each draft.
+    old: Span  # With the rest of its clause, in each draft.
     new: Span
+    cause: ChangedDependency | None = None  # What changed, if the clause's own words did not.
 
 
 class Draft:
@@ -65,6 +68,21 @@ class Draft:
                 at = body
         self.text = "".join(pieces) + document.text[at:]
         self.sentences = list(_sentences(self.text))
+        self._document = document
+
+    @cached_property
+    def dependencies(self) -> Dependencies:
+        return Dependencies(self._document, self.text)
+
+    @cached_property
+    def _segments(self) -> list[Span]:
+        return [(each.start, each.end) for each in segment(self._document)]
+
+    def whole_clause(self, start: int, end: int) -> Span:
+        """Returns a span widened to the clauses that it touches."""
+        first = bisect_right(self._segments, start, key=lambda each: each[1])
+        touched = self._segments[first : bisect_left(self._segments, end, key=lambda each: each[0])]
+        return (min(start, touched[0][0]), max(end, touched[-1][1])) if touched else (start, end)
 
     def holding(self, start: int, end: int) -> range:
         first = bisect_right(self.sentences, start, key=lambda each: each.end)
@@ -109,6 +127,16 @@ class Alignment:
             if self._old.words(old)[1] != self._new.words(new)[1]:
                 yield old, new
 
+    @cached_property
+    def same_text(self) -> bool:
+        return next(self.changes(), None) is None
+
+    def place_of(self, mark: Mark) -> Span:
+        """Returns where a mark's words are in the old draft, which a better reader may have moved."""
+        text = self._documents[0].text
+        found = mark if text[mark.start : mark.end] == mark.quote else find_again(mark, text)
+        return found.start, found.end
+
     def follow(self, start: int, end: int, heading: bool = False) -> Fate:
         held = self._old.holding(start, end)
         if not held or start == end:
@@ -131,8 +159,18 @@ class Alignment:
         old, new = self._old.span(*around), self._new.span(*reach)
         if heading:
             old, new = with_section(self._documents[0], start, end), with_section(self._documents[1], *span)
-        same = self._old.words(old)[1] == self._new.words(new)[1]
-        return Fate("unchanged" if same else "changed", span, old, new)
+        whole = self._old.whole_clause(start, end), self._new.whole_clause(*span)
+        for before_span, after_span in ((old, new), whole):
+            if self._old.dependencies.wording(before_span) != self._new.dependencies.wording(after_span):
+                return Fate("changed", span, before_span, after_span)
+        for pair in ((old, new), whole):
+            if cause := self._changed_dependencies.behind(*pair):
+                return Fate("changed", span, old, new, cause)
+        return Fate("unchanged", span, old, new)
+
+    @cached_property
+    def _changed_dependencies(self) -> ChangedDependencies:
+        return ChangedDependencies(self._old.dependencies, self._new.dependencies)
 
     def _heirs(self, first: int, last: int) -> tuple[int, int] | None:
         heirs = sorted(heir for each in range(first, last + 1) if (heir := self._heir(each)) is not None)
@@ -172,7 +210,7 @@ class Alignment:
 
 
 def carried(decision: Decision, alignment: Alignment, digest: str, text: str) -> Decision | None:
-    """Returns the decision in the new draft. Of a changed clause only the type and note are kept."""
+    """Returns the decision in the new draft. A changed clause is reopened, and says what it was before."""
     old = decision.mark
     fate = alignment.follow(old.start, old.end, decision.origin == "heading")
     if fate.kind == "gone":
@@ -183,8 +221,29 @@ def carried(decision: Decision, alignment: Alignment, digest: str, text: str) ->
     if fate.kind == "unchanged":
         return replace(decision, document=digest, text=fingerprint(text), proposed=proposed, mark=mark)
     known = decision.key, digest, fingerprint(text), decision.origin, decision.model, proposed, mark
-    value = fact_value(proposed.clause, proposed.quote)
-    return Decision(*known, proposed_value=value, note=decision.note, redrafted=True)
+    value = finding_value(proposed.clause, proposed.quote)
+    # One that was reopened and never decided again still shows the last word that a lawyer said on it.
+    return Decision(
+        *known,
+        proposed_value=value,
+        note=decision.note,
+        redrafted=True,
+        earlier_state=decision.earlier_state if decision.state == "undecided" else decision.state,
+        earlier_risk=decision.risk or (decision.earlier_risk if decision.state == "undecided" else ""),
+    )
+
+
+def carried_answer(record: AnswerRecord, alignment: Alignment, text: str) -> AnswerRecord:
+    """Returns a settled answer in the new draft, reopened if any clause that it rests on has changed.
+
+    One that cites no clause rests on the whole contract.
+    """
+    fates = [alignment.follow(*alignment.place_of(mark)) for mark in record.rests_on]
+    unchanged = all(fate.kind == "unchanged" for fate in fates) if fates else alignment.same_text
+    if record.redrafted or not unchanged:
+        return AnswerRecord(record.value, record.state, redrafted=True)
+    marks = (mark_in(text, old.clause, *fate.span) for old, fate in zip(record.rests_on, fates, strict=True))
+    return replace(record, rests_on=tuple(marks), text=fingerprint(text))
 
 
 def _between(shared: list[Match], old_length: int, new_length: int) -> Iterator[tuple[int, int, int, int]]:

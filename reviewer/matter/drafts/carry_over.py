@@ -1,11 +1,13 @@
 """Which draft each document follows, and carrying the decisions over once it has been read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from reviewer.documents.errors import Unreadable
-from reviewer.matter.conclusions import Conclusions, answer_to
+from reviewer.matter.answer_records import record_from
+from reviewer.matter.conclusions import NAME, OUR_PARTY, PLAYBOOK, SUMMARY, Conclusions, answer_to
 from reviewer.matter.decisions import Decision
-from reviewer.matter.drafts.alignment import Alignment, carried
+from reviewer.matter.drafts.alignment import Alignment, carried, carried_answer
+from reviewer.matter.records import to_json
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.document_store import DocumentStore, ReviewedDocument, waits_for_ocr
 from reviewer.matter.storage.history import History
@@ -17,26 +19,38 @@ class CarryOver:
     old: ReviewedDocument
     new: ReviewedDocument
     decisions: tuple[Decision, ...] = ()  # Those of `old`, as they stand in `new`.
+    conclusions: Conclusions = field(default_factory=dict)
 
 
 def line_up_drafts(old: ReviewedDocument, new: ReviewedDocument) -> CarryOver:
-    """Returns the decisions that carry over. It is too slow for the matter's thread."""
-    if not old.decisions:
+    """Returns the decisions and answers that carry over. It is too slow for the matter's thread."""
+    conclusions = _inheritable(old)
+    if not old.decisions and not conclusions:
         return CarryOver(old, new)
-    alignment = Alignment(old.document, new.document)
-    heirs = (carried(each, alignment, new.hash, new.document.text) for each in old.decisions.values())
-    return CarryOver(old, new, tuple(filter(None, heirs)))
+    alignment, text = Alignment(old.document, new.document), new.document.text
+    heirs = (carried(each, alignment, new.hash, text) for each in old.decisions.values())
+    for topic, each in list(conclusions.items()):
+        if topic.startswith(answer_to("")):
+            record = carried_answer(record_from(each.value), alignment, text)
+            conclusions[topic] = replace(each, value=to_json(record))
+    if SUMMARY in conclusions and not alignment.same_text:
+        # A change anywhere may have added a party or a date, though each answer that stands stays confirmed.
+        # False, unlike no conclusion, also overrules key facts that were decided in an earlier format.
+        conclusions[SUMMARY] = replace(conclusions[SUMMARY], value=False)
+    return CarryOver(old, new, tuple(filter(None, heirs)), conclusions)
 
 
 def would_decrypt(old: ReviewedDocument, new: ReviewedDocument) -> bool:
     """Returns whether carrying over would store in the clear what a password protects."""
-    return old.document.protected and not new.document.protected and bool(old.decisions or _answers(old))
+    return old.document.protected and not new.document.protected and bool(old.decisions or _inheritable(old))
 
 
-def _answers(old: ReviewedDocument) -> Conclusions:
-    """Returns the answers and tags. Other conclusions were about the earlier draft's words."""
+def _inheritable(old: ReviewedDocument) -> Conclusions:
+    """Returns the conclusions that a new draft may get. The rest were about all of the earlier one."""
     return {
-        topic: each for topic, each in old.conclusions.items() if topic.startswith((answer_to(""), TOPIC))
+        topic: each
+        for topic, each in (old.key_fact_conclusions | old.conclusions).items()
+        if topic.startswith((answer_to(""), TOPIC)) or topic in (SUMMARY, OUR_PARTY, NAME, PLAYBOOK)
     }
 
 
@@ -77,9 +91,10 @@ class DraftLinks:
             return None
         old, new = due
         was = inheritance.old
-        if (old.hash, old.decisions, new.document.text) != (
+        if (old.hash, old.decisions, old.conclusions, new.document.text) != (
             was.hash,
             was.decisions,
+            was.conclusions,
             inheritance.new.document.text,
         ):
             return None
@@ -90,10 +105,12 @@ class DraftLinks:
             if each.key not in new.decisions
             and (each.mark.clause, each.mark.start, each.mark.end) not in judged
         ]
-        answers = {topic: each for topic, each in _answers(old).items() if topic not in new.conclusions}
+        conclusions = {
+            topic: each for topic, each in inheritance.conclusions.items() if topic not in new.conclusions
+        }
         with self._database.transaction():
             self.settle(new.hash)
-            return self._history.inherit(new, decisions, answers)
+            return self._history.inherit(new, decisions, conclusions)
 
     def settle(self, document: str) -> None:
         """Records that nothing more is owed to a draft. Callers hold a transaction."""

@@ -1,0 +1,1 @@
+"""Choosing, editing, importing and exporting playbooks."""

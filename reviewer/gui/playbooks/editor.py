@@ -1,0 +1,48 @@
+"""The form that makes or changes a playbook, with a tab for each of its parts."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
+
+from reviewer.answers.playbook import Playbook
+from reviewer.gui.grid.forms import Form
+from reviewer.gui.playbooks.questions_tab import QuestionsTab
+from reviewer.gui.playbooks.types_tab import TypesTab
+from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter import setup
+
+
+class PlaybookEditor(Form):
+    def __init__(self, parent: QWidget, review_state: ReviewState, old: Playbook | None) -> None:
+        self._old = old = old or Playbook("")
+        self.name = QLineEdit(old.name, maxLength=80)
+        self.name.setAccessibleName("Name of the playbook")
+        self.role = QLineEdit(old.role, placeholderText="Optional: a role, such as Customer", maxLength=80)
+        self.role.setAccessibleName("The role that it is written for")
+        fields = QFormLayout()
+        fields.addRow("&Name", self.name)
+        fields.addRow("&Written for", self.role)
+        known = review_state.review.models.types if review_state.review else ()
+        self.types_tab = TypesTab(old, {kind.name: kind.description for kind in known})
+        self.questions_tab = QuestionsTab(review_state, old.questions)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Parts of the playbook")
+        self.tabs.addTab(self.types_tab, "Clause &types")
+        self.tabs.addTab(self.questions_tab, "&Questions")
+        super().__init__(parent, review_state, "Playbook", fields, self.tabs, verb="Save and use")
+        self.resize(640, 620)
+
+    def save(self) -> None:
+        name, types = " ".join(self.name.text().split()), self.types_tab.types
+        unticked = self.types_tab.items.keys() - types.keys() - self._old.types.keys()
+        playbook = replace(
+            self._old,
+            name=name,
+            key=self._old.key if name == self._old.name else "",
+            types=types,
+            questions=tuple(self.questions_tab.questions),
+            role=self.role.text().strip(),
+            # Otherwise a taught type that was unticked would come straight back.
+            taught_types=self._old.taught_types and not any(map(self._old.includes, unticked)),
+        )
+        self.arrange(setup.save_playbook, playbook, self._old.name)
