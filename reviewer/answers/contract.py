@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 
 from reviewer.answers.answer import Answer, ContractAnswers, ScoredSpan
-from reviewer.answers.parties.find import find_parties
+from reviewer.answers.facts.contract_text import ContractText
+from reviewer.answers.facts.key_facts import answer_key_facts
+from reviewer.answers.facts.title import find_title
+from reviewer.answers.parties.find import parties_in
 from reviewer.answers.questions import QUESTIONS, Question
+from reviewer.answers.rights import answer_rights
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
@@ -18,7 +22,10 @@ def answer_contract(
 
     Pass all the candidates, and not only those that the slider shows.
     """
-    parties = find_parties(document, findings)
-    found: dict[str, Answer] = {}
+    contract = ContractText(document.text, findings)
+    title = find_title(contract)
+    parties = parties_in(contract.flat, contract.preamble, findings)
+    answers = (*answer_key_facts(contract, title), *answer_rights(document, findings, parties))
+    found = {answer.question: answer for answer in answers}
     asked = dict.fromkeys(question.id for question in (*QUESTIONS, *questions))
-    return ContractAnswers("", parties, tuple(found.get(id) or Answer(id, None) for id in asked))
+    return ContractAnswers(title, parties, tuple(found.get(id) or Answer(id, None) for id in asked))

@@ -108,14 +108,26 @@ QUESTIONS: tuple[Question, ...] = (
         "liability_carve_outs",
         "Outside the cap",
         "What does the cap not apply to?",
-        types=(*_CAP, "Uncapped Liability"),
+        "choices",
+        (
+            *(
+                "death or personal injury",
+                "fraud",
+                "gross negligence",
+                "wilful misconduct",
+                "confidentiality",
+            ),
+            *("data protection", "indemnities", "intellectual property", "payment obligations", "other"),
+        ),
+        (*_CAP, "Uncapped Liability"),
     ),
+    Question("indemnity_from", "Gives an indemnity", "Who indemnifies?", "parties", types=("Indemnity",)),
     Question(
         "payment_days",
         "Time to pay",
         "How long is allowed for paying an invoice?",
         "period",
-        types=("Payment Terms",),
+        types=("Payment",),
     ),
 )
 QUESTIONS_BY_ID = {question.id: question for question in QUESTIONS}

@@ -1,12 +1,116 @@
 """Finds a contract's parties."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from reviewer.answers.answer import Party, ScoredSpan
+from reviewer.answers.parties.elsewhere import (
+    at_head_of_letter,
+    in_cover_table,
+    in_passing,
+    in_signature_block,
+)
+from reviewer.answers.parties.names import name_key, read_name, short_names
+from reviewer.answers.parties.preamble import NamedParty, Preamble, find_preamble
+from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.documents.document import Document
+
+MOST_PARTIES = 30
+_LIKELY = 0.5
 
 
 def find_parties(document: Document, findings: Sequence[ScoredSpan] = ()) -> tuple[Party, ...]:
     """Returns each party once, in the contract's order."""
-    likely = (each for each in findings if each.clause == "Parties" and each.score > 0.5)
-    return tuple(Party(document.text[each.start : each.end], (), each.start, each.end) for each in likely)
+    flat = FlatText(document.text)
+    return parties_in(flat, find_preamble(flat), findings)
+
+
+def parties_in(
+    flat: FlatText, preamble: Preamble | None, findings: Sequence[ScoredSpan]
+) -> tuple[Party, ...]:
+    """Returns the preamble's parties, made up from the rest of the contract if it has fewer than two."""
+    found = _merged([], preamble.parties if preamble else ())
+    if _named(found) < 2:
+        found = _merged(found, in_cover_table(flat))
+    if _named(found) < 2 or not any(each.name.is_organisation for each in found):
+        signers, defined = _merged([], in_signature_block(flat)), _merged([], in_passing(flat))
+        # A company that is only mentioned is no party, unless it is one that is known already.
+        found = _merged(
+            found, (new for new in defined if any(_is_same(old, new) for old in (*found, *signers)))
+        )
+        if _named(found) < 2:
+            found = _merged(found, signers)
+        for each in (*defined[:1], *at_head_of_letter(flat), *defined, *_found_by_model(flat, findings)):
+            if len(found) < 2:
+                found = _merged(found, [each])
+    if _named(found) > 1:
+        found = [
+            each for each in found if each.name.text or (preamble and len(preamble.parties) >= len(found))
+        ]
+    parties = (_party(flat, each) for each in found[:MOST_PARTIES])
+    return tuple({party.name: party for party in parties if party.name}.values())
+
+
+def _named(parties: list[NamedParty]) -> int:
+    return sum(bool(each.name.text) for each in parties)
+
+
+def _found_by_model(flat: FlatText, findings: Sequence[ScoredSpan]) -> Iterator[NamedParty]:
+    likely = (each for each in findings if each.clause == "Parties" and each.score >= _LIKELY)
+    for finding in sorted(likely, key=lambda each: -each.score):
+        name = read_name(flat, flat.flat(finding.start))
+        if name and (name.is_organisation or name.text.count(" ") == 1):
+            bracket = re.match(r",? ?\([^()]{1,100}\)", flat.text[name.end : name.end + 110])
+            yield NamedParty(name, short_names(bracket[0]) if bracket else ())
+
+
+def _merged(parties: list[NamedParty], more: Iterable[NamedParty]) -> list[NamedParty]:
+    """Returns the parties and those of `more` that are new. A party named again keeps all its short names."""
+    merged = list(parties)
+    for new in more:
+        index = next((index for index, old in enumerate(merged) if _is_same(old, new)), None)
+        if index is None:
+            merged.append(new)
+        else:
+            old = merged[index]
+            name = (
+                new.name if not old.name.text or (new.name.has_form and not old.name.has_form) else old.name
+            )
+            merged[index] = NamedParty(name, tuple(dict.fromkeys((*old.called, *new.called))))
+        if len(merged) >= MOST_PARTIES:
+            break
+    return merged
+
+
+def _is_same(old: NamedParty, new: NamedParty) -> bool:
+    key = name_key(new.name.text)
+    if not key:
+        return False
+    if old.called[:1] == new.called[:1] and old.called and old.called[0].lower().startswith("party "):
+        return True
+    known_as = (
+        {name_key(old.name.text), *map(name_key, old.called)} if not old.name.is_organisation else set()
+    )
+    if new.name.is_organisation and known_as & set(map(name_key, new.called)):
+        return True
+    if key == name_key(old.name.text):
+        # "Acme Inc." and "Acme Ltd" are two companies.
+        forms = {re.sub(r"\W", "", each.name.text.lower())[len(key) :][:1] for each in (old, new)}
+        return len(forms - {""}) < 2 or old.name.text.lower().startswith("the ")
+    return not new.name.has_form and key in map(name_key, old.called)
+
+
+def _party(flat: FlatText, found: NamedParty) -> Party:
+    name, called = found.name, found.called or _name_in_use(flat, found)
+    return Party(name.text or next(iter(called), ""), called, *flat.original(name.start, name.end))
+
+
+def _name_in_use(flat: FlatText, found: NamedParty) -> tuple[str, ...]:
+    """Returns the start of a name, if the contract goes on to call the party that without saying so."""
+    words = found.name.text.replace(",", "").removeprefix("The ").split()
+    for count in range(min(len(words) - 1, 3), 0, -1):
+        short = " ".join(words[:count])
+        uses = flat.lower.count(f" {short.lower()} ") - flat.lower.count(" ".join(words[: count + 1]).lower())
+        if uses > 2 and len(short) > 2 and f" {short.lower()} " not in flat.text:
+            return (short,)
+    return ()

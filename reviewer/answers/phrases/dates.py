@@ -26,7 +26,7 @@ _AFTER_DAY = re.compile(
     rf"{_MONTH}(?:{_GAP}{_YEAR}|(?P<hyphen>-| '?)(?P<short>\d\d)(?![\d,]| ?\d))", re.IGNORECASE
 )
 _DAY_BEFORE = re.compile(
-    rf"(?<![\da-z]){_DAY}{_GAP}(?:day{_GAP})?(?:of{_GAP})?(?:the month of )?\Z", re.IGNORECASE
+    rf"(?:(?<![\da-z])|(?<=of)){_DAY}{_GAP}(?:day{_GAP})?(?:of{_GAP})?(?:the month of )?\Z", re.IGNORECASE
 )
 _ANY_MONTH = re.compile(rf"(?=[jfmasond]){MONTH}(?![a-z])", re.IGNORECASE)
 _NUMERIC = re.compile(

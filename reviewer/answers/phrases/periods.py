@@ -18,7 +18,7 @@ _UNIT = r"(?:(?:business|working|banking|trading) )?(?:day|week|month|year)"
 _PART = re.compile(
     rf"(?<![\w.,/⁄$])(?:\[?(?P<count>{_COUNT})\]?(?:[ -]?[(\[] ?(?P<again>{_COUNT}) ?[)\]])?"
     r"|(?P<article>an?|another)(?= ))\)?"
-    r"[- ]{0,3}(?:(?:additional|successive|consecutive|further|full|clear|calendar|contract|fiscal|more"
+    r"[- ~]{0,3}(?:(?:additional|successive|consecutive|further|full|clear|calendar|contract|fiscal|more"
     r"|complete|subsequent|renewal|agreement|lease|license|natural),? ){0,3}"
     rf"(?P<unit>{_UNIT})(?:s|\(s\))?(?![a-z])(?P<half> and a half)?",
     re.IGNORECASE,
@@ -114,3 +114,18 @@ def _read_count(words: str) -> float:
         if words.endswith(written):
             return float(words.removesuffix(written).strip(" -") or 0) + fraction
     return float(words.split("/")[0]) if words[0].isdigit() else read_number(words)
+
+
+_NOTICE_AFTER = re.compile(
+    r"'?s?'?,? ?(?:(?:of|written|advance|advanced|prior|calendar|period|clear|its|in writing),? ){0,4}"
+    r"(?:notice|notification|prior\b|before|in advance|ahead|preceding|of the (?:end|expir))"
+)
+_NOTICE_BEFORE = re.compile(r"(?:\bwithin|notice (?:period )?(?:of|is)(?: at least| not? less than)?) \Z")
+
+
+def is_notice(lower: str, mention: PeriodMention) -> bool:
+    """Returns whether a period in some lower-case words is a time for giving notice, and not a term."""
+    return bool(
+        _NOTICE_AFTER.match(lower, mention.end)
+        or _NOTICE_BEFORE.search(lower, max(mention.start - 40, 0), mention.start)
+    )

@@ -1,0 +1,103 @@
+"""Finds parties where there is no preamble: in a cover table, a letter's opening or the signature block."""
+
+import re
+from collections.abc import Iterator
+
+from reviewer.answers.parties.names import ROLES, Name, read_name, short_names
+from reviewer.answers.parties.preamble import NamedParty
+from reviewer.answers.phrases.flat_text import FlatText
+
+_COVER = 6_000  # Characters.
+_LABELLED = re.compile(
+    rf"(?<![^\n\r\t. ])(?:name of (?:the )?)?({ROLES})(?:'s)?(?: (?:full )?(?:legal )?name)?"
+    r"(?: ?:\s?|[\t\n])",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(r"""\((?:[^()"]{0,60}"[^()]{1,100}|[A-Z]{2,8})\)""")
+_DESCRIPTION = re.compile(
+    r",? ?(?:,? ?(?:an? |having|with|located|whose|of |and (?:its|all|any)|together|on behalf"
+    r"|\d)[^()]{0,260})?"
+)
+_NAME_START = re.compile(r"(?<![\w&'./-])(?:[A-Z]|[a-z]{1,3}[A-Z]|\d[A-Za-z])")
+_SIGNS = re.compile(r"\b(?:By|BY|Per|Signature|Signed)\s?:|\b(?:By|BY) ?(?=/s/|_)")
+_ON_BEHALF = re.compile(r"on behalf of:? ")
+_MOST_SIGNATURES = 40
+_GREETING = re.compile(r"\b(?:Dear|Ladies and Gentlemen|Gentlemen|Attention|Attn)\b")
+# Where lines have been run together, the last signer's title comes straight before the next name.
+_BEFORE_A_SIGNER = re.compile(
+    r"\b(?:officer|president|director|member|counsel|c[efo]o|secretary|manager|signatory|chairman|treasurer"
+    r"|agent|partner|developer|reseller|licensee|licensor|(?:approved|accepted|agreed|signed) "
+    r"(?:for|by))\b,? ",
+    re.IGNORECASE,
+)
+
+
+def in_cover_table(flat: FlatText) -> Iterator[NamedParty]:
+    """Yields the names that stand beside a role, as in "Customer: Acme Ltd"."""
+    for label in _LABELLED.finditer(flat.lines, 0, _COVER):
+        name = read_name(flat, label.end())
+        opens = flat.lines[max(label.start() - 1, 0)] in "\n\r\t" or not label.start()
+        if name and name.text and label[0][0].isupper() and (opens or ":" in label[0]):
+            alone = flat.lines[name.end : name.end + 1] in "\n\r\t,(" and label[0][-1] != "\n"
+            if name.has_form or (opens and (name.is_organisation or (alone and " " in name.text))):
+                yield NamedParty(name, (label[1].title(),))
+
+
+def in_passing(flat: FlatText) -> Iterator[NamedParty]:
+    """Yields the organisations to which the opening gives a short name, as a letter does."""
+    done = 0
+    for definition in _DEFINITION.finditer(flat.text, 0, _COVER):
+        at, called = definition.start(), short_names(definition[0])
+        names = list(_names_in(flat, max(done, at - 300), at)) if called else []
+        role = called and re.fullmatch(ROLES, called[0], re.IGNORECASE)
+        for name in sorted(names, key=lambda name: (not name.has_form, -name.start)):
+            between = flat.text[name.end : at]
+            company = name.is_organisation or re.match(r", an? \w{1,20} corporation", between)
+            if (company and _DESCRIPTION.fullmatch(between)) or (role and len(between) < 2):
+                yield NamedParty(name, called)
+                break
+        done = definition.end()
+
+
+def at_head_of_letter(flat: FlatText) -> Iterator[NamedParty]:
+    """Yields the companies in the letterhead and the address, the one addressed first."""
+    if greeting := _GREETING.search(flat.text, 0, _COVER // 4):
+        names = [name for name in _names_in(flat, 0, greeting.start()) if name.has_form]
+        yield from map(NamedParty, reversed(names))
+
+
+def in_signature_block(flat: FlatText) -> Iterator[NamedParty]:
+    """Yields the organisations that sign."""
+    done = 0
+    marks = flat.occurrences("by:", "by :", "by /s/", "by_", "by _", "signature:", "per:")
+    for at in marks[:_MOST_SIGNATURES]:
+        if not _SIGNS.match(flat.text, at):
+            continue
+        start = max(done, at - 130)
+        start = max((title.end() for title in _BEFORE_A_SIGNER.finditer(flat.text, start, at)), default=start)
+        for name in _names_in(flat, start, at):
+            if at - name.end < (70 if name.has_form else 25) and name.is_organisation:
+                yield NamedParty(_in_capitals(flat, name))
+        # "By: Acme GP LLC, its general partner" signs for a party, and is not one.
+        signer = read_name(flat, at + 4)
+        done = signer.end if signer and signer.is_organisation else at + 3
+    for lead in _ON_BEHALF.finditer(flat.lower, max(len(flat.text) - _COVER, 0)):
+        if re.search(r"sign|for and \Z", flat.lower[max(lead.start() - 80, 0) : lead.start()]):
+            name = read_name(flat, lead.end())
+            if name and name.is_organisation:
+                yield NamedParty(name)
+
+
+def _in_capitals(flat: FlatText, name: Name) -> Name:
+    """Returns only the part in capitals of a name that runs on from other words."""
+    run_on = re.fullmatch(r".{0,200}[a-z]\.? ((?:[^a-z ]{1,30} ){2,9}[^a-z ]{1,30})", name.text)
+    return (run_on and read_name(flat, name.start + run_on.start(1))) or name
+
+
+def _names_in(flat: FlatText, start: int, end: int) -> Iterator[Name]:
+    done = start
+    for first in _NAME_START.finditer(flat.text, start, end):
+        name = read_name(flat, first.start()) if first.start() >= done else None
+        if name and name.text and name.end <= end:
+            done = name.end
+            yield name
