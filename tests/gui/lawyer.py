@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
 from reviewer.gui.window.main_window import MainWindow
+from reviewer.matter.highlights import likeliest_first
 
 PATIENCE = 60_000  # Milliseconds. Only a failing test waits this long.
 
@@ -73,7 +74,24 @@ class Lawyer:
         return words_in(self.window.clauses.card)
 
     @property
+    def summary(self):
+        return words_in(self.window.clauses.summary)
+
+    @property
+    def answers(self):
+        return {
+            name: (each.text, each.state) for name, each in self.review_state.contract.sheet.answers.items()
+        }
+
+    @property
+    def clause_states(self):
+        return {
+            each.key: each.state for each in self.review_state.listing.clauses if each.state != "undecided"
+        }
+
+    @property
     def states(self):
+        """By highlight, so that one clause with two types counts twice."""
         return {
             each.key: each.state for each in self.review_state.listing.highlights if each.state != "undecided"
         }
@@ -88,6 +106,7 @@ class Lawyer:
     def wait_for_scan(self):
         self.wait(lambda: self.review_state.contract and self.review_state.file.state == "scanned")
         self.wait_until_idle()
+        self.wait(lambda: self.review_state.listing and not self.review_state.listing.summary.pending)
 
     def wait_until_idle(self):
         self.wait(lambda: self.review_state.files and not self.review_state.review.progress.running)
@@ -131,8 +150,15 @@ class Lawyer:
         point = view.visualRect(view.model().index(number)).center()
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
 
-    def go_to(self, clause):
-        self.click(self.window.clauses.list, clause)
+    def go_to(self, words):
+        """Picks a type's likeliest passage, as a click on the page does, or else clicks a row of the list."""
+        state = self.review_state
+        shown = [h for h in state.contract.highlights if h.clause == words and h.level <= state.setting]
+        if shown:
+            state.choose(min(shown, key=likeliest_first).key)
+            self.window.clauses.setFocus()
+        else:
+            self.click(self.window.clauses.list, words)
 
     def drop(self, *paths):
         data = QMimeData()

@@ -25,6 +25,8 @@ from tests.app import chores
 from tests.gui.lawyer import Lawyer, button_in, words_in
 from tests.matter.storage.test_synced import arrive, decisions_in
 
+IN_SECOND_CLAUSE = 3  # Its findings, each of which is stored as a decision.
+
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be replaced")
 
 
@@ -54,7 +56,7 @@ def test_a_second_window_is_kept_out_and_does_not_take_the_next_start(lawyer, su
     lawyer.press("A")
     lawyer.restart()
     lawyer.wait_for_scan()
-    assert (lawyer.review_state.review.path, len(lawyer.states)) == (path, 2)
+    assert (lawyer.review_state.review.path, len(lawyer.clause_states)) == (path, 2)
 
 
 def test_a_synced_matter_is_delivered_unasked_and_both_sides_of_a_conflict_are_kept(
@@ -71,7 +73,7 @@ def test_a_synced_matter_is_delivered_unasked_and_both_sides_of_a_conflict_are_k
     lawyer.restart()
     [ours] = path.parent.glob("*conflict*.reviewer")
     lawyer.wait(lambda: f"“{ours.name}”, in the same folder, has changes" in words_in(lawyer.window.trouble))
-    assert (decisions_in(path), decisions_in(ours)) == (1, 2)
+    assert (decisions_in(path), decisions_in(ours)) == (1, 1 + IN_SECOND_CLAUSE)
 
 
 def test_closing_says_so_if_the_synced_folder_lacks_the_last_changes(lawyer, supply, monkeypatch):
@@ -107,7 +109,7 @@ def test_a_matter_replaced_by_an_unknown_client_is_rescued(lawyer, supply):
     button_in(lawyer.dialog(), "Open it again").click()
     lawyer.wait(lambda: "Yours is kept as" in lawyer.dialog().text())
     [ours] = path.parent.glob("*conflict*.reviewer")
-    assert (decisions_in(path), decisions_in(ours)) == (1, 2)
+    assert (decisions_in(path), decisions_in(ours)) == (1, 1 + IN_SECOND_CLAUSE)
 
 
 @pytest.mark.parametrize("folder", ["Matters", "iCloud Drive"])
@@ -166,4 +168,4 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
     reviewing.press("Escape", "A")
     reviewing.restart()
     reviewing.wait(lambda: reviewing.review_state.contract)
-    assert (reviewing.review_state.file_id, len(reviewing.states)) == (first, 2)
+    assert (reviewing.review_state.file_id, len(reviewing.clause_states)) == (first, 2)

@@ -12,29 +12,32 @@ def test_open_move_the_slider_decide_restart_and_find_the_decisions(qtbot, reque
     lawyer = Lawyer(qtbot, CLAUSE_MODEL)
     request.addfinalizer(lawyer.quit)
     lawyer.open(SAMPLE)
-    assert "Governing Law, Delaware" in lawyer.clauses
-    at_90 = lawyer.painted
-    assert f"{len(at_90)} highlights" in words_in(lawyer.window.top_bar)
-
+    at_90, total = lawyer.painted, lawyer.review_state.listing.total
     lawyer.press(*["Alt+Down"] * 30, settle=False)
-    assert 0 < len(lawyer.painted) < len(at_90)
-    assert "missed about 42 clauses in 100" in words_in(lawyer.window.top_bar)
+    assert 0 < len(lawyer.painted) < len(at_90) and lawyer.review_state.listing.total <= total
 
-    lawyer.press("S")
+    lawyer.press("A")
+    assert "Governing law: Delaware" in lawyer.summary
     made = {}
     for key, state in (("A", "accepted"), ("R", "rejected"), ("F", "flagged")):
-        made[lawyer.review_state.key] = state
+        made[lawyer.review_state.clause.key] = state
         lawyer.press(key)
     assert len(made) == 3
-    assert lawyer.states == made
+    assert lawyer.clause_states == made
     before = lawyer.painted, lawyer.review_state.key
 
     lawyer.restart()
     lawyer.wait_for_scan()
-    assert lawyer.states == made
+    assert lawyer.clause_states == made
     assert (lawyer.painted, lawyer.review_state.key) == before
     assert lawyer.window.top_bar.recall.slider.value() == 60
-    assert "3 of" in words_in(lawyer.window.status)
+    assert "4 of" in words_in(lawyer.window.status)
+
+    listing = lawyer.review_state.listing
+    lawyer.press(*["A"] * (listing.total - listing.decided), "D")
+    lawyer.dialog()
+    lawyer.press("Return")
+    assert lawyer.review_state.listing.decided == listing.total and "Reviewed" in lawyer.files[0]
 
 
 def test_the_window_loads_none_of_the_heavy_libraries():

@@ -59,10 +59,15 @@ DARK = Colours(
 )
 
 _STYLE = """
-QLabel[role="muted"] {{ color: {c.muted}; }}
-QLabel[role="warning"] {{ color: {c.warning}; }}
-QLabel[role="bad"] {{ color: {c.bad}; }}
-QLabel[role="strong"] {{ font-weight: 600; }}
+QLabel[role~="small"] {{ color: {c.muted}; font-size: {small}pt; }}
+QLabel[role~="muted"] {{ color: {c.muted}; }}
+QLabel[role~="warning"] {{ color: {c.warning}; }}
+QLabel[role~="bad"] {{ color: {c.bad}; }}
+QLabel[role~="good"] {{ color: {c.good}; }}
+QLabel[role="link"] {{ color: {c.accent}; }}
+QLabel[role="strong"], QCheckBox[role="strong"] {{ font-weight: 600; }}
+QLabel[role="keycap"] {{
+    color: {c.muted}; font-size: {small}pt; border: 1px solid {c.line}; border-radius: 3px; }}
 QLabel[role="key"] {{ color: {c.accent}; font-weight: 600; }}
 QLabel[role="title"] {{ font-size: {title}pt; font-weight: 600; }}
 QPushButton {{ background: {c.button}; border: 1px solid {c.line}; border-radius: 5px; padding: 4px 10px; }}
@@ -101,6 +106,25 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #card QPushButton {{ padding: 3px 8px; }}
 #ticks::item {{ padding: 3px 2px; }}
 #card {{ border-top: 1px solid {c.line}; }}
+#summary, #summary QScrollArea, #summary QScrollArea > QWidget > QWidget {{ background: {c.base}; }}
+#summary {{ border-left: 3px solid {c.base}; }}
+#summary[current="yes"] {{ border-left-color: {c.accent}; }}
+#heading {{ border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line}; }}
+#heading QPushButton[due="yes"] {{ background: {c.accent}; color: {c.on_accent}; padding: 1px 8px; }}
+#clause {{ background: {c.base}; border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line};
+    border-left: 3px solid {c.accent}; }}
+#clause QPushButton:!flat {{ padding: 3px 7px; }}
+QPushButton#main:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
+#answer, #clause QPushButton#answer {{
+    background: {c.base}; border: 1px solid {c.hover}; border-radius: 4px; padding: 1px 5px; }}
+QPushButton#answer:!checked {{ color: {c.muted}; }}
+QLineEdit#answer[look="proposed"], QPushButton#answer[look="proposed"]:checked,
+#clause QPushButton#answer[look="proposed"]:checked {{
+    background: {c.warning_fill}; border: 1px dashed {c.warning}; }}
+QLineEdit#answer[look="settled"], QPushButton#answer[look="settled"]:checked,
+#clause QPushButton#answer[look="settled"]:checked {{ background: {c.chosen}; border: 1px solid {c.accent}; }}
+#summary #answer[look]:focus, #clause QWidget#answer[look]:focus:enabled:!flat {{
+    border: 2px solid {c.accent}; padding: 0 4px; }}
 #target {{ background: {c.base}; border: 2px dashed {c.line}; border-radius: 14px; }}
 #target QPushButton {{ padding: 8px 16px; }}
 """
@@ -144,4 +168,5 @@ def apply(application: QApplication, dark: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
     application.setPalette(palette)
     style = _STYLE + _DARK_STYLE * dark
-    application.setStyleSheet(style.format(c=c, title=round(application.font().pointSize() * 1.6)))
+    points = application.font().pointSize()
+    application.setStyleSheet(style.format(c=c, title=round(points * 1.6), small=round(points * 0.9)))

@@ -1,135 +1,217 @@
-"""All that is known of the current highlight, or of the clause type that the list is on."""
+"""The card of the current clause: its types to tick, its answers, and the buttons that decide it."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QWidget
 
 from reviewer.documents.structure.gaps import gaps_in
 from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import (
     STRETCH,
     ElidedLabel,
+    button,
     button_for,
     column,
     keys_of,
     label,
+    literal,
     row,
-    scrolled,
     show_text,
+    tooltip,
 )
-from reviewer.gui.document.entry_rows import others_with
+from reviewer.gui.document.answer_form import AnswerForm
+from reviewer.gui.document.entry_rows import TONES, badge, place_of_clause, remarks_on, state_word
+from reviewer.gui.document.pane_widgets import LinkLabel, link_for, set_style
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.checklists import setting_for
 from reviewer.matter.conclusions import absence_of
+from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.listed_clauses import ListedClause, ListedType
+from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.wording import excerpt, spelled, status_word
+
+_MEANING = "Accept means “this is such a clause”, not “I agree to it”."
+
+
+def _standing(kind: ListedType) -> str:
+    """Returns how likely a type is, or what the lawyer made of it."""
+    word = status_word(kind.members[0]) if kind.state == "undecided" else kind.state
+    word = "not ticked" if kind.state == "rejected" and not kind.deliberate else word
+    word = "decisions differ" if kind.mixed else word
+    flag = "red flag" * (kind.red_flag and kind.state != "rejected")
+    return " · ".join(filter(None, (word, kind.risk and f"{kind.risk} risk", flag)))
+
+
+def _remarks(kind: ListedType) -> list[str]:
+    """Returns the notes on a type, each passage's own decision where they differ, and an earlier draft's."""
+    if kind.mixed:
+        lines = [f"“{excerpt(each.quote, 40)}”: {remarks_on(each)}" for each in kind.members]
+    else:
+        lines = [f"Note: {note}" for note in dict.fromkeys(each.note for each in kind.members) if note]
+    if kind.redrafted and kind.state == "undecided":
+        state = kind.earlier_state * (kind.earlier_state != "undecided")
+        before = ", ".join(filter(None, (state, kind.earlier_risk and f"{kind.earlier_risk} risk")))
+        lines.append("Changed in this draft." + f" Before: {before}." * bool(before))
+    return lines
+
+
+class _TypeRow(QWidget):
+    def __init__(self, number: int, card: "ClauseCard") -> None:
+        super().__init__()
+        self.key, self.box = label(str(number + 1) * (number < 9), "keycap", centred=True), QCheckBox()
+        self.key.setFixedWidth(16)
+        self.box.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Its number is its key.
+        self.box.clicked.connect(lambda: card.tick_wanted.emit(number))
+        self.box.setMinimumWidth(120)
+        self.standing = LinkLabel(partial(card.focus_type, number))
+        self.standing.setWordWrap(False)
+        self.about, self.remarks = label(role="small", wrap=True), label(wrap=True)
+        below = column(self.about, self.remarks, gap=1, margins=(42, 0, 0, 0))
+        self.setLayout(column(row(self.key, self.box, STRETCH, self.standing), below, gap=1))
+
+    def show_type(self, kind: ListedType, ticked: bool, in_focus: bool, description: str) -> None:
+        self.box.setText(literal(spelled(kind.name)))
+        self.box.setChecked(ticked)
+        self.box.setToolTip(tooltip(description))
+        self.box.setAccessibleDescription(_standing(kind))
+        set_style(self.box, "role", "strong" if in_focus else "")
+        self.standing.setText(_standing(kind))
+        tone = "warning" if kind.red_flag and kind.state == "undecided" else TONES[kind.state]
+        set_style(self.standing, "role", f"small {'bad' if kind.risk == 'high' else tone}")
+        show_text(self.about, description * in_focus)
+        show_text(self.remarks, "\n".join(_remarks(kind)))
 
 
 class ClauseCard(QFrame):
+    tick_wanted = Signal(int)
+
     def __init__(self, review_state: ReviewState, commands: Commands) -> None:
         super().__init__()
-        self.setObjectName("card")
+        self.setObjectName("clause")
+        self.setAccessibleName("The current clause")
         self._review_state, self._commands = review_state, commands
-        self.title, self.standing = ElidedLabel("strong"), label(role="muted")
-        self.description, self.value, self.note = label(wrap=True), label(wrap=True), label(wrap=True)
-        self.cautions = label(role="warning", wrap=True)
-        self.others, self.signed = label(wrap=True), label(role="muted", wrap=True)
-        self.measured = label(role="muted", wrap=True)
-        self._lines = (
-            self.description, self.value, self.cautions, self.note, self.others, self.signed, self.measured,
-        )  # fmt: skip
-        body = QWidget()
-        self.body = column(*self._lines, STRETCH, gap=4)
-        body.setLayout(self.body)
-        scroller = scrolled(body, "About this clause")
-        self._value_button = button_for(commands.correct_value, "Value")
-        self.risk, self.absent = QPushButton("Risk"), button_for(commands.confirm_absent, "Confirm absent")
-        self.risk.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.risk.setMenu(QMenu(self))
-        self.risk.menu().addActions(list(reversed(commands.risks.values())))
-        self._buttons = QWidget()
+        self._asking_in: str | None = None  # The clause on which the lawyer's own questions are open.
+        self._badge, self.title, self.state = QLabel(), ElidedLabel("strong"), label()
+        self.types: list[_TypeRow] = []
+        self._types = column(gap=2)
+        self.about, self.cautions = label(wrap=True), label(role="warning", wrap=True)
+        self.form, self.foot = AnswerForm(review_state), label(role="small", wrap=True)
+        self.extra = column(gap=0)
+        accept = button_for(commands.accept, "Accept")
+        accept.setObjectName("main")
+        more = button("More", lambda: commands.more_menu.popup(more.mapToGlobal(QPoint(0, more.height()))))
+        more.setFlat(True)
+        more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._buttons, self.absent = QWidget(), button_for(commands.confirm_absent, "Confirm absent")
+        decide = accept, button_for(commands.reject, "Reject"), button_for(commands.flag, "Flag")
         self._buttons.setLayout(
-            row(
-                button_for(commands.change_type, "Type"),
-                button_for(commands.move_ends, "Ends"),
-                button_for(commands.note, "Note"),
-                self._value_button,
-                self.risk,
-                STRETCH,
-                gap=4,
-            )
+            row(*decide, STRETCH, link_for(commands.note, "Note"), more, gap=4, margins=(0, 2, 0, 0))
         )
-        top = row(self.title, self.standing)
-        top.setStretch(0, 1)
-        self.setLayout(
-            column(top, scroller, self._buttons, row(self.absent, STRETCH), gap=4, margins=(10, 8, 6, 8))
-        )
+        self.own = link_for(commands.own_questions, "Answer my questions here")
+        top = row(self._badge, self.title, self.state)
+        top.setStretch(1, 1)
+        middle = self._types, self.about, self.cautions, self.extra, self.form, row(self.own, STRETCH)
+        bottom = self._buttons, row(self.absent, STRETCH), self.foot
+        self.setLayout(column(top, *middle, *bottom, gap=6, margins=(9, 8, 10, 8)))
+        commands.own_questions.triggered.connect(self._ask_own_questions)
 
-    def show_about(self, clause: str | None, missing: bool) -> None:
-        review_state, current = self._review_state, self._review_state.highlight
-        clause = current.clause if current else clause
-        kind = review_state.kind(clause or "")
-        said = dict.fromkeys(self._lines, "")
-        title, state = clause or "", ""
-        if kind and review_state.review:
-            setting = (
-                setting_for(review_state.review.setup.checklist, kind.name, review_state.setting)
-                or review_state.setting
-            )
-            said[self.description] = kind.description
-            said[self.measured] = wording.measured(kind, setting, review_state.review.card)
-        absent = review_state.file.conclusions.get(absence_of(clause or "")) if review_state.file else None
-        if current:
-            state = status_word(current) + (current.risk and f" · {current.risk} risk")
-            if current.value is not None and (
-                current.corrected or current.value.split() != current.quote.split()
-            ):
-                said[self.value] = f"Value: {current.value}" + " (corrected)" * current.corrected
-            said[self.cautions] = self._cautions(current)
-            said[self.note] = current.note and f"Note: {current.note}"
-            others = others_with(current, review_state.listing) if review_state.listing else []
-            if others:
-                types = ", ".join(f"{each.clause} ({status_word(each)})" for each in others)
-                said[self.others] = f"Also on these words: {spelled(types)}."
-            said[self.signed] = wording.signed(current)
-        elif missing and absent:
-            state = "confirmed absent"
-            said[self.signed] = wording.by_whom("Confirmed absent", absent.who, absent.when)
-        elif missing and review_state.file:
-            state = "not found"
-            said[self.cautions] = review_state.file.caveat or (
-                "Nothing was found at this setting, which does not show that there is no such clause. "
-                "Open it to see the nearest passages."
-            )
-        elif review_state.listing and review_state.listing.total:
-            title, said[self.description] = "To review", self._how_to_start()
-        self.title.setText(spelled(title))
-        self.standing.setText(state)
-        for line, text in said.items():
-            show_text(line, text)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Keeps a click from the row beneath."""
+
+    def focus_type(self, number: int) -> None:
+        if clause := self._review_state.clause:
+            self._review_state.choose(clause.types[number].members[0].key)
+
+    def show_current(self, missing: str = "") -> None:
+        """Shows the current clause or passage, or else the `missing` type, which was not found."""
+        review_state = self._review_state
+        clause, current, contract = review_state.clause, review_state.highlight, review_state.contract
+        self._show_types(clause, current)
+        own = self._own_answers()
+        self.own.setVisible(bool(clause and own and self._asking_in != clause.key))
+        cites = (clause.start, clause.end) if clause and clause.start < clause.end else None
+        self.form.show_answers(self._answers(clause, own) if clause else (), cites)
         self._buttons.setVisible(current is not None)
-        self.absent.setVisible(missing and current is None)
-        self.absent.setText(
-            f"{'Take back' if absent else 'Confirm absent'} ({keys_of(self._commands.confirm_absent)})"
-        )
-        self._value_button.setVisible(self._commands.correct_value.isEnabled())
+        self.absent.setVisible(bool(missing))
+        kind = review_state.kind(current.clause if current else missing)
+        show_text(self.about, kind.description if kind and not clause else "")
+        if contract and current:
+            if clause:
+                place, word = place_of_clause(contract.document, clause), state_word(clause)
+                self._head(clause.state, place, word)
+            else:
+                place = wording.place(contract.document, current)
+                self._head(current.state, f"{place}  {spelled(current.clause)}", status_word(current))
+            show_text(self.cautions, self._cautions(clause, current))
+            undecided = (clause or current).state == "undecided"
+            note = f"Note: {current.note}\n" * bool(current.note and not clause)
+            show_text(self.foot, note + (_MEANING if undecided else wording.signed(current)))
+        elif contract and missing:
+            absent = contract.file.conclusions.get(absence_of(missing))
+            self._head(None, spelled(missing), "✓ confirmed absent" if absent else "not found")
+            doubt = "Nothing was found at this setting, which does not show that there is no such clause."
+            show_text(self.cautions, "" if absent else contract.file.caveat or doubt)
+            near = "Enter lists the nearest passages." if review_state.nearest(missing) else ""
+            show_text(
+                self.foot, wording.by_whom("Confirmed absent", absent.who, absent.when) if absent else near
+            )
+            verb = "Take back" if absent else "Confirm absent"
+            self.absent.setText(f"{verb} ({keys_of(self._commands.confirm_absent)})")
 
-    def _cautions(self, current: Highlight) -> str:
+    def _head(self, state: State | None, title: str, word: str) -> None:
+        self._badge.setVisible(state is not None)
+        self._badge.setPixmap(badge(state or "undecided").pixmap(16))
+        self.title.setText(title.strip())
+        self.state.setText(word)
+        set_style(self.state, "role", TONES[state or "undecided"])
+
+    def _show_types(self, clause: ListedClause | None, current: Highlight | None) -> None:
+        types = clause.types if clause else ()
+        while len(self.types) < len(types):
+            self.types.append(_TypeRow(len(self.types), self))
+            self._types.addWidget(self.types[-1])
+        ticked = self._review_state.ticked(clause) if clause else ()
+        for made, kind in zip(self.types, types, strict=False):
+            known, in_focus = (
+                self._review_state.kind(kind.name),
+                bool(current and current.clause == kind.name),
+            )
+            made.show_type(kind, kind.name in ticked, in_focus, known.description if known else "")
+        for number, made in enumerate(self.types):
+            made.setVisible(number < len(types))
+
+    def _own_answers(self) -> list[ShownAnswer]:
+        review, contract = self._review_state.review, self._review_state.contract
+        answers = contract.sheet.answers if contract else {}
+        return [answers[each.id] for each in review.setup.questions if each.id in answers] if review else []
+
+    def _answers(self, clause: ListedClause, own: Sequence[ShownAnswer]) -> list[ShownAnswer]:
+        """Returns the answers for the ticked types, and the lawyer's own that are asked or cited here."""
+        shown = {each.question.id: each for each in clause.answers_for(self._review_state.ticked(clause))}
+        for each in own:
+            if self._asking_in == clause.key or any(
+                clause.start <= at < clause.end for at, _ in each.evidence
+            ):
+                shown.setdefault(each.question.id, each)
+        return list(shown.values())
+
+    def _ask_own_questions(self) -> None:
+        if (clause := self._review_state.clause) and (own := self._own_answers()):
+            self._asking_in = clause.key
+            self._review_state.ticks_changed.emit()
+            self.form.focus(next((each for each in own if each.value is None), own[0]).question.id)
+
+    def _cautions(self, clause: ListedClause | None, current: Highlight) -> str:
+        review_state = self._review_state
         cautions = [wording.GAPS[gap][1] for gap in gaps_in(current.quote)]
         if current.start == current.end:
             cautions.append(f"These words are no longer in the text: “{excerpt(current.quote, 400)}”")
-        elif self._review_state.contract and not self._review_state.contract.lists(current.clause):
-            cautions.append("The checklist leaves this type out, so it is not listed.")
-        elif current.level > self._review_state.setting:
+        elif not clause and current.level > review_state.setting:
             cautions.append("This is only a near passage: it falls below the recall setting.")
-        elif wording.look(current) == "heading":
+        elif clause and all(each.origin == "heading" for each in clause.members):
             cautions.append("It is listed because of its heading, whatever its text says.")
         return " ".join(cautions)
-
-    def _how_to_start(self) -> str:
-        c = self._commands
-        return (
-            f"Press {keys_of(c.next_undecided)} to go to the first undecided highlight, or click any. "
-            f"Then {keys_of(c.accept)} accepts it, {keys_of(c.reject)} rejects it and {keys_of(c.flag)} "
-            "flags it, and each moves on to the next. Every decision is saved at once."
-        )

@@ -1,27 +1,33 @@
-"""The list of findings: it follows the current highlight, and moves it."""
+"""The list of clauses. It follows the current one and moves it, and the card opens in that row's place."""
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
+from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.document.entry_rows import row_for
-from reviewer.gui.document.list_entries import NOT_FOUND, ListEntry, entries_of
+from reviewer.gui.document.list_entries import WEAK, ListEntry, entries_of, folds_holding
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.listed_clauses import ListedClause
 
 
 class ClauseList(RowList):
     looked_at = Signal()
 
-    def __init__(self, review_state: ReviewState) -> None:
+    def __init__(self, review_state: ReviewState, card: QWidget) -> None:
+        self._card = card
+        self._card_row: int | None = None
         super().__init__("Clauses", self._describe)
+        card.setParent(self.viewport())
+        card.hide()
         self._review_state = review_state
         self.entries: list[ListEntry] = []
-        self._turned: dict[str, bool] = {}  # The folds that the lawyer has opened or closed.
-        self._following: set[str] = set()  # Those that are open only to show the current highlight.
-        self._cursor: tuple[str, str] | None = None
+        self._opened: set[str] = set()  # The folds that are open.
+        self._cursor = ""  # The key of the fold that the cursor is on, while nothing is current.
+        self._seen: set[str] = set()  # The clauses whose rows have been in view.
         self._file_id: int | None = None
-        self._moving = False
         review_state.listing_changed.connect(self._relist)
-        review_state.filter_changed.connect(self._refilter)
         review_state.current_changed.connect(self._follow)
         self.chosen.connect(self._choose)
         self.clicked.connect(self._click)
@@ -35,106 +41,137 @@ class ClauseList(RowList):
 
     @property
     def missing(self) -> str:
-        """Returns the type that was not found, if the cursor is on one or the list is narrowed to one."""
-        review_state, entry = self._review_state, self.entry
-        if entry and entry.kind == "missing":
-            return entry.name
-        not_found = review_state.listing.not_found if review_state.listing else ()
-        return next((each.clause for each in not_found if each.clause == review_state.filter.clause), "")
+        """The type that was not found, if the cursor is on one."""
+        return entry.key if (entry := self.entry) and entry.kind == "missing" else ""
 
-    def _is_open(self, fold: str) -> bool:
-        wanted = self._review_state.filter
-        by_default = bool(wanted.clause) or wanted.state not in ("", "undecided")
-        return fold in self._following or self._turned.get(fold, by_default)
+    def weak_in_view(self) -> list[ListedClause]:
+        """Returns the undecided weak clauses that the lawyer has had in view."""
+        self._note_seen()
+        listing = self._review_state.listing
+        return [each for each in listing.weak_undecided if each.key in self._seen] if listing else []
+
+    def _note_seen(self) -> None:
+        first, height = self.rowAt(0), self.viewport().height()
+        for number in range(first, len(self.entries)) if first >= 0 and self.isVisible() else ():
+            top = self.rowViewportPosition(number)
+            if top + min(self.rowHeight(number), height) > height:
+                break
+            if top >= 0:
+                self._seen.add(self.entries[number].key)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._note_seen()
+        super().paintEvent(event)
 
     def _describe(self, number: int) -> ListRow:
         review_state = self._review_state
         if not (review_state.contract and review_state.listing and number < len(self.entries)):
             return ListRow("")
         entry = self.entries[number]
-        kind = review_state.kind(entry.name)
-        is_open = entry.fold is not None and self._is_open(entry.fold)
-        return row_for(
-            entry, review_state.contract, review_state.listing, is_open, kind.description if kind else ""
-        )
+        return row_for(entry, review_state.contract, review_state.listing, entry.key in self._opened)
 
     def _relist(self) -> None:
-        review_state = self._review_state
+        review_state, listing = self._review_state, self._review_state.listing
         if review_state.file_id != self._file_id:
-            self._file_id, self._cursor, self._turned, self._following = review_state.file_id, None, {}, set()
+            self._file_id, self._cursor, self._opened, self._seen = review_state.file_id, "", set(), set()
             self.scrollToTop()
+        if listing and review_state.key:
+            self._opened |= folds_holding(listing, review_state.key)
         self.entries = (
-            entries_of(review_state.listing, review_state.filter, self._is_open, review_state.nearest)
-            if review_state.listing
-            else []
+            entries_of(listing, self._opened.__contains__, review_state.highlight) if listing else []
         )
-        short = {n for n, entry in enumerate(self.entries) if entry.kind not in ("finding", "passage")}
-        self.show_rows(len(self.entries), self._cursor_row(), short)
+        self._close_card_row()
+        short = {n for n, e in enumerate(self.entries) if e.folds or (e.clause and not e.clause.weak)}
+        key = review_state.stop or self._cursor
+        current = next((n for n, entry in enumerate(self.entries) if entry.key == key), None)
+        self.show_rows(len(self.entries), current, short)
+        self._card_row = current if current is not None and self.entries[current].kind != "fold" else None
         self.looked_at.emit()
+        self.fit_card()
 
-    def _cursor_row(self) -> int | None:
-        """Returns the row of the current highlight, preferring the one that the cursor was on."""
-        key, best = self._review_state.key, None
-        for number, entry in enumerate(self.entries):
-            keys = [each.key for each in entry.highlights[: None if entry.kind == "passage" else 1]]
-            if key in keys or (key is None and not keys):
-                if entry.identity == self._cursor:
-                    return number
-                if key:
-                    best = number
-        return best
+    def _close_card_row(self) -> None:
+        if self._card_row is not None:
+            one_line = self._card_row in self._short
+            height = (
+                self.fontMetrics().height() + 8 if one_line else self.verticalHeader().defaultSectionSize()
+            )
+            self.setRowHeight(self._card_row, height)
+            self._card_row = None
 
-    def _refilter(self) -> None:
-        self._turned.clear()
-        self._following.clear()
-        self.scrollToTop()
-        self._relist()
+    def fit_card(self) -> None:
+        """Gives the card's row the height that the card needs, and lays the card over it."""
+        if self._card_row is None:
+            if self._card.isAncestorOf(self.window().focusWidget() or self):
+                self.setFocus()
+            self._card.hide()
+            return
+        width = self.viewport().width()
+        height = self._card.heightForWidth(width)
+        self.setRowHeight(self._card_row, height)
+        self._card.setGeometry(0, self.rowViewportPosition(self._card_row), width, height)
+        self._card.show()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and self._card_row is not None:
+            self.fit_card()
+            if event.type() == QEvent.Type.Resize:
+                self._scroll_to_current()
+        return super().viewportEvent(event)
 
     def _follow(self) -> None:
-        if self._moving:
-            return
-        current = self._review_state.highlight
-        self._cursor = None
-        if current:
-            self._following = {current.clause}
-            listing = self._review_state.listing
-            if listing and any(each.clause == current.clause for each in listing.not_found):
-                self._following.add(NOT_FOUND)
+        if self._review_state.key:
+            self._cursor = ""
         self._relist()
-        if (number := self.currentIndex().row()) >= 0:
-            for near in (min(number + 2, len(self.entries) - 1), max(number - 1, 0), number):
-                self.bring_into_view(near)
+        self._scroll_to_current()
+
+    def _scroll_to_current(self) -> None:
+        """Shows the whole card, with a row or two round it. Weak clauses fill the view, to be skimmed."""
+        if (entry := self.entry) is None:
+            return
+        number, last = self.currentIndex().row(), len(self.entries) - 1
+        ahead = min(number + (12 if entry.inside == WEAK else 2), last)
+        for near in (ahead, max(number - 1, 0), number):
+            self.bring_into_view(near)
 
     def _choose(self, number: int) -> None:
         entry = self.entries[number]
-        self._cursor, self._moving = entry.identity, True
-        try:
-            self._review_state.choose(entry.highlights[0].key if entry.highlights else None)
-        finally:
-            self._moving = False
-        self.looked_at.emit()
+        self._cursor = entry.key if entry.folds else ""
+        self._review_state.choose(None if entry.folds else entry.key)
 
     def _click(self, index: QModelIndex) -> None:
-        if self.entries[index.row()].fold:
-            self._toggle(index.row())
-        else:
-            self._choose(index.row())  # The page may have been scrolled away since it was chosen.
+        if (entry := self.entry) and entry.folds:
+            self._toggle(self.currentIndex().row())
 
     def _toggle(self, number: int) -> None:
-        if fold := self.entries[number].fold:
-            self._turn(number, not self._is_open(fold))
+        entry = self.entries[number]
+        if entry.folds:
+            self._turn(number, entry.key not in self._opened)
         else:
-            self._choose(number)
+            self._review_state.choose(self._review_state.key)  # The page may have been scrolled away.
 
     def _turn(self, number: int, opening: bool) -> None:
-        entry = self.entries[number]
-        if entry.fold and opening != self._is_open(entry.fold):
-            self._turned[entry.fold], self._cursor = opening, entry.identity
-            self._following.discard(entry.fold)
+        entry, review_state = self.entries[number], self._review_state
+        if entry.clause:
+            keys = [each.key for kind in entry.clause.types for each in kind.members]
+            at = keys.index(review_state.key) if review_state.key in keys else 0
+            review_state.choose(keys[(at + (1 if opening else -1)) % len(keys)])
+        elif entry.folds and opening != (entry.key in self._opened):
+            self._opened ^= {entry.key}
             self._relist()
-            if opening:
-                self.bring_into_view(min(number + 4, len(self.entries) - 1))
-                self.bring_into_view(number)
+            self.bring_into_view(min(number + 8 * opening, len(self.entries) - 1))
+            self.bring_into_view(number)
         elif entry.inside and not opening:
-            holder = next(n for n, each in enumerate(self.entries) if each.fold == entry.inside)
-            self.setCurrentIndex(self.rows.index(holder))
+            self._choose(next(n for n, each in enumerate(self.entries) if each.key == entry.inside))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        up = event.key() == Qt.Key.Key_Up and self.currentIndex().row() <= 0
+        if (up or event.key() == Qt.Key.Key_Home) and self._review_state.listing:
+            self._review_state.choose(SUMMARY_KEY)
+        elif event.key() == Qt.Key.Key_Down and self.entries and self.entry is None:
+            self._choose(0)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        QWidget.focusInEvent(self, event)  # A table would put its cursor on the first row, unasked.
+        self.viewport().update()

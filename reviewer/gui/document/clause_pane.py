@@ -1,123 +1,115 @@
-"""The right-hand pane: filters, the list of findings, and the card about the current one."""
+"""The right-hand pane: the summary, and under it the list of clauses with the current one's card."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
-from reviewer.gui.common.widgets import Banner, ElidedLabel, button, choice, column, row
+from reviewer.gui.common import wording
+from reviewer.gui.common.widgets import (
+    STRETCH,
+    Banner,
+    button,
+    button_for,
+    column,
+    keys_of,
+    label,
+    row,
+    tooltip,
+)
+from reviewer.gui.document.answer_form import AnswerForm
 from reviewer.gui.document.clause_card import ClauseCard
 from reviewer.gui.document.clause_list import ClauseList
-from reviewer.gui.document.list_entries import Filter
+from reviewer.gui.document.decision_actions import DecisionActions
+from reviewer.gui.document.list_entries import WEAK
+from reviewer.gui.document.pane_widgets import link_for, set_style
+from reviewer.gui.document.passage_actions import PassageActions
+from reviewer.gui.document.summary_panel import SummaryPanel
 from reviewer.gui.window.commands import Commands
-from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.wording import count, spelled
-
-_STATES = ("undecided", "accepted", "rejected", "flagged")
+from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
 
 
-class ClausePane(QSplitter):
-    def __init__(self, review_state: ReviewState, commands: Commands, above: QWidget) -> None:
-        super().__init__(Qt.Orientation.Vertical)
-        self._review_state = review_state
-        self.list, self.card, self.caveat = (
-            ClauseList(review_state),
-            ClauseCard(review_state, commands),
-            Banner(),
+class ClausePane(QWidget):
+    def __init__(self, review_state: ReviewState, commands: Commands) -> None:
+        super().__init__()
+        self._review_state, self._commands = review_state, commands
+        self.summary, self.card = SummaryPanel(review_state, commands), ClauseCard(review_state, commands)
+        self.list = ClauseList(review_state, self.card)
+        self.list.setMinimumHeight(5 * self.fontMetrics().height())
+        self.caveat, self.lapsed = Banner(), Banner()
+        self.read_myself = button("", commands.read_myself.trigger)
+        self.read_myself.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._unread = QWidget()
+        self._unread.setLayout(row(self.read_myself, margins=(10, 4, 10, 4)))
+        self.reviewed = link_for(commands.mark_reviewed, "Mark reviewed")
+        self._heading = QFrame()
+        self._heading.setObjectName("heading")
+        self._heading.setLayout(
+            row(label("Clauses", "strong"), STRETCH, self.reviewed, margins=(12, 6, 6, 6))
         )
-        self.types = self._choice("Clause type to list", 8)
-        self.states = self._choice("Decision to list", 8)
-        self.order = self._choice("Order of the list", 6)
-        self.states.addItem("Any state", "")
-        for state in _STATES:
-            self.states.addItem(state.capitalize(), state)
-        self.order.addItem("By type", False)
-        self.order.addItem("By page", True)
-        filters = row(self.types, self.states, self.order, gap=4, margins=(6, 5, 6, 5))
-        filters.setStretch(0, 1)
-        self.hidden_words, self._hidden = ElidedLabel("warning"), QWidget()
-        show_all = button(
-            "Show all", lambda: review_state.set_filter(Filter(by_page=review_state.filter.by_page))
-        )
-        hidden = row(self.hidden_words, show_all, margins=(10, 0, 6, 5))
-        hidden.setStretch(0, 1)
-        self._hidden.setLayout(hidden)
-        self._hidden.hide()
-        top = QWidget()
-        top.setLayout(column(above, filters, self._hidden, self.caveat, self.list, gap=0))
-        self.addWidget(top)
-        self.addWidget(self.card)
-        self.setHandleWidth(1)
-        self.setChildrenCollapsible(False)
-        self.setStretchFactor(0, 1)
-        self.setSizes([440, 14 * self.fontMetrics().height()])
+        self.dismiss, self._dismiss_bar = button_for(commands.dismiss_weak, "Dismiss the rest"), QFrame()
+        self._dismiss_bar.setObjectName("card")
+        hint = label("None of those in view is real?", "muted")
+        self._dismiss_bar.setLayout(row(hint, STRETCH, self.dismiss, margins=(12, 6, 10, 6)))
+        self._dismiss_bar.hide()
+        warnings = self.caveat, self._unread, self.lapsed
+        layout = column(*warnings, self.summary, self._heading, self.list, self._dismiss_bar, gap=0)
+        layout.setStretchFactor(self.list, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.list)
+        self.deciding = DecisionActions(
+            self, review_state, commands, lambda: self._form().commit(), self.list.weak_in_view
+        )
+        self._passage_actions = PassageActions(self, review_state, commands)
 
-        review_state.matter_changed.connect(self._offer_types)
-        review_state.filter_changed.connect(self._show_filter)
-        review_state.listing_changed.connect(self._show_limits)
+        self.card.tick_wanted.connect(self.deciding.tick)
         self.list.looked_at.connect(self._show_card)
+        review_state.ticks_changed.connect(self._show_card)
+        review_state.page_changed.connect(self._show_card)
+        review_state.ticks_changed.connect(self.list.fit_card)
+        review_state.listing_changed.connect(self._show_file)
+        review_state.files_changed.connect(self._show_file)
+        for form in (self.summary.form, self.card.form):
+            form.left.connect(self.list.setFocus)
+        commands.correct_value.triggered.connect(lambda: self._form().focus())
         self.list.customContextMenuRequested.connect(
             lambda point: commands.highlight_menu.popup(self.list.viewport().mapToGlobal(point))
         )
-        commands.filter_type.triggered.connect(lambda: self._drop_down(self.types))
-        commands.filter_state.triggered.connect(lambda: self._drop_down(self.states))
-        commands.by_page.triggered.connect(
-            lambda by_page: review_state.set_filter(
-                Filter(review_state.filter.clause, review_state.filter.state, by_page)
-            )
-        )
-        review_state.filter_changed.connect(lambda: commands.by_page.setChecked(review_state.filter.by_page))
+        self._show_file()
 
-    def _choice(self, name: str, letters: int) -> QComboBox:
-        box = choice(name, letters)
-        box.activated.connect(self._set_filter)
-        return box
+    def add_to_card(self, widget: QWidget) -> None:
+        self.card.extra.addWidget(widget)
 
-    def _drop_down(self, box: QComboBox) -> None:
-        self.list.setFocus()
-        box.showPopup()
-
-    def _offer_types(self) -> None:
-        self.types.clear()
-        self.types.addItem("All types", "")
-        for name in (
-            sorted(kind.name for kind in self._review_state.review.card.types)
-            if self._review_state.review
-            else ()
-        ):
-            self.types.addItem(spelled(name), name)
-        self.types.view().setMinimumWidth(self.types.view().sizeHintForColumn(0) + 40)
-        self._show_filter()
-
-    def _set_filter(self) -> None:
-        self._review_state.set_filter(
-            Filter(self.types.currentData() or "", self.states.currentData(), self.order.currentData())
-        )
-
-    def _show_filter(self) -> None:
-        wanted = self._review_state.filter
-        for box, value in (
-            (self.types, wanted.clause),
-            (self.states, wanted.state),
-            (self.order, wanted.by_page),
-        ):
-            box.setCurrentIndex(box.findData(value))
-        self._show_limits()
-
-    def _show_limits(self) -> None:
-        """Warns of whatever could make a short list look like a contract without those clauses."""
-        review_state = self._review_state
-        self.caveat.say(
-            review_state.contract.caveat
-            if review_state.contract
-            else review_state.file.caveat
-            if review_state.file
-            else ""
-        )
-        highlights = review_state.listing.highlights if review_state.listing else ()
-        hidden = len(highlights) - len(review_state.filter.keep(highlights))
-        self.hidden_words.setText(f"The filter hides {count(hidden, 'highlight')}.")
-        self._hidden.setVisible(review_state.filter.narrows)
+    def _form(self) -> AnswerForm:
+        return self.summary.form if self._review_state.on_summary else self.card.form
 
     def _show_card(self) -> None:
-        missing = self.list.missing
-        self.card.show_about(missing or None, bool(missing))
+        entry, listing = self.list.entry, self._review_state.listing
+        self.card.show_current(self.list.missing)
+        among_weak = bool(entry and WEAK in (entry.key, entry.inside))
+        self._dismiss_bar.setVisible(among_weak and bool(listing and listing.weak_undecided))
+        on_document = self._review_state.page == DOCUMENT
+        self._commands.correct_value.setEnabled(on_document and bool(self._form().rows))
+
+    def _show_file(self) -> None:
+        """Shows the reviewed mark, and whatever could make a short list look like a clean contract."""
+        review_state = self._review_state
+        file, listing = review_state.file, review_state.listing
+        self.caveat.say(
+            review_state.contract.caveat if review_state.contract else file.caveat if file else ""
+        )
+        self.lapsed.say(f"{file.lapsed_review}." if file and file.lapsed_review else "")
+        self._unread.setVisible(bool(file and file.state == "scanned" and file.unread_pages))
+        self._heading.setVisible(listing is not None)
+        if not file:
+            return
+        what = "this page" if len(file.unread_pages) == 1 else "these pages"
+        what = "the unread parts" if OTHER_PARTS in file.unread_pages else what
+        self.read_myself.setText(f"I read {what} myself…" if file.unchecked else "✓ Read by eye…")
+        self.read_myself.setToolTip(tooltip(*file.warnings))
+        mark, action = file.conclusions.get(REVIEWED), self._commands.mark_reviewed
+        self.reviewed.setText("✓ Reviewed" if mark else f"Mark reviewed ({keys_of(action)})")
+        self.reviewed.setAccessibleName("Reviewed" if mark else "Mark reviewed")
+        lines = (wording.reviewed(mark), "Click to take the mark off.") if mark else (action.statusTip(),)
+        self.reviewed.setToolTip(tooltip(*lines))
+        due = bool(listing and listing.decided == listing.total and not mark)
+        set_style(self.reviewed, "due", "yes" if due else "no")

@@ -1,24 +1,19 @@
-"""Moving among the highlights, and deciding and changing them."""
+"""Moving among the clauses and deciding them, one key each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from reviewer.app.review import Change, Review
-from reviewer.cascade.findings import KEY_FACTS
-from reviewer.gui.common import dialogs
+from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.widgets import keys_of, literal
-from reviewer.gui.document.entry_rows import others_with
-from reviewer.gui.document.list_entries import in_order
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.decisions import State
-from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import excerpt, spelled
+from reviewer.matter.listed_clauses import ListedClause
+from reviewer.matter.shown_answers import ShownAnswer
 
 NOT_SAVED = "That change was not saved."
 
@@ -30,39 +25,37 @@ def saving(
 
     def saved(change: Change) -> None:
         review_state.said.emit(f"Saved: {change.label}")
-        if (
-            change.keys
-            and change.file_id == review_state.file_id
-            and (new or review_state.key in change.keys)
-        ):
-            review_state.choose(change.keys[0], reveal=False)  # The list may have it under another type now.
+        if new and change.keys and change.file_id == review_state.file_id:
+            review_state.choose(change.keys[0], reveal=False)
 
     review_state.when_done(edit, failure, saved)
 
 
 class DecisionActions(QObject):
-    def __init__(self, window: QWidget, review_state: ReviewState, commands: Commands) -> None:
-        super().__init__(window)
-        self._window, self._review_state, self._commands = window, review_state, commands
-        self._unsaved: list[str] = []  # Still shown as undecided, but not to be offered again.
+    def __init__(
+        self,
+        parent: QObject,
+        review_state: ReviewState,
+        commands: Commands,
+        answers_in_view: Callable[[], Sequence[ShownAnswer] | None],
+        weak_in_view: Callable[[], Sequence[ListedClause]],
+    ) -> None:
+        super().__init__(parent)
+        self._review_state, self._commands = review_state, commands
+        self._answers_in_view, self._weak_in_view = answers_in_view, weak_in_view
+        self._unsaved: list[tuple[int, str]] = []  # Still shown as undecided, but not to be offered again.
         self._first_lost: str | None = None
-        self._drafts: dict[tuple[Path, int, str], str] = {}  # Notes that could not be saved.
         c = commands
-        for action, change in (
-            (c.accept, partial(self._decide, "accepted", False)),
-            (c.reject, partial(self._decide, "rejected", False)),
-            (c.flag, partial(self._decide, "flagged", False)),
-            (c.accept_all, partial(self._decide, "accepted", True)),
-            (c.reject_all, partial(self._decide, "rejected", True)),
-            (c.undecide, partial(self._decide, "undecided", False)),
-            (c.change_type, self._change_type),
-            (c.note, self._note),
-            (c.correct_value, self._correct_value),
-            (c.discard, self._discard),
-        ):
-            action.triggered.connect(lambda _=False, change=change: self._on_current(change))
+        c.accept.triggered.connect(lambda: self._decide("accepted"))
+        c.reject.triggered.connect(lambda: self._decide("rejected"))
+        c.flag.triggered.connect(lambda: self._decide("flagged"))
+        c.undecide.triggered.connect(lambda: self._decide("undecided"))
+        c.dismiss_weak.triggered.connect(self._dismiss_weak)
+        for number, action in enumerate(c.ticks):
+            action.triggered.connect(lambda _=False, number=number: self.tick(number))
         c.next.triggered.connect(lambda: self._step(1))
         c.previous.triggered.connect(lambda: self._step(-1))
+        c.summary.triggered.connect(lambda: review_state.choose(SUMMARY_KEY))
         c.next_undecided.triggered.connect(lambda: self._to_undecided())
         c.previous_undecided.triggered.connect(lambda: self._to_undecided(backwards=True))
         c.undo.triggered.connect(lambda: self._travel(Review.undo, "Undone"))
@@ -76,24 +69,26 @@ class DecisionActions(QObject):
         self._name_undo()
 
     def _enable(self) -> None:
-        c, current, listing = self._commands, self._review_state.highlight, self._review_state.listing
-        if self._review_state.page != DOCUMENT:  # A key must not decide a clause that is out of sight.
-            current = listing = None
-        for action in (
-            c.accept,
-            c.reject,
-            c.flag,
-            c.accept_all,
-            c.reject_all,
-            c.change_type,
-            c.move_ends,
-            c.note,
-        ):
+        c, review_state = self._commands, self._review_state
+        clause, current, listing = review_state.clause, review_state.highlight, review_state.listing
+        if review_state.page != DOCUMENT:  # A key must not decide a clause that is out of sight.
+            clause = current = listing = None
+        summary = listing.summary if listing and review_state.on_summary else None
+        scanned = bool(review_state.file and review_state.file.state == "scanned")
+        c.accept.setEnabled(current is not None or bool(summary and scanned and not summary.pending))
+        for action in (c.reject, c.flag, c.change_type, c.move_ends, c.note):
             action.setEnabled(current is not None)
-        c.undecide.setEnabled(current is not None and current.state != "undecided")
-        c.correct_value.setEnabled(current is not None and current.clause in KEY_FACTS)
+        members = clause.members if clause else [current] if current else []
+        decided = any(each.state != "undecided" for each in members)
+        c.undecide.setEnabled(decided or bool(summary and summary.confirmed))
         c.discard.setEnabled(current is not None and bool(current.when))
-        for action in (c.next, c.previous, c.next_undecided, c.previous_undecided, c.mark):
+        c.dismiss_weak.setEnabled(bool(listing and listing.weak_undecided))
+        c.own_questions.setEnabled(
+            bool(clause and review_state.review and review_state.review.setup.questions)
+        )
+        for number, action in enumerate(c.ticks):
+            action.setEnabled(clause is not None and number < len(clause.types))
+        for action in (c.next, c.previous, c.next_undecided, c.previous_undecided, c.summary, c.mark):
             action.setEnabled(listing is not None)
 
     def _name_undo(self) -> None:
@@ -104,95 +99,129 @@ class DecisionActions(QObject):
             # A decision still on its way to the disk can already be undone, since edits queue in order.
             action.setEnabled(label is not None or (action is c.undo and bool(self._unsaved)))
 
-    def _on_current(self, change: Callable[[Review, int, Highlight], None]) -> None:
+    def tick(self, number: int) -> None:
+        """Ticks or unticks one of the current clause's types. On a decided clause that is saved at once."""
         review_state = self._review_state
-        if review_state.review and review_state.file and (current := review_state.highlight):
-            change(review_state.review, review_state.file.id, current)
+        review, file_id, clause = review_state.review, review_state.file_id, review_state.clause
+        if not review or file_id is None or not clause or number >= len(clause.types):
+            return
+        kind = clause.types[number]
+        ticked = tuple(set(review_state.ticked(clause)) ^ {kind.name})
+        review_state.set_ticks(clause, ticked)
+        review_state.choose(kind.members[0].key if kind.name in ticked else clause.key, reveal=False)
+        if ticked and clause.state in ("accepted", "flagged"):
+            edit = review.decide_clause(file_id, clause, clause.state, ticked)
+            self._save(edit, file_id, [clause.key], partial(review_state.forget_ticks, clause.key, ticked))
 
-    def _decide(
-        self, state: State, every_type: bool, review: Review, file_id: int, current: Highlight
+    def _decide(self, state: State) -> None:
+        review_state = self._review_state
+        review, file_id, stop = review_state.review, review_state.file_id, review_state.stop
+        clause, current = review_state.clause, review_state.highlight
+        if not review or file_id is None or not stop or (answers := self._answers_in_view()) is None:
+            return
+        if clause:
+            ticked = review_state.ticked(clause)
+            if state == "accepted" and not ticked:
+                reject = keys_of(self._commands.reject)
+                review_state.said.emit(f"Tick a type by its number first, or press {reject} if it is none.")
+                return
+            ticked = ticked or ((clause.types[0].name,) if state == "flagged" else ())
+            edit = review.decide_clause(
+                file_id, clause, state, ticked, answers if state == "accepted" else ()
+            )
+            self._save(
+                edit, file_id, [stop], partial(review_state.forget_ticks, stop, review_state.ticked(clause))
+            )
+        elif current:
+            self._save(review.decide(file_id, [stop], state), file_id, [stop])
+        else:
+            self._save(review.confirm_summary(file_id, answers, state == "accepted"), file_id, [stop])
+        if state == "undecided":
+            return
+        if clause or not current:
+            self._to_undecided()
+        elif state == "rejected" and current.level > review_state.setting:
+            near = [each.key for each in review_state.nearest(current.clause) if each.state == "undecided"]
+            review_state.choose(next((key for key in near if self._is_open(key)), stop))
+
+    def _dismiss_weak(self) -> None:
+        review_state = self._review_state
+        review, file_id, listing = review_state.review, review_state.file_id, review_state.listing
+        if not review or file_id is None or not listing:
+            return
+        if seen := [each for each in self._weak_in_view() if self._is_open(each.key)]:
+            self._save(review.dismiss_clauses(file_id, seen), file_id, [each.key for each in seen])
+        else:
+            key = keys_of(self._commands.dismiss_weak)
+            review_state.said.emit(f"These are the less likely clauses. {key} dismisses those in view.")
+        if rest := [each.key for each in listing.weak_undecided if self._is_open(each.key)]:
+            review_state.choose(rest[0])
+        else:
+            self._to_undecided()
+
+    def _save(
+        self, edit: Future[Change], file_id: int, keys: list[str], then: Callable[[], object] | None = None
     ) -> None:
-        review_state, keys = self._review_state, [current.key]
-        if every_type and review_state.listing:
-            keys = [
-                each.key
-                for each in (current, *others_with(current, review_state.listing))
-                if self._is_open(each) or each is current
-            ]
-        self._unsaved += keys
+        review_state, pending = self._review_state, [(file_id, key) for key in keys]
+        self._unsaved += pending
 
         def settle() -> None:
-            for key in set(keys).intersection(self._unsaved):  # Renaming the matter empties it.
-                self._unsaved.remove(key)
+            for each in set(pending).intersection(self._unsaved):  # Renaming the matter empties it.
+                self._unsaved.remove(each)
             if not self._unsaved:
                 self._first_lost = None
             self._name_undo()
 
         def saved(change: Change) -> None:
             settle()
-            if current.level > review_state.setting and review_state.key == current.key:
-                review_state.choose(current.key, reveal=False)  # It has left the types that were not found.
+            if then and file_id == review_state.file_id:
+                then()
             review_state.said.emit(f"Saved: {change.label}. {self._all_done()}")
 
         def lost() -> None:
             # Back to the first of a run of decisions that were lost, so that none is passed over.
-            self._first_lost = self._first_lost or current.key
+            self._first_lost = self._first_lost or keys[0]
             review_state.show(file_id, self._first_lost)
             settle()
 
-        review_state.when_done(review.decide(file_id, keys, state), NOT_SAVED, saved, lost)
+        review_state.when_done(edit, NOT_SAVED, saved, lost)
         self._name_undo()
-        if state == "undecided":
-            return
-        if current.level <= review_state.setting:
-            self._to_undecided()
-        elif state == "rejected":
-            near = review_state.nearest(current.clause)
-            review_state.choose(next((each.key for each in near if self._is_open(each)), current.key))
 
-    def _is_open(self, highlight: Highlight) -> bool:
-        return highlight.state == "undecided" and highlight.key not in self._unsaved
+    def _is_open(self, key: str) -> bool:
+        return (self._review_state.file_id, key) not in self._unsaved
+
+    def _next_undecided(self, after: str | None, backwards: bool = False) -> str | None:
+        """Returns the key of the next undecided stop, passing over those that are being saved."""
+        if not (listing := self._review_state.listing):
+            return None
+        find = partial(
+            listing.next_undecided, backwards=backwards, among=lambda each: self._is_open(each.key)
+        )
+        found = find(after)
+        if found == SUMMARY_KEY and not self._is_open(SUMMARY_KEY):
+            found = find(SUMMARY_KEY)
+        return found
 
     def _all_done(self) -> str:
-        review_state = self._review_state
-        if not review_state.listing or any(
-            self._is_open(each) for each in review_state.filter.keep(review_state.listing.highlights)
-        ):
+        review_state, c = self._review_state, self._commands
+        if not review_state.file or review_state.file.state != "scanned" or self._next_undecided(None):
             return ""
-        if review_state.filter.narrows:
-            return "Nothing is left to decide under this filter."
-        done = review_state.file.caveat if review_state.file else ""
-        done = f"No highlight here is left to decide. {done}".strip()
-        if self._commands.next_file.isEnabled():
-            done += f" {keys_of(self._commands.next_file)} goes to the next file."
-        return done
+        done = f"Nothing here is left to decide. {review_state.file.caveat}".strip()
+        done += f" {keys_of(c.mark_reviewed)} marks it reviewed."
+        return done + f" {keys_of(c.next_file)} goes to the next file." * c.next_file.isEnabled()
 
     def _to_undecided(self, backwards: bool = False) -> None:
-        review_state = self._review_state
-        if not review_state.listing:
-            return
-        found = review_state.listing.next_undecided(
-            review_state.key,
-            by="document" if review_state.filter.by_page else "list",
-            backwards=backwards,
-            among=lambda each: review_state.filter.passes(each) and each.key not in self._unsaved,
-        )
-        if found:
-            review_state.choose(found.key)
+        if found := self._next_undecided(self._review_state.stop, backwards):
+            self._review_state.choose(found)
         elif not self._unsaved:
-            review_state.said.emit(self._all_done())
+            self._review_state.said.emit(self._all_done())
 
     def _step(self, by: int) -> None:
         review_state = self._review_state
-        keys = (
-            [each.key for each in in_order(review_state.listing, review_state.filter)]
-            if review_state.listing
-            else []
-        )
-        if review_state.key in keys:
-            review_state.choose(keys[(keys.index(review_state.key) + by) % len(keys)])
-        elif keys:
-            review_state.choose(keys[0 if by > 0 else -1])
+        if review_state.listing:
+            keys = [SUMMARY_KEY, *(each.key for each in review_state.listing.clauses)]
+            at = keys.index(review_state.stop) if review_state.stop in keys else 0
+            review_state.choose(keys[(at + by) % len(keys)])
 
     def _travel(self, move: Callable[[Review], Future[Change | None]], verb: str) -> None:
         review_state = self._review_state
@@ -205,39 +234,3 @@ class DecisionActions(QObject):
 
         if review_state.review:
             review_state.when_done(move(review_state.review), f"Nothing was {verb.lower()}.", moved)
-
-    def _change_type(self, review: Review, file_id: int, current: Highlight) -> None:
-        def change(clause: str) -> None:
-            if clause != current.clause:
-                saving(self._review_state, review.change_type(file_id, current.key, clause))
-
-        quote = f"Now {current.clause}: “{excerpt(current.quote, 200)}”"
-        dialogs.TypePicker(self._window, "Change type", quote, review.models.types, change).open()
-
-    def _note(self, review: Review, file_id: int, current: Highlight) -> None:
-        about = review.path, file_id, current.key
-
-        def write(note: str) -> None:
-            if note != current.note:
-                edit = review.set_note(file_id, current.key, note)
-                edit.add_done_callback(
-                    lambda _: self._drafts.update({about: note} if edit.exception() else {})
-                )
-                saving(self._review_state, edit)
-
-        draft, quote = self._drafts.pop(about, current.note), f"“{excerpt(current.quote, 400)}”"
-        dialogs.ask_note(self._window, spelled(current.clause), draft, write, quote=quote)
-
-    def _correct_value(self, review: Review, file_id: int, current: Highlight) -> None:
-        def correct(value: str) -> None:
-            if value != (current.value or ""):
-                saving(self._review_state, review.correct_value(file_id, current.key, value or None))
-
-        prompt = (
-            f"The contract says: “{excerpt(current.quote, 400)}”\n\n"
-            "Leave the box empty to go back to the value that was read from these words."
-        )
-        dialogs.ask_line(self._window, current.clause, prompt, current.value or "", "Save value", correct)
-
-    def _discard(self, review: Review, file_id: int, current: Highlight) -> None:
-        saving(self._review_state, review.discard(file_id, current.key))

@@ -1,125 +1,113 @@
-"""How each line of the list of findings reads."""
-
-from collections.abc import Sequence
+"""How each row of the list of clauses reads."""
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from reviewer.app.views.listing import Listing
 from reviewer.app.views.open_contract import OpenContract
-from reviewer.documents.structure.gaps import gaps_in
+from reviewer.documents.document import Document
 from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, Tone
-from reviewer.gui.document.list_entries import ListEntry
+from reviewer.gui.document.list_entries import OTHER_TYPES, WEAK, ListEntry
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.conclusions import absence_of
+from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.wording import excerpt, spelled, status_word
 
 TONES: dict[str, Tone] = {"undecided": "muted", "accepted": "good", "rejected": "muted", "flagged": "bad"}
 
 
-def row_for(
-    entry: ListEntry, contract: OpenContract, listing: Listing, is_open: bool, description: str
-) -> ListRow:
-    arrow, name = icon("opened" if is_open else "closed"), spelled(entry.name)
-    roles = contract.checklist.roles if contract.checklist else {}
-    role = roles.get(entry.name, "")
-    match entry.kind:
-        case "caption":
-            return ListRow(name, caption=True)
-        case "remark":
-            return ListRow(name, indent=2, tone="muted")
-        case "not found":
-            expected = sum(roles.get(each.clause) == "expected" for each in listing.not_found)
-            expected *= entry.name == str(len(listing.not_found))  # A filter may list only one of them.
-            return ListRow(
-                _not_found_title(contract),
-                f"{entry.name} ({expected} expected)" if expected else entry.name,
-                icon=arrow,
-                caption=True,
-                trailing_tone="warning" if expected else "muted",
-                more=(listing.caveat,),
-            )
-        case "missing" if absence_of(entry.name) in contract.file.conclusions:
-            return ListRow(name, "✓ confirmed absent", icon=arrow, trailing_tone="good", more=(description,))
-        case "missing" if role == "expected":
-            return ListRow(
-                name, "expected, not found", icon=arrow, trailing_tone="warning", more=(description,)
-            )
-        case "missing":
-            return ListRow(name, "not found", icon=arrow, tone="muted", more=(description,))
-        case "fact":
-            fact = next((each for each in listing.facts if each.clause == entry.name), None)
-            values = "; ".join(fact.values) if fact else ""
-            sure = fact is not None and all(each.state == "accepted" for each in fact.highlights)
-            words, tone = _progress(entry.highlights)
-            if values and tone == "bad":
-                words = f"{values} (flagged)"
-            elif values:
-                words, tone = (f"✓ {values}", "good") if sure else (values, "text")
-            elif words.isdigit():  # A bare count would read as the value.
-                words = f"{words} to read"
-            shown = excerpt(words, 200)
-            return ListRow(name, shown, icon=arrow, trailing_tone=tone, more=(shown, description))
-        case "type":
-            words, tone = _progress(entry.highlights)
-            if role == "red flag" and any(each.state != "rejected" for each in entry.highlights):
-                words, tone = f"red flag · {words}", "bad"
-            elif absence_of(entry.name) in contract.file.conclusions:
-                words = f"confirmed absent · {words}"
-            return ListRow(name, words, icon=arrow, trailing_tone=tone, more=(description,))
-    return _highlight_row(entry, contract, listing)
+def badge(state: State) -> QIcon:
+    return state_icon(state, QApplication.palette())
+
+
+def place_of_clause(document: Document, clause: ListedClause) -> str:
+    """Returns where a clause is, such as "§ 9.1"."""
+    if clause.section and clause.start < clause.end:
+        return f"§ {clause.section}"
+    return wording.place(document, clause.types[0].members[0])
+
+
+def state_word(clause: ListedClause) -> str:
+    if clause.state == "rejected" and not any(each.deliberate for each in clause.members):
+        return "dismissed"
+    return clause.state
+
+
+def remarks_on(highlight: Highlight) -> str:
+    """Returns the lawyer's state, risk and note on one passage."""
+    note = highlight.note and f"note: {highlight.note}"
+    return ", ".join(
+        filter(None, (status_word(highlight), highlight.risk and f"{highlight.risk} risk", note))
+    )
+
+
+def row_for(entry: ListEntry, contract: OpenContract, listing: Listing, is_open: bool) -> ListRow:
+    if entry.clause:
+        return _clause_row(entry.clause, contract.document)
+    if passage := entry.highlight:
+        quote, place = excerpt(passage.quote, 300), wording.place(contract.document, passage)
+        title = f"{place}  {spelled(passage.clause)}"
+        return ListRow(
+            title, status_word(passage), quote, indent=1 + (entry.inside != OTHER_TYPES), more=(quote,)
+        )
+    arrow = icon("opened" if is_open else "closed")
+    if entry.kind == "missing":
+        return _missing_row(entry.key, contract, listing, arrow)
+    if entry.key == WEAK:
+        left, total = len(listing.weak_undecided), sum(each.weak for each in listing.clauses)
+        words = f"{left} to decide" if left else f"✓ {total} decided"
+        return ListRow("Less likely", words, icon=arrow, caption=True, more=("Some of these are real.",))
+    if entry.key == OTHER_TYPES:
+        about = "These are named in the margin, and need no decision."
+        words = str(len(listing.margin_names))
+        return ListRow("Outside the playbook", words, icon=arrow, caption=True, more=(about,))
+    expected = sum(listing.playbook.types.get(each.clause) == "expected" for each in listing.not_found)
+    return ListRow(
+        _not_found_title(contract),
+        f"{len(listing.not_found)}" + f" ({expected} expected)" * bool(expected),
+        icon=arrow,
+        caption=True,
+        trailing_tone="warning" if expected else "muted",
+        more=(listing.caveat or "This does not show that there is no such clause.",),
+    )
+
+
+def _clause_row(clause: ListedClause, document: Document) -> ListRow:
+    names = [kind.name for kind in clause.types if kind.name in clause.ticked] or [clause.types[0].name]
+    types, members = ", ".join(map(spelled, names)), clause.members
+    tone, words = TONES[clause.state], [state_word(clause)]
+    if clause.state == "undecided":
+        side = next((each.side for each in clause.answers_for(names) if each.side), "")
+        words = ["changed" * any(each.redrafted for each in members), "red flag" if clause.red_flag else side]
+        tone = "warning" if clause.red_flag or words[0] else tone
+    words += [clause.risk and f"{clause.risk} risk", "note" * any(each.note for each in members)]
+    quote = excerpt(clause.types[0].members[0].quote, 300)
+    return ListRow(
+        f"{place_of_clause(document, clause)}  {types}",
+        " · ".join(filter(None, words)),
+        quote if clause.weak else "",
+        badge(clause.state),
+        tone="muted" if clause.state == "rejected" else "text",
+        trailing_tone="bad" if clause.risk == "high" else tone,
+        more=(f"{types}: {state_word(clause)}", quote),
+    )
+
+
+def _missing_row(name: str, contract: OpenContract, listing: Listing, arrow: QIcon) -> ListRow:
+    missing = next(each for each in listing.not_found if each.clause == name)
+    shown, more = arrow if missing.candidates else icon("nothing"), (missing.description,)
+    if absence_of(name) in contract.file.conclusions:
+        return ListRow(spelled(name), "✓ confirmed absent", icon=shown, trailing_tone="good", more=more)
+    if listing.playbook.types.get(name) == "expected":
+        return ListRow(spelled(name), "expected, not found", icon=shown, trailing_tone="warning", more=more)
+    return ListRow(spelled(name), "not found", icon=shown, tone="muted", more=more)
 
 
 def _not_found_title(contract: OpenContract) -> str:
     if not contract.file.english:
         return "Could not be checked (not in English)"
     return "Not found in the part that was read" if contract.file.caveat else "Not found"
-
-
-def _progress(highlights: Sequence[Highlight]) -> tuple[str, Tone]:
-    states = [each.state for each in highlights]
-    left = states.count("undecided")
-    if flagged := states.count("flagged"):
-        return f"{flagged} flagged" + (f", {left} to decide" if left else ""), "bad"
-    if left:
-        return (str(left) if left == len(states) else f"{left} of {len(states)} to decide"), "muted"
-    accepted = states.count("accepted")
-    return (f"✓ {accepted} accepted", "good") if accepted else (f"{len(states)} rejected", "muted")
-
-
-def badge(highlight: Highlight) -> QIcon:
-    return state_icon(wording.look(highlight), QApplication.palette())
-
-
-def others_with(highlight: Highlight, listing: Listing) -> list[Highlight]:
-    """Returns the highlights of other types on the same words."""
-    passage = listing.passage_of(highlight.key)
-    return [each for each in passage.highlights if each.key != highlight.key] if passage else []
-
-
-def _highlight_row(entry: ListEntry, contract: OpenContract, listing: Listing) -> ListRow:
-    first = next((each for each in entry.highlights if each.state == "undecided"), entry.highlights[0])
-    place, quote = wording.place(contract.document, first), excerpt(first.quote, 300)
-    marks = [wording.GAPS[gap][0] for gap in gaps_in(first.quote)]
-    marks += [f"{first.risk} risk"] * bool(first.risk)
-    marks += ["changed"] * (first.redrafted and first.state == "undecided")
-    marks += ["note"] * any(each.note for each in entry.highlights)
-    if entry.kind == "passage":
-        types = ", ".join(spelled(each.clause) for each in entry.highlights)
-        title, detail, indent = types, " · ".join([place, *marks, quote]), 0
-    else:
-        types = ", ".join(spelled(each.clause) for each in others_with(first, listing))
-        types = types and f"also {types}"
-        title, detail, indent = " · ".join(filter(None, [place, *marks, types])), quote, 1
-    return ListRow(
-        title,
-        status_word(first),
-        detail,
-        badge(first),
-        indent,
-        trailing_tone=TONES[first.state],
-        more=(quote, types),
-    )

@@ -12,6 +12,7 @@ from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, la
 from reviewer.gui.document.decision_actions import NOT_SAVED, saving
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter import edits
+from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.decisions import State
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
@@ -29,7 +30,7 @@ class SecondLookDialog(Dialog):
         self.states: dict[str, State] = {}
         self._buttons: dict[tuple[str, State], QPushButton] = {}
         name, self.cautions = ElidedLabel("strong"), label(role="warning", wrap=True)
-        name.setText(file.name)
+        name.setText(file.display_name)
         parts: list[QWidget] = [name, self.cautions]
         body = QWidget()
         if look.candidates:
@@ -74,8 +75,8 @@ class SecondLookDialog(Dialog):
         flagged = look.flagged + list(self.states.values()).count("flagged")
         cautions = (
             self._file.caveat,
-            f"Still undecided: {count(look.undecided, 'highlight')}." * bool(look.undecided),
-            f"Flagged: {count(flagged, 'highlight')}." * bool(flagged),
+            f"Still undecided: {count(look.undecided, 'clause')}." * bool(look.undecided),
+            f"Flagged: {count(flagged, 'clause')}." * bool(flagged),
             missing and f"Expected and not found: {missing}.",
         )
         show_text(self.cautions, " ".join(filter(None, cautions)))
@@ -104,6 +105,5 @@ class SecondLookDialog(Dialog):
         self._review_state.show(self._file.id, each.key)
 
     def _sign(self) -> None:
-        checklist = self._review.setup.checklist
-        details = self._review_state.setting, checklist.name if checklist else ""
+        details = self._review_state.setting, playbook_of(self._file, self._review.setup)
         saving(self._review_state, self._review.edit(self._file.id, edits.mark_reviewed, *details))

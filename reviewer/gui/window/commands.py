@@ -32,24 +32,29 @@ class Commands:
         self.redo = make("&Redo")
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
 
-        self.accept = make("&Accept", "A", "It is this type of clause")
-        self.reject = make("&Reject", "R", "It is not this type of clause")
+        self.accept = make("&Accept", "A", "It is a clause of the ticked types. This does not agree to it")
+        self.reject = make("&Reject", "R", "It is none of these types of clause")
         self.flag = make("&Flag", "F", "Keep it for a second look")
-        self.accept_all = make("Accept Every Type on These Words", "Shift+A", "Accept all that are undecided")
-        self.reject_all = make("Reject Every Type on These Words", "Shift+R", "Reject all that are undecided")
+        self.dismiss_weak = make(
+            "Dismiss the &Less Likely Clauses", "Shift+R", "Close those that have been listed in view"
+        )
         self.undecide = make("Make &Undecided", "U", "Take back the decision")
+        self.ticks = [make(f"Type &{number}", str(number)) for number in range(1, 10)]
         self.change_type = make("Change &Type…", "T", "Say which type of clause it is")
         self.move_ends = make("Move &Ends", "E", "Change which words it covers")
         self.note = make("&Note…", "N", "Write or change a note")
-        self.correct_value = make("Correct &Value…", "V", "Correct the name, date or period")
+        self.correct_value = make("Correct a &Value", "V", "Go to the answers in view, to correct one")
+        self.own_questions = make("Answer My &Questions Here", "Q", "Answer them, citing this clause")
         self.discard = make(
             "&Discard My Changes", "Del", "Put it back as found, or remove it if you added it"
         )
         self.mark = make("&Mark a Missed Clause…", "M", "Mark the selected words as a clause")
 
         self.risks = {
-            risk: make(f"{risk.capitalize() or 'No'} Risk{'' if risk else ' Rating'}", str(number))
-            for number, risk in enumerate(RISKS)
+            risk: make(
+                f"{risk.capitalize()} Risk" if risk else "No Risk Rating", f"Shift+{(risk or 'n')[0].upper()}"
+            )
+            for risk in RISKS
         }
         self.confirm_absent = make("Confirm A&bsent", "X", "You have checked that there is no such clause")
         self.confirm_absent.setCheckable(True)
@@ -57,10 +62,14 @@ class Commands:
         self.mark_reviewed = make("Mark Contract &Reviewed…", "D", "Take a second look, then sign it off")
         self.read_myself = make("I Read These &Pages Myself…", "", "Record reading what Reviewer could not")
         self.tags = make("Ta&gs…", "G", "Confirm or correct this contract's tags")
-        self.checklists = make("&Checklists…", "Ctrl+K", "Narrow the review to the clause types that matter")
+        self.our_party = make("Change &Which Party Is Us", "W", "Choose the next party in this contract")
+        self.acting_for = make("We Act F&or…", "Shift+W", "Name the client or target, for the whole matter")
+        self.rename_contract = make("Re&name This Contract…", "Shift+F2")
+        self.contract_playbook = make("Play&book for This Contract…", "P")
+        self.playbooks = make("Playboo&ks…", "Ctrl+K", "Choose the clause types and questions that matter")
         self.families = make("&Families…", "", "Group amendments and schedules under their agreements")
         self.choose_columns = make("C&hoose Columns…")
-        self.add_column = make("&Add a Column of Your Own…")
+        self.add_column = make("&Add a Question…")
 
         self.search = make("&Search the Matter…", "Ctrl+Shift+F", "Find words in every contract")
         self.find_like = make("Find Passages &Like This", "L", "Find similar wording in every contract")
@@ -70,10 +79,11 @@ class Commands:
         self.teach = make("&Teach…", "F8", "Teach Reviewer a new kind of clause, your own labels, or tags")
         self.models = make("M&odels…", "Shift+F8", "Switch, share, export or import the models you taught")
 
-        self.next = make("&Next Highlight", "J")
-        self.previous = make("&Previous Highlight", "K")
+        self.next = make("&Next Clause", "J")
+        self.previous = make("&Previous Clause", "K")
         self.next_undecided = make("Next &Undecided", "S")
         self.previous_undecided = make("Previous Un&decided", "Shift+S")
+        self.summary = make("&Summary", "Ctrl+Shift+Up")
         self.next_file = make("Next &File", "Ctrl+Down")
         self.previous_file = make("Previous F&ile", "Ctrl+Up")
         self.next_pane = make("Next P&ane", "F6")
@@ -81,10 +91,6 @@ class Commands:
 
         self.raise_recall = make("Raise &Recall", "Alt+Up")
         self.lower_recall = make("&Lower Recall", "Alt+Down")
-        self.filter_type = make("List One &Type…", "Ctrl+T")
-        self.filter_state = make("List One &State…", "Ctrl+Shift+T")
-        self.by_page = make("List in &Page Order", "P")
-        self.by_page.setCheckable(True)
 
         self.shortcuts = make("&Keyboard Shortcuts", "F1")
         self.accuracy = make("&How Often Each Type Is Found")
@@ -111,6 +117,7 @@ class Commands:
         decisions = [self.accept, self.reject, self.flag, self.undecide]
         changes = [self.change_type, self.move_ends, self.note, self.correct_value, self.discard]
         risks = [self.risks[risk] for risk in reversed(RISKS)]
+        ticks = self._menu("Tic&k or Untick", [self.ticks]).menuAction()
         self.for_highlight = [*decisions, *changes, *risks]
         self.menus = {
             "&File": [
@@ -130,14 +137,15 @@ class Commands:
             ],
             "&Clause": [
                 decisions,
-                [self.accept_all, self.reject_all],
-                changes,
+                [ticks, self.dismiss_weak],
+                [*changes, self.own_questions],
                 risks,
                 [self.mark, self.confirm_absent],
             ],
             "&Matter": [
                 [self.mark_reviewed, self.read_myself, self.tags],
-                [self.checklists, self.families],
+                [self.rename_contract, self.contract_playbook, self.our_party],
+                [self.acting_for, self.playbooks, self.families],
                 [self.choose_columns, self.add_column],
                 [self.teach, self.models],
                 [self.history],
@@ -145,14 +153,13 @@ class Commands:
             ],
             "&Go": [
                 [self.next, self.previous, self.next_undecided, self.previous_undecided],
-                [self.next_file, self.previous_file],
+                [self.summary, self.next_file, self.previous_file],
                 [page.next_link, page.previous_link, page.back],
                 [self.outline, self.next_pane],
             ],
             "&View": [
                 [],  # The pages.
                 [self.raise_recall, self.lower_recall],
-                [self.filter_type, self.filter_state, self.by_page],
                 [page.zoom_in, page.zoom_out, page.fit_width],
                 [page.show_changes],
             ],
@@ -164,9 +171,11 @@ class Commands:
         self.highlight_menu = self._menu(
             "Clause", [decisions, changes, risks, [self.confirm_absent, self.find_like]]
         )
-        self.file_menu = self._menu(
-            "File", [[self.read_myself, self.tags], [self.new_draft, self.relink], [self.retry, self.remove]]
+        self.more_menu = self._menu(
+            "More", [risks, [self.change_type, self.move_ends, self.find_like], [self.undecide, self.discard]]
         )
+        about = [self.rename_contract, self.contract_playbook, self.tags, self.read_myself]
+        self.file_menu = self._menu("File", [about, [self.new_draft, self.relink], [self.retry, self.remove]])
 
     def add_page(self, action: QAction) -> None:
         pages, menu = self.menus["&View"][0], self._bar["&View"]

@@ -34,7 +34,10 @@ def show_shortcuts(parent: QWidget, commands: Commands) -> None:
                 grid.addWidget(label(_name(action, commands)), line, 1)
         return column(grid, STRETCH)
 
-    hint = label("In a list, the arrow keys move, and Right and Left open and close a clause type.", "muted")
+    hint = label(
+        "1 to 9 tick or untick a clause’s types. Right and Left choose the type that a note or risk is for.",
+        "muted",
+    )
     Dialog(parent, "Keyboard shortcuts", row(*map(listed, _SHEET), gap=34), hint).open()
 
 

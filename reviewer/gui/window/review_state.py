@@ -1,4 +1,4 @@
-"""The open matter, the contract on screen and the current highlight.
+"""The open matter, the contract on screen and the current clause.
 
 The panes read this and follow its signals, and never talk to each other.
 """
@@ -6,7 +6,6 @@ The panes read this and follow its signals, and never talk to each other.
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,15 +14,15 @@ from PySide6.QtCore import QObject, Signal
 
 from reviewer.app import events
 from reviewer.app.review import Review
-from reviewer.app.views.listing import Listing
+from reviewer.app.views.listing import SUMMARY_KEY, Listing
 from reviewer.app.views.open_contract import OpenContract
 from reviewer.cascade.card import ClauseType
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import Cancelled, UserError
 from reviewer.gui.common.background import Receiver, main_thread
-from reviewer.gui.document.list_entries import Filter
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
+from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.storage.database import MatterDamaged, MatterOutOfReach, MatterReadOnly
 
 T = TypeVar("T")
@@ -40,9 +39,10 @@ class ReviewState(QObject):
     contract_changed = Signal()  # Another file, or a new snapshot of the same one.
     glimpsed = Signal(object)  # The pages of a PDF, ahead of its contract.
     setting_changed = Signal()
-    filter_changed = Signal()
     listing_changed = Signal()
     current_changed = Signal(bool)  # Whether to scroll the page to it.
+    ticks_changed = Signal()
+    words_wanted = Signal(int, int)  # The words behind an answer, for the page to show.
     progressed = Signal()
     undo_changed = Signal()
     models_changed = Signal()  # The library. When the clause types change too, so does the matter.
@@ -61,9 +61,10 @@ class ReviewState(QObject):
         self.file: FileEntry | None = None
         self.contract: OpenContract | None = None
         self.listing: Listing | None = None
-        self.key: str | None = None
+        self.key: str | None = None  # The highlight in focus, or SUMMARY_KEY.
+        self._ticks: dict[str, tuple[str, ...]] = {}  # By clause, until a decision has saved them.
+        self.correcting: list[str] = []  # Questions whose corrections are on their way to the disk.
         self.setting = DEFAULT_RECALL
-        self.filter = Filter()
         self.page = DOCUMENT
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
         self.opening: Future[Review] | None = None
@@ -76,7 +77,35 @@ class ReviewState(QObject):
 
     @property
     def highlight(self) -> Highlight | None:
+        """The passage and type in focus: one of the current clause's, or one that is not listed."""
         return self.contract.highlight(self.key) if self.contract and self.key else None
+
+    @property
+    def clause(self) -> ListedClause | None:
+        return self.listing.clause(self.key) if self.listing and self.key else None
+
+    @property
+    def on_summary(self) -> bool:
+        return self.listing is not None and self.key == SUMMARY_KEY
+
+    @property
+    def stop(self) -> str | None:
+        """The key of what one decision covers: the current clause, the summary or an unlisted highlight."""
+        return clause.key if (clause := self.clause) else self.key
+
+    def ticked(self, clause: ListedClause) -> tuple[str, ...]:
+        """Returns the types that are ticked on a clause's card, likeliest first."""
+        names = self._ticks.get(clause.key, clause.ticked)
+        return tuple(kind.name for kind in clause.types if kind.name in names)
+
+    def set_ticks(self, clause: ListedClause, names: tuple[str, ...]) -> None:
+        self._ticks[clause.key] = names
+        self.ticks_changed.emit()
+
+    def forget_ticks(self, clause_key: str, saved: tuple[str, ...]) -> None:
+        """Goes back to the stored ticks, unless the lawyer has changed them again since."""
+        if set(self._ticks.get(clause_key, ())) == set(saved) and self._ticks.pop(clause_key, None):
+            self.ticks_changed.emit()
 
     @property
     def files(self) -> Sequence[FileEntry]:
@@ -153,7 +182,6 @@ class ReviewState(QObject):
             self._close_matter()
             self._matter_results.admit(ticket)
             self.review, self.setting = review, review.setting
-            self.set_filter(Filter(**review.view.get("filter", {})))
             for signal in (self.matter_changed, self.setting_changed, self.files_changed, self.undo_changed):
                 signal.emit()
             if review.files:
@@ -223,46 +251,58 @@ class ReviewState(QObject):
             self.page_changed.emit()
 
     def choose(self, key: str | None, reveal: bool = True) -> None:
-        self.key = key
+        """Makes a highlight, a clause or the summary the current one."""
+        self.key = self._focus_in(key)
         self.current_changed.emit(reveal)
+
+    def _focus_in(self, key: str | None) -> str | None:
+        """Returns the key, or for a clause's key that of its likeliest ticked type."""
+        clause = self.listing.clause(key) if self.listing and key else None
+        if not clause or any(each.key == key for each in clause.members):
+            return key
+        ticked = self.ticked(clause)
+        return next((kind for kind in clause.types if kind.name in ticked), clause.types[0]).members[0].key
 
     def set_setting(self, setting: int) -> None:
         if not self.review or setting == self.setting:
             return
         current = self.highlight
-        if current and setting < current.level <= self.setting:
-            self.key = None
+        if current and setting < current.level <= self.setting:  # It must not be decided unseen.
+            self.key = self.stop if self.clause else None
         self.setting = setting
         self.review.set_setting(setting)
         self._update_listing()
         self.setting_changed.emit()
 
-    def set_filter(self, wanted: Filter) -> None:
-        self.filter = wanted if not wanted.clause or self.kind(wanted.clause) else Filter()
-        if self.review:
-            self.review.remember_view(filter=asdict(self.filter))
-        self.filter_changed.emit()
-
     def _update_listing(self) -> None:
+        self._make_listing()
+        self.listing_changed.emit()
+
+    def _make_listing(self) -> None:
         prepared = self._prepared
         if prepared and prepared[:2] == (self.contract, self.setting):
             self.listing = prepared[2]
         else:
             self.listing = self.contract.at(self.setting) if self.contract else None
-        self.listing_changed.emit()
+        self.key = self._focus_in(self.key)
+        if not self.highlight and not self.on_summary:
+            self.key = None
 
     def _set_contract(self, file: FileEntry | None, contract: OpenContract | None) -> None:
         arriving = contract is not None and self.contract is None
+        stop = self.stop
         self.file, self.contract = file, contract
         wanted = None
-        if arriving:
+        if not contract:
+            self._ticks.clear()
+        elif arriving:
             wanted, self._wanted = self._wanted, None
-        if contract and arriving:
-            self.key = wanted or (contract.place or {}).get("key")
-        if not self.highlight:
-            self.key = None
+            self.key = wanted or (contract.place or {}).get("key") or SUMMARY_KEY
+        elif not self.highlight:
+            self.key = stop  # The clause may outlast the type that was in focus.
+        self._make_listing()
         self.contract_changed.emit()
-        self._update_listing()
+        self.listing_changed.emit()
         if arriving:
             self.current_changed.emit(wanted is not None)
 
@@ -271,7 +311,7 @@ class ReviewState(QObject):
         if isinstance(event, events.FileShown) and event.contract:
             setting = self.setting
             listing = event.contract.at(setting)
-            listing.passage_of("")
+            listing.clause("")  # Builds its index.
             self._prepared = event.contract, setting, listing
         self.post(partial(self._handle_event, ticket, event))
 
@@ -301,7 +341,6 @@ class ReviewState(QObject):
             case events.ModelsChanged():
                 self.models_changed.emit()
                 if event.types:
-                    self.set_filter(self.filter)
                     self.matter_changed.emit()
             case events.TrainingChanged():
                 self.taught.emit()

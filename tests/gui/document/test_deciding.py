@@ -5,52 +5,86 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from reviewer.errors import UserError
-from reviewer.matter import edits
+from reviewer.matter import clause_edits, edits
 from tests.gui.lawyer import words_in
 
 
-def test_each_key_decides_and_moves_on_and_a_passage_is_read_once(reviewing):
-    reviewing.press("S")
-    seen = []
-    for key in "AAARFAAA":
-        current = reviewing.review_state.highlight
-        reviewing.press(key)
-        seen.append((current.clause, current.start, reviewing.painted[current.key]))
-    assert [(clause, state) for clause, _, state in seen] == [
-        ("Parties", "accepted"),
-        ("Parties", "accepted"),
-        ("Governing Law", "accepted"),
-        ("Cap On Liability", "rejected"),
-        ("Uncapped Liability", "flagged"),
-        ("Cap On Liability", "accepted"),
-        ("Revenue/Profit Sharing", "accepted"),
-        ("Change Of Control", "accepted"),
-    ]
-    assert seen[3][1] == seen[4][1]
-    assert "No highlight here is left to decide" in reviewing.window.status.currentMessage()
-    assert reviewing.files == ["Supply.txt, All 8 decided · 1 flagged · License?"]
+def types_of(clause):
+    return {kind.name: (kind.state, kind.deliberate) for kind in clause.types}
 
 
-def test_one_key_decides_every_type_on_a_passage_as_one_step(reviewing):
+def test_one_key_decides_each_clause_and_moves_on(reviewing):
+    reviewing.press("A", "R", "F", "A")
+    assert list(reviewing.clause_states.values()) == ["rejected", "flagged", "accepted"]
+    assert "Nothing here is left to decide" in reviewing.window.status.currentMessage()
+    assert reviewing.review_state.listing.decided == reviewing.review_state.listing.total == 4
+
+
+def test_numbers_tick_types_and_an_unticked_one_is_closed_without_teaching(reviewing):
+    state = reviewing.review_state
     reviewing.go_to("Cap On Liability")
-    assert "type 1 of 2 here" in words_in(reviewing.window.page.bar)
-    reviewing.press("Shift+A")
-    assert list(reviewing.states.values()) == ["accepted", "accepted"]
+    reviewing.press("1", "A")
+    assert not reviewing.states and "Tick a type" in reviewing.window.status.currentMessage()
+    reviewing.press("1", "A", "K")
+    assert types_of(state.clause) == {
+        "Cap On Liability": ("accepted", True),
+        "Uncapped Liability": ("rejected", False),
+    }
+    reviewing.press("2")
+    assert set(reviewing.states.values()) == {"accepted"}
+    reviewing.press("Ctrl+Z")
+    assert state.ticked(state.clause) == ("Cap On Liability",)
     reviewing.press("Ctrl+Z")
     assert not reviewing.states
 
 
+def test_a_note_and_a_risk_go_to_the_type_that_was_meant(reviewing):
+    state = reviewing.review_state
+    reviewing.press("S", "S", "Shift+L", "2", "Shift+H", "N")
+    reviewing.type("Check the carve-outs")
+    reviewing.press("Return")
+    assert [(kind.risk, kind.note) for kind in state.clause.types] == [
+        ("low", ""),
+        ("high", "Check the carve-outs"),
+    ]
+    assert "low risk" in reviewing.card and "high risk" in reviewing.card
+
+
+def test_decisions_that_differ_within_a_clause_are_each_shown(reviewing):
+    state = reviewing.review_state
+    reviewing.go_to("Cap On Liability")
+    for member, decision in zip(state.clause.types[0].members, ("accepted", "flagged"), strict=True):
+        state.review.decide(state.file_id, [member.key], decision)
+    reviewing.settle()
+    assert "”: accepted" in reviewing.card and "”: flagged" in reviewing.card
+
+
+def test_a_clause_reopened_by_a_new_draft_shows_its_old_flag_and_risk(reviewing, supply):
+    state = reviewing.review_state
+    reviewing.go_to("Cap On Liability")
+    reviewing.press("Shift+H", "F")
+    draft = supply.with_name("Draft.txt")
+    draft.write_text(
+        supply.read_text("utf-8").replace("whether in contract, tort", "whether in tort"), "utf-8"
+    )
+    state.review.versions.replace(state.file_id, draft)
+    reviewing.wait(lambda: state.listing and any(each.redrafted for each in state.listing.highlights))
+    reviewing.wait_for_scan()
+    reviewing.go_to("Cap On Liability")
+    assert "Before: flagged, high risk." in reviewing.card
+
+
 def test_a_decision_shows_only_once_it_is_saved_and_typing_need_not_wait(reviewing, monkeypatch, qtbot):
-    disk, decide = threading.Event(), edits.decide
-    monkeypatch.setattr(edits, "decide", lambda *details: disk.wait(30) and decide(*details))
+    disk, decide = threading.Event(), clause_edits.decide_clause
+    monkeypatch.setattr(clause_edits, "decide_clause", lambda *details: disk.wait(30) and decide(*details))
     reviewing.press("S")
     reviewing.press("A", "R", "F", settle=False)
     qtbot.wait(50)
     assert not reviewing.states
-    assert "0 of 8 decided" in words_in(reviewing.window.status)
+    assert "0 of 4 decided" in words_in(reviewing.window.status)
     disk.set()
     reviewing.settle()
-    assert sorted(reviewing.states.values()) == ["accepted", "flagged", "rejected"]
+    assert sorted(reviewing.clause_states.values()) == ["accepted", "flagged", "rejected"]
 
 
 def test_a_decision_that_cannot_be_saved_says_so_and_is_offered_again(reviewing, monkeypatch):
@@ -60,7 +94,7 @@ def test_a_decision_that_cannot_be_saved_says_so_and_is_offered_again(reviewing,
         disk.wait(30)
         raise UserError("The disk is full.")
 
-    monkeypatch.setattr(edits, "decide", full)
+    monkeypatch.setattr(clause_edits, "decide_clause", full)
     reviewing.press("S")
     first = reviewing.review_state.key
     reviewing.press("A", "A", "A", settle=False)
@@ -94,28 +128,24 @@ def test_letters_typed_into_the_search_box_decide_nothing(reviewing):
     assert not reviewing.states
 
 
-def test_type_note_and_value_are_changed_by_keyboard_and_all_undone_and_redone(reviewing):
-    reviewing.go_to("Governing Law")
+def test_type_and_note_are_changed_by_keyboard_and_all_undone_and_redone(reviewing):
+    reviewing.go_to("Revenue/Profit Sharing")
     original = reviewing.review_state.highlight
-    reviewing.press("V")
-    reviewing.type("New York")
-    reviewing.press("Return", "N")
+    reviewing.press("N")
     reviewing.type("<b>Ask</b> & see")
     reviewing.press("Return")
-    assert "Governing Law, New York" in reviewing.clauses
-    assert "Value: New York (corrected)" in reviewing.card
     assert "Note: <b>Ask</b> & see" in reviewing.card
     reviewing.press("T")
     reviewing.type("insur")
     reviewing.press("Return")
     changed = reviewing.review_state.highlight
     assert (changed.clause, changed.quote) == ("Insurance", original.quote)
-    assert reviewing.window.clauses.list.entry.name == "Insurance"
+    assert reviewing.clauses[0].startswith("§ 4.3  Insurance")
 
-    reviewing.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    reviewing.press("Ctrl+Z", "Ctrl+Z")
     assert reviewing.review_state.highlight == original
     assert not reviewing.window.commands.undo.isEnabled()
-    reviewing.press("Ctrl+Y", "Ctrl+Y", "Ctrl+Shift+Z")
+    reviewing.press("Ctrl+Y", "Ctrl+Shift+Z")
     assert (reviewing.review_state.highlight.clause, reviewing.review_state.highlight.note) == (
         "Insurance",
         changed.note,
@@ -141,7 +171,7 @@ def test_a_missed_clause_is_marked_from_a_selection_and_can_be_removed(reviewing
     reviewing.press("Return")
     added = reviewing.review_state.highlight
     assert (added.clause, added.quote, added.state) == ("Insurance", words, "accepted")
-    assert "Insurance, ✓ 1 accepted" in reviewing.clauses
+    assert any(row.endswith("Insurance, accepted") for row in reviewing.clauses)
     reviewing.press("Del")
     assert added.key not in reviewing.painted
 

@@ -24,13 +24,28 @@ def test_no_repeat_of_a_key_changes_the_matter(reviewing):
 
     reviewing.press("S", "A", "K")
     before = history()
-    for keys in ("A", "R", "F", "Shift+A", "Shift+R", "U", "Del", "1", "2", "3", "X", "D", "T", "Ctrl+Z"):
+    for keys in (
+        "A",
+        "R",
+        "F",
+        "W",
+        "Shift+H",
+        "Shift+R",
+        "U",
+        "Del",
+        "1",
+        "2",
+        "3",
+        "X",
+        "D",
+        "T",
+        "Ctrl+Z",
+    ):
         repeat(reviewing.window.windowHandle(), keys)
         assert history() == before and not QApplication.activeModalWidget(), keys
 
 
 def test_a_key_that_moves_still_repeats(reviewing):
-    reviewing.press("S")
     first = reviewing.review_state.key
     repeat(reviewing.window.windowHandle(), "J")
     assert reviewing.review_state.key != first

@@ -23,7 +23,7 @@ def write(folder, name, text):
 
 
 def tags(lawyer):
-    return lawyer.window.contract_bar.tags.text().removeprefix("Tags: ")
+    return lawyer.window.clauses.summary.tags.text().removeprefix("Tags: ")
 
 
 def correct(lawyer, tick=(), untick=(), new=""):
@@ -40,7 +40,9 @@ def correct(lawyer, tick=(), untick=(), new=""):
 def test_a_correction_is_undone_recorded_carried_and_exported(lawyer, tmp_path):
     paper = write(tmp_path, "a.txt", DISTRIBUTION + agreement([], 0))
     lawyer.open(paper, write(tmp_path, "b.txt", agreement([], 1)))
-    assert tags(lawyer) == "Distributor?" and lawyer.files[0].endswith("Distributor?")
+    assert tags(lawyer) == "Distributor?" and "Distributor?" in lawyer.window.files.list.rows.index(0).data(
+        Qt.ItemDataRole.ToolTipRole
+    )
     correct(lawyer, tick=["Supply"], untick=["Distributor"], new="=<b>Key  account")
     assert tags(lawyer) == "=<b>Key account, Supply"
     [entry] = lawyer.review_state.review.history(lawyer.review_state.file_id).result()
