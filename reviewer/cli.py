@@ -177,6 +177,7 @@ def _describe_export(export: argparse.ArgumentParser) -> None:
         help="quote protected contracts in a workbook, report or CSV file that has no password",
     )
     add("--no-suggestions", action="store_true", help="count undecided suggestions, but do not quote them")
+    add("--as-of", metavar="DATE", help="roll renewals forward to this day (default: the matter's, or today)")
     add("--recall", type=_recall, help=f"default: the matter's slider, or else {DEFAULT_RECALL}")
     add("--model", type=_model, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder")
     export.set_defaults(run=_export)
@@ -273,6 +274,8 @@ def _scan(options: argparse.Namespace) -> int:
 
 def _export(options: argparse.Namespace) -> int:
     _one_core_each()
+    from reviewer.answers.playbook import find_playbook
+    from reviewer.answers.values import parse_date
     from reviewer.app.exporting.export_matter import ExportRequest, PasswordImpossible
     from reviewer.app.exporting.export_paths import Wishes, export_paths
     from reviewer.app.scanning.scan_output import printable
@@ -294,7 +297,15 @@ def _export(options: argparse.Namespace) -> int:
         raise UserError(f"Say what to write: {', '.join(f'--{name}' for name in FORMATS)} or --annotated.")
     if options.other_side and (order.files or not order.copies):
         raise UserError("--other-side goes with --annotated alone. The other exports are internal.")
-    wishes = Wishes(options.model, options.recall, options.password, tuple(options.other_side))
+    wishes = Wishes(
+        options.model,
+        options.recall,
+        options.password,
+        tuple(options.other_side),
+        playbook=None if options.playbook is None else find_playbook(options.playbook),
+        acting_for=tuple(options.acting_for),
+        as_of=None if options.as_of is None else parse_date(options.as_of),
+    )
     try:
         outcome = export_paths(options.paths, order, wishes, progress)
     except PasswordImpossible as error:

@@ -53,9 +53,25 @@ def test_scan_prints_what_the_window_shows(run):
         while not (isinstance(event := events.get(timeout=120), FileShown) and event.file.state == "scanned"):
             pass
     printed = [(f["clause"], f["start"], f["end"]) for f in result["findings"] + result["heading_matches"]]
-    assert sorted(printed) == sorted((h.clause, h.start, h.end) for h in event.contract.at(80).highlights)
+    shown = [(h.clause, h.start, h.end) for h in event.contract.highlights if h.level <= 80]
+    assert sorted(printed) == sorted(shown)
+    listed = sorted((c.start, c.end, [t.name for t in c.types]) for c in event.contract.at(80).clauses)
+    assert [(c["start"], c["end"], c["types"]) for c in result["clauses"]] == listed
     [everything] = records(run("scan", SAMPLE, "--format", "jsonl", "--all")[1])
     assert len(everything["findings"]) > len(result["findings"])
+
+
+def test_a_playbook_narrows_the_clauses_but_not_the_findings_or_the_answers(run, tmp_path):
+    [general] = records(run("scan", SAMPLE, "--format", "jsonl", "--playbook", "general")[1])
+    (path := tmp_path / "a.playbook").write_text('{"format": 2, "name": "A", "types": {"Insurance": ""}}')
+    party = general["parties"][0]["name"]
+    [narrow] = records(run("scan", SAMPLE, "--format", "jsonl", "--playbook", path, "--acting-for", party)[1])
+    assert {tuple(each["types"]) for each in narrow["clauses"]} == {("Insurance",)}
+    assert {each["clause"] for each in narrow["findings"] if each["painted"]} == {"Insurance"}
+    assert len(narrow["findings"]) == len(general["findings"]) and narrow["answers"] == general["answers"]
+    assert (general["acting_for"], narrow["acting_for"]) == (None, party)
+    assert {each["question"]: each["value"] for each in narrow["answers"]}["governing_law"] == "Delaware"
+    assert run("scan", SAMPLE, "--playbook", path, "-o", path, "--replace")[0] == 1
 
 
 def test_results_keep_the_order_given_and_failures_spoil_only_the_status(run, tmp_path):
@@ -70,13 +86,15 @@ def test_results_keep_the_order_given_and_failures_spoil_only_the_status(run, tm
         assert (status, out, err.splitlines()[-1]) == (1, "", "2 of 37 files could not be read.")
         assert first["findings"] and "error" not in first
         assert "not found" in absent["error"] and "empty" in empty["error"] and empty["findings"] == []
+        assert empty["clauses"] == empty["parties"] == empty["answers"] == []
         assert [int(each["text"].split()[0]) for each in rest] == list(range(34))
 
 
-def test_the_table_names_clauses_and_sends_no_commands_to_the_terminal(run, tmp_path):
+def test_the_table_gives_answers_and_sends_no_commands_to_the_terminal(run, tmp_path):
     (tmp_path / "a.txt").write_text(f"14. Governing Law\n\n{LAW[:-1]} \x9b2J.", encoding="utf-8")
     status, out, _ = run("scan", tmp_path / "a.txt")
-    assert (status, "Governing Law" in out, "\x9b" in out) == (0, True, False)
+    assert (status, "Governing law" in out, "\x9b" in out) == (0, True, False)
+    assert [run("scan", tmp_path / "a.txt", "-o", tmp_path / "out")[0] for _ in range(2)] == [0, 0]
 
 
 @pytest.mark.parametrize(("given", "output"), [("a.txt", "a.txt"), (".", "a.txt"), ("a.txt", "b.pdf")])
@@ -99,6 +117,7 @@ def test_a_run_that_fails_leaves_the_last_results(run, tmp_path):
 def test_mistakes_get_a_sentence(run, tmp_path):
     assert "no files to scan" in run("scan", tmp_path)[2]
     assert "could not be written" in run("scan", SAMPLE, "-o", tmp_path / "absent" / "out.jsonl")[2]
+    assert "no playbook named" in run("scan", SAMPLE, "--playbook", "absent")[2]
     assert "not found" in run("text", tmp_path / "absent.pdf")[2]
     with pytest.raises(SystemExit):
         run("scan", SAMPLE, "--recall", "0.9")

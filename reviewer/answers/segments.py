@@ -1,7 +1,7 @@
 """Cuts a document into the stretches that a lawyer reads as one, whatever was found in them.
 
 A provision is a numbered or plain paragraph, with its heading, its lead-in and its list. A segment is a
-short section with all its provisions, or one provision of a long section.
+short section on one topic with all its provisions, or else one provision of a section.
 """
 
 import re
@@ -16,12 +16,15 @@ from reviewer.documents.structure.abbreviations import sentence_goes_on
 
 # In characters. They were chosen on CUAD's validation split.
 _SHORT_SECTION = 3000  # A section up to this long is one segment, and a lead-in keeps such a list.
+_LONGEST_INDEMNITY = 8000  # An indemnity is read with its procedure and its exclusions.
 _SHORT_PASSAGE = 2000  # The paragraphs of a longer unnumbered stretch are read together up to this length.
 _LONG_PARAGRAPH = 900  # A longer paragraph is several provisions, of whole sentences.
 _SHORTEST_PART = 200  # Of such a paragraph.
 
+_FEW_TOPICS = 2  # With more headed subsections than this, each is read on its own.
 # The parts of such a section have nothing to do with each other, however short it is.
 _CATCH_ALL = re.compile(r"(?i)miscellaneous|(?:general|other|final|additional)(?: terms| provisions|$)")
+_INDEMNITY = re.compile(r"(?i)(?:mutual )?indemni\w{1,10}(?: obligations)?")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*+\n\s*+")
 _SENTENCE_BREAK = re.compile(r"\.[\"'”’)]?\s++(?=[A-Z“\"(])")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,3}$")
@@ -91,12 +94,11 @@ def _cut(document: Document) -> tuple[Segment, ...]:
     pending = [(_section_tree(document), True)]
     while pending:
         node, splits = pending.pop()
-        section, children, length = node.section, node.children, node.end - node.start
+        section, children = node.section, node.children
         own_end = children[0].start if children else node.end
-        splits = splits and bool(
-            length > _SHORT_SECTION or not section.level or _CATCH_ALL.match(section.heading)
-        )
-        if children and not splits and _LIST_GOES_ON.search(_last_words(text, section.body, own_end)):
+        splits = splits and node.end - node.start > _longest_unsplit(node)
+        is_short = not splits and node.end - node.start <= _SHORT_SECTION
+        if children and is_short and _LIST_GOES_ON.search(_last_words(text, section.body, own_end)):
             continue  # Its subsections only complete the sentence that leads into them.
         cuts |= _paragraph_cuts(text, section.body, own_end, splits)
         # A bare heading or a lead-in stays with what follows it.
@@ -113,6 +115,17 @@ def _cut(document: Document) -> tuple[Segment, ...]:
         groups[-1].append(offset)
     ends = [*(group[0] for group in groups[1:]), len(text)]
     return tuple(Segment(group[0], end, tuple(group)) for group, end in zip(groups, ends, strict=True))
+
+
+def _longest_unsplit(node: _Node) -> int:
+    """Returns the length up to which a section is one segment."""
+    heading = node.section.heading
+    if not node.section.level or _CATCH_ALL.match(heading):
+        return 0
+    if _INDEMNITY.fullmatch(heading):
+        return _LONGEST_INDEMNITY
+    has_topics = sum(bool(child.section.heading) for child in node.children) > _FEW_TOPICS
+    return 0 if has_topics else _SHORT_SECTION
 
 
 def _section_tree(document: Document) -> _Node:

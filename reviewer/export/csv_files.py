@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from reviewer.export import tables
 from reviewer.export.scope import ExportedContract, ExportScope
-from reviewer.export.tables import Value, split_long_row
-from reviewer.export.wording import legible
+from reviewer.export.tables import split_long_row
+from reviewer.export.wording import CellValue, legible
 
 _FORMULA = ("=", "+", "-", "@")
 
@@ -36,14 +36,14 @@ def _write(file: BinaryIO, heading: list[str], contracts: Iterable[bytes]) -> No
     file.writelines(contracts)
 
 
-def _lines(rows: Iterable[Iterable[Value]]) -> bytes:
+def _lines(rows: Iterable[Iterable[CellValue]]) -> bytes:
     """Returns the rows as CSV. Long ones are split, since Excel would cut or scatter them."""
     lines = io.StringIO()
     csv.writer(lines).writerows(map(_field, line) for row in rows for line in split_long_row(list(row)))
     return lines.getvalue().encode()
 
 
-def _field(value: Value) -> str | int | None:
+def _field(value: CellValue) -> str | int | None:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"
     if isinstance(value, date):

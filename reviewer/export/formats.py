@@ -28,7 +28,7 @@ FORMATS = {
         ".xlsx",
         "workbook",
         "review",
-        "The grid, a row for each finding, and what was and was not read.",
+        "The grid, each answer and finding, and what was and was not read.",
         "reviewer.export.workbook:render",
         "reviewer.export.workbook:write",
         label="Excel &workbook",

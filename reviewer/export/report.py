@@ -8,10 +8,22 @@ from typing import Any, BinaryIO
 from reviewer.cascade.catalogue import catalogue
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.export import report_parts as parts
+from reviewer.export.answer_rows import NOT_QUOTED, answer_rows
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED, cell_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordWriter, text
-from reviewer.export.wording import ABSENT, CELLS, KEY, LEGEND, alerts, day, tag_lines, tally
+from reviewer.export.wording import (
+    ABSENT,
+    ANSWER_KEY,
+    ANSWER_STATES,
+    CELLS,
+    KEY,
+    LEGEND,
+    alerts,
+    day,
+    tag_lines,
+    tally,
+)
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count, excerpt, spelled
@@ -20,7 +32,7 @@ _TITLE = "Contract review report"
 _DECIDED = ("accepted", "flagged")
 _ATTENTION = {"Contract": 26, "Clause": 26, "Why": 48}
 _CONTRACTS = {"Contract": 31, "Read": 14, "Reviewed by": 18, "Accepted": 12, "Flagged": 11, "Undecided": 14}
-_FACTS = {"Fact": 24, "Value": 47, "Where": 15, "State": 14}
+_ANSWERS = {"Question": 22, "Answer": 49, "Where": 14, "State": 15}
 _WITHOUT = {
     "confirmed absent": (ABSENT, ""),
     "none found": (
@@ -43,9 +55,9 @@ class ContractSummary:
     states: Counter[str]
     row: TableRow
     attention: list[TableRow]
-    to_check: TableRow | None  # If the checklist brings out something that no lawyer has confirmed.
+    to_check: TableRow | None  # If the playbook brings out something that no lawyer has confirmed.
     unread: TableRow | None  # Unless it was read in full.
-    answers: TableRow | None  # If the lawyer answered in any column of their own.
+    answers: TableRow | None  # If the lawyer confirmed or gave any answer.
 
 
 @dataclass(frozen=True)
@@ -64,9 +76,10 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     counts = [
         f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
     ]
-    about = [WordRun(f"\n{line}", "Quiet") for line in (contract.family, _tags(contract, scope)) if line]
+    lines = name * (contract.title != contract.file.name), contract.family, _tags(contract, scope)
+    about = [WordRun(f"\n{line}", "Quiet") for line in lines if line]
     cells = [
-        cell_of(WordRun(name), *about),
+        cell_of(WordRun(_heading(contract)), *about),
         cell_of(WordRun(contract.reading, "" if whole else "Flagged")),
         cell_of(
             WordRun(parts.signed(reviewed.who, reviewed.when)) if reviewed else WordRun("Not yet", "Quiet")
@@ -74,9 +87,9 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         *(cell_of(WordRun(number)) for number in counts),
     ]
     answers = [
-        WordParagraph([WordRun(f"{column.name}: ", "Strong"), WordRun(answer)], "Cell")
-        for column in scope.columns
-        if (answer := contract.row.answer(column))
+        WordParagraph([WordRun(f"{row.question}: ", "Strong"), WordRun(parts.answer_words(row))], "Cell")
+        for row in answer_rows(contract, scope)
+        if row.settled
     ]
     to_check = [
         text(f"{why}: {names}.", "Suggestion")
@@ -96,6 +109,11 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     )
 
 
+def _heading(contract: ExportedContract) -> str:
+    """Returns a contract's display name, or else the name that tells its file from the others."""
+    return contract.name if contract.title == contract.file.name else contract.title
+
+
 def _tags(contract: ExportedContract, scope: ExportScope) -> str:
     lines = tag_lines(contract.file, scope.suggestions)
     return f"Tags ({'. '.join(lines)})" if lines else ""
@@ -109,7 +127,7 @@ def _attention(
         if each.state == "flagged" or (each.state == "accepted" and each.risk == "high"):
             raised.add(each.clause)
             reasons = ["flagged"] * (each.state == "flagged") + [f"{each.risk} risk"] * bool(each.risk)
-            reasons += ["red flag"] * (contract.row.cell(each.clause).role == "red flag")
+            reasons += ["red flag"] * (each.clause in contract.row.red_flags)
             where = parts.place(contract, each).replace("\n", ", ")
             label = WordRun(f"{', '.join(reasons).capitalize()}. ", "Flagged")
             words = WordRun(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
@@ -125,12 +143,13 @@ def _attention(
 
 
 def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
-    return [contract.row.cell(clause) for clause in scope.clauses] if contract.document else []
+    clauses = filter(contract.row.playbook.includes, scope.clauses) if contract.document else ()
+    return list(map(contract.row.cell, clauses))
 
 
 def _unquoted(contract: ExportedContract) -> list[Highlight]:
     quoted = {each.key for each in contract.findings}
-    return [each for each in contract.undecided if each.key not in quoted]
+    return [each for each in contract.undecided if each.key not in quoted and each.clause not in KEY_FACTS]
 
 
 def render(contract: ExportedContract, scope: ExportScope) -> tuple[ContractSummary, Any]:
@@ -147,15 +166,10 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
         status = f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}"
         status += f", at {reviewed.value['setting']}% recall"
     pages = len(contract.document.pages) if contract.document else 0
-    about = (
-        ". ".join(
-            filter(
-                None, [status, count(pages, "page") * bool(pages), contract.family, _tags(contract, scope)]
-            )
-        )
-        + "."
-    )
-    body: list[Block] = [text(contract.name, "Heading 1")]
+    file_name = contract.name * (contract.title != contract.file.name)
+    facts = file_name, status, count(pages, "page") * bool(pages), contract.family, _tags(contract, scope)
+    about = ". ".join(filter(None, facts)) + "."
+    body: list[Block] = [text(_heading(contract), "Heading 1")]
     if contract.warning:
         body.append(
             WordParagraph([WordRun(f"{contract.reading}. ", "Strong"), WordRun(contract.remarks)], "Warning")
@@ -164,17 +178,12 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
         return body
     body.append(text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark"))
     cells = _cells(contract, scope)
-    facts = [x for x in cells if x.values and (x.state in _DECIDED or scope.suggestions)]
-    body += parts.section("Key facts", _FACTS, [parts.fact_row(contract, cell) for cell in facts])
-    answers = [
-        TableRow([cell_of(WordRun(column.name, "Strong")), cell_of(WordRun(answer))], on_one_page=False)
-        for column in scope.columns
-        if (answer := contract.row.answer(column))
+    body += parts.listed("Parties", contract.parties)
+    body += _answers(contract, scope)
+    # The answers stand for the key facts, except where a lawyer has decided or written on a passage.
+    rest = [
+        x for x in contract.findings if x.clause not in KEY_FACTS or x.state in _DECIDED or x.note or x.risk
     ]
-    body += parts.section("Answers", {"Question": 24, "Answer": 76}, answers)
-    # The table of key facts has said all there is to say of most of them.
-    told = {key for cell in facts for key in cell.keys}
-    rest = [x for x in contract.findings if x.key not in told or x.note or x.risk or x.state == "flagged"]
     decided = [parts.decided_row(contract, x, spelled(x.clause)) for x in rest if x.state in _DECIDED]
     body += parts.section("Findings", {"Clause": 24, "Where": 15, "Words": 61}, decided)
     undecided = [x for x in rest if x.state == "undecided"]
@@ -193,6 +202,21 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
         ]
         body += parts.listed(heading, names, remark)
     return body
+
+
+def _answers(contract: ExportedContract, scope: ExportScope) -> list[Block]:
+    rows = list(answer_rows(contract, scope))
+    told = [row for row in rows if row.settled or row.quote or row.answer not in (None, NOT_QUOTED)]
+    body = parts.section("Answers", _ANSWERS, list(map(parts.answer_table_row, told)))
+    open_questions = defaultdict(list)
+    for row in rows:
+        if row not in told:
+            open_questions[row.state].append(row.question)
+    lines = [
+        WordParagraph([WordRun(f"{state}: ", "Strong"), WordRun("; ".join(questions) + ".")], "Line")
+        for state, questions in open_questions.items()
+    ]
+    return [*body, text("Open questions", "Heading 2"), *lines] if lines else body
 
 
 def _clause_parts(contract: ExportedContract, scope: ExportScope) -> dict[str, ClausePart]:
@@ -274,7 +298,7 @@ def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[B
         )
     body += parts.section("For attention", _ATTENTION, [row for x in summaries for row in x.attention])
     to_check = [each.to_check for each in summaries if each.to_check]
-    body += parts.section("Checklist points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
+    body += parts.section("Playbook points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
     unread = [each.unread for each in summaries if each.unread]
     remark = "These may hold clauses that are not in this report."
     body += parts.section("Not read, or not in full", {"File": 30, "Why": 70}, unread, remark)
@@ -282,7 +306,8 @@ def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[B
     answers = [each.answers for each in summaries if each.answers and scope.by_clause]
     body += parts.section("Answers", {"Contract": 30, "Answers": 70}, answers)
     body.append(text("How to read this report", "Heading 2"))
-    lines = {CELLS[state]: KEY[state] for state in (*_DECIDED, "undecided", "none found")} | scope.basis
+    lines = {CELLS[state]: KEY[state] for state in (*_DECIDED, "undecided", "none found")}
+    lines |= {ANSWER_STATES[state]: ANSWER_KEY[state] for state in ("proposed", "cannot tell")} | scope.basis
     last = next(reversed(lines))
     return body + [
         WordParagraph([WordRun(f"{a}: ", "Strong"), WordRun(b)], "Remark", a != last)

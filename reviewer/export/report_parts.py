@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from reviewer.export.answer_rows import AnswerRow
 from reviewer.export.scope import ExportedContract
-from reviewer.export.tables import dated, moment
+from reviewer.export.tables import dated
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
-from reviewer.export.wording import STATES, SUPERSEDED, day, likelihood
-from reviewer.matter.grid import GridCell
+from reviewer.export.wording import STATES, day, likelihood, moment
 from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.wording import excerpt, spelled
 
@@ -16,7 +16,6 @@ SUGGESTED = "Undecided suggestions"
 UNCONFIRMED = "Proposed by software. No lawyer has confirmed these, and some will be wrong."
 
 _EXCERPT = 280  # Characters of a suggestion. What a lawyer decided on is quoted whole.
-_AROUND = 20  # Characters. With more than this around a fact's value, its words are quoted too.
 _SHORT = 900  # A row with no more characters is kept on one page.
 
 
@@ -47,22 +46,28 @@ def _state_run(state: str) -> WordRun:
     return WordRun(STATES[state], state.capitalize() if state in ("accepted", "flagged") else "Quiet")
 
 
-def fact_row(contract: ExportedContract, cell: GridCell) -> TableRow:
-    style = "Suggestion" if cell.state == "undecided" else "Cell"
-    source = next((each for each in contract.findings if each.key in cell.keys), None)
-    value = [WordRun("\n".join(excerpt(value_in_words(each), 2 * _EXCERPT) for each in cell.values))]
-    if source and len(cell.values) == 1 and len(source.quote) > len(cell.values[0]) + _AROUND:
-        value.append(WordRun(f"\n“{excerpt(source.quote, 2 * _EXCERPT)}”", "Quiet"))
-    if cell.superseded:
-        value.append(WordRun(f"\n{SUPERSEDED.capitalize()}", "Flagged"))
-    return TableRow(
-        [
-            cell_of(WordRun(spelled(cell.clause), "Strong")),
-            cell_of(*value, style=style),
-            [text(place(contract, source).replace("\n", ", ") if source else "", style)],
-            cell_of(_state_run(cell.state), style=style),
-        ]
-    )
+def answer_words(row: AnswerRow) -> str:
+    """Returns an answer with its side: "Acme Ltd (binds us)"."""
+    value = day(row.answer) if isinstance(row.answer, date) else str(row.answer or row.state)
+    return value + (f" ({row.side.lower()})" if row.side else "")
+
+
+def answer_table_row(row: AnswerRow) -> TableRow:
+    style = "Cell" if row.settled else "Suggestion"
+    words = [WordRun(answer_words(row))]
+    words += [WordRun(f"\n{row.working}", "Quiet")] * bool(row.working)
+    words += [WordRun(f"\n“{excerpt(row.quote, _EXCERPT)}”", "Quiet")] * bool(row.quote)
+    words += [WordRun(f"\n{row.remarks}", "Flagged")] * bool(row.remarks)
+    section = "" if row.page and row.section.startswith("“") else excerpt(row.section, 30)
+    state = [WordRun(row.state, "Accepted" if row.settled else "Quiet")]
+    state += [WordRun(f"\n{row.who}, {day(row.when)}", "Quiet")] if row.when else []
+    cells = [
+        cell_of(WordRun(row.question, "Strong")),
+        cell_of(*words, style=style),
+        [text(", ".join(filter(None, [section, f"p.\xa0{row.page}" * bool(row.page)])), style)],
+        cell_of(*state, style=style),
+    ]
+    return TableRow(cells, on_one_page=len(words[0].text) < _SHORT)
 
 
 def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> TableRow:
@@ -73,10 +78,7 @@ def decided_row(contract: ExportedContract, finding: Highlight, title: str) -> T
     lines = [line for line in f"“{finding.quote.strip()}”".split("\n\n") if line.strip()]
     words = [text(" ".join(line.split()), "Cell") for line in lines]
     if finding.value and finding.value.split() != finding.quote.split():
-        value = [WordRun(value_in_words(finding.value), "Strong")]
-        if contract.row.cell(finding.clause).superseded:
-            value.append(WordRun(f"  {SUPERSEDED.capitalize()}", "Flagged"))
-        words = cell_of(*value) + words
+        words = cell_of(WordRun(value_in_words(finding.value), "Strong")) + words
     cells = [about, [text(place(contract, finding), "Cell")], words + _note(finding, "Note")]
     return TableRow(cells, on_one_page=len(finding.quote) + len(finding.note) < _SHORT)
 

@@ -3,19 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 
+from reviewer.answers.questions import Question
 from reviewer.cascade.card import ModelCard
-from reviewer.cascade.findings import HIGHEST_RECALL
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.citations import whereabouts
-from reviewer.export.wording import recall_basis
-from reviewer.matter.checklists import Checklist, setting_for, shown
+from reviewer.export.wording import day, recall_basis
+from reviewer.matter.contract_view import answer_sheet_of
 from reviewer.matter.grid import GridRow
-from reviewer.matter.highlights import Highlight
-from reviewer.matter.setup import Column
+from reviewer.matter.highlights import Highlight, visible
+from reviewer.matter.setup import MatterSetup
+from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import PackedDocument
 from reviewer.matter.wording import count
 
@@ -32,34 +32,29 @@ class ExportScope:
     matter: str
     card: ModelCard
     setting: int
-    checklist: Checklist | None
-    clauses: tuple[str, ...]
-    columns: tuple[Column, ...]  # The lawyer's own.
+    setup: MatterSetup
+    playbooks: tuple[str, ...]  # The names of those that the contracts have.
+    clauses: tuple[str, ...]  # Their types, without the key facts.
+    questions: tuple[Question, ...]
     suggestions: bool  # Whether undecided ones are quoted, or only counted.
     made: datetime
     encrypted: bool = False  # Whether the file being written gets a password.
     by_clause: bool = False  # The report's chapters are otherwise contracts.
     temp_folder: Path | None = None  # Private to the writer. With none, it must keep to memory.
 
-    @cached_property
-    def highest(self) -> int:
-        """The highest recall level of any finding that is exported."""
-        levels = (setting_for(self.checklist, clause, self.setting) or 0 for clause in self.clauses)
-        return max([self.setting, *levels])
-
     @property
     def basis(self) -> dict[str, str]:
         """How the clauses were looked for."""
         basis = {
             "Model": f"{self.card.name} ({self.card.id})",
-            "Recall setting": recall_basis(self.card, self.clauses, self.setting, self.checklist),
+            "Recall setting": recall_basis(self.card, self.clauses, self.setting),
         }
-        if self.checklist:
-            basis["Checklist"] = f"{self.checklist.name}. Other types of clause are left out."
-            if self.highest > self.setting:
-                basis["Checklist"] += f" Its red flags were looked for at {HIGHEST_RECALL}%."
+        basis["Playbook"] = f"{'; '.join(self.playbooks)}. Other types of clause were not reviewed."
+        if self.setup.acting_for:
+            basis["Acting for"] = "; ".join(self.setup.acting_for)
+        basis["Dates as of"] = day(self.setup.as_of or self.made)
         if not self.suggestions:
-            basis["Suggestions"] = "Undecided suggestions are counted, but not quoted."
+            basis["Suggestions"] = "Undecided suggestions and proposed answers are not quoted."
         return basis
 
 
@@ -72,34 +67,45 @@ class PackedContract:
     stored: PackedDocument | None = field(repr=False)
 
 
+def _is_lawyers(highlight: Highlight) -> bool:
+    """Returns whether a lawyer has decided it or written on it. If so, it is always exported."""
+    return bool(highlight.state != "undecided" or highlight.note or highlight.risk)
+
+
 class ExportedContract:
     def __init__(self, packed: PackedContract, scope: ExportScope) -> None:
         self.name, self.row, self.file = packed.name, packed.row, packed.row.file
+        self.title = self.row.name  # The display name. It is the file's own name if none is known.
         self.document: Document | None = None
+        self.sheet: AnswerSheet | None = None
         self.damage = ""
-        highlights: tuple[Highlight, ...] = ()
+        every_type: tuple[Highlight, ...] = ()
+        playbook = self.row.playbook
         try:
             if packed.stored:
-                reviewed = packed.stored.open(scope.highest)
+                reviewed = packed.stored.open(scope.setting).with_fresh_proposals()
                 self.document = reviewed.document
-                highlights = shown(reviewed.highlights, scope.checklist, scope.setting)
+                self.sheet = answer_sheet_of(reviewed, scope.setup, playbook)
+                every_type = visible(reviewed.highlights, scope.setting)
         except Unreadable as error:
             self.damage = str(error)
+        highlights = [each for each in every_type if playbook.includes(each.clause) or _is_lawyers(each)]
         self.states: Counter[str] = Counter(each.state for each in highlights)
         self.undecided = [each for each in highlights if each.state == "undecided"]
-        # What a lawyer has written on is exported whatever its state.
-        self.findings = [
-            each
-            for each in highlights
-            if scope.suggestions or each.state != "undecided" or each.note or each.risk
-        ]
+        self.findings = [each for each in highlights if scope.suggestions or _is_lawyers(each)]
+        # The table of findings is for filtering, so only a playbook that somebody chose narrows it.
+        narrowed = scope.setup.playbook is not None or not scope.suggestions
+        self.table_findings = self.findings if narrowed else list(every_type)
         self._scope = scope
         self._places: dict[tuple[int, int], tuple[str, int | None, int | None]] = {}
 
     def where(self, finding: Highlight) -> tuple[str, int | None, int | None]:
         """Returns the finding's section, and its first and last page."""
-        span = finding.start, finding.end
-        if finding.start == finding.end or self.document is None:
+        return self.where_is(finding.start, finding.end)
+
+    def where_is(self, start: int, end: int) -> tuple[str, int | None, int | None]:
+        span = start, end
+        if start == end or self.document is None:
             return "No longer in the text", None, None
         if span not in self._places:
             self._places[span] = whereabouts(self.document, *span)[:3]
@@ -146,6 +152,16 @@ class ExportedContract:
             if self.document.protected and not self._scope.encrypted:
                 said.append("It has a password, which does not protect its words in this export.")
         return " ".join(said)
+
+    @property
+    def parties(self) -> list[str]:
+        """Each party's name and short names, with ours marked."""
+        return [
+            party.name
+            + (f" ({', '.join(party.called)})" if party.called else "")
+            + (" – us" if self.sheet and party == self.sheet.us else "")
+            for party in (self.sheet.parties if self.sheet else ())
+        ]
 
     @property
     def family(self) -> str:

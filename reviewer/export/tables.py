@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from functools import lru_cache
 from typing import NamedTuple
 
+from reviewer.cascade.findings import KEY_FACTS
+from reviewer.export.answer_rows import AnswerRow, answer_row
 from reviewer.export.scope import COMPLETE, IN_FULL, ExportedContract, ExportScope
 from reviewer.export.wording import (
     ABSENT,
     CELLS,
     STATES,
     SUPERSEDED,
+    CellValue,
     alerts,
     cell_likelihood,
     likelihood,
+    moment,
     short_value,
     tag_lines,
 )
 from reviewer.matter.grid import GridCell
 from reviewer.matter.storage.grid_cache import WORDS
 from reviewer.matter.wording import count, excerpt, spelled
-
-Value = str | int | date | datetime | None
 
 _LONGEST_CELL = 32_767  # UTF-16 units, in Excel.
 _ALWAYS_FITS = 16_000  # Characters, of up to two units each.
@@ -41,7 +42,7 @@ class FindingRow(NamedTuple):
     section: str = ""
     page: int | None = None
     quote: str = ""
-    value: Value = None
+    value: CellValue = None
     note: str = ""
     who: str = ""
     when: datetime | None = None
@@ -80,16 +81,10 @@ READING_COLUMNS = {
 class GridValue(NamedTuple):
     """A cell of the grid. A date stays one, so the words on either side of it are kept apart."""
 
-    value: Value
+    value: CellValue
     state: str = ""
     before: str = ""
     after: str = ""
-
-
-@lru_cache(maxsize=1024)
-def moment(when: str) -> datetime | None:
-    """Returns a stored time in the time zone of this computer."""
-    return datetime.fromisoformat(when).astimezone() if when else None
 
 
 def dated(value: str) -> date | str:
@@ -103,16 +98,17 @@ def finding_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[Fin
     name, row = contract.name, contract.row
     if contract.reading != IN_FULL:
         yield FindingRow(name, "", contract.reading, remarks=contract.warning or contract.remarks)
-    if contract.reading in COMPLETE and not contract.findings:
+    if contract.reading in COMPLETE and not contract.table_findings:
         hidden = len(contract.undecided)
         said = f"{count(hidden, 'undecided suggestion')} left out." if hidden else ""
         yield FindingRow(name, "", CELLS["undecided" if hidden else "none found"], remarks=said)
-    superseded = {clause for clause in scope.clauses if row.amended_by and row.cell(clause).superseded}
-    for each in contract.findings:
+    for each in contract.table_findings:
         section, page, _ = contract.where(each)
         remarks = likelihood(each)
-        if each.clause in superseded:
+        if row.amended_by and each.clause in KEY_FACTS:
             remarks = "; ".join(filter(None, [remarks, SUPERSEDED]))
+        if not each.deliberate:
+            remarks = "left unticked, or dismissed with others"
         value = dated(each.value or "") if each.value else None
         yield FindingRow(
             name,
@@ -128,16 +124,23 @@ def finding_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[Fin
             moment(each.when),
             remarks.capitalize(),
         )
-    for clause in scope.clauses:
+    for clause in (*KEY_FACTS, *scope.clauses):
         if row.state(clause) == "confirmed absent" and (absent := row.cell(clause).absent):
             yield FindingRow(name, spelled(clause), ABSENT, who=absent.who, when=moment(absent.when))
 
 
 def grid_columns(scope: ExportScope) -> list[tuple[str, int]]:
-    roles = [("Checklist alerts", 44)] if scope.checklist else []
-    own = [(column.name, 22) for column in scope.columns]
+    about = [
+        ("Document", 30),
+        ("Review", 20),
+        ("Family", 20),
+        ("Tags", 30),
+        ("Contract", 30),
+        ("Parties", 34),
+    ]
+    questions = [(question.label, 34) for question in scope.questions]
     clauses = [(spelled(clause), 38) for clause in scope.clauses]
-    return [("Document", 30), ("Review", 20), ("Family", 20), ("Tags", 30), *roles, *own, *clauses]
+    return [*about, ("Playbook alerts", 44), *questions, *clauses]
 
 
 def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
@@ -153,13 +156,14 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
         GridValue("\n".join(lines), "" if contract.reading in COMPLETE else "not read"),
         GridValue(contract.family),
         _tags(contract, scope),
+        GridValue(contract.title),
+        GridValue("\n".join(contract.parties)),
     ]
     cells = [row.cell(clause) for clause in scope.clauses]
-    if scope.checklist:
-        raised = alerts(cells)
-        state = "flagged" if any(confirmed for confirmed, _ in raised) else "undecided" * bool(raised)
-        entries.append(GridValue("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
-    entries += [GridValue(row.answer(column)) for column in scope.columns]
+    raised = alerts(cells)
+    state = "flagged" if any(confirmed for confirmed, _ in raised) else "undecided" * bool(raised)
+    entries.append(GridValue("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
+    entries += [_answer_value(answer_row(contract, scope, question)) for question in scope.questions]
     if contract.document is None:
         return entries + [GridValue(CELLS["not read"], "not read")] * len(cells)
     return entries + [_clause_value(cell, scope) for cell in cells]
@@ -173,28 +177,33 @@ def _tags(contract: ExportedContract, scope: ExportScope) -> GridValue:
     return GridValue("\n".join(tag_lines(file, scope.suggestions)), state)
 
 
+def _answer_value(row: AnswerRow) -> GridValue:
+    if row.answer is None:
+        return GridValue(row.state, "not read" if row.state == CELLS["not read"] else "none found")
+    extras = "; ".join(filter(None, [row.side.lower(), row.remarks]))
+    label, state = ("Confirmed", "accepted") if row.settled else ("Proposed", "undecided")
+    return GridValue(row.answer, state, f"{label}: ", f" ({extras})" if extras else "")
+
+
 def _clause_value(cell: GridCell, scope: ExportScope) -> GridValue:
     label = CELLS[cell.state]
     if cell.state not in STATES:
         return GridValue(label, cell.state)
     if cell.state == "undecided" and not scope.suggestions:
         return GridValue(f"{count(cell.undecided, 'undecided suggestion')}, not quoted", cell.state)
-    extras = [SUPERSEDED] * cell.superseded
-    value = dated(cell.words)
-    if isinstance(value, date):
-        return GridValue(value, cell.state, f"{label}: ", f" ({SUPERSEDED})" * cell.superseded)
+    extras = [cell.side] if cell.side else []
     if doubt := cell_likelihood(cell):
         extras.append(doubt)
     if cell.risk:
         extras.append(f"{cell.risk} risk")
-    if not cell.values and cell.count > 1:
+    if cell.count > 1:
         extras.append(f"{cell.count - 1} more")
     return GridValue(
         excerpt(cell.words, WORDS), cell.state, f"{label}: ", f" ({'; '.join(extras)})" if extras else ""
     )
 
 
-def reading_row(contract: ExportedContract) -> list[Value]:
+def reading_row(contract: ExportedContract) -> list[CellValue]:
     document, reviewed = contract.document, contract.row.reviewed
     counts = [contract.states[state] for state in ("accepted", "flagged", "rejected", "undecided")]
     return [
@@ -209,7 +218,7 @@ def reading_row(contract: ExportedContract) -> list[Value]:
     ]
 
 
-def split_long_row(row: Sequence[Value]) -> Sequence[Sequence[Value]]:
+def split_long_row(row: Sequence[CellValue]) -> Sequence[Sequence[CellValue]]:
     """Returns the row, as several if a text is too long for a cell. Short values repeat, for sorting."""
     if not [value for value in row if type(value) is str and len(value) > _ALWAYS_FITS]:
         return (row,)
@@ -220,7 +229,7 @@ def split_long_row(row: Sequence[Value]) -> Sequence[Sequence[Value]]:
     ]
 
 
-def _split_text(text: str) -> list[Value]:
+def _split_text(text: str) -> list[CellValue]:
     if len(text.encode("utf-16-le", "surrogatepass")) < 2 * _LONGEST_CELL:
         return [text]
     starts = range(0, len(text), _ALWAYS_FITS)

@@ -3,15 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from datetime import date
+from datetime import date, datetime
+from functools import lru_cache
 
 from reviewer.cascade.card import ModelCard, TaughtType
-from reviewer.matter.checklists import Checklist
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.miss_rate import miss_rate
 from reviewer.matter.wording import count, spelled, status_word
+
+CellValue = str | int | date | datetime | None
 
 LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
 SOFTWARE = "Reviewer (software)"
@@ -24,6 +26,18 @@ STATES = {
     "undecided": "Undecided suggestion",
 }
 CELLS = STATES | {"none found": "None found", "confirmed absent": ABSENT, "not read": "Not read"}
+ANSWER_STATES = {
+    "confirmed": "Confirmed",
+    "corrected": "Entered by a lawyer",
+    "proposed": "Proposed, not confirmed",
+    "cannot tell": "Cannot tell",
+}
+ANSWER_KEY = {
+    "confirmed": "A lawyer confirmed the software's answer, or the answers that a date is worked out from.",
+    "corrected": "A lawyer gave the answer, or corrected the software's.",
+    "proposed": "The software proposed the answer. No lawyer has confirmed it.",
+    "cannot tell": "The software found no words that settle the question. That does not mean “no”.",
+}
 SUGGESTIONS = "An undecided suggestion was made by software, and no lawyer has confirmed it."
 KEY = {
     "accepted": "A lawyer confirmed that the words are this type of clause.",
@@ -52,7 +66,7 @@ def legible(text: str) -> str:
     return _NOT_XML.sub(lambda found: "\n" if found[0].isspace() else "\ufffd", text.replace("\r\n", "\n"))
 
 
-def recall_basis(card: ModelCard, clauses: Collection[str], setting: int, checklist: Checklist | None) -> str:
+def recall_basis(card: ModelCard, clauses: Collection[str], setting: int) -> str:
     """Returns the slider's setting, and what each model missed of the exported types in its own tests."""
     by_test = defaultdict(list)
     for kind in card.types:
@@ -61,7 +75,7 @@ def recall_basis(card: ModelCard, clauses: Collection[str], setting: int, checkl
             by_test[(taught.model, taught.measured_on) if taught else ("", card.measured_on)].append(kind)
     lines, unmeasured = [f"{setting}%."], []
     for (model, measured_on), types in by_test.items():
-        rate = miss_rate(types, setting, checklist)
+        rate = miss_rate(types, setting)
         unmeasured += [kind.name for kind in types if not (rate and kind.examples)]
         if rate:
             adapted = ", before it was adapted" * (
@@ -90,7 +104,7 @@ def cell_likelihood(cell: GridCell) -> str:
 
 
 def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:
-    """Returns the clause types that raise a checklist alert, by whether that is confirmed and its reason."""
+    """Returns the clause types that raise a playbook alert, by whether that is confirmed and its reason."""
     found = defaultdict(list)
     for cell in cells:
         if cell.alert:
@@ -110,6 +124,12 @@ def tag_lines(file: FileEntry, suggestions: bool) -> list[str]:
     elif suggested:
         lines.append(f"{count(len(suggested), 'undecided suggestion')}, not quoted")
     return lines
+
+
+@lru_cache(maxsize=1024)
+def moment(when: str) -> datetime | None:
+    """Returns a stored time in the time zone of this computer."""
+    return datetime.fromisoformat(when).astimezone() if when else None
 
 
 def day(when: date) -> str:

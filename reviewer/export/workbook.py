@@ -1,4 +1,4 @@
-"""The Excel workbook: the grid, a row for each finding, and what was and was not read."""
+"""The Excel workbook: the grid, a row for each answer and each finding, and what was and was not read."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -10,9 +10,19 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from reviewer.export import tables
+from reviewer.export.answer_rows import ANSWER_COLUMNS, AnswerRow, answer_rows
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
-from reviewer.export.tables import Value
-from reviewer.export.wording import CELLS, KEY, LEGEND, STATES, legible, tally
+from reviewer.export.wording import (
+    ANSWER_KEY,
+    ANSWER_STATES,
+    CELLS,
+    KEY,
+    LEGEND,
+    STATES,
+    CellValue,
+    legible,
+    tally,
+)
 
 
 class CellFormat(NamedTuple):
@@ -28,7 +38,7 @@ class CellFormat(NamedTuple):
 
 class SheetRow(NamedTuple):
     height: int
-    values: Sequence[Value]
+    values: Sequence[CellValue]
     looks: Sequence[CellFormat]
 
 
@@ -54,6 +64,12 @@ _LOOKS = {
     "not read": CellFormat("7A3E00", "FBD9A5", bold=True),
 }
 _BY_LABEL = {label: _LOOKS[state] for state, label in CELLS.items()}
+_ANSWER_LOOKS = {
+    ANSWER_STATES["confirmed"]: _LOOKS["accepted"],
+    ANSWER_STATES["corrected"]: _LOOKS["accepted"],
+    ANSWER_STATES["proposed"]: _LOOKS["undecided"],
+    CELLS["not read"]: _LOOKS["not read"],
+}
 
 
 def _dated(look: CellFormat, before: str = "", after: str = "") -> CellFormat:
@@ -68,6 +84,7 @@ class ContractRows(NamedTuple):
     """One contract's part of each sheet."""
 
     grid: list[SheetRow]
+    answers: list[SheetRow]
     findings: list[SheetRow]
     read: list[SheetRow]
     reading: str
@@ -78,20 +95,22 @@ def render(contract: ExportedContract, scope: ExportScope) -> ContractRows:
     read[1] = contract.reading, _LOOKS["" if contract.reading in COMPLETE else "not read"]
     return ContractRows(
         _row(map(_grid_cell, tables.grid_row(contract, scope)), [x for _, x in tables.grid_columns(scope)]),
+        [row for answer in answer_rows(contract, scope) for row in _answer(answer)],
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
         _row(read, tables.READING_COLUMNS.values()),
         contract.reading,
     )
 
 
-def _grid_cell(entry: tables.GridValue) -> tuple[Value, CellFormat]:
+def _grid_cell(entry: tables.GridValue) -> tuple[CellValue, CellFormat]:
     look = _LOOKS[entry.state]
-    if isinstance(entry.value, date):
-        return entry.value, _dated(look, entry.before, entry.after)
+    # A file's name in a remark could hold a quotation mark, or overrun the length of a number format.
+    if isinstance(entry.value, date) and '"' not in entry.after and len(entry.after) < 100:
+        return entry.value, _dated(look, entry.before, legible(entry.after))
     return f"{entry.before}{entry.value}{entry.after}", look
 
 
-def _row(cells: Iterable[tuple[Value, CellFormat]], widths: Iterable[int]) -> list[SheetRow]:
+def _row(cells: Iterable[tuple[CellValue, CellFormat]], widths: Iterable[int]) -> list[SheetRow]:
     pairs = list(cells)
     return _fitted_rows([value for value, _ in pairs], [look for _, look in pairs], widths)
 
@@ -113,8 +132,22 @@ def _finding(finding: tables.FindingRow) -> list[SheetRow]:
     return _fitted_rows(finding, looks, tables.FINDING_COLUMNS.values())
 
 
+def _answer(answer: AnswerRow) -> list[SheetRow]:
+    words = _PLAIN if answer.settled else _GREY
+    special = {
+        "state": _ANSWER_LOOKS.get(answer.state, _LOOKS["none found"]),
+        "answer": _dated(words) if isinstance(answer.answer, date) else words,
+        "side": words,
+        "quote": words,
+        "working": words,
+        "when": _WHEN,
+    }
+    looks = [special.get(name, _PLAIN) for name in AnswerRow._fields]
+    return _fitted_rows(answer, looks, ANSWER_COLUMNS.values())
+
+
 def _fitted_rows(
-    values: Sequence[Value], looks: Sequence[CellFormat], widths: Iterable[int]
+    values: Sequence[CellValue], looks: Sequence[CellFormat], widths: Iterable[int]
 ) -> list[SheetRow]:
     """Returns a row with its height, and more rows if some text is too long for one cell."""
     rows = []
@@ -125,7 +158,7 @@ def _fitted_rows(
 
 
 @lru_cache(maxsize=1024)
-def _fitted_cell(value: Value, look: CellFormat, width: int) -> tuple[Value, float]:
+def _fitted_cell(value: CellValue, look: CellFormat, width: int) -> tuple[CellValue, float]:
     """Returns a value that Excel can hold, and its height. Not every program fits rows to their text."""
     lines = 1
     if isinstance(value, date) and value.isoformat() < _FIRST_DAY:
@@ -148,9 +181,11 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
     formats = cache(lambda look: book.add_format(_format_properties(look)))
     grid = _SheetWriter(book, formats, "Grid", tables.grid_columns(scope), fit_to_page=False)
     findings = _SheetWriter(book, formats, "Findings", tables.FINDING_COLUMNS.items())
+    answers = _SheetWriter(book, formats, "Answers", ANSWER_COLUMNS.items())
     read, readings = [], Counter[str]()
     for rows in contracts:
         grid.add(rows.grid)
+        answers.add(rows.answers)
         findings.add(rows.findings)
         read += rows.read
         readings[rows.reading] += 1
@@ -232,7 +267,7 @@ def _format_properties(look: CellFormat) -> dict[str, object]:
 
 def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
     facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
-    lines: list[Sequence[tuple[Value, CellFormat]]] = [
+    lines: list[Sequence[tuple[CellValue, CellFormat]]] = [
         [(scope.matter, _TITLE)],
         [(LEGEND, _ALARM)],
         [],
@@ -240,6 +275,10 @@ def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
         *([(name, _LABEL), (words, _LINE)] for name, words in facts.items()),
         [],
         *([(CELLS[state], _LOOKS[state]), (meaning, _LINE)] for state, meaning in KEY.items()),
+        *(
+            [(label, _ANSWER_LOOKS.get(label, _LOOKS["none found"])), (ANSWER_KEY[state], _LINE)]
+            for state, label in ANSWER_STATES.items()
+        ),
         [],
     ]
     return [row for line in lines for row in _row(line or [(None, _LINE)], tables.READING_COLUMNS.values())]

@@ -90,6 +90,16 @@ def test_the_parts_of_a_miscellaneous_section_are_separate_clauses():
     assert [each.section for each in group_clauses(document, findings, GENERAL, 90)] == ["4.1", "4.2"]
 
 
+def test_headed_subsections_are_separate_clauses_unless_they_make_one_indemnity():
+    parts = "\n\n".join(
+        f"1.{n} {name}. {FILLER}Point {n}." for n, name in enumerate(("Scope", "Notice", "Costs"), 1)
+    )
+    for heading, sections in (("Termination", ["1.1", "1.3"]), ("Indemnification", ["1"])):
+        document = read(f"1. {heading}\n\n{parts}\n\n2. Law\n\nEnglish law governs.")
+        findings = [found(document, "Indemnity", f"Point {n}") for n in (1, 3)]
+        assert [each.section for each in group_clauses(document, findings, GENERAL, 90)] == sections
+
+
 def test_a_heading_strengthens_its_clause_and_is_no_second_one():
     document = read()
     finding, heading = found(document, "Insurance", "keep cover", 0.2), found(document, "", "3. Insurance")

@@ -7,12 +7,12 @@ from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, e
 from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.read import read_document
-from reviewer.matter import edits
+from reviewer.matter import answer_edits, contract_view, edits
 from reviewer.matter.file_entry import FileInfo
 
 DATE, CAP, AUDIT = "3 March 2021", "=SUM(A1) caps liability & <costs>.", "Buyer may audit the ledgers."
 INSURE = "Seller keeps insurance."
-TEXT = f"Made on {DATE}.\n\n1. Liability\n\n{CAP}\n\n2. Audit\n\n{AUDIT}\n\n3. Cover\n\n{INSURE}"
+TEXT = f"It is dated {DATE}.\n\n1. Liability\n\n{CAP}\n\n2. Audit\n\n{AUDIT}\n\n3. Cover\n\n{INSURE}"
 FOUND = (
     ("Agreement Date", DATE, 50, "2021-03-03"),
     ("Cap On Liability", CAP, 50, None),
@@ -67,6 +67,10 @@ class Deal:
             self.edit(file_id, edits.set_note, key, note)
         if risk:
             self.edit(file_id, edits.rate_risk, key, risk)
+
+    def confirm(self, file_id, *questions):
+        sheet = contract_view.answer_sheet(self.matter.file(file_id), self.matter.setup)
+        self.edit(file_id, answer_edits.confirm_answers, [sheet.answers[each] for each in questions])
 
     def arrange(self, make, *details):
         self.matter.arrange(lambda setup: make(setup, *details))

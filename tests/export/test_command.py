@@ -87,9 +87,30 @@ def test_a_matter_is_exported_at_its_own_setting_and_its_locked_files_need_the_p
     assert "no accepted finding" in run(*matter, "--annotated", deal.out, "--other-side", "Insurance")[2]
 
 
+def test_a_playbook_a_side_and_a_date_hold_for_one_export_and_leave_the_matter_as_it_was(run, deal, tmp_path):
+    deal.add("Supply.txt")
+    deal.matter.close()
+    write_card(replace(CARD, kind="clause-finder"), tmp_path)
+
+    def basis(*options):
+        assert run(deal.matter.path, "--model", tmp_path, "--workbook", deal.out / "a.xlsx", *options)[0] == 0
+        book = openpyxl.load_workbook(deal.out / "a.xlsx")
+        return {row[0]: row[1] for row in book["What was read"].values}, [
+            row[1] for row in book["Findings"].values
+        ]
+
+    said, types = basis("--playbook", "diligence", "--acting-for", "Seller", "--as-of", "1 June 2030")
+    assert said["Playbook"].startswith("M&A diligence") and "Audit Rights" not in types
+    assert (said["Acting for"], said["Dates as of"]) == ("Seller", "1 June 2030")
+    said, types = basis()
+    assert said["Playbook"].startswith("General") and "Acting for" not in said and "Audit Rights" in types
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        ("a.docx --csv a.csv --playbook absent", "no playbook named"),
+        ("a.docx --csv a.csv --as-of 03/04/2027", "03/04/2027"),
         ("a.docx", "Say what to write"),
         ("a.docx --report a.docx", "would overwrite"),
         (". --report a.docx", "would overwrite"),

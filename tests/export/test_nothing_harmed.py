@@ -6,12 +6,12 @@ import docx
 import openpyxl
 import pytest
 
-from reviewer.app.matters.checklist_files import export_checklist
+from reviewer.answers.playbook import general_playbook
+from reviewer.app.matters.playbook_files import export_playbook
 from reviewer.documents.read import read_document
 from reviewer.errors import Cancelled, UserError
 from reviewer.export.copies.annotated_copy import stem_for
 from reviewer.files import ReplaceNeeded
-from reviewer.matter.checklists import shipped_checklists
 from reviewer.matter.file_entry import FileInfo
 
 
@@ -83,13 +83,13 @@ def test_a_csv_file_replaces_only_the_same_table(deal):
         deal.export(grid_csv=deal.out / "a.csv")
 
 
-def test_a_checklist_replaces_only_a_checklist(deal):
-    review, path = SimpleNamespace(ask=lambda action: action(deal.matter)), deal.out / "a.checklist"
+def test_a_playbook_replaces_only_a_playbook(deal):
+    review, path = SimpleNamespace(ask=lambda action: action(deal.matter)), deal.out / "a.playbook"
     for _ in range(2):
-        export_checklist(review, shipped_checklists()[0], path)
+        export_playbook(review, general_playbook(), path)
     path.write_text("Things to do")
     with pytest.raises(ReplaceNeeded):
-        export_checklist(review, shipped_checklists()[0], path)
+        export_playbook(review, general_playbook(), path)
     assert path.read_text() == "Things to do"
 
 

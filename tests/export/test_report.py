@@ -1,10 +1,10 @@
 import docx
 
+from reviewer.answers.playbook import Playbook
 from reviewer.app.exporting import export_matter
 from reviewer.documents.read import read_document
 from reviewer.export.wording import LEGEND
-from reviewer.matter import edits, setup
-from reviewer.matter.checklists import Checklist
+from reviewer.matter import answer_edits, edits, setup
 from tests.export.deal import AUDIT, CAP
 
 
@@ -29,9 +29,10 @@ def reviewed(deal):
     supply = deal.add("Supply.txt")
     deal.decide(supply, "Cap On Liability", "flagged", note="Too <low> & \x02", risk="high")
     deal.decide(supply, "Agreement Date")
+    deal.confirm(supply, "agreement_date")
     deal.edit(supply, edits.confirm_absent, "Non-Compete", True)
-    deal.arrange(setup.save_column, "Consent?", ())
-    deal.edit(supply, edits.answer, deal.matter.setup.columns[0], "Needed")
+    deal.arrange(setup.save_question, "Consent?", ())
+    deal.edit(supply, answer_edits.correct_answer, deal.matter.setup.questions[0], "Needed")
     deal.add("Part.txt", found=(), unread=True, warnings=("Page 4 could not be read.",))
     deal.add_failed("Empty.docx")
 
@@ -44,7 +45,8 @@ def test_by_contract_conclusions_suggestions_and_gaps_stand_apart(deal):
     assert (
         "Page 4" in under["", "Not read, or not in full"] and "empty" in under["", "Not read, or not in full"]
     )
-    assert "3 March 2021" in under["Supply.txt", "Key facts"]
+    assert "Dated | 3 March 2021" in under["Supply.txt", "Answers"]
+    assert "Cannot tell: " in under["Supply.txt", "Open questions"]
     assert "Consent? | Needed" in under["Supply.txt", "Answers"]
     assert CAP in under["Supply.txt", "Findings"]
     assert [heading for heading, words in under.items() if AUDIT in words] == [
@@ -80,13 +82,13 @@ def test_more_suggestions_than_word_could_show_are_counted_and_the_lawyer_is_tol
     assert "Audit Rights (1)" in under["Supply.txt", "Undecided suggestions, not quoted"]
 
 
-def test_only_what_a_lawyer_confirmed_of_a_checklist_is_for_attention(deal):
+def test_only_what_a_lawyer_confirmed_of_a_playbook_is_for_attention(deal):
     deal.decide(deal.add("Supply.txt"), "Audit Rights")
     roles = (("Audit Rights", "red flag"), ("Insurance", "red flag"), ("Non-Compete", "expected"))
-    deal.arrange(setup.save_checklist, Checklist("Risks", roles))
-    under, _ = written(deal)
+    deal.arrange(setup.save_playbook, Playbook("Risks", types=dict(roles)))
+    under, _ = written(deal, setting=98)
     assert under["", "For attention"].endswith("Why\nSupply.txt | Audit Rights | Red flag.")
-    assert under["", "Checklist points not yet confirmed"].endswith(
+    assert under["", "Playbook points not yet confirmed"].endswith(
         "Possible red flag, undecided: Insurance (likely).\nExpected, but none found: Non-Compete."
     )
     assert CAP not in str(under)

@@ -10,13 +10,14 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from reviewer.answers.playbook import Playbook, general_playbook
+from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.app.background.child_process import ChildProcess
 from reviewer.export import tasks
-from reviewer.matter import edits, setup
-from reviewer.matter.checklists import Checklist
+from reviewer.matter import answer_edits, edits, setup
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage import encryption
-from tests.export.deal import AUDIT, CAP, INSURE
+from tests.export.deal import AUDIT, CAP, DATE, FOUND, INSURE
 
 
 def workbook(deal, **order):
@@ -50,7 +51,7 @@ def test_a_finding_has_its_place_words_state_note_and_signature_and_stays_text(d
     supply = deal.add("Supply.txt")
     deal.decide(supply, "Cap On Liability", "flagged", note="@cmd \x01 _x0041_", risk="high")
     book = workbook(deal, findings_csv=deal.out / "a.csv")
-    assert book.sheetnames == ["Grid", "Findings", "What was read"]
+    assert book.sheetnames == ["Grid", "Findings", "Answers", "What was read"]
     dated, cap, audit = table(book["Findings"])
     assert [
         cap[name] for name in ("Document", "Clause type", "State", "Risk", "Section", "Quote", "Who")
@@ -67,30 +68,30 @@ def test_a_finding_has_its_place_words_state_note_and_signature_and_stays_text(d
 def test_each_cell_of_the_grid_names_its_state_and_a_date_stays_a_date(deal):
     supply, amendment = deal.add("Supply.txt"), deal.add("Amendment.txt", found=())
     deal.arrange(setup.link_files, {amendment: setup.FamilyLink(supply, "amendment")})
-    deal.arrange(setup.save_column, "Consent?", ("consent", "notice"))
-    deal.edit(supply, edits.answer, deal.matter.setup.columns[0], "notice")
+    deal.arrange(setup.save_question, "Consent?", ("consent", "notice"))
+    deal.edit(supply, answer_edits.correct_answer, deal.matter.setup.questions[0], "notice")
     deal.decide(supply, "Cap On Liability", risk="low")
     deal.edit(supply, edits.confirm_absent, "Non-Compete", True)
-    deal.edit(amendment, edits.mark_reviewed, 90)
+    deal.edit(amendment, edits.mark_reviewed, 90, general_playbook())
     book = workbook(deal, grid_csv=deal.out / "grid.csv")
     first, second = table(book["Grid"])
-    assert first == {
+    expected = {
         "Document": "Supply.txt",
         "Review": "Not marked reviewed\n1 of 3 decided",
         "Family": "Amended by Amendment.txt",
         "Tags": "Not tagged",
-        "Consent?": "notice",
-        "Agreement Date": datetime(2021, 3, 3),
+        "Consent?": "Confirmed: notice (Possibly superseded)",
+        "Dated": datetime(2021, 3, 3),
         "Audit Rights": f"Undecided suggestion: {AUDIT} (likely)",
         "Cap On Liability": f"Accepted: {CAP} (low risk)",
         "Insurance": "None found",
         "Non-Compete": "Confirmed absent",
     }
-    assert re.fullmatch('"Undecided suggestion: ".*possibly superseded.*', book["Grid"]["F2"].number_format)
+    assert {name: first[name] for name in expected} == expected
+    dated = book["Grid"].cell(2, list(first).index("Dated") + 1)
+    assert re.fullmatch('"Proposed: ".*Possibly superseded.*', dated.number_format)
     assert second["Family"] == "Amends Supply.txt" and second["Review"].startswith("Reviewed by")
-    assert lines(deal.out / "grid.csv")[0]["Agreement Date"] == (
-        "Undecided suggestion: 2021-03-03 (possibly superseded)"
-    )
+    assert lines(deal.out / "grid.csv")[0]["Dated"] == ("Proposed: 2021-03-03 (Possibly superseded)")
     assert [(x["Clause type"], x["State"]) for x in table(book["Findings"])][-2:] == [
         ("Non-Compete", "Confirmed absent"),
         (None, "None found"),
@@ -116,14 +117,42 @@ def test_what_was_not_read_never_looks_like_none_found_and_a_locked_file_shows_n
     assert "Test finder (model-1)" in said and "85%" in said
 
 
-def test_a_checklist_narrows_the_export_and_its_red_flags_run_at_the_highest_recall(deal):
-    deal.add("Supply.txt")
-    deal.arrange(
-        setup.save_checklist, Checklist("Risks", (("Insurance", "red flag"), ("Non-Compete", "expected")))
-    )
-    book = workbook(deal)
-    assert [row["Quote"] for row in table(book["Findings"])] == [INSURE]
-    assert table(book["Grid"])[0]["Checklist alerts"] == (
+def test_an_answer_has_its_state_and_words_and_a_proposal_is_no_conclusion(deal):
+    supply = deal.add("Supply.txt")
+    deal.edit(supply, answer_edits.correct_answer, QUESTIONS_BY_ID["expiry_date"], "31 March 2031")
+    deal.edit(supply, answer_edits.rename_contract, "Widgets deal")
+    deal.add("Part.txt", "Nothing here.", found=(), unread=True, warnings=("Page 4 could not be read.",))
+
+    def answers(**order):
+        return {(x["Contract"], x["Question"]): x for x in table(workbook(deal, **order)["Answers"])}
+
+    rows = answers()
+    dated, expiry = rows["Widgets deal", "Dated"], rows["Widgets deal", "First term ends"]
+    assert (dated["State"], dated["Answer"]) == ("Proposed, not confirmed", datetime(2021, 3, 3))
+    assert DATE in dated["Quote"] and (dated["Document"], dated["Who"]) == ("Supply.txt", None)
+    assert (expiry["State"], expiry["Who"]) == ("Entered by a lawyer", getpass.getuser())
+    assert rows["Widgets deal", "Current term ends"]["Answer"] == datetime(2031, 3, 31)
+    assert [rows[name, "Governing law"]["State"] for name in ("Widgets deal", "Part.txt")] == [
+        "Cannot tell",
+        "Not read",
+    ]
+    rows = answers(suggestions=False)
+    assert DATE not in str(rows)
+    assert rows["Widgets deal", "Dated"]["Answer"] == "Not quoted"
+    deal.confirm(supply, "agreement_date")
+    assert answers(suggestions=False)["Widgets deal", "Dated"]["State"] == "Confirmed"
+
+
+def test_a_chosen_playbook_narrows_the_findings_but_drops_no_decision(deal):
+    supply = deal.add("Supply.txt", found=(*FOUND, ("Notices", "Seller", 50, None)))
+    assert "Notices" in [row["Clause type"] for row in table(workbook(deal)["Findings"])]
+    deal.decide(supply, "Audit Rights")
+    types = {"Insurance": "red flag", "Non-Compete": "expected"}
+    deal.arrange(setup.save_playbook, Playbook("Risks", types=types))
+    assert [row["Quote"] for row in table(workbook(deal)["Findings"])] == [AUDIT]
+    book = workbook(deal, setting=98)
+    assert [row["Quote"] for row in table(book["Findings"])] == [AUDIT, INSURE]
+    assert table(book["Grid"])[0]["Playbook alerts"] == (
         "Possible red flag, undecided: Insurance (likely)\nExpected, but none found: Non-Compete"
     )
 

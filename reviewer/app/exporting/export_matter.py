@@ -26,6 +26,7 @@ from reviewer.export.wording import LEGEND
 from reviewer.files import atomic_file, atomic_text_file, free_name
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
+from reviewer.matter.setup import MatterSetup
 from reviewer.matter.wording import count
 
 OnMatterThread = Callable[
@@ -88,6 +89,7 @@ class ExportContext:
     card: ModelCard
     setting: int
     passwords: Mapping[str | None, str] = field(repr=False)  # By document.
+    setup: MatterSetup | None = None  # In place of the matter's own, for this export alone.
 
 
 def export(
@@ -109,6 +111,7 @@ class _Export:
         targets = request.targets(context.passwords.values())
         check_targets(targets, self._inputs, request.replace)
         self._targets, self._quotes_protected = targets, False
+        setup = context.setup or setup
         table = build_grid(files, context.card, setup, context.setting)
         self._rows = [row for row in table.rows if request.only is None or row.file.id in request.only]
         if not self._rows:
@@ -119,9 +122,10 @@ class _Export:
             matter=context.name,
             card=context.card,
             setting=context.setting,
-            checklist=table.checklist,
+            setup=setup,
+            playbooks=tuple(dict.fromkeys(row.playbook.name for row in self._rows)),
             clauses=table.clauses,
-            columns=table.columns,
+            questions=table.questions,
             suggestions=request.suggestions,
             made=datetime.now().astimezone(),
             encrypted=bool(self._password),

@@ -4,8 +4,10 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
+from reviewer.answers.playbook import Playbook
 from reviewer.app.exporting.destinations import check_targets, make_folder, private_folder
 from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, ExportResult, Progress, export
 from reviewer.app.matters.freshness import refresh_matter
@@ -18,8 +20,10 @@ from reviewer.documents.sources import Skipped, Source
 from reviewer.errors import UserError
 from reviewer.export.copies.annotated_copy import INTERNAL, MARKED
 from reviewer.files import is_earlier_output
+from reviewer.matter.conclusions import Conclusion, amended
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
+from reviewer.matter.setup import MatterSetup, import_playbook, set_acting_for, set_as_of
 from reviewer.matter.wording import count
 
 
@@ -29,6 +33,10 @@ class Wishes:
     setting: int | None = None  # Otherwise the matter's own.
     password: str | None = None
     other_side: tuple[str, ...] = ()  # The clause types whose accepted findings that side may see.
+    # Each of these stands in for the matter's own, which is not changed.
+    playbook: Playbook | None = None
+    acting_for: tuple[str, ...] = ()
+    as_of: date | None = None
 
 
 def export_paths(
@@ -58,17 +66,35 @@ def _export(
 ) -> ExportResult:
     setting = wishes.setting or matter.settings().get("setting", DEFAULT_RECALL)
     passwords = {file.document: wishes.password for file in matter.files.values() if wishes.password}
-    context = ExportContext(name, active_models_of(matter, wishes.model).card, setting, passwords)
+    card = active_models_of(matter, wishes.model).card
+    context = ExportContext(name, card, setting, passwords, _wished_setup(matter.setup, wishes))
     if wishes.other_side:
         request = replace(request, chosen=_accepted(matter, wishes.other_side))
     return export(lambda action: action(matter), context, request, progress)
+
+
+def _wished_setup(setup: MatterSetup, wishes: Wishes) -> MatterSetup:
+    """Returns the setup as it would be with the command's options, without saving anything."""
+    edits = []
+    if wishes.playbook:
+        edits.append(import_playbook(setup, wishes.playbook))
+    if wishes.acting_for:
+        edits.append(set_acting_for(setup, wishes.acting_for))
+    if wishes.as_of:
+        edits.append(set_as_of(setup, wishes.as_of))
+    changes = {
+        topic: None if value is None else Conclusion(value, "", "")
+        for edit in edits
+        for topic, value in edit.conclusions.items()
+    }
+    return MatterSetup(amended(setup.conclusions, changes))
 
 
 def _accepted(matter: Matter, clauses: Sequence[str]) -> dict[int, frozenset[str]]:
     wanted, chosen = {clause.casefold(): clause for clause in clauses}, {}
     unused = dict(wanted)
     for file in matter.files.values():
-        if file.tally.decided and not file.earlier and (reviewed := matter.load(file.id)):
+        if file.has_decisions and not file.earlier and (reviewed := matter.load(file.id)):
             found = [
                 x for x in reviewed.highlights if x.state == "accepted" and x.clause.casefold() in wanted
             ]

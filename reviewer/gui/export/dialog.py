@@ -23,6 +23,7 @@ from reviewer.gui.common import wording
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import STRETCH, Banner, column, label, row, show_text, tooltip
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.wording import count, excerpt, spelled
 
@@ -76,13 +77,13 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
         self._files = [file for file in review.files if not file.earlier]
         self._current = review_state.file if review_state.file and not review_state.file.earlier else None
-        self._setting, self._checklist = review_state.setting, review.setup.checklist
+        self._setting, self._setup = review_state.setting, review.setup
         self.kinds = {kind: QRadioButton(name) for kind, (name, _) in _KINDS.items()}
         self.chapters = _combo("The report's chapters", "By contract", "By clause type")
         self.table = _combo("Which table", "Findings", "Grid")
         self.contracts = _combo("Which contracts", f"The whole matter ({count(len(self._files), 'file')})")
         if self._current and len(self._files) > 1:
-            self.contracts.addItem(f"Only {excerpt(self._current.name, 44)}")
+            self.contracts.addItem(f"Only {excerpt(self._current.display_name, 44)}")
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)
         self._proposing = True
@@ -164,7 +165,7 @@ class ExportDialog(Dialog):
     def _propose(self) -> None:
         """Unticks suggestions for a report once the review has begun, unless the lawyer has chosen."""
         if self._proposing:
-            begun = any(file.tally.decided for file in self._files)
+            begun = any(file.has_decisions for file in self._files)
             self.suggestions.setChecked(not (begun and self.kinds[REPORT].isChecked()))
         self._refresh()
 
@@ -205,11 +206,12 @@ class ExportDialog(Dialog):
         self.table.setEnabled(choice.kind == CSV)
         self.passages.setVisible(outside and self.passages.count() > 0)
         self.contracts.setVisible(not outside and self.contracts.count() > 1)
-        undecided = sum(file.tally_under(self._checklist).undecided(self._setting) for file in files)
-        self.suggestions.setText(f"Quote {count(undecided, 'undecided &suggestion')}, marked as such")
+        undecided = sum(x.tally_under(playbook_of(x, self._setup)).undecided(self._setting) for x in files)
+        self.suggestions.setText("Quote undecided &suggestions and proposed answers, marked as such")
         self.suggestions.setVisible(not outside and undecided > 0)
         if not outside:
-            hint = f"Only the types on the checklist “{self._checklist.name}”." if self._checklist else ""
+            chosen = self._setup.playbook
+            hint = f"Only the types in the playbook “{chosen.name}”, and what you decided." if chosen else ""
         elif self._current and self.passages.count():
             hint = f"From {self._current.name}. Even a highlight tells them what interests you."
         else:
