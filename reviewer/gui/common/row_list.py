@@ -36,10 +36,11 @@ class ListRow:
     trailing_tone: Tone = "muted"
     detail_tone: Tone = "muted"
     more: tuple[str, ...] = ()  # For the tooltip and for screen readers.
+    subtitle: str = ""  # A line between the title and the detail, in a list with room for three.
 
     @property
     def spoken(self) -> str:
-        return ", ".join(filter(None, (self.title, self.trailing, self.detail)))
+        return ", ".join(filter(None, (self.title, self.subtitle, self.trailing, self.detail)))
 
 
 class RowModel(QAbstractListModel):
@@ -91,7 +92,7 @@ class _RowDelegate(QStyledItemDelegate):
             if option.state & QStyle.StateFlag.State_HasFocus:
                 painter.fillRect(box.left(), box.top(), 3, box.height(), QColor(theme.accent))
         height = option.fontMetrics.height()
-        top = box.top() + (box.height() - height * (2 if row.detail else 1)) // 2
+        top = box.top() + (box.height() - height * (1 + bool(row.subtitle) + bool(row.detail))) // 2
         line = QRect(box.left() + 8 + 14 * row.indent, top, 0, height)
         if row.icon:
             row.icon.paint(painter, line.left(), top + (height - _ICON) // 2, _ICON, _ICON)
@@ -119,6 +120,9 @@ class _RowDelegate(QStyledItemDelegate):
         room = line.adjusted(0, 0, -width - _GAP if row.trailing else 0, 0)
         write(row.title, first, "muted" if row.caption else row.tone, room, left)
         write(row.trailing, plain, row.trailing_tone, line.adjusted(line.width() - width, 0, 0, 0), right)
+        if row.subtitle:
+            line.translate(0, height)
+            write(row.subtitle, plain, row.tone, line, left)
         write(row.detail, plain, row.detail_tone, line.translated(0, height), left)
         painter.restore()
 
@@ -128,7 +132,7 @@ class RowList(QTableView):
     entered = Signal(int)  # Enter or Space.
     turned = Signal(int, bool)  # Right (True) or Left.
 
-    def __init__(self, name: str, describe: Callable[[int], ListRow]) -> None:
+    def __init__(self, name: str, describe: Callable[[int], ListRow], lines: int = 2) -> None:
         super().__init__()
         self._quiet = False
         self._short: set[int] = set()
@@ -147,10 +151,10 @@ class RowList(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
+        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + 10)
 
     def show_rows(self, count: int, current: int | None, short: set[int] | None = None) -> None:
-        """Shows `count` rows. The `short` ones have one line, and the rest two."""
+        """Shows `count` rows. The `short` ones have one line, and the rest all `lines`."""
         self._quiet = True
         self.rows.resize(count)
         header, short = self.verticalHeader(), short or set()

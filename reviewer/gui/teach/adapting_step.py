@@ -42,7 +42,7 @@ class AdaptingStep(ExamplesStep):
         self.summary.setText(
             f"It will learn from {marks.description}. Names and dates are left as they are."
             if self._found
-            else "There is nothing to learn from yet. Accept or reject some highlights first."
+            else "There is nothing to learn from yet. Accept or reject some clauses first."
         )
         self.counts.fill(
             ("Type", "Accepted", "Rejected"), ((spelled(x), *marks.tally(x)) for x in marks.clauses)

@@ -47,7 +47,6 @@ _MARKS = {
     "accepted": ("#1a7f45", "#d3f2dc", "#5ccb8a", "#0b3319"),
     "rejected": ("#6b717b", "#eeeff1", "#9aa0aa", "#141516"),
     "flagged": ("#c5301f", "#ffdcd3", "#ff8a78", "#45160e"),
-    "heading": ("#6a46c4", "#e9e1ff", "#b9a1ff", "#281a4a"),
     "extent": ("#1558c0", "#f5f8fe", "#8ab4f8", "#06090f"),
     "selection": ("#1558c0", "#b3d3ff", "#8ab4f8", "#143c78"),
     "match": ("#00798a", "#a8eef5", "#55d6e6", "#05454d"),

@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap, QPol
 
 from reviewer.gui.viewer.colours import DARK, LIGHT, is_dark, strong
 
-State = Literal["undecided", "accepted", "rejected", "flagged", "heading"]
+State = Literal["undecided", "accepted", "rejected", "flagged"]
 
 # Where highlights overlap, the words take the colour of the state that comes first here.
-RANK: dict[State, int] = {"flagged": 0, "undecided": 1, "accepted": 2, "heading": 3, "rejected": 4}
+RANK: dict[State, int] = {"flagged": 0, "undecided": 1, "accepted": 2, "rejected": 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ class MarginLabel:
     state: State = "undecided"
     quiet: bool = False  # It is only a weak candidate, or the playbook does not ask for it.
     label: str = ""  # Shown on hovering.
+    beside: tuple[int, int] | None = None  # The type's own words, where they are only part of the clause.
 
 
 Item = TypeVar("Item", PageMark, MarginLabel)
@@ -92,7 +93,7 @@ def draw_badge(painter: QPainter, box: QRectF, state: State, dark: bool) -> None
     painter.translate(box.topLeft())
     painter.scale(box.width() / 16, box.height() / 16)
     painter.setPen(pen(colour, 2))
-    painter.setBrush(Qt.BrushStyle.NoBrush if state in ("undecided", "heading") else colour)
+    painter.setBrush(Qt.BrushStyle.NoBrush if state == "undecided" else colour)
     if state == "undecided":
         painter.drawEllipse(QPointF(8, 8), 5.3, 5.3)
     elif state == "accepted":
@@ -102,10 +103,8 @@ def draw_badge(painter: QPainter, box: QRectF, state: State, dark: bool) -> None
     elif state == "rejected":
         painter.drawPolyline(_points(4, 4, 12, 12))
         painter.drawPolyline(_points(12, 4, 4, 12))
-    elif state == "flagged":
-        painter.drawPolygon(_points(4, 14.5, 4, 2, 13, 5.5, 4, 9))
     else:
-        painter.drawPolygon(_points(8, 2.2, 13.8, 8, 8, 13.8, 2.2, 8))
+        painter.drawPolygon(_points(4, 14.5, 4, 2, 13, 5.5, 4, 9))
     painter.restore()
 
 

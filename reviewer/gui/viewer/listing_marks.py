@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from reviewer.answers.clauses import is_painted
+from reviewer.answers.playbook import Playbook
 from reviewer.app.views.listing import Listing
 from reviewer.gui.viewer.highlights import MarginLabel, PageMark
-from reviewer.matter.highlights import Highlight
+from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.wording import spelled, status_word
 
@@ -38,29 +40,43 @@ def page_marks(listing: Listing) -> Iterator[PageMark]:
                     yield page_mark(each, faint=each.key not in listing.painted)
 
 
-def margin_names(listing: Listing) -> Iterator[MarginLabel]:
+def margin_labels(listing: Listing) -> Iterator[MarginLabel]:
     for clause in listing.clauses:
         if clause.start < clause.end:
-            yield from _clause_names(clause)
+            yield from _clause_labels(clause, listing.playbook)
     for section in listing.margin_names:
         for name in section.types:
-            best = max(
-                (each for each in section.members if each.clause == name), key=lambda each: each.score or 0
+            best = min((each for each in section.members if each.clause == name), key=likeliest_first)
+            yield MarginLabel(
+                best.key,
+                section.start,
+                section.end,
+                spelled(name),
+                quiet=True,
+                label=f"{spelled(name)}. It needs no decision, but you can click it and accept it.",
+                beside=None if best.origin == "heading" else (best.start, best.end),
             )
-            tip = f"{spelled(name)}. The playbook does not ask for it: click to accept it anyway."
-            yield MarginLabel(best.key, section.start, section.end, spelled(name), quiet=True, label=tip)
 
 
-def _clause_names(clause: ListedClause) -> Iterator[MarginLabel]:
-    """Yields the types that the lawyer kept, or until then the likely ones."""
+def _clause_labels(clause: ListedClause, playbook: Playbook) -> Iterator[MarginLabel]:
+    """Yields the types that the lawyer kept, or until then the likely ones, each beside its own words."""
     kept = [kind for kind in clause.types if kind.state in _KEPT]
     likely = [kind for kind in clause.types if kind.ticked and kind.state == "undecided"]
     for kind in kept + likely or clause.types[:1]:
         doubtful = clause.weak and kind.state == "undecided"
         best = kind.members[0]
-        text = spelled(kind.name) + "?" * doubtful
-        quiet = doubtful or kind.state == "rejected"
-        yield MarginLabel(best.key, clause.start, clause.end, text, kind.state, quiet, _label(best))
+        words = [best, *(x for x in kind.members if is_painted(x, playbook) and x.start < x.end)]
+        beside = min(each.start for each in words), max(each.end for each in words)
+        yield MarginLabel(
+            best.key,
+            clause.start,
+            clause.end,
+            spelled(kind.name) + "?" * doubtful,
+            kind.state,
+            quiet=doubtful or kind.state == "rejected",
+            label=_label(best),
+            beside=beside if beside[0] < beside[1] else None,
+        )
 
 
 def _label(highlight: Highlight) -> str:

@@ -58,15 +58,16 @@ def _wrap(text: str, font: QFont, width: int, most: int, ending: str = "") -> tu
 
 
 def place_names(names: Sequence[MarginLabel], boxes: Boxes, area: QRectF, font: QFont) -> list[PlacedName]:
-    """Returns where each name goes within `area`: level with its clause's first line on screen.
+    """Returns where each name goes within `area`: level with the first of its lines that is on screen.
 
-    Names that would run into the next clause's are left out, and counted after the last that fits.
+    Names that would run into the next place's are left out, and counted after the last that fits.
     """
     levels: defaultdict[int, list[MarginLabel]] = defaultdict(list)
     bottoms: dict[int, float] = {}
     height = QFontMetrics(margin_font(font)).height()
     for name in names:
-        lines = [box for box in boxes(name.start, name.end) if box.center().y() > area.top()]
+        span = name.beside or (name.start, name.end)
+        lines = [box for box in boxes(*span) if box.center().y() > area.top()]
         if lines and lines[0].top() < area.bottom():
             top = round(max(lines[0].center().y() - height / 2, area.top()))
             levels[top].append(name)

@@ -14,7 +14,7 @@ from reviewer.gui.viewer.search import NO_MATCHES, Matches
 
 Span = tuple[int, int]
 Boxes = Callable[[int, int], list[QRectF]]
-_FAINT = 95  # The opacity of an underline, out of 255.
+_FAINT, _DEEPER = 95, 150  # Out of 255: the opacity of an underline, and of the current words' second wash.
 
 
 @dataclass
@@ -106,6 +106,10 @@ def paint_marks(
         for part in ((start, min(end, low)), (max(start, high), end)):
             if part[0] < part[1]:
                 _wash(painter, boxes(*part), wash(state, dark))
+    if current and not selection:  # A shade deeper, to tell it from the other types in its clause.
+        deeper = wash(current.state, dark)
+        deeper.setAlpha(_DEEPER)
+        _wash(painter, boxes(current.start, current.end), deeper)
     if selection:
         _wash(painter, boxes(*selection), wash("selection", dark))
     for match in overlay.matches.touching(*seen):

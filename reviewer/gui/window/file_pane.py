@@ -24,7 +24,7 @@ def file_row(file: FileEntry, playbook: Playbook, setting: int, working: bool) -
     same = file.copies and f"Same as {', '.join(file.copies)}"
     version = "Earlier version" if file.earlier else ""
     named = file.display_name != file.name
-    # Progress has its number on the right, so the second line is left to the file's name, unless in trouble.
+    # Progress has its number on the right, so the last line is left to the file's name, unless in trouble.
     progress = (
         "" if named and tone == "muted" and file.state == "scanned" and "flagged" not in words else words
     )
@@ -40,14 +40,16 @@ def file_row(file: FileEntry, playbook: Playbook, setting: int, working: bool) -
         *file.warnings,
         *in_full(file),
     )
+    title, _, parties = file.display_name.partition(": ") if named else (file.name, "", "")
     return ListRow(
-        file.display_name,
+        title,
         str(left or ""),
         detail,
         icon(picture),
         file_name=not named,
         detail_tone=tone,
         more=more,
+        subtitle=parties,
     )
 
 
@@ -101,7 +103,7 @@ class FilePane(QWidget):
         self._review_state, self._commands = review_state, commands
         self._files: Sequence[FileEntry] = ()
         self._followed: int | None = None
-        self.list = RowList("Files in this matter", self._describe)
+        self.list = RowList("Files in this matter", self._describe, lines=3)
         self.name, self.summary = ElidedLabel("strong"), label(role="muted", wrap=True)
         self._name_it = button("Name…", commands.rename_matter.trigger)
         self._name_it.setAccessibleName("Name this matter")

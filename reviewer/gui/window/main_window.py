@@ -42,7 +42,7 @@ from reviewer.gui.window.top_bar import TopBar
 from reviewer.gui.window.welcome import Welcome
 from reviewer.shipped import CLAUSE_MODEL
 
-_WIDE_PANE = 340
+_SEARCH_WIDTH, _OUTLINE_WIDTH = 340, 290
 
 
 class MainWindow(QMainWindow):
@@ -63,8 +63,6 @@ class MainWindow(QMainWindow):
         self.exporting = ExportCommand(self, review_state, commands)
 
         self.pages = PageSwitch(review_state, commands)
-        self.search = SearchPane(review_state, commands, self.view)
-        self.top_bar = TopBar(review_state, commands, self.search.field)
         self.status = StatusBar(review_state, commands, self.pages.switch)
         self.teaching = TrainingButton(self, review_state, commands, self.view)
         self.status.insertPermanentWidget(2, self.teaching)
@@ -77,6 +75,9 @@ class MainWindow(QMainWindow):
             self, review_state, commands, self.clauses.list, self.grid.sheet
         )
         self.clauses.add_to_card(self.page.drafts.note)
+        # After the page, which must show a contract before the search can point into it.
+        self.search = SearchPane(review_state, commands, self.view)
+        self.top_bar = TopBar(review_state, commands, self.search.field)
         self.compare = ComparePage(review_state)
         self._recovery = Recovery(self, review_state, commands, self.opening)
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
@@ -208,9 +209,10 @@ class MainWindow(QMainWindow):
 
     def _make_room(self) -> None:
         """Resizes the left pane, since search results and the outline need more width than names do."""
-        wide = self.tabs.currentWidget() is not self.files
+        front = self.tabs.currentWidget()
+        wanted = _SEARCH_WIDTH if front is self.search else _OUTLINE_WIDTH if front is self.outline else 0
         left, middle, right = self.panes.sizes()
-        extra = max(_WIDE_PANE - left, 0) if wide else -self._borrowed
+        extra = max(wanted - left, -self._borrowed)
         self._borrowed += extra
         if extra:
             self.panes.setSizes([left + extra, middle - extra, right])

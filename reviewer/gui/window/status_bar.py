@@ -20,6 +20,7 @@ class StatusBar(QStatusBar):
         self.bar.setAccessibleName("Progress of reading")
         self.cancel = button("Cancel", commands.stop.trigger)
         self.resume = button("Resume", commands.resume.trigger)
+        self.decided.setToolTip("The clauses to read, and the summary")
         self.decided.setContentsMargins(16, 0, 8, 0)
         # Qt would write its messages over the switch, so they are given a label beside it.
         message = ElidedLabel()

@@ -154,8 +154,8 @@ def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_sh
             if (x.clause, x.quote) == (clause, BREACH[5])
         )
     )
-    slider = words_in(lawyer.window.top_bar)
-    assert "Too few examples to measure recall" in slider and "%" not in slider
+    slider = lawyer.window.top_bar.recall
+    assert "too few examples to measure recall" in slider.toolTip() and "%" not in words_in(slider)
     lawyer.press("F")
     flagged = lawyer.states
 

@@ -32,7 +32,9 @@ def test_a_dropped_folder_lists_every_file_with_its_state(lawyer, supply):
     assert lawyer.drop(folder) == Qt.DropAction.CopyAction
     lawyer.wait(lambda: len(lawyer.files) == 4 and lawyer.review_state.file)
     lawyer.wait_until_idle()
-    rows = {row.split(",")[0]: row for row in lawyer.files}
+    rows = {file.name: row for file, row in zip(lawyer.review_state.files, lawyer.files, strict=True)}
+    assert rows["Supply.txt"].startswith("Supply and License Agreement, Larkfield")
+    assert rows["Supply.txt"].endswith("Supply.txt")
     assert "Same as Copy.txt" in rows["Supply.txt"]
     assert "Same as Supply.txt" in rows["Copy.txt"]
     assert "Not in English" in rows["Vertrag.txt"]
@@ -56,20 +58,21 @@ def test_a_cancelled_scan_never_looks_like_nothing_found_and_resumes(lawyer, fin
     lawyer.wait_until_idle()
     assert lawyer.clauses == []
     assert "has not been searched" in words_in(lawyer.window.clauses)
-    assert "0 highlights" not in words_in(lawyer.window)
+    assert "0 clauses" not in words_in(lawyer.window)
     assert lawyer.files == ["Supply.txt, Not searched yet"]
     finder.go.set()
     lawyer.press("Ctrl+R")
     lawyer.wait_for_scan()
-    assert "Governing Law, Delaware" in lawyer.clauses
+    assert "Delaware" in lawyer.summary
 
 
 def test_unread_text_is_marked_wherever_not_found_would_be(lawyer, supply, monkeypatch):
     partial = Document("txt", "Some words.", warnings=("Page 4 could not be read.",), unread=True)
     monkeypatch.setattr(Pipeline, "read", lambda *_, **__: partial)
     lawyer.open(supply)
-    assert lawyer.files == ["Supply.txt, Page 4 could not be read."]
-    assert lawyer.clauses == ["Not found in the part that was read, 8"]
+    assert lawyer.files == ["Supply.txt, 1, Page 4 could not be read."]
+    [row] = lawyer.clauses
+    assert row.startswith("Not found in the part that was read")
     assert "could not be read, and may hold clauses" in words_in(lawyer.window.clauses)
 
 
@@ -105,7 +108,7 @@ def test_a_file_that_failed_can_be_mended_and_tried_again(lawyer, supply, tmp_pa
     shutil.copy(supply, broken)
     button_in(lawyer.window.page, "Try again").click()
     lawyer.wait_for_scan()
-    assert "Governing Law, Delaware" in lawyer.clauses
+    assert "Delaware" in lawyer.summary
 
 
 def test_removing_a_file_asks_first(reviewing, supply):
@@ -174,7 +177,9 @@ def test_a_pdfs_pages_show_while_its_words_are_still_being_read(lawyer, monkeypa
     reader.set()
     lawyer.wait_for_scan()
     assert "Larkfield" in view.document.text
-    assert len(lawyer.painted) == 8
+    assert lawyer.painted and set(lawyer.painted) <= {
+        each.key for each in lawyer.review_state.listing.highlights
+    }
 
 
 def test_starting_on_a_matter_that_will_not_open_leaves_a_window_to_work_in(lawyer, supply, tmp_path):

@@ -33,7 +33,7 @@ def by_clause(lawyer):
     return {
         each.clause: each.state
         for each in lawyer.review_state.listing.highlights
-        if each.when or each.redrafted
+        if each.deliberate and (each.when or each.redrafted)
     }
 
 
@@ -72,11 +72,12 @@ def test_an_original_that_was_saved_over_is_a_new_draft(decided, supply):
 
 
 def test_a_draft_that_cannot_be_read_replaces_nothing(decided, supply):
+    before = decided.states
     (broken := supply.with_name("Supply v2.docx")).write_bytes(b"PK\x03\x04 and no more")
     choose(decided, decided.window.commands.new_draft, broken)
     button_in(decided.dialog(), "Replace").click()
     decided.wait(lambda: "The draft was not replaced" in decided.dialog().text())
-    assert ([file.name for file in decided.review_state.files], len(decided.states)) == (["Supply.txt"], 3)
+    assert ([file.name for file in decided.review_state.files], decided.states) == (["Supply.txt"], before)
 
 
 def test_a_review_is_read_without_its_originals_and_finds_them_again(lawyer, supply, tmp_path):

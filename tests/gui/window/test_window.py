@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from reviewer.gui.common import theme
 from reviewer.gui.common.widgets import tooltip
-from reviewer.matter import edits
+from reviewer.matter import clause_edits
 from tests.gui.lawyer import button_in, rows_of, words_in
 from tests.gui.standin import TYPES
 
@@ -48,7 +48,11 @@ def test_no_key_has_two_meanings_and_the_sheet_lists_them_all(reviewing):
     assert [keys for keys, count in uses.items() if count > 1] == []
     reviewing.press("F1")
     listed = words_in(reviewing.dialog()).split("\n")
-    assert {a.shortcut().toString(a.shortcut().SequenceFormat.NativeText) for a in actions} <= set(listed)
+    assert {a.shortcut().toString(a.shortcut().SequenceFormat.NativeText) for a in actions} <= {
+        *listed,
+        *"123456789",
+    }
+    assert any(line.startswith("1 to 9 ") for line in listed)
 
 
 def test_f6_goes_round_the_panes(reviewing):
@@ -73,7 +77,7 @@ def test_a_bug_gives_a_dialog_with_no_contract_text_and_work_goes_on(reviewing, 
         raise KeyError(reviewed.document.text)
 
     with monkeypatch.context() as patch:
-        patch.setattr(edits, "decide", faulty)
+        patch.setattr(clause_edits, "decide_clause", faulty)
         reviewing.press("S", "A")
     details = reviewing.dialog().findChild(QPlainTextEdit).toPlainText()
     assert re.search(r"KeyError.*in faulty", details, re.DOTALL)
