@@ -25,8 +25,6 @@ from tests.app import chores
 from tests.gui.lawyer import Lawyer, button_in, words_in
 from tests.matter.storage.test_synced import arrive, decisions_in
 
-IN_SECOND_CLAUSE = 3  # Its findings, each of which is stored as a decision.
-
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an open file be replaced")
 
 
@@ -73,7 +71,7 @@ def test_a_synced_matter_is_delivered_unasked_and_both_sides_of_a_conflict_are_k
     lawyer.restart()
     [ours] = path.parent.glob("*conflict*.reviewer")
     lawyer.wait(lambda: f"“{ours.name}”, in the same folder, has changes" in words_in(lawyer.window.trouble))
-    assert (decisions_in(path), decisions_in(ours)) == (1, 1 + IN_SECOND_CLAUSE)
+    assert (decisions_in(path), decisions_in(ours)) == (1, 2)
 
 
 def test_closing_says_so_if_the_synced_folder_lacks_the_last_changes(lawyer, supply, monkeypatch):
@@ -109,7 +107,7 @@ def test_a_matter_replaced_by_an_unknown_client_is_rescued(lawyer, supply):
     button_in(lawyer.dialog(), "Open it again").click()
     lawyer.wait(lambda: "Yours is kept as" in lawyer.dialog().text())
     [ours] = path.parent.glob("*conflict*.reviewer")
-    assert (decisions_in(path), decisions_in(ours)) == (1, 1 + IN_SECOND_CLAUSE)
+    assert (decisions_in(path), decisions_in(ours)) == (1, 2)
 
 
 @pytest.mark.parametrize("folder", ["Matters", "iCloud Drive"])

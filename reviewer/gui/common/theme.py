@@ -106,7 +106,7 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #card QPushButton {{ padding: 3px 8px; }}
 #ticks::item {{ padding: 3px 2px; }}
 #card {{ border-top: 1px solid {c.line}; }}
-#summary, #summary QScrollArea, #summary QScrollArea > QWidget > QWidget {{ background: {c.base}; }}
+#summary, #facts {{ background: {c.base}; }}
 #summary {{ border-left: 3px solid {c.base}; }}
 #summary[current="yes"] {{ border-left-color: {c.accent}; }}
 #heading {{ border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line}; }}
@@ -114,15 +114,17 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #clause {{ background: {c.base}; border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line};
     border-left: 3px solid {c.accent}; }}
 #clause QPushButton:!flat {{ padding: 3px 7px; }}
+#clause QPushButton:flat {{ padding: 1px 4px; }}
 QPushButton#main:enabled {{ background: {c.accent}; border-color: {c.accent}; color: {c.on_accent}; }}
 #answer, #clause QPushButton#answer {{
     background: {c.base}; border: 1px solid {c.hover}; border-radius: 4px; padding: 1px 5px; }}
 QPushButton#answer:!checked {{ color: {c.muted}; }}
-QLineEdit#answer[look="proposed"], QPushButton#answer[look="proposed"]:checked,
-#clause QPushButton#answer[look="proposed"]:checked {{
-    background: {c.warning_fill}; border: 1px dashed {c.warning}; }}
+QPushButton#answer:checked {{ color: {c.text}; }}
+QLineEdit#answer[look="proposed"] {{ border: 1px dashed {c.muted}; }}
+QPushButton#answer[look="proposed"]:checked, #clause QPushButton#answer[look="proposed"]:checked {{
+    background: {c.hover}; border: 1px dashed {c.muted}; }}
 QLineEdit#answer[look="settled"], QPushButton#answer[look="settled"]:checked,
-#clause QPushButton#answer[look="settled"]:checked {{ background: {c.chosen}; border: 1px solid {c.accent}; }}
+#clause QPushButton#answer[look="settled"]:checked {{ background: {c.chosen}; border: 1px solid {c.chosen}; }}
 #summary #answer[look]:focus, #clause QWidget#answer[look]:focus:enabled:!flat {{
     border: 2px solid {c.accent}; padding: 0 4px; }}
 #target {{ background: {c.base}; border: 2px dashed {c.line}; border-radius: 14px; }}

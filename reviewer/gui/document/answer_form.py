@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLayout, QLineEdit, QPushButton, QWidget
 
 from reviewer.answers.answer import Party
 from reviewer.answers.values import parse_value
 from reviewer.errors import UserError
 from reviewer.gui.common import wording
-from reviewer.gui.common.widgets import column, label, literal, show_text, tooltip
+from reviewer.gui.common.widgets import button, column, label, literal, row, show_text, tooltip
 from reviewer.gui.document.pane_widgets import FlowLayout, LinkLabel, discard, set_style
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.shown_answers import ShownAnswer
@@ -22,7 +22,7 @@ Option = tuple[str, str]  # A value, and the words on its button.
 
 STATE_MARKS = {"proposed": "○", "confirmed": "✓", "corrected": "✓", "cannot tell": "?"}
 _NOBODY = ""
-_LABEL_LETTERS = 17
+_FEW_OPTIONS = 4  # Of more than this, only the chosen ones show until the lawyer asks for the rest.
 
 
 def short_name(party: Party) -> str:
@@ -58,7 +58,7 @@ class AnswerField(QLineEdit):
         return True
 
 
-class _AnswerRow(QObject):
+class _AnswerRow(QWidget):
     def __init__(self, form: "AnswerForm", answer: ShownAnswer, options: tuple[Option, ...]) -> None:
         super().__init__(form)
         self._form, self.answer, self.options = form, answer, options
@@ -67,7 +67,7 @@ class _AnswerRow(QObject):
         name = answer.question.label
         self.name, self.state = LinkLabel(self._show_words), label()
         self.name.setText(name)
-        self.name.setFixedWidth(form.fontMetrics().horizontalAdvance("x" * _LABEL_LETTERS))
+        self.seen = self._editing = False
         self.remark, self.value = label(role="small", wrap=True), QWidget()
         self.field: AnswerField | None = None
         self.buttons: dict[str, QPushButton] = {}
@@ -81,6 +81,10 @@ class _AnswerRow(QObject):
                 made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
                 made.clicked.connect(partial(self._pick, value))
                 flow.addWidget(made)
+            self._others = button("Others…", self.focus)
+            self._others.setFlat(True)
+            self._others.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            flow.addWidget(self._others)
         else:
             self.field = AnswerField(self._save_typed)
             self.field.setAccessibleName(name)
@@ -89,6 +93,42 @@ class _AnswerRow(QObject):
         for each in self.inputs:
             each.setObjectName("answer")
             each.installEventFilter(self)
+        self.setLayout(self._lay_out())
+
+    def _lay_out(self) -> QLayout:
+        """Puts a short value beside its name, and any other under it."""
+        letter, kind = self.fontMetrics().horizontalAdvance("x"), self.answer.question.kind
+        short = kind in ("date", "period", "place") or (
+            kind in ("yes_no", "choice") and len(self.options) < 3
+        )
+        if short:
+            self.value.setFixedWidth(15 * letter)
+            self.state.setMinimumWidth(10 * letter)
+        self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        first = row(self.name, *[self.value] * short, self.state, gap=4)
+        first.setStretch(0, 1)
+        return column(first, *[self.value] * (not short), self.remark, gap=2)
+
+    def focus(self) -> None:
+        self._editing = True
+        self.show_answer(self.answer)
+        self.inputs[0].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.seen = self.seen or self.in_view
+
+    @property
+    def in_view(self) -> bool:
+        return self.value.visibleRegion().boundingRect().height() >= self.value.height() - 2
+
+    def scroll_to_top(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, QAbstractScrollArea):
+            area = area.parentWidget()
+        if area:
+            bar = area.verticalScrollBar()
+            bar.setValue(bar.value() + self.mapTo(area.viewport(), QPoint()).y())
+        self.seen = True
 
     def show_answer(self, answer: ShownAnswer) -> None:
         self.answer = answer
@@ -97,27 +137,35 @@ class _AnswerRow(QObject):
             self.field.setText(answer.text)
             self.field.setCursorPosition(0)
         chosen = self._chosen()
-        for value, button in self.buttons.items():
-            button.setChecked(value in chosen)
+        every = self._editing or len(self.buttons) <= _FEW_OPTIONS
+        for value, option in self.buttons.items():
+            option.setChecked(value in chosen)
+            option.setVisible(every or value in chosen)
+        if self.buttons:
+            self._others.setText("Others…" if chosen else "Choose…")
+            self._others.setVisible(not every)
         for each in self.inputs:
             set_style(each, "look", look)
             each.setAccessibleDescription(f"{answer.state}. {answer.side} {answer.working}")
         self.state.setText(f"{STATE_MARKS[answer.state]} {answer.state}")
+        side = answer.side and f": {answer.side}"
+        self.name.setText(answer.question.label + side)
         set_style(self.state, "role", "small good" if answer.settled else "small")
         signed = wording.by_whom(answer.state.capitalize(), answer.who, answer.when) if answer.when else ""
         self.state.setToolTip(tooltip(signed))
         self.name.set_linked(bool(answer.evidence))
-        self.name.setToolTip(tooltip(answer.question.asks, "Click to see its words." * bool(answer.evidence)))
+        self.name.setToolTip(tooltip(answer.question.asks, answer.working))
         if not self._refused:
             self._remark("small", self._explanation())
 
     def _explanation(self) -> str:
         answer = self.answer
-        too_long = bool(self.field) and len(answer.text) > 22  # All that Accept confirms must be in view.
+        # All that Accept confirms must be in view.
+        too_long = bool(self.field) and len(answer.text) > (14 if answer.question.kind != "text" else 44)
+        worked_out = answer.value is None or answer.question.kind == "date"
         parts = (
             answer.text * too_long,
-            answer.side,
-            answer.working,
+            answer.working * (worked_out or self._editing),
             answer.earlier and f"In the earlier draft: {answer.earlier}",
         )
         return " ".join(f"{part[0].upper()}{part[1:].rstrip('.')}." for part in parts if part)
@@ -131,14 +179,15 @@ class _AnswerRow(QObject):
         value = self.answer.value
         return () if value is None else (value,) if isinstance(value, str) else value or (_NOBODY,)
 
-    def _pick(self, value: str, checked: bool) -> None:
+    def _pick(self, value: str, _: bool = False) -> None:
+        checked = self.buttons[value].isChecked()
         if self.answer.question.kind not in ("parties", "choices"):
             # Choosing a proposal confirms it, and choosing one's own answer again takes it back.
             self._save(value if checked or not self.answer.settled else "")
         elif value == _NOBODY:
             self._save(() if checked else None)
         else:
-            picked = tuple(each for each, button in self.buttons.items() if each and button.isChecked())
+            picked = tuple(each for each, option in self.buttons.items() if each and option.isChecked())
             self._save(picked or None)
 
     def _save_typed(self, typed: str) -> bool:
@@ -177,6 +226,9 @@ class _AnswerRow(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
             self._show_words()
+            if not self._editing:
+                self._editing = True
+                self.show_answer(self.answer)
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         key = event.key()
@@ -211,11 +263,8 @@ class AnswerForm(QWidget):
         self.cites: tuple[int, int] | None = None  # The clause that an answer given here rests on.
         self.rows: dict[str, _AnswerRow] = {}
         self._shape: object = None
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(6)
-        self._grid.setVerticalSpacing(3)
-        self._grid.setColumnStretch(1, 1)
+        self._column = column(gap=5)
+        self.setLayout(self._column)
 
     def show_answers(self, answers: Sequence[ShownAnswer], cites: tuple[int, int] | None = None) -> None:
         """Shows the answers. Rows are kept while they can be, so that typing outlasts a background change."""
@@ -234,40 +283,50 @@ class AnswerForm(QWidget):
         if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
             self.left.emit()  # Which saves what was being typed.
         for old in self.rows.values():
-            for widget in (old.name, old.value, old.state, old.remark):
-                discard(widget)
-            old.deleteLater()
+            discard(old)
         self.rows = {}
-        for number, (answer, offered) in enumerate(zip(answers, options, strict=True)):
+        for answer, offered in zip(answers, options, strict=True):
             self.rows[answer.question.id] = made = _AnswerRow(self, answer, offered)
-            for place, widget in enumerate((made.name, made.value, made.state)):
-                self._grid.addWidget(widget, 2 * number, place)
-                widget.show()
-            self._grid.addWidget(made.remark, 2 * number + 1, 1, 1, 2)
+            self._column.addWidget(made)
+            made.show()
 
     def saved(self, change: str) -> None:
         self.review_state.said.emit(f"Saved: {change}")
 
     def restore(self, file_id: int, question_id: str, typed: Typed) -> None:
         """Shows the stored answer after a failed save, but keeps words that were typed."""
-        if file_id == self.review_state.file_id and (row := self.rows.get(question_id)):
-            row.show_answer(row.answer)
-            if row.field and isinstance(typed, str):
-                row.field.setText(typed)
-                row.field.setModified(True)
+        if file_id == self.review_state.file_id and (line := self.rows.get(question_id)):
+            line.show_answer(line.answer)
+            if line.field and isinstance(typed, str):
+                line.field.setText(typed)
+                line.field.setModified(True)
 
-    def commit(self) -> list[ShownAnswer] | None:
-        """Saves any typing and returns the answers in view, or None if what was typed is not understood."""
-        if not all(row.field.commit() for row in self.rows.values() if row.field):
+    def commit(self, confirming: bool) -> list[ShownAnswer] | None:
+        """Saves any typing, and returns the answers to confirm.
+
+        Returns None if the lawyer must look first: at typing that is not understood, or at a proposal that
+        has not been in view, which is then scrolled to.
+        """
+        if not all(each.field.commit() for each in self.rows.values() if each.field):
+            return None
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for each in self.rows.values():
+            each.seen = each.seen or each.in_view
+        unseen = [each for each in self.rows.values() if not each.seen and each.answer.state == "proposed"]
+        if confirming and unseen:
+            unseen[0].scroll_to_top()
+            self.review_state.said.emit("These answers were out of view. Check them, then accept again.")
             return None
         correcting = self.review_state.correcting  # Their old values must not be confirmed over the new.
-        return [row.answer for question_id, row in self.rows.items() if question_id not in correcting]
+        return [each.answer for question_id, each in self.rows.items() if question_id not in correcting]
 
     def focus(self, question_id: str = "") -> None:
         """Moves the focus to an answer, by default the first."""
-        if row := self.rows.get(question_id) or next(iter(self.rows.values()), None):
-            row.inputs[0].setFocus(Qt.FocusReason.TabFocusReason)
+        if line := self.rows.get(question_id) or next(iter(self.rows.values()), None):
+            line.focus()
+            if not line.in_view:
+                line.scroll_to_top()
 
-    def step(self, row: _AnswerRow, by: int) -> None:
+    def step(self, line: _AnswerRow, by: int) -> None:
         ids = list(self.rows)
-        self.focus(ids[(ids.index(row.answer.question.id) + by) % len(ids)])
+        self.focus(ids[(ids.index(line.answer.question.id) + by) % len(ids)])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QWidget
 
@@ -24,6 +24,7 @@ from reviewer.gui.common.widgets import (
 )
 from reviewer.gui.document.answer_form import AnswerForm
 from reviewer.gui.document.entry_rows import TONES, badge, place_of_clause, remarks_on, state_word
+from reviewer.gui.document.list_entries import answers_beside
 from reviewer.gui.document.pane_widgets import LinkLabel, link_for, set_style
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
@@ -95,6 +96,7 @@ class ClauseCard(QFrame):
         self.setAccessibleName("The current clause")
         self._review_state, self._commands = review_state, commands
         self._asking_in: str | None = None  # The clause on which the lawyer's own questions are open.
+        self._shown_state: State = "undecided"
         self._badge, self.title, self.state = QLabel(), ElidedLabel("strong"), label()
         self.types: list[_TypeRow] = []
         self._types = column(gap=2)
@@ -121,6 +123,10 @@ class ClauseCard(QFrame):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Keeps a click from the row beneath."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._badge.setPixmap(badge(self._shown_state).pixmap(16))
 
     def focus_type(self, number: int) -> None:
         if clause := self._review_state.clause:
@@ -164,10 +170,11 @@ class ClauseCard(QFrame):
 
     def _head(self, state: State | None, title: str, word: str) -> None:
         self._badge.setVisible(state is not None)
-        self._badge.setPixmap(badge(state or "undecided").pixmap(16))
+        self._shown_state = state or "undecided"
+        self._badge.setPixmap(badge(self._shown_state).pixmap(16))
         self.title.setText(title.strip())
         self.state.setText(word)
-        set_style(self.state, "role", TONES[state or "undecided"])
+        set_style(self.state, "role", TONES[self._shown_state])
 
     def _show_types(self, clause: ListedClause | None, current: Highlight | None) -> None:
         types = clause.types if clause else ()
@@ -191,7 +198,10 @@ class ClauseCard(QFrame):
 
     def _answers(self, clause: ListedClause, own: Sequence[ShownAnswer]) -> list[ShownAnswer]:
         """Returns the answers for the ticked types, and the lawyer's own that are asked or cited here."""
-        shown = {each.question.id: each for each in clause.answers_for(self._review_state.ticked(clause))}
+        listing, ticked = self._review_state.listing, self._review_state.ticked(clause)
+        shown = (
+            {each.question.id: each for each in answers_beside(listing, clause, ticked)} if listing else {}
+        )
         for each in own:
             if self._asking_in == clause.key or any(
                 clause.start <= at < clause.end for at, _ in each.evidence

@@ -57,7 +57,11 @@ class ClausePane(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.list)
         self.deciding = DecisionActions(
-            self, review_state, commands, lambda: self._form().commit(), self.list.weak_in_view
+            self,
+            review_state,
+            commands,
+            lambda confirming: self._form().commit(confirming),
+            self.list.weak_in_view,
         )
         self._passage_actions = PassageActions(self, review_state, commands)
 

@@ -37,7 +37,7 @@ class DecisionActions(QObject):
         parent: QObject,
         review_state: ReviewState,
         commands: Commands,
-        answers_in_view: Callable[[], Sequence[ShownAnswer] | None],
+        answers_in_view: Callable[[bool], Sequence[ShownAnswer] | None],
         weak_in_view: Callable[[], Sequence[ListedClause]],
     ) -> None:
         super().__init__(parent)
@@ -117,7 +117,8 @@ class DecisionActions(QObject):
         review_state = self._review_state
         review, file_id, stop = review_state.review, review_state.file_id, review_state.stop
         clause, current = review_state.clause, review_state.highlight
-        if not review or file_id is None or not stop or (answers := self._answers_in_view()) is None:
+        answers = self._answers_in_view(state == "accepted")
+        if not review or file_id is None or not stop or answers is None:
             return
         if clause:
             ticked = review_state.ticked(clause)

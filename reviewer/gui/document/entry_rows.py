@@ -9,7 +9,7 @@ from reviewer.documents.document import Document
 from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, Tone
-from reviewer.gui.document.list_entries import OTHER_TYPES, WEAK, ListEntry
+from reviewer.gui.document.list_entries import OTHER_TYPES, WEAK, ListEntry, answers_beside
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.decisions import State
@@ -47,7 +47,7 @@ def remarks_on(highlight: Highlight) -> str:
 
 def row_for(entry: ListEntry, contract: OpenContract, listing: Listing, is_open: bool) -> ListRow:
     if entry.clause:
-        return _clause_row(entry.clause, contract.document)
+        return _clause_row(entry.clause, listing, contract.document)
     if passage := entry.highlight:
         quote, place = excerpt(passage.quote, 300), wording.place(contract.document, passage)
         title = f"{place}  {spelled(passage.clause)}"
@@ -76,12 +76,12 @@ def row_for(entry: ListEntry, contract: OpenContract, listing: Listing, is_open:
     )
 
 
-def _clause_row(clause: ListedClause, document: Document) -> ListRow:
+def _clause_row(clause: ListedClause, listing: Listing, document: Document) -> ListRow:
     names = [kind.name for kind in clause.types if kind.name in clause.ticked] or [clause.types[0].name]
     types, members = ", ".join(map(spelled, names)), clause.members
     tone, words = TONES[clause.state], [state_word(clause)]
     if clause.state == "undecided":
-        side = next((each.side for each in clause.answers_for(names) if each.side), "")
+        side = next((each.side for each in answers_beside(listing, clause, names) if each.side), "")
         words = ["changed" * any(each.redrafted for each in members), "red flag" if clause.red_flag else side]
         tone = "warning" if clause.red_flag or words[0] else tone
     words += [clause.risk and f"{clause.risk} risk", "note" * any(each.note for each in members)]

@@ -1,11 +1,12 @@
 """Which rows the list of clauses has, given what is folded away."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from reviewer.app.views.listing import Listing
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause
+from reviewer.matter.shown_answers import ShownAnswer
 
 # The keys of the folds. No clause or type has such a name.
 WEAK, NOT_FOUND, OTHER_TYPES = "\0weak", "\0not found", "\0other types"
@@ -41,6 +42,23 @@ def folds_holding(listing: Listing, key: str) -> set[str]:
         if any(each.key == key for each in missing.candidates):
             return {NOT_FOUND, missing.clause}
     return set()
+
+
+def answers_beside(listing: Listing, clause: ListedClause, ticked: Collection[str]) -> list[ShownAnswer]:
+    """Returns the answers for a clause's ticked types, less those whose words are on another's card."""
+
+    def holds(one: ListedClause, answer: ShownAnswer) -> bool:
+        return any(start < one.end and one.start < end for start, end in answer.evidence)
+
+    return [
+        answer
+        for answer in clause.answers_for(ticked)
+        if holds(clause, answer)
+        or not any(
+            holds(other, answer) and not other.weak and answer in other.answers_for(other.ticked)
+            for other in listing.clauses
+        )
+    ]
 
 
 def _entries(listing: Listing, is_open: Callable[[str], bool]) -> Iterator[ListEntry]:

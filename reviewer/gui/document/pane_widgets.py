@@ -84,6 +84,9 @@ class FlowLayout(QLayout):
     def _boxes(self, width: int) -> list[QRect]:
         boxes, x, y = [], 0, 0
         for item in self._items:
+            if item.isEmpty():
+                boxes.append(QRect())
+                continue
             size = item.sizeHint().boundedTo(QSize(width, 10_000))
             if x and x + size.width() > width:
                 x, y = 0, y + size.height() + _GAP

@@ -67,23 +67,21 @@ class SummaryPanel(QFrame):
         self.working, self.amended = label(role="small", wrap=True), label(role="warning", wrap=True)
         self.form = AnswerForm(review_state)
         self._parties, self._marks = column(gap=1), column(gap=1)
-        self.tags, self.playbook = ElidedLabel("small"), ElidedLabel("small")
-        self._details = QWidget()
-        self._details.setLayout(
-            column(
-                self.working,
-                self.form,
-                self._marks,
-                row(self.playbook, link_for(commands.contract_playbook, "Playbook")),
-                row(self.tags, link_for(commands.tags, "Tags")),
-                gap=3,
-            )
+        self.tags, self.playbook = (
+            LinkLabel(commands.tags.trigger),
+            LinkLabel(commands.contract_playbook.trigger),
         )
-        for line in (3, 4):
-            self._details.layout().itemAt(line).layout().setStretch(0, 1)  # type: ignore[union-attr]
+        for link in (self.tags, self.playbook):
+            link.setProperty("role", "small")
+            link.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.tags.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.playbook.setToolTip(f"Click, or press {keys_of(commands.contract_playbook)}, to change it here.")
+        self._details = QWidget()
+        self._details.setLayout(column(self.working, self.form, self._marks, row(self.playbook, self.tags)))
         self._body = QWidget()
+        self._body.setObjectName("facts")
         parts = self._parties, self.ask, self.term, self.law, self.amended, self._details
-        self._body.setLayout(column(*parts, STRETCH, gap=3, margins=(12, 0, 10, 0)))
+        self._body.setLayout(column(*parts, STRETCH, gap=3, margins=(9, 0, 10, 0)))
         self._scroller = scrolled(self._body, "Parties, dates and law")
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setMinimumHeight(1)
@@ -91,19 +89,10 @@ class SummaryPanel(QFrame):
         self.confirm.setObjectName("main")
         self._reopen = button_for(commands.undecide, "Reopen")
         self._buttons = QWidget()
-        correct, rename = link_for(commands.correct_value, "Correct"), commands.rename_contract
-        self._buttons.setLayout(
-            row(
-                self.confirm,
-                self._reopen,
-                correct,
-                STRETCH,
-                link_for(rename, "Rename"),
-                margins=(12, 2, 6, 0),
-            )
-        )
-        self._heading = row(label("Summary", "strong"), STRETCH, self.state, margins=(12, 0, 10, 0))
-        self.setLayout(column(self._heading, self._scroller, self._buttons, gap=5, margins=(0, 8, 0, 8)))
+        correct = link_for(commands.correct_value, "Correct")
+        self._buttons.setLayout(row(self.confirm, self._reopen, STRETCH, correct, margins=(9, 2, 6, 0)))
+        self._heading = row(label("Summary", "strong"), STRETCH, self.state, margins=(9, 0, 10, 0))
+        self.setLayout(column(self._heading, self._scroller, self._buttons, gap=5, margins=(3, 8, 0, 8)))
         for signal in (review_state.listing_changed, review_state.current_changed):
             signal.connect(self._show)
         self.form.resized.connect(self.updateGeometry)
@@ -137,11 +126,10 @@ class SummaryPanel(QFrame):
         law = next((each.text for each in summary.answers if each.question.id == "governing_law"), "")
         show_text(self.term, "" if waiting else term_line(summary))
         show_text(self.law, f"Governing law: {law or 'cannot tell'}" * (not is_open and not waiting))
-        set_style(self.term, "role", "strong" if is_open else "")
         show_text(self.working, summary.key_dates.working if summary.key_dates.term_end else "")
         show_text(self.amended, self._amendments(summary))
         self.form.show_answers(summary.answers if is_open and not waiting else ())
-        self.playbook.setText(f"Reviewed under: {listing.playbook.name}")
+        self.playbook.setText(f"Playbook: {listing.playbook.name}")
         self.tags.setText(f"Tags: {in_brief(file.tags) or ('none' if file.taggers else 'not tagged')}")
         self.tags.setToolTip(tooltip(*in_full(file)))
         self._details.setVisible(is_open)

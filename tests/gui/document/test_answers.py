@@ -82,7 +82,7 @@ def test_one_key_changes_our_party_and_the_card_says_whom_it_protects(reviewing)
     reviewing.go_to("Cap On Liability")
     reviewing.press("V", "Space")
     assert state.contract.sheet.values["liability_capped_for"] == (ORRIN,)
-    assert "Protects us" in reviewing.card
+    assert "protects us" in reviewing.card
 
 
 def test_the_lawyers_own_question_is_answered_on_a_card_and_cites_the_clause(reviewing):
@@ -105,7 +105,7 @@ def test_the_contract_is_renamed(reviewing):
 
 def test_the_summary_and_a_card_fit_the_window_and_every_control_has_a_name(reviewing):
     pane = reviewing.window.clauses
-    for keys, part in (((), pane.summary), (("S", "S"), pane.card)):
+    for keys, part in (((), pane.summary), (("S", "S", "S"), pane.card)):
         reviewing.press(*keys)
         controls = [
             w for kind in (QAbstractButton, QLineEdit) for w in part.findChildren(kind) if w.isVisible()

@@ -9,7 +9,12 @@ def titles(lawyer):
 
 
 def test_clauses_are_in_reading_order_with_the_weak_and_the_missing_folded_last(reviewing):
-    assert titles(reviewing)[:3] == ["§ 4.3  Revenue/Profit Sharing", "§ 8  Cap On Liability", "Less likely"]
+    assert titles(reviewing)[:4] == [
+        "§ 4.3  Revenue/Profit Sharing",
+        "§ 8.2  Cap On Liability",
+        "§ 8.3  Cap On Liability",
+        "Less likely",
+    ]
     assert reviewing.clauses[-1] == "Not found, 2"
     reviewing.go_to("Revenue/Profit Sharing")
     assert "What Revenue/Profit Sharing means." in reviewing.card
@@ -18,17 +23,15 @@ def test_clauses_are_in_reading_order_with_the_weak_and_the_missing_folded_last(
 
 def test_the_arrows_walk_the_list_the_types_and_the_folds(reviewing):
     state = reviewing.review_state
-    reviewing.press("Down", "Down")
+    reviewing.press("Down", "Down", "Down")
     assert "in no event" in state.highlight.quote
-    reviewing.press("Right")
-    assert "neither party" in state.highlight.quote
     reviewing.press("Right")
     assert state.highlight.clause == "Uncapped Liability"
     reviewing.press("Down", "Right", "Down")
     assert state.clause.weak and "because of its heading" in reviewing.card
     reviewing.press("Left", "Left")
     assert not any("Change Of Control" in row for row in reviewing.clauses)
-    reviewing.press("Up", "Up", "Up")
+    reviewing.press("Up", "Up", "Up", "Up")
     assert state.on_summary
 
 
@@ -36,7 +39,7 @@ def test_the_slider_changes_the_list_at_once_and_keeps_decisions(reviewing):
     slider = reviewing.window.top_bar.recall.slider
     slider.setValue(HIGHEST_RECALL)
     assert "Less likely, 2 to decide" in reviewing.clauses
-    reviewing.press("S", "R")
+    reviewing.press("S", "R", "S")
     slider.setValue(LOWEST_RECALL)
     assert reviewing.clauses[0] == "§ 4.3  Revenue/Profit Sharing, rejected"
     assert [kind.name for kind in reviewing.review_state.clause.types] == ["Cap On Liability"]
@@ -88,8 +91,8 @@ def test_a_contract_has_a_playbook_of_its_own_and_other_types_can_still_be_accep
     reviewing.press("P")
     reviewing.dialog().list.setCurrentRow(1 + list(state.review.setup.playbooks).index("Caps"))
     reviewing.press("Return")
-    assert (state.listing.playbook.name, state.listing.total) == ("Caps", 2)
+    assert (state.listing.playbook.name, state.listing.total) == ("Caps", 3)
     reviewing.go_to("Outside the playbook")
     reviewing.go_to("§ 4.3")
     reviewing.press("A")
-    assert list(reviewing.states.values()) == ["accepted"] and state.listing.total == 2
+    assert list(reviewing.states.values()) == ["accepted"] and state.listing.total == 3

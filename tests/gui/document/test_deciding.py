@@ -14,10 +14,10 @@ def types_of(clause):
 
 
 def test_one_key_decides_each_clause_and_moves_on(reviewing):
-    reviewing.press("A", "R", "F", "A")
-    assert list(reviewing.clause_states.values()) == ["rejected", "flagged", "accepted"]
+    reviewing.press("A", "R", "F", "A", "R")
+    assert list(reviewing.clause_states.values()) == ["rejected", "flagged", "accepted", "rejected"]
     assert "Nothing here is left to decide" in reviewing.window.status.currentMessage()
-    assert reviewing.review_state.listing.decided == reviewing.review_state.listing.total == 4
+    assert reviewing.review_state.listing.decided == reviewing.review_state.listing.total == 5
 
 
 def test_numbers_tick_types_and_an_unticked_one_is_closed_without_teaching(reviewing):
@@ -40,7 +40,7 @@ def test_numbers_tick_types_and_an_unticked_one_is_closed_without_teaching(revie
 
 def test_a_note_and_a_risk_go_to_the_type_that_was_meant(reviewing):
     state = reviewing.review_state
-    reviewing.press("S", "S", "Shift+L", "2", "Shift+H", "N")
+    reviewing.press("S", "S", "S", "Shift+L", "2", "Shift+H", "N")
     reviewing.type("Check the carve-outs")
     reviewing.press("Return")
     assert [(kind.risk, kind.note) for kind in state.clause.types] == [
@@ -53,8 +53,10 @@ def test_a_note_and_a_risk_go_to_the_type_that_was_meant(reviewing):
 def test_decisions_that_differ_within_a_clause_are_each_shown(reviewing):
     state = reviewing.review_state
     reviewing.go_to("Cap On Liability")
-    for member, decision in zip(state.clause.types[0].members, ("accepted", "flagged"), strict=True):
-        state.review.decide(state.file_id, [member.key], decision)
+    state.review.decide(state.file_id, [state.key], "flagged")
+    state.review.add_clause(
+        state.file_id, "Cap On Liability", state.highlight.start, state.highlight.start + 22
+    )
     reviewing.settle()
     assert "”: accepted" in reviewing.card and "”: flagged" in reviewing.card
 
@@ -81,7 +83,7 @@ def test_a_decision_shows_only_once_it_is_saved_and_typing_need_not_wait(reviewi
     reviewing.press("A", "R", "F", settle=False)
     qtbot.wait(50)
     assert not reviewing.states
-    assert "0 of 4 decided" in words_in(reviewing.window.status)
+    assert "0 of 5 decided" in words_in(reviewing.window.status)
     disk.set()
     reviewing.settle()
     assert sorted(reviewing.clause_states.values()) == ["accepted", "flagged", "rejected"]
