@@ -1,12 +1,14 @@
 """The pictures of the grid and the second look, for screenshots.py. Its contracts are fictional."""
 
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from compare import LAW, written
 from PySide6.QtWidgets import QApplication
 
+from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.gui.window.welcome import SAMPLE
 from reviewer.matter import edits, setup
 from reviewer.matter.families import propose_families
@@ -56,13 +58,14 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
     review_state.when_done(
         review.rename("Larkfield acquisition"), "", lambda _: review_state.matter_changed.emit()
     )
-    review.arrange(setup.choose_checklist, "M&A diligence")
-    links = {each.file.id: each.link for each in propose_families(review.files, {}) if each.link.base}
+    review.arrange(setup.choose_playbook, "M&A diligence")
+    links = {
+        each.file.id: each.link for each in propose_families(review.files, review.setup) if each.link.base
+    }
     assert [link.base for link in links.values()] == [ashgrove]
     review.arrange(setup.link_files, links)
-    review.arrange(setup.save_column, "On a sale", ("consent", "notice", "terminates")).result()
-    for file_id, answer in ((ashgrove, "terminates"), (bellweather, "consent"), (corrigan, "terminates")):
-        review.edit(file_id, edits.answer, review.setup.columns[0], answer)
+    review.arrange(setup.set_acting_for_and_date, ["Larkfield Instruments"], date(2026, 9, 1)).result()
+    review.correct_answer(ids["Ashgrove first amendment.txt"], QUESTIONS_BY_ID["expiry_date"], "31 Mar 2030")
 
     def decide(file_id: int, state: str, wanted: Callable[[Any], bool]) -> list[str]:
         review_state.show(file_id)
@@ -76,8 +79,9 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
     for file_id in (ashgrove, bellweather):
         decide(file_id, "accepted", lambda each: (each.score or 0) > 0.5)
         decide(file_id, "rejected", lambda each: True)
+        review.confirm_summary(file_id, review_state.listing.summary.answers)
         review.edit(file_id, edits.set_tags, ["Supply", "License"], [])
-        review.edit(file_id, edits.mark_reviewed, review_state.setting, "M&A diligence")
+        review.edit(file_id, edits.mark_reviewed, review_state.setting, review.setup.playbook)
     review.edit(bellweather, edits.confirm_absent, "Change Of Control", True)
     [key, *_] = decide(corrigan, "flagged", lambda h: h.clause == "Change Of Control" and "merges" in h.quote)
     review.edit(corrigan, edits.rate_risk, key, "high")

@@ -15,6 +15,7 @@ from reviewer.matter.setup import FamilyLink, MatterSetup, Relation
 from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.wording import excerpt
 
+_LONGEST_NAME = 7  # Words.
 _ORDINAL = re.compile(r"\b(?:no|number|\d+|first|second|third|fourth|fifth|to|the|of|and|agreement)\b")
 _COMPANY = (
     r"inc(?:orporated)?|corp(?:oration)?|co|company|ltd|limited|l ?l ?[cp]|l ?p|plc|gmbh|ag|s ?a|[nb] ?v"
@@ -48,6 +49,11 @@ class _Profile:
     @cached_property
     def opening(self) -> str:
         return f" {_plain(self._grid_cache.opening)} "
+
+    def phrases(self) -> set[str]:
+        """Returns each run of words in the opening that could be a name. Amendments often lack a preamble."""
+        words = self.opening.split()
+        return {" ".join(words[n : n + size]) for n in range(len(words)) for size in range(1, _LONGEST_NAME)}
 
     @cached_property
     def cited_dates(self) -> set[str]:
@@ -94,7 +100,8 @@ def propose_families(files: Iterable[FileEntry], setup: MatterSetup) -> list[Pro
 
 
 def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> Proposal:
-    near = {base for clue in member.parties | member.cited_dates for base in bases.get(clue, ())}
+    clues = member.parties | member.cited_dates | (member.phrases() if len(member.parties) < 2 else set())
+    near = {base for clue in clues for base in bases.get(clue, ())}
     # Copies of one agreement are one candidate.
     others = {
         base.file.document: base

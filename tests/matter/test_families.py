@@ -1,6 +1,6 @@
-from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
+from reviewer.matter import setup
 from reviewer.matter.families import propose_families
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.setup import FamilyLink
@@ -8,19 +8,17 @@ from reviewer.matter.setup import FamilyLink
 ACME, BOLT, CRANE = "Acme Tools, Inc.", "Bolt & Sons Ltd", "Crane Haulage LLC"
 
 
-def add(matter, title, one, other, date, recital="", name=""):
+def add(matter, title, one, other, date, recital="", name="", notice=""):
     text = (
-        f"Exhibit 10.4\n\n{title}\n\nThis is made on {date} between {one} (Supplier) and {other}. {recital}"
+        f"Exhibit 10.4\n\n{notice}{title}\n\nThis is made on {date} "
+        f"between {one} (“Supplier”) and {other} (“Buyer”). {recital}"
     )
     facts = [
         ("Document Name", title),
         ("Agreement Date", date),
         *(("Parties", p) for p in (one, other, "Supplier")),
     ]
-    findings = [
-        Finding(clause, at := text.index(words), at + len(words), 0.9, 50, fact_value(clause, words))
-        for clause, words in facts
-    ]
+    findings = [Finding(clause, at := text.index(words), at + len(words), 0.9, 50) for clause, words in facts]
     number = len(matter.files)
     [file] = matter.add([FileInfo(name or f"scan{number}.pdf", f"/{number}")])
     matter.link(file, str(file))
@@ -28,8 +26,8 @@ def add(matter, title, one, other, date, recital="", name=""):
     return file
 
 
-def proposed(matter, settled=None):
-    return {each.file.id: each.link for each in propose_families(matter.files.values(), settled or {})}
+def proposed(matter):
+    return {each.file.id: each.link for each in propose_families(matter.files.values(), matter.setup)}
 
 
 def test_an_amendment_finds_its_base_among_other_agreements_of_the_same_company(matter):
@@ -53,7 +51,15 @@ def test_an_amendment_finds_its_base_among_other_agreements_of_the_same_company(
         by_title: FamilyLink(lease, "schedule"),
         work: FamilyLink(999, "schedule"),
     }
-    assert set(proposed(matter, settled)) == {work, named}
+    matter.arrange(lambda now: setup.link_files(now, settled))
+    assert set(proposed(matter)) == {work, named}
+
+
+def test_a_numbered_amendment_is_proposed_though_a_notice_stands_above_its_title(matter):
+    supply = add(matter, "Supply Agreement", ACME, BOLT, "March 3, 2019")
+    notice = "Parts of this exhibit are omitted under a request for confidential treatment.\n\n" * 2
+    second = add(matter, "AMENDMENT NO. 2", ACME, BOLT, "May 5, 2020", notice=notice)
+    assert proposed(matter) == {second: FamilyLink(supply, "amendment")}
 
 
 def test_no_base_is_guessed_from_a_tie_a_single_party_or_a_later_date(matter):

@@ -1,27 +1,29 @@
-"""The grid, the answers and the checklists, on a real matter."""
+"""The grid, the answers and the playbooks, on a real matter."""
 
-import json
 import pickle
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reviewer.matter.checklists import Checklist
 
+from reviewer.answers.answer import ContractAnswers
+from reviewer.answers.playbook import Playbook
+from reviewer.answers.questions import QUESTIONS_BY_ID
+from reviewer.app.views.grid_view import GridOptions
+from reviewer.app.views.grid_view import arrange as arrange_grid
 from reviewer.cascade.card import ClauseType, ModelCard
-from reviewer.cascade.catalogue import catalogue
-from reviewer.cascade.findings import SETTINGS, Scan
+from reviewer.cascade.findings import SETTINGS, Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter import checklists, edits, setup
+from reviewer.matter import answer_edits, edits, setup
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.grid import GridRow, GridScope, build_grid
-from reviewer.matter.highlights import Highlight, likeliest_first, tally
+from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.setup import FamilyLink, MatterSetup
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.storage.grid_cache import GridCache, pack_grid_cache
-from tests.matter.samples import AUDIT, CAP, TEXT, add_scanned, decide, do, found, span
+from tests.matter.samples import AUDIT, CAP, TEXT, add_scanned, add_text, correct, decide, do, found, span
 from tests.matter.storage.test_privacy import recoverable
 
 TYPES = ("Insurance", "Cap On Liability", "Audit Rights", "Governing Law")
@@ -40,11 +42,13 @@ def arrange(matter, make, *details):
     return matter.arrange(lambda now: make(now, *details))
 
 
-def test_a_cell_shows_the_words_or_the_value_and_follows_slider_and_decisions(matter, reopen):
+def test_a_cell_shows_the_words_and_follows_slider_and_decisions(matter, reopen):
     file = add_scanned(matter)
-    assert table(matter).clauses == ("Governing Law", "Audit Rights", "Cap On Liability", "Insurance")
+    assert {"Audit Rights", "Insurance"} <= set(table(matter).clauses) and "Parties" not in table(
+        matter
+    ).clauses
     law = cell(matter, "Governing Law")
-    assert (law.state, law.words) == ("undecided", "Ruritania")
+    assert (law.state, table(matter).rows[0].answer("governing_law").settled) == ("undecided", False)
     assert law.keys == (found(matter, file, "Governing Law").key,)
     assert cell(matter, "Governing Law", 60).state == "none found"
     assert (cell(matter, "Audit Rights", 95).words, cell(matter, "Audit Rights", 95).count) == (AUDIT, 2)
@@ -58,17 +62,38 @@ def test_a_cell_shows_the_words_or_the_value_and_follows_slider_and_decisions(ma
     cells = [cell(matter, clause, 50) for clause in TYPES]
     assert [each.state for each in cells] == ["confirmed absent", "accepted", "flagged", "none found"]
     assert (cells[1].words, cells[1].risk, cells[2].undecided, cells[3].rejected) == (CAP, "high", 1, 1)
-    assert cells[0].absent.who and table(matter).progress == (1, 0, 3, 4)
+    assert cells[0].absent.who and table(matter).rows[0].concerns == ("Cap On Liability", "Audit Rights")
     assert pickle.loads(pickle.dumps(table(matter).rows[0])).cell("Cap On Liability") == cells[1]
 
 
-def test_a_suggested_party_is_not_shown_among_accepted_ones(matter):
-    file = add_scanned(matter)
-    for words in ("Buyer", "Ruritania"):
-        key = do(matter, file, edits.add_clause, "Parties", *span(words)).keys[0]
-    do(matter, file, edits.decide, [key], "undecided")
-    parties = cell(matter, "Parties")
-    assert (parties.state, parties.values, parties.undecided) == ("accepted", ("Buyer",), 1)
+def test_only_what_is_against_us_is_a_red_flag(matter):
+    words = "Buyer shall not compete with Supplier."
+    text = f'This Agreement is between Acme Ltd ("Supplier") and Bolt Ltd ("Buyer").\n\n1. Restraint. {words}'
+    file = add_text(matter, text)
+    matter.keep_scan(matter.load(file), CARD.id, Scan((Finding("Non-Compete", *span(words, text), 0.9, 50),)))
+    correct(matter, file, "restricted_from_competing", "Buyer")
+    arrange(matter, setup.choose_playbook, "M&A diligence")
+    for client, side, red in (("", "", True), ("Acme", "binds them", False), ("Bolt", "binds us", True)):
+        arrange(matter, setup.set_acting_for, [client])
+        [row] = table(matter).rows
+        restraint = row.cell("Non-Compete")
+        assert (restraint.side, restraint.alert, bool(row.red_flags)) == (side, red, red)
+
+
+def test_typed_dates_sort_as_dates_and_unanswered_ones_come_last(matter):
+    for name, typed in (("a", "1 April 2030"), ("b", ""), ("c", "December 31, 2026"), ("d", "2027-02-03")):
+        correct(matter, add_scanned(matter, name, name * 64), "expiry_date", typed)
+    for column in ("question/expiry_date", "date/Current term ends"):
+        for descending, order in ((False, "cdab"), (True, "adcb")):
+            rows = arrange_grid(table(matter), GridOptions(column, descending)).rows
+            assert "".join(row.file.name for row in rows) == order
+
+
+def test_rows_may_have_different_playbooks(matter):
+    first, _ = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64)
+    do(matter, first, answer_edits.set_contract_playbook, Playbook("Mine", types={"Insurance": "expected"}))
+    assert [row.missing for row in table(matter).rows] == [("Insurance",), ()]
+    assert table(matter).clauses[0] == "Insurance" and "Audit Rights" in table(matter).clauses
 
 
 def test_a_type_that_only_the_lawyer_has_marked_has_a_column(matter):
@@ -94,7 +119,7 @@ def test_what_was_not_searched_never_says_none_found(matter, reopen):
             matter.keep_scan(reviewed, CARD.id, scan)
     matter = reopen()
     arrange(
-        matter, setup.save_checklist, Checklist("List", (("Insurance", "expected"), ("Pets", "expected")))
+        matter, setup.save_playbook, Playbook("List", types={"Insurance": "expected", "Pets": "expected"})
     )
     for row in table(matter).rows:
         assert (row.cell("Insurance").state, row.missing) == ("not read", ())
@@ -123,20 +148,20 @@ def test_a_type_is_never_both_accepted_and_confirmed_absent(matter):
 def test_every_edit_is_one_step_that_survives_a_restart(matter, reopen):
     first, second = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64)
     steps = [
-        lambda: arrange(matter, setup.save_column, "Consent", ("yes", "no")),
-        lambda: do(matter, first, edits.answer, matter.setup.columns[0], "yes"),
-        lambda: do(matter, first, edits.rate_risk, found(matter, first, "Governing Law").key, "low"),
+        lambda: arrange(matter, setup.save_question, "Consent", ("yes", "no")),
+        lambda: do(matter, first, answer_edits.correct_answer, matter.setup.questions[0], "yes"),
+        lambda: do(matter, first, edits.rate_risk, found(matter, first, "Cap On Liability").key, "low"),
         lambda: do(matter, first, edits.confirm_absent, "Insurance", True),
         lambda: do(matter, second, edits.mark_reviewed, 90),
         lambda: arrange(matter, setup.link_files, {first: FamilyLink(second, "amendment")}),
-        lambda: arrange(matter, setup.choose_checklist, "Licence"),
-        lambda: arrange(matter, setup.delete_column, matter.setup.columns[0]),
+        lambda: arrange(matter, setup.choose_playbook, "Licence"),
+        lambda: arrange(matter, setup.delete_question, matter.setup.questions[0]),
     ]
 
     def picture():
         now = table(matter)
-        answers = [row.answer(column) for row in now.rows for column in now.columns]
-        return now.columns, answers, [(r.file, [r.cell(each) for each in now.clauses]) for r in now.rows]
+        answers = [row.answer(each.id) for row in now.rows for each in now.questions]
+        return now.questions, answers, [(r.file, [r.cell(each) for each in now.clauses]) for r in now.rows]
 
     pictures = [picture()]
     for step in steps:
@@ -147,7 +172,7 @@ def test_every_edit_is_one_step_that_survives_a_restart(matter, reopen):
     for wanted in reversed(pictures[:-1]):
         matter.step(back=True)
         assert picture() == wanted
-    assert matter.step_labels() == (None, "Add column Consent")
+    assert matter.step_labels() == (None, "Add question Consent")
     for wanted in pictures[1:]:
         matter.step(back=False)
         assert picture() == wanted
@@ -158,8 +183,8 @@ def test_every_edit_is_one_step_that_survives_a_restart(matter, reopen):
 @pytest.mark.parametrize("password", [None, "sesame"])
 def test_a_protected_file_s_cells_and_answers_stay_encrypted(matter, path, password):
     file = add_scanned(matter, password=password)
-    arrange(matter, setup.save_column, "Remarks", ())
-    do(matter, file, edits.answer, matter.setup.columns[0], "pangolin")
+    arrange(matter, setup.save_question, "Remarks", ())
+    do(matter, file, answer_edits.correct_answer, matter.setup.questions[0], "pangolin")
     do(matter, file, edits.confirm_absent, "Insurance", True)
     matter.close()
     secrets = [b"pangolin", b"Insurance", b"zebrafish", b"Ruritania"]
@@ -168,21 +193,21 @@ def test_a_protected_file_s_cells_and_answers_stay_encrypted(matter, path, passw
     )
 
 
-def test_a_checklist_narrows_and_runs_red_flags_at_the_highest_recall(matter):
+def test_a_playbook_narrows_and_its_red_flags_follow_the_slider(matter):
     file = add_scanned(matter)
     do(matter, file, edits.decide, [found(matter, file, "Audit Rights", "heading").key], "rejected")
-    assert cell(matter, "Audit Rights", 50).state == "none found"
-    mine = Checklist("Mine", (("Audit Rights", "red flag"), ("Insurance", "expected")))
-    arrange(matter, setup.save_checklist, mine)
-    [row] = table(matter, 50).rows
-    assert table(matter).clauses == ("Audit Rights", "Insurance")
-    assert (row.red_flags, row.missing, row.decided, row.total) == (("Audit Rights",), ("Insurance",), 1, 2)
-    assert row.cell("Audit Rights").words == AUDIT and row.cell("Insurance").alert
-    decide(matter, file, "Audit Rights", "rejected")
+    mine = Playbook("Mine", types={"Audit Rights": "red flag", "Insurance": "expected"})
+    arrange(matter, setup.save_playbook, mine)
     assert table(matter, 50).rows[0].red_flags == ()
+    [row] = table(matter, 95).rows
+    assert table(matter).clauses == ("Audit Rights", "Insurance")
+    assert QUESTIONS_BY_ID["governing_law"] in table(matter).questions
+    assert QUESTIONS_BY_ID["liability_cap"] not in table(matter).questions
+    assert (row.red_flags, row.missing, row.total) == (("Audit Rights",), ("Insurance",), 2)
+    assert row.cell("Audit Rights").words == AUDIT and row.cell("Insurance").alert
 
 
-def test_a_family_is_listed_together_and_an_amendment_marks_key_facts(matter, reopen):
+def test_a_family_is_listed_together_and_shows_an_amended_term(matter, reopen):
     amendment, other, base, schedule = (
         add_scanned(matter, n, n * 64, n if n == "a" else None) for n in "abcd"
     )
@@ -196,8 +221,12 @@ def test_a_family_is_listed_together_and_an_amendment_marks_key_facts(matter, re
     assert [(row.file.name, row.relation) for row in rows] == [
         ("b", ""), ("d", "schedule"), ("c", ""), ("a", "amendment")
     ]  # fmt: skip
-    assert [row.cell("Governing Law").superseded for row in rows] == [False, False, True, False]
-    assert not rows[2].cell("Cap On Liability").superseded
+    matter.unlock(amendment, "a")
+    correct(matter, base, "expiry_date", "1 May 2026")
+    correct(matter, amendment, "expiry_date", "1 May 2030")
+    row = table(matter).rows[2]
+    [amended] = row.amendments("expiry_date")
+    assert (row.answer("expiry_date").text, amended.answer.text) == ("1 May 2026", "1 May 2030")
     for links in ({base: FamilyLink(amendment, "amendment")}, {base: FamilyLink(base, "schedule")}):
         with pytest.raises(UserError, match="under itself"):
             arrange(matter, setup.link_files, links)
@@ -207,40 +236,6 @@ def test_a_family_is_listed_together_and_an_amendment_marks_key_facts(matter, re
         ("b", ""),
         ("d", "schedule"),
     ]
-
-
-def test_shipped_checklists_name_real_types_and_an_import_replaces_nothing(matter, tmp_path):
-    shipped = MatterSetup().checklists
-    assert list(shipped) == ["Licence", "M&A diligence", "Vendor contract"]
-    assert all(set(each.roles) <= set(catalogue()) and each.having("red flag") for each in shipped.values())
-    theirs = Checklist("Licence", (("Geheimhaltungspflicht ü", "expected"),))
-    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        (path := tmp_path / "a.checklist").write_text(checklists.checklist_text(theirs), encoding=encoding)
-        arrange(matter, setup.import_checklist, checklists.read_checklist(path))
-    assert matter.setup.checklist == Checklist("Licence (2)", theirs.items)
-    assert matter.setup.checklists == shipped | {"Licence (2)": matter.setup.checklist}
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("", "not a checklist"),
-        ("[" * 100_000, "not a checklist"),
-        ("x" * 300_000, "too large"),
-        (json.dumps({"format": 1, "name": "\ud800", "types": {}}), "not a checklist"),
-        (json.dumps({"format": 1, "name": "A", "types": ["Insurance"]}), "not a checklist"),
-        (
-            json.dumps({"format": 1, "name": "A", "types": {"Insurance": "vital"}}),
-            "marks Insurance as “vital”",
-        ),
-        (json.dumps({"format": 2}), "newer version"),
-    ],
-    ids=range(7),
-)
-def test_a_bad_checklist_is_refused_with_its_cause(tmp_path, content, cause):
-    (path := tmp_path / "a.checklist").write_text(content)
-    with pytest.raises(UserError, match=cause):
-        checklists.read_checklist(path)
 
 
 @given(
@@ -255,9 +250,8 @@ def test_a_bad_checklist_is_refused_with_its_cause(tmp_path, content, cause):
         max_size=20,
     ),
     st.sampled_from(SETTINGS),
-    st.sampled_from([None, Checklist("", (("Insurance", "red flag"), ("Audit Rights", "")))]),
 )
-def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, setting, checklist):
+def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, setting):
     highlights = tuple(
         Highlight(
             str(n),
@@ -273,12 +267,11 @@ def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, 
         )
         for n, (c, level, p, s, r) in enumerate(drawn)
     )
-    grid_cache = GridCache(RecordCipher(), *pack_grid_cache(RecordCipher(), "", highlights))
-    file = FileEntry(1, "", "", "scanned", model="m", tally=tally(highlights), grid_cache=grid_cache)
-    row = GridRow(file, GridScope("m", frozenset(TYPES), checklist, setting))
-    listed = checklists.shown(highlights, checklist, setting)
-    assert (row.decided, row.total) == (sum(each.state != "undecided" for each in listed), len(listed))
-    for clause in checklist.roles if checklist else TYPES:
+    packed = pack_grid_cache(RecordCipher(), Document("txt", "x" * 30), highlights, ContractAnswers())
+    file = FileEntry(1, "", "", "scanned", model="m", grid_cache=GridCache(RecordCipher(), *packed))
+    row = GridRow(file, GridScope("m", frozenset(TYPES), MatterSetup(), setting))
+    listed = [each for each in highlights if each.level <= setting]
+    for clause in TYPES:
         standing = sorted(
             (h for h in listed if h.clause == clause and h.state != "rejected"), key=likeliest_first
         )

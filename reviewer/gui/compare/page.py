@@ -18,7 +18,8 @@ from reviewer.gui.common.widgets import Banner, ElidedLabel, button, column, lab
 from reviewer.gui.compare.detail import UNLIKE, CompareDetail
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.drafts.text_diff import Run, words_of
-from reviewer.matter.wording import count, spelled
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.wording import count, excerpt, spelled
 
 _FAILED = "The clauses could not be compared."
 
@@ -243,10 +244,18 @@ def _extent(redline: tuple[Run, ...]) -> str:
     return f"{count(changed, 'word')} changed" if changed else "Signs or punctuation changed"
 
 
+def _brief_name(file: FileEntry) -> str:
+    """Returns a contract's name with a long title cut, since the parties tell contracts apart."""
+    title, colon, parties = file.display_name.partition(": ")
+    return (
+        excerpt(title, 18) + colon + parties if parties and len(file.display_name) > 55 else file.display_name
+    )
+
+
 def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> PassageCard:
     uses, left = wording.uses, len(wording.undecided)
     names = (
-        count(wording.contracts, "contract") if wording.contracts > 1 else uses and uses[0].file.display_name
+        count(wording.contracts, "contract") if wording.contracts > 1 else uses and _brief_name(uses[0].file)
     )
     title = " · ".join(filter(None, ["Standard" * standard, names or "your own wording"]))
     states = {use.instance.state for use in uses}
@@ -259,7 +268,7 @@ def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> Passage
     tone: Tone = "good" if state == "accepted" else "bad" if state == "flagged" else "muted"
     only_file = uses[0].file if wording.contracts == 1 else None
     file_name = only_file is not None and only_file.display_name == only_file.name
-    more = (only_file.name,) if only_file else ()
+    more = tuple(dict.fromkeys((only_file.display_name, only_file.name))) if only_file else ()
     return PassageCard(
         ListRow(title, trailing, strong=True, file_name=file_name, trailing_tone=tone, more=more), body
     )

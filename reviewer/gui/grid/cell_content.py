@@ -25,8 +25,9 @@ _ICONS = {"none found": "nothing", "confirmed absent": "absent", "not read": "wa
 _NONE_FOUND = "That does not show that there is no such clause. Open it to see the nearest passages."
 _TERM_QUESTIONS = ("expiry_date", "renews_automatically", "renewal_term", "renewal_notice")
 _OPENING_PHRASE = re.compile(
-    r"(?:subject to|notwithstanding|except (?:as|for|to)|during|throughout|for the avoidance of doubt"
-    r"|without (?:limiting|prejudice)|in addition|to the (?:\w{1,12} )?extent)\b[^,]{0,120}, (?=\w)",
+    r"(?:subject to|notwithstanding|except (?:as|for|to)|during|throughout|for the term"
+    r"|for the avoidance of doubt|without (?:limiting|prejudice)|in addition|to the (?:\w{1,12} )?extent)"
+    r"\b[^,]{0,120}, (?=\w)",
     re.IGNORECASE,
 )
 _MODAL = re.compile(r"\b(?:shall|will|may|must|agrees?)\b", re.IGNORECASE)
@@ -266,7 +267,7 @@ def _clause(row: GridRow, cell: GridCell) -> CellContent:
         return CellContent(words, "", icon(_ICONS[cell.state]), tone, foot=foot, alert=cell.alert, more=more)
     undecided = cell.state == "undecided"
     long_shot = undecided and row.strength(cell.clause) < POSSIBLE
-    doubt = cell.status_word if undecided and cell.status_word in ("possible", "long shot") else ""
+    doubt = "long shot" if long_shot else "possible" * (cell.status_word in ("possible", "long shot"))
     return CellContent(
         operative_words(cell.words),
         cell.state,

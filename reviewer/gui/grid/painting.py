@@ -88,8 +88,12 @@ def paint_name(painter: QPainter, box: QRect, name: str, under: str, member: boo
         icon("member").paint(painter, line.left(), line.center().y() - ICON // 2, ICON, ICON)
         line.setLeft(line.left() + ICON + 4)
     name = name.replace("_", "_\N{ZERO WIDTH SPACE}")  # Where a line may break.
+    title, _, parties = name.partition(": ")
+    if parties:
+        line = write(painter, line, title, "text")
     # Names often differ only at the end, in a party or a number.
-    line = write(painter, line, name, "text", 2 if under else 3, Qt.TextElideMode.ElideLeft)
+    lines = 1 if parties else 2 if under else 3
+    line = write(painter, line, parties or name, "text", lines, Qt.TextElideMode.ElideMiddle)
     write(painter, line, under, "muted", cut=Qt.TextElideMode.ElideMiddle)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from reviewer.answers.playbook import SUFFIX, SUFFIXES, Playbook, builtin_playbooks
@@ -52,7 +53,11 @@ class PlaybookManager(dialogs.Dialog):
         review_state.files_changed.connect(self._show)
         self._setup: setup.MatterSetup | None = None
         self._show()
-        self.resize(620, 430)
+        self.resize(620, 600)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.list.bring_into_view(self.list.currentIndex().row())
 
     @property
     def chosen(self) -> Playbook | None:

@@ -1,8 +1,11 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from reviewer.app.views.comparison import compare
 from reviewer.errors import UserError
 from reviewer.matter import edits
+from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.storage.highlights_by_type import ComparedPassage
 from tests.gui.lawyer import button_in, rows_of, words_in
 
 LAW = "This Agreement is governed by the laws of Delaware, without regard to its rules on conflicts."
@@ -35,7 +38,10 @@ def wordings(lawyer, wanted=""):
 
 
 def states(lawyer):
-    return {file.name[:-4]: file.tally.decided for file in lawyer.review_state.files if file.tally.decided}
+    counts = {
+        f.name[:-4]: f.grid_cache.count("Governing Law") for f in lawyer.review_state.files if f.grid_cache
+    }
+    return {name: n for name, each in counts.items() if (n := each.accepted + each.flagged + each.rejected)}
 
 
 def test_wordings_are_grouped_with_outliers_first_and_a_redline(comparing):
@@ -45,6 +51,20 @@ def test_wordings_are_grouped_with_outliers_first_and_a_redline(comparing):
     assert near.startswith("Dune.txt, 1 word changed") and "[inserted: not] without" in near
     comparing.click(comparing.window.compare.list, "Elm")
     assert "&lt;b&gt;Elm" in comparing.window.compare.detail.words.text()
+
+
+def test_accepted_and_likely_wordings_come_before_outliers_that_are_long_shots():
+    drawn = [(LAW, 0.9, "undecided")] * 2 + [
+        ("Fees are due.", 0.05, "undecided"),
+        (f"{LAW} Or Ohio.", 0.9, "undecided"),
+        ("Ohio law applies to this Agreement.", 0.05, "accepted"),
+    ]
+    contracts = [
+        (FileEntry(n, "", "", "scanned"), [ComparedPassage("k", 0, 9, words, "", "model", 50, state, score)])
+        for n, (words, score, state) in enumerate(drawn)
+    ]
+    listed = compare("Governing Law", contracts, "", 90, False, None).in_order("outliers")
+    assert [each.uses[0].file.id for each in listed] == [0, 4, 3, 2]
 
 
 def test_contracts_that_are_not_in_the_comparison_are_named(comparing):
@@ -68,7 +88,7 @@ def test_identical_wording_is_accepted_in_one_step_and_nothing_else_spreads(comp
     [entry] = review.history(birch.id).result()
     [(_, decision)] = entry.changes
     assert (entry.bulk, decision.state, decision.risk, decision.note) == (2, "accepted", "", "")
-    assert review.file(cedar.id).tally.flagged == 1
+    assert review.file(cedar.id).grid_cache.count("Governing Law").flagged == 1
 
     comparing.restart()
     comparing.wait_for_scan()

@@ -1,4 +1,4 @@
-"""Due diligence in the window: the grid, checklists, families and the second look."""
+"""Due diligence in the window: the grid, playbooks, families and the second look."""
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -6,6 +6,8 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from reviewer.answers.questions import QUESTIONS_BY_ID
+from reviewer.gui.grid.cell_content import operative_words
 from tests.gui.lawyer import button_in, rows_of, words_in
 
 LEFT, TICK = Qt.MouseButton.LeftButton, Qt.CheckState.Checked
@@ -35,10 +37,10 @@ class Grid:
     @property
     def names(self):
         self.settle()
-        return [
-            self.sheet.cells.headerData(n, Qt.Orientation.Vertical)
-            for n in range(self.sheet.cells.rowCount())
-        ]
+        return [row.file.name for row in self.sheet.cells.rows]
+
+    def heading_of(self, name):
+        return self.sheet.cells.headerData(self.names.index(name), Qt.Orientation.Vertical)
 
     @property
     def columns(self):
@@ -104,9 +106,11 @@ def grid(lawyer, supply):
 
 
 def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
-    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware"
-    assert grid.says("Supply", "Cap On Liability").startswith(
-        "Undecided, very likely, Subject to Section 8.4, in no event"
+    assert grid.says("Supply", "Governing law") == "Delaware, proposed"
+    assert grid.says("Supply", "Cap On Liability").startswith("…in no event")
+    assert grid.says("Supply", "Cap On Liability").endswith(", undecided")
+    assert "Larkfield" in grid.heading_of("Supply.txt") and grid.heading_of("Supply.txt").endswith(
+        "Supply.txt"
     )
     assert grid.says("Supply", "Insurance") == "None found"
     assert grid.says("Empty", "Insurance") == "Not read"
@@ -117,15 +121,16 @@ def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
     lawyer.wait(lambda: lawyer.review_state.highlight)
     assert lawyer.window.view.isVisible() and lawyer.review_state.file.name == "Zed & Co.txt"
     assert "in no event" in lawyer.review_state.highlight.quote
-    grid.press("3", "A", "Ctrl+2")
-    assert grid.says("Zed", "Cap On Liability").startswith("Accepted, high risk, Subject to")
+    grid.press("Shift+H", "A", "Ctrl+2")
+    assert grid.says("Zed", "Cap On Liability").endswith("accepted, high risk")
+    assert grid.says("Zed", "Stands out") == "Cap On Liability, high risk"
     assert (grid.sheet.row.file.name, grid.sheet.heading.name) == ("Zed & Co.txt", "Cap On Liability")
 
     decided = lawyer.states
     grid.press("A", "R", "Del")  # The contract is out of sight.
     assert lawyer.states == decided
-    assert "exceed the General Cap Amount. · 1 more passage to decide." in grid.page.reading.text()
-    grid.press("1")
+    assert "accepted · Subject to Section 8.4" in grid.page.reading.text()
+    grid.press("Shift+L")
     assert "low risk" in grid.says("Zed", "Cap On Liability")
     lawyer.window.top_bar.recall.slider.setValue(55)
     assert grid.says("Supply", "Uncapped Liability") == "None found"
@@ -133,7 +138,7 @@ def test_cells_show_their_state_and_a_click_opens_the_clause(grid, lawyer):
 
 def test_the_cursor_s_contract_is_the_one_that_commands_act_on(grid, lawyer):
     grid.press("Down")
-    lawyer.wait(lambda: lawyer.window.windowTitle().startswith("Zed & Co.txt"))
+    lawyer.wait(lambda: lawyer.review_state.file.name == "Zed & Co.txt")
     assert lawyer.review_state.page == "Grid" and grid.sheet.hasFocus()
     grid.press("Ctrl+Up")
     assert grid.sheet.row.file.name == "Supply.txt"
@@ -150,19 +155,18 @@ def test_absence_is_confirmed_from_the_grid_or_after_seeing_the_nearest_passages
         assert not lawyer.window.commands.confirm_absent.isEnabled()
 
     grid.click("Zed", "Non-Disparagement")
-    lawyer.wait(lambda: "not found" in lawyer.card)
-    assert lawyer.clauses[1:3] == ["Non-Disparagement, not found", "Nearest passages"]
-    grid.press("X")
-    assert "Confirmed absent by" in lawyer.card
-    grid.press("Ctrl+2")
+    lawyer.wait(lambda: lawyer.review_state.highlight)
+    assert lawyer.review_state.highlight.clause == "Non-Disparagement" and not lawyer.review_state.clause
+    grid.press("X", "Ctrl+2")
     assert grid.says("Zed", "Non-Disparagement") == "Confirmed absent"
 
 
 def test_sorting_filtering_and_choosing_columns(grid, lawyer):
     grid.sheet.corner.click()
-    assert grid.names == ["Amendment 1.txt", "Empty.txt", "Supply.txt", "Zed & Co.txt"]
-    grid.click_heading("Governing Law")
-    grid.click_heading("Governing Law")
+    headings = list(map(grid.heading_of, grid.names))
+    assert headings == sorted(headings, key=str.casefold) and grid.names[1] != "Zed & Co.txt"
+    grid.click_heading("Governing law")
+    grid.click_heading("Governing law")
     assert grid.names == ["Supply.txt", "Zed & Co.txt", "Empty.txt", "Amendment 1.txt"]
     grid.click_heading("Cap On Liability", on_arrow=True)
     grid.pick("Only none found")
@@ -181,18 +185,18 @@ def test_sorting_filtering_and_choosing_columns(grid, lawyer):
     grid.submit("Show these")
     lawyer.restart()
     grid.press("Ctrl+2")
-    assert grid.columns == ["Progress", "Parties"] and len(grid.names) == 4
+    assert grid.columns == ["Progress", "Current term ends"] and len(grid.names) == 4
 
 
-def test_own_columns_take_picked_and_written_answers(grid, lawyer):
+def test_own_questions_take_picked_and_written_answers(grid, lawyer):
     for name, choices in (("On a sale", "consent / notice / n/a"), ("Remarks", "")):
-        button_in(grid.page, "Add a column").click()
+        button_in(grid.page, "Add a question").click()
         lawyer.dialog()
-        grid.submit("Add column")
+        grid.submit("Add question")
         assert "needs a name" in words_in(lawyer.dialog())
         QTest.keyClicks(lawyer.dialog().name, name)
         QTest.keyClicks(lawyer.dialog().choices, choices)
-        grid.submit("Add column")
+        grid.submit("Add question")
     grid.click("Zed", "On a sale")
     grid.pick("n/a")
     grid.go_to("Supply", "Remarks")
@@ -203,46 +207,65 @@ def test_own_columns_take_picked_and_written_answers(grid, lawyer):
     grid.submit("Save answer")
     lawyer.restart()
     grid.press("Ctrl+2")
-    assert grid.says("Supply", "Remarks") == "Ask <b>Dana</b> & co, 3 times"
+    assert grid.says("Supply", "Remarks") == "Ask <b>Dana</b> & co, 3 times, answered"
     assert "&lt;b&gt;" in grid.index("Supply", "Remarks").data(Qt.ItemDataRole.ToolTipRole)
     grid.click_heading("On a sale", on_arrow=True)
     grid.pick("Only n/a")
     assert grid.names == ["Zed & Co.txt"]
     grid.click_heading("On a sale", on_arrow=True)
-    grid.pick("Delete Column")
+    grid.pick("Delete Question")
     assert "On a sale" not in grid.columns and len(grid.names) == 4
     grid.press("Ctrl+Z")
-    assert grid.says("Zed", "On a sale") == "n/a"
+    assert grid.says("Zed", "On a sale") == "n/a, answered"
 
 
-def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawyer, tmp_path):
-    lawyer.window.top_bar.recall.slider.setValue(50)
+def test_a_date_is_corrected_in_its_cell_and_an_ambiguous_one_is_asked_about(grid, lawyer):
+    grid.right_click("Amendment", "First term ends")
+    grid.pick("Answer…")
+    lawyer.dialog().field.setText("3/4/2031")
+    grid.submit("Save answer")
+    assert "4 Mar 2031" in words_in(lawyer.dialog()) and "3 Apr 2031" in words_in(lawyer.dialog())
+    lawyer.dialog().field.setText("April 3, 2031")
+    grid.submit("Save answer")
+    assert grid.says("Amendment", "First term ends") == "3 Apr 2031, corrected"
+
+
+@pytest.mark.parametrize(
+    ("quote", "words"),
+    [
+        ("Subject to Section 8, during the Term, Buyer shall not compete.", "…Buyer shall not compete."),
+        ("During the Term Buyer shall not sell, or it will pay.", None),
+        ("Except for fraud, theft and death", None),
+    ],
+)
+def test_a_cell_skips_only_opening_phrases_that_hold_no_promise(quote, words):
+    assert operative_words(quote) == (words or quote)
+
+
+def test_a_playbook_is_made_narrows_everything_and_travels_as_a_file(grid, lawyer, tmp_path):
     grid.press("Ctrl+K")
     lists = lawyer.dialog()
     button_in(lists, "&New").click()
     editor = lawyer.dialog()
     QTest.keyClicks(editor.name, "Ours")
-    editor.items["Parties"].setCheckState(0, Qt.CheckState.Unchecked)
-    editor.items["Insurance"].setCheckState(1, TICK)
-    editor.items["Uncapped Liability"].setCheckState(1, TICK)
-    editor.items["Uncapped Liability"].setCheckState(2, TICK)
+    editor.types_tab.items["Insurance"].setCheckState(1, TICK)
+    editor.types_tab.items["Uncapped Liability"].setCheckState(1, TICK)
+    editor.types_tab.items["Uncapped Liability"].setCheckState(2, TICK)
+    editor.tabs.setCurrentWidget(editor.questions_tab)
+    button_in(editor, "&Add a question").click()
+    QTest.keyClicks(lawyer.dialog().name, "Who signs")
+    grid.submit("Add question")
     grid.submit("Save and use")
-    assert "Ours, in use, 3 types · 1 expected · 1 red flag" in rows_of(lists.list)
-    assert grid.columns == [
-        "Progress",
-        "Checklist",
-        "Tags",
-        "Uncapped Liability",
-        "Insurance",
-        "Governing Law",
-    ]
-    assert grid.says("Supply", "Checklist") == "1 possible red flag, Uncapped Liability, Lacks Insurance"
-    assert grid.says("Empty", "Checklist") == "Not fully checked"
+    assert "Ours, in use, 2 types · 1 expected clause · 1 red flag · 1 added question" in rows_of(lists.list)
+    assert {"Uncapped Liability", "Insurance", "Who signs"} <= set(grid.columns)
+    assert "Cap On Liability" not in grid.columns
+    assert grid.says("Supply", "Stands out") == "Uncapped Liability, possible red flag · 1 more"
+    assert grid.says("Empty", "Stands out") == "Not fully checked"
 
-    def through_file(words):
+    def through_file(words, name="ours.playbook"):
         button_in(lists, words).click()
         lawyer.wait(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
-        lawyer.dialog().findChild(object, "fileNameEdit").setText(str(tmp_path / "ours.checklist"))
+        lawyer.dialog().findChild(object, "fileNameEdit").setText(str(tmp_path / name))
         lawyer.dialog().accept()
         grid.settle()
 
@@ -253,57 +276,56 @@ def test_a_checklist_is_made_narrows_everything_and_travels_as_a_file(grid, lawy
     grid.submit("Use this one")
     button_in(grid.page, "2 with a possible red flag").click()
     assert grid.names == ["Supply.txt", "Zed & Co.txt"]
-    grid.press("Ctrl+1")
-    assert lawyer.clauses == [
-        "Key facts",
-        "Governing Law, Delaware",
-        "Clauses",
-        "Uncapped Liability, red flag · 1",
-        "Not found, 1 (1 expected)",
-    ]
-    lawyer.go_to("Uncapped Liability")
-    assert "found 98% of 50" in lawyer.card
-    assert len(lawyer.painted) == 2 and lawyer.files[0].startswith("Supply.txt, 2, 0 of 2 decided")
+    assert "Who signs" in grid.columns and lawyer.window.top_bar.playbook.box.currentText() == "Ours"
+
+    old = '{"format": 1, "name": "Old", "types": {"Insurance": "expected"}}'
+    (tmp_path / "old.checklist").write_text(old)
+    grid.press("Ctrl+K")
+    lists = lawyer.dialog()
+    through_file("&Import", "old.checklist")
+    assert "Old, in use, 1 type · 1 expected clause" in rows_of(lists.list)
 
 
 def test_a_family_is_proposed_and_counts_only_once_confirmed(grid, lawyer):
     lawyer.wait(lambda: grid.page.families.text() == "Families (1 proposed)…")
-    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware"
+    assert "mended" not in grid.says("Supply", "First term ends")
     grid.page.families.click()
     dialog = lawyer.dialog()
     lawyer.wait(lambda: dialog.lines)
     assert rows_of(dialog.list) == ["Amendment 1.txt, proposed: the same parties, Amendment to Supply.txt"]
     grid.submit("&Confirm")
     grid.submit("Close")
-    assert grid.names[:2] == ["Supply.txt, Has 1 amendment", "Amendment 1.txt, Amendment to Supply.txt"]
-    assert grid.says("Supply", "Governing Law") == "Undecided, very likely, Delaware, Possibly superseded"
+    assert grid.names[:2] == ["Supply.txt", "Amendment 1.txt"]
+    assert grid.heading_of("Amendment 1.txt").endswith("Amendment to Supply.txt")
+    assert grid.says("Supply", "First term ends").endswith("May be amended")
+    amendment = grid.sheet.cells.rows[1].file.id
+    lawyer.review_state.review.correct_answer(amendment, QUESTIONS_BY_ID["expiry_date"], "1 May 2040")
+    assert grid.says("Supply", "First term ends").endswith("Amended: 1 May 2040")
     lawyer.wait(lambda: grid.page.families.text() == "Families…")
-    grid.press("Ctrl+1")
-    assert "possibly superseded by Amendment 1.txt" in words_in(lawyer.window.clauses)
 
-    grid.press("Ctrl+2")
     grid.right_click("Amendment", "Progress")
     grid.pick("Family…")
     button_in(lawyer.dialog(), "Is a &schedule").click()
     QTest.keyClicks(lawyer.dialog().words, "zed")
     grid.submit("Save")
-    assert grid.names[:3] == ["Supply.txt", "Zed & Co.txt", "Amendment 1.txt, Schedule to Zed & Co.txt"]
+    assert grid.names[:3] == ["Supply.txt", "Zed & Co.txt", "Amendment 1.txt"]
+    assert grid.heading_of("Amendment 1.txt").endswith("Schedule to Zed & Co.txt")
 
 
 def test_a_second_look_catches_a_miss_before_the_contract_is_marked_reviewed(grid, lawyer):
     grid.go_to("Zed", "Progress")
     grid.press("D")
     look = words_in(lawyer.dialog())
-    assert "Still undecided: 6 highlights." in look and "shall not at any time contest" in look
+    assert "Still undecided" in look and "shall not at any time contest" in look
     grid.submit("Cancel")
-    assert grid.says("Zed", "Progress") == "Not reviewed, 0 of 6 decided"
+    assert grid.says("Zed", "Progress").endswith("decided, not reviewed")
 
     grid.press("D")
     buttons = lawyer.dialog().findChildren(type(grid.page.families))
     next(each for each in buttons if each.accessibleName() == "Accept as Non-Disparagement").click()
     grid.submit("Mark reviewed")
-    assert grid.says("Zed", "Non-Disparagement").startswith("Accepted")
-    assert grid.says("Zed", "Progress") == "Reviewed, 1 of 7 decided"
+    assert grid.says("Zed", "Non-Disparagement").endswith("accepted")
+    assert grid.says("Zed", "Progress").startswith("Reviewed, 1 of")
     assert "1 of 4 contracts reviewed" in words_in(grid.page) and "Reviewed" in lawyer.files[1]
     grid.press("D")
-    assert grid.says("Zed", "Progress").startswith("Not reviewed")
+    assert grid.says("Zed", "Progress").endswith("not reviewed")

@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.app.matters.freshness import carry_over
 from reviewer.documents.document import Document
 from reviewer.documents.structure.sections import find_sections
-from reviewer.matter import edits
+from reviewer.matter import answer_edits, edits
+from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.drafts.alignment import Alignment
 from reviewer.matter.file_entry import FileInfo
-from reviewer.matter.setup import Column
 from tests.matter.samples import add_text, do, span
 from tests.matter.storage.test_privacy import recoverable
 
@@ -73,6 +74,57 @@ def test_a_heading_has_changed_if_anything_under_it_has(old, kind):
     assert (found.kind, found.span) == (kind, (restraint.start, restraint.body))
 
 
+LIMIT = "liability is limited to the Cap"
+DEFINED = f"""Base Amount: $5,000,000
+Support Hours: 9 to 5
+
+This Agreement is made on 1 May 2024 between Acme Ltd ("Supplier") and Bolt Ltd ("Buyer").
+
+1. Definitions
+
+1.1 "Cap" means twice the Annual Sum.
+
+1.2 "Annual Sum" means the Base Amount, or the Cap if that is less.
+
+1.3 "Territory" means Ruritania.
+
+2. Liability
+
+2.1 Subject to Section 3, under this Agreement Supplier's {LIMIT}.
+
+2.2 That applies to negligence too.
+
+3. Fraud. Nothing limits claims for fraud.
+
+4. Sales. Buyer sells only in the Territory, during Support Hours."""
+RENUMBERED = {"4. Sales": "5. Sales", "3. Fraud": "3. Notices. They are written.\n\n4. Fraud"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "kind", "cause"),
+    [
+        ({"twice": "half"}, "changed", "“Cap”"),
+        ({"is less": "is more"}, "changed", "“Annual Sum”"),
+        ({"$5,000,000": "$50"}, "changed", "“Base Amount”"),
+        ({"Base Amount: $5,000,000\n": ""}, "changed", "“Base Amount”"),
+        ({"Acme Ltd": "Acme Shell Ltd"}, "changed", "“Supplier”"),
+        ({"for fraud": "for anything"}, "changed", "§3"),
+        ({"applies to": "does not apply to"}, "changed", ""),
+        ({"Section 3": "Section 4"}, "changed", "§4"),
+        (RENUMBERED, "changed", "§3"),
+        (RENUMBERED | {"Section 3": "Section 4"}, "unchanged", ""),
+        ({"Ruritania": "Elbonia", "9 to 5": "8 to 6", "1 May": "2 June"}, "unchanged", ""),
+    ],
+)
+def test_a_clause_changes_with_the_definitions_and_sections_that_it_depends_on(changes, kind, cause):
+    new = DEFINED
+    for old_words, new_words in changes.items():
+        new = new.replace(old_words, new_words)
+    found = Alignment(document(DEFINED), document(new)).follow(*span(LIMIT, DEFINED))
+    assert (found.kind, bool(found.cause)) == (kind, bool(cause))
+    assert cause in (found.cause.name if found.cause else "")
+
+
 texts = st.lists(st.sampled_from(["A b", "c", ". ", "\n\n", "\n", "1. ", ";", " ", "D e f g."])).map("".join)
 
 
@@ -91,7 +143,14 @@ def file(matter):
         [key] = do(matter, file, edits.add_clause, clause, *span(words, FIRST)).keys
         do(matter, file, edits.set_note, key, f"On {clause}")
         do(matter, file, edits.rate_risk, key, "high")
-    do(matter, file, edits.answer, Column("c", "Consent"), "needed")
+    for question, typed, words in (
+        ("liability_cap", "a year's fees", [CAP]),
+        ("governing_law", "Ruritania", ["laws of Ruritania"]),
+        ("payment_days", "30 days", []),
+    ):
+        evidence = [span(each, FIRST) for each in words]
+        do(matter, file, answer_edits.correct_answer, QUESTIONS_BY_ID[question], typed, evidence)
+    do(matter, file, answer_edits.rename_contract, "Our supply")
     return file
 
 
@@ -109,7 +168,13 @@ def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(mat
     carry(matter)
     matter = reopen()
     assert standing(matter, file) == CARRIED
-    assert matter.file(file).conclusions["answer/c"].value == "needed"
+    [cap] = [each for each in matter.load(file).highlights if each.redrafted]
+    assert (cap.earlier_state, cap.earlier_risk) == ("accepted", "high")
+    answers = answer_sheet(matter.file(file), matter.setup).answers
+    assert (answers["governing_law"].state, matter.file(file).display_name) == ("corrected", "Our supply")
+    assert answers["governing_law"].evidence == (span("laws of Ruritania", SECOND),)
+    reopened = {id: (each.settled, each.earlier) for id, each in answers.items() if each.earlier}
+    assert reopened == {"liability_cap": (False, "a year's fees"), "payment_days": (False, "30 days")}
     assert [entry.label for entry in matter.history(file)] == ["Carry over from the earlier draft"]
     assert {state for state, *_ in standing(matter, earlier.id).values()} == {"accepted"}
 
