@@ -149,7 +149,7 @@ def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
 
 def _unquoted(contract: ExportedContract) -> list[Highlight]:
     quoted = {each.key for each in contract.findings}
-    return [each for each in contract.undecided if each.key not in quoted and each.clause not in KEY_FACTS]
+    return [each for each in contract.undecided if each.key not in quoted]
 
 
 def render(contract: ExportedContract, scope: ExportScope) -> tuple[ContractSummary, Any]:
@@ -178,7 +178,10 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
         return body
     body.append(text(about if contract.warning else f"{about} {contract.remarks}".strip(), "Remark"))
     cells = _cells(contract, scope)
-    body += parts.listed("Parties", contract.parties)
+    if contract.sheet and contract.sheet.summary_confirmed:
+        body += parts.listed("Parties", contract.parties)
+    else:
+        body += parts.listed("Parties", contract.parties, ANSWER_STATES["proposed"] + ".", "Suggestion")
     body += _answers(contract, scope)
     # The answers stand for the key facts, except where a lawyer has decided or written on a passage.
     rest = [

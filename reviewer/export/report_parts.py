@@ -54,8 +54,10 @@ def answer_words(row: AnswerRow) -> str:
 
 def answer_table_row(row: AnswerRow) -> TableRow:
     style = "Cell" if row.settled else "Suggestion"
-    words = [WordRun(answer_words(row))]
-    words += [WordRun(f"\n{row.working}", "Quiet")] * bool(row.working)
+    words = [WordRun(answer_words(row), "Strong")]
+    # Beside a quote, the working only repeats the answer, unless that is a date or there is none.
+    if row.working and not (row.quote and isinstance(row.answer, str)):
+        words.append(WordRun(f"\n{row.working}", "Quiet"))
     words += [WordRun(f"\n“{excerpt(row.quote, _EXCERPT)}”", "Quiet")] * bool(row.quote)
     words += [WordRun(f"\n{row.remarks}", "Flagged")] * bool(row.remarks)
     section = "" if row.page and row.section.startswith("“") else excerpt(row.section, 30)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reviewer.answers.questions import Question
 from reviewer.cascade.card import ModelCard
+from reviewer.cascade.findings import KEY_FACTS
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.citations import whereabouts
@@ -90,8 +91,12 @@ class ExportedContract:
         except Unreadable as error:
             self.damage = str(error)
         highlights = [each for each in every_type if playbook.includes(each.clause) or _is_lawyers(each)]
-        self.states: Counter[str] = Counter(each.state for each in highlights)
-        self.undecided = [each for each in highlights if each.state == "undecided"]
+        # Nobody is asked to decide a key fact's passages: the summary stands for them.
+        work = [each for each in highlights if each.clause not in KEY_FACTS or _is_lawyers(each)]
+        if self.sheet and self.sheet.summary_confirmed:
+            highlights = work
+        self.states: Counter[str] = Counter(each.state for each in work)
+        self.undecided = [each for each in work if each.state == "undecided"]
         self.findings = [each for each in highlights if scope.suggestions or _is_lawyers(each)]
         # The table of findings is for filtering, so only a playbook that somebody chose narrows it.
         narrowed = scope.setup.playbook is not None or not scope.suggestions

@@ -11,6 +11,7 @@ from reviewer.export.answer_rows import AnswerRow, answer_row
 from reviewer.export.scope import COMPLETE, IN_FULL, ExportedContract, ExportScope
 from reviewer.export.wording import (
     ABSENT,
+    ANSWER_STATES,
     CELLS,
     STATES,
     SUPERSEDED,
@@ -157,7 +158,7 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
         GridValue(contract.family),
         _tags(contract, scope),
         GridValue(contract.title),
-        GridValue("\n".join(contract.parties)),
+        _parties(contract),
     ]
     cells = [row.cell(clause) for clause in scope.clauses]
     raised = alerts(cells)
@@ -177,12 +178,23 @@ def _tags(contract: ExportedContract, scope: ExportScope) -> GridValue:
     return GridValue("\n".join(tag_lines(file, scope.suggestions)), state)
 
 
+def _parties(contract: ExportedContract) -> GridValue:
+    if not (contract.sheet and contract.parties):
+        return GridValue(ANSWER_STATES["cannot tell"] if contract.sheet else CELLS["not read"], "none found")
+    return GridValue("\n".join(contract.parties), *_answer_look(contract.sheet.summary_confirmed))
+
+
+def _answer_look(settled: bool) -> tuple[str, str]:
+    """Returns the state in which an answer is drawn, and the words before it."""
+    return ("accepted", "Confirmed: ") if settled else ("undecided", "Proposed: ")
+
+
 def _answer_value(row: AnswerRow) -> GridValue:
     if row.answer is None:
         return GridValue(row.state, "not read" if row.state == CELLS["not read"] else "none found")
     extras = "; ".join(filter(None, [row.side.lower(), row.remarks]))
-    label, state = ("Confirmed", "accepted") if row.settled else ("Proposed", "undecided")
-    return GridValue(row.answer, state, f"{label}: ", f" ({extras})" if extras else "")
+    state, label = _answer_look(row.settled)
+    return GridValue(row.answer, state, label, f" ({extras})" if extras else "")
 
 
 def _clause_value(cell: GridCell, scope: ExportScope) -> GridValue:

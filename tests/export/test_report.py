@@ -69,6 +69,13 @@ def test_by_clause_every_contract_is_accounted_for_under_every_type(deal):
     assert "Consent?: Needed" in under["", "Answers"]
 
 
+def test_a_review_is_finished_without_deciding_the_passages_of_key_facts(deal):
+    supply = deal.add("Supply.txt")
+    for clause in ("Cap On Liability", "Audit Rights"):
+        deal.decide(supply, clause)
+    assert "not finished" not in written(deal)[0]["", ""]
+
+
 def test_a_rejected_finding_is_left_out(deal):
     deal.decide(deal.add("Supply.txt"), "Audit Rights", "rejected")
     assert AUDIT not in str(written(deal)[0])
@@ -91,4 +98,4 @@ def test_only_what_a_lawyer_confirmed_of_a_playbook_is_for_attention(deal):
     assert under["", "Playbook points not yet confirmed"].endswith(
         "Possible red flag, undecided: Insurance (likely).\nExpected, but none found: Non-Compete."
     )
-    assert CAP not in str(under)
+    assert "Cap On Liability" not in str(under)

@@ -162,7 +162,7 @@ def test_suggestions_that_are_left_out_are_still_counted(deal):
     book = workbook(deal, suggestions=False)
     assert [row["State"] for row in table(book["Findings"])] == ["Accepted"]
     assert table(book["Grid"])[0]["Audit Rights"] == "1 undecided suggestion, not quoted"
-    assert table(book["What was read"])[0]["Undecided"] == 2
+    assert table(book["What was read"])[0]["Undecided"] == 1
 
 
 def test_a_quote_too_long_for_a_cell_goes_on_in_further_rows_and_loses_nothing(deal):

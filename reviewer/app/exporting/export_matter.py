@@ -40,7 +40,9 @@ _OUTDATED = (
     "Some contracts were searched by another model, and are marked so. "
     "The window searches them again when the matter is open."
 )
-MOST_SUGGESTIONS = 20_000  # In a report: some 1,500 pages. Word would not open many more.
+MOST_SUGGESTIONS = (
+    5_000  # Undecided clauses in a report, of a few quotes each. Word would not open many more.
+)
 _WRITING = replace(READING, patience=inf, memory=inf)  # Those limits are for one file, not a whole matter.
 _ASSEMBLING = 3  # How much longer a contract's rows take to write than to render.
 _BATCH = 25  # Contracts to a task.
@@ -175,7 +177,7 @@ class _Export:
         if not self._scope.suggestions or undecided <= MOST_SUGGESTIONS:
             return self._scope
         self._result.notes.append(
-            f"The report counts the {undecided:,} undecided suggestions without quoting them, since it has "
+            f"The report counts the {undecided:,} undecided clauses without quoting them, since it has "
             f"room for {MOST_SUGGESTIONS:,}. The workbook quotes them all."
         )
         return replace(self._scope, suggestions=False)
