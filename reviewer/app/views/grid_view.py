@@ -54,7 +54,6 @@ class Arranged:
     view: GridOptions
     headings: tuple[Heading, ...]
     rows: tuple[GridRow, ...]
-    with_red_flags: int
     with_missing: int
     not_wholly_read: int
 
@@ -138,10 +137,14 @@ def arrange(table: Grid, view: GridOptions) -> Arranged:
         view=view,
         headings=tuple(heading for heading in headings.values() if heading.id not in view.hidden),
         rows=tuple(rows),
-        with_red_flags=sum(_red(row, POSSIBLE) for row in table.rows),
         with_missing=sum(bool(row.missing) for row in table.rows),
         not_wholly_read=sum(bool(row.file.caveat) for row in table.rows),
     )
+
+
+def count_red_flags(table: Grid) -> int:
+    """Returns how many contracts may have a red flag. It unpacks every answer, so show the grid first."""
+    return sum(_red(row, POSSIBLE) for row in table.rows)
 
 
 def _has(row: GridRow, heading: Heading, wanted: str) -> bool:

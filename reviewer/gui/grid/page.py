@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from reviewer.app.background.serial_executor import SerialExecutor
-from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, arrange, headings_of
+from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, arrange, count_red_flags, headings_of
 from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.gui.common.widgets import ElidedLabel, button, choice, column, label, row, show_text
@@ -187,6 +187,13 @@ class GridPage(QWidget):
             self.sheet.go_to(self._review_state.file_id)
         self._sum_up(arranged)
         self._count_families()
+        work = self._executor.ask(count_red_flags, arranged.table)
+        failure = "The red flags could not be counted."
+        self._review_state.when_done(work, failure, self._show_red_flags, via=self._receiver)
+
+    def _show_red_flags(self, number: int) -> None:
+        self.red_flags.setText(f"{number:,} with a possible red flag")
+        self.red_flags.setVisible(number > 0)
         if self._stale:
             self._refresh()
 
@@ -203,7 +210,6 @@ class GridPage(QWidget):
         self.bar.setValue(progress.reviewed)
         self.summary.setText(f"{progress.decided:,} of {count(progress.total, 'clause')} decided")
         for link, number, words in (
-            (self.red_flags, arranged.with_red_flags, "with a possible red flag"),
             (self.missing, arranged.with_missing, "without an expected clause"),
             (self.unread, arranged.not_wholly_read, "not wholly read"),
         ):
