@@ -7,9 +7,7 @@ Headline figures come from ../shared/tools/score_cuad.py.
 """
 
 import argparse
-import csv
 import json
-import re
 import runpy
 import tempfile
 import time
@@ -23,7 +21,6 @@ from benchmarks.inputs import DATA, validation_pdfs
 from reviewer.app.background.process_pool import cores
 from reviewer.app.scanning.batch import files_to_scan, scan_files
 from reviewer.cascade.findings import BEYOND_SLIDER
-from reviewer.cascade.jurisdictions import governing_law
 from reviewer.cascade.model import load_model
 from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.data.marked_contracts import read_examples
@@ -59,20 +56,6 @@ def headline(title, names, documents, scans, settings, gold=GOLD):
         shown = ("recall", "macro_recall", "precision", "presence_f1", "highlighted")
         count = sum(f.level <= setting for scan in scans for f in scan.findings) / len(scans)
         print(f"| {setting} |", " | ".join(f"{at[key]:.3f}" for key in shown), f"| {count:.0f} |")
-
-
-def key_facts(examples, scans):
-    with (DATA / "cuad" / "validation-facts.csv").open(encoding="utf-8") as file:
-        facts = {row["title"]: row for row in csv.DictReader(file)}
-    dates, laws = [], []
-    for example, scan in zip(examples, scans, strict=True):
-        top = {f.clause: f.value for f in sorted(scan.findings, key=lambda f: f.score)}
-        stated = facts[example.name]
-        if date := re.fullmatch(r"(\d+)/(\d+)/\d*(\d\d)", stated["Agreement Date"]):
-            dates.append(top["Agreement Date"][2:] == f"{date[3]}-{int(date[1]):02}-{int(date[2]):02}")
-        if re.search("[A-Za-z]", law := stated["Governing Law"]):
-            laws.append(top["Governing Law"] in (law, governing_law(f"the laws of {law}")))
-    print(f"\nAgreement dates: {sum(dates)} of {len(dates)}. Governing laws: {sum(laws)} of {len(laws)}.")
 
 
 def without_headings(document):
@@ -154,7 +137,6 @@ def main():
     scans = scan_all(model, documents)
     filtered = time.process_time() - start
     headline("From text", names, documents, scans, SETTINGS)
-    key_facts(examples, scans)
     by_type(model, examples, scans)
     if options.plot:
         plot(examples, scans, options.plot)

@@ -18,6 +18,17 @@ _WITHOUT_END = (PERPETUAL, "indefinite", "evergreen", "never", "in perpetuity", 
 _NOBODY = ("nobody", "none", "neither", "no one", "nothing")
 _YES_NO = {"yes": "yes", "y": "yes", "no": "no", "n": "no"}
 _NAMED_PERIODS = {"yearly": "1 year", "annually": "1 year", "annual": "1 year", "monthly": "1 month"}
+# Spellings that are a date when typed as one, though not within a contract's sentences.
+_RESPELLINGS = (
+    (re.compile(r"\A((?:19|20)\d\d)(\d\d)(\d\d)\Z"), r"\1-\2-\3"),
+    (re.compile(r"\A(\d{1,4})[. ] ?(\d\d?)[. ] ?(\d{1,4})\Z"), r"\1/\2/\3"),
+    (re.compile(r"\A(\d{4})[ /-]([A-Za-z]{3,9})[ /-](\d\d?)\Z"), r"\3 \2 \1"),
+    (re.compile(r"\A([A-Za-z]{3,9})[./ -]{1,2}(\d\d?)[a-z]{0,2}[,/ -]{1,2}'?(\d\d|\d{4})\Z"), r"\2-\1-\3"),
+    (
+        re.compile(r"\A(\d\d?)(?:st|nd|rd|th)?[./ -]{0,2}([A-Za-z]{3,9})[,./ -]{0,2}(\d\d|\d{4})\Z"),
+        r"\1-\2-\3",
+    ),
+)
 _BESIDE_A_DATE = re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}[.,]{0,2} )?(?:the )?\.?")
 
 
@@ -63,9 +74,12 @@ def parse_value(question: Question, typed: str, parties: Sequence[Party] = ()) -
 def parse_date(typed: str) -> date:
     """Returns the date in any usual spelling. Raises UserError if it is none, or could be two."""
     words = " ".join(typed.split())
-    found = find_dates(words)
+    spelled = words
+    for pattern, usual in _RESPELLINGS:
+        spelled = pattern.sub(usual, spelled)
+    found = find_dates(spelled)
     if len(found) != 1 or not _BESIDE_A_DATE.fullmatch(
-        (words[: found[0].start] + words[found[0].end :]).lower()
+        (spelled[: found[0].start] + spelled[found[0].end :]).lower()
     ):
         raise UserError(f"“{words}” is not a date. Type the day, month and year, such as “31 Mar 2027”.")
     readings = found[0].readings

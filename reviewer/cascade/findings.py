@@ -25,7 +25,7 @@ class Finding:
     end: int
     score: float  # A calibrated probability.
     level: int  # The lowest slider setting that shows it, or BEYOND_SLIDER for a mere candidate.
-    value: str | None = None  # A key fact, normalised where that is safe and otherwise as written.
+    value: str | None = None  # Only in scans saved by 0.2.0 and earlier. See `answers.facts.finding_value`.
 
 
 @dataclass(frozen=True, slots=True)

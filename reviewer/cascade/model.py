@@ -15,7 +15,6 @@ from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files
 from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.evidence import Evidence, chunk_means, gather
-from reviewer.cascade.facts import fact_value
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
@@ -50,7 +49,7 @@ class Model:
         To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`.
         """
         text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
-        findings = self._rank(document, text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
+        findings = self._rank(text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
         names = tuple(kind.name for kind in self.card.types)
         return Scan(findings, match_headings(document, names), is_english(document.text))
 
@@ -84,7 +83,7 @@ class Model:
         chosen = choose(text, keyword, grains == "sections", self.settings.gate)
         return gather(text, keyword, grains == "words", read(pack(text, chosen, self.settings.window)))
 
-    def _rank(self, document: Document, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
+    def _rank(self, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
         grains = {kind.name: kind.grain for kind in self.card.types}
         evidence = replace(evidence, trust=self.settings.trust)
         candidates = propose(text, evidence, list(grains.values()), self.tokenizer)
@@ -102,8 +101,7 @@ class Model:
                     continue
                 level = BEYOND_SLIDER
             clause, start, end = self.card.types[candidate.kind].name, candidate.start, candidate.end
-            value = fact_value(clause, document.text[start:end])
-            findings.append(Finding(clause, start, end, round(float(scores[place]), 5), level, value))
+            findings.append(Finding(clause, start, end, round(float(scores[place]), 5), level))
         return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.clause)))
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from reviewer.answers.answer import Answer, ScoredSpan, Span
 from reviewer.answers.parties.preamble import Preamble, find_preamble
@@ -87,9 +88,14 @@ class ContractText:
         found = (each for clause in clauses for each in self._found[clause])
         return max((score for score, first, last in found if first < end and last > start), default=0.0)
 
-    def passages(self, clauses: Sequence[str], phrases: Sequence[str]) -> list[Passage]:
-        """Returns, in order, the sentences that hold a finding of some types or any of some phrases."""
+    def passages(
+        self, clauses: Sequence[str], phrases: Sequence[str], headings: Sequence[str] = ()
+    ) -> list[Passage]:
+        """Returns, in order, the sentences that hold a finding or a phrase, or that follow a heading."""
         offsets = self.flat.occurrences(*phrases)[:_MOST_SENTENCES]
+        for heading in headings:
+            starts = (at for at in self.flat.occurrences(heading) if self.flat.text[at].isupper())
+            offsets += (at + len(heading) for at in islice(starts, 10))
         for clause in clauses:
             for _, start, end in self.findings(clause)[:8]:
                 offsets += range(start + min(5, (end - start) // 2), min(end, start + 2_000), 60)

@@ -51,8 +51,8 @@ class WorkedDate:
 class DateResolver:
     """Reads the dates that phrases stand for. Set `own` and `effective` as they become known."""
 
-    def __init__(self, contract: ContractText) -> None:
-        self.contract = contract
+    def __init__(self, contract: ContractText, amendment: bool = False) -> None:
+        self.contract, self.amendment = contract, amendment
         self.own: WorkedDate | None = None
         self.effective: WorkedDate | None = None
 

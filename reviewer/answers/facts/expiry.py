@@ -20,7 +20,18 @@ _PHRASES = (
     *("term of ", "initial term", "initial period", "term shall", "term will", "term is"),
     *("continue", "remain in", "remains in", "expire", "shall terminate", "will terminate", "shall end"),
     *("be effective", "is effective", "term (", "endure", "duration of", "terminates", "remain effective"),
-    *("ends on", "valid for", "valid until", "lasts ", "runs for", "runs until", "in perpetuity", "in force"),
+    *(
+        "ends on",
+        "valid for",
+        "valid until",
+        "lasts ",
+        "runs ",
+        "run f",
+        "perpetu",
+        "fixed term",
+        "indefinite",
+        "in force",
+    ),
 )
 _CONTRACT = (
     r"(?:this|the) (?:[\w-]{1,20} ){0,3}?(?:agreement|contract|lease|amendment|addendum|nda|mnda|order form)"
@@ -30,7 +41,7 @@ _SUBJECT = re.compile(
     rf"(?:of {_CONTRACT}|hereof)|{_CONTRACT}"
     r"|(?:the )?\"?(?:initial |original |first |lease |subscription )?term\"?)"
     r"(?: ?\([^()]{1,60}\)|,[^,]{1,100},)? (?:(?:shall|will) )?(?:\w{1,14}ly )?"
-    r"(?:commenc|begin|start|continu|remain|expir|end|run|last|take|come|become|ha(?:s|ve) an? "
+    r"(?:commenc|begin|start|continu|remain|expir|end|run|last|take|come|become|ha(?:s|ve) (?:an?|no) "
     r"|(?:be|is) (?:for|effective|valid|in |from|deemed|perpetual|\w{1,12} (?:\(\d|year|month))|means?\b"
     r"|terminates? (?:on|\w{1,12} \())"
 )
@@ -91,8 +102,9 @@ _LASTS = re.compile(
     r"|\(\w{1,2}\)) ){0,7}\Z"
 )
 _RUNS_FROM = re.compile(
-    r"(?:[ -](?:period|term|anniversary|initial term|date))?(?: ?\([^()]{1,40}\))?,? (?:immediately )?"
-    r"(?P<word>from(?: and after)?|after|following|of|as of|(?:commenc|beginn|start)ing|effective"
+    r"(?:[ -](?:period|term|anniversary|initial term|date))?(?: ?\([^()]{1,40}\))?,? "
+    r"(?:(?:immediately|ha(?:ve|s) (?:elapsed|passed)|counted|measured|calculated|running|with effect) )?"
+    r"(?P<word>from(?: and after)?|after|following|since|once|of|as of|(?:commenc|beginn|start)ing|effective"
     r"|(?:which|that) (?:shall )?(?:commence|begin)s?)\b ?"
 )
 _END_TERM = re.compile(
@@ -129,7 +141,10 @@ class FirstTerm:
 
 def term_clauses(contract: ContractText) -> list[Passage]:
     """Returns the sentences that may say how long the contract lasts, likeliest first."""
-    weighed = [(_weight(contract, each), each) for each in contract.passages(["Expiration Date"], _PHRASES)]
+    weighed = [
+        (_weight(contract, each), each)
+        for each in contract.passages(["Expiration Date"], _PHRASES, ("term. ", "term: ", "duration. "))
+    ]
     return [passage for weight, passage in sorted(weighed, key=lambda each: -each[0]) if weight >= 0.15]
 
 
@@ -202,6 +217,8 @@ def _ending(dates: DateResolver, passage: Passage, depth: int) -> FirstTerm | No
             value = end.day.isoformat() if end.day else None
             return FirstTerm(value, end.working, length=length.period if length else None)
     endless = _ENDLESS.search(lower)
+    if endless and lower.endswith(("not ", "not be ", "not continue "), 0, endless.start()):
+        endless = None
     if length and not (endless and endless.start() < length.start and "until" not in endless[0]):
         return _counted(dates, passage, length, runs_from)
     if _YEAR_END.search(lower) and (start := start_in(dates, passage) or _default_start(dates)).day:

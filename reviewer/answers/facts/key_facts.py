@@ -14,10 +14,11 @@ from reviewer.answers.facts.title import document_relation
 
 def answer_key_facts(contract: ContractText, title: str) -> Iterator[Answer]:
     """Yields the answers, each of which may build on those before it."""
-    dates, clauses = DateResolver(contract), term_clauses(contract)
+    dates = DateResolver(contract, amendment=document_relation(title) == "amendment")
+    clauses = term_clauses(contract)
     dates.own = agreement_date(dates)
     yield _dated(contract, "agreement_date", dates.own, "No date of its own was found.")
-    dates.effective = effective_date(dates, clauses, document_relation(title) == "amendment")
+    dates.effective = effective_date(dates, clauses)
     yield _dated(
         contract, "effective_date", dates.effective, "No words were found that say when it takes effect."
     )

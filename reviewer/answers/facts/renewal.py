@@ -38,7 +38,8 @@ _DENIED = re.compile(
     r"|auto)[ -](?:be )?(?:renew|exten|continue)"
     r"|\b(?:shall|will|does) not (?:be )?(?:renew|extend)(?:ed)?(?: automatically| unless| except|[.,])"
     r"|no (?:right|option) (?:of|to) renew"
-    r"|non-?renewable|(?:renewal|extension) is not automatic"
+    r"|\b(?:nothing|neither)\b[^.;]{0,80}(?:renew|extend)\w{0,3} automatically|non-?renewable"
+    r"|(?:renewal|extension) is not automatic"
 )
 _AUTOMATIC = re.compile(
     r"automatic(?:al)?(?:ly)?,? (?:\w{1,12},? ){0,4}?(?:renew|exten|continu|prolong|roll)|auto[- ]?renew"
@@ -50,7 +51,7 @@ _BY_CHOICE = re.compile(
     r"|negotiat\w{1,4})\b[^.;]{0,130}?\b(?:renew|exten)"
     r"|(?:renew|exten)[^.;]{0,130}?(?:mutual|by (?:written )?agreement|option of|written agreement"
     r"|agreement of|agreed (?:to |upon )?(?:by|in))"
-    r"|renewable"
+    r"|renewable|(?:renew|extend)(?:ed)? only (?:if|by|on|upon|with)"
 )
 _WILL_RENEW = re.compile(
     r"\b(?:shall|will|to)(?: \w{1,12},?){0,3} (?:renew(?:ed)?|extend(?:ed)?|continue|remain)\b"
@@ -70,6 +71,7 @@ _SAME_LENGTH = re.compile(
     r"(?:same|equal|like|equivalent|identical) (?:in )?(?:length|duration|period|term\b(?!s| and))"
     r"|equal to the (?:initial|original)"
 )
+_FURTHER_TERM = re.compile(r"(?:additional|successive|further) ([A-Z][a-z]{2,15} (?:Period|Term))s?\b")
 _STOPS_IT = re.compile(
     r"non-? ?renewal|not (?:\w{1,8} ){0,3}(?:renew|extend)|(?:prior to|before|preceding"
     r"|in advance of) the (?:\w{1,12} ){0,2}"
@@ -85,6 +87,12 @@ def answer_renewal(contract: ContractText, first_length: Period | None) -> Itera
         key=lambda each: -_weight(contract, each),
     )[:4]
     decided = next(((each, way) for each in clauses if (way := _renews_by_itself(each.sentence.lower))), None)
+    # An order form or an override can switch off the renewal in the standard terms.
+    for each in clauses:
+        overrides = re.search(r"modifying|notwithstanding|despite", each.sentence.lower)
+        if _is_denied(each.sentence.lower) and decided and (overrides or each.span < decided[0].span):
+            decided, clauses = (each, "no"), [each]
+            break
     if decided:
         passage, way = decided
         working = "It renews unless someone stops it." if way == "yes" else "It goes on only if someone acts."
@@ -114,13 +122,22 @@ def _weight(contract: ContractText, passage: Passage) -> float:
         lower,
     )
     return support + 0.3 * bool(
-        plain and _renews_by_itself(lower) and (renewal_length(passage.sentence) or "mutual" in lower)
+        plain
+        and _renews_by_itself(lower)
+        and (renewal_length(passage.sentence) or "mutual" in lower or " only " in lower)
+    )
+
+
+def _is_denied(lower: str) -> bool:
+    """Returns whether words say that there is no renewal, and not just that notice can stop one."""
+    denied = _DENIED.search(lower)
+    return bool(
+        denied and not re.search(r"\b(?:if|notice|notif\w{1,5}|case|event)\b", lower[: denied.start()])
     )
 
 
 def _renews_by_itself(lower: str) -> str | None:
-    denied = _DENIED.search(lower)
-    if denied and not re.search(r"\b(?:if|notice|notif\w{1,5}|case|event)\b", lower[: denied.start()]):
+    if _is_denied(lower):
         return "no"
     if _AUTOMATIC.search(lower):
         return "yes"
@@ -188,7 +205,7 @@ def notice_period(sentence: Sentence) -> Period | None:
         if (is_notice(lower, mention) or (least and "noti" in lower)) and not re.search(
             r"(?:within(?: the)?(?: last)?|(?:not?|nor) (?:more|earlier|sooner|greater) than) \Z", before
         ):
-            found.append(mention.period)
+            found.append(_nearer_edge(before, mention.period))
             first_end = first_end or mention.end
     if len(found) > 1 and "between" not in lower and _STOPS_IT.search(lower, 0, first_end + 40):
         return found[0]
@@ -197,11 +214,22 @@ def notice_period(sentence: Sentence) -> Period | None:
     return found[0] if found and len({each and each.rough_days for each in found}) == 1 else None
 
 
+def _nearer_edge(before: str, period: Period | None) -> Period | None:
+    """Returns the first of two counts that share a unit, as in "between 60 and 90 days"."""
+    other = re.search(r"(\d{1,3})\)?(?: and | to | or | ?- ?)\Z", before)
+    if not (other and period):
+        return period
+    return Period(((min(int(other[1]), period.parts[0][0]), period.parts[0][1]),))
+
+
 def _term(contract: ContractText, clauses: list[Passage], first_length: Period | None) -> Answer:
     for passage in clauses:
         length, working = renewal_length(passage.sentence), "Each renewal is for {}."
         if not length and _SAME_LENGTH.search(passage.sentence.lower):
             length, working = first_length, "Each renewal is as long as the first term, which is {}."
+        further = None if length else _FURTHER_TERM.search(passage.sentence.text)
+        if further and (defined := _on_cover_page(contract, "renewal_term", (further[1],))):
+            return defined
         if length:
             return contract.answer(
                 "renewal_term",

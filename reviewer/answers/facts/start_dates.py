@@ -26,6 +26,9 @@ _OTHER_DOCUMENT = re.compile(
     r"|lease),? dated[\w ]{0,12}\Z"
     r"|\b(?:as amended|act of|\" means|filed|expir\w{1,5}|until|through|ending|source:)[^.;]{0,60}\Z"
 )
+_AMENDED = re.compile(
+    r"\bthe (?:[\w&-]{1,20} ){0,8}(?:agreement|contract|lease),? (?:dated|of|made)[\w ]{0,12}\Z"
+)
 _SIGNED = re.compile(r"(?:\bdated?(?: signed)?|executed|signed|witness whereof)\b[^.]{0,70}\Z")
 _NOT_SIGNED = re.compile(r"(?:agreement dated|effective date:?)[\w ]{0,8}\Z|source:[^:]{0,70}\Z")
 _SPEAKS_OF_A_START = (
@@ -35,11 +38,18 @@ _SPEAKS_OF_A_START = (
     "takes effect",
     "effective on",
     "effective upon",
+    "into force",
+    "into effect",
+    "come effective",
+    " starts",
+    " begins",
 )
 _THIS_CONTRACT = re.compile(
-    r"this (?:\w{1,20} )?(?:agreement|contract|amendment) (?:shall|will|takes|is|comes|commences|begins"
+    r"(?:^it|this (?:\w{1,20} )?(?:agreement|contract|amendment)) (?:shall|will|takes|is|comes|commences"
+    r"|begins"
     r"|starts)"
 )
+_ON_AN_EVENT = re.compile(r"(?:on|upon|when|once|after) (?:(?! and )[^,;.(]){3,70}")
 _STARTS = re.compile(
     r"\b(?:commenc(?:e|es|ing)|begin(?:s|ning)?|start(?:s|ing)?|effective(?! date)|takes? effect"
     r"|(?:into|in) (?:full )?"
@@ -63,11 +73,11 @@ def agreement_date(dates: DateResolver) -> WorkedDate | None:
     return choices[0] if choices else None
 
 
-def effective_date(dates: DateResolver, term_clauses: list[Passage], amendment: bool) -> WorkedDate | None:
+def effective_date(dates: DateResolver, term_clauses: list[Passage]) -> WorkedDate | None:
     """Returns the defined Effective Date, or else the day on which the opening or the term says it starts."""
     contract = dates.contract
     unsettled = None
-    for term in ("Amendment Effective Date",) * amendment + ("Effective Date",):
+    for term in ("Amendment Effective Date",) * dates.amendment + ("Effective Date",):
         if contract.definitions(term):
             defined = dates.of_term(term)
             if defined.day:
@@ -106,12 +116,17 @@ def effective_date(dates: DateResolver, term_clauses: list[Passage], amendment: 
 def start_in(dates: DateResolver, passage: Passage) -> WorkedDate | None:
     """Returns the day on which a sentence says that the contract starts."""
     sentence = passage.sentence
+    undated = None
     for verb in _STARTS.finditer(sentence.lower):
         if re.search(r"renew|terminat\w{1,3} (?:shall|will)", sentence.lower[: verb.start()][-60:]):
             break
         if found := dates.at(sentence.start + verb.end()):
             return replace(found, spans=(*found.spans, passage.span), support=passage.support)
-    return None
+        if event := _ON_AN_EVENT.match(sentence.lower, verb.end()):
+            undated = undated or WorkedDate(
+                None, f"It starts {event[0].strip()}, which is not dated.", (passage.span,)
+            )
+    return undated
 
 
 def _opening(contract: ContractText) -> list[tuple[int, int]]:
@@ -138,6 +153,8 @@ def _dates_in_opening(dates: DateResolver) -> tuple[list[WorkedDate], list[Worke
             if at > end or _OTHER_DOCUMENT.search(
                 before[flat.lines[max(at - 260, 0) : at].rfind("\n") + 1 :]
             ):
+                continue
+            if dates.amendment and _AMENDED.search(before):
                 continue
             support = contract.support(at, stop, "Agreement Date", "Effective Date")
             found = replace(dates.written(mention, start), support=support)

@@ -65,10 +65,14 @@ def find_title(contract: ContractText) -> str:
 
 def _heading(contract: ContractText) -> str:
     """Returns the first short line that names a kind of instrument."""
+    above = ""
     for line in _LINE.findall(contract.flat.lines, 0, _OPENING):
         label = _FILING_LABEL.match(line)
         words = str(line[label.end() if label else 0 :]).replace("\t", " ").strip()
-        sentence = words.endswith((".", ",", ";")) or words.lower().startswith("this ")
+        sentence = words.endswith((".", ",", ";")) or words.lower().startswith(
+            ("this ", "term of ", "how to ")
+        )
         if len(words) <= 90 and not sentence and _NAMES_AN_INSTRUMENT.search(words):
-            return words
+            return f"{above} {words}" if words[0].islower() and 0 < len(above) < 60 else words
+        above = words
     return ""

@@ -1,6 +1,7 @@
 """Finds parties where there is no preamble: in a cover table, a letter's opening or the signature block."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from reviewer.answers.parties.names import ROLES, Name, read_name, short_names
@@ -21,6 +22,7 @@ _DESCRIPTION = re.compile(
 _NAME_START = re.compile(r"(?<![\w&'./-])(?:[A-Z]|[a-z]{1,3}[A-Z]|\d[A-Za-z])")
 _SIGNS = re.compile(r"\b(?:By|BY|Per|Signature|Signed)\s?:|\b(?:By|BY) ?(?=/s/|_)")
 _ON_BEHALF = re.compile(r"on behalf of:? ")
+_ROLE_THAT_ACTS = re.compile(rf"\b(?=[A-Z])((?i:{ROLES}))(?<!You) (?:shall|will|must|may|agrees)\b")
 _MOST_SIGNATURES = 40
 _GREETING = re.compile(r"\b(?:Dear|Ladies and Gentlemen|Gentlemen|Attention|Attn)\b")
 # Where lines have been run together, the last signer's title comes straight before the next name.
@@ -34,10 +36,12 @@ _BEFORE_A_SIGNER = re.compile(
 
 def in_cover_table(flat: FlatText) -> Iterator[NamedParty]:
     """Yields the names that stand beside a role, as in "Customer: Acme Ltd"."""
-    for label in _LABELLED.finditer(flat.lines, 0, _COVER):
+    for label in _LABELLED.finditer(flat.lines, 0, 2 * _COVER):
         name = read_name(flat, label.end())
         opens = flat.lines[max(label.start() - 1, 0)] in "\n\r\t" or not label.start()
-        if name and name.text and label[0][0].isupper() and (opens or ":" in label[0]):
+        if name and not name.text and opens and label[0][0].isupper() and ":" in label[0]:
+            yield NamedParty(name, (label[1].title(),))
+        elif name and name.text and label[0][0].isupper() and (opens or ":" in label[0]):
             alone = flat.lines[name.end : name.end + 1] in "\n\r\t,(" and label[0][-1] != "\n"
             if name.has_form or (opens and (name.is_organisation or (alone and " " in name.text))):
                 yield NamedParty(name, (label[1].title(),))
@@ -57,6 +61,15 @@ def in_passing(flat: FlatText) -> Iterator[NamedParty]:
                 yield NamedParty(name, called)
                 break
         done = definition.end()
+
+
+def by_role_alone(flat: FlatText) -> Iterator[NamedParty]:
+    """Yields the two roles that most often must do something, as in standard terms that name nobody."""
+    uses = Counter(found[1] for found in _ROLE_THAT_ACTS.finditer(flat.text))
+    for role, count in uses.most_common(2):
+        if count >= 3:
+            at = flat.text.find(role)
+            yield NamedParty(Name(at, at + len(role), ""), (role,))
 
 
 def at_head_of_letter(flat: FlatText) -> Iterator[NamedParty]:

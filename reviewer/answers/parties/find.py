@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reviewer.answers.answer import Party, ScoredSpan
 from reviewer.answers.parties.elsewhere import (
     at_head_of_letter,
+    by_role_alone,
     in_cover_table,
     in_passing,
     in_signature_block,
@@ -32,6 +33,10 @@ def parties_in(
     found = _merged([], preamble.parties if preamble else ())
     if _named(found) < 2:
         found = _merged(found, in_cover_table(flat))
+    elif not all(each.called for each in found):
+        found = _merged(
+            found, (new for new in in_cover_table(flat) if any(_is_same(old, new) for old in found))
+        )
     if _named(found) < 2 or not any(each.name.is_organisation for each in found):
         signers, defined = _merged([], in_signature_block(flat)), _merged([], in_passing(flat))
         # A company that is only mentioned is no party, unless it is one that is known already.
@@ -47,6 +52,7 @@ def parties_in(
         found = [
             each for each in found if each.name.text or (preamble and len(preamble.parties) >= len(found))
         ]
+    found = found or list(by_role_alone(flat))
     parties = (_party(flat, each) for each in found[:MOST_PARTIES])
     return tuple({party.name: party for party in parties if party.name}.values())
 
@@ -85,7 +91,7 @@ def _merged(parties: list[NamedParty], more: Iterable[NamedParty]) -> list[Named
 def _is_same(old: NamedParty, new: NamedParty) -> bool:
     key = name_key(new.name.text)
     if not key:
-        return False
+        return bool(set(old.called) & set(new.called))
     if old.called[:1] == new.called[:1] and old.called and old.called[0].lower().startswith("party "):
         return True
     known_as = (
@@ -101,7 +107,7 @@ def _is_same(old: NamedParty, new: NamedParty) -> bool:
 
 
 def _party(flat: FlatText, found: NamedParty) -> Party:
-    name, called = found.name, found.called or _name_in_use(flat, found)
+    name, called = found.name, tuple(dict.fromkeys(found.called)) or _name_in_use(flat, found)
     return Party(name.text or next(iter(called), ""), called, *flat.original(name.start, name.end))
 
 

@@ -117,10 +117,14 @@ def read_name(flat: FlatText, start: int) -> Name | None:
         and not words.endswith(("Corp.", "CORP."))
     ):
         words = words[:-1]
+    if words.endswith((" plc.", " PLC.", " LLC.", " LLP.", " GmbH.", " AG.")):
+        words = words[:-1]
     if sum(map(str.isalpha, words)) < 2 or words.lower() == "the":
         return None
     place, _, kind = words.rpartition(" ")
     if kind.lower() in ("corporation", "company") and place_named(place):
+        return None
+    if kind.lower() in ("page", "terms", "conditions", "schedule", "form"):
         return None
     # A role, or a template's "Company Name", stands where a name has not been filled in.
     unnamed = _ROLE.fullmatch(words) or text[end : end + 5].lower() == " name"
@@ -198,7 +202,12 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
     if re.match(r"(?:Company|Co|Sons?|Associates|Partners|Trust|Loan)\b", ahead, re.IGNORECASE):
         return True
     so_far = flat.text[start : following - 5]
-    if flat.lines[following - 1] == "\n" or so_far[-1:].isdigit() or _ends_with_place(so_far):
+    if (
+        flat.lines[following - 1] == "\n"
+        or so_far[-1:].isdigit()
+        or _ends_with_place(so_far)
+        or _ROLE.fullmatch(so_far)
+    ):
         return False
     before = flat.lower[max(start - 12, 0) : start]
     return not before.endswith(("between ", "between: ", "between the ", "among ")) or bool(

@@ -103,16 +103,17 @@ def _preambles(flat: FlatText) -> Iterator[Preamble]:
     tried = 0
     for lead in _LEAD.finditer(flat.lower, 0, OPENING):
         before = flat.lower[max(lead.start() - 500, 0) : lead.start()]
-        if lead.start() > 1_500 and not re.search(
-            "agreement|contract|made|dated|parties|amendment|lease", before
-        ):
+        about_a_contract = re.search("agreement|contract|made|dated|parties|amendment|lease|deed", before)
+        if lead.start() > 1_500 and not about_a_contract:
             continue
         if not _read_entry(flat, lead.end()):
             continue
         found = _read_list(flat, lead.start(), lead.end())
         organisations = sum(party.name.is_organisation for party in found.parties)
         early = lead.start() < 1_500 and len(found.parties) > 1
-        early = early and any(party.name.text for party in found.parties)
+        early = early and about_a_contract and any(party.name.text for party in found.parties)
+        if not early and all(role_in(flat, party.name) for party in found.parties):
+            continue
         if lead[0].startswith("gentlemen") and found.defined < 2:
             continue
         if found.defined + organisations > 1 or early:

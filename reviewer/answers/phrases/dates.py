@@ -16,15 +16,15 @@ _MONTH = rf"(?P<month>{MONTH})(?![a-z])\.?"
 _DAY = rf"(?P<day>\d\d?(?!\d)|{ORDINAL})\]? ?(?:s ?t|n ?d|r ?d|t ?h)?(?: \(\d\d?\w{{0,2}}\))?"
 _SPELLED_YEAR = (
     rf"(?:two thousand|nineteen hundred|one thousand,? nine hundred)(?:,? (?:and )?{UNDER_HUNDRED})?\b"
+    rf"|(?:nineteen|twenty) (?=twenty|thirty|[a-z]{{3,5}}teen|[a-z]{{3,5}}ty|ten|eleven"
+    rf"|twelve){UNDER_HUNDRED}\b"
 )
 _YEAR = (
     rf"(?:(?:of|in|in the year(?: of our lord)?|a\.d\.),? )?(?P<year>(?:19|20) ?\d ?\d(?!\d)|{_SPELLED_YEAR})"
 )
 _GAP = r"[ _,.\[\]-]{0,12}"
 _MONTH_FIRST = re.compile(rf"{_MONTH}{_GAP}(?:the )?{_DAY}{_GAP}{_YEAR}", re.IGNORECASE)
-_AFTER_DAY = re.compile(
-    rf"{_MONTH}(?:{_GAP}{_YEAR}|(?P<hyphen>-| '?)(?P<short>\d\d)(?![\d,]| ?\d))", re.IGNORECASE
-)
+_AFTER_DAY = re.compile(rf"{_MONTH}(?:{_GAP}{_YEAR}|(?:-| ')(?P<short>\d\d)(?![\d,]| ?\d))", re.IGNORECASE)
 _DAY_BEFORE = re.compile(
     rf"(?:(?<![\da-z])|(?<=of)){_DAY}{_GAP}(?:day{_GAP})?(?:of{_GAP})?(?:the month of )?\Z", re.IGNORECASE
 )
@@ -86,6 +86,8 @@ def _in_figures(words: str) -> Iterator[DateMention]:
 
 
 def _year(words: str) -> int:
+    if century := re.fullmatch(rf"(nineteen|twenty) (?!hundred)({UNDER_HUNDRED})", words, re.IGNORECASE):
+        return 100 * read_number(century[1]) + read_number(century[2])
     year = read_number(words.replace(" ", ""))
     return year if year > 99 else year + (1900 if year >= _FIRST_SHORT_YEAR else 2000)
 

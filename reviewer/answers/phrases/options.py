@@ -3,18 +3,20 @@
 import re
 
 BOX = re.compile(
-    r"(?P<empty>[☐□❑]|\[ {0,6}\]|\( {1,6}\))|[☒☑✓✔■]|\[ {0,2}[xX✓✔] {0,2}\]|\( {1,2}[xX] {1,2}\)|\(X\)"
+    r"(?P<empty>[☐□❑]|\[ {0,6}\]|\( {1,6}\))|[☒☑✓✔■]|\[ {0,2}[xX✓✔] {0,2}\]|\( {1,2}[xX] {1,2}\)"
 )
 _OPTION_END = re.compile(r"\n[^\S\n]{0,20}\n")
 _NEAR = 400
 
 
 def without_unticked(text: str) -> str:
-    """Returns the text with spaces in place of each unticked option, so that offsets do not change."""
+    """Returns the text with spaces in place of each tick and each unticked option, so offsets hold."""
     boxes = list(BOX.finditer(text))
     pieces, done = [], 0
     for index, box in enumerate(boxes):
         if not box["empty"]:
+            pieces += text[done : box.start()], " " * len(box[0])
+            done = box.end()
             continue
         # Empty brackets within a sentence are a blank to fill in, unless a neighbour is ticked.
         opens_line = text[max(box.start() - 9, 0) : box.start()].rstrip(" ").endswith(("\n", "\t"))

@@ -10,7 +10,7 @@ from reviewer.answers.phrases.numbers import CARDINAL, read_number
 _MONTHS_IN = {"year": 12, "month": 1}
 _DAYS_IN = {"week": 7, "day": 1}
 
-_FIGURE = r"(?:\d{1,3}(?:[ -]?[½¼¾]|[ -][13][/⁄][24]|\.\d{1,2})?|[½¼¾]|[13][/⁄][24])"
+_FIGURE = r"(?:\d,?\d{3}(?=\)? days)|\d{1,3}(?:[ -]?[½¼¾]|[ -][13][/⁄][24]|\.\d{1,2})?|[½¼¾]|[13][/⁄][24])"
 _HALF = r"[- ](?:and|&)[- ](?:a|one)[- ]half"
 _SPELLED = rf"(?:one[- ]half(?: of)?(?: an?)?|half(?: of)? an?|{CARDINAL}(?:{_HALF})?)"
 _COUNT = rf"(?:{_FIGURE}|{_SPELLED})"
@@ -106,14 +106,14 @@ def _read_part(match: re.Match[str]) -> Period | None:
 
 
 def _read_count(words: str) -> float:
-    words = words.lower().replace("⁄", "/")
+    words = words.lower().replace("⁄", "/").replace(",", "")
     if "half" in words:
         whole = re.split(_HALF, words)
         return (read_number(whole[0]) if len(whole) > 1 else 0) + 0.5
     for written, fraction in _FRACTIONS.items():
         if words.endswith(written):
             return float(words.removesuffix(written).strip(" -") or 0) + fraction
-    return float(words.split("/")[0]) if words[0].isdigit() else read_number(words)
+    return float(words) if words[0].isdigit() else read_number(words)
 
 
 _NOTICE_AFTER = re.compile(

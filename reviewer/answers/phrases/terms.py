@@ -57,7 +57,8 @@ def _beside_label(flat: FlatText, start: int) -> TermValue:
     """Returns a form's value, which may come after a line that explains the label."""
     words = flat.sentence_at(start)
     if re.match(
-        r"(?:the date|how long|the length|when)\b[^\d.]{0,80}\Z", flat.lower[start : words.end]
+        r"(?:the date|how long|(?:the )?length|when|period (?:for|during))\b[^\d.]{0,80}\Z",
+        flat.lower[start : words.end],
     ) and not ("signature" in words.lower or words.end >= len(flat.text)):
         start = words.end + 1
         words = flat.sentence_at(start)

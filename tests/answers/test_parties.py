@@ -1,0 +1,93 @@
+import pytest
+
+from reviewer.answers.parties.find import find_parties
+from reviewer.documents.read import read_document
+
+BODY = "\n\n1. Services. The work shall be done with care and skill.\n\n"
+
+
+def parties(text):
+    return [(party.name, *party.called) for party in find_parties(read_document(text.encode(), "a.txt"))]
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [
+        (
+            "This Agreement is made on 4 May 2021 between Osprey Tools, Inc., an Ohio corporation "
+            "with offices at 12 Mill Road, Dayton (“Osprey” or the “Seller”), and Vell GmbH (the “Buyer”).",
+            [("Osprey Tools, Inc.", "Osprey", "Seller"), ("Vell GmbH", "Buyer")],
+        ),
+        (
+            'This Agreement is between Marsh and Fenn Savings Bank ("Lender") and Ida K. Lund ("Borrower").',
+            [("Marsh and Fenn Savings Bank", "Lender"), ("Ida K. Lund", "Borrower")],
+        ),
+        (
+            'This Agreement is between Ida Lund ("Owner") and Crane and Heron Shipping LLC ("Carrier").',
+            [("Ida Lund", "Owner"), ("Crane and Heron Shipping LLC", "Carrier")],
+        ),
+        (
+            "This Agreement is between Osprey Tools Ltd and Vell Foods plc.",
+            [("Osprey Tools Ltd",), ("Vell Foods plc",)],
+        ),
+        (
+            "THIS DEED is dated 1 June 2020\n\nPARTIES\n\n(1) KESTREL (UK) LIMITED, incorporated in "
+            "England and Wales whose registered office is at 4 High Street, Leeds (Supplier);\n\n"
+            "(2) Wren, Finch & Co. LLP of 9 Low Road, York (Customer); and\n\n"
+            "(3) Ida Lund of 2 Elm Row, Bath (Guarantor).\n\nBACKGROUND",
+            [
+                ("KESTREL (UK) LIMITED", "Supplier"),
+                ("Wren, Finch & Co. LLP", "Customer"),
+                ("Ida Lund", "Guarantor"),
+            ],
+        ),
+        (
+            'This Agreement is between Osprey Inc., a subsidiary of Talon Holdings Corp. ("Osprey"), and '
+            '____________, a ________ corporation ("Recipient").',
+            [("Osprey Inc.", "Osprey"), ("Recipient", "Recipient")],
+        ),
+        (
+            "This Contract is made by and between:\n\nParty A: Lotus Trading (Suzhou) Co., Ltd.\n\n"
+            "Address: 8 Canal Road, Suzhou\n\nParty B: Vell B.V.\n\nAddress: Kade 3, Delft",
+            [("Lotus Trading (Suzhou) Co., Ltd.", "Party A"), ("Vell B.V.", "Party B")],
+        ),
+        (
+            "ORDER FORM\n\nCustomer: Osprey Tools, Inc.\n\nProvider: Vell Cloud LLC\n\nSeats: 40",
+            [("Osprey Tools, Inc.", "Customer"), ("Vell Cloud LLC", "Provider")],
+        ),
+        (
+            "Talon Capital, L.P.\n1 Wall Street\n\nLadies and Gentlemen:\n\nYou have asked for information "
+            'about Osprey Tools, Inc., an Ohio corporation (the "Company").',
+            [("Osprey Tools, Inc.", "Company"), ("Talon Capital, L.P.",)],
+        ),
+        (
+            "SUPPLY AGREEMENT\n\nbetween\n\nOSPREY\n\nand\n\nVELL\n\nThis Agreement is made between Osprey "
+            'Tools, Inc. ("Osprey") and Vell GmbH ("Vell").',
+            [("Osprey Tools, Inc.", "Osprey"), ("Vell GmbH", "Vell")],
+        ),
+        (
+            'Osprey Tools, Inc. ("Osprey") and Vell GmbH ("Vell") agree as follows.',
+            [("Osprey Tools, Inc.", "Osprey"), ("Vell GmbH", "Vell")],
+        ),
+    ],
+)
+def test_parties_in_the_opening(opening, expected):
+    assert parties(opening + BODY) == expected
+
+
+def test_the_signature_block_names_parties_and_not_those_who_sign_for_them():
+    block = (
+        "OSPREY FUND, L.P.\nBy: Talon GP LLC, its general partner\nBy: /s/ Ida Lund\n"
+        "Title: Managing Director VELL FOODS LIMITED\nBy: /s/ Al Roe"
+    )
+    assert parties("JOINT FILING" + BODY + block) == [("OSPREY FUND, L.P.",), ("VELL FOODS LIMITED",)]
+
+
+def test_a_party_links_to_its_name():
+    document = read_document(b'Made  between\n   Osprey\nTools Ltd ("A1") and Vell AG ("B1").', "a.txt")
+    names = [" ".join(document.text[each.start : each.end].split()) for each in find_parties(document)]
+    assert names == ["Osprey Tools Ltd", "Vell AG"]
+
+
+def test_nobody_is_invented():
+    assert parties("POLICY\n\nThe difference between Gross Pay and Net Pay is tax." + BODY) == []
