@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,8 +19,11 @@ from reviewer.errors import UserError
 from reviewer.matter.drafts.alignment import Alignment, Fate
 from reviewer.matter.drafts.text_diff import Run, redline
 from reviewer.matter.file_entry import FileEntry, FileInfo
-from reviewer.matter.highlights import Highlight
+from reviewer.matter.highlights import ALWAYS, Highlight, likeliest_first
+from reviewer.matter.listed_clauses import group_every_type
 from reviewer.matter.storage.document_store import ReviewedDocument
+
+_ALTERED = ("changed", "gone")
 
 
 class NotTheOriginal(UserError):
@@ -42,7 +45,7 @@ class Revision:
 class Redraft:
     """What changed between two drafts."""
 
-    unchanged: int  # Decisions that were carried over as they were.
+    unchanged: int  # Decided clauses that were carried over as they were.
     changed: tuple[Revision, ...]
     gone: tuple[Revision, ...]  # Decided clauses that the new draft does not have.
     everything: tuple[Revision, ...]  # Every change in the text, decided or not.
@@ -181,10 +184,20 @@ def _redraft(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
         place = place_of(new.document, after[0]) if after[0] < after[1] else place_of(old.document, before[0])
         return Revision(*after, place, runs, was)
 
-    fates: list[tuple[Highlight, Fate]] = [
-        (each, alignment.follow(each.start, each.end, each.origin == "heading"))
-        for each in old.highlights
-        if each.key in old.decisions
+    def telling(members: Iterable[Highlight]) -> list[tuple[Highlight, Fate]]:
+        """Returns the decision that speaks for a clause, and any other changed one that has a note."""
+        first, *others = sorted(
+            ((each, alignment.follow(each.start, each.end, each.origin == "heading")) for each in members),
+            key=lambda pair: (pair[1].kind not in _ALTERED, not pair[0].deliberate, likeliest_first(pair[0])),
+        )
+        return [first, *((each, fate) for each, fate in others if each.note and fate.kind in _ALTERED)]
+
+    decided = [each for each in old.highlights if each.key in old.decisions]
+    groups = [clause.members for clause in group_every_type(old.document, decided, ALWAYS)]
+    grouped = {each.key for members in groups for each in members}
+    groups += [(each,) for each in decided if each.key not in grouped]  # Key facts make no clause.
+    fates = [
+        pair for members in sorted(groups, key=lambda members: members[0].start) for pair in telling(members)
     ]
 
     def explained(was: Highlight, fate: Fate) -> Revision:
@@ -195,8 +208,7 @@ def _redraft(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
         return Revision(*fate.new, place_of(new.document, fate.new[0]), runs, was)
 
     changed, gone = (
-        tuple(explained(was, fate) for was, fate in fates if fate.kind == kind)
-        for kind in ("changed", "gone")
+        tuple(explained(was, fate) for was, fate in fates if fate.kind == kind) for kind in _ALTERED
     )
     everything = tuple(revision(*spans) for spans in alignment.changes())
     return Redraft(len(fates) - len(changed) - len(gone), changed, gone, everything)

@@ -41,7 +41,8 @@ def margin_width(font: QFont) -> int:
 
 def _wrap(text: str, font: QFont, width: int, most: int, ending: str = "") -> tuple[str, ...]:
     """Returns at most `most` lines. The last is cut short if it must be, and keeps its `ending`."""
-    layout, starts = QTextLayout(text + ending, font), []
+    layout = QTextLayout(text + ending, font)
+    starts: list[int] = []
     layout.beginLayout()
     while len(starts) < most and (line := layout.createLine()).isValid():
         line.setLineWidth(width)

@@ -71,9 +71,8 @@ def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path, mo
     assert all(words in wizard.labels.notes.toPlainText() for words in ("repeats", "“payment” and “Payment”"))
     go_on(lawyer, wizard, wizard.training)
     lawyer.wait(lambda: wizard.training.plot.curve)
-    lawyer.press("S", "A")
-    decided = lawyer.states
-    assert decided
+    lawyer.press("A")
+    assert lawyer.review_state.listing.summary.confirmed
 
     lawyer.restart()
     lawyer.wait(lambda: lawyer.window.teaching.isVisible() and lawyer.review_state.contract)
@@ -92,13 +91,16 @@ def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path, mo
     assert "It says: Payment" in words_in(wizard)
 
     use_in_review(lawyer, wizard, "Payment")
+    state = lawyer.review_state  # Payment is outside the playbook, so it is no work until it is accepted.
     [found] = [
-        each for each in lawyer.review_state.listing.highlights if each.clause == "Payment" and each.score
+        each
+        for each in state.contract.highlights
+        if each.clause == "Payment" and each.score and each.level <= state.setting
     ]
+    state.choose(found.key)
     assert CLAUSES["Payment"][0] in found.quote and found.key in lawyer.painted
-    lawyer.review_state.choose(found.key)
     lawyer.press("A")
-    assert lawyer.states == decided | {found.key: "accepted"}
+    assert lawyer.states == {found.key: "accepted"}
     assert [each.name[:6] for each in model_store.folder_of(lawyer.review_state.review.path).iterdir()] == [
         "model-"
     ]

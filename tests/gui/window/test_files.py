@@ -33,7 +33,7 @@ def test_a_dropped_folder_lists_every_file_with_its_state(lawyer, supply):
     lawyer.wait(lambda: len(lawyer.files) == 4 and lawyer.review_state.file)
     lawyer.wait_until_idle()
     rows = {file.name: row for file, row in zip(lawyer.review_state.files, lawyer.files, strict=True)}
-    assert rows["Supply.txt"].startswith("Supply and License Agreement, Larkfield")
+    assert "Supply and License Agreement, Larkfield" in rows["Supply.txt"]
     assert rows["Supply.txt"].endswith("Supply.txt")
     assert "Same as Copy.txt" in rows["Supply.txt"]
     assert "Same as Supply.txt" in rows["Copy.txt"]

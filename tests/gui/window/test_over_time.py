@@ -6,6 +6,8 @@ from reviewer.app.models.model_store import folder_of
 from reviewer.matter.storage.backups import Backups
 from tests.gui.lawyer import button_in, rows_of, words_in
 
+CARRIED = {"Governing Law": "accepted", "Cap On Liability": "undecided", "Uncapped Liability": "undecided"}
+
 
 @pytest.fixture
 def decided(reviewing):
@@ -48,7 +50,7 @@ def test_a_new_draft_takes_the_decisions_on_what_has_not_changed(decided, supply
         )
     )
     decided.wait(lambda: "1 unchanged, 1 changed, 1 no longer there" in words_in(decided.window.page))
-    assert by_clause(decided) == {"Governing Law": "accepted", "Cap On Liability": "undecided"}
+    assert by_clause(decided) == CARRIED
     assert [file.name for file in decided.review_state.files] == [
         "Supply v2.txt",
         "Supply.txt (earlier version)",
@@ -68,7 +70,7 @@ def test_an_original_that_was_saved_over_is_a_new_draft(decided, supply):
     supply.write_text(redrafted(supply), encoding="utf-8")
     decided.start()
     decided.wait(lambda: "1 unchanged, 1 changed" in words_in(decided.window.page))
-    assert by_clause(decided) == {"Governing Law": "accepted", "Cap On Liability": "undecided"}
+    assert by_clause(decided) == CARRIED
 
 
 def test_a_draft_that_cannot_be_read_replaces_nothing(decided, supply):
