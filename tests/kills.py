@@ -83,8 +83,10 @@ def work(matter, activity, thing, seed):
                 chance.choice([file.id for file in review_state.files if file.state == "scanned"])
             )
         else:
-            undecided = review_state.highlight and review_state.highlight.state == "undecided"
-            QTest.keySequence(window, QKeySequence(chance.choice("ARF") if undecided else "S"))
+            clause, summary = review_state.clause, review_state.listing.summary
+            keys = "A" if review_state.on_summary and not summary.confirmed else "S"
+            keys = "ARF" if clause and clause.state == "undecided" else keys
+            QTest.keySequence(window, QKeySequence(chance.choice(keys)))
         if not next(ticks):
             if activity == "scanning":
                 review_state.when_done(review_state.review.add([thing]), "Nothing was added.")

@@ -90,7 +90,6 @@ def in_the_window(path: Path, out: Path) -> dict[str, tuple[float, float]]:
         changes(name, command.trigger, lambda: review_state.contract)
     changes("Move the slider", lambda: review_state.set_setting(98), lambda: review_state.listing)
     changes("Move it back", lambda: review_state.set_setting(90), lambda: review_state.listing)
-    measure("List in page order", commands.by_page.trigger, lambda: review_state.filter.by_page)
     measure("Outline", commands.outline.trigger, window.outline.isVisible)
     measure("Zoom", window.view.commands.zoom_in.trigger, lambda: True)
     in_dialog("Second look", commands.mark_reviewed)

@@ -28,6 +28,7 @@ def main(scratch: Path) -> None:
     from reviewer.gui.document.list_entries import NOT_FOUND
     from reviewer.gui.window.main_window import MainWindow
     from reviewer.gui.window.welcome import SAMPLE
+    from reviewer.matter.setup import set_acting_for
 
     application = QApplication([])
     application.setFont(QFont("Liberation Sans", 10))  # As wide as the fonts of Windows and macOS.
@@ -73,19 +74,16 @@ def main(scratch: Path) -> None:
 
     window.welcome.sample.click()
     wait(idle)
-    for words, action in (
-        ("Larkfield", commands.accept),
-        ("laws of the State", commands.accept),
-        ("lost profits", commands.accept),
-        ("do not apply to a party", commands.flag),
-        ("liability insurance", commands.accept),
-    ):
-        go_to(words)
-        action.trigger()
+    wait(lambda: not review_state.listing.summary.pending)
+    review_state.review.arrange(set_acting_for, ["Larkfield Instruments"])
+    take("summary")
+    for _ in review_state.listing.clauses:  # Accepts the summary and each clause up to the cap.
+        if review_state.highlight and "exceed the General Cap" in review_state.highlight.quote:
+            break
+        flag = review_state.clause and "Most Favored Nation" in review_state.clause.ticked
+        (commands.flag if flag else commands.accept).trigger()
         wait()
     go_to("exceed the General Cap")
-    clauses.scrollToTop()
-    clauses.bring_into_view(clauses.currentIndex().row())
     window.status.clearMessage()
     take("review")
 
@@ -103,7 +101,7 @@ def main(scratch: Path) -> None:
     theme.apply(application, dark=True)
     missing = next(each for each in review_state.listing.not_found if each.candidates)
     review_state.choose(missing.candidates[0].key)
-    top = next(number for number, entry in enumerate(clauses.entries) if entry.fold == NOT_FOUND)
+    top = next(number for number, entry in enumerate(clauses.entries) if entry.key == NOT_FOUND)
     clauses.scrollTo(clauses.rows.index(max(top - 3, 0)), clauses.ScrollHint.PositionAtTop)
     take("not-found")
     theme.apply(application, dark=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLayout, QLineEdit, QPushButton, QWidget
 
 from reviewer.answers.answer import Party
@@ -114,6 +114,10 @@ class _AnswerRow(QWidget):
         self.show_answer(self.answer)
         self.inputs[0].setFocus(Qt.FocusReason.TabFocusReason)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.show_answer(self.answer)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self.seen = self.seen or self.in_view
 
@@ -161,7 +165,8 @@ class _AnswerRow(QWidget):
     def _explanation(self) -> str:
         answer = self.answer
         # All that Accept confirms must be in view.
-        too_long = bool(self.field) and len(answer.text) > (14 if answer.question.kind != "text" else 44)
+        width = self.fontMetrics().horizontalAdvance(answer.text)
+        too_long = self.field is not None and width > self.field.width() - 18
         worked_out = answer.value is None or answer.question.kind == "date"
         parts = (
             answer.text * too_long,

@@ -38,10 +38,11 @@ from reviewer.matter.wording import excerpt, spelled, status_word
 _MEANING = "Accept means “this is such a clause”, not “I agree to it”."
 
 
-def _standing(kind: ListedType) -> str:
+def _standing(kind: ListedType, ticked: bool) -> str:
     """Returns how likely a type is, or what the lawyer made of it."""
     word = status_word(kind.members[0]) if kind.state == "undecided" else kind.state
-    word = "not ticked" if kind.state == "rejected" and not kind.deliberate else word
+    if kind.state == "rejected" and not kind.deliberate:
+        word = "dismissed" if ticked else "not ticked"
     word = "decisions differ" if kind.mixed else word
     flag = "red flag" * (kind.red_flag and kind.state != "rejected")
     return " · ".join(filter(None, (word, kind.risk and f"{kind.risk} risk", flag)))
@@ -58,6 +59,13 @@ def _remarks(kind: ListedType) -> list[str]:
         before = ", ".join(filter(None, (state, kind.earlier_risk and f"{kind.earlier_risk} risk")))
         lines.append("Changed in this draft." + f" Before: {before}." * bool(before))
     return lines
+
+
+def _signed(clause: ListedClause | None, current: Highlight) -> str:
+    """Returns who decided the type in focus, and when."""
+    if clause and state_word(clause) == "dismissed":
+        return wording.by_whom("Dismissed", current.who, current.when)
+    return wording.signed(current) if current.deliberate else ""
 
 
 class _TypeRow(QWidget):
@@ -78,9 +86,9 @@ class _TypeRow(QWidget):
         self.box.setText(literal(spelled(kind.name)))
         self.box.setChecked(ticked)
         self.box.setToolTip(tooltip(description))
-        self.box.setAccessibleDescription(_standing(kind))
+        self.box.setAccessibleDescription(_standing(kind, ticked))
         set_style(self.box, "role", "strong" if in_focus else "")
-        self.standing.setText(_standing(kind))
+        self.standing.setText(_standing(kind, ticked))
         tone = "warning" if kind.red_flag and kind.state == "undecided" else TONES[kind.state]
         set_style(self.standing, "role", f"small {'bad' if kind.risk == 'high' else tone}")
         show_text(self.about, description * in_focus)
@@ -155,13 +163,13 @@ class ClauseCard(QFrame):
             show_text(self.cautions, self._cautions(clause, current))
             undecided = (clause or current).state == "undecided"
             note = f"Note: {current.note}\n" * bool(current.note and not clause)
-            show_text(self.foot, note + (_MEANING if undecided else wording.signed(current)))
+            show_text(self.foot, note + (_MEANING if undecided else _signed(clause, current)))
         elif contract and missing:
             absent = contract.file.conclusions.get(absence_of(missing))
             self._head(None, spelled(missing), "✓ confirmed absent" if absent else "not found")
             doubt = "Nothing was found at this setting, which does not show that there is no such clause."
             show_text(self.cautions, "" if absent else contract.file.caveat or doubt)
-            near = "Enter lists the nearest passages." if review_state.nearest(missing) else ""
+            near = "Enter shows or hides the nearest passages." if review_state.nearest(missing) else ""
             show_text(
                 self.foot, wording.by_whom("Confirmed absent", absent.who, absent.when) if absent else near
             )

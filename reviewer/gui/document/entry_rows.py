@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from reviewer.app.views.listing import Listing
 from reviewer.app.views.open_contract import OpenContract
 from reviewer.documents.document import Document
+from reviewer.documents.structure.citations import whereabouts
 from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, Tone
@@ -26,8 +27,8 @@ def badge(state: State) -> QIcon:
 
 def place_of_clause(document: Document, clause: ListedClause) -> str:
     """Returns where a clause is, such as "§ 9.1"."""
-    if clause.section and clause.start < clause.end:
-        return f"§ {clause.section}"
+    if clause.start < clause.end and (cited := whereabouts(document, clause.start, clause.start).section):
+        return excerpt(cited, 30)
     return wording.place(document, clause.types[0].members[0])
 
 

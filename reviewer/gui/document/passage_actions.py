@@ -40,20 +40,23 @@ class PassageActions(QObject):
 
     def _note(self, review: Review, file_id: int, current: Highlight) -> None:
         clause = self._review_state.clause
-        if clause and not current.note:  # The type's note may stand on another of its passages.
-            same_type = [each for each in clause.members if each.clause == current.clause]
-            current = next((each for each in same_type if each.note), current)
+        kind = clause.type(current.clause) if clause else None
+        whole_type = kind is not None and not kind.mixed  # Otherwise each passage keeps its own note.
+        old = kind.note if kind and whole_type else current.note
         about = review.path, file_id, current.key
 
         def write(note: str) -> None:
-            if note != current.note:
-                edit = review.set_note(file_id, current.key, note)
+            if note != old:
+                if clause and whole_type:
+                    edit = review.note_clause(file_id, clause, current.clause, note)
+                else:
+                    edit = review.set_note(file_id, current.key, note)
                 edit.add_done_callback(
                     lambda _: self._drafts.update({about: note} if edit.exception() else {})
                 )
                 saving(self._review_state, edit)
 
-        draft, quote = self._drafts.pop(about, current.note), f"“{excerpt(current.quote, 400)}”"
+        draft, quote = self._drafts.pop(about, old), f"“{excerpt(current.quote, 400)}”"
         dialogs.ask_note(self._pane.window(), spelled(current.clause), draft, write, quote=quote)
 
     def _discard(self, review: Review, file_id: int, current: Highlight) -> None:

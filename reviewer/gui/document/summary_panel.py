@@ -74,6 +74,8 @@ class SummaryPanel(QFrame):
         for link in (self.tags, self.playbook):
             link.setProperty("role", "small")
             link.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.playbook.setWordWrap(False)
+        self.playbook.setMinimumWidth(1)
         self.tags.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.playbook.setToolTip(f"Click, or press {keys_of(commands.contract_playbook)}, to change it here.")
         self._details = QWidget()

@@ -104,7 +104,8 @@ class ReviewState(QObject):
 
     def forget_ticks(self, clause_key: str, saved: tuple[str, ...]) -> None:
         """Goes back to the stored ticks, unless the lawyer has changed them again since."""
-        if set(self._ticks.get(clause_key, ())) == set(saved) and self._ticks.pop(clause_key, None):
+        if clause_key in self._ticks and set(self._ticks[clause_key]) == set(saved):
+            del self._ticks[clause_key]
             self.ticks_changed.emit()
 
     @property

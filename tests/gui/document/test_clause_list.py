@@ -29,7 +29,7 @@ def test_the_arrows_walk_the_list_the_types_and_the_folds(reviewing):
     assert state.highlight.clause == "Uncapped Liability"
     reviewing.press("Down", "Right", "Down")
     assert state.clause.weak and "because of its heading" in reviewing.card
-    reviewing.press("Left", "Left")
+    reviewing.press("Up", "Left")
     assert not any("Change Of Control" in row for row in reviewing.clauses)
     reviewing.press("Up", "Up", "Up", "Up")
     assert state.on_summary

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from reviewer.errors import UserError
-from reviewer.matter import clause_edits, edits
+from reviewer.matter import clause_edits
 from tests.gui.lawyer import words_in
 
 
@@ -108,7 +108,7 @@ def test_a_decision_that_cannot_be_saved_says_so_and_is_offered_again(reviewing,
     assert (reviewing.states, reviewing.review_state.key) == ({}, first)
 
     with monkeypatch.context() as patch:
-        patch.setattr(edits, "set_note", full)
+        patch.setattr(clause_edits, "note_clause", full)
         reviewing.press("Escape", "N")
         reviewing.type("A long note")
         reviewing.press("Return")

@@ -40,7 +40,8 @@ def correct(lawyer, tick=(), untick=(), new=""):
 def test_a_correction_is_undone_recorded_carried_and_exported(lawyer, tmp_path):
     paper = write(tmp_path, "a.txt", DISTRIBUTION + agreement([], 0))
     lawyer.open(paper, write(tmp_path, "b.txt", agreement([], 1)))
-    assert tags(lawyer) == "Distributor?" and "Distributor?" in lawyer.window.files.list.rows.index(0).data(
+    assert tags(lawyer) == "Distributor?"
+    assert "Distributor (suggested" in lawyer.window.files.list.rows.index(0).data(
         Qt.ItemDataRole.ToolTipRole
     )
     correct(lawyer, tick=["Supply"], untick=["Distributor"], new="=<b>Key  account")
