@@ -44,6 +44,7 @@ _LABELLED = re.compile(
     rf"^[ ]{{0,9}}(?P<term>{_LABEL})(?:(?P<colon>:)|(?=\t|[ ]{{2}}|[ ]?\n|[ ][$£€\d]))\s{{0,20}}",
     re.MULTILINE,
 )
+_NEXT_ROW = re.compile(rf"\n[ ]{{0,9}}(?:{_LABEL}[ ]?[\n\t:]|\d{{1,3}}\.)")
 _WHOLE_LABEL = re.compile(_LABEL)
 _OPENS = re.compile(r"(?:\A|\n[^\S\n]*\n)\s*(?:[\w(.)]{1,9}\s+)?\Z")
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n\s*")
@@ -89,6 +90,9 @@ def find_labelled_values(text: str) -> Iterator[Definition]:
         value = label.end()
         gap = _PARAGRAPH_END.search(text, value + 1, value + LONGEST_DEFINITION)
         end = gap.start() if gap else min(value + LONGEST_DEFINITION, len(text))
+        if "\n" in label[0]:  # Under a label, the value may be several paragraphs, such as options to tick.
+            limit = min(value + LONGEST_DEFINITION, len(text))
+            end = row.start() if (row := _NEXT_ROW.search(text, end, limit)) else limit
         following = _LABELLED.search(text, value + 1, end)
         if following and following["colon"]:
             end = following.start()

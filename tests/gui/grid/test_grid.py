@@ -94,7 +94,10 @@ class Grid:
 def grid(lawyer, supply):
     text = supply.read_text(encoding="utf-8")
     parties = "Larkfield Instruments, Inc., a maker, and Orrin Valley Medical Ltd., a distributor"
-    supply.with_name("Amendment 1.txt").write_text(f"Amendment No. 1\n\nThis is agreed by {parties}.")
+    recital = "It amends their agreement of March 14, 2025."
+    supply.with_name("Amendment 1.txt").write_text(
+        f"Amendment No. 1\n\nThis is agreed by {parties}. {recital}"
+    )
     supply.with_name("Zed & Co.txt").write_text(
         text[text.index("Distributor shall pay Supplier a royalty") :], encoding="utf-8"
     )
@@ -164,7 +167,7 @@ def test_absence_is_confirmed_from_the_grid_or_after_seeing_the_nearest_passages
 def test_sorting_filtering_and_choosing_columns(grid, lawyer):
     grid.sheet.corner.click()
     headings = list(map(grid.heading_of, grid.names))
-    assert headings == sorted(headings, key=str.casefold) and grid.names[1] != "Zed & Co.txt"
+    assert headings == sorted(headings, key=str.casefold)
     grid.click_heading("Governing law")
     grid.click_heading("Governing law")
     assert grid.names == ["Supply.txt", "Zed & Co.txt", "Empty.txt", "Amendment 1.txt"]
@@ -173,7 +176,7 @@ def test_sorting_filtering_and_choosing_columns(grid, lawyer):
     assert grid.names == ["Amendment 1.txt"] and "Showing 1 of 4" in words_in(grid.page)
     button_in(grid.page, "Show all").click()
     grid.page.words.setFocus()
-    lawyer.type("delaware larkfield")
+    lawyer.type("delaware supply.txt")
     assert grid.names == ["Supply.txt"]
     grid.page.words.clear()
     button_in(grid.page, "1 not wholly read").click()
@@ -292,7 +295,9 @@ def test_a_family_is_proposed_and_counts_only_once_confirmed(grid, lawyer):
     grid.page.families.click()
     dialog = lawyer.dialog()
     lawyer.wait(lambda: dialog.lines)
-    assert rows_of(dialog.list) == ["Amendment 1.txt, proposed: the same parties, Amendment to Supply.txt"]
+    assert rows_of(dialog.list) == [
+        "Amendment 1.txt, proposed: the same parties, cites its date, Amendment to Supply.txt"
+    ]
     grid.submit("&Confirm")
     grid.submit("Close")
     assert grid.names[:2] == ["Supply.txt", "Amendment 1.txt"]

@@ -125,6 +125,14 @@ def test_a_clause_changes_with_the_definitions_and_sections_that_it_depends_on(c
     assert cause in (found.cause.name if found.cause else "")
 
 
+@pytest.mark.parametrize(("old", "kind"), [("$9", "changed"), ("$7", "unchanged")])
+def test_a_value_may_stand_some_paragraphs_under_its_label(old, kind):
+    cover = "Base Amount\n\nTick one.\n\n[ ] The fees paid.\n\n[x] $9\n\nLate Fee\n\n$7\n\n"
+    first = cover + DEFINED.partition("\n\n")[2]
+    alignment = Alignment(document(first), document(first.replace(old, "$1")))
+    assert alignment.follow(*span(LIMIT, first)).kind == kind
+
+
 texts = st.lists(st.sampled_from(["A b", "c", ". ", "\n\n", "\n", "1. ", ";", " ", "D e f g."])).map("".join)
 
 
