@@ -1,31 +1,17 @@
-"""Figures and states in the lawyer's words."""
+"""Places, states and times in the lawyer's words."""
 
 from datetime import datetime
 
-from reviewer.app.models.active_models import measured_on
-from reviewer.cascade.card import ClauseType, ModelCard, TaughtType
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of
 from reviewer.matter.conclusions import Conclusion
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import count
 
 GAPS = {
     "redacted": ("redacted", "Part of it is redacted."),
     "unfilled": ("blank", "It has a blank that was not filled in."),
     "unticked": ("unticked", "It has an option that is not ticked."),
 }
-
-
-def measured(kind: ClauseType, setting: int, card: ModelCard) -> str:
-    recall = kind.recall(setting)
-    source = f"From your model “{kind.model}”. " if isinstance(kind, TaughtType) else ""
-    if recall is None:
-        return f"{source}There are too few examples to measure how often this type is missed."
-    return (
-        f"{source}At this setting it found {recall.found:.0%} of {count(recall.examples, 'test clause')} "
-        f"(true rate probably {recall.low:.0%} to {recall.high:.0%}). Measured on {measured_on(card, kind)}."
-    )
 
 
 def place(document: Document, highlight: Highlight) -> str:
