@@ -83,6 +83,18 @@ def test_the_signature_block_names_parties_and_not_those_who_sign_for_them():
     assert parties("JOINT FILING" + BODY + block) == [("OSPREY FUND, L.P.",), ("VELL FOODS LIMITED",)]
 
 
+def test_those_who_sign_stand_for_a_group_that_is_listed_below():
+    opening = 'This Agreement is among Osprey Inc. ("Company") and the persons listed below (the "Holders").'
+    block = "Osprey Inc.\nBy: /s/ Al Roe\n\nVell Fund LP\nBy: /s/ Jo Bay\n\nIda Lund\n/s/ Ida Lund"
+    expected = [("Osprey Inc.", "Company"), ("Vell Fund LP", "Holders"), ("Ida Lund", "Holders")]
+    assert parties(opening + BODY + block) == expected
+
+
+def test_a_name_runs_on_over_a_misread_paragraph_break():
+    opening = 'This Agreement is made and entered into by and between Osprey\n\nTools Ltd ("A1") and Vell AG.'
+    assert parties(opening + BODY) == [("Osprey Tools Ltd", "A1"), ("Vell AG",)]
+
+
 def test_a_party_links_to_its_name():
     document = read_document(b'Made  between\n   Osprey\nTools Ltd ("A1") and Vell AG ("B1").', "a.txt")
     names = [" ".join(document.text[each.start : each.end].split()) for each in find_parties(document)]

@@ -55,7 +55,8 @@ _HEADING = re.compile(
     r"(?:^|[.\d)] )(?:initial )?(?:term|duration)(?: (?:and|of) [a-z ]{1,20})?[.:]? (?:[\d.]{1,6} )?\Z"
 )
 _NOT_THE_TERM = re.compile(
-    r"surviv|\b(?:if|in the event|should)\b|unenforceab|invalid|force majeure|(?:after|following|upon) "
+    r"surviv|whereas|\b(?:previous|prior|former) (?:\w{1,20} )?agreement|\b(?:if|in the event|should)\b"
+    r"|unenforceab|invalid|force majeure|(?:after|following|upon) "
     r"(?:the |any )?(?:termination|expir)"
 )
 _AFTER_FIRST_TERM = re.compile(

@@ -72,6 +72,9 @@ _SAME_LENGTH = re.compile(
     r"|equal to the (?:initial|original)"
 )
 _FURTHER_TERM = re.compile(r"(?:additional|successive|further) ([A-Z][a-z]{2,15} (?:Period|Term))s?\b")
+_AT_TERM_END = re.compile(
+    r"\b(?:prior to|before|at|as of|effective on) the (?:end|expiration|expiry) of [\w -]{0,40}\bterm\b"
+)
 _STOPS_IT = re.compile(
     r"non-? ?renewal|not (?:\w{1,8} ){0,3}(?:renew|extend)|(?:prior to|before|preceding"
     r"|in advance of) the (?:\w{1,12} ){0,2}"
@@ -256,10 +259,15 @@ def _notice(contract: ContractText, clauses: list[Passage], passages: list[Passa
             if _STOPS_IT.search(following.lower):
                 candidates.append(Passage(following, 0))
     found = sorted(passages, key=lambda each: -contract.support(*each.span, NOTICE))
-    candidates += (each for each in found[:2] if contract.support(*each.span, NOTICE) >= 0.3)
+    candidates += (each for each in found[:2] if contract.support(*each.span, NOTICE) >= 0.15)
     candidates += (
         each for each in passages if re.search(r"non-? ?renewal|not to renew", each.sentence.lower)
     )
+    if clauses and _AUTOMATIC.search(clauses[0].sentence.lower):
+        # The right to stop it is often in the next clause, about termination.
+        nearby = (at for at in flat.occurrences("notice") if 0 < at - clauses[0].sentence.end < 2_000)
+        sentences = flat.sentences_at(list(nearby))
+        candidates += (Passage(each, 0) for each in sentences if _AT_TERM_END.search(each.lower))
     for passage in candidates:
         if period := notice_period(passage.sentence):
             working = f"The clause asks for notice of {period}."

@@ -10,7 +10,7 @@ from reviewer.answers.phrases.flat_text import FlatText
 
 _COVER = 6_000  # Characters.
 _LABELLED = re.compile(
-    rf"(?<![^\n\r\t. ])(?:name of (?:the )?)?({ROLES})(?:'s)?(?: (?:full )?(?:legal )?name)?"
+    rf"(?<![^\n\r\t. ])(?:name of (?:the )?)?({ROLES})(?:'s| \(party [a-d]\))?(?: (?:full )?(?:legal )?name)?"
     r"(?: ?:\s?|[\t\n])",
     re.IGNORECASE,
 )
@@ -20,10 +20,10 @@ _DESCRIPTION = re.compile(
     r"|\d)[^()]{0,260})?"
 )
 _NAME_START = re.compile(r"(?<![\w&'./-])(?:[A-Z]|[a-z]{1,3}[A-Z]|\d[A-Za-z])")
-_SIGNS = re.compile(r"\b(?:By|BY|Per|Signature|Signed)\s?:|\b(?:By|BY) ?(?=/s/|_)")
+_SIGNS = re.compile(r"\b(?:By|BY|Per|Signature|Signed)\s?:|\b(?:By|BY) ?(?=/s/|_)|(?<!: )(?<!:)(?<!By )/s/")
 _ON_BEHALF = re.compile(r"on behalf of:? ")
 _ROLE_THAT_ACTS = re.compile(rf"\b(?=[A-Z])((?i:{ROLES}))(?<!You) (?:shall|will|must|may|agrees)\b")
-_MOST_SIGNATURES = 40
+_MOST_SIGNATURES = 80
 _GREETING = re.compile(r"\b(?:Dear|Ladies and Gentlemen|Gentlemen|Attention|Attn)\b")
 # Where lines have been run together, the last signer's title comes straight before the next name.
 _BEFORE_A_SIGNER = re.compile(
@@ -82,23 +82,30 @@ def at_head_of_letter(flat: FlatText) -> Iterator[NamedParty]:
 def in_signature_block(flat: FlatText) -> Iterator[NamedParty]:
     """Yields the organisations that sign."""
     done = 0
-    marks = flat.occurrences("by:", "by :", "by /s/", "by_", "by _", "signature:", "per:")
+    marks = flat.occurrences("by:", "by :", "by /s/", "by_", "by _", "signature:", "per:", "/s/")
     for at in marks[:_MOST_SIGNATURES]:
-        if not _SIGNS.match(flat.text, at):
+        if at < done or not _SIGNS.match(flat.text, at):
             continue
         start = max(done, at - 130)
         start = max((title.end() for title in _BEFORE_A_SIGNER.finditer(flat.text, start, at)), default=start)
         for name in _names_in(flat, start, at):
             if at - name.end < (70 if name.has_form else 25) and name.is_organisation:
                 yield NamedParty(_in_capitals(flat, name))
+            elif at - name.end < 3 and _signs_in_person(flat, name, at):
+                yield NamedParty(name)
         # "By: Acme GP LLC, its general partner" signs for a party, and is not one.
         signer = read_name(flat, at + 4)
         done = signer.end if signer and signer.is_organisation else at + 3
     for lead in _ON_BEHALF.finditer(flat.lower, max(len(flat.text) - _COVER, 0)):
         if re.search(r"sign|for and \Z", flat.lower[max(lead.start() - 80, 0) : lead.start()]):
-            name = read_name(flat, lead.end())
-            if name and name.is_organisation:
-                yield NamedParty(name)
+            principal = read_name(flat, lead.end())
+            if principal and principal.is_organisation:
+                yield NamedParty(principal)
+
+
+def _signs_in_person(flat: FlatText, name: Name, at: int) -> bool:
+    """Returns whether the name above a signature is the signer's own."""
+    return " " in name.text and f"/s/ {name.text.lower()}" in flat.lower[at : at + len(name.text) + 12]
 
 
 def _in_capitals(flat: FlatText, name: Name) -> Name:

@@ -17,6 +17,9 @@ from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.documents.document import Document
 
 MOST_PARTIES = 30
+_LISTED_ELSEWHERE = re.compile(
+    r"(?:listed|set forth|identified|named) (?:below|(?:on|in) (?:the )?(?:sig|sched|exhib))"
+)
 _LIKELY = 0.5
 
 
@@ -31,6 +34,8 @@ def parties_in(
 ) -> tuple[Party, ...]:
     """Returns the preamble's parties, made up from the rest of the contract if it has fewer than two."""
     found = _merged([], preamble.parties if preamble else ())
+    if preamble and _LISTED_ELSEWHERE.search(flat.lower, preamble.start, preamble.end):
+        found = _with_group_named(flat, found)
     if _named(found) < 2:
         found = _merged(found, in_cover_table(flat))
     elif not all(each.called for each in found):
@@ -55,6 +60,16 @@ def parties_in(
     found = found or list(by_role_alone(flat))
     parties = (_party(flat, each) for each in found[:MOST_PARTIES])
     return tuple({party.name: party for party in parties if party.name}.values())
+
+
+def _with_group_named(flat: FlatText, parties: list[NamedParty]) -> list[NamedParty]:
+    """Returns the parties, with those who sign in place of "the persons listed below"."""
+    group = next((each for each in parties if not each.name.text), None)
+    signers = [each for each in in_signature_block(flat) if not any(_is_same(old, each) for old in parties)]
+    if not (group and signers):
+        return parties
+    named = [each for each in parties if each is not group]
+    return _merged(named, (NamedParty(each.name, group.called) for each in signers))
 
 
 def _named(parties: list[NamedParty]) -> int:

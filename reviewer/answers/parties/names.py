@@ -21,6 +21,7 @@ ROLES = (
     r"|tenant|lessor|lessee|buyer|purchaser|seller|company|contractor|consultant|distributor|reseller|partner"
     r"|employer|employee|borrower|lender|discloser|recipient|disclosing party|receiving party|sponsor|shipper"
     r"|carrier|franchisor|franchisee|manufacturer|agents?|controller|processor|developer|affiliate|you"
+    r"|executive|holder|investors?|participant|owner|guarantor|purchasers|lenders"
 )
 _ROLE = re.compile(rf"(?:the )?(?:{ROLES})", re.IGNORECASE)
 _BODY = re.compile(
@@ -42,9 +43,14 @@ _NEVER_FIRST = (
     _NEVER_IN_A_NAME
     | _LINKS - {"the", "la", "le", "de", "van", "on", "at"}
     | frozenset(
-        "a an party parties section article page now if such any all both you we i it our your or to from "  # noqa: SIM905
-        "phone tel fax email e-mail suite signed".split()
+        "reference inter a an party parties section article page now if such any all both you we i it "  # noqa: SIM905
+        "our your or to from phone tel fax email e-mail suite signed".split()
     )
+)
+_OFFICE_IN = re.compile(
+    r"[\w ]{0,60}\b(?:officer|treasurer|president|directors?) of (?=\w)|company (?=\w{3,20} \w)"
+    r"(?!of|ltd|lim|inc)",
+    re.IGNORECASE,
 )
 _DATE = re.compile(rf"{MONTH}\.? [\d_]|\d\d?(?:st|nd|rd|th)? (?:day|{MONTH}\b)", re.IGNORECASE)
 _BLANK = re.compile(r"_{3,}[_ ]{0,600}|[.…]{4,}|…+|\*{3,}|\[[^\[\]]{0,80}\]|<[^<>]{1,60}>|\{[^{}]{1,60}\}")
@@ -60,11 +66,13 @@ _NAMING = (
 _TERM = r"[A-Z][\w&.-]{0,30}(?: [A-Z\d][\w&-]{0,30}){0,3}"
 _UNQUOTED = re.compile(
     rf"(?i:{_NAMING}):? ({_TERM})|\( ?(?:the )?({_TERM}|(?:disclosing|receiving) party) ?\)|, as ({_TERM})"
+    rf"| as ((?=[A-Z])(?i:{ROLES}))\b"
 )
 _NOT_A_PARTY = re.compile(
-    r"(?:.{0,60} )?(?:agreement|contract|amendment|addendum|date|parties|nda|act|address|information|purpose"
+    r"(?:.{0,60} )?(?:agreement|contract|amendment|addendum|date|nda|act|address|information|purpose"
     r"|affiliates|business|products?|services|territory|term|prc|schedule|order|transaction)"
-    r"|(?:an? )?party|affiliate program|\w{2,5} \d[\d ]{4,20}|here(?:in)?after|[\W\d_]+",
+    r"|(?:an? |the |contracting )?part(?:y|ies)|affiliate program|\w{2,5} \d[\d ]{4,20}|here(?:in)?after"
+    r"|[\W\d_]+",
     re.IGNORECASE,
 )
 
@@ -88,10 +96,12 @@ def read_name(flat: FlatText, start: int) -> Name | None:
         return Name(start, blank.end(), "")
     if text.startswith("the ", start):
         start += 4
-    if _DATE.match(text, start):
+    if _DATE.match(text, start) or text.startswith(("Inc.", "Ltd.", "INC.", "LLC", "Co. ", "Co Ltd"), start):
         return None
     at = end = start
     has_form = False
+    # In running text, a paragraph's break within a name is only the end of a line that was misread.
+    in_prose = bool(re.fullmatch(r"[^\n\r\t]{38}[a-z,] ", flat.lines[max(start - 40, 0) : start]))
     for count in range(LONGEST_NAME):
         form = _FORM.match(text, at) if count else None
         word = form or _WORD.match(text, at)
@@ -100,7 +110,9 @@ def read_name(flat: FlatText, start: int) -> Name | None:
         at = word.end()
         if form or word[0].lower() not in _LINKS or not count:
             end, has_form = at, bool(form)
-        if flat.lines[at : at + 1] in ("\n", "\t") and not _FORM.match(text, at + 1):
+        if flat.lines[at : at + 1] in ("\n", "\t") and not (
+            _FORM.match(text, at + 1) or (in_prose and not form)
+        ):
             break
         if comma := re.match(r" ?, ?", text[at : at + 3]):
             at += comma.end()
@@ -117,15 +129,19 @@ def read_name(flat: FlatText, start: int) -> Name | None:
         and not words.endswith(("Corp.", "CORP."))
     ):
         words = words[:-1]
-    if words.endswith((" plc.", " PLC.", " LLC.", " LLP.", " GmbH.", " AG.")):
+    if re.fullmatch(r"[A-Z]{2,9}\.", words) or words.endswith(
+        (" plc.", " PLC.", " LLC.", " LLP.", " GmbH.", " AG.")
+    ):
         words = words[:-1]
     if sum(map(str.isalpha, words)) < 2 or words.lower() == "the":
         return None
     place, _, kind = words.rpartition(" ")
-    if kind.lower() in ("corporation", "company") and place_named(place):
+    if kind.lower() in ("corporation", "company", "limited") and place_named(place):
         return None
     if kind.lower() in ("page", "terms", "conditions", "schedule", "form"):
         return None
+    if office := _OFFICE_IN.match(words):
+        return read_name(flat, start + office.end())
     # A role, or a template's "Company Name", stands where a name has not been filled in.
     unnamed = _ROLE.fullmatch(words) or text[end : end + 5].lower() == " name"
     return Name(start, start + len(words), "" if unnamed else words, has_form and not unnamed)
@@ -209,6 +225,10 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
         or _ROLE.fullmatch(so_far)
     ):
         return False
+    # A first half that never stands alone is not a party.
+    opening, half = flat.lower[start : start + 10_000], so_far.lower()
+    if opening.count(half) == opening.count(f"{half} and {ahead[:5].lower()}") > 3:
+        return True
     before = flat.lower[max(start - 12, 0) : start]
     return not before.endswith(("between ", "between: ", "between the ", "among ")) or bool(
         re.match(
@@ -233,7 +253,9 @@ def role_in(flat: FlatText, name: Name) -> tuple[str, ...]:
 
 def short_names(words: str) -> tuple[str, ...]:
     """Returns what the words that follow a party's name say it is called."""
-    found = [(match.start(), match[1] or match[2]) for match in _QUOTED.finditer(words)]
+    found = [
+        (match.start(), match[1] or match[2]) for match in _QUOTED.finditer(words.partition('" means')[0])
+    ]
     # A later bracket may define something else, unless it goes on about the same party.
     if found and (close := words.find(")", found[0][0])) > 0 and is_party_term(found[0][1]):
         found = [(at, name) for at, name in found if at < close or _is_about_a_party(name, words[close:at])]

@@ -13,7 +13,8 @@ _LONGEST_LIST = 3_500
 _MOST_TRIED = 12
 
 _LEAD = re.compile(
-    r"(?:between|among(?:st)?|parties(?: are| hereto| below)? ?(?=:|\(?1[.)])|gentlemen(?=:)"
+    r"(?:between|among(?:st)?|parties(?: are| hereto| below)? ?(?=:|\(?1[.)])|parties (?:to this \w{1,20}"
+    r"|hereto) are|gentlemen(?=:)"
     r"|(?:made|into|executed|\d{4},?|\),?) by(?! and))(?: and (?:between|among))?"
     r"(?: the (?:following |undersigned )?(?:two )?parties[^:.]{0,120}:| the following:| the undersigned[:,]"
     r"|,? on (?:the )?one hand)?[ :,;-]{0,4}"
@@ -40,7 +41,8 @@ _NOT_A_ROLE = re.compile(
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(
-    r"(?P<joined>(?:(?<!\w)(?<!England )(?:and|AND|And|in favou?r of|their agreement with|together with"
+    r"(?P<joined>(?:(?<!\w)(?<!England )(?<!Securities )(?:and|AND|And|in favou?r of|their agreement with"
+    r"|together with"
     r"(?= [A-Z]))\b"
     r"|(?<=\n)&)[\s,:;-]{0,4}(?:on the other hand, )?)"
     rf"|(?P<listed>[;\n\r]\s?|\s(?={_MARKER} |Party [A-D]\b))|,\s|(?<=\))\s|(?P<bracket>[()])"
@@ -111,7 +113,7 @@ def _preambles(flat: FlatText) -> Iterator[Preamble]:
         found = _read_list(flat, lead.start(), lead.end())
         organisations = sum(party.name.is_organisation for party in found.parties)
         early = lead.start() < 1_500 and len(found.parties) > 1
-        early = early and about_a_contract and any(party.name.text for party in found.parties)
+        early = early and bool(about_a_contract) and any(party.name.text for party in found.parties)
         if not early and all(role_in(flat, party.name) for party in found.parties):
             continue
         if lead[0].startswith("gentlemen") and found.defined < 2:
@@ -183,6 +185,8 @@ def _is_next_party(
     last_called = short_names(between)
     closed = bool(last_called)
     earlier = flat.text[entries[0].name.start : separator.start()]
+    if between.endswith((" a", " an")):
+        return False
     if name.text and (place_named(name.text) or f'"{name.text}"' in earlier) and not name.has_form:
         return False
     if not name.text:
@@ -197,9 +201,9 @@ def _is_next_party(
     if entry.called:
         return name.is_organisation or entry.called[0].lower().startswith("party")
     if separator["joined"]:
-        within_description = not closed and len(between) > 60 and not re.search(r"[,;)\d] ?\Z", between[-3:])
+        within_description = len(between) > 60 and not re.search(r"[,;)\d] ?\Z", between[-3:])
         if within_description and flat.text.startswith("the ", separator.end()):
-            return bool(_COMPANY_DESCRIBED.match(ahead))
+            return bool(_COMPANY_DESCRIBED.match(ahead) or (closed and short_names(ahead.partition(";")[0])))
         if len(between) < 3 and ahead.startswith(" (") and short_names(ahead[:80]):
             return True
         if name.has_form or _COMPANY_DESCRIBED.match(ahead):
@@ -219,7 +223,8 @@ def _is_next_party(
     if re.match(_MARKER, flat.text[separator.end() : separator.end() + 6]):
         return name.is_organisation or bool(_DESCRIBED.match(ahead))
     if _COMPANY_DESCRIBED.match(ahead):
-        return name.is_organisation or (closed and between.rstrip(",; ").endswith(")"))
+        person = ahead.startswith(", an individual") and " " in name.text
+        return name.is_organisation or person or (closed and between.rstrip(",; ").endswith(")"))
     if after_and:
         return name.has_form and closed and bool(_DESCRIBED.match(ahead))
     if closed and between.rstrip(",; ").endswith((")", *last_called)):
@@ -238,4 +243,6 @@ def _with_short_names(entries: list[NamedParty], tails: list[str]) -> tuple[Name
                     break
                 parties[index] = replace(parties[index], called=called[-1:])
         parties.append(replace(entry, called=(*entry.called, *called)))
-    return tuple(parties)
+    # Beside two sure parties, a bare phrase is more likely part of a description than a third.
+    sure = [party for party in parties if party.called or party.name.is_organisation]
+    return tuple(sure if sum(bool(party.called) for party in sure) > 1 else parties)

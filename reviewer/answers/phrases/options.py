@@ -12,7 +12,8 @@ _NEAR = 400
 def without_unticked(text: str) -> str:
     """Returns the text with spaces in place of each tick and each unticked option, so offsets hold."""
     boxes = list(BOX.finditer(text))
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for index, box in enumerate(boxes):
         if not box["empty"]:
             pieces += text[done : box.start()], " " * len(box[0])
