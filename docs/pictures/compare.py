@@ -60,7 +60,7 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         )
 
     def go_to(words: str) -> None:
-        there = [each for each in review_state.listing.highlights if words in each.quote and each.score]
+        there = [each for each in review_state.contract.highlights if words in each.quote and each.score]
         review_state.choose(max(there, key=lambda each: each.score).key)
 
     paths = [

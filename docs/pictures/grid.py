@@ -81,8 +81,9 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         decide(file_id, "rejected", lambda each: True)
         review.confirm_summary(file_id, review_state.listing.summary.answers)
         review.edit(file_id, edits.set_tags, ["Supply", "License"], [])
+        if file_id == bellweather:
+            review.edit(file_id, edits.confirm_absent, "Change Of Control", True)
         review.edit(file_id, edits.mark_reviewed, review_state.setting, review.setup.playbook)
-    review.edit(bellweather, edits.confirm_absent, "Change Of Control", True)
     [key, *_] = decide(corrigan, "flagged", lambda h: h.clause == "Change Of Control" and "merges" in h.quote)
     review.edit(corrigan, edits.rate_risk, key, "high")
     review_state.show(dunmore)

@@ -19,7 +19,7 @@ from reviewer.gui.compare.detail import UNLIKE, CompareDetail
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.drafts.text_diff import Run, words_of
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.wording import count, excerpt, spelled
+from reviewer.matter.wording import count, spelled
 
 _FAILED = "The clauses could not be compared."
 
@@ -244,18 +244,19 @@ def _extent(redline: tuple[Run, ...]) -> str:
     return f"{count(changed, 'word')} changed" if changed else "Signs or punctuation changed"
 
 
-def _brief_name(file: FileEntry) -> str:
-    """Returns a contract's name with a long title cut, since the parties tell contracts apart."""
-    title, colon, parties = file.display_name.partition(": ")
-    return (
-        excerpt(title, 18) + colon + parties if parties and len(file.display_name) > 55 else file.display_name
-    )
+def _parties_first(file: FileEntry) -> str:
+    """Returns a contract's name for a line that may cut it short. The parties tell contracts apart."""
+    title, _, parties = file.display_name.partition(": ")
+    renamed = file.display_name != file.proposed_name
+    return file.display_name if renamed or not parties else f"{parties} · {title}"
 
 
 def _card(wording: Wording, redline: tuple[Run, ...], standard: bool) -> PassageCard:
     uses, left = wording.uses, len(wording.undecided)
     names = (
-        count(wording.contracts, "contract") if wording.contracts > 1 else uses and _brief_name(uses[0].file)
+        count(wording.contracts, "contract")
+        if wording.contracts > 1
+        else uses and _parties_first(uses[0].file)
     )
     title = " · ".join(filter(None, ["Standard" * standard, names or "your own wording"]))
     states = {use.instance.state for use in uses}

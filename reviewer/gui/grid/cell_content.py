@@ -68,6 +68,17 @@ def cell_content(row: GridRow, heading: Heading, working: bool) -> CellContent:
     return _answer(row, heading.question, heading.own) if heading.question else _key_date(row, heading)
 
 
+def brief_name(row: GridRow) -> str:
+    """Returns a contract's name without our own party, which is in every row and crowds out the other."""
+    title, _, parties = row.name.partition(": ")
+    if row.name == row.file.proposed_name and len(row.sheet.parties) == 2 and (us := row.sheet.us):
+        ours = us.name.split(",")[0]
+        if (theirs := parties.replace(f"{ours} and ", "", 1)) == parties:
+            theirs = parties.replace(f" and {ours}", "", 1)
+        return f"{title}: {theirs}" if parties else title
+    return row.name
+
+
 def under_name(row: GridRow) -> list[str]:
     """Returns what is said after a contract's name: its file's name, and its place in a family."""
     lines = [row.file.name] * (row.file.name != row.name)

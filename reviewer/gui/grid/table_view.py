@@ -17,7 +17,7 @@ from reviewer.app.views.grid_view import NAME, Arranged, Heading
 from reviewer.gui.common.row_list import Index, Tone
 from reviewer.gui.common.widgets import tooltip
 from reviewer.gui.grid import painting
-from reviewer.gui.grid.cell_content import CellContent, cell_content, under_name
+from reviewer.gui.grid.cell_content import CellContent, brief_name, cell_content, under_name
 from reviewer.matter.grid import GridRow
 from reviewer.matter.wording import spelled
 
@@ -120,7 +120,7 @@ class _Names(QHeaderView):
         # Sorting can put a stranger above it, which an indent would make look like its base.
         above = self._sheet.cells.rows[section - 1]
         member = section > 0 and row.base is not None and row.base in (above.file, above.base)
-        painting.paint_name(painter, rect, row.name, next(iter(under_name(row)), ""), member, current)
+        painting.paint_name(painter, rect, brief_name(row), next(iter(under_name(row)), ""), member, current)
 
 
 class _Headings(QHeaderView):
