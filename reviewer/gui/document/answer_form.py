@@ -129,7 +129,7 @@ class _AnswerRow(QWidget):
         area = self.parentWidget()
         while area and not isinstance(area, QAbstractScrollArea):
             area = area.parentWidget()
-        if area:
+        if isinstance(area, QAbstractScrollArea):
             bar = area.verticalScrollBar()
             bar.setValue(bar.value() + self.mapTo(area.viewport(), QPoint()).y())
         self.seen = True
@@ -137,7 +137,7 @@ class _AnswerRow(QWidget):
     def show_answer(self, answer: ShownAnswer) -> None:
         self.answer = answer
         look = "settled" if answer.settled else "proposed" if answer.state == "proposed" else "open"
-        if self.field and not self.field.isModified():
+        if self.field and not self.field.isModified() and self.field.text() != answer.text:
             self.field.setText(answer.text)
             self.field.setCursorPosition(0)
         chosen = self._chosen()

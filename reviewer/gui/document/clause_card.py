@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QWidget
 
@@ -127,10 +127,16 @@ class ClauseCard(QFrame):
         middle = self._types, self.about, self.cautions, self.extra, self.form, row(self.own, STRETCH)
         bottom = self._buttons, row(self.absent, STRETCH), self.foot
         self.setLayout(column(top, *middle, *bottom, gap=6, margins=(9, 8, 10, 8)))
+        for each in (*decide, self.absent):
+            each.installEventFilter(self)
         commands.own_questions.triggered.connect(self._ask_own_questions)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Keeps a click from the row beneath."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Drops the second half of a double click, which may land on a card that has only just opened."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

@@ -1,7 +1,7 @@
 """The list of clauses. It follows the current one and moves it, and the card opens in that row's place."""
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from reviewer.app.views.listing import SUMMARY_KEY
@@ -30,7 +30,7 @@ class ClauseList(RowList):
         review_state.listing_changed.connect(self._relist)
         review_state.current_changed.connect(self._follow)
         self.chosen.connect(self._choose)
-        self.clicked.connect(self._click)
+        self.pressed.connect(self._click)  # By the release, the rows may have moved.
         self.entered.connect(self._toggle)
         self.turned.connect(self._turn)
 
@@ -129,7 +129,7 @@ class ClauseList(RowList):
         if (entry := self.entry) is None:
             return
         number, last = self.currentIndex().row(), len(self.entries) - 1
-        ahead = min(number + (12 if entry.inside == WEAK else 2), last)
+        ahead = min(number + (12 if entry.inside == WEAK else 5), last)
         for near in (ahead, max(number - 1, 0), number):
             self.bring_into_view(near)
 
@@ -138,7 +138,7 @@ class ClauseList(RowList):
         self._cursor = entry.key if entry.folds else ""
         self._review_state.choose(None if entry.folds else entry.key)
 
-    def _click(self, index: QModelIndex) -> None:
+    def _click(self) -> None:
         if (entry := self.entry) and entry.folds:
             self._toggle(self.currentIndex().row())
 
@@ -162,6 +162,9 @@ class ClauseList(RowList):
             self.bring_into_view(number)
         elif entry.inside and not opening:
             self._choose(next(n for n, each in enumerate(self.entries) if each.key == entry.inside))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Does nothing: the rows move as a card opens, so a slight drag would choose another."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         up = event.key() == Qt.Key.Key_Up and self.currentIndex().row() <= 0

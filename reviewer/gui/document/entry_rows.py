@@ -27,7 +27,8 @@ def badge(state: State) -> QIcon:
 
 def place_of_clause(document: Document, clause: ListedClause) -> str:
     """Returns where a clause is, such as "§ 9.1"."""
-    if clause.start < clause.end and (cited := whereabouts(document, clause.start, clause.start).section):
+    start = min((each.start for each in clause.members if each.origin != "heading"), default=clause.start)
+    if clause.start < clause.end and (cited := whereabouts(document, start, start).section):
         return excerpt(cited, 30)
     return wording.place(document, clause.types[0].members[0])
 

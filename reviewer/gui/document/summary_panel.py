@@ -117,7 +117,7 @@ class SummaryPanel(QFrame):
             self.form.show_answers(())
             return
         summary, is_open = listing.summary, review_state.on_summary
-        waiting = summary.pending or file.state != "scanned"
+        waiting = not listing.scanned or (summary.pending and not any(x.value for x in summary.answers))
         set_style(self, "current", "yes" if is_open else "no")
         self.state.setText("✓ confirmed" if summary.confirmed else "reading…" if waiting else "○ proposed")
         set_style(self.state, "role", "good" if summary.confirmed else "muted")

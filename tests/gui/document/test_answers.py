@@ -32,6 +32,7 @@ def test_accepting_confirms_only_the_answers_of_the_ticked_types(reviewing):
     reviewing.press("1", "2", "A")
     assert "liability_cap" not in settled(reviewing)
     reviewing.press("Ctrl+Z")
+    reviewing.wait_for_scan()  # The answers are worked out again.
     reviewing.go_to("Cap On Liability")
     reviewing.press("A")
     assert {"liability_cap", "liability_capped_for"} <= settled(reviewing)
@@ -113,3 +114,13 @@ def test_the_summary_and_a_card_fit_the_window_and_every_control_has_a_name(revi
         assert len(controls) > 6 and all(w.accessibleName() or w.text() for w in controls)
         assert all(w.visibleRegion().boundingRect() == w.rect() for w in controls)
     assert reviewing.window.size().toTuple() == (1366, 700)
+
+
+def test_a_proposal_out_of_view_is_scrolled_to_before_it_can_be_confirmed(reviewing):
+    reviewing.window.clauses.summary.setMaximumHeight(240)
+    reviewing.press("S", "K", "A")
+    assert not settled(reviewing) and "out of view" in reviewing.window.status.currentMessage()
+    for _ in range(3):
+        if reviewing.review_state.on_summary:
+            reviewing.press("A")
+    assert "governing_law" in settled(reviewing)
