@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
 from reviewer.answers.answer import Span
 from reviewer.answers.facts.contract_text import ContractText
@@ -13,7 +14,8 @@ from reviewer.answers.phrases.terms import TermValue
 
 _DEEPEST = 3  # Definitions that lead to definitions.
 _FILLER = re.compile(
-    r"(?:(?:on|upon|as|of|from|at|with|and|including|effect|the|this|that|midnight|noon|close of business|be"
+    r"(?:(?:on|upon|as|of|from|between|at|with|and|including|effect|the|this|that|midnight|noon"
+    r"|close of business|be"
     r"|\d\d?[:.]\d\d(?::\d\d)?|[ap]\.?m\b\.?|(?:eastern|central|pacific|local|standard|daylight) ?"
     r"(?:time)?|[ecp][sd]?t"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:date|day) of(?= [A-Z][a-z]{2,8} \d)|\( ?x ?\)"
@@ -64,12 +66,13 @@ class DateResolver:
             return WorkedDate(mention.day, f"It says “{words}”.", ((start, end),))
         if not mention.readings:
             return WorkedDate(None, f"“{words}” is not a day in the calendar.", ((start, end),))
-        if "/" in words and (order := self._order_of_figures()):
+        if "/" in words and (order := self._order_of_figures):
             working = f"It says “{words}”, and writes other dates with the {order} first."
             return WorkedDate(mention.readings[order == "day"], working, ((start, end),))
         either = " or ".join(map(format_date, mention.readings))
         return WorkedDate(None, f"“{words}” could be {either}.", ((start, end),))
 
+    @cached_property
     def _order_of_figures(self) -> str:
         """Returns "day" or "month" if the contract's other dates in figures all put that first."""
         pairs = re.findall(r"(?<![\d/.-])(\d\d?)/(\d\d?)/\d\d", self.contract.flat.text)

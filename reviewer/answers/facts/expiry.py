@@ -66,6 +66,11 @@ _AFTER_FIRST_TERM = re.compile(
 )
 _MAY_END_FIRST_TERM = re.compile(r"\b(?:thereafter|provided|extend|after that|except|but (?!in no event))")
 _ON_AN_EVENT = re.compile(r"\b(?:until|so long as|as long as|co-?termin\w{1,4}|expires? (?:on|upon))\b")
+_END_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:may|can|(?:right|entitled|option) to|(?:agreement|contract|lease) (?:that|which)|pilot|trial)"
+    r"(?:(?! and |shall|will)[^,;]){1,60}\Z"
+)
+_OTHER_PERIOD = re.compile(r"\b(?:pilot|trial|probation\w{0,3}|notice|warranty|cure) period (?:of|is) \Z")
 _YEAR_END = re.compile(
     r"(?:until|through) the end of the (?:current |then[- ]current )?calendar year(?! in| of| foll)"
 )
@@ -75,7 +80,8 @@ _GAP_FOR_A_TERM = re.compile(
 )
 _ENDS_ON = re.compile(
     r"(?:\b(?:no event later than|until|till|through|thru|to|expir\w{1,5}|end\w{0,3}|terminat\w{1,3}"
-    r"|conclud\w{1,3})\b|\d ?-)"
+    r"|conclud\w{1,3})\b|\d ?-"
+    r"|between [^;]{6,30}\d and)"
     r"(?:[ ,:\"]{1,3}(?:on|at|of|as|and|including|midnight|date|means|is|the|automatically|close|business"
     r"|be|shall|day"
     r"|no later than|in no event later than|\d\d?:\d\d|[ap]\.?m\.?|\w{2,9} time|earlier|earliest|to occur"
@@ -212,6 +218,8 @@ def _ending(dates: DateResolver, passage: Passage, depth: int) -> FirstTerm | No
             between = lower[runs_from.end() : mention.start]
             if len(between) < 60 and re.fullmatch(r"(?:(?! and |date|\d).){3,60}", between):
                 continue
+        if _END_OF_SOMETHING_ELSE.search(lower, max(mention.start - 90, 0), mention.start):
+            continue
         bare = depth and not length and mention.start < 5 and len(lower) - mention.end < 5
         if bare or _ENDS_ON.search(lower, max(mention.start - 90, 0), mention.start):
             end = dates.written(mention, sentence.start)
@@ -242,7 +250,7 @@ def _length(sentence: Sentence, depth: int) -> PeriodMention | None:
     lengths = [
         each
         for each in find_periods(sentence.text)
-        if not is_notice(lower, each)
+        if not (is_notice(lower, each) or _OTHER_PERIOD.search(lower, max(each.start - 40, 0), each.start))
         and (
             (depth and each.start < 8)
             or _LASTS.search(lower, max(each.start - 70, 0), each.start)
@@ -269,6 +277,8 @@ def _counted(
         start = dates.at(sentence.start + runs_from.end())
         event = re.split(r"[,;(]| unless ", sentence.text[runs_from.end() :])[0][:70].strip(" .")
         start = start or WorkedDate(None, f"The contract does not put a date to “{event}”.")
+    elif event_first := re.match(r"(?:after|following|once) [^,]{1,70}", sentence.lower):
+        start = WorkedDate(None, f"It starts {event_first[0]}, which is not dated.")
     else:
         start = start_in(dates, passage) or _default_start(dates)
     if not start.day:
@@ -278,6 +288,10 @@ def _counted(
     whole = "anniversary" in sentence.lower[length.start : length.end + 14] or (
         runs_from and runs_from["word"] in ("after", "following")
     )
+    if re.search(
+        r"day (?:immediately )?(?:before|preceding|prior to) \w{1,5} \Z", sentence.lower[: length.start][-50:]
+    ):
+        whole = False
     end = period.added_to(start.day)
     if not end:
         return FirstTerm(None, f"The term is {period} from {format_date(start.day)}.", start.spans, 0, period)

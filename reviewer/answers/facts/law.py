@@ -30,16 +30,22 @@ _UNLISTED = re.compile(
 def answer_law(contract: ContractText) -> Answer:
     """Returns the law that the contract's own clause chooses, or that its cover page gives."""
     passages = contract.passages(
-        ["Governing Law"], ("govern ", "governs", "governed", "construed", "laws of", "law of")
+        ["Governing Law"], ("govern ", "governs", "governed", "construed", "law appl", "laws of", "law of")
     )
     clauses = sorted((each for each in passages if _weight(each) >= 0.3), key=lambda each: -_weight(each))
     for passage in clauses[:12]:
         words = passage.sentence
-        laws = chosen_laws(words.lower) or [
-            name
-            for name in _UNLISTED.findall(words.text)
-            if not places_in(words.lower) and "organi" not in words.lower
-        ]
+        # What follows "except" is the law of one matter, such as patents, and not of the contract.
+        rule = re.split(r"\b(?:except|provided|save) (?:that|however)|\bprovided, however", words.lower)[0]
+        laws = (
+            chosen_laws(rule)
+            or chosen_laws(words.lower)
+            or [
+                name
+                for name in _UNLISTED.findall(words.text)
+                if not places_in(words.lower) and "organi" not in words.lower
+            ]
+        )
         if _weight(passage) < 0.5 and not re.search(r"governed by|governs|law \w{1,9} appl", words.lower):
             continue
         if len(laws) > 1:
@@ -48,7 +54,12 @@ def answer_law(contract: ContractText) -> Answer:
         if laws:
             working = f"The clause chooses the law of {laws[0]}."
             return contract.answer(_QUESTION, laws[0], confidence(passage.support), [passage.span], working)
-        if re.search(r"laws? of", words.lower) and passage is clauses[0] and _weight(passage) > 1:
+        if (
+            re.search(r"laws? of", words.lower)
+            and " not be gov" not in words.lower
+            and passage is clauses[0]
+            and _weight(passage) > 1
+        ):
             break
     return _on_cover_page(contract, [each for each in clauses if _weight(each) >= 0.5])
 

@@ -17,6 +17,7 @@ _PHRASES = (
     "year to year",
     "year-to-year",
     "to-month",
+    "to-quarter",
     "to month",
     "evergreen",
     "thereafter",
@@ -24,7 +25,8 @@ _PHRASES = (
 )
 
 _RENEWS = re.compile(
-    r"renew|\bexten[ds]|prolong|successive|evergreen|rolls? over|(?:year|month)[- ]to[- ](?:year|month)"
+    r"renew|\bexten[ds]|prolong|successive|evergreen|rolls? over|(?:year|quarter|month)[- ]to[- ]"
+    r"(?:year|quarter|month)"
     r"|continu\w{1,3}\b[^.;]{0,60}\b(?:thereafter|additional|further|subsequent)"
     r"|(?:thereafter|after which)[^.;]{0,50} (?:continu|remain)"
 )
@@ -36,7 +38,8 @@ _OF_SOMETHING_ELSE = re.compile(
 _DENIED = re.compile(
     r"\b(?:(?:shall|will|does|is) not|no|not be|never) (?:be )?(?:subject to )?(?:automatic(?:ally)?"
     r"|auto)[ -](?:be )?(?:renew|exten|continue)"
-    r"|\b(?:shall|will|does) not (?:be )?(?:renew|extend)(?:ed)?(?: automatically| unless| except|[.,])"
+    r"|\b(?:shall|will|does) not (?:be )?(?:renew|extend)(?:ed)?(?: or \w{1,9})?(?: automatically| unless"
+    r"| except|[.,])"
     r"|no (?:right|option) (?:of|to) renew"
     r"|\b(?:nothing|neither)\b[^.;]{0,80}(?:renew|extend)\w{0,3} automatically|non-?renewable"
     r"|(?:renewal|extension) is not automatic"
@@ -56,7 +59,7 @@ _BY_CHOICE = re.compile(
 _WILL_RENEW = re.compile(
     r"\b(?:shall|will|to)(?: \w{1,12},?){0,3} (?:renew(?:ed)?|extend(?:ed)?|continue|remain)\b"
     r"|\b(?:renews|extends|continues|rolls)\b"
-    r"|successive|(?:year|month)[- ]to[- ](?:year|month)"
+    r"|successive|(?:year|quarter|month)[- ]to[- ](?:year|quarter|month)"
 )
 _UNLESS_STOPPED = re.compile(r"\b(?:unless|until)\b[^.;]{0,120}?(?:notice|notif|terminat|cancel)")
 _ROLLING = re.compile(
@@ -121,7 +124,8 @@ def _weight(contract: ContractText, passage: Passage) -> float:
     if _AUTOMATIC.search(lower) or _DENIED.search(lower):
         return support + 0.5
     plain = "renew" in lower or re.search(
-        r"(?:term|agreement) (?:may|shall|will) be extended|extend (?:the term|this)|to[- ](?:year|month)",
+        r"(?:term|agreement) (?:may|shall|will) be extended|extend (?:the term|this)"
+        r"|to[- ](?:year|quarter|month)",
         lower,
     )
     return support + 0.3 * bool(

@@ -31,25 +31,19 @@ _AMENDED = re.compile(
 )
 _SIGNED = re.compile(r"(?:\bdated?(?: signed)?|executed|signed|witness whereof)\b[^.]{0,70}\Z")
 _NOT_SIGNED = re.compile(r"(?:agreement dated|effective date:?)[\w ]{0,8}\Z|source:[^:]{0,70}\Z")
-_SPEAKS_OF_A_START = (
-    "effective date",
-    "commenc",
-    "take effect",
-    "takes effect",
-    "effective on",
-    "effective upon",
-    "into force",
-    "into effect",
-    "come effective",
-    " starts",
-    " begins",
+_TAKES_EFFECT = (
+    *("take effect", "takes effect", "come effective", "comes effective", "be effective", "is effective"),
+    *("into force", "into effect", "commence", " starts", " begins"),
 )
+_SPEAKS_OF_A_START = (*_TAKES_EFFECT, "effective date", "effective on", "effective upon", "commencing")
 _THIS_CONTRACT = re.compile(
     r"(?:^it|this (?:\w{1,20} )?(?:agreement|contract|amendment)) (?:shall|will|takes|is|comes|commences"
     r"|begins"
     r"|starts)"
 )
-_ON_AN_EVENT = re.compile(r"(?:on|upon|when|once|after) (?:(?! and )[^,;.(]){3,70}")
+_ON_AN_EVENT = re.compile(
+    r"(?:on|upon|when|once|after|[\w() -]{1,20} days (?:after|from)) (?:(?! and )[^,;.(]){3,70}"
+)
 _STARTS = re.compile(
     r"\b(?:commenc(?:e|es|ing)|begin(?:s|ning)?|start(?:s|ing)?|effective(?! date)|takes? effect"
     r"|(?:into|in) (?:full )?"
@@ -83,34 +77,36 @@ def effective_date(dates: DateResolver, term_clauses: list[Passage]) -> WorkedDa
             if defined.day:
                 return defined
             unsettled = unsettled or defined
-    phrases = (
-        "take effect",
-        "takes effect",
-        "become effective",
-        "be effective",
-        "is effective",
-        "into force",
-        "commence",
-    )
     passages = [
         each
-        for each in contract.passages(["Effective Date"], phrases)
+        for each in contract.passages(["Effective Date"], _TAKES_EFFECT)
         if each.support >= 0.3 or _THIS_CONTRACT.search(each.sentence.lower)
     ]
     stated = _dates_in_opening(dates)[1][:1]
     stated += (start for passage in (*term_clauses[:3], *passages[:4]) if (start := start_in(dates, passage)))
     if not unsettled:
-        stated += (each for each in _found_by_model(dates, "Effective Date") if each.support >= 0.4)
         terms = ("Commencement Date", "Start Date", "Order Date")
         stated += (dates.of_term(term) for term in terms if contract.definitions(term))
-    if (
-        not (stated or unsettled or contract.flat.occurrences(*_SPEAKS_OF_A_START))
-        and dates.own
-        and dates.own.day
+    if dated := [each for each in stated if each.day]:
+        return min(dated, key=lambda each: each.assumed)
+    if unsettled or stated:
+        return unsettled or stated[0]
+    return _unstated_start(dates, term_clauses)
+
+
+def _unstated_start(dates: DateResolver, term_clauses: list[Passage]) -> WorkedDate | None:
+    """Returns the date that the model takes for the start, or the document's own if it speaks of no other."""
+    for passage in term_clauses[:1]:
+        for word in re.finditer(r"\bfrom ", passage.sentence.lower):
+            if (start := dates.at(passage.sentence.start + word.end())) and start.day:
+                return replace(start, working=f"The term runs from then. {start.working}")
+    if found := next(
+        (each for each in _found_by_model(dates, "Effective Date") if each.support >= 0.4), None
     ):
+        return found
+    if dates.own and dates.own.day and not dates.contract.flat.occurrences(*_SPEAKS_OF_A_START):
         return replace(dates.own, working="It names no other start, so its own date is taken.", assumed=True)
-    dated = sorted((each for each in stated if each.day), key=lambda each: each.assumed)
-    return dated[0] if dated else unsettled or next(iter(stated), None)
+    return None
 
 
 def start_in(dates: DateResolver, passage: Passage) -> WorkedDate | None:

@@ -11,6 +11,7 @@ LONGEST_NAME = 16  # Words.
 
 # Forms of company that close a name.
 _FORM = re.compile(
+    r"(?!incorporated|limited (?:liability|by))"
     r"(?i:inc|incorporated|corp|corporation|co|ltd|limited|l\.? ?l\.? ?[cp]|l\.?p|p\.?l\.?c|pllc|lllp|gmbh"
     r"|kgaa|pty|pte|pvt|sdn|bhd|berhad|ltda|s\.?[aà]\.? ?r\.?l|s\.?r\.?l|s\.p\.a|s\.?a\.?s|[nb]\.v|n\.a|p\.c"
     r"|s\.a(?:\. de c\.v)?|a/s|k\.k|a\.g|s\.l|oyj?|aps|ulc|sp\.? z ?o\.o|s\.r\.o|e\.v)(?!\.?[\w-])\.?"
@@ -154,7 +155,11 @@ def _ends_sentence(word: str) -> bool:
 def _list_in_name(text: str, at: int) -> bool:
     """Returns whether a comma is one of a name's own, as in "Marsh, Reed & Co."."""
     return bool(
-        re.match(r"(?:[A-Z]\w{1,20}, ){0,2}[A-Z]\w{1,20} & [A-Z]|Jr\b|M\.D\.|Ph\.D", text[at : at + 80])
+        re.match(
+            r"(?:[A-Z]\w{1,20}, ){0,2}[A-Z]\w{1,20} (?:& [A-Z]|and (?:Partners|Co|Sons|Associates)\b)|Jr\b"
+            r"|M\.D\.|Ph\.D",
+            text[at : at + 80],
+        )
     )
 
 
@@ -225,6 +230,10 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
         or _ROLE.fullmatch(so_far)
     ):
         return False
+    if so_far.endswith(" Company"):
+        return False
+    if re.match(r"[A-Z]\w{1,20},? (?:Company|Limited|Ltd\.?|Inc\.|LLC|LLP),? and [A-Z]", ahead):
+        return True
     # A first half that never stands alone is not a party.
     opening, half = flat.lower[start : start + 10_000], so_far.lower()
     if opening.count(half) == opening.count(f"{half} and {ahead[:5].lower()}") > 3:
