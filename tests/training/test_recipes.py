@@ -64,4 +64,4 @@ def test_a_bad_value_is_told_what_is_allowed(write, keys, message):
 
 def test_the_shipped_recipes_are_valid():
     assert finder.read_recipe(CLAUSE_MODEL / "recipe.json").course.epochs == 21
-    assert tagger.read_recipe(CLAUSE_MODEL.with_name("contract-types") / "recipe.json").sure == 0.6
+    assert tagger.read_recipe(CLAUSE_MODEL.with_name("contract-types") / "recipe.json").sure == 0.4

@@ -1,16 +1,18 @@
 """The models that scan side by side, and how their findings become one scan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from reviewer import shipped
-from reviewer.app.models.kinds.table import KINDS, ModelKind
-from reviewer.cascade.card import ENOUGH_TO_MEASURE, ClauseType, ModelCard, TaughtType, read_card
+from reviewer.app.models.kinds.table import KINDS, SECTION_CLASSIFIER, ModelKind
+from reviewer.cascade.card import ENOUGH_TO_MEASURE, ClauseType, ModelCard, SectionType, TaughtType, read_card
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.errors import UserError
+
+_SECTION_EFFORT = 0.05  # A section classifier's share of the progress bar, beside any other model's.
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,14 @@ class ActiveModels:
         types = {kind.name: kind for kind in first.card.types}
         for member in taught:
             for kind in member.card.types:
-                if kind.name not in types:
+                if member.folder == shipped.SECTION_MODEL:
+                    types.setdefault(
+                        kind.name, SectionType(**vars(kind), measured_on=member.card.measured_on)
+                    )
+                elif kind.name not in types:
                     types[kind.name] = _taught(kind, member.card)
                 elif member.kind.adapts:
-                    before = f"{first.card.measured_on}, before it was adapted"
+                    before = f"{measured_on(first.card, types[kind.name])}, before it was adapted"
                     types[kind.name] = _as_taught(types[kind.name], member.card.name, before, new=False)
         name = ", ".join(member.card.name for member in self.members)
         return ModelCard("+".join(self.groups), name, first.card.measured_on, tuple(types.values()))
@@ -89,18 +95,24 @@ class ActiveModels:
         """Returns the joint scan, reusing `earlier`. `run` runs one model, given its group's findings."""
         done = (earlier_id or "").split("+") if earlier else []
         waiting = [member for name, group in self.groups.items() if name not in done for member in group]
+        efforts = [_SECTION_EFFORT if member.kind == SECTION_CLASSIFIER else 1 for member in waiting]
 
         def reporter(member: ModelInfo) -> Callable[[float], None]:
-            return lambda share: progress((waiting.index(member) + share) / len(waiting))
+            place = waiting.index(member)
+            return lambda share: progress((sum(efforts[:place]) + share * efforts[place]) / sum(efforts))
+
+        def run_one(member: ModelInfo, so_far: Scan | None) -> Scan:
+            found = run(member, so_far, reporter(member))
+            return _only(found, member.clauses) if member.folder == shipped.CLAUSE_MODEL else found
 
         scans = []
         for name, group in self.groups.items():
             if earlier and name in done:
                 scans.append(_only(earlier, {clause for member in group for clause in member.clauses}))
                 continue
-            found = run(group[0], None, reporter(group[0]))
+            found = run_one(group[0], None)
             for member in group[1:]:
-                more = run(member, found, reporter(member))
+                more = run_one(member, found)
                 found = more if member.kind.adapts else _joined([found, more])
             scans.append(found)
         sources = {
@@ -117,11 +129,27 @@ def combine_models(members: Iterable[ModelInfo]) -> ActiveModels:
     members = [read_model_info(shipped.TYPE_TAGGER), *members]
     finders = tuple(member for member in members if not member.tags)
     taggers = {member.card.id: member for member in members if member.tags}
-    return ActiveModels(finders or (read_model_info(shipped.CLAUSE_MODEL),), tuple(taggers.values()))
+    finders = _with_section_model(finders or (read_model_info(shipped.CLAUSE_MODEL),))
+    return ActiveModels(finders, tuple(taggers.values()))
+
+
+def _with_section_model(finders: Sequence[ModelInfo]) -> tuple[ModelInfo, ...]:
+    """Returns the models, with the shipped section classifier after the shipped finder if that is among them.
+
+    The finder gives up the types that both know. They then share none, so its saved findings stay current.
+    """
+    folders = [member.folder for member in finders]
+    if shipped.CLAUSE_MODEL not in folders:
+        return tuple(finders)
+    place, sections = folders.index(shipped.CLAUSE_MODEL), read_model_info(shipped.SECTION_MODEL)
+    finder = finders[place]
+    kept = tuple(kind for kind in finder.card.types if kind.name not in sections.clauses)
+    finder = replace(finder, card=replace(finder.card, types=kept))
+    return (*finders[:place], finder, sections, *finders[place + 1 :])
 
 
 def measured_on(card: ModelCard, kind: ClauseType) -> str:
-    return kind.measured_on if isinstance(kind, TaughtType) else card.measured_on
+    return kind.measured_on if isinstance(kind, TaughtType | SectionType) else card.measured_on
 
 
 def _taught(kind: ClauseType, card: ModelCard) -> TaughtType:
@@ -136,7 +164,7 @@ def _as_taught(kind: ClauseType, model: str, measured: str, new: bool) -> Taught
     )
 
 
-def _only(scan: Scan, clauses: set[str]) -> Scan:
+def _only(scan: Scan, clauses: Collection[str]) -> Scan:
     findings = tuple(each for each in scan.findings if each.clause in clauses)
     return Scan(
         findings, tuple(each for each in scan.heading_matches if each.clause in clauses), scan.english

@@ -73,6 +73,7 @@ CASES = {
     ),
     "quick-finder": Case(contracts),
     "adapter": Case(contracts),
+    "section-classifier": Case(clauses, {"folds": 2}, ({"folds": 1}, {"cost": 0})),
 }
 each_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 
@@ -121,7 +122,7 @@ def test_it_trains_saves_exports_loads_and_evaluates(kind, runner, tmp_path):
     with pytest.raises(UserError, match="taught on every one"):
         kind.module.evaluate(seen, imported, print)
     scores = kind.module.evaluate(unseen, imported, print)
-    assert scores["examples" if kind.labels_rows else "contracts"] >= 6
+    assert scores.get("examples", scores.get("contracts")) >= 6
 
 
 @each_kind

@@ -17,7 +17,10 @@ def document():
 def test_sharing_a_file_among_the_cores_changes_no_finding(document, monkeypatch):
     monkeypatch.setattr(pipeline, "cores", lambda: 3)
     with closing(pipeline.Pipeline(shipped.CLAUSE_MODEL)) as pipe:
-        alone = pipe.model().scan(document).findings
+        runner = pipe.model_runner
+        alone = runner.active_models.scan(
+            lambda member, *_: runner.loaded(member).scan(document), lambda _: None
+        ).findings
         assert alone
         assert pipe.scan(document, lambda _: None).findings == alone
         pipe._busy.update((-1, -2))  # Other files have the other cores, except while this one is urgent.

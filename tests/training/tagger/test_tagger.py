@@ -129,12 +129,17 @@ def test_scan_gives_tags_beside_the_clauses(model, tmp_path, capsys):
     assert {"Supply", "License"} & {each["tag"] for each in supply["tags"]} and supply["findings"]
 
 
-def test_the_shipped_tagger_gives_no_tag_to_a_kind_that_it_does_not_know():
+def test_the_shipped_tagger_names_only_the_kinds_that_it_knows():
     tagger, body = load_tagger(shipped.TYPE_TAGGER), agreement([], 0)
     opening = "DISTRIBUTION AGREEMENT This Distribution Agreement is made between Acme and the Distributor."
     assert tags_of(tagger, f"{opening} {body}")[0] == ("Distributor",)
-    for title in ("LEASE", "EMPLOYMENT AGREEMENT", "MUTUAL NON-DISCLOSURE AGREEMENT", "Board minutes"):
-        assert tags_of(tagger, f"{title} {body}")[0] == ()
+    for opening, tags in {
+        "SHOP LEASE. This Lease is between Acme, as Landlord, and Birch, as Tenant.": ("Lease",),
+        "EMPLOYMENT AGREEMENT. This Employment Agreement is between Acme and the Executive.": ("Employment",),
+        "MUTUAL NON-DISCLOSURE AGREEMENT. Each party will share Confidential Information.": ("NDA",),
+        "Board minutes": (),
+    }.items():
+        assert tags_of(tagger, f"{opening} {body}")[0] == tags
 
 
 @given(st.lists(st.sampled_from(["Aa", "b", ".", ". ", "”", " ", "\n", "7", "é", "word " * 60]), max_size=60))

@@ -33,8 +33,17 @@ DOCUMENT_TAGGER = ModelKind(
 LANGUAGE_MODEL = ModelKind("language-model", "language_model", "Language model", is_base=True)
 QUICK_FINDER = ModelKind("quick-finder", "quick_finder", "Quick clause finder", on_encoder=True)
 ADAPTER = ModelKind("adapter", "quick_finder", "Adapts the built-in types", on_encoder=True, adapts=True)
+SECTION_CLASSIFIER = ModelKind("section-classifier", "section_classifier", "Names sections")
 
 KINDS = {
     kind.name: kind
-    for kind in (GENERATIVE, CLAUSE_FINDER, DOCUMENT_TAGGER, LANGUAGE_MODEL, QUICK_FINDER, ADAPTER)
+    for kind in (
+        GENERATIVE,
+        CLAUSE_FINDER,
+        DOCUMENT_TAGGER,
+        LANGUAGE_MODEL,
+        QUICK_FINDER,
+        ADAPTER,
+        SECTION_CLASSIFIER,
+    )
 }

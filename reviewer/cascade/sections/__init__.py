@@ -1,0 +1,1 @@
+"""Runs the section classifier, which names a section or a paragraph from its words."""
