@@ -21,9 +21,11 @@ _DESCRIPTION = re.compile(
 )
 _NAME_START = re.compile(r"(?<![\w&'./-])(?:[A-Z]|[a-z]{1,3}[A-Z]|\d[A-Za-z])")
 _SIGNS = re.compile(r"\b(?:By|BY|Per|Signature|Signed)\s?:|\b(?:By|BY) ?(?=/s/|_)|(?<!: )(?<!:)(?<!By )/s/")
-_ON_BEHALF = re.compile(r"on behalf of:? ")
+_ON_BEHALF = re.compile(
+    r"(?:For and|FOR AND|(?:Signed|SIGNED|Executed|EXECUTED)[^.]{0,60}?) (?i:on behalf of):? "
+)
 _ROLE_THAT_ACTS = re.compile(rf"\b(?=[A-Z])((?i:{ROLES}))(?<!You) (?:shall|will|must|may|agrees)\b")
-_MOST_SIGNATURES = 80
+_MOST_SIGNATURES = 300
 _GREETING = re.compile(r"\b(?:Dear|Ladies and Gentlemen|Gentlemen|Attention|Attn)\b")
 # Where lines have been run together, the last signer's title comes straight before the next name.
 _BEFORE_A_SIGNER = re.compile(
@@ -96,11 +98,11 @@ def in_signature_block(flat: FlatText) -> Iterator[NamedParty]:
         # "By: Acme GP LLC, its general partner" signs for a party, and is not one.
         signer = read_name(flat, at + 4)
         done = signer.end if signer and signer.is_organisation else at + 3
-    for lead in _ON_BEHALF.finditer(flat.lower, max(len(flat.text) - _COVER, 0)):
-        if re.search(r"sign|for and \Z", flat.lower[max(lead.start() - 80, 0) : lead.start()]):
-            principal = read_name(flat, lead.end())
-            if principal and principal.is_organisation:
-                yield NamedParty(principal)
+    for at in flat.occurrences("on behalf of")[-_MOST_SIGNATURES:]:
+        lead = _ON_BEHALF.search(flat.text, max(at - 80, 0), at + 15)
+        principal = read_name(flat, lead.end()) if lead else None
+        if principal and (principal.is_organisation or " " in principal.text):
+            yield NamedParty(principal)
 
 
 def _signs_in_person(flat: FlatText, name: Name, at: int) -> bool:

@@ -16,7 +16,7 @@ from reviewer.answers.parties.preamble import NamedParty, Preamble, find_preambl
 from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.documents.document import Document
 
-MOST_PARTIES = 30
+MOST_PARTIES = 100
 _LISTED_ELSEWHERE = re.compile(
     r"(?:listed|set forth|identified|named) (?:below|(?:on|in) (?:the )?(?:sig|sched|exhib))"
 )
