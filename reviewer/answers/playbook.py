@@ -1,12 +1,14 @@
-"""Playbooks, which say which clause types a review decides and which questions it asks."""
+"""Playbooks: which clause types a review decides, which questions it asks, and what is acceptable."""
 
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from dataclasses import fields as dataclass_fields
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from reviewer.answers.positions.position import Position, position_fields, positions_from
 from reviewer.answers.questions import Question
 from reviewer.cascade.catalogue import catalogue
 from reviewer.cascade.findings import KEY_FACTS
@@ -33,6 +35,8 @@ class Playbook:
     role: str = ""  # The side that it is written for, such as "Receiving Party".
     kinds: tuple[str, ...] = ()  # Contracts with one of these tags get it when none is chosen.
     taught_types: bool = False  # It also has every type that the lawyer has added to the built-in ones.
+    positions: tuple[Position, ...] = ()
+    about: str = ""  # A sentence or two for whoever uses it.
 
     def includes(self, clause_type: str) -> bool:
         return clause_type in self.types or (self.taught_types and clause_type not in catalogue())
@@ -82,7 +86,7 @@ def read_playbook(path: Path) -> Playbook:
             raise UserError(f"{path.name} is too large to be a playbook.")
         fields = json.loads(path.read_bytes())
         refuse_newer_format(fields["format"], FORMAT, path.name)
-        playbook = playbook_from(fields)
+        playbook = _named_in_errors(fields, path)
         playbook_text(playbook).encode()  # JSON can spell half of a character.
     except OSError as error:
         raise UserError(f"{path.name} could not be read: {error.strerror}.") from error
@@ -100,6 +104,17 @@ def read_playbook(path: Path) -> Playbook:
     return playbook
 
 
+def _named_in_errors(fields: Mapping[str, Any], path: Path) -> Playbook:
+    known = [each.name for each in dataclass_fields(Playbook)]
+    # Positions under a mistyped name would otherwise be dropped, and the contract would look acceptable.
+    if fields["format"] > 1 and (unknown := [name for name in fields if name not in ("format", *known)]):
+        raise UserError(f"{path.name} has a field “{unknown[0]}”. Use only: format, {', '.join(known)}.")
+    try:
+        return playbook_from(fields)
+    except UserError as error:
+        raise UserError(f"{path.name} has a mistake. {error}") from error
+
+
 def playbook_from(fields: Mapping[str, Any]) -> Playbook:
     """Returns the playbook that `playbook_fields` gave these fields for. A checklist's will do too."""
     # A type that was typed in another case would otherwise match nothing, and look like "not found".
@@ -108,14 +123,17 @@ def playbook_from(fields: Mapping[str, Any]) -> Playbook:
         known.get(name.strip().casefold(), name.strip()): role.strip().lower()
         for name, role in fields["types"].items()
     }
+    questions = tuple(map(_question_from, fields.get("questions", ())))
     return Playbook(
         name=fields["name"].strip(),
         key=fields.get("key", "").strip(),
         types=types,
-        questions=tuple(map(_question_from, fields.get("questions", ()))),
+        questions=questions,
         role=fields.get("role", "").strip(),
         kinds=_strings(fields.get("kinds", ())),
         taught_types=bool(fields.get("taught_types")),
+        positions=positions_from(fields.get("positions", ()), questions, types),
+        about=fields.get("about", "").strip(),
     )
 
 
@@ -123,10 +141,12 @@ def playbook_fields(playbook: Playbook) -> dict[str, Any]:
     """Returns a playbook as JSON can hold it, without its empty fields."""
     optional = {
         "key": playbook.key,
+        "about": playbook.about,
         "role": playbook.role,
         "kinds": list(playbook.kinds),
         "taught_types": playbook.taught_types,
         "questions": list(map(_question_fields, playbook.questions)),
+        "positions": list(map(position_fields, playbook.positions)),
     }
     required = {"format": FORMAT, "name": playbook.name, "types": dict(playbook.types)}
     return required | {name: value for name, value in optional.items() if value}

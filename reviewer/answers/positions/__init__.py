@@ -1,0 +1,1 @@
+"""A playbook's positions: what is acceptable, whether a contract meets it, and what wording to propose."""

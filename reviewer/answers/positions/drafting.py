@@ -1,0 +1,181 @@
+"""Turns a verdict into a proposal: which words to replace, or where to insert a missing clause."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from reviewer.answers.answer import Party, Span
+from reviewer.answers.phrases.flat_text import FlatText
+from reviewer.answers.phrases.options import BOX
+from reviewer.answers.phrases.periods import find_periods, read_period
+from reviewer.answers.phrases.places import places_in
+from reviewer.answers.positions.comparing import BURDENS
+from reviewer.answers.positions.position import CAP
+from reviewer.answers.positions.verdict import Verdict
+from reviewer.answers.positions.wording import fill_wording
+from reviewer.answers.proposal import Proposal
+from reviewer.answers.rights.caps import Fees, read_cap
+from reviewer.documents.document import Document
+from reviewer.documents.structure.abbreviations import sentence_goes_on
+
+_REACH = 3000  # Characters from some words to the end of their sentence.
+_SENTENCE_BREAK = re.compile(r"\.[\"'”’)]?\s++(?=[A-Z“\"(])|\n\s*+|\t")
+_MAIN_VERB = re.compile(r"(?i)\b(?:shall|will|may|must|is|are|agrees?|renews|governs?)\b")
+# Replacing a sentence that has one of these would take away more than the position is about.
+_SAYS_MORE = re.compile(
+    r"(?i)\b(?:except|unless|save|subject to|provided|other than|excluding"
+    r"|courts?|jurisdiction|venue|arbitra)"
+)
+_MULTIPLE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,2})?(?= ?(?:x\b|×|times\b))")
+_CLOSING = re.compile(r"(?i)miscellaneous|general(?: terms| provisions|$)|definitions|governing law|notices")
+_SIGNATURES = re.compile(r"(?im)^(?:in witness|signed (?:by|for)|signatures?\b|by:|executed (?:as|by))")
+_ANNEX = re.compile(r"(?i)exhibit|schedule|annex|appendix|attachment")
+
+
+def draft_proposals(
+    verdicts: Iterable[Verdict], document: Document, parties: Sequence[Party], us: Party | None
+) -> tuple[Proposal, ...]:
+    """Returns a proposal for each verdict that fails. Of two for the same words, the first is kept."""
+    kept: list[Proposal] = []
+    for verdict in verdicts:
+        new = draft_proposal(verdict, document, parties, us) if verdict.outcome == "fail" else None
+        if new and not any(old == new or (new.start < old.end and old.start < new.end) for old in kept):
+            kept.append(new)
+    return tuple(sorted(kept, key=lambda each: each.start))
+
+
+def draft_proposal(
+    verdict: Verdict,
+    document: Document,
+    parties: Sequence[Party],
+    us: Party | None,
+    wording: str | None = None,
+) -> Proposal | None:
+    """Returns the change that would meet a position, or None if the playbook gives nothing to propose.
+
+    It has the preferred wording, unless `wording`, such as a fallback, is given. Only the value is changed
+    where the contract gives it on a cover page, or in a sentence that also settles other things.
+    """
+    position, text = verdict.position, document.text
+    filled = fill_wording(position.wording if wording is None else wording, document, parties, us)
+    comment = fill_wording(position.comment, document, parties, us)
+    if not verdict.evidence or _adds_a_clause(verdict):
+        if not filled or position.test == "absent":
+            return None
+        at = _paragraph_end(text, verdict.evidence[0][1]) if verdict.evidence else _place_for_clause(document)
+        return Proposal(at, at, f"\n\n{filled}", comment)
+    start, end = _sentences_around(document, *verdict.evidence[0])
+    sentence = text[start:end]
+    is_value = not (_MAIN_VERB.search(sentence) and sentence.rstrip("\"'”’)").endswith("."))
+    says_more = _SAYS_MORE.search(sentence) or len(find_periods(" ".join(sentence.split()))) > 1
+    if wording is None and (is_value or says_more or not filled):
+        if change := _changed_value(verdict, sentence):
+            return Proposal(start + change[0], start + change[1], change[2], comment)
+        if is_value and position.test in ("at least", "at most", "one of") and len(sentence) < 300:
+            return Proposal(start, end, position.expected[0], comment)
+    return Proposal(start, end, filled, comment) if filled or position.test == "absent" else None
+
+
+def _adds_a_clause(verdict: Verdict) -> bool:
+    """Returns whether the contract lacks something, as opposed to having words that must change."""
+    position = verdict.position
+    if verdict.question and verdict.question.kind == "choices":
+        return position.test == "at least"
+    if position.test == "in our favour":
+        return position.subject not in BURDENS
+    return position.test == "present" and verdict.outcome != "pass" and not verdict.overruled
+
+
+def _changed_value(verdict: Verdict, sentence: str) -> tuple[int, int, str] | None:
+    """Returns where in a sentence the answer's value stands, and the acceptable one, if that is plain."""
+    question, value, expected = verdict.question, verdict.value, verdict.position.expected
+    if not question or not isinstance(value, str) or not expected:
+        return None
+    flat = FlatText(sentence)
+    if question.kind == "place":
+        spans = [(s, e) for s, e, name in places_in(flat.text.lower()) if value.startswith(name)][:1]
+        state_of = (
+            re.search(r"(?i)(?:the )?(?:state|commonwealth|province) of $", flat.text[: spans[0][0]])
+            if spans
+            else None
+        )
+        return (
+            (*flat.original(state_of.start() if state_of else spans[0][0], spans[0][1]), expected[0])
+            if spans
+            else None
+        )
+    periods = [each for each in find_periods(flat.text) if each.period]
+    if question.kind == "period":
+        same = [each for each in periods if each.period == read_period(value)]
+        if len(same) != 1:
+            return None
+        return *flat.original(same[0].start, same[0].end), _like(
+            flat.text[same[0].start : same[0].end], expected[0]
+        )
+    cap, wanted = read_cap(value), read_cap(expected[0])
+    if question.id != CAP or not cap or not wanted or len(wanted.limbs) > 1 or cap.choice == "lesser":
+        return None
+    ours, theirs = wanted.limbs[0], next((each for each in cap.limbs if isinstance(each, Fees)), None)
+    if not (isinstance(ours, Fees) and theirs) or isinstance(ours.span, str) or isinstance(theirs.span, str):
+        return None
+    months = ours.span * ours.times
+    if theirs.times != 1 and (multiple := _MULTIPLE.search(flat.text)):
+        return *flat.original(*multiple.span()), f"{months / theirs.span:g}"
+    if theirs.times == 1 and len(periods) == 1:
+        span = periods[0].start, periods[0].end
+        return *flat.original(*span), _like(flat.text[slice(*span)], f"{months:g} months")
+    return None
+
+
+def _like(old: str, period: str) -> str:
+    """Returns a period in the grammar of the one that it replaces: "36-month terms", "12-month terms"."""
+    if old.lower().endswith(("s", "(s)")):
+        return period
+    return period.removesuffix("s").replace(" ", "-" if re.search(r"-[a-z]{3,5}$", old) else " ", 1)
+
+
+def _sentences_around(document: Document, start: int, end: int) -> Span:
+    """Returns the whole sentences that hold a span, without their number, heading or tick box."""
+    text = document.text
+    end = start + len(text[start:end].rstrip())
+    section = document.section_at(max(end - 1, start))
+    first = max(start - _REACH, section.body if section and section.body < end else 0)
+    last = min(end + _REACH, len(text))
+    for stop in _SENTENCE_BREAK.finditer(text, first, last):
+        is_full_stop = stop[0].startswith(".")
+        if is_full_stop and "\n" not in stop[0] and sentence_goes_on(text, *stop.span()):
+            continue
+        if stop.end() <= start:
+            first = stop.end()
+        elif (at := stop.start() + len(stop[0].rstrip())) >= end:
+            last = at
+            break
+    if box := BOX.match(text[first:last]):
+        first += box.end()
+    words = text[first:last]
+    return last - len(words.lstrip()), first + len(words.rstrip())
+
+
+def _paragraph_end(text: str, offset: int) -> int:
+    end = text.find("\n\n", max(offset - 1, 0))
+    return len(text[: end if end >= 0 else None].rstrip())
+
+
+def _place_for_clause(document: Document) -> int:
+    """Returns the end of the last operative paragraph: before the boilerplate, signatures and schedules."""
+    text = document.text
+    numbered = [each for each in document.sections if each.number[:1].isdigit()]
+    top = [each for each in numbered if each.number.isdigit()]
+    later = top[max(len(top) // 2, 1) :]
+    annexes = (
+        x.start
+        for x in document.sections
+        if _ANNEX.match(x.number) and numbered and x.start > numbered[0].start
+    )
+    signatures = _SIGNATURES.search(text, top[-1].start if top else len(text) // 2)
+    end = min(
+        *(each.start for each in later if _CLOSING.match(each.heading)),
+        *annexes,
+        signatures.start() if signatures else len(text),
+        top[-1].end if top else len(text),
+    )
+    return len(text[:end].rstrip())
