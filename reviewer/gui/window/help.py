@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QLayout, QWidget
 
-from reviewer.cascade.card import ModelCard, TaughtType
+from reviewer.cascade.card import ModelCard, SectionType, TaughtType
 from reviewer.faults import release
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.icons import application_icon
@@ -70,6 +70,8 @@ def show_accuracy(parent: QWidget, card: ModelCard, setting: int) -> None:
         "In brackets is the range in which the true rate probably lies (95% confidence): it is wide where "
         f"there were few to test on. Measured on {card.measured_on}. Other contracts may fare worse."
     )
+    for source in {kind.measured_on for kind in types if isinstance(kind, SectionType)}:
+        words += f" The types for leases, loans, employment and other paper were measured on {source}."
     for model, source in {
         k.model: k.measured_on for k in types if isinstance(k, TaughtType) and k.examples
     }.items():
@@ -90,7 +92,9 @@ def show_about(parent: QWidget) -> None:
         "You may use, share and change it under that licence, which is in the LICENSE file that comes with "
         "its source. It comes with no warranty.",
         "It uses Qt for Python (LGPL-3.0), PyMuPDF (AGPL-3.0), Tesseract (Apache-2.0) and ONNX Runtime "
-        "(MIT). Its clause finder learned from The Atticus Project’s CUAD and from LEDGAR (both CC BY 4.0).",
+        "(MIT). Its clause finder learned from The Atticus Project’s CUAD and from LEDGAR (both CC BY 4.0). "
+        "Its other models also learned from MAUD and ContractNLI (CC BY 4.0), LexPredict’s ContraxSuite "
+        "samples (CC BY-SA 4.0), and forms by Bonterms, Common Paper and OpenAgreements.",
     )
     words = column(label(release(), "title"), *(label(p, wrap=True) for p in paragraphs), gap=10)
     dialog = Dialog(parent, "About Reviewer", row(picture, words, gap=18))
