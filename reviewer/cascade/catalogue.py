@@ -79,7 +79,7 @@ def pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def named_by(heading: str, names: tuple[str, ...]) -> tuple[str, ...]:
     """Returns which of the clause types a heading names."""
-    index, places = _by_opening(names), set()
+    index, places = _by_opening(names), set[int]()
     for topic in topics(heading):
         suspects = {*index.get(f"={topic}", ())}
         suspects.update(place for word in topic.split() for place in index.get(word[:_OPENING], ()))
