@@ -42,6 +42,7 @@ class ContractAnswers:
     title: str = ""
     parties: tuple[Party, ...] = ()
     answers: tuple[Answer, ...] = ()
+    unmentioned: tuple[str, ...] = ()  # Clause types none of whose telltale words is in the text.
 
     @property
     def values(self) -> dict[str, Value]:

@@ -7,6 +7,7 @@ from reviewer.answers.facts.contract_text import ContractText
 from reviewer.answers.facts.key_facts import answer_key_facts
 from reviewer.answers.facts.title import find_title
 from reviewer.answers.parties.find import parties_in
+from reviewer.answers.positions.mentions import unmentioned_types
 from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.answers.rights import answer_rights
 from reviewer.documents.document import Document
@@ -28,4 +29,5 @@ def answer_contract(
     answers = (*answer_key_facts(contract, title), *answer_rights(document, findings, parties))
     found = {answer.question: answer for answer in answers}
     asked = dict.fromkeys(question.id for question in (*QUESTIONS, *questions))
-    return ContractAnswers(title, parties, tuple(found.get(id) or Answer(id, None) for id in asked))
+    in_order = tuple(found.get(id) or Answer(id, None) for id in asked)
+    return ContractAnswers(title, parties, in_order, unmentioned_types(document.text))
