@@ -44,6 +44,11 @@ _TIDY = str.maketrans(
 )
 
 
+def as_read(typed: str) -> str:
+    """Returns the characters of a `w:t` as they appear in the text."""
+    return typed.translate(_TIDY)
+
+
 def typed_length(typed: str, read: int) -> int:
     """Returns how many characters of a `w:t` it takes to make so many of the text."""
     for count, character in enumerate(typed):

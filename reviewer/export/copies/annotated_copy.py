@@ -20,7 +20,7 @@ from reviewer.matter.wording import count, excerpt, spelled
 
 INTERNAL, MARKED = " (PRIVILEGED - internal)", " (marked)"
 
-_WORD_KINDS = (".docx", ".docm", ".dotx", ".dotm")
+WORD_KINDS = (".docx", ".docm", ".dotx", ".dotm")
 _NOT_IN_A_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]+')
 _LONGEST_STEM = 150  # Bytes. Windows limits a whole path to 260 characters.
 
@@ -86,7 +86,7 @@ def copy_for_the_other_side(
 
     Raises Unreadable, or SignatureWouldBreak for a signed file unless `remove_signature` is given.
     """
-    if _is_privileged(original.name, document):
+    if is_privileged(original.name, document):
         raise Unreadable(
             "It is marked as privileged and internal, as Reviewer’s own copies and reports are. "
             "Make the other side’s copy from the original contract."
@@ -105,7 +105,7 @@ def copy_for_the_other_side(
     return _annotated(source, stripped, notes, marks, "")
 
 
-def _is_privileged(name: str, document: Document) -> bool:
+def is_privileged(name: str, document: Document) -> bool:
     texts = (document.text, *(aside.text for aside in document.asides))
     return INTERNAL in name or any(LEGEND in " ".join(text.split()) for text in texts)
 
@@ -160,7 +160,7 @@ def _source(original: OriginalFile, document: Document) -> _Source:
     if kind == ".docx":
         data = decrypt(original.data, password) if document.protected else original.data
         named = PurePath(original.name).suffix.lower()
-        suffix = named if named in _WORD_KINDS else suffix
+        suffix = named if named in WORD_KINDS else suffix
     elif kind:
         data = convert_to_docx(original.data, kind)
         converted = [f"The original is a {kind} file. The copy was converted, so its layout may differ."]

@@ -8,6 +8,7 @@ from reviewer.matter.wording import excerpt
 COMMENTS, HIDDEN_TEXT, REDACTED = "comments", "hidden text", "redacted words"
 PROPERTIES, ATTACHMENTS = "document properties", "attached files"
 SIGNATURE, PRIVATE_DATA = "the digital signature", "data left by other programs"
+HIDDEN_DRAWINGS = "hidden pictures and text boxes"
 PICTURE_PARTS = "covered or cropped parts of pictures"
 
 _MOST_EXAMPLES, _EXAMPLE_LENGTH = 3, 60

@@ -13,7 +13,7 @@ from reviewer.documents.word.runs import typed_length
 from reviewer.documents.word.xml_names import Element, W, local_name
 from reviewer.export.copies.word_fields import runs_in_fields
 
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOTES = {W + "footnote": W + "footnoteReference", W + "endnote": W + "endnoteReference"}
 # Word rewrites what these content controls hold, and allows no comment inside them.
 _CLOSED_CONTROLS = {"text", "checkbox", "date", "comboBox", "dropDownList", "dataBinding"}
@@ -65,20 +65,21 @@ def range_of(traces: Sequence[Trace], start: int, end: int) -> Range:
     covered = traces[first : bisect_left(traces, end, key=lambda trace: trace.start)]
     if not covered:
         near = traces[max(first - 1, 0)]
-        return Range(_point(near, max(near.end - 1, near.start), 0), _point(near, near.end, 1), False)
-    plain = [trace for trace in covered if not _stands_in(trace.element)]
+        return Range(point_in(near, max(near.end - 1, near.start), 0), point_in(near, near.end, 1), False)
+    plain = [trace for trace in covered if not stands_in(trace.element)]
     opening, closing = (plain[0], plain[-1]) if plain else (covered[0], covered[0])
-    ends = _point(opening, max(start, opening.start), 0), _point(closing, min(end, closing.end), 1)
+    ends = point_in(opening, max(start, opening.start), 0), point_in(closing, min(end, closing.end), 1)
     return Range(*ends, len(plain) == len(covered))
 
 
-def _point(trace: Trace, at: int, side: int) -> Point:
+def point_in(trace: Trace, at: int, side: int) -> Point:
+    """Returns the place of an offset in a trace, or for a tab or the like the place on one `side` of it."""
     if local_name(trace.element) == "t":
         return Point(trace.element, typed_length(trace.element.text, at - trace.origin))
     return Point(trace.element, side)
 
 
-def _stands_in(element: Element) -> bool:
+def stands_in(element: Element) -> bool:
     return element.tag in _NOTES.values() or next(element.iterancestors(W + "txbxContent"), None) is not None
 
 
@@ -100,7 +101,7 @@ def _is_closed_control(element: Element) -> bool:
     return settings is not None and any(local_name(each) in _CLOSED_CONTROLS for each in settings)
 
 
-def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]]:
+def fields_in(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]]:
     """Maps each run of a field within this paragraph to the field's first and last run."""
     runs, begun = list(paragraph.iter(w + "r")), []
     found: dict[Element, tuple[Element, Element]] = {}
@@ -116,7 +117,7 @@ def _fields(paragraph: Element, w: str) -> dict[Element, tuple[Element, Element]
 
 def _around_fields(ranges: dict[int, tuple[Point, Point]], w: str) -> dict[int, tuple[Point, Point]]:
     """Widens a range to whole fields: Word rewrites them, and LibreOffice prints a comment in one."""
-    fields_of = cache(_fields)
+    fields_of = cache(fields_in)
 
     def outside(point: Point, side: int) -> Point:
         run = _holder(point.element)
@@ -137,7 +138,7 @@ def anchor(ranges: dict[int, tuple[Point, Point]], w: str, free_ids: Iterator[in
             cuts[holder].add(point)
     beside: dict[Point, tuple[Element | None, Element | None]] = {}
     for run, points in cuts.items():
-        beside |= _split(run, points, w, free_ids)
+        beside |= split_run(run, points, w, free_ids)
     openings = {}
     for number, (start, _) in ranges.items():
         before, after = beside.get(start, (None, holders[start]))
@@ -161,14 +162,14 @@ def anchor(ranges: dict[int, tuple[Point, Point]], w: str, free_ids: Iterator[in
 def _add_reference(closing: Element, number: int, w: str) -> None:
     """Adds the comment's mark outside any tracked insertion, so that rejecting one keeps it."""
     outermost = closing
-    while local_name(outermost.getparent()) in ("ins", "moveTo", "hyperlink"):
+    while local_name(outermost.getparent()) in ("ins", "del", "moveTo", "hyperlink"):
         outermost = outermost.getparent()
     run = closing.makeelement(w + "r")
     run.append(closing.makeelement(w + "commentReference", {w + "id": str(number)}))
     outermost.addnext(run)
 
 
-def _split(
+def split_run(
     run: Element, points: set[Point], w: str, free_ids: Iterator[int]
 ) -> dict[Point, tuple[Element | None, Element | None]]:
     """Cuts a run at the points, and gives the run on either side of each. All that it held is kept."""
@@ -188,7 +189,7 @@ def _split(
             continue
         run.remove(element)
         for left, right in pairwise(edges):
-            pieces.append(piece := run.makeelement(w + "t", {_SPACE: "preserve"}))
+            pieces.append(piece := run.makeelement(w + "t", {XML_SPACE: "preserve"}))
             piece.text = whole[left:right]
     bounds = sorted({0, len(pieces), *(places[point] for point in points)})
     runs = [run]
@@ -197,13 +198,13 @@ def _split(
             runs.append(run.makeelement(run.tag, run.attrib))
             runs[-2].addnext(runs[-1])
             if look is not None:
-                runs[-1].append(_copied(look, w, free_ids))
+                runs[-1].append(copy_with_new_ids(look, w, free_ids))
         runs[-1].extend(pieces[left:right])
     sides = dict(zip(bounds, pairwise([None, *runs, None]), strict=True))
     return {point: sides[places[point]] for point in points}
 
 
-def _copied(look: Element, w: str, free_ids: Iterator[int]) -> Element:
+def copy_with_new_ids(look: Element, w: str, free_ids: Iterator[int]) -> Element:
     """Returns a copy in which no tracked change of formatting shares its id with the original."""
     copy = deepcopy(look)
     for element in copy.iter():

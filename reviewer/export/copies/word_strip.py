@@ -15,8 +15,8 @@ from reviewer.documents.word.package import Allowance, links_part, parse
 from reviewer.documents.word.xml_names import OFF, Element, W, child, local_name
 from reviewer.export.copies import removals as kinds
 from reviewer.export.copies.removals import Removals, Stripped
-from reviewer.export.copies.word_copy import CONTENT_TYPES
 from reviewer.export.copies.word_fields import CHOICES, remove, strip_fields, unwrap
+from reviewer.export.copies.word_parts import CONTENT_TYPES
 from reviewer.export.copies.word_pictures import blank_cropped, crops_in, least_crop
 
 _UNMERGED = (
@@ -194,7 +194,7 @@ class _WordStripper:
             elif name == "sdt":
                 self._strip_control(element)
             elif _is_hidden_drawing(element):
-                self.removals.add("hidden pictures and text boxes", _words_of(element))
+                self.removals.add(kinds.HIDDEN_DRAWINGS, _words_of(element))
                 drawing = next(element.iterancestors(w + "drawing"), None) if name == "docPr" else None
                 remove(element if drawing is None else drawing)
             for key in list(element.attrib):
