@@ -10,6 +10,9 @@ from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import Clause, group_clauses, is_painted
 from reviewer.answers.contract import answer_contract
 from reviewer.answers.playbook import Playbook, playbook_for_kind
+from reviewer.answers.positions.judge import judge, presence_by_type
+from reviewer.answers.positions.position import questions_by_id
+from reviewer.answers.positions.verdict import ContractTerms, Verdict
 from reviewer.answers.questions import QUESTIONS
 from reviewer.answers.sides import describe_side, find_our_party, is_against_us
 from reviewer.answers.values import format_value
@@ -23,7 +26,8 @@ from reviewer.matter.tags import corrected
 
 Record = dict[str, Any]
 
-_LISTS = ("warnings", "findings", "heading_matches", "tags", "clauses", "parties", "answers")
+_LISTS = ("warnings", "findings", "heading_matches", "tags", "clauses", "parties", "answers", "verdicts")
+PARTLY_UNREAD = "Part of this document could not be read, and may hold clauses."
 _WORDS = 60  # Characters of a quote that a row has room for.
 
 
@@ -38,6 +42,7 @@ class ScanResult:
     answers: ContractAnswers
     us: Party | None
     warnings: tuple[str, ...]
+    verdicts: tuple[Verdict, ...] = ()
 
 
 def scan_result(
@@ -46,14 +51,25 @@ def scan_result(
     """Returns a contract's clauses and answers. With no playbook, it gets the one for its kind."""
     document, scan = scanned.document, scanned.scan
     playbook = playbook or playbook_for_kind(tag.name for tag in corrected(scan.tags, {}))
-    highlights = visible(merge(document.text, scan, ()), setting)
+    every_highlight = merge(document.text, scan, ())
+    highlights = visible(every_highlight, setting)
     answers = answer_contract(document, scan.findings, playbook.questions)
     us = find_our_party(answers.parties, acting_for, playbook.role)
     warnings = [*document.warnings, *([] if scan.english else [NOT_ENGLISH])]
     if acting_for and us is None:
         warnings.append(f"No one party is named {' or '.join(acting_for)}, so no side was taken.")
     clauses = group_clauses(document, highlights, playbook, setting)
-    return ScanResult(scanned, playbook, highlights, clauses, answers, us, tuple(warnings))
+    terms = ContractTerms(
+        questions_by_id(playbook.questions),
+        {each.question: each for each in answers.answers},
+        presence_by_type(every_highlight),
+        answers.parties,
+        us,
+        unmentioned=answers.unmentioned,
+        caveat=PARTLY_UNREAD if document.unread else "" if scan.english else NOT_ENGLISH,
+    )
+    verdicts = judge(playbook.positions, terms)
+    return ScanResult(scanned, playbook, highlights, clauses, answers, us, tuple(warnings), verdicts)
 
 
 def notes(result: ScanResult | Skipped) -> tuple[str, ...]:
@@ -84,6 +100,7 @@ def record(result: ScanResult | Skipped) -> Record:
         ],
         "parties": [{"name": each.name, "called": list(each.called)} for each in result.answers.parties],
         "answers": list(map(_answer, result.answers.answers)),
+        "verdicts": list(map(_verdict, result.verdicts)),
         "playbook": playbook.key or playbook.name,
         "acting_for": result.us.name if result.us else None,
     }
@@ -112,6 +129,18 @@ def _answer(answer: Answer) -> Record:
     }
 
 
+def _verdict(verdict: Verdict) -> Record:
+    return {
+        "position": verdict.position.id,
+        "subject": verdict.position.subject,
+        "importance": verdict.position.importance,
+        "outcome": verdict.outcome,
+        "reason": verdict.reason,
+        "evidence": [list(span) for span in verdict.evidence],
+        "working": verdict.working,
+    }
+
+
 def as_json(result: ScanResult | Skipped) -> str:
     # Escaped to ASCII, so that no reader splits a line at U+2028 or mistakes its encoding.
     return json.dumps(record(result)) + "\n"
@@ -134,6 +163,11 @@ def _table_lines(result: ScanResult) -> Iterator[str]:
     for party in result.answers.parties:
         called = f" ({', '.join(party.called)})" if party.called else ""
         yield f"Party: {party.name}{called}{', for whom we act' if party == result.us else ''}"
+    if result.verdicts:
+        yield ""
+    for verdict in result.verdicts:
+        where = place_of(result.scanned.document, verdict.evidence[0][0]) if verdict.evidence else ""
+        yield verdict.reason + (where and f" ({where})")
     yield from _answer_lines(result)
     yield ""
     if clauses := sorted(result.clauses, key=lambda clause: clause.weak):
