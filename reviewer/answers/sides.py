@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from reviewer.answers.answer import Party
 from reviewer.answers.questions import Question
@@ -95,6 +96,7 @@ def is_against_us(
     return us.name in named if clause_type in _BURDENS else any(name != us.name for name in named)
 
 
+@lru_cache(maxsize=8192)  # The grid asks about the same names for every row.
 def _words(name: str) -> tuple[str, ...]:
     """Returns a name's words without case, accents, punctuation or a leading "the"."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))

@@ -5,6 +5,7 @@ two, "@*" for "either party" and the like, "@~" for "the other party" and "@?" f
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from reviewer.answers.answer import Party
@@ -30,11 +31,18 @@ _WE, _YOU = ("we", "us", "our"), ("you", "your")
 _STRANGER = re.compile(
     r"\b(?!(?:Agreement|Contract|Affiliates?|Subsidiar(?:y|ies)|Part(?:y|ies)|It|He|She|They|Each|Neither"
     r"|Either|Term|Transfer)\b)"
-    r"[A-Z][A-Za-z]{1,30}(?= (?:shall|will|may|must|agrees|hereby|grants)\b)"
+    r"[A-Z][A-Za-z]{1,30}(?= (?:shall|will|may|must|agrees|hereby|grants)\b"
+    r"(?!(?: not)? (?:be (?!entitled|liable|able|free)|mean|include|continue|remain|apply|expire"
+    r"|provide that)))"
 )
 _NO_SUBJECT = re.compile(
     r"\b(?:(?:of|to|by|from|with|for|in|under)(?: the)?|this|its|their|such"
     r"|[a-z]{2,9}'s)(?: [A-Z]\w{1,20})? $"
+)
+_DUTY = re.compile(r" (?:shall|will|may|must|agrees)\b")
+_ROLES = frozenset(
+    "company distributor reseller dealer agent affiliate licensor licensee franchisor franchisee contractor "  # noqa: SIM905
+    "consultant supplier vendor provider manufacturer seller buyer purchaser customer client you".split()
 )
 _ASIDE = re.compile(r" ?\((?![a-z]\)|[ivx]{1,4}\)|\d{1,2}\))[^()]{0,300}\)")
 _MEANINGFUL = re.compile(
@@ -68,10 +76,12 @@ _AS_OBJECT = re.compile(
 class Cast:
     """The parties of one contract, and the names by which its sentences call them."""
 
-    def __init__(self, parties: Sequence[Party]) -> None:
+    def __init__(self, parties: Sequence[Party], text: str) -> None:
         self._parties = parties
-        self.everyone: Who = frozenset(range(len(parties)))
+        # A contract has two parties at least, so where fewer were found "each party" cannot be named.
+        self.everyone: Who = frozenset(range(len(parties))) if len(parties) > 1 else NOBODY
         self._by_name = _names_of(parties)
+        self._by_name |= _undefined_role(self._by_name, text) if len(parties) == 2 else {}
         longest_first = sorted(self._by_name, key=len, reverse=True)[:_MOST_NAMES]
         names = "|".join(map(re.escape, longest_first)) or "(?!)"
         self._mention = re.compile(rf"(?<![\w@])(?:{names})(?!\w)", re.IGNORECASE)
@@ -107,7 +117,7 @@ class Cast:
 
     def in_words(self, who: Who) -> str:
         """Returns the parties as a sentence would open with them."""
-        if who == self.everyone and len(who) > 1:
+        if who == self.everyone:
             return "Each party"
         *first, last = self.names(who)
         return f"Each of {', '.join(first)} and {last}" if first else last
@@ -154,6 +164,27 @@ def _join(match: re.Match[str]) -> str:
     ):
         return match[0]
     return f"@{match[1]}_{match[2]}"
+
+
+def _undefined_role(names: dict[str, Who], text: str) -> dict[str, Who]:
+    """Returns the role of one of two parties, where the contract uses the role without defining it.
+
+    That is so when only one party ever has duties under a known name, and only one such role has any.
+    """
+    subjects = Counter(
+        text[max(duty.start() - 20, 0) : duty.start()].lower().split()[-1]
+        for duty in _DUTY.finditer(text)
+        if duty.start() and text[duty.start() - 1].isalnum()
+    )
+    duties = [
+        sum(subjects[word] for word in {name.split()[-1] for name, who in names.items() if who == {place}})
+        for place in (0, 1)
+    ]
+    roles = [role for role in _ROLES - names.keys() if subjects[role] >= 4]
+    if len(roles) != 1 or max(duties) < 4 or 4 * min(duties) > subjects[roles[0]]:
+        return {}
+    silent = frozenset({duties.index(min(duties))})
+    return dict.fromkeys(_YOU if roles == ["you"] else roles, silent)
 
 
 def _names_of(parties: Sequence[Party]) -> dict[str, Who]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
 from reviewer.answers.rights.passages import LIKELY, ContractReader, Passage, cannot_tell, settled
 
+_MOST_EVENTS = 8  # Mentions of a merger or sale in one sentence.
 _CONSENT = r"(?:consent|approval|permission|authori[sz]ation|agreement of)"
 _ACTIVE = re.compile(
     rf"\b(?P<modal>{MODAL}|agrees?|undertakes?|covenants?|has|have|is|are)\b"
@@ -69,7 +71,7 @@ def answer_assignment(reader: ContractReader) -> tuple[Answer, Answer]:
     bars = [(who, p) for p in likely or passages for who in _restricted(p.words, reader.cast)]
     found = [(who, passage) for who, passage in bars if who]
     bound = NOBODY.union(*(who for who, _ in found))
-    if not found or (len(found) < len(bars) and bound != reader.cast.everyone and len(found) < 2):
+    if not found or reader.may_name_more(bars):
         reason = "The words do not say clearly which party needs consent to assign."
         return (
             cannot_tell("assignment_consent", passages, reason),
@@ -165,7 +167,7 @@ def _freed(words: str, cast: Cast, bound: Who) -> Iterator[Who | None]:
     if not re.search(r"assign|consent|transfer\b", words):
         return
     verbs = [*_ACTIVE.finditer(words), *_PASSIVE.finditer(words)]
-    for event in _SUCCESSOR.finditer(words):
+    for event in islice(_SUCCESSOR.finditer(words), _MOST_EVENTS):
         verb = max((v for v in verbs if v.end() <= event.start()), key=re.Match.end, default=None)
         verb = verb or min(verbs, key=re.Match.end, default=None)
         if verb and not _forbids(words, verb):

@@ -16,7 +16,7 @@ from reviewer.documents.structure.gaps import gaps_in
 _LONGEST = 700  # Characters of a formula.
 _CURRENCIES = {
     **dict.fromkeys(("$", "us$", "u.s.$", "usd", "dollars", "us dollars", "u.s. dollars"), "$"),
-    **dict.fromkeys(("£", "gbp", "pounds"), "£"),
+    **dict.fromkeys(("£", "gbp", "pounds", "(pounds)"), "£"),
     **dict.fromkeys(("€", "eur", "euro", "euros"), "€"),
     **dict.fromkeys(("c$", "ca$", "cdn$", "cad", "canadian dollars"), "CAD "),
     **dict.fromkeys(("a$", "au$", "aud", "australian dollars"), "AUD "),
@@ -35,29 +35,34 @@ _SUMS = (
 _FEES = re.compile(
     r"\b(?:fees?|charges|paid|payable|payments?|price|royalties|commissions?|compensation|received"
     r"|remuneration"
-    r"|contract value|consideration)\b"
+    r"|contract value|contractual value|revenues?|earned|pays|consideration)\b"
 )
 _MULTIPLE = re.compile(
     rf"(?<![\w.])(?:(?P<figure>\d{{1,3}}(?:\.\d{{1,2}})?)|(?P<words>{CARDINAL}))\)? ?"
     r"(?:(?P<times>x\b|×|times\b)|%|percent\b|per cent\b)|\b(?P<named>twice|double|half)\b"
 )
 _YEARLY = re.compile(
-    r"\b(?:annual|yearly|(?:contract|calendar|fiscal|preceding|prior|previous|that|such) year)\b"
+    r"\b(?:annual|yearly|(?:contract|calendar|fiscal|preceding|contractual|prior|previous|that|such) year)\b"
 )
 _QUARTERLY = re.compile(r"\bquarter(?:ly)?\b")
 _FOR_ITEM = re.compile(
     r"\b(?:for|of|under) (?:the |such |that |any )?(?:item concerned|particular|specific|applicable|affected"
     r"|defective"
     r"|relevant|products?|goods|batch|order|statement of work)|giv(?:ing|es?) rise|gave rise|subject of"
+    r"|concerning such|\bspecific\b"
 )
 _CHOICE = re.compile(
     r"\b(?:(greater|higher|larger)|lesser|lower|smaller) of\b|whichever (?:amount )?is (?:the )?(?:(greater"
     r"|higher|more)|less|lower)"
 )
 _NOT_UNDERSTOOD = re.compile(
-    r"\b(?:plus|minus|less(?! than)|multiplied|divided|average|insurance|sum of:?\s\(|per (?:unit|user"
+    r"\b(?:plus|minus|portion|replacement|(?<! is )less(?! than)|multiplied|divided|average|insurance"
+    r"|sum of:?\s\("
+    r"|per (?:unit|user"
     r"|day))\b|\*"
 )
+_LARGER_PART = re.compile(r"(?:illion|thousand|hundred|half),?(?: and)? $")
+_LIST = re.compile(r"(?<![\w)])(?:\((?:a|i|ii|b)\)|[ab]\.) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +105,8 @@ def read_cap(text: str) -> Cap | None:
     sums = _sums(words)
     choice = _CHOICE.search(words)
     if not choice:
+        if _LIST.search(words):
+            return None
         if not sums:
             return Cap((fees,)) if (fees := _fees(words)) else None
         # "The fees paid, up to $5,000" is a choice in other words.
@@ -140,13 +147,15 @@ def _reaches(limb: Money | Fees, floor: Money | Fees) -> bool | None:
 
 
 def _sums(words: str) -> tuple[Money, ...]:
-    """Returns each sum once. Figures come first, since words beside them only say them again."""
+    """Returns each sum once, so words and a figure that agree are one sum."""
     found: list[Money] = []
     for pattern in _SUMS:
-        if found and pattern is _SUMS[-1]:
-            break
         for match in pattern.finditer(words):
             figure = match["figure"]
+            if not figure[0].isdigit() and _LARGER_PART.search(
+                words[max(match.start() - 16, 0) : match.start()]
+            ):
+                continue
             amount = float(figure.replace(",", "")) if figure[0].isdigit() else read_number(figure)
             currency = _CURRENCIES[match["currency"]]
             if currency == "$" and (
@@ -168,6 +177,8 @@ def _fees(words: str) -> Fees | None:
         return Fees(
             round(period.rough_days * 12 / 365, 0 if in_days and period.rough_days > 27 else 1), times
         )
+    if times % 1 == 0 and re.search(r"\bmonthly (?:[a-z]{1,20} ){0,2}(?:fee|charge|payment)", words):
+        return Fees(times)
     if _YEARLY.search(words) or _QUARTERLY.search(words):
         return Fees(12 if _YEARLY.search(words) else 3, times)
     if re.search(r"\b(?:day|week|month|year|period)", words):

@@ -51,15 +51,19 @@ def answer_carve_outs(reader: ContractReader, caps: list[Passage]) -> Answer:
     question = "liability_carve_outs"
     exceptions = [replace(cap, text=match[0]) for cap in caps for match in _EXCEPT.finditer(cap.text)]
     nearby = reader.with_following(caps, 3) + reader.passages("Uncapped Liability", least=_LEAST)
-    for passage in nearby:
+    nearby += [p for p in reader.article_of(caps[0]) if re.search(r"liab|limit|\bcaps?\b", p.text.lower())]
+    for passage in {passage.start: passage for passage in reversed(nearby)}.values():
         if found := _DISAPPLIES.search(passage.text):
-            if passage in caps:
+            if any(passage.start == cap.start for cap in caps):
                 exceptions.append(replace(passage, text=passage.text[found.start() :]))
-            elif not _ONLY_THE_WAIVER.search(passage.text, 0, found.start()):
+            elif not (
+                _ONLY_THE_WAIVER.search(passage.text, 0, found.start()) or "increased c" in passage.words
+            ):
                 exceptions.append(passage)
-    for passage in list(exceptions):
-        if (term := _TERM.search(passage.text)) and (entry := defined_value(reader.document, term[0])):
-            exceptions.append(replace(passage, start=entry.start, end=entry.end, text=entry.text))
+    terms = {term[0]: passage for passage in exceptions if (term := _TERM.search(passage.text))}
+    for name, passage in terms.items():
+        if entry := defined_value(reader.document, name):
+            exceptions.insert(0, replace(passage, start=entry.start, end=entry.end, text=entry.text))
     if not exceptions:
         return cannot_tell(question, caps, "No exception to the cap was found.")
     headings = {s.number.lower(): s.heading for s in reversed(reader.document.sections) if s.heading}

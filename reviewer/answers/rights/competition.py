@@ -46,13 +46,10 @@ def answer_competition(reader: ContractReader) -> Answer:
     """Returns the answer to `restricted_from_competing`."""
     question = "restricted_from_competing"
     passages = reader.passages("Non-Compete", "Exclusivity")
-    found = [
-        (who, passage)
-        for passage in passages
-        if passage.score >= (_LEAST if _PLAIN.search(passage.words) else LIKELY)
-        if (who := NOBODY.union(*filter(None, _restricted(passage.words, reader.cast))))
-    ]
-    if not found:
+    believed = [p for p in passages if p.score >= (_LEAST if _PLAIN.search(p.words) else LIKELY)]
+    read = [(NOBODY.union(*filter(None, _restricted(p.words, reader.cast))), p) for p in believed]
+    found = [(who, passage) for who, passage in read if who]
+    if not found or reader.may_name_more(read):
         return cannot_tell(question, passages, "The words do not say clearly who is restricted.")
     return reader.naming(
         question, found, "may not compete, must deal exclusively or has granted an exclusive right"
@@ -60,6 +57,8 @@ def answer_competition(reader: ContractReader) -> Answer:
 
 
 def _restricted(words: str, cast: Cast) -> Iterator[Who | None]:
+    if words.startswith("nothing "):
+        return
     for grant in _GRANT.finditer(words):
         receiver = _GRANTED_TO.match(words, grant.start())
         granter = cast.who(subject_before(words, grant.start()))

@@ -1,6 +1,7 @@
 """Whose change of control triggers something, and what it triggers."""
 
 import re
+from dataclasses import replace
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, NOBODY, Cast, Who, subject_before
@@ -58,6 +59,10 @@ _CONDITION = re.compile(
     rf"\b(?:if|in the event|upon|following)\b[^;]{{0,80}}?(?:{_CHANGE}|merger)[^;]{{0,300}}?\b(?:shall|will"
     r"|may)\b"
 )
+_NO_TRIGGER = re.compile(
+    r"change of control of (?:an?|any) (?:key )?sub-?contractor"
+    rf"|^{ACTOR} (?:may|shall) not terminate|^a {_CHANGE} of {ACTOR} (?:does|shall|will) not"
+)
 _PLAINLY = re.compile(_CHANGE)
 _DEEMED = re.compile(r"(?<!not )\bbe (?:deemed|considered|treated as) (?:to be )?an? [\"“]?assignment")
 _ACTS = re.compile(r"\b(?:ceases|sells|merges|enters into|agrees to|undergoes)\b")
@@ -72,7 +77,11 @@ _EFFECTS = {
 def answer_control(reader: ContractReader) -> tuple[Answer, Answer]:
     """Returns the answers to `change_of_control_of` and `change_of_control_effect`."""
     passages = reader.passages("Change Of Control")
-    believed = [p for p in passages if p.score >= _LEAST and _EVENT.search(p.words)]
+    believed = [
+        p
+        for p in passages
+        if p.score >= _LEAST and _EVENT.search(p.words) and not _NO_TRIGGER.search(p.words)
+    ]
     leaves = [p for p in believed if _is_only_leave(p.words, reader.cast)]
     triggers = [p for p in believed if p not in leaves]
     triggers = [p for p in triggers if p.score >= LIKELY] or triggers
@@ -106,7 +115,7 @@ def _without_trigger(
         ):
             reason = "The clause only gives leave to assign to a successor, which is no trigger."
             whose = settled("change_of_control_of", (), leaves, reason)
-    return whose, cannot_tell("change_of_control_effect", passages, reason)
+    return whose, replace(whose, question="change_of_control_effect")
 
 
 def _named(words: str, cast: Cast) -> Who:

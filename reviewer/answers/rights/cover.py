@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from reviewer.answers.phrases.flat_text import FlatText
+from reviewer.answers.phrases.options import BOX
+from reviewer.answers.phrases.terms import definitions_of
 from reviewer.documents.document import Document
 
 _REACH = 4000  # Characters of a row.
-_BOX = re.compile(r"\s{0,8}(?:(?P<ticked>[☒☑✓✔]|[\[(] {0,3}[xX✓✔] {0,3}[\])])|[☐□]|[\[(][ _]{1,8}[\])])")
-_LINE = re.compile(r"[^\n]+")
+
+_LINE = re.compile(r"\S[^\n]*")
 _NOTE = re.compile(r"\[(?:drafting|guidance) note", re.IGNORECASE)
 
 
@@ -22,12 +25,18 @@ class Entry:
 
 def defined_value(document: Document, term: str) -> Entry | None:
     """Returns what the contract says that a term is."""
-    text, name = document.text, re.escape(term)
-    if row := re.search(rf"(?m)^{name}(?:[:\t]|$)", text):
-        lines = [m for m in islice(_LINE.finditer(text, row.end(), row.end() + _REACH), 30) if m[0].strip()]
+    text = document.text
+    if term not in text:
+        return None
+    if row := re.search(rf"(?m)^{re.escape(term)}(?:[:\t]|$)", text):
+        lines = islice(_LINE.finditer(text, row.end(), row.end() + _REACH), 30)
         return _row([line for line in lines if not _NOTE.match(line[0])])
-    meaning = re.search(rf"{name}[\"”] (?:means|shall mean|is) ((?:[^.\n]|\.(?=\d)){{1,600}})", text)
-    return Entry(meaning.start(1), meaning.end(1), meaning[1]) if meaning else None
+    flat = FlatText(text)
+    values = [value for value in definitions_of(flat, term) if not value.in_passing]
+    if len(values) != 1:
+        return None
+    start, end = values[0].start, values[0].end
+    return Entry(*flat.original(start, end), flat.text[start:end])
 
 
 def is_unticked(text: str, offset: int) -> bool:
@@ -37,26 +46,33 @@ def is_unticked(text: str, offset: int) -> bool:
         line for line in text[max(offset - 600, 0) : end if end >= 0 else offset + 20].split("\n") if line
     ]
     for line in reversed(lines[-3:]):
-        if box := _BOX.match(line):
-            return not box["ticked"]
+        if box := BOX.match(line.lstrip()):
+            return bool(box["empty"])
         if not line.rstrip().endswith(".") or line[0].isdigit():
             break
     return False
 
 
+def is_drafting_note(text: str, offset: int) -> bool:
+    """Returns whether an offset is inside a bracketed note to the drafter."""
+    notes = list(_NOTE.finditer(text, max(offset - _REACH, 0), offset + 16))
+    inside = text[notes[-1].start() : max(offset, notes[-1].end())] if notes else ""
+    return inside.count("[") > inside.count("]")
+
+
 def _row(lines: list[re.Match[str]]) -> Entry | None:
     """Reads the lines after a row's label. The first may only describe the row."""
-    first = next((place for place, line in enumerate(lines[:2]) if _BOX.match(line[0])), None)
+    first = next((place for place, line in enumerate(lines[:2]) if BOX.match(line[0])), None)
     if first is None:
         line = next((line for line in lines[:2] if re.search(r"[\d$£€\[{_]|\bfees\b", line[0], re.I)), None)
         return Entry(line.start(), line.end(), line[0].strip()) if line else None
     ticked: list[tuple[int, int, str]] = []
     end = lines[first].end()
     for line in lines[first:]:
-        if not (box := _BOX.match(line[0])):
+        if not (box := BOX.match(line[0])):
             break
         end = line.end()
-        if box["ticked"]:
+        if not box["empty"]:
             ticked.append((line.start(), line.end(), line[0][box.end() :].strip()))
     if not ticked:
         return Entry(lines[first].start(), end, "", 0)

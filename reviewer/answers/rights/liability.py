@@ -11,6 +11,7 @@ from reviewer.answers.rights.cover import defined_value
 from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell, settled, why_missing
 
 _LEAST = 0.25
+_MOST_CEILINGS = 4  # In one sentence.
 _CEILING = re.compile(
     r"\b(?:exceeds?|in excess(?: in the aggregate)? of|(?:more|greater|higher) than|capped at|up to a maximum"
     r"|(?<!but not )(?<!not be )(?<!not )limited(?:,? [a-z, ]{1,60}?)?? to|maximum (?:aggregate "
@@ -45,9 +46,17 @@ _EXCLUSION = re.compile(
     r"|claim)s?\b[^;]{0,200}(?:year|month)"
 )
 _TOTAL = re.compile(r"(?:total|aggregate|maximum|cumulative) liability")
-_TERM = re.compile(r" ?(?:the )?((?:[A-Z][a-z]{1,20} ){0,3}(?:Cap|Amount|Limit|Liability)(?: Amount)?)\b")
+_TERM = re.compile(
+    r" ?(?:the )?((?:[A-Z][a-z]{1,20} ){0,3}(?:Cap|Limit|(?<=Maximum )Liability)(?: Amount)?)\b"
+)
 _END_OF_FORMULA = re.compile(
-    r"[;,]? \(?(?:provided|except|save|unless|however|regardless|even if|whether)\b", re.IGNORECASE
+    r"[;,]? \(?(?:provided(?=,| that| however| further)|except|save|unless|however|regardless|even if"
+    r"|whether)\b"
+    r"|[;,]? (?:and|or|but) (?=[^;,]{0,60}\bliability\b)|; (?=[^;,]{0,60}\bliability\b)",
+    re.IGNORECASE,
+)
+_TIME_BAR = re.compile(
+    r" ?[^$£€]{0,25}?(?:\b(?:years?|months?|days?)|[*\]]) (?:after|from the date|following)", re.IGNORECASE
 )
 _GENERAL = re.compile(r"general (?:liability )?cap|all other (?:claims|liabilit|loss)")
 
@@ -64,7 +73,7 @@ def answer_liability(reader: ContractReader) -> tuple[Answer, Answer, Answer]:
     passages = reader.passages("Cap On Liability")
     believed = reader.with_following([p for p in passages if p.score >= _LEAST], 2)
     plain = [p for p in passages if p not in believed and "liability" in p.words]
-    ceilings = [ceiling for p in believed + plain if (ceiling := _ceiling(p, reader.cast))]
+    ceilings = [ceiling for p in believed + plain for ceiling in _ceilings(p, reader.cast)]
     if not ceilings:
         capped = _without_ceiling(reader, passages)
         return (
@@ -72,8 +81,10 @@ def answer_liability(reader: ContractReader) -> tuple[Answer, Answer, Answer]:
             replace(capped, question="liability_cap", value=None, score=0.0),
             replace(capped, question="liability_carve_outs", value=None, score=0.0),
         )
-    caps = [ceiling.passage for ceiling in ceilings]
-    if found := [(ceiling.who, ceiling.passage) for ceiling in ceilings if ceiling.who]:
+    caps = list(dict.fromkeys(ceiling.passage for ceiling in ceilings))
+    read = [(ceiling.who, ceiling.passage) for ceiling in ceilings]
+    found = [(who, passage) for who, passage in read if who]
+    if found and not reader.may_name_more(read):
         capped = reader.naming("liability_capped_for", found, "has its liability capped")
     else:
         capped = cannot_tell("liability_capped_for", caps, "There is a cap, but the words do not say whose.")
@@ -87,7 +98,7 @@ def _without_ceiling(reader: ContractReader, passages: list[Passage]) -> Answer:
     if not exclusions:
         return cannot_tell(question, passages, "The words found do not clearly set a cap.")
     elsewhere = [p for cue in ("exceed", "limited to") for p in reader.sentences_with("liability", cue)]
-    if unclear := [p for p in elsewhere if (found := _ceiling(p, reader.cast)) and found.who]:
+    if unclear := [p for p in elsewhere if any(found.who for found in _ceilings(p, reader.cast))]:
         return cannot_tell(question, unclear, "These words may set a cap.")
     if unclear := [p for p in passages if p.score >= _LEAST and _TOTAL.search(p.words)]:
         return cannot_tell(question, unclear, "These words may set a cap.")
@@ -96,17 +107,17 @@ def _without_ceiling(reader: ContractReader, passages: list[Passage]) -> Answer:
     )
 
 
-def _ceiling(passage: Passage, cast: Cast) -> _Ceiling | None:
-    if not _LIABILITY.search(passage.words):
-        return None
-    for match in _CEILING.finditer(passage.text):
-        formula = _END_OF_FORMULA.split(passage.text[match.end() : match.end() + 700])[0]
-        is_time_bar = re.match(
-            r" ?[^$£€]{0,25}?\b(?:years?|months?|days?) (?:after|from|follow)", formula, re.I
-        )
-        if _A_SUM.search(formula[:130]) and not is_time_bar:
-            return _Ceiling(passage, _whose(passage, match.start(), cast), formula)
-    return None
+def _ceilings(passage: Passage, cast: Cast) -> list[_Ceiling]:
+    """Returns each cap in a sentence. "Limited to, and will not exceed," is one."""
+    found: list[_Ceiling] = []
+    text, done = passage.text, 0 if _LIABILITY.search(passage.words) else len(passage.text)
+    while len(found) < _MOST_CEILINGS and (match := _CEILING.search(text, done)):
+        formula = _END_OF_FORMULA.split(text[match.end() : match.end() + 700])[0]
+        done = match.end()
+        if _A_SUM.search(formula[:130]) and not _TIME_BAR.match(formula):
+            found.append(_Ceiling(passage, _whose(passage, match.start(), cast), formula))
+            done += len(formula)
+    return found
 
 
 def _whose(passage: Passage, ceiling: int, cast: Cast) -> Who:
@@ -133,7 +144,9 @@ def _amount(reader: ContractReader, ceilings: list[_Ceiling]) -> Answer:
     caps: list[str] = []
     for ceiling in general or ceilings:
         source = replace(ceiling.passage, text=ceiling.formula)
-        if (term := _TERM.match(ceiling.formula)) and (entry := defined_value(reader.document, term[1])):
+        if term := _TERM.match(ceiling.formula):
+            if not (entry := defined_value(reader.document, term[1])):
+                return cannot_tell(question, [source], f"The cap is the {term[1]}, which was not found here.")
             source = replace(source, start=entry.start, end=entry.end, text=entry.text)
             if entry.ticked not in (None, 1):
                 reason = f"{'More than one' if entry.ticked else 'No'} option for the {term[1]} is ticked."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reviewer.answers.answer import Answer, Party, ScoredSpan
 from reviewer.answers.rights.actors import Cast, Who
+from reviewer.answers.rights.cover import is_drafting_note, is_unticked
 from reviewer.cascade.chunks import overlapping, split_into_chunks
 from reviewer.documents.document import Document
 from reviewer.documents.structure.gaps import gaps_in
@@ -13,6 +14,7 @@ from reviewer.documents.structure.gaps import gaps_in
 POSSIBLE, LIKELY = 0.1, 0.5
 _MOST_PASSAGES = 40  # Of one question, best first.
 _MOST_EVIDENCE = 5
+_LONGEST_ARTICLE = 8000  # Characters.
 _REACH = 12  # Chunks, to a lead-in or to the end of a list.
 _OPEN_ENDINGS = (";", ",", ":", " or", " and", " OR", " AND", "-", "—")
 
@@ -32,7 +34,7 @@ class ContractReader:
 
     def __init__(self, document: Document, findings: Sequence[ScoredSpan], parties: Sequence[Party]) -> None:
         self.document = document
-        self.cast = Cast(parties)
+        self.cast = Cast(parties, document.text)
         self._findings = findings
         self._chunks = split_into_chunks(document)
         self._read: dict[int, tuple[int, int, str, str, int]] = {}
@@ -47,7 +49,7 @@ class ContractReader:
                         first = self._sentence_start(index)
                         scores[first] = max(scores.get(first, 0), finding.score)
         best = sorted(scores, key=lambda index: (-scores[index], index))[:_MOST_PASSAGES]
-        return [self._passage(index, scores[index]) for index in best]
+        return [self._passage(index, scores[index]) for index in best if self._is_agreed(index)]
 
     def with_following(self, passages: Sequence[Passage], count: int) -> list[Passage]:
         """Returns the passages, and then up to `count` sentences after each under the same section number."""
@@ -71,13 +73,34 @@ class ContractReader:
             for index, chunk in enumerate(self._chunks)
             if not chunk.is_heading and all(map(chunk.words.lower().__contains__, cues))
         )
-        return [self._passage(index, 0) for index in list(dict.fromkeys(holding))[: 2 * _MOST_PASSAGES]]
+        firsts = list(dict.fromkeys(holding))[: 2 * _MOST_PASSAGES]
+        return [self._passage(index, 0) for index in firsts if self._is_agreed(index)]
+
+    def article_of(self, passage: Passage) -> list[Passage]:
+        """Returns the sentences of the largest section around a passage that can be one topic."""
+        around = (s for s in self.document.sections if s.start <= passage.start < s.end)
+        article = next((s for s in around if s.end - s.start <= _LONGEST_ARTICLE), None)
+        indexes = overlapping(self._chunks, article.start, article.end) if article else ()
+        firsts = dict.fromkeys(self._sentence_start(i) for i in indexes if not self._chunks[i].is_heading)
+        return [self._passage(index, passage.score) for index in list(firsts)[:_MOST_PASSAGES]]
 
     def naming(self, question: str, found: Sequence[tuple[Who, Passage]], predicate: str) -> Answer:
         """Returns the answer that names all who were found, as in "Acme " + `predicate`."""
         who = frozenset().union(*(who for who, _ in found))
         working = f"{self.cast.in_words(who)} {predicate}."
         return settled(question, self.cast.names(who), [passage for _, passage in found], working)
+
+    def may_name_more(self, read: Sequence[tuple[Who | None, Passage]]) -> bool:
+        """Returns whether a party may be missing, since a likely passage has an unknown actor."""
+        named = frozenset().union(*(who for who, _ in read if who))
+        return named != self.cast.everyone and any(
+            not who and passage.score >= LIKELY and "@?" in passage.words for who, passage in read
+        )
+
+    def _is_agreed(self, index: int) -> bool:
+        """Returns False for a form's unticked option, and for its notes to the drafter."""
+        text, start = self.document.text, self._chunks[index].start
+        return not (is_unticked(text, start) or is_drafting_note(text, start))
 
     def _ending(self, index: int) -> str:
         return self._chunks[index].words[-6:].rstrip("\"'”’)] ")

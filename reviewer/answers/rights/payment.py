@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.phrases.periods import find_periods
-from reviewer.answers.rights.cover import defined_value, is_unticked
+from reviewer.answers.rights.cover import defined_value
 from reviewer.answers.rights.passages import (
     LIKELY,
     ContractReader,
@@ -26,12 +26,14 @@ _FROM_INVOICE = re.compile(
 _FROM_RECEIPT = re.compile(
     r" (?:of|from|after|following) (?:[a-z'’]{1,12} ){0,3}?(?:receipt|date|receiving)", re.IGNORECASE
 )
-_MONTH_END = re.compile(r"end of (?:the|each|that) (?:calendar )?(?:month|quarter)", re.IGNORECASE)
+_MONTH_END = re.compile(r"\b(?:end|last day) of [a-z ]{0,20}(?:month|quarter)", re.IGNORECASE)
+_CHOICE = re.compile(r"\b(?:later|earlier) of\b|\bwhich ?ever\b", re.IGNORECASE)
+_UNREAD = re.compile(r"\b(?:within|net) [^.;]{0,40}\bdays\b", re.IGNORECASE)
 _NET = re.compile(r"\bnet[ -](?:[a-z-]{3,12} \()?(\d{1,3})\b(?![,.]\d|%)", re.IGNORECASE)
 _SOMETHING_ELSE = re.compile(
     r"(?<!un)disput|\binterest\b|overdue|\blate\b|\bfail|terminat|subcontractor|refund|\baudit"
     r"|not (?:been )?(?:paid|received)"
-    r"|unpaid|(?:submit|issue|send|deliver)s? (?:an |its |the )?invoices?[^.;]{0,40}$",
+    r"|unpaid|be invoiced|(?:submit|issue|send|deliver)s? (?:an |its |the )?invoices?[^.;]{0,40}$",
     re.IGNORECASE,
 )
 
@@ -49,7 +51,7 @@ def answer_payment(reader: ContractReader) -> Answer:
             p, score=max((f.score for f in likely if f.start < p.end and p.start < f.end), default=LIKELY)
         )
         for p in sentences.values()
-        if _PAYS.search(p.text) and not is_unticked(reader.document.text, p.start)
+        if _PAYS.search(p.text)
     ]
     found = [(period, passage) for passage in candidates for period in _periods(passage.text)]
     if not found and (entry := defined_value(reader.document, "Payment Period")):
@@ -59,8 +61,13 @@ def answer_payment(reader: ContractReader) -> Answer:
     periods = list(dict.fromkeys(period for period, _ in found))
     passages = [passage for _, passage in found]
     if not periods:
-        unread = candidates or likely
-        return cannot_tell(question, unread, why_missing("The time to pay an invoice", unread[:1]))
+        if unread := [
+            p
+            for p in candidates
+            if not p.words or (_UNREAD.search(p.text) and not _SOMETHING_ELSE.search(p.text))
+        ]:
+            return cannot_tell(question, unread, why_missing("The time to pay an invoice", unread))
+        return cannot_tell(question, likely, "The terms of payment give no count of days from an invoice.")
     if None in periods:
         return cannot_tell(question, passages, "The period is not simply a count of days from the invoice.")
     if len(periods) > 1:
@@ -82,7 +89,11 @@ def _periods(text: str) -> Iterator[str | None]:
             "invoice" in before.lower() and _FROM_RECEIPT.match(after)
         )
         if from_invoice or before.lower().endswith("net "):
-            yield str(mention.period) if mention.period and not _MONTH_END.search(after[:50]) else None
+            yield (
+                str(mention.period)
+                if mention.period and not (_MONTH_END.search(after[:50]) or _CHOICE.search(text))
+                else None
+            )
     for net in _NET.finditer(text):
         if not any(mention.start <= net.start(1) < mention.end for mention in mentions):
             yield f"{int(net[1])} days"

@@ -53,11 +53,14 @@ def answer_termination(reader: ContractReader) -> tuple[Answer, Answer]:
     passages = reader.passages("Termination For Convenience")
     rights = [passage for passage in passages if _is_without_cause(passage)]
     enders = [(NOBODY.union(*filter(None, _enders(p.words, reader.cast))), p) for p in rights]
-    if found := [(who, passage) for who, passage in enders if who]:
+    found = [(who, passage) for who, passage in enders if who]
+    if found and not reader.may_name_more(enders):
         by = reader.naming("convenience_termination_by", found, "may end it early without cause")
     else:
         reason = "The words do not clearly give a party the right to end it without cause."
         by = cannot_tell("convenience_termination_by", passages, reason)
+    # A right whose holder is unknown still has its notice. One that is denied or needs cause has none.
+    rights = [passage for passage in rights if list(_enders(passage.words, reader.cast))]
     if not rights:
         return by, cannot_tell("convenience_notice", passages, by.working)
     return by, _notice([passage for _, passage in found] or rights)
@@ -67,7 +70,7 @@ def _is_without_cause(passage: Passage) -> bool:
     words = passage.words
     if _NO_CAUSE.search(words):
         return True
-    if _AT_TERM_END.search(words) and "any time" not in words:
+    if _AT_TERM_END.search(words) and ("any time" not in words or _MUTUAL.search(words)):
         return False
     doubtful = _CAUSE.search(words) or _MUTUAL.search(words)
     return passage.score >= (0.6 if doubtful else _LEAST)
@@ -82,7 +85,9 @@ def _enders(words: str, cast: Cast) -> Iterator[Who | None]:
         and not re.search(r"\bnot\b(?! less| fewer| the)", match[0])
         and not re.search(rf"neither {ACTOR} $", words[max(match.start() - 30, 0) : match.start()])
     ]
-    if not rights and _PASSIVE.search(words):
+    if _PASSIVE.search(words) and (
+        not rights or ("be terminated by" in words and not any(t for _, t in rights))
+    ):
         rights = [(m.start(), m[1]) for m in _BY.finditer(words) if m[1] != "@~"]
     rights = sorted(
         [*rights, *((m.start(), m[1]) for m in _GIVES_NOTICE.finditer(words) if m[1] != "@~")],
@@ -90,14 +95,18 @@ def _enders(words: str, cast: Cast) -> Iterator[Who | None]:
     )
     ends = [start for start, _ in rights[1:]] + [len(words)]
     limbs = [(token, words[start:end]) for (start, token), end in zip(rights, ends, strict=False)]
-    free = [token for token, limb in limbs if _NO_CAUSE.search(limb) or not _CAUSE.search(limb)]
+    free = [
+        token
+        for token, limb in limbs
+        if _NO_CAUSE.search(limb) or not (_CAUSE.search(limb) or _MUTUAL.search(limb))
+    ]
     for token in free or [token for token, _ in limbs[:1] if not _BREACH.search(words)]:
         yield cast.who(token)
 
 
 def _notice(passages: list[Passage]) -> Answer:
     question = "convenience_notice"
-    found = [(period, passage) for passage in passages for period in _notice_periods(passage.text)]
+    found = [(period, p) for p in passages for period in _notice_periods(_without_breach(p.text))]
     periods = list(dict.fromkeys(period for period, _ in found))
     if not periods:
         return cannot_tell(question, passages, why_missing("The period of notice", passages))
@@ -106,6 +115,16 @@ def _notice(passages: list[Passage]) -> Answer:
     if len(periods) > 1:
         return cannot_tell(question, passages, f"The periods differ: {', '.join(map(str, periods))}.")
     return settled(question, str(periods[0]), [p for _, p in found], f"It takes {periods[0]} of notice.")
+
+
+def _without_breach(text: str) -> str:
+    """Returns a list of grounds without those that need a breach, whose periods are for curing it."""
+    limbs = text.split(";")
+    return (
+        ";".join(limb for limb in limbs if _NO_CAUSE.search(limb.lower()) or not _BREACH.search(limb.lower()))
+        if len(limbs) > 1
+        else text
+    )
 
 
 def _notice_periods(text: str) -> Iterator[str | None]:
