@@ -84,3 +84,9 @@ def _next_deadline(first_end: date, term: Period | None, notice: Period, as_of: 
     after_notice = notice.added_to(as_of + _DAY)
     end = _roll_forward(first_end, term, after_notice - _DAY)[1] if after_notice else None
     return _notice_deadline(end, notice) if end else None
+
+
+def months_until(day: date, start: date) -> int:
+    """Returns the fewest whole months from `start` within which a day falls. It is 0 if that is no later."""
+    months = (day.year - start.year) * 12 + day.month - start.month + (day.day > start.day)
+    return months if day > start else 0
