@@ -74,6 +74,9 @@ _SAME_LENGTH = re.compile(
     r"(?:same|equal|like|equivalent|identical) (?:in )?(?:length|duration|period|term\b(?!s| and))"
     r"|equal to the (?:initial|original)"
 )
+_STATES_LENGTH = re.compile(
+    r"\b(?:each|every|any) renewal (?:term |period )?(?:is|will|shall|lasts)|\brenew(?:s|ing)? for successive"
+)
 _FURTHER_TERM = re.compile(r"(?:additional|successive|further) ([A-Z][a-z]{2,15} (?:Period|Term))s?\b")
 _AT_TERM_END = re.compile(
     r"\b(?:prior to|before|at|as of|effective on) the (?:end|expiration|expiry) of [\w -]{0,40}\bterm\b"
@@ -110,7 +113,7 @@ def answer_renewal(contract: ContractText, first_length: Period | None) -> Itera
         yield _unsettled(
             contract, "renews_automatically", clauses, "The clause does not say whether anyone must act."
         )
-    yield _term(contract, clauses, first_length)
+    yield _term(contract, [*_special_terms(passages, clauses), *clauses], first_length)
     yield _notice(contract, clauses, passages)
 
 
@@ -227,6 +230,22 @@ def _nearer_edge(before: str, period: Period | None) -> Period | None:
     if not (other and period):
         return period
     return Period(((min(int(other[1]), period.parts[0][0]), period.parts[0][1]),))
+
+
+def _special_terms(passages: list[Passage], clauses: list[Passage]) -> list[Passage]:
+    """Returns sentences whose length of renewal overrides the main clause's, or is one that it lacks."""
+    lacks_length = bool(clauses) and not renewal_length(clauses[0].sentence)
+    return [
+        each
+        for each in passages
+        if _STATES_LENGTH.search(lower := each.sentence.lower)
+        and (
+            lacks_length
+            or re.match(r"\W{0,3}(?:modifying|notwithstanding|despite) (?:section|clause)", lower)
+        )
+        and not _OF_SOMETHING_ELSE.search(lower)
+        and renewal_length(each.sentence)
+    ]
 
 
 def _term(contract: ContractText, clauses: list[Passage], first_length: Period | None) -> Answer:

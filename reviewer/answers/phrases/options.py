@@ -1,4 +1,4 @@
-"""Leaves out the options of a form that are not ticked."""
+"""Leaves out the options of a form that are not ticked, and its notes to the drafter."""
 
 import re
 
@@ -6,11 +6,13 @@ BOX = re.compile(
     r"(?P<empty>[☐□❑]|\[ {0,6}\]|\( {1,6}\))|[☒☑✓✔■]|\[ {0,2}[xX✓✔] {0,2}\]|\( {1,2}[xX] {1,2}\)"
 )
 _OPTION_END = re.compile(r"\n[^\S\n]{0,20}\n")
+_NOTE = re.compile(r"\[(?:drafting|guidance) note(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,3000}+\]", re.IGNORECASE)
 _NEAR = 400
 
 
 def without_unticked(text: str) -> str:
-    """Returns the text with spaces in place of each tick and each unticked option, so offsets hold."""
+    """Returns the text with spaces for each tick, unticked option and drafting note, so offsets hold."""
+    text = _NOTE.sub(lambda note: " " * len(note[0]), text)
     boxes = list(BOX.finditer(text))
     pieces: list[str] = []
     done = 0

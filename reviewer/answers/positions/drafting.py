@@ -1,7 +1,9 @@
 """Turns a verdict into a proposal: which words to replace, or where to insert a missing clause."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from reviewer.answers.answer import Party, Span
 from reviewer.answers.phrases.flat_text import FlatText
@@ -25,7 +27,11 @@ _SAYS_MORE = re.compile(
     r"(?i)\b(?:except|unless|save|subject to|provided|other than|excluding"
     r"|courts?|jurisdiction|venue|arbitra)"
 )
-_MULTIPLE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,2})?(?= ?(?:x\b|×|times\b))")
+_OPENING_EXCEPTION = re.compile(
+    r"(?i)(?:except|save|subject to|other than)\b[^,]{1,200}, (?=each|neither|the|in no)"
+)
+_MULTIPLE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,2})?(?= ?(?:x\b|×|%|times\b))")
+_STYLE_OF_PLACE = re.compile(r"\bthe (?:(?:state|commonwealth|province|republic) of )?\Z")
 _CLOSING = re.compile(r"(?i)miscellaneous|general(?: terms| provisions|$)|definitions|governing law|notices")
 _SIGNATURES = re.compile(r"(?im)^(?:in witness|signed (?:by|for)|signatures?\b|by:|executed (?:as|by))")
 _ANNEX = re.compile(r"(?i)exhibit|schedule|annex|appendix|attachment")
@@ -61,7 +67,7 @@ def draft_proposal(
     if not verdict.evidence or _adds_a_clause(verdict):
         if not filled or position.test == "absent":
             return None
-        at = _paragraph_end(text, verdict.evidence[0][1]) if verdict.evidence else _place_for_clause(document)
+        at = _place_beside(document, verdict.evidence) if verdict.evidence else _place_for_clause(document)
         return Proposal(at, at, f"\n\n{filled}", comment)
     start, end = _sentences_around(document, *verdict.evidence[0])
     sentence = text[start:end]
@@ -72,6 +78,10 @@ def draft_proposal(
             return Proposal(start + change[0], start + change[1], change[2], comment)
         if is_value and position.test in ("at least", "at most", "one of") and len(sentence) < 300:
             return Proposal(start, end, position.expected[0], comment)
+    if filled and (exception := _OPENING_EXCEPTION.match(sentence)) and position.test != "absent":
+        # What the sentence does not apply to is no part of the position.
+        opens_with_name = any(filled.startswith((party.name, *party.called)) for party in parties)
+        start, filled = start + exception.end(), filled if opens_with_name else filled[0].lower() + filled[1:]
     return Proposal(start, end, filled, comment) if filled or position.test == "absent" else None
 
 
@@ -80,6 +90,8 @@ def _adds_a_clause(verdict: Verdict) -> bool:
     position = verdict.position
     if verdict.question and verdict.question.kind == "choices":
         return position.test == "at least"
+    if verdict.value == "silent":
+        return True
     if position.test == "in our favour":
         return position.subject not in BURDENS
     return position.test == "present" and verdict.outcome != "pass" and not verdict.overruled
@@ -92,17 +104,7 @@ def _changed_value(verdict: Verdict, sentence: str) -> tuple[int, int, str] | No
         return None
     flat = FlatText(sentence)
     if question.kind == "place":
-        spans = [(s, e) for s, e, name in places_in(flat.text.lower()) if value.startswith(name)][:1]
-        state_of = (
-            re.search(r"(?i)(?:the )?(?:state|commonwealth|province) of $", flat.text[: spans[0][0]])
-            if spans
-            else None
-        )
-        return (
-            (*flat.original(state_of.start() if state_of else spans[0][0], spans[0][1]), expected[0])
-            if spans
-            else None
-        )
+        return _changed_place(flat, value, expected[0])
     periods = [each for each in find_periods(flat.text) if each.period]
     if question.kind == "period":
         same = [each for each in periods if each.period == read_period(value)]
@@ -119,11 +121,24 @@ def _changed_value(verdict: Verdict, sentence: str) -> tuple[int, int, str] | No
         return None
     months = ours.span * ours.times
     if theirs.times != 1 and (multiple := _MULTIPLE.search(flat.text)):
-        return *flat.original(*multiple.span()), f"{months / theirs.span:g}"
+        times = months / theirs.span * (100 if flat.text[multiple.end() :].lstrip().startswith("%") else 1)
+        return *flat.original(*multiple.span()), f"{times:g}"
     if theirs.times == 1 and len(periods) == 1:
         span = periods[0].start, periods[0].end
         return *flat.original(*span), _like(flat.text[slice(*span)], f"{months:g} months")
     return None
+
+
+def _changed_place(flat: FlatText, old: str, new: str) -> tuple[int, int, str] | None:
+    """Returns the first mention of a place, with its style and its country, and the place to put there."""
+    mentions = [(start, end) for start, end, name in places_in(flat.lower) if name in old.split(", ")]
+    if not mentions:
+        return None
+    start, end = mentions[0]
+    if len(mentions) > 1 and flat.text[end : mentions[1][0]] == ", ":
+        end = mentions[1][1]
+    style = _STYLE_OF_PLACE.search(flat.lower, max(start - 30, 0), start)
+    return *flat.original(style.start() if style else start, end), new
 
 
 def _like(old: str, period: str) -> str:
@@ -155,7 +170,20 @@ def _sentences_around(document: Document, start: int, end: int) -> Span:
     return last - len(words.lstrip()), first + len(words.rstrip())
 
 
-def _paragraph_end(text: str, offset: int) -> int:
+def _place_beside(document: Document, evidence: Sequence[Span]) -> int:
+    """Returns where to add to some words' topic: last in their article if it can, so that no number moves."""
+    text = document.text
+    placed = [(document.section_at(start), end) for start, end in evidence]
+    numbered = [(section, end) for section, end in placed if section and section.number[:1].isdigit()]
+    # A cover page or a definition may be among them, so the article with most of them is taken.
+    articles = Counter(section.number.partition(".")[0] for section, _ in numbered)
+    article = max(articles, key=articles.__getitem__, default="")
+    section, offset = next((x for x in numbered if x[0].number.partition(".")[0] == article), placed[0])
+    if section and article:
+        later = (each for each in document.sections if each.start >= section.start)
+        last = list(takewhile(lambda each: each.number.partition(".")[0] == article, later))[-1:]
+        if last and last[0].level == section.level:
+            return len(text[: last[0].end].rstrip())
     end = text.find("\n\n", max(offset - 1, 0))
     return len(text[: end if end >= 0 else None].rstrip())
 

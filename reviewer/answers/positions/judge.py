@@ -14,6 +14,7 @@ from reviewer.answers.positions.comparing import BURDENS, INDEMNITY, meets_side,
 from reviewer.answers.positions.position import CAP, Position, subject_label
 from reviewer.answers.positions.verdict import ContractTerms, Outcome, Presence, Verdict, worst_first
 from reviewer.answers.questions import Question
+from reviewer.answers.rights.caps import Fees, read_cap
 from reviewer.answers.values import format_value
 from reviewer.cascade.findings import DEFAULT_RECALL
 
@@ -131,7 +132,7 @@ def _on_answer(verdict: Verdict, question: Question, terms: ContractTerms) -> Ve
         return replace(verdict, outcome="not found", found="nothing was found")
     if question.kind == "parties" and not isinstance(value, str):
         return _on_parties(verdict, value, terms)
-    verdict = replace(verdict, found=format_value(question, value))
+    verdict = replace(verdict, found=_in_words(question, value))
     if question.id == CAP and position.test == "at least" and _caps_only_us(terms):
         return replace(verdict, working="This cap protects only us. None was found for the other side.")
     met = meets_value(position, question, value)
@@ -174,6 +175,14 @@ def _on_parties(verdict: Verdict, named: Sequence[str], terms: ContractTerms) ->
             verdict, found=found, working=terms.caveat
         )  # What is lacking may be in the unread part.
     return replace(verdict, outcome=_outcome(met), found=found)
+
+
+def _in_words(question: Question, value: str | tuple[str, ...]) -> str:
+    """Returns a value as it is shown, but a share of a year's fees as so many months'."""
+    cap = read_cap(value) if question.id == CAP and isinstance(value, str) else None
+    if cap and isinstance(fees := cap.limbs[0], Fees) and not cap.choice and not isinstance(fees.span, str):
+        return str(Fees(round(fees.span * fees.times, 2)))
+    return format_value(question, value)
 
 
 def _is_missing(types: Sequence[str], terms: ContractTerms) -> bool:
