@@ -9,4 +9,5 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 RESOURCES = _ROOT / "resources"
 CLAUSE_MODEL = _ROOT / "models" / "contract-clauses"
 SECTION_MODEL = _ROOT / "models" / "section-types"
+SEARCH_MODEL = _ROOT / "models" / "passage-search"
 TYPE_TAGGER = _ROOT / "models" / "contract-types"
