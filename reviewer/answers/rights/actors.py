@@ -93,7 +93,7 @@ class Cast:
         )
         words = _STRANGER.sub(_mark_stranger, words).lower()
         words = _ASIDE.sub(lambda m: m[0] if _MEANINGFUL.search(m[0]) else "", words)
-        words = _OTHER.sub("@~", words)
+        words = _OTHER.sub("@~", re.sub(r", on the (?:one hand|other hand|other),", "", words))
         words = _EVERY.sub(lambda m: "neither @*" if m[1] or m[2] else "@*", words)
         words = _HANGERS_ON.sub(r"\1", _ARTICLE.sub("", words))
         for _ in range(2):

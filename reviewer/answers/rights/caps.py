@@ -113,7 +113,7 @@ def read_cap(text: str) -> Cap | None:
         first_digit = re.search(r"[\d$£€]", words)
         mixed = _FEES.search(words, 0, first_digit.start() if first_digit else len(words))
         return Cap(sums) if len(sums) == 1 and not mixed and not _MULTIPLE.search(words) else None
-    limbs = (*sums, *([fees] if (fees := _fees(words)) else []))
+    limbs: tuple[Money | Fees, ...] = (*sums, *([fees] if (fees := _fees(words)) else []))
     return Cap(limbs, "greater" if choice[1] or choice[2] else "lesser") if len(limbs) == 2 else None
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import LIKELY, ContractReader, cannot_tell
+from reviewer.answers.rights.passages import ContractReader, cannot_tell
 
-_LEAST = 0.25
+_LEAST = 0.15
+_LEAST_WITHOUT_CUE = 0.4
 _EXCLUSIVE = (
     r"(?<!non-)(?<!non- )(?<!non )(?<!not )(?<!not be )(?<!not an )\b(?:exclusive|sole|only(?= distributor"
     r"| reseller| supplier| provider))\b"
@@ -46,7 +47,7 @@ def answer_competition(reader: ContractReader) -> Answer:
     """Returns the answer to `restricted_from_competing`."""
     question = "restricted_from_competing"
     passages = reader.passages("Non-Compete", "Exclusivity")
-    believed = [p for p in passages if p.score >= (_LEAST if _PLAIN.search(p.words) else LIKELY)]
+    believed = [p for p in passages if p.score >= (_LEAST if _PLAIN.search(p.words) else _LEAST_WITHOUT_CUE)]
     read = [(NOBODY.union(*filter(None, _restricted(p.words, reader.cast))), p) for p in believed]
     found = [(who, passage) for who, passage in read if who]
     if not found or reader.may_name_more(read):

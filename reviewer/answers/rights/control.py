@@ -60,7 +60,8 @@ _CONDITION = re.compile(
     r"|may)\b"
 )
 _NO_TRIGGER = re.compile(
-    r"change of control of (?:an?|any) (?:key )?sub-?contractor"
+    r"change of control of (?:an?|any) (?:key )?sub-?contractor|^no [^;]{0,250}be (?:deemed"
+    r"|considered) an assignment"
     rf"|^{ACTOR} (?:may|shall) not terminate|^a {_CHANGE} of {ACTOR} (?:does|shall|will) not"
 )
 _PLAINLY = re.compile(_CHANGE)
@@ -80,7 +81,9 @@ def answer_control(reader: ContractReader) -> tuple[Answer, Answer]:
     believed = [
         p
         for p in passages
-        if p.score >= _LEAST and _EVENT.search(p.words) and not _NO_TRIGGER.search(p.words)
+        if (p.score >= _LEAST or _is_plain_trigger(p.words))
+        and _EVENT.search(p.words)
+        and not _NO_TRIGGER.search(p.words)
     ]
     leaves = [p for p in believed if _is_only_leave(p.words, reader.cast)]
     triggers = [p for p in believed if p not in leaves]
@@ -95,6 +98,13 @@ def answer_control(reader: ContractReader) -> tuple[Answer, Answer]:
     else:
         whose = cannot_tell("change_of_control_of", triggers, "The words do not say whose change of control.")
     return whose, _effect(triggers, reader.document)
+
+
+def _is_plain_trigger(words: str) -> bool:
+    return bool(
+        (_PLAINLY.search(words) or "merge" in words)
+        and (_TERMINATES.search(words) or _NOTIFIES.search(words))
+    )
 
 
 def _is_only_leave(words: str, cast: Cast) -> bool:

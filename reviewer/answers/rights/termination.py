@@ -37,14 +37,18 @@ _BY = re.compile(
     r"\b(?:by (?:[a-z ]{0,40}?(?:board|trustees|directors|vote)[a-z ]{0,50}? of )?|from |(?:option"
     rf"|election|discretion) of )({ACTOR})"
 )
-_GIVES_NOTICE = re.compile(rf"({ACTOR}) (?:gives|provides|delivers)\b[^;]{{0,60}}?notice of termination")
+_GIVES_NOTICE = re.compile(
+    rf"({ACTOR}) (?:gives|provides|delivers|informs)\b[^;]{{0,60}}?notice of termination"
+)
 _BREACH = re.compile(r"breach|default|insolven|bankrupt|for cause")
 _NOTICE_AFTER = re.compile(
     r"['’]?s?['’]?,? ?(?:[\w-]{1,12},? ){0,4}?(?:notice|notification)|['’]? (?:in advance|prior|before"
     r"|advance)",
     re.IGNORECASE,
 )
-_NOTICE_BEFORE = re.compile(r"noti(?:ce|fication)(?: period)? of (?:[a-z]{1,8} ){0,3}$", re.IGNORECASE)
+_NOTICE_BEFORE = re.compile(
+    r"noti(?:ce|fication)(?: period| to [\w ]{1,25}?)? of (?:[a-z]{1,8} ){0,3}$", re.IGNORECASE
+)
 _AFTER_NOTICE = re.compile(r" (?:after|following|from) [^.;]{0,80}?noti(?:ce|fi)", re.IGNORECASE)
 
 
@@ -60,7 +64,12 @@ def answer_termination(reader: ContractReader) -> tuple[Answer, Answer]:
         reason = "The words do not clearly give a party the right to end it without cause."
         by = cannot_tell("convenience_termination_by", passages, reason)
     # A right whose holder is unknown still has its notice. One that is denied or needs cause has none.
-    rights = [passage for passage in rights if list(_enders(passage.words, reader.cast))]
+    rights = [
+        passage
+        for passage in rights
+        if list(_enders(passage.words, reader.cast))
+        or not (_BREACH.search(passage.words) or " not " in passage.words)
+    ]
     if not rights:
         return by, cannot_tell("convenience_notice", passages, by.working)
     return by, _notice([passage for _, passage in found] or rights)
@@ -73,7 +82,10 @@ def _is_without_cause(passage: Passage) -> bool:
     if _AT_TERM_END.search(words) and ("any time" not in words or _MUTUAL.search(words)):
         return False
     doubtful = _CAUSE.search(words) or _MUTUAL.search(words)
-    return passage.score >= (0.6 if doubtful else _LEAST)
+    on_notice_alone = (
+        not doubtful and "terminate this agreement" in words and any(_notice_periods(passage.text))
+    )
+    return on_notice_alone or passage.score >= (0.6 if doubtful else _LEAST)
 
 
 def _enders(words: str, cast: Cast) -> Iterator[Who | None]:
@@ -129,7 +141,7 @@ def _without_breach(text: str) -> str:
 
 def _notice_periods(text: str) -> Iterator[str | None]:
     for mention in find_periods(text):
-        before = text[max(mention.start - 50, 0) : mention.start]
+        before = text[max(mention.start - 70, 0) : mention.start]
         if before.lower().endswith("within "):
             continue
         after = _NOTICE_AFTER.match(text, mention.end) or _AFTER_NOTICE.match(text, mention.end)
