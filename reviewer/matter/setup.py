@@ -16,10 +16,11 @@ from reviewer.matter.storage import old_rows
 from reviewer.matter.wording import count
 
 Relation = Literal["", "amendment", "schedule"]
+Deal = Literal["", "shares", "assets", "merger"]
 
 # These topics keep format 2's names, since its undo steps refer to them.
 _CHOSEN, _PLAYBOOK, _QUESTION = "chosen checklist", "checklist", "column"
-_ACTING_FOR, _AS_OF = "acting for", "as of"
+_ACTING_FOR, _AS_OF, _DEAL = "acting for", "as of", "deal"
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,11 @@ class MatterSetup:
         return date.fromisoformat(self.conclusions[_AS_OF].value) if _AS_OF in self.conclusions else None
 
     @cached_property
+    def deal(self) -> Deal:
+        """How the target is being bought, or "" until that is recorded."""
+        return self.conclusions[_DEAL].value if _DEAL in self.conclusions else ""
+
+    @cached_property
     def families(self) -> dict[int, FamilyLink]:
         return {
             int(file_id): from_json(FamilyLink, old_rows.as_fields(link, old_rows.FAMILY_LINK))
@@ -112,15 +118,23 @@ def set_acting_for(setup: MatterSetup, names: Iterable[str]) -> SetupEdit:
     return SetupEdit("Change who we act for", {_ACTING_FOR: list(tidy) or None})
 
 
-def set_acting_for_and_date(setup: MatterSetup, names: Iterable[str], day: date | None) -> SetupEdit:
-    side = set_acting_for(setup, names)
-    dated = set_as_of(setup, day)
+def set_acting_for_and_date(
+    setup: MatterSetup, names: Iterable[str], day: date | None, deal: Deal | None = None
+) -> SetupEdit:
+    """Sets the side, the date and, unless it is None, the type of deal, as one undo step."""
+    side, dated = set_acting_for(setup, names), set_as_of(setup, day)
+    dealt = set_deal(setup, setup.deal if deal is None else deal)
     same_side = tuple(side.conclusions[_ACTING_FOR] or ()) == setup.acting_for
-    return SetupEdit((dated if same_side else side).label, side.conclusions | dated.conclusions)
+    label = (side if not same_side else dated if day != setup.as_of else dealt).label
+    return SetupEdit(label, side.conclusions | dated.conclusions | dealt.conclusions)
 
 
 def set_as_of(setup: MatterSetup, day: date | None) -> SetupEdit:
     return SetupEdit("Change the date for renewals", {_AS_OF: day.isoformat() if day else None})
+
+
+def set_deal(setup: MatterSetup, deal: Deal) -> SetupEdit:
+    return SetupEdit("Change the type of deal", {_DEAL: deal or None})
 
 
 def save_question(

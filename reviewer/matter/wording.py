@@ -5,6 +5,7 @@ import re
 from reviewer.matter.highlights import Highlight
 
 POSSIBLE = 0.15  # A suggestion that is less likely than this is a long shot.
+DEALS = {"shares": "Sale of shares", "assets": "Sale of assets", "merger": "Merger"}
 _INITIALS = re.compile(r"\b(?:Ip|Rofr|Rofo|Rofn)\b")
 
 

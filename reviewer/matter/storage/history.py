@@ -3,7 +3,6 @@
 The history only grows: undoing a step adds an entry that reverses it.
 """
 
-import getpass
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.document_store import DocumentStore, ReviewedDocument
 from reviewer.matter.storage.encryption import RecordCipher
+from reviewer.matter.storage.profile import lawyer_name
 from reviewer.matter.tags import TOPIC
 
 ConclusionChanges = tuple[tuple[str, Conclusion | None, Conclusion | None], ...]  # Topic, before and after.
@@ -248,8 +248,4 @@ def _differences(old: Conclusions, values: dict[str, Any], who: str, when: str) 
 
 
 def signature() -> tuple[str, str]:
-    try:
-        who = getpass.getuser()
-    except (KeyError, OSError):  # An account with no name, as in some containers.
-        who = "unknown"
-    return who, datetime.now(UTC).isoformat(timespec="seconds")
+    return lawyer_name(), datetime.now(UTC).isoformat(timespec="seconds")
