@@ -31,7 +31,7 @@ def playbook_of(file: FileEntry, setup: MatterSetup) -> Playbook:
     if setup.playbook:
         return setup.playbook
     built_in = _playbook_for_tags(tuple(tag.name for tag in file.tags))
-    return setup.own_playbooks.get(built_in.name, built_in)
+    return setup.edited_playbooks.get(built_in.name, built_in)
 
 
 def parties_of(file: FileEntry) -> tuple[Party, ...]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from reviewer.answers.playbook import Playbook, TypeRole, general_playbook
+from reviewer.answers.positions.verdict import Verdict
 from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
@@ -18,11 +19,13 @@ from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import MatterSetup, Relation
 from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.grid_cache import TypeCounts
+from reviewer.matter.verdicts import cached_verdicts
 from reviewer.matter.wording import status_word
 
 CellState = Literal["flagged", "accepted", "undecided", "not read", "none found", "confirmed absent"]
 FOUND = ("flagged", "accepted", "undecided")
 AFFIRMED = 2  # Above any probability: the lawyer has accepted or flagged it.
+_OTHER_MODELS = "This document has not been searched with the matter's present models yet."
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,12 @@ class GridRow:
     @cached_property
     def sheet(self) -> AnswerSheet:
         return answer_sheet(self.file, self.scope.setup)
+
+    @cached_property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """The verdicts on the playbook's positions, worst first."""
+        behind = _OTHER_MODELS * (self.file.model != self.scope.model)
+        return cached_verdicts(self.file, self.scope.setup, behind)
 
     @property
     def reviewed(self) -> Conclusion | None:
@@ -161,7 +170,7 @@ class GridRow:
         if self.file.caveat:
             return self.file.caveat
         if self.file.model != self.scope.model:
-            return "This document has not been searched with the matter's present models yet."
+            return _OTHER_MODELS
         return "" if clause in self.scope.types else "None of the matter's models looks for this type."
 
     def _source(self, clause: str, state: CellState) -> Highlight | None:

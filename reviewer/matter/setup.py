@@ -13,6 +13,7 @@ from reviewer.errors import UserError
 from reviewer.matter.conclusions import Conclusions
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.storage import old_rows
+from reviewer.matter.storage.playbook_library import kept_playbooks
 from reviewer.matter.wording import count
 
 Relation = Literal["", "amendment", "schedule"]
@@ -79,7 +80,12 @@ class MatterSetup:
     @cached_property
     def playbooks(self) -> dict[str, Playbook]:
         """The playbooks by name. One that the lawyer has edited replaces the built-in one."""
-        return {each.name: each for each in builtin_playbooks()} | dict(sorted(self.own_playbooks.items()))
+        return {each.name: each for each in builtin_playbooks()} | dict(sorted(self.edited_playbooks.items()))
+
+    @cached_property
+    def edited_playbooks(self) -> dict[str, Playbook]:
+        """The matter's own and those kept for every matter. Of two with one name, the kept one is later."""
+        return self.own_playbooks | kept_playbooks()
 
     @cached_property
     def playbook(self) -> Playbook | None:
@@ -184,11 +190,16 @@ def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "") ->
     return SetupEdit(f"Save playbook {playbook.name}", changes)
 
 
-def import_playbook(setup: MatterSetup, playbook: Playbook) -> SetupEdit:
-    """Saves a playbook, under a numbered name if a different one has its own."""
+def with_free_name(setup: MatterSetup, playbook: Playbook) -> Playbook:
+    """Returns a playbook, under a numbered name if a different one has its own."""
     named, number = playbook, 1
     while setup.playbooks.get(named.name, named) != named:
         named = replace(playbook, name=f"{playbook.name} ({(number := number + 1)})")
+    return named
+
+
+def import_playbook(setup: MatterSetup, playbook: Playbook) -> SetupEdit:
+    named = with_free_name(setup, playbook)
     return SetupEdit(f"Import playbook {named.name}", save_playbook(setup, named).conclusions)
 
 

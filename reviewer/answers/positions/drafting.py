@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from reviewer.answers.answer import Party, Span
@@ -37,18 +37,6 @@ _SIGNATURES = re.compile(r"(?im)^(?:in witness|signed (?:by|for)|signatures?\b|b
 _ANNEX = re.compile(r"(?i)exhibit|schedule|annex|appendix|attachment")
 
 
-def draft_proposals(
-    verdicts: Iterable[Verdict], document: Document, parties: Sequence[Party], us: Party | None
-) -> tuple[Proposal, ...]:
-    """Returns a proposal for each verdict that fails. Of two for the same words, the first is kept."""
-    kept: list[Proposal] = []
-    for verdict in verdicts:
-        new = draft_proposal(verdict, document, parties, us) if verdict.outcome == "fail" else None
-        if new and not any(old == new or (new.start < old.end and old.start < new.end) for old in kept):
-            kept.append(new)
-    return tuple(sorted(kept, key=lambda each: each.start))
-
-
 def draft_proposal(
     verdict: Verdict,
     document: Document,
@@ -67,7 +55,7 @@ def draft_proposal(
     if not verdict.evidence or _adds_a_clause(verdict):
         if not filled or position.test == "absent":
             return None
-        at = _place_beside(document, verdict.evidence) if verdict.evidence else _place_for_clause(document)
+        at = _place_beside(document, verdict.evidence) if verdict.evidence else place_for_clause(document)
         return Proposal(at, at, f"\n\n{filled}", comment)
     start, end = _sentences_around(document, *verdict.evidence[0])
     sentence = text[start:end]
@@ -188,7 +176,7 @@ def _place_beside(document: Document, evidence: Sequence[Span]) -> int:
     return len(text[: end if end >= 0 else None].rstrip())
 
 
-def _place_for_clause(document: Document) -> int:
+def place_for_clause(document: Document) -> int:
     """Returns the end of the last operative paragraph: before the boilerplate, signatures and schedules."""
     text = document.text
     numbered = [each for each in document.sections if each.number[:1].isdigit()]

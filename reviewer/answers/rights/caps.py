@@ -40,7 +40,10 @@ _FEES = re.compile(
 _MULTIPLE = re.compile(
     rf"(?<![\w.])(?:(?P<figure>\d{{1,3}}(?:\.\d{{1,2}})?)|(?P<words>{CARDINAL}))\)? ?"
     r"(?:(?P<times>x\b|×|times\b)|%|percent\b|per cent\b)|\b(?P<named>twice|double|half)\b"
+    r"|\b(?P<count>an?|one|two|three)[- ](?P<part>quarter|fourth|third|fifth|sixth|tenth|twelfth)s?"
+    r"(?: \([^()]{1,8}\))? of (?!fees|charges)"
 )
+_PARTS = {"quarter": 4, "fourth": 4, "third": 3, "fifth": 5, "sixth": 6, "tenth": 10, "twelfth": 12}
 _YEARLY = re.compile(
     r"\b(?:annual|yearly|(?:contract|calendar|fiscal|preceding|contractual|prior|previous|that|such) year)\b"
 )
@@ -179,14 +182,17 @@ def _fees(words: str) -> Fees | None:
         )
     if times % 1 == 0 and re.search(r"\bmonthly (?:[a-z]{1,20} ){0,2}(?:fee|charge|payment)", words):
         return Fees(times)
-    if _YEARLY.search(words) or _QUARTERLY.search(words):
-        return Fees(12 if _YEARLY.search(words) else 3, times)
+    yearly, quarterly = _YEARLY.search(words), _QUARTERLY.search(_MULTIPLE.sub(" ", words))
+    if yearly or quarterly:
+        return None if yearly and quarterly else Fees(12 if yearly else 3, times)
     if re.search(r"\b(?:day|week|month|year|period)", words):
         return None
     return Fees("item" if _FOR_ITEM.search(words) else "all", times)
 
 
 def _times(match: re.Match[str]) -> float:
+    if match["part"]:
+        return {"two": 2, "three": 3}.get(match["count"], 1) / _PARTS[match["part"]]
     if match["named"]:
         return 0.5 if match["named"] == "half" else 2
     number = float(match["figure"]) if match["figure"] else read_number(match["words"])

@@ -12,6 +12,9 @@ from reviewer.documents.document import Document
 _REACH = 4000  # Characters of a row.
 
 _LINE = re.compile(r"\S[^\n]*")
+_NONE = re.compile(r"\W{0,5}(?:none|n/a|not applicable|not included)\W{0,3}$", re.IGNORECASE)
+_COVER_PAGE = re.compile(r"(?m)^(?:Key Terms|Cover Page|Order Form)$")
+_OMITTED_IS_NONE = re.compile(r"\bomits? or (?:do|does) not define\b[^.]{0,200}\bnone\b")
 _NOTE = re.compile(r"\[(?:drafting|guidance) note", re.IGNORECASE)
 
 
@@ -37,6 +40,30 @@ def defined_value(document: Document, term: str) -> Entry | None:
         return None
     start, end = values[0].start, values[0].end
     return Entry(*flat.original(start, end), flat.text[start:end])
+
+
+def switched_off(document: Document, offset: int, term: str = "") -> tuple[int, int] | None:
+    """Returns the words that switch off the standard term at an offset, or None if it stands.
+
+    They delete its section, or leave unticked, empty or out the cover page's `term` on which it depends.
+    """
+    text, section = document.text, document.section_at(offset)
+    if section and section.number[:1].isdigit():
+        numbers = "|".join(map(re.escape, {section.number, section.number.partition(".")[0]}))
+        deleted = re.search(
+            rf"(?:Section|Clause) (?:{numbers})(?: \([^()]{{1,60}}\))?(?: of the [A-Z][\w ]{{1,30}}?)? "
+            r"(?:is (?:hereby )?(?:deleted|removed)(?: in its entirety)?|(?:does|will|shall) not apply)\.",
+            text,
+        )
+        if deleted and not (is_unticked(text, deleted.start()) or is_drafting_note(text, deleted.start())):
+            return deleted.span()
+    if not term:
+        return None
+    if row := re.search(rf"(?m)^[^\n]{{0,12}}?{re.escape(term)}(?:[:\t][^\S\n]{{0,9}}|\n\n)([^\n]*)", text):
+        return row.span() if is_unticked(text, row.start()) or _NONE.match(row[1]) else None
+    rule = _OMITTED_IS_NONE.search(text)
+    is_omitted = rule and _COVER_PAGE.search(text) and not definitions_of(FlatText(text), term)
+    return rule.span() if rule and is_omitted else None
 
 
 def is_unticked(text: str, offset: int) -> bool:

@@ -16,7 +16,8 @@ _CEILING = re.compile(
     r"\b(?:exceeds?|in excess(?: in the aggregate)? of|(?:more|greater|higher) than|capped at|up to a maximum"
     r"|(?<!but not )(?<!not be )(?<!not )limited(?:,? [a-z, ]{1,60}?)?? to|maximum (?:aggregate "
     r"|total )?liability"
-    r"[^.;]{0,200}? (?:is|be)(?! limited| no| the greater| the lesser))\b:?",
+    r"[^.;]{0,200}? (?:is|be)(?! limited| no| the greater| the lesser)"
+    r"|the most (?:that )?[^.;]{0,80}? (?:recover|liable|pay)[^.;]{0,120}? (?:is|be))\b:?",
     re.IGNORECASE,
 )
 _A_SUM = re.compile(
@@ -73,6 +74,11 @@ def answer_liability(reader: ContractReader) -> tuple[Answer, Answer, Answer]:
     passages = reader.passages("Cap On Liability")
     believed = reader.with_following([p for p in passages if p.score >= _LEAST], 2)
     plain = [p for p in passages if p not in believed and "liability" in p.words]
+    plain += [
+        p
+        for p in reader.sentences_with("the most", "recover")
+        if all(p.start != x.start for x in believed + plain)
+    ]
     ceilings = [ceiling for p in believed + plain for ceiling in _ceilings(p, reader.cast)]
     if not ceilings:
         capped = _without_ceiling(reader, passages)

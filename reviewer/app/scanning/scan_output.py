@@ -9,7 +9,7 @@ from typing import Any
 from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import Clause, group_clauses, is_painted
 from reviewer.answers.contract import answer_contract
-from reviewer.answers.playbook import Playbook, playbook_for_kind
+from reviewer.answers.playbook import Playbook
 from reviewer.answers.positions.judge import judge, presence_by_type
 from reviewer.answers.positions.position import questions_by_id
 from reviewer.answers.positions.verdict import ContractTerms, Verdict
@@ -20,14 +20,14 @@ from reviewer.app.scanning.batch import Scanned
 from reviewer.documents.document import Document
 from reviewer.documents.sources import Skipped
 from reviewer.documents.structure.citations import place_of, whereabouts
-from reviewer.matter.file_entry import NOT_ENGLISH
+from reviewer.matter.file_entry import NOT_ENGLISH, PARTLY_UNREAD
 from reviewer.matter.highlights import Highlight, likeliest_first, merge, visible
+from reviewer.matter.storage.playbook_library import kept_playbook_for_kind
 from reviewer.matter.tags import corrected
 
 Record = dict[str, Any]
 
 _LISTS = ("warnings", "findings", "heading_matches", "tags", "clauses", "parties", "answers", "verdicts")
-PARTLY_UNREAD = "Part of this document could not be read, and may hold clauses."
 _WORDS = 60  # Characters of a quote that a row has room for.
 
 
@@ -50,7 +50,7 @@ def scan_result(
 ) -> ScanResult:
     """Returns a contract's clauses and answers. With no playbook, it gets the one for its kind."""
     document, scan = scanned.document, scanned.scan
-    playbook = playbook or playbook_for_kind(tag.name for tag in corrected(scan.tags, {}))
+    playbook = playbook or kept_playbook_for_kind(tag.name for tag in corrected(scan.tags, {}))
     every_highlight = merge(document.text, scan, ())
     highlights = visible(every_highlight, setting)
     answers = answer_contract(document, scan.findings, playbook.questions)

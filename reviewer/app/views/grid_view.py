@@ -22,7 +22,7 @@ TERM_END, NOTICE_DUE = "Current term ends", "Notice due"
 
 @dataclass(frozen=True)
 class Heading:
-    kind: Literal["progress", "tags", "alerts", "date", "question", "clause"]
+    kind: Literal["progress", "verdicts", "tags", "alerts", "date", "question", "clause"]
     name: str
     question: Question | None = None
     own: bool = False  # The lawyer added the question to this matter.
@@ -71,6 +71,7 @@ SHOWS: dict[str, Callable[[GridRow], object]] = {
     "Red flag accepted or flagged": lambda row: _red(row, AFFIRMED),
     "Possible red flag": lambda row: _red(row, POSSIBLE),
     "Red flag, even a long shot": lambda row: row.red_flags,
+    "Fails a position": lambda row: row.verdicts and row.verdicts[0].outcome == "fail",
     "Expected clause not found": lambda row: row.missing,
     "Not wholly read": lambda row: row.file.caveat,
     "In a family": lambda row: row.base or row.has_members,
@@ -87,6 +88,7 @@ def headings_of(table: Grid) -> tuple[Heading, ...]:
     )
     return (
         Heading("progress", "Progress"),
+        *[Heading("verdicts", "Positions")] * any(each.positions for each in table.playbooks),
         Heading("alerts", "Stands out"),
         *(Heading("question", each.label, each, own=True) for each in own),
         Heading("date", TERM_END),
@@ -192,6 +194,9 @@ def _sort_key(row: GridRow, heading: Heading) -> tuple[Any, ...]:
         return row.reviewed is not None, row.decided / row.total if row.total else not row.file.caveat
     if heading.kind == "tags":
         return tuple(map(naturally, _tags(row)))
+    if heading.kind == "verdicts":
+        outcomes = [each.outcome for each in row.verdicts]
+        return (-outcomes.count("fail"), outcomes.count("pass") - len(outcomes)) if outcomes else ()
     if heading.kind == "alerts":
         high = sum(row.count(each).risk == "high" for each in row.concerns)
         red_flags = [*(-row.strength(each) for each in row.red_flags), 1]

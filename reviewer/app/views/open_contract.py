@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from reviewer.answers.playbook import Playbook
+from reviewer.answers.positions.verdict import Verdict
 from reviewer.app.views.listing import Listing, Summary, listing, nearest, summary_of
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import BEYOND_SLIDER
@@ -15,6 +16,7 @@ from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import ReviewedDocument
+from reviewer.matter.verdicts import verdicts_under
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,11 @@ class OpenContract:
     @cached_property
     def summary(self) -> Summary:
         return summary_of(self.reviewed, self.file.display_name, self.sheet, self.amended)
+
+    @cached_property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """The verdicts on the playbook's positions, worst first."""
+        return verdicts_under(self.playbook, self.reviewed, self.sheet, self.caveat)
 
     @property
     def caveat(self) -> str:

@@ -23,6 +23,7 @@ from reviewer.gui.document.list_entries import WEAK
 from reviewer.gui.document.pane_widgets import link_for, set_style
 from reviewer.gui.document.passage_actions import PassageActions
 from reviewer.gui.document.summary_panel import SummaryPanel
+from reviewer.gui.playbooks.verdict_panel import VerdictPanel
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
@@ -33,6 +34,7 @@ class ClausePane(QWidget):
         super().__init__()
         self._review_state, self._commands = review_state, commands
         self.summary, self.card = SummaryPanel(review_state, commands), ClauseCard(review_state, commands)
+        self.verdicts = VerdictPanel(review_state)
         self.list = ClauseList(review_state, self.card)
         self.list.setMinimumHeight(5 * self.fontMetrics().height())
         self.caveat, self.lapsed = Banner(), Banner()
@@ -52,7 +54,9 @@ class ClausePane(QWidget):
         self._dismiss_bar.setLayout(row(hint, STRETCH, self.dismiss, margins=(12, 6, 10, 6)))
         self._dismiss_bar.hide()
         warnings = self.caveat, self._unread, self.lapsed
-        layout = column(*warnings, self.summary, self._heading, self.list, self._dismiss_bar, gap=0)
+        layout = column(
+            *warnings, self.verdicts, self.summary, self._heading, self.list, self._dismiss_bar, gap=0
+        )
         layout.setStretchFactor(self.list, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.list)
@@ -74,6 +78,7 @@ class ClausePane(QWidget):
         review_state.files_changed.connect(self._show_file)
         for form in (self.summary.form, self.card.form):
             form.left.connect(self.list.setFocus)
+        commands.verdicts.triggered.connect(self.verdicts.take_focus)
         commands.correct_value.triggered.connect(lambda: self._form().focus())
         self.list.customContextMenuRequested.connect(
             lambda point: commands.highlight_menu.popup(self.list.viewport().mapToGlobal(point))

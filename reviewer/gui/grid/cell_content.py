@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from reviewer.answers.phrases.dates import format_date
+from reviewer.answers.positions.verdict import count_outcomes
 from reviewer.answers.questions import Question
 from reviewer.answers.values import CANNOT_TELL, PERPETUAL
 from reviewer.app.views.grid_view import TERM_END, Heading, key_date
@@ -14,6 +15,7 @@ from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import Tone
 from reviewer.gui.document.tags import in_brief, in_full
+from reviewer.gui.playbooks.verdict_panel import OUTCOME_LOOKS
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.file_pane import standing_of
 from reviewer.matter.file_entry import FileEntry
@@ -59,6 +61,8 @@ def cell_content(row: GridRow, heading: Heading, working: bool) -> CellContent:
         return _progress(row, working)
     if heading.kind == "tags":
         return _tags(row.file)
+    if heading.kind == "verdicts":
+        return _verdicts(row)
     if heading.kind == "alerts":
         return _alerts(row)
     if heading.kind == "clause":
@@ -135,6 +139,25 @@ def _tags(file: FileEntry) -> CellContent:
         return CellContent(in_brief(file.tags), "confirmed", _badge("accepted"), more=in_full(file))
     return CellContent(
         in_brief(file.tags), "proposed", _badge("undecided"), proposed=True, more=in_full(file)
+    )
+
+
+def _verdicts(row: GridRow) -> CellContent:
+    """Returns the names of the positions with the worst outcome, above the count of each."""
+    if not row.playbook.positions:
+        return CellContent("No positions", tone="muted", more=(f"Its playbook is {row.playbook.name}.",))
+    if row.file.state != "scanned":
+        return _not_read(row)
+    worst = row.verdicts[0].outcome
+    picture, tone = OUTCOME_LOOKS[worst]
+    names = _names([each.label for each in row.verdicts if each.outcome == worst])
+    return CellContent(
+        "Meets every position" if worst == "pass" else names,
+        worst,
+        icon(picture),
+        foot=count_outcomes(row.verdicts),
+        foot_tone=tone,
+        more=tuple(each.reason for each in row.verdicts if each.outcome != "pass"),
     )
 
 

@@ -271,7 +271,7 @@ class GridPage(QWidget):
         elif heading.question and not heading.question.in_summary and heading.question.types:
             self._open_type(chosen, max(heading.question.types, key=chosen.strength))
         else:
-            self.open_contract(SUMMARY_KEY if heading.kind in ("question", "date") else None)
+            self.open_contract(SUMMARY_KEY if heading.kind in ("question", "date", "verdicts") else None)
 
     def _open_type(self, chosen: GridRow, clause: str) -> None:
         """Opens a contract on a type's clause or, if none was found, on the nearest passages."""

@@ -1,1 +1,1 @@
-"""Choosing, editing, importing and exporting playbooks."""
+"""Choosing, editing, importing and exporting playbooks, and the verdicts on their positions."""

@@ -15,7 +15,7 @@ class PlaybookChoice(QWidget):
         self._review_state, self._commands = review_state, commands
         self._shown: setup.MatterSetup | None = None
         self.box: QComboBox = choice("Playbook", 17)
-        self.box.setToolTip("The playbook says which clause types to review and which questions to ask.")
+        self.box.setToolTip("The playbook says which clause types to review, what to ask and what to accept.")
         self.setLayout(row(self.box))
         self.box.activated.connect(self._choose)
         review_state.files_changed.connect(self._show)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from reviewer.answers.playbook import Playbook
+from reviewer.app.matters.playbook_files import save_playbook
+from reviewer.gui.common.widgets import label
 from reviewer.gui.grid.forms import Form
+from reviewer.gui.playbooks.positions_tab import PositionsTab
 from reviewer.gui.playbooks.questions_tab import QuestionsTab
 from reviewer.gui.playbooks.types_tab import TypesTab
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter import setup
 
 
 class PlaybookEditor(Form):
@@ -25,15 +27,25 @@ class PlaybookEditor(Form):
         known = review_state.review.models.types if review_state.review else ()
         self.types_tab = TypesTab(old, {kind.name: kind.description for kind in known})
         self.questions_tab = QuestionsTab(review_state, old.questions)
+        self.positions_tab = PositionsTab(
+            review_state, old.positions, lambda: self.questions_tab.questions, self.types_tab.items
+        )
+        if old.about:
+            fields.addRow(label(old.about, "muted", wrap=True))
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Parts of the playbook")
         self.tabs.addTab(self.types_tab, "Clause &types")
         self.tabs.addTab(self.questions_tab, "&Questions")
+        self.tabs.addTab(self.positions_tab, "&Positions")
+        self.tabs.setCurrentWidget(self.positions_tab if old.positions else self.types_tab)
         super().__init__(parent, review_state, "Playbook", fields, self.tabs, verb="Save and use")
         self.resize(640, 620)
 
     def save(self) -> None:
         name, types = " ".join(self.name.text().split()), self.types_tab.types
+        positions = tuple(self.positions_tab.positions)
+        # A verdict is settled by deciding its clause, so that type must be reviewed.
+        types |= {x.subject: "" for x in positions if x.subject in self.types_tab.items.keys() - types.keys()}
         unticked = self.types_tab.items.keys() - types.keys() - self._old.types.keys()
         playbook = replace(
             self._old,
@@ -41,8 +53,10 @@ class PlaybookEditor(Form):
             key=self._old.key if name == self._old.name else "",
             types=types,
             questions=tuple(self.questions_tab.questions),
+            positions=positions,
             role=self.role.text().strip(),
             # Otherwise a taught type that was unticked would come straight back.
             taught_types=self._old.taught_types and not any(map(self._old.includes, unticked)),
         )
-        self.arrange(setup.save_playbook, playbook, self._old.name)
+        if review := self._review_state.review:
+            self.commit(save_playbook(review, playbook, self._old.name))

@@ -1,7 +1,6 @@
 """The list of playbooks, from which they are chosen, edited, imported and exported."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from reviewer.answers.playbook import SUFFIX, SUFFIXES, Playbook, builtin_playbooks
-from reviewer.app.matters.playbook_files import export_playbook, import_playbook
+from reviewer.app.matters.playbook_files import delete_playbook, export_playbook, import_playbook
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import STRETCH, button, label, row
@@ -42,8 +41,8 @@ class PlaybookManager(dialogs.Dialog):
             self.export,
         )
         hint = label(
-            "A playbook says which clause types to review and which questions to ask. Those that you make "
-            "are kept in this matter: export one to use it in another.", "muted", wrap=True,
+            "A playbook says which clause types to review, which questions to ask and what you can accept. "
+            "Yours are offered in every matter. Export one to share it.", "muted", wrap=True,
         )  # fmt: skip
         super().__init__(parent, "Playbooks", hint, self.list, row(*tools), verb="Use this one")
         self.list.chosen.connect(self._enable)
@@ -76,6 +75,8 @@ class PlaybookManager(dialogs.Dialog):
     def _describe(self, number: int) -> ListRow:
         each, in_use = self._all[number], self._setup and self._setup.playbook
         trailing = "in use" if (each and each.name) == (in_use and in_use.name) else ""
+        if each and trailing and each != in_use:
+            trailing = "an earlier version is in use"
         if not each:
             return ListRow(
                 "By kind of contract",
@@ -88,27 +89,35 @@ class PlaybookManager(dialogs.Dialog):
             "expected clause": len(each.having("expected")),
             "red flag": len(each.having("red flag")),
             "added question": len(each.questions),
+            "position": len(each.positions),
         }
         detail = " · ".join(count(number, noun) for noun, number in counts.items() if number)
-        return ListRow(each.name, trailing, detail, strong=True)
+        return ListRow(each.name, trailing, detail, strong=True, more=(each.about,))
 
     def _enable(self) -> None:
         chosen = self.chosen
         self.edit.setEnabled(chosen is not None)
         self.export.setEnabled(chosen is not None)
-        self.delete.setEnabled(bool(chosen and self._setup and chosen.name in self._setup.own_playbooks))
+        self.delete.setEnabled(bool(chosen and self._setup and chosen.name in self._setup.edited_playbooks))
         shipped = chosen is not None and any(each.name == chosen.name for each in builtin_playbooks())
         self.delete.setText("&Restore" if shipped else "&Delete")
 
-    def _arrange(self, make: Callable[..., setup.SetupEdit], *details: object) -> None:
-        if review := self._review_state.review:
-            saving(self._review_state, review.arrange(make, *details))
-
     def _use(self) -> None:
-        self._arrange(setup.choose_playbook, self.chosen and self.chosen.name)
+        if review := self._review_state.review:
+            saving(
+                self._review_state, review.arrange(setup.choose_playbook, self.chosen and self.chosen.name)
+            )
 
     def _delete(self) -> None:
-        self._arrange(setup.delete_playbook, self.chosen and self.chosen.name)
+        review_state, playbook = self._review_state, self.chosen
+        if playbook and (review := review_state.review):
+            dialogs.confirm(
+                self,
+                f"Delete your playbook {playbook.name}?",
+                "It will no longer be offered to other matters. Those that use it keep their copies.",
+                "Delete",
+                lambda: saving(review_state, delete_playbook(review, playbook.name)),
+            )
 
     def _edit(self, playbook: Playbook | None) -> None:
         PlaybookEditor(self, self._review_state, playbook).open()

@@ -84,6 +84,7 @@ class Commands:
         self.next_undecided = make("Next &Undecided", "S")
         self.previous_undecided = make("Previous Un&decided", "Shift+S")
         self.summary = make("&Summary", "Ctrl+Shift+Up")
+        self.verdicts = make("&Verdicts", "Shift+V", "Go to the verdicts on the playbook's positions")
         self.next_file = make("Next &File", "Ctrl+Down")
         self.previous_file = make("Previous F&ile", "Ctrl+Up")
         self.next_pane = make("Next P&ane", "F6")
@@ -153,7 +154,7 @@ class Commands:
             ],
             "&Go": [
                 [self.next, self.previous, self.next_undecided, self.previous_undecided],
-                [self.summary, self.next_file, self.previous_file],
+                [self.verdicts, self.summary, self.next_file, self.previous_file],
                 [page.next_link, page.previous_link, page.back],
                 [self.outline, self.next_pane],
             ],

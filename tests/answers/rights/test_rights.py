@@ -219,7 +219,7 @@ def test_an_unticked_option_and_a_drafting_note_give_no_answer():
         ("Supplier shall indemnify Customer.", "\n\nCustomer will hold Supplier harmless.", BOTH),
         ("Customer shall be indemnified by Supplier.", " Customer has no duty to indemnify Supplier.", (A,)),
         ("Each party agrees to indemnify the other.", "", BOTH),
-        ("Supplier shall not be required to indemnify Customer.", "", None),
+        ("Supplier shall not be required to indemnify Customer.", "", ()),
     ],
 )
 def test_who_indemnifies(words, after, who):
