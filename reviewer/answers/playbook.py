@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from dataclasses import fields as dataclass_fields
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -48,6 +48,13 @@ class Playbook:
     def having(self, role: TypeRole) -> tuple[str, ...]:
         """Returns the types that are expected, or that are red flags."""
         return tuple(name for name, its_role in self.types.items() if its_role == role)
+
+
+@lru_cache(maxsize=256)
+def with_taught_types(playbook: Playbook, taught: tuple[str, ...]) -> Playbook:
+    """Adds the taught types that have a built-in type's name, to a playbook that takes taught types."""
+    missing = [name for name in taught if playbook.taught_types and not playbook.includes(name)]
+    return replace(playbook, types={**playbook.types, **dict.fromkeys(missing, "")}) if missing else playbook
 
 
 @cache

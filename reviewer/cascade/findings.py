@@ -52,6 +52,7 @@ class Scan:
     heading_matches: tuple[HeadingMatch, ...] = ()
     english: bool = True
     sources: tuple[tuple[str, str], ...] = ()  # Each type that a taught model looked for, and that model.
+    taught: tuple[str, ...] = ()  # The types that the lawyer's own models looked for.
     tags: tuple[Tag, ...] = ()
     taggers: str = ""  # The models that were asked for tags, if any were.
 

@@ -7,7 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from reviewer.answers.answer import ContractAnswers, Party
-from reviewer.answers.playbook import Playbook, playbook_for_kind, playbook_from
+from reviewer.answers.playbook import Playbook, playbook_for_kind, playbook_from, with_taught_types
 from reviewer.answers.questions import QUESTIONS
 from reviewer.matter.conclusions import PLAYBOOK, Conclusions
 from reviewer.matter.file_entry import FileEntry
@@ -26,6 +26,11 @@ class AmendedTerm:
 
 def playbook_of(file: FileEntry, setup: MatterSetup) -> Playbook:
     """Returns the contract's own playbook, or else the matter's, or else the one for its kind."""
+    chosen = _chosen_playbook(file, setup)
+    return with_taught_types(chosen, file.taught) if file.taught else chosen
+
+
+def _chosen_playbook(file: FileEntry, setup: MatterSetup) -> Playbook:
     if own := file.conclusions.get(PLAYBOOK):
         return _playbook_in(json.dumps(own.value))
     if setup.playbook:

@@ -54,6 +54,7 @@ class DocumentSummary:
     english: bool = True
     tags: tuple[Tag, ...] = ()
     taggers: str = ""
+    taught: tuple[str, ...] = ()
     unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
     name: str = ""  # From its title, parties and year.
     answers_version: int = 0  # The ANSWERS_VERSION that made its proposals, or 0 if they are stale.
@@ -79,6 +80,7 @@ class FileEntry:
     grid_cache: GridCache | None = field(default=None, repr=False, compare=False)
     tags: tuple[Tagged, ...] = field(default=(), repr=False, hash=False)
     taggers: str = ""  # The models that were asked for its tags, if any have been.
+    taught: tuple[str, ...] = ()  # The types that the lawyer's own models looked for in it.
     unread_pages: tuple[int, ...] = ()  # Their numbers, and perhaps OTHER_PARTS.
     old_reader: bool = False  # Its text was made by a reader that has since been improved.
     changed: bool = False  # The original is no longer this document, and the matter has yet to follow it.
@@ -196,6 +198,7 @@ def entry_for(
         grid_cache=grid_cache,
         tags=corrected(known.tags, conclusions),
         taggers=known.taggers,
+        taught=known.taught,
         unread_pages=known.unread_pages,
         old_reader=old_reader and summary is not None,
         changed=changed,

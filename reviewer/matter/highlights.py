@@ -94,7 +94,7 @@ def _proposals(text: str, scan: Scan) -> Iterator[Highlight]:
     for f in scan.findings:
         key = f"model/{f.clause}/{f.start}/{f.end}"
         quote = text[f.start : f.end]
-        value = f.value or (finding_value(f.clause, quote) if f.level <= HIGHEST_RECALL else None)
+        value = finding_value(f.clause, quote) if f.level <= HIGHEST_RECALL else None
         yield Highlight(key, f.clause, f.start, f.end, quote, "model", f.level, f.score, value)
     for m in scan.heading_matches:
         key = f"heading/{m.clause}/{m.start}/{m.end}"

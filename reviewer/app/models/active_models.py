@@ -121,7 +121,13 @@ class ActiveModels:
             for member in group
             for clause in member.clauses
         }
-        return replace(_joined(scans), sources=tuple(sorted(sources.items())))
+        return replace(_joined(scans), sources=tuple(sorted(sources.items())), taught=self.taught_types)
+
+    @cached_property
+    def taught_types(self) -> tuple[str, ...]:
+        """The types that the lawyer taught, even if a shipped model has one of the same name."""
+        own = (x for x in self.members[1:] if x.folder != shipped.SECTION_MODEL and not x.kind.adapts)
+        return tuple(sorted({clause for member in own for clause in member.clauses}))
 
 
 def combine_models(members: Iterable[ModelInfo]) -> ActiveModels:

@@ -9,7 +9,7 @@ from typing import Any
 from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import Clause, group_clauses, is_painted
 from reviewer.answers.contract import answer_contract
-from reviewer.answers.playbook import Playbook
+from reviewer.answers.playbook import Playbook, with_taught_types
 from reviewer.answers.positions.judge import judge, presence_by_type
 from reviewer.answers.positions.position import questions_by_id
 from reviewer.answers.positions.verdict import ContractTerms, Verdict
@@ -51,6 +51,7 @@ def scan_result(
     """Returns a contract's clauses and answers. With no playbook, it gets the one for its kind."""
     document, scan = scanned.document, scanned.scan
     playbook = playbook or kept_playbook_for_kind(tag.name for tag in corrected(scan.tags, {}))
+    playbook = with_taught_types(playbook, scan.taught)
     every_highlight = merge(document.text, scan, ())
     highlights = visible(every_highlight, setting)
     answers = answer_contract(document, scan.findings, playbook.questions)

@@ -12,7 +12,7 @@ from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import REVIEWED, absence_of
+from reviewer.matter.conclusions import REVIEWED, SUMMARY, absence_of
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
@@ -230,7 +230,8 @@ def _looked_for(reviewed: ReviewedDocument, setting: int, playbook: Playbook, de
     taught = set(dict(reviewed.scan.sources)) if reviewed.scan else set()
     absent = {name for name in searched | taught if absence_of(name) in reviewed.conclusions}
     if not conclusion:
-        if any(map(playbook.needs_decision, open_)):
+        # A contract with no clause to decide is not finished until its summary is.
+        if any(map(playbook.needs_decision, open_)) or (open_ and SUMMARY not in reviewed.conclusions):
             return absent
         asked = set(filter(playbook.needs_decision, searched))
     else:  # A mark of format 2 lists no types, and was for them all unless it names a checklist.

@@ -258,6 +258,7 @@ class DocumentStore:
             english=reviewed.scan is None or reviewed.scan.english,
             tags=reviewed.scan.tags if reviewed.scan else (),
             taggers=reviewed.scan.taggers if reviewed.scan else "",
+            taught=reviewed.scan.taught if reviewed.scan else (),
             unread_pages=unread_pages(reviewed.document),
             name=proposed_name(reviewed.proposed, sheet.values),
             answers_version=0 if reviewed.answers_stale else ANSWERS_VERSION,

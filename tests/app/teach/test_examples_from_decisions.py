@@ -13,7 +13,7 @@ from reviewer.app.teach.examples_from_decisions import (
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.text.plain import read_plain
 from reviewer.matter import edits
-from reviewer.matter.conclusions import REVIEWED, Conclusion
+from reviewer.matter.conclusions import REVIEWED, SUMMARY, Conclusion
 from reviewer.matter.storage.document_store import ReviewedDocument
 from tests.papers import CLAUSES, NOTICES, agreement
 
@@ -81,7 +81,9 @@ def test_a_type_left_unticked_or_dismissed_teaches_nothing_either_way():
 def test_a_type_outside_the_playbook_was_not_looked_for():
     contract, playbook = reviewed("accepted", "rejected"), Playbook("Law only", types={"Law": ""})
     mark = edits.mark_reviewed(contract, 50, playbook).conclusions[REVIEWED]
-    for each in (contract, replace(contract, conclusions={REVIEWED: Conclusion(mark, "alex", "")})):
+    assert not any(said.complete for said in span_labels_in(contract, 90, playbook).values())
+    for topic, value in ((SUMMARY, True), (REVIEWED, mark)):
+        each = replace(contract, conclusions={topic: Conclusion(value, "alex", "")})
         assert {name for name, said in span_labels_in(each, 90, playbook).items() if said.complete} == {"Law"}
 
 
