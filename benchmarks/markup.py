@@ -66,6 +66,9 @@ def libreoffice_faults(folder, originals):
         pairs[path.name, "rejecting"] = ("Reject", marked), ("Reject", path)
         pairs[path.name, "accepting"] = ("Accept", marked), ("Accept", marked.with_suffix(".accepted.docx"))
     texts = libreoffice_texts(folder, [job for pair in pairs.values() for job in pair])
+    for path in originals:  # Or else both comparisons could pass with nothing tracked.
+        if texts["Accept", folder / path.name] == texts["Reject", folder / path.name]:
+            yield f"{path.name}: LibreOffice sees none of our changes."
     for (name, verb), pair in pairs.items():
         got, wanted = ([x.split() for x in texts[job].splitlines() if x.strip()] for job in pair)
         if got != wanted:
