@@ -178,9 +178,21 @@ def _describe_export(export: argparse.ArgumentParser) -> None:
     )
     add("--no-suggestions", action="store_true", help="count undecided suggestions, but do not quote them")
     add("--as-of", metavar="DATE", help="roll renewals forward to this day (default: the matter's, or today)")
+    add("--deal", choices=("shares", "assets", "merger"), help="decides which clauses call for a consent")
+    add("--within", type=_months, metavar="MONTHS", help="leave later dates out of Dates and the calendar")
+    add("--to", default="", metavar="NAME", help="whom the report is to")
+    add("--from", dest="sender", default="", metavar="NAME", help="default: the name given in the window")
+    add("--template", type=Path, metavar="F.dotx", help="the firm's Word template, for the report")
+    add("--for-client", action="store_true", help="leave out rejections, notes and details of the models")
     add("--recall", type=_recall, help=f"default: the matter's slider, or else {DEFAULT_RECALL}")
     add("--model", type=_model, default=shipped.CLAUSE_MODEL, metavar="M", help="a model's folder")
     export.set_defaults(run=_export)
+
+
+def _months(value: str) -> int:
+    if not (value.isdecimal() and 1 <= int(value) <= 1200):
+        raise argparse.ArgumentTypeError("give a whole number of months, from 1 to 1200")
+    return int(value)
 
 
 def _model(value: str) -> Path:
@@ -279,6 +291,7 @@ def _export(options: argparse.Namespace) -> int:
     from reviewer.app.exporting.export_matter import ExportRequest, PasswordImpossible
     from reviewer.app.exporting.export_paths import Wishes, export_paths
     from reviewer.app.scanning.scan_output import printable
+    from reviewer.export.scope import Memo
 
     def progress(activity: str, share: float) -> None:
         if sys.stderr.isatty():
@@ -289,6 +302,9 @@ def _export(options: argparse.Namespace) -> int:
         by_clause=options.by == "clause",
         copies=options.annotated,
         suggestions=not options.no_suggestions,
+        for_client=options.for_client,
+        within=options.within,
+        memo=Memo(options.to, options.sender, options.template),
         remove_signature=options.remove_signature,
         replace=options.replace,
         protect=not options.unprotected,
@@ -305,6 +321,7 @@ def _export(options: argparse.Namespace) -> int:
         playbook=None if options.playbook is None else find_playbook(options.playbook),
         acting_for=tuple(options.acting_for),
         as_of=None if options.as_of is None else parse_date(options.as_of),
+        deal=options.deal or "",
     )
     try:
         outcome = export_paths(options.paths, order, wishes, progress)

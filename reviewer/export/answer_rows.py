@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reviewer.answers.questions import QUESTIONS_BY_ID, Question
 from reviewer.answers.values import CANNOT_TELL, value_as_date
+from reviewer.export.diligence.dates import term_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.wording import ANSWER_STATES, CELLS, CellValue, day, moment
 from reviewer.matter.shown_answers import ShownAnswer
@@ -43,20 +44,21 @@ ANSWER_COLUMNS = {
     "Side": 14,
     "Section": 14,
     "Page": 9,
-    "Quote": 60,
+    "Quote": 72,
     "Working": 40,
     "Who": 12,
     "When": 19,
     "Remarks": 30,
 }
 TERM_END, NOTICE_DEADLINE = "Current term ends", "Last day to give notice"
-_TERM_QUESTIONS = ("expiry_date", "renews_automatically", "renewal_term", "renewal_notice")
 
 
 def answer_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[AnswerRow]:
     """Yields a row for each question, then for the dates that follow from the answers."""
     if contract.sheet:
-        yield from (answer_row(contract, scope, each.question) for each in contract.sheet.answers.values())
+        for answer in contract.sheet.answers.values():
+            if answer.question.id not in scope.hidden:
+                yield answer_row(contract, scope, answer.question)
         yield from _date_rows(contract, scope)
 
 
@@ -81,7 +83,7 @@ def answer_row(contract: ExportedContract, scope: ExportScope, question: Questio
     return row._replace(
         state=ANSWER_STATES[answer.state],
         working=answer.working if answer.settled or scope.suggestions else "",
-        who=answer.who,
+        who=scope.person(answer.who),
         when=moment(answer.when),
         remarks=_remarks(contract, answer),
     )
@@ -106,8 +108,8 @@ def _remarks(contract: ExportedContract, answer: ShownAnswer) -> str:
 def _date_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[AnswerRow]:
     """Yields the dates that are worked out. They are confirmed only if all that they rest on is."""
     assert contract.sheet
-    dates, answers = contract.sheet.key_dates, contract.sheet.answers
-    settled = all(answers[name].settled for name in _TERM_QUESTIONS if answers[name].value is not None)
+    term = term_of(contract, contract.sheet)
+    dates, settled = term.dates, term.confirmed
     for label, value in ((TERM_END, dates.term_end), (NOTICE_DEADLINE, dates.notice_deadline)):
         if value and (settled or scope.suggestions):
             yield AnswerRow(
@@ -116,6 +118,6 @@ def _date_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[Answe
                 label,
                 ANSWER_STATES["confirmed" if settled else "proposed"],
                 value,
-                working=f"As of {day(contract.sheet.as_of)}. {dates.working}",
+                working=f"As of {day(contract.sheet.as_of)}. {term.working}",
                 remarks="Possibly superseded" if contract.row.amended_by else "",
             )

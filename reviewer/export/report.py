@@ -1,4 +1,4 @@
-"""The Word report: a summary for the reader in a hurry, then each contract or each type of clause."""
+"""The Word report: a summary, the schedules, each contract or type of clause, then scope and method."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,10 @@ from reviewer.cascade.catalogue import catalogue
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.export import report_parts as parts
 from reviewer.export.answer_rows import NOT_QUOTED, answer_rows
+from reviewer.export.diligence.chapters import schedule_chapter
+from reviewer.export.diligence.rows import ScheduleRow, order_of
+from reviewer.export.diligence.schedules import report_schedules
+from reviewer.export.diligence.summary_page import summary_page, title_of
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED, cell_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordWriter, text
@@ -18,19 +22,14 @@ from reviewer.export.wording import (
     ANSWER_STATES,
     CELLS,
     KEY,
-    LEGEND,
-    alerts,
-    day,
     tag_lines,
     tally,
 )
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
-from reviewer.matter.wording import count, excerpt, spelled
+from reviewer.matter.wording import count, spelled
 
-_TITLE = "Contract review report"
 _DECIDED = ("accepted", "flagged")
-_ATTENTION = {"Contract": 26, "Clause": 26, "Why": 48}
 _CONTRACTS = {"Contract": 31, "Read": 14, "Reviewed by": 18, "Accepted": 12, "Flagged": 11, "Undecided": 14}
 _ANSWERS = {"Question": 22, "Answer": 49, "Where": 14, "State": 15}
 _WITHOUT = {
@@ -48,15 +47,13 @@ _WITHOUT = {
 
 @dataclass(frozen=True)
 class ContractSummary:
-    """One contract's part of the first pages."""
+    """One contract's part of the schedules, and of the account of the scope."""
 
     reading: str
     reviewed: bool
     states: Counter[str]
     row: TableRow
-    attention: list[TableRow]
-    to_check: TableRow | None  # If the playbook brings out something that no lawyer has confirmed.
-    unread: TableRow | None  # Unless it was read in full.
+    schedules: list[list[ScheduleRow]]  # For each of the report's schedules.
     answers: TableRow | None  # If the lawyer confirmed or gave any answer.
 
 
@@ -82,7 +79,9 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         cell_of(WordRun(_heading(contract)), *about),
         cell_of(WordRun(contract.reading, "" if whole else "Flagged")),
         cell_of(
-            WordRun(parts.signed(reviewed.who, reviewed.when)) if reviewed else WordRun("Not yet", "Quiet")
+            WordRun(parts.signed(scope.person(reviewed.who), reviewed.when))
+            if reviewed
+            else WordRun("Not yet", "Quiet")
         ),
         *(cell_of(WordRun(number)) for number in counts),
     ]
@@ -91,20 +90,13 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         for row in answer_rows(contract, scope)
         if row.settled
     ]
-    to_check = [
-        text(f"{why}: {names}.", "Suggestion")
-        for (confirmed, why), names in alerts(_cells(contract, scope)).items()
-        if not confirmed
-    ]
     named = cell_of(WordRun(name))
     return ContractSummary(
         contract.reading,
         reviewed is not None,
         contract.states,
         TableRow(cells),
-        [TableRow([named, *cells]) for cells in _attention(contract, scope)],
-        TableRow([named, to_check]) if to_check else None,
-        None if whole else TableRow([named, cell_of(WordRun(contract.warning))]),
+        [each.rows(contract, scope) for each in report_schedules(scope)],
         TableRow([named, answers], on_one_page=False) if answers else None,
     )
 
@@ -117,29 +109,6 @@ def _heading(contract: ExportedContract) -> str:
 def _tags(contract: ExportedContract, scope: ExportScope) -> str:
     lines = tag_lines(contract.file, scope.suggestions)
     return f"Tags ({'. '.join(lines)})" if lines else ""
-
-
-def _attention(
-    contract: ExportedContract, scope: ExportScope
-) -> Iterator[tuple[list[WordParagraph], list[WordParagraph]]]:
-    raised = set()
-    for each in contract.findings:
-        if each.state == "flagged" or (each.state == "accepted" and each.risk == "high"):
-            raised.add(each.clause)
-            reasons = ["flagged"] * (each.state == "flagged") + [f"{each.risk} risk"] * bool(each.risk)
-            reasons += ["red flag"] * (each.clause in contract.row.red_flags)
-            where = parts.place(contract, each).replace("\n", ", ")
-            label = WordRun(f"{', '.join(reasons).capitalize()}. ", "Flagged")
-            words = WordRun(excerpt(each.note, 400) or f"“{excerpt(each.quote, 200)}”")
-            yield (
-                cell_of(WordRun(spelled(each.clause)), WordRun(where and f"\n{where}", "Quiet")),
-                cell_of(label, words),
-            )
-    for (confirmed, why), names in alerts(
-        x for x in _cells(contract, scope) if x.clause not in raised
-    ).items():
-        if confirmed:
-            yield cell_of(WordRun(names)), cell_of(WordRun(f"{why}.", "Flagged"))
 
 
 def _cells(contract: ExportedContract, scope: ExportScope) -> list[GridCell]:
@@ -163,8 +132,8 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
     reviewed = contract.row.reviewed
     status = contract.file.lapsed_review or "Not marked as reviewed"
     if reviewed:
-        status = f"Reviewed by {parts.signed(reviewed.who, reviewed.when)}"
-        status += f", at {reviewed.value['setting']}% recall"
+        status = f"Reviewed by {parts.signed(scope.person(reviewed.who), reviewed.when)}"
+        status += f", at {reviewed.value['setting']}% recall" * (not scope.for_client)
     pages = len(contract.document.pages) if contract.document else 0
     file_name = contract.name * (contract.title != contract.file.name)
     facts = file_name, status, count(pages, "page") * bool(pages), contract.family, _tags(contract, scope)
@@ -182,7 +151,7 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
         body += parts.listed("Parties", contract.parties)
     else:
         body += parts.listed("Parties", contract.parties, ANSWER_STATES["proposed"] + ".", "Suggestion")
-    body += _answers(contract, scope)
+    body += _key_facts(contract, scope) + _answers(contract, scope)
     # The answers stand for the key facts, except where a lawyer has decided or written on a passage.
     rest = [
         x for x in contract.findings if x.clause not in KEY_FACTS or x.state in _DECIDED or x.note or x.risk
@@ -199,12 +168,25 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
     body += parts.listed(f"{SUGGESTED}, not quoted", names, UNCONFIRMED, "Suggestion")
     for state, (heading, remark) in _WITHOUT.items():
         names = [
-            spelled(x.clause) + (f" ({parts.signed(x.absent.who, x.absent.when)})" if x.absent else "")
+            spelled(x.clause)
+            + (f" ({parts.signed(scope.person(x.absent.who), x.absent.when)})" if x.absent else "")
             for x in cells
             if x.state == state
         ]
         body += parts.listed(heading, names, remark)
     return body
+
+
+def _key_facts(contract: ExportedContract, scope: ExportScope) -> list[Block]:
+    """Returns the proposed key facts as one line, where the table of answers has only the lawyer's."""
+    if scope.suggestions or not (scope.proposals and contract.sheet):
+        return []
+    facts = [
+        f"{each.question.label}: {each.text}"
+        for each in contract.sheet.answers.values()
+        if each.state == "proposed" and each.question.in_summary and each.question.id not in scope.hidden
+    ]
+    return parts.listed("Key facts", facts, ANSWER_STATES["proposed"] + ".", "Suggestion")
 
 
 def _answers(contract: ExportedContract, scope: ExportScope) -> list[Block]:
@@ -219,7 +201,7 @@ def _answers(contract: ExportedContract, scope: ExportScope) -> list[Block]:
         WordParagraph([WordRun(f"{state}: ", "Strong"), WordRun("; ".join(questions) + ".")], "Line")
         for state, questions in open_questions.items()
     ]
-    return [*body, text("Open questions", "Heading 2"), *lines] if lines else body
+    return [*body, text("Open questions", "Heading 2"), *lines] if lines and not scope.diligence else body
 
 
 def _clause_parts(contract: ExportedContract, scope: ExportScope) -> dict[str, ClausePart]:
@@ -254,12 +236,22 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
                 yield content
         yield from (_clause_chapter(*pair) for pair in by_clause.items())
 
-    writer = WordWriter(f"{_TITLE}: {scope.matter}", LEGEND)
-    for number, (heading, *rest) in enumerate(chapters()):
-        assert isinstance(heading, WordParagraph)
-        writer.add([heading._replace(new_page=number == 0), *rest])
-    writer.add(_opening(scope, summaries), at_start=True)
+    writer = WordWriter(f"{title_of(scope)}: {scope.matter}", scope.legend, scope.memo.template)
+    for number, chapter in enumerate(chapters()):
+        writer.add(chapter if number else _on_a_new_page(chapter))
+    schedules = {
+        schedule: sorted((row for each in summaries for row in each.schedules[number]), key=order_of)
+        for number, schedule in enumerate(report_schedules(scope))
+    }
+    writer.add(summary_page(scope, schedules, _standing(summaries)), at_start=True)
+    blocks = [block for pair in schedules.items() for block in schedule_chapter(scope, *pair)]
+    writer.add(_on_a_new_page(blocks), at_start=True)
+    writer.add(_on_a_new_page(_scope_and_method(scope, summaries)))
     writer.save(file)
+
+
+def _on_a_new_page(blocks: list[Block]) -> list[Block]:
+    return [x._replace(new_page=True) for x in blocks[:1] if isinstance(x, WordParagraph)] + blocks[1:]
 
 
 def _clause_chapter(clause: str, contracts: Sequence[ClausePart]) -> list[Block]:
@@ -278,33 +270,19 @@ def _clause_chapter(clause: str, contracts: Sequence[ClausePart]) -> list[Block]
     return body
 
 
-def _opening(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[Block]:
-    readings = Counter(each.reading for each in summaries)
-    states = Counter[str]()
-    for each in summaries:
-        states.update(each.states)
-    reviewed = sum(each.reviewed for each in summaries)
-    accepted, flagged = states["accepted"], states["flagged"]
-    body: list[Block] = [text(_TITLE, "Title"), text(f"{scope.matter}  ·  {day(scope.made)}", "Subtitle")]
-    found = f"The review has accepted {count(accepted, 'finding')} and flagged {flagged:,}."
-    overview = (
-        f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
-        f"Marked as reviewed: {reviewed:,} of {len(summaries):,}. "
-        + (found if accepted or flagged else "No finding has been accepted or flagged.")
-    )
-    body.append(text(overview))
-    if undecided := states["undecided"]:
-        warning = f"The software made {count(undecided, 'suggestion')} that no lawyer has confirmed. "
-        warning += "They are set apart in grey italics." if scope.suggestions else "They are only counted."
-        body.append(
-            WordParagraph([WordRun("The review is not finished. ", "Strong"), WordRun(warning)], "Warning")
-        )
-    body += parts.section("For attention", _ATTENTION, [row for x in summaries for row in x.attention])
-    to_check = [each.to_check for each in summaries if each.to_check]
-    body += parts.section("Playbook points not yet confirmed", {"Contract": 26, "To check": 74}, to_check)
-    unread = [each.unread for each in summaries if each.unread]
-    remark = "These may hold clauses that are not in this report."
-    body += parts.section("Not read, or not in full", {"File": 30, "Why": 70}, unread, remark)
+def _standing(summaries: Sequence[ContractSummary]) -> str:
+    """Returns what the report covers, and how far the review has gone."""
+    readings, reviewed = Counter(each.reading for each in summaries), sum(x.reviewed for x in summaries)
+    said = f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
+    said += f"Marked as reviewed: {reviewed:,} of {len(summaries):,}."
+    if undecided := sum(each.states["undecided"] for each in summaries):
+        said += f" The review is not finished: there {'is' if undecided == 1 else 'are'} "
+        said += f"{count(undecided, 'suggestion')} that no lawyer has confirmed."
+    return said
+
+
+def _scope_and_method(scope: ExportScope, summaries: Sequence[ContractSummary]) -> list[Block]:
+    body: list[Block] = [text("Scope and method", "Heading 1"), text(_standing(summaries))]
     body += parts.section("Contracts", _CONTRACTS, [each.row for each in summaries])
     answers = [each.answers for each in summaries if each.answers and scope.by_clause]
     body += parts.section("Answers", {"Contract": 30, "Answers": 70}, answers)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from reviewer.export.answer_rows import AnswerRow
+from reviewer.export.diligence.quotes import cite
 from reviewer.export.scope import ExportedContract
 from reviewer.export.tables import dated
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
@@ -20,11 +21,12 @@ _SHORT = 900  # A row with no more characters is kept on one page.
 
 
 def place(contract: ExportedContract, finding: Highlight) -> str:
-    section, first, last = contract.where(finding)
-    pages = "" if first is None else f"p.\xa0{first}" if first == last else f"pp.\xa0{first}–{last}"
-    if section.startswith("“"):  # An unnumbered heading, which is often the contract's own long title.
-        section = "" if pages else f"{excerpt(section[:-1], 24)}”"
-    return "\n".join(filter(None, [section.replace("§ ", "§\xa0"), pages]))
+    return unbroken(cite(contract, finding.start, finding.end)).replace(", p", "\np")
+
+
+def unbroken(citation: str) -> str:
+    """Returns a citation whose signs stay on the line of their numbers."""
+    return citation.replace("§ ", "§\xa0").replace("p. ", "p.\xa0")
 
 
 def value_in_words(value: str) -> str:

@@ -1,8 +1,9 @@
 """What an export covers, and each contract as the exports see it."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 
 from reviewer.answers.questions import Question
@@ -11,14 +12,14 @@ from reviewer.cascade.findings import KEY_FACTS
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.citations import whereabouts
-from reviewer.export.wording import day, recall_basis
+from reviewer.export.wording import CLIENT_LEGEND, LEGEND, day, recall_basis
 from reviewer.matter.contract_view import answer_sheet_of
 from reviewer.matter.grid import GridRow
 from reviewer.matter.highlights import Highlight, visible
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import PackedDocument
-from reviewer.matter.wording import count
+from reviewer.matter.wording import DEALS, count
 
 IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
 NOT_SEARCHED, LOCKED, NOT_READ = "Not searched", "Not read (locked)", "Not read"
@@ -26,6 +27,15 @@ CHANGED, OLD_READING = "Original has changed", "Reading out of date"
 BY_A_LAWYER = "Read, partly by a lawyer"  # Who recorded reading each page that could not be read.
 COMPLETE = IN_FULL, BY_A_LAWYER
 _EARLIER_MODEL = "It was searched by another model, which may not have looked for every type of clause."
+
+
+@dataclass(frozen=True)
+class Memo:
+    """Whom a report is to and from, and the firm's Word template for it."""
+
+    to: str = ""
+    sender: str = ""  # The lawyer's own name, if this is empty.
+    template: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,26 @@ class ExportScope:
     encrypted: bool = False  # Whether the file being written gets a password.
     by_clause: bool = False  # The report's chapters are otherwise contracts.
     temp_folder: Path | None = None  # Private to the writer. With none, it must keep to memory.
+    proposals: bool = True  # Whether the schedules show unconfirmed answers, or only that they await review.
+    diligence: bool = False  # Whether the schedules lead the workbook and are in the report.
+    for_client: bool = False
+    within: int | None = None  # Months.
+    hidden: frozenset[str] = frozenset()  # The clause types and question ids that were left out.
+    left_out: int = 0  # How many of the matter's files were not chosen.
+    memo: Memo = field(default_factory=Memo)
+    real_names: dict[str, str] = field(default_factory=dict)  # By login name.
+
+    @property
+    def as_of(self) -> date:
+        return self.setup.as_of or self.made.date()
+
+    @property
+    def legend(self) -> str:
+        return CLIENT_LEGEND if self.for_client else LEGEND
+
+    def person(self, who: str) -> str:
+        """Returns a lawyer's real name, for what they decided before they gave it."""
+        return self.real_names.get(who, who)
 
     @property
     def basis(self) -> dict[str, str]:
@@ -50,12 +80,21 @@ class ExportScope:
             "Model": f"{self.card.name} ({self.card.id})",
             "Recall setting": recall_basis(self.card, self.clauses, self.setting),
         }
+        if self.for_client:
+            basis = {"Method": "Software searched the contracts for clauses, and can miss some."}
         basis["Playbook"] = f"{'; '.join(self.playbooks)}. Other types of clause were not reviewed."
         if self.setup.acting_for:
             basis["Acting for"] = "; ".join(self.setup.acting_for)
-        basis["Dates as of"] = day(self.setup.as_of or self.made)
-        if not self.suggestions:
+        if self.setup.deal:
+            basis["Deal"] = DEALS[self.setup.deal]
+        basis["Dates as of"] = day(self.as_of)
+        left_out = [count(self.left_out, "other file")] * bool(self.left_out)
+        if left_out := left_out + [count(len(self.hidden), "column")] * bool(self.hidden):
+            basis["Left out by choice"] = f"{' and '.join(left_out)} of the matter."
+        if not self.proposals:
             basis["Suggestions"] = "Undecided suggestions and proposed answers are not quoted."
+        elif not self.suggestions:
+            basis["Suggestions"] = "The schedules show what the software proposed, marked as such."
         return basis
 
 
@@ -66,6 +105,9 @@ class PackedContract:
     name: str  # With its folder, if another has the same name.
     row: GridRow
     stored: PackedDocument | None = field(repr=False)
+    shares_title: bool = False  # Another contract has the same display name.
+    lacks_base: bool = False  # It looks like an amendment or a schedule, of nothing in the matter.
+    members: tuple[str, ...] = ()  # The names of the documents that are linked under it.
 
 
 def _is_lawyers(highlight: Highlight) -> bool:
@@ -73,10 +115,29 @@ def _is_lawyers(highlight: Highlight) -> bool:
     return bool(highlight.state != "undecided" or highlight.note or highlight.risk)
 
 
+def _as_exported(highlight: Highlight, scope: ExportScope) -> Highlight:
+    if scope.for_client and (highlight.note or highlight.risk):
+        return replace(
+            highlight,
+            note="",
+            risk=highlight.risk if highlight.state != "undecided" else "",
+            who=scope.person(highlight.who),
+        )
+    return (
+        replace(highlight, who=scope.person(highlight.who))
+        if highlight.who in scope.real_names
+        else highlight
+    )
+
+
 class ExportedContract:
     def __init__(self, packed: PackedContract, scope: ExportScope) -> None:
         self.name, self.row, self.file = packed.name, packed.row, packed.row.file
         self.title = self.row.name  # The display name. It is the file's own name if none is known.
+        self.label = f"{self.title} ({self.name})" if packed.shares_title else self.title
+        if self.title == self.file.name:
+            self.label = self.name
+        self.lacks_base, self.members = packed.lacks_base, packed.members
         self.document: Document | None = None
         self.sheet: AnswerSheet | None = None
         self.damage = ""
@@ -90,6 +151,11 @@ class ExportedContract:
                 every_type = visible(reviewed.highlights, scope.setting)
         except Unreadable as error:
             self.damage = str(error)
+        every_type = tuple(_as_exported(each, scope) for each in every_type)
+        if scope.for_client:
+            every_type = tuple(each for each in every_type if each.state != "rejected")
+        self._every_type = every_type
+        every_type = tuple(each for each in every_type if each.clause not in scope.hidden)
         highlights = [each for each in every_type if playbook.includes(each.clause) or _is_lawyers(each)]
         # Nobody is asked to decide a key fact's passages: the summary stands for them.
         work = [each for each in highlights if each.clause not in KEY_FACTS or _is_lawyers(each)]
@@ -104,6 +170,14 @@ class ExportedContract:
         self._scope = scope
         self._places: dict[tuple[int, int], tuple[str, int | None, int | None]] = {}
 
+    @cached_property
+    def by_type(self) -> dict[str, list[Highlight]]:
+        """All that the slider shows, whatever the playbook and the columns."""
+        found = defaultdict(list)
+        for each in self._every_type:
+            found[each.clause].append(each)
+        return dict(found)
+
     def where(self, finding: Highlight) -> tuple[str, int | None, int | None]:
         """Returns the finding's section, and its first and last page."""
         return self.where_is(finding.start, finding.end)
@@ -116,7 +190,7 @@ class ExportedContract:
             self._places[span] = whereabouts(self.document, *span)[:3]
         return self._places[span]
 
-    @property
+    @cached_property
     def reading(self) -> str:
         if self.file.state == "locked":
             return LOCKED
@@ -134,7 +208,7 @@ class ExportedContract:
             return OUTDATED
         return BY_A_LAWYER if self.file.unread else IN_FULL
 
-    @property
+    @cached_property
     def warning(self) -> str:
         """Why the lack of a finding says nothing here, or "" if it was read in full."""
         if self.reading in COMPLETE:

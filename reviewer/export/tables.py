@@ -64,7 +64,7 @@ FINDING_COLUMNS = {
     "When": 19,
     "Remarks": 26,
 }
-READING_COLUMNS = {
+_READING_COLUMNS = {
     "Document": 36,
     "Read": 17,
     "Pages": 9,
@@ -127,7 +127,9 @@ def finding_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[Fin
         )
     for clause in (*KEY_FACTS, *scope.clauses):
         if row.state(clause) == "confirmed absent" and (absent := row.cell(clause).absent):
-            yield FindingRow(name, spelled(clause), ABSENT, who=absent.who, when=moment(absent.when))
+            yield FindingRow(
+                name, spelled(clause), ABSENT, who=scope.person(absent.who), when=moment(absent.when)
+            )
 
 
 def grid_columns(scope: ExportScope) -> list[tuple[str, int]]:
@@ -147,7 +149,9 @@ def grid_columns(scope: ExportScope) -> list[tuple[str, int]]:
 def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
     row = contract.row
     progress = (
-        f"Reviewed by {row.reviewed.who}" if row.reviewed else row.file.lapsed_review or "Not marked reviewed"
+        f"Reviewed by {scope.person(row.reviewed.who)}"
+        if row.reviewed
+        else row.file.lapsed_review or "Not marked reviewed"
     )
     lines = [contract.reading] * (contract.reading != IN_FULL)
     if contract.document:
@@ -161,7 +165,7 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
         _parties(contract),
     ]
     cells = [row.cell(clause) for clause in scope.clauses]
-    raised = alerts(cells)
+    raised = alerts(cells, likelihoods=not scope.for_client)
     state = "flagged" if any(confirmed for confirmed, _ in raised) else "undecided" * bool(raised)
     entries.append(GridValue("\n".join(f"{why}: {names}" for (_, why), names in raised.items()), state))
     entries += [_answer_value(answer_row(contract, scope, question)) for question in scope.questions]
@@ -215,28 +219,46 @@ def _clause_value(cell: GridCell, scope: ExportScope) -> GridValue:
     )
 
 
-def reading_row(contract: ExportedContract) -> list[CellValue]:
+def reading_columns(scope: ExportScope) -> dict[str, int]:
+    internal = ("At recall", "Rejected") if scope.for_client else ()
+    return {name: width for name, width in _READING_COLUMNS.items() if name not in internal}
+
+
+def reading_row(contract: ExportedContract, scope: ExportScope) -> list[CellValue]:
     document, reviewed = contract.document, contract.row.reviewed
     counts = [contract.states[state] for state in ("accepted", "flagged", "rejected", "undecided")]
-    return [
+    values: list[CellValue] = [
         contract.name,
         contract.reading,
         len(document.pages) or None if document else None,
         contract.remarks,
-        reviewed.who if reviewed else None,
+        scope.person(reviewed.who) if reviewed else None,
         moment(reviewed.when) if reviewed else None,
         f"{reviewed.value['setting']}%" if reviewed else None,
         *(counts if document else [None] * len(counts)),
     ]
+    by_name = dict(zip(_READING_COLUMNS, values, strict=True))
+    return [by_name[name] for name in reading_columns(scope)]
 
 
 def split_long_row(row: Sequence[CellValue]) -> Sequence[Sequence[CellValue]]:
-    """Returns the row, as several if a text is too long for a cell. Short values repeat, for sorting."""
+    """Returns the row, as several if a text is too long for a cell."""
     if not [value for value in row if type(value) is str and len(value) > _ALWAYS_FITS]:
         return (row,)
-    columns = [_split_text(value) if isinstance(value, str) else [value] for value in row]
+    return continued_rows([_split_text(value) if isinstance(value, str) else [value] for value in row])
+
+
+def continued_rows(columns: Sequence[Sequence[CellValue]]) -> list[list[CellValue]]:
+    """Returns the rows that hold each column's parts. A value of one part repeats, for sorting."""
     return [
-        [parts[0] if len(parts) == 1 else parts[line] if line < len(parts) else None for parts in columns]
+        [
+            parts[0]
+            if len(parts) == 1
+            else f"[Part {line + 1} of {len(parts)}] {parts[line]}"
+            if line < len(parts)
+            else None
+            for parts in columns
+        ]
         for line in range(max(map(len, columns)))
     ]
 
@@ -244,5 +266,4 @@ def split_long_row(row: Sequence[CellValue]) -> Sequence[Sequence[CellValue]]:
 def _split_text(text: str) -> list[CellValue]:
     if len(text.encode("utf-16-le", "surrogatepass")) < 2 * _LONGEST_CELL:
         return [text]
-    starts = range(0, len(text), _ALWAYS_FITS)
-    return [f"[Part {n} of {len(starts)}] {text[at : at + _ALWAYS_FITS]}" for n, at in enumerate(starts, 1)]
+    return [text[at : at + _ALWAYS_FITS] for at in range(0, len(text), _ALWAYS_FITS)]

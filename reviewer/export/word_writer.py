@@ -1,19 +1,21 @@
-"""Writes a new Word file with python-docx. Its look is in named styles, which a template could supply."""
+"""Writes a new Word file. Its look is in named styles, which a firm's template may supply."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import docx
-import docx.table
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.oxml.table import CT_Tbl
 from docx.shared import Mm, Pt, RGBColor, Twips
+from lxml.etree import SubElement
 
+from reviewer.export.word_template import open_template
 from reviewer.export.wording import legible
 
 
@@ -32,11 +34,13 @@ class WordParagraph(NamedTuple):
 class TableRow(NamedTuple):
     cells: Sequence[Sequence[WordParagraph]]
     on_one_page: bool = True  # Not for a row that may be taller than a page.
+    below: Sequence[WordParagraph] = ()  # These run under the cells, across the whole table.
 
 
 class WordTable(NamedTuple):
     columns: dict[str, int]  # Headings, and their shares of the width.
     rows: Sequence[TableRow]
+    headed: bool = True
 
 
 Block = WordParagraph | WordTable
@@ -58,8 +62,8 @@ _STYLES = {
     "Subtitle": _Style(12, _GREY, (0, 14)),
     "Heading 1": _Style(14, _INK, (22, 6), bold=True),
     "Heading 2": _Style(11, _INK, (12, 4), bold=True),
-    "Header": _Style(8, _GREY, (0, 0), bold=True),
-    "Footer": _Style(8, _GREY, (0, 0)),
+    "Legend": _Style(8, _GREY, (0, 0), bold=True),
+    "Page": _Style(8, _GREY, (0, 0)),
     "Remark": _Style(9, _GREY, (0, 4)),
     "Warning": _Style(9.5, space=(4, 6)),
     "Cell": _Style(9, space=(1, 1)),
@@ -67,13 +71,16 @@ _STYLES = {
     "Line": _Style(9, space=(5, 2)),
     "Column": _Style(8.5, _INK, (1, 1), bold=True),
     "Suggestion": _Style(8.5, _GREY, (1, 1), italic=True),
+    "Quote": _Style(8.5, "33373D", (1, 2)),
     "Strong": _Style(bold=True),
     "Quiet": _Style(colour=_GREY),
     "Accepted": _Style(colour="1A6B3C", bold=True),
     "Flagged": _Style(colour="B3261E", bold=True),
 }
-_TABLE_STYLE = "Schedule"
-_BUILT_IN = ("Normal", "Title", "Subtitle", "Heading 1", "Heading 2", "Header", "Footer", "Strong")
+_TABLE_STYLE = "Table"
+_BREAK = re.compile(r"([\n\t])")
+_PRESERVE = {qn("xml:space"): "preserve"}
+_BUILT_IN = ("Normal", "Title", "Subtitle", "Heading 1", "Heading 2", "Strong")
 
 
 def text(words: str, style: str = "", keep_with_next: bool = False) -> WordParagraph:
@@ -82,75 +89,123 @@ def text(words: str, style: str = "", keep_with_next: bool = False) -> WordParag
 
 
 class WordWriter:
-    """A new Word file. With a `legend`, each page is headed by it and ends with the title and its number."""
+    """A new Word file. With a `legend`, each page is headed by it and ends with the title and its number.
 
-    def __init__(self, title: str = "", legend: str = "") -> None:
-        self._document = _blank_document(title)
-        # Ids are set directly, since python-docx searches all the styles each time that it is given a name.
-        self._style_ids = {style.name: style.style_id for style in self._document.styles}
-        # Its add_paragraph and add_table search the whole body. Inserting before a paragraph does not.
-        self._start, self._end = self._document.add_paragraph(), self._document.add_paragraph()
+    Paragraphs and tables are made with lxml, since python-docx searches for the place of every property.
+    """
+
+    def __init__(self, title: str = "", legend: str = "", template: Path | None = None) -> None:
+        self._document = document = open_template(template) if template else _blank_document()
+        about = document.core_properties
+        about.title, about.author, about.comments = legible(title)[:255], "", ""
+        about.last_modified_by, about.created, about.modified = "", datetime.now(UTC), datetime.now(UTC)
+        _add_styles(document.styles)
+        self._style_ids = {
+            name: document.styles[_full_name(name)].style_id for name in (*_STYLES, _TABLE_STYLE)
+        }
+        page = document.sections[0]
+        sizes = page.page_width, page.left_margin, page.right_margin
+        self._width = _WIDTH.twips if None in sizes else sizes[0].twips - sizes[1].twips - sizes[2].twips
+        self._start, self._end = document.add_paragraph()._p, document.add_paragraph()._p
         if legend:
-            section = self._document.sections[0]
-            self._fill(section.header.paragraphs[0], text(legend, "Header"))
-            self._fill(footer := section.footer.paragraphs[0], text(f"{title}  ·  Page ", "Footer"))
-            _add(footer._p, "fldSimple", instr="PAGE").append(footer.add_run("1")._r)
+            headers = [page.header, *[page.first_page_header] * page.different_first_page_header_footer]
+            for header in (
+                headers + [page.even_page_header] * document.settings.odd_and_even_pages_header_footer
+            ):
+                self._add_line(header, text(legend, "Legend"))
+            if page.footer.is_linked_to_previous:  # A template's own footer is left as it is.
+                footer = self._add_line(page.footer, text(f"{title}  ·  Page ", "Page"))
+                self._add_run(_add(footer, "fldSimple", instr="PAGE"), WordRun("1"))
 
     def add(self, blocks: Iterable[Block], at_start: bool = False) -> None:
         """Appends the blocks, or with `at_start` puts them before all that was appended."""
         anchor = self._start if at_start else self._end
+        body = anchor.getparent()
         for block in blocks:
+            # It is moved while it is empty, since lxml walks all that a moved element holds.
+            anchor.addprevious(element := _add(body, "tbl" if isinstance(block, WordTable) else "p"))
             if isinstance(block, WordTable):
-                self._add_table(anchor, block)
+                self._fill_table(element, block)
             else:
-                self._fill(anchor.insert_paragraph_before(), block)
+                self._fill(element, block)
 
     def save(self, file: BinaryIO) -> None:
         body = self._document.element.body
-        body.remove(self._start._p)
-        before = self._end._p.getprevious()
+        body.remove(self._start)
+        before = self._end.getprevious()
         if before is not None and before.tag == qn("w:p"):  # Word needs a paragraph after a table.
-            body.remove(self._end._p)
+            body.remove(self._end)
         self._document.save(file)
 
-    def _fill(self, target: Any, paragraph: WordParagraph) -> None:
+    def _add_line(self, margin: Any, paragraph: WordParagraph) -> Any:
+        """Adds a paragraph to a header or footer, in place of the empty one that a new one has."""
+        if is_new := margin.is_linked_to_previous:
+            margin.is_linked_to_previous = False
+        element = margin.add_paragraph()._p
+        if is_new:
+            element.getparent().remove(element.getprevious())
+        self._fill(element, paragraph)
+        return element
+
+    def _fill(self, element: Any, paragraph: WordParagraph) -> None:
+        properties = _add(element, "pPr")
         if paragraph.style:
-            target._p.style = self._style_ids[paragraph.style]
+            _add(properties, "pStyle", val=self._style_ids[paragraph.style])
         if paragraph.keep_with_next:
-            target.paragraph_format.keep_with_next = True
+            _add(properties, "keepNext")
         if paragraph.new_page:
-            target.paragraph_format.page_break_before = True
-        for words, style in paragraph.runs:
-            if words:
-                run = target.add_run()._r
-                if words.isprintable():
-                    run.add_t(words)
-                else:
-                    run.text = legible(words)  # This makes line breaks and tabs, and is far slower.
-                if style:
-                    run.style = self._style_ids[style]
+            _add(properties, "pageBreakBefore")
+        for run in paragraph.runs:
+            if run.text:
+                self._add_run(element, run)
 
-    def _add_table(self, anchor: Any, content: WordTable) -> None:
-        anchor._p.addprevious(element := CT_Tbl.new_tbl(0, len(content.columns), _WIDTH))
-        element.tblStyle_val = _TABLE_STYLE
-        table = docx.table.Table(element, self._document)
-        table.autofit = False
-        for column, share in zip(table.columns, content.columns.values(), strict=True):
-            column.width = Twips(_WIDTH.twips * share // sum(content.columns.values()))
+    def _add_run(self, parent: Any, run: WordRun) -> None:
+        element = _add(parent, "r")
+        if run.style:
+            _add(_add(element, "rPr"), "rStyle", val=self._style_ids[run.style])
+        for piece in _BREAK.split(legible(run.text)):
+            if piece in ("\n", "\t"):
+                _add(element, "br" if piece == "\n" else "tab")
+            elif piece:
+                SubElement(element, _name("t"), _PRESERVE).text = piece
+
+    def _fill_table(self, table: Any, content: WordTable) -> None:
+        widths = [self._width * share // sum(content.columns.values()) for share in content.columns.values()]
+        _add(properties := _add(table, "tblPr"), "tblStyle", val=self._style_ids[_TABLE_STYLE])
+        _add(properties, "tblW", w=sum(widths), type="dxa")
+        _add(properties, "tblLayout", type="fixed")
+        _add(properties, "tblLook", val="0020" if content.headed else "0000", firstRow=int(content.headed))
+        grid = _add(table, "tblGrid")
+        for width in widths:
+            _add(grid, "gridCol", w=width)
         heading = TableRow([[text(name, "Column")] for name in content.columns])
-        for row in (heading, *content.rows):
-            added = table.add_row()  # Its own cells are quick to reach. Table.cell lists all the table's.
+        for row in (*[heading] * content.headed, *content.rows):
+            settings = _add(line := _add(table, "tr"), "trPr")
             if row.on_one_page:
-                _add(added._tr.get_or_add_trPr(), "cantSplit")
+                _add(settings, "cantSplit")
             if row is heading:
-                _add(added._tr.get_or_add_trPr(), "tblHeader")
-            for cell, paragraphs in zip(added.cells, row.cells, strict=True):
-                for number, paragraph in enumerate(paragraphs):
-                    self._fill(cell.add_paragraph() if number else cell.paragraphs[0], paragraph)
+                _add(settings, "tblHeader")
+            for width, paragraphs in zip(widths, row.cells, strict=True):
+                if row.below:
+                    paragraphs = [each._replace(keep_with_next=True) for each in paragraphs]
+                self._add_cell(line, paragraphs, width, open_side="bottom" * bool(row.below))
+            if row.below:
+                self._add_cell(_add(table, "tr"), row.below, sum(widths), len(widths), "top")
+
+    def _add_cell(
+        self, row: Any, paragraphs: Sequence[WordParagraph], width: int, span: int = 1, open_side: str = ""
+    ) -> None:
+        _add(properties := _add(cell := _add(row, "tc"), "tcPr"), "tcW", w=width, type="dxa")
+        if span > 1:
+            _add(properties, "gridSpan", val=span)
+        if open_side:
+            _add(_add(properties, "tcBorders"), open_side, val="nil")
+        for paragraph in paragraphs or [text("", "Cell")]:
+            self._fill(_add(cell, "p"), paragraph)
 
 
-def _blank_document(title: str) -> Any:
-    """Returns an A4 document with Reviewer's styles, and without python-docx's own styles and properties."""
+def _blank_document() -> Any:
+    """Returns an A4 document without python-docx's own styles and properties."""
     document = docx.Document()
     for links in (document.part.package.rels, document.part.rels):
         for key, link in list(links.items()):
@@ -162,9 +217,6 @@ def _blank_document(title: str) -> Any:
                 RELATIONSHIP_TYPE.THEME,
             ):
                 del links[key]
-    about = document.core_properties
-    about.title, about.author, about.comments = legible(title)[:255], "", ""
-    about.created = about.modified = datetime.now(UTC)
     for setting in document.settings.element.xpath(".//w:compatSetting[@w:name='compatibilityMode']"):
         setting.set(qn("w:val"), "15")
     page = document.sections[0]
@@ -172,45 +224,22 @@ def _blank_document(title: str) -> Any:
     page.left_margin = page.right_margin = Twips((Mm(210).twips - _WIDTH.twips) // 2)
     for style in list(document.styles):
         style.delete()
-    _add_styles(document.styles)
     return document
 
 
+def _full_name(name: str) -> str:
+    """Returns a style's name in the file. A firm's template may have a "Note" or a "Quote" for other uses."""
+    return name if name in _BUILT_IN else f"Reviewer {name}"
+
+
 def _add_styles(styles: Any) -> None:
+    """Adds each style that the document lacks."""
     for name, look in _STYLES.items():
-        kind = WD_STYLE_TYPE.PARAGRAPH if look.space else WD_STYLE_TYPE.CHARACTER
-        style = styles.add_style(name, kind, builtin=name in _BUILT_IN)
-        style.font.bold, style.font.italic = look.bold or None, look.italic or None
-        if look.colour:
-            style.font.color.rgb = RGBColor.from_string(look.colour)
-        if look.space:
-            style.base_style = None if name == "Normal" else styles["Normal"]
-            style.font.size, style.quick_style = Pt(look.size), True
-    styles["Normal"].element.default = True
-    styles["Normal"].font.name = "Arial"
-    styles["Normal"].paragraph_format.line_spacing = 1.0
-
-    def layout(name: str) -> Any:
-        return styles[name].element.get_or_add_pPr()
-
-    # python-docx has no calls for borders and shading. It puts its own settings in order around these.
-    _add_border(_add(layout("Heading 1"), "pBdr"), "bottom", _INK, 6, 3)
-    _add_border(_add(layout("Warning"), "pBdr"), "left", "C5301F", 18, 6)
-    _add(layout("Warning"), "shd", val="clear", fill="FDF0EC")
-    _add(layout("Note"), "shd", val="clear", fill="F1F3F6")
-    styles["Warning"].paragraph_format.left_indent = Pt(7)
-    for level in range(2):
-        _add(layout(f"Heading {level + 1}"), "outlineLvl", val=level)
-    for name in ("Heading 1", "Heading 2", "Column"):
-        styles[name].paragraph_format.keep_with_next = True
-    for name in ("Header", "Footer"):
-        styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-    for name, look in _STYLES.items():
-        if look.space:
-            spacing = styles[name].paragraph_format
-            spacing.space_before, spacing.space_after = map(Pt, look.space)
-
-    table = styles.add_style(_TABLE_STYLE, WD_STYLE_TYPE.TABLE).element
+        if _full_name(name) not in styles:
+            _add_style(styles, name, look)
+    if _full_name(_TABLE_STYLE) in styles:
+        return
+    table = styles.add_style(_full_name(_TABLE_STYLE), WD_STYLE_TYPE.TABLE).element
     borders = _add(properties := _add(table, "tblPr"), "tblBorders")
     for side in ("top", "bottom", "insideH"):
         _add_border(borders, side, "C9CED6", 4, 0)
@@ -220,10 +249,48 @@ def _add_styles(styles: Any) -> None:
     _add(_add(_add(table, "tblStylePr", type="firstRow"), "tcPr"), "shd", val="clear", fill="E9EDF3")
 
 
+def _add_style(styles: Any, name: str, look: _Style) -> None:
+    kind = WD_STYLE_TYPE.PARAGRAPH if look.space else WD_STYLE_TYPE.CHARACTER
+    style = styles.add_style(_full_name(name), kind, builtin=name in _BUILT_IN)
+    style.font.bold, style.font.italic = look.bold or None, look.italic or None
+    if look.colour:
+        style.font.color.rgb = RGBColor.from_string(look.colour)
+    if not look.space:
+        return
+    style.base_style = None if name == "Normal" else styles["Normal"]
+    style.font.size, style.quick_style = Pt(look.size), True
+    # python-docx has no calls for borders and shading. It puts its own settings in order around these.
+    properties, layout = style.element.get_or_add_pPr(), style.paragraph_format
+    match name:
+        case "Normal":
+            style.element.default, style.font.name = True, "Arial"
+        case "Heading 1":
+            _add_border(_add(properties, "pBdr"), "bottom", _INK, 6, 3)
+        case "Warning":
+            _add_border(_add(properties, "pBdr"), "left", "C5301F", 18, 6)
+            _add(properties, "shd", val="clear", fill="FDF0EC")
+            layout.left_indent = Pt(7)
+        case "Quote":
+            _add_border(_add(properties, "pBdr"), "left", "C9CED6", 12, 6)
+            layout.left_indent = Pt(14)
+        case "Note":
+            _add(properties, "shd", val="clear", fill="F1F3F6")
+    if name.startswith("Heading"):
+        _add(properties, "outlineLvl", val=int(name[-1]) - 1)
+    layout.keep_with_next = name in ("Heading 1", "Heading 2", "Column") or None
+    layout.alignment = WD_ALIGN_PARAGRAPH.CENTER if name in ("Legend", "Page") else WD_ALIGN_PARAGRAPH.LEFT
+    layout.space_before, layout.space_after = map(Pt, look.space)
+    layout.line_spacing = 1.0
+
+
 def _add_border(borders: Any, side: str, colour: str, size: int, gap: int) -> None:
     _add(borders, side, val="single", sz=size, space=gap, color=colour)
 
 
+@cache
+def _name(tag: str) -> str:
+    return str(qn(f"w:{tag}"))
+
+
 def _add(parent: Any, tag: str, **attributes: str | int) -> Any:
-    parent.append(child := OxmlElement(f"w:{tag}", {qn(f"w:{k}"): str(v) for k, v in attributes.items()}))
-    return child
+    return SubElement(parent, _name(tag), {_name(name): str(value) for name, value in attributes.items()})

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from datetime import date, datetime
 from functools import lru_cache
 
-from reviewer.cascade.card import ModelCard, TaughtType
+from reviewer.cascade.card import ModelCard, SectionType, TaughtType
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
@@ -15,7 +15,8 @@ from reviewer.matter.wording import count, spelled, status_word
 
 CellValue = str | int | date | datetime | None
 
-LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT – INTERNAL"
+CLIENT_LEGEND = "PRIVILEGED AND CONFIDENTIAL – LAWYER’S WORK PRODUCT"
+LEGEND = f"{CLIENT_LEGEND} – INTERNAL"
 SOFTWARE = "Reviewer (software)"
 ABSENT = "Confirmed absent"
 SUPERSEDED = "possibly superseded"
@@ -76,7 +77,10 @@ def recall_basis(card: ModelCard, clauses: Collection[str], setting: int) -> str
     lines, unmeasured = [f"{setting}%."], []
     for (model, measured_on), types in by_test.items():
         rate = miss_rate(types, setting)
-        unmeasured += [kind.name for kind in types if not (rate and kind.examples)]
+        counted = {
+            kind.name for kind in types if rate and kind.examples and not isinstance(kind, SectionType)
+        }
+        unmeasured += [kind.name for kind in types if kind.name not in counted]
         if rate:
             adapted = ", before it was adapted" * (
                 not model and any(isinstance(x, TaughtType) for x in types)
@@ -103,12 +107,12 @@ def cell_likelihood(cell: GridCell) -> str:
     return _DOUBTS.get(cell.status_word, cell.status_word) if cell.state == "undecided" else ""
 
 
-def alerts(cells: Iterable[GridCell]) -> dict[tuple[bool, str], str]:
+def alerts(cells: Iterable[GridCell], likelihoods: bool = True) -> dict[tuple[bool, str], str]:
     """Returns the clause types that raise a playbook alert, by whether that is confirmed and its reason."""
     found = defaultdict(list)
     for cell in cells:
         if cell.alert:
-            doubt = cell_likelihood(cell)
+            doubt = cell_likelihood(cell) * likelihoods
             found[_ALERTS[cell.state]].append(spelled(cell.clause) + (doubt and f" ({doubt})"))
     return {why: "; ".join(found[why]) for why in _ALERTS.values() if why in found}
 

@@ -1,9 +1,10 @@
-"""The Excel workbook: the grid, a row for each answer and each finding, and what was and was not read."""
+"""The Excel workbook: the schedules, the grid, each finding and answer, and what was and was not read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from operator import itemgetter
 from typing import Any, BinaryIO, NamedTuple
 
 import xlsxwriter
@@ -11,13 +12,14 @@ from xlsxwriter.exceptions import FileCreateError
 
 from reviewer.export import tables
 from reviewer.export.answer_rows import ANSWER_COLUMNS, AnswerRow, answer_rows
+from reviewer.export.diligence.rows import CONFIRMED, UNCONFIRMED, ScheduleRow, Urgency, order_of
+from reviewer.export.diligence.schedules import SHEETS, Schedule
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.wording import (
     ANSWER_KEY,
     ANSWER_STATES,
     CELLS,
     KEY,
-    LEGEND,
     STATES,
     CellValue,
     legible,
@@ -44,7 +46,11 @@ class SheetRow(NamedTuple):
 
 MOST_ROWS = 1_048_576
 
-_TALLEST = 409  # Points.
+_TALLEST = 409  # Points. Excel hides the rest of a taller row.
+_SMALL = 8  # The size of a text that would otherwise be too tall.
+_LEADING = 1.28
+_RAGGED = 3  # The letters that wrapping leaves unused on a line.
+_MOST_IN_A_PART = 5000  # Characters.
 _FIRST_DAY = "1900-03-01"  # Excel has no earlier dates, or has them wrong.
 _DAY, _TIME = "d mmm yyyy", "d mmm yyyy hh:mm"
 _PLAIN, _GREY = CellFormat(), CellFormat("5B616B", italic=True)
@@ -88,18 +94,52 @@ class ContractRows(NamedTuple):
     findings: list[SheetRow]
     read: list[SheetRow]
     reading: str
+    schedules: list[list[tuple[Any, list[SheetRow]]]]  # For each of SHEETS, its rows with their sort keys.
 
 
 def render(contract: ExportedContract, scope: ExportScope) -> ContractRows:
-    read = [(value, _WHEN if isinstance(value, date) else _PLAIN) for value in tables.reading_row(contract)]
+    read = [(x, _WHEN if isinstance(x, date) else _PLAIN) for x in tables.reading_row(contract, scope)]
     read[1] = contract.reading, _LOOKS["" if contract.reading in COMPLETE else "not read"]
     return ContractRows(
         _row(map(_grid_cell, tables.grid_row(contract, scope)), [x for _, x in tables.grid_columns(scope)]),
         [row for answer in answer_rows(contract, scope) for row in _answer(answer)],
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
-        _row(read, tables.READING_COLUMNS.values()),
+        _row(read, tables.reading_columns(scope).values()),
         contract.reading,
+        [[(order_of(x), _schedule_row(each, x)) for x in each.rows(contract, scope)] for each in SHEETS],
     )
+
+
+def _schedule_columns(schedule: Schedule) -> dict[str, int]:
+    """Returns the headings and their widths. The last is for tracing a row, and is not printed."""
+    about = {"Contract": 24, "Counterparty": 19, "Result": 16, "State": 14}
+    return {
+        **about,
+        **schedule.columns,
+        "Action": 24,
+        "Section": 13,
+        "Quote": schedule.quote_width,
+        "Document": 40,
+    }
+
+
+def _schedule_row(schedule: Schedule, row: ScheduleRow) -> list[SheetRow]:
+    words = _PLAIN._replace(italic=True) if row.state == UNCONFIRMED else _PLAIN
+    fill = "flagged" if row.needs_action else "not read" if row.urgency == Urgency.OPEN else ""
+    state = {CONFIRMED: "accepted", UNCONFIRMED: "undecided"}.get(row.state, "none found")
+    details = (row.details.get(name) for name in schedule.columns)
+    cells = [
+        (row.contract, _LOOKS["name"]),
+        (row.counterparty, _PLAIN),
+        (row.result, words._replace(fill=_LOOKS[fill].fill, bold=row.confirmed)),
+        (row.state, _LOOKS[state]),
+        *((value, _dated(words) if isinstance(value, date) else words) for value in details),
+        (row.all_actions, words),
+        (row.quote.section, _PLAIN),
+        (row.quote.words, _PLAIN._replace(size=9)),
+        (row.document, _LOOKS["none found"]),
+    ]
+    return _row(cells, _schedule_columns(schedule).values())
 
 
 def _grid_cell(entry: tables.GridValue) -> tuple[CellValue, CellFormat]:
@@ -110,7 +150,7 @@ def _grid_cell(entry: tables.GridValue) -> tuple[CellValue, CellFormat]:
     return f"{entry.before}{entry.value}{entry.after}", look
 
 
-def _row(cells: Iterable[tuple[CellValue, CellFormat]], widths: Iterable[int]) -> list[SheetRow]:
+def _row(cells: Iterable[tuple[CellValue, CellFormat]], widths: Collection[int]) -> list[SheetRow]:
     pairs = list(cells)
     return _fitted_rows([value for value, _ in pairs], [look for _, look in pairs], widths)
 
@@ -147,18 +187,23 @@ def _answer(answer: AnswerRow) -> list[SheetRow]:
 
 
 def _fitted_rows(
-    values: Sequence[CellValue], looks: Sequence[CellFormat], widths: Iterable[int]
+    values: Sequence[CellValue], looks: Sequence[CellFormat], widths: Collection[int]
 ) -> list[SheetRow]:
-    """Returns a row with its height, and more rows if some text is too long for one cell."""
-    rows = []
-    for line in tables.split_long_row(values):
-        cells, heights = zip(*map(_fitted_cell, line, looks, widths), strict=True)
-        rows.append(SheetRow(min(round(max(heights)) + 5, _TALLEST), cells, looks))
-    return rows
+    """Returns a row with its height, and more rows if some text is too tall for one."""
+    cells, heights = zip(*map(_fitted_cell, values, looks, widths), strict=True)
+    if max(heights) <= _TALLEST:
+        return [SheetRow(max(heights), cells, looks)]
+    looks = [
+        x._replace(size=_SMALL) if tall > _TALLEST else x for x, tall in zip(looks, heights, strict=True)
+    ]
+    return [
+        SheetRow(max(height for _, height in map(_fitted_cell, line, looks, widths)), line, looks)
+        for line in tables.continued_rows(list(map(_parts, cells, looks, widths)))
+    ]
 
 
 @lru_cache(maxsize=1024)
-def _fitted_cell(value: CellValue, look: CellFormat, width: int) -> tuple[CellValue, float]:
+def _fitted_cell(value: CellValue, look: CellFormat, width: int) -> tuple[CellValue, int]:
     """Returns a value that Excel can hold, and its height. Not every program fits rows to their text."""
     lines = 1
     if isinstance(value, date) and value.isoformat() < _FIRST_DAY:
@@ -166,9 +211,34 @@ def _fitted_cell(value: CellValue, look: CellFormat, width: int) -> tuple[CellVa
     if isinstance(value, str):
         value = legible(value)
         if look.wrap:
-            room = (width - 1) / (1.35 if value.isupper() else 1.1 if look.bold else 1.03)
-            lines = sum([int(len(line) / room) + 1 for line in value.split("\n")])
-    return value, lines * look.size * 1.28
+            lines = sum([_lines(line, look, width) for line in value.split("\n")])
+    return value, round(lines * look.size * _LEADING) + 5
+
+
+def _lines(paragraph: str, look: CellFormat, width: int) -> int:
+    """Returns how many lines a paragraph takes at most. Capitals are wider, and each line ends short."""
+    room = (width - 1) * 10 / look.size / (1.06 if look.bold else 1)
+    if 1.4 * len(paragraph) <= room:
+        return 1
+    length = len(paragraph) + 0.4 * sum(map(str.isupper, paragraph))
+    return 1 if length <= room else int(length / max(room - _RAGGED, 1)) + 1
+
+
+def _parts(value: CellValue, look: CellFormat, width: int) -> list[CellValue]:
+    """Returns a text in parts that each fit a row. They are cut between words, and add up to the whole."""
+    if not isinstance(value, str) or _fitted_cell(value, look, width)[1] <= _TALLEST:
+        return [value]
+    parts: list[CellValue] = []
+    start = 0
+    while start < len(value):
+        end = start + _MOST_IN_A_PART
+        while _fitted_cell(f"[Part 999 of 999] {value[start:end]}", look, width)[1] > _TALLEST:
+            end = start + (end - start) * 9 // 10
+        if end < len(value):
+            end = value.rfind(" ", (start + end) // 2, end) + 1 or end
+        parts.append(value[start:end])
+        start = end
+    return parts
 
 
 def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows]) -> None:
@@ -179,18 +249,30 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
     book = xlsxwriter.Workbook(file, {"remove_timezone": True, **storage})
     book.set_properties({"title": legible(scope.matter)})
     formats = cache(lambda look: book.add_format(_format_properties(look)))
-    grid = _SheetWriter(book, formats, "Grid", tables.grid_columns(scope), fit_to_page=False)
-    findings = _SheetWriter(book, formats, "Findings", tables.FINDING_COLUMNS.items())
-    answers = _SheetWriter(book, formats, "Answers", ANSWER_COLUMNS.items())
+    sheet = partial(_SheetWriter, book, formats, scope.legend)
+
+    def schedule_sheets() -> list[_SheetWriter]:
+        return [
+            sheet(each.name, _schedule_columns(each).items(), remark=each.remark(scope)) for each in SHEETS
+        ]
+
+    schedules = schedule_sheets() if scope.diligence else []
+    grid = sheet("Grid", tables.grid_columns(scope), fit_to_page=False)
+    findings = sheet("Findings", tables.FINDING_COLUMNS.items())
+    answers = sheet("Answers", ANSWER_COLUMNS.items())
     read, readings = [], Counter[str]()
+    scheduled: list[list[tuple[Any, list[SheetRow]]]] = [[] for _ in SHEETS]
     for rows in contracts:
         grid.add(rows.grid)
         answers.add(rows.answers)
         findings.add(rows.findings)
         read += rows.read
         readings[rows.reading] += 1
-    preface = _preface(scope, readings)
-    _SheetWriter(book, formats, "What was read", tables.READING_COLUMNS.items(), preface).add(read)
+        for gathered, more in zip(scheduled, rows.schedules, strict=True):
+            gathered += more
+    for writer, gathered in zip(schedules or schedule_sheets(), scheduled, strict=True):
+        writer.add(row for _, lines in sorted(gathered, key=itemgetter(0)) for row in lines)
+    sheet("What was read", tables.reading_columns(scope).items(), _preface(scope, readings)).add(read)
     try:
         book.close()
     except FileCreateError as error:
@@ -204,11 +286,14 @@ class _SheetWriter:
         self,
         book: Any,
         formats: Callable[[CellFormat], Any],
+        legend: str,
         name: str,
         columns: Iterable[tuple[str, int]],
         preface: Sequence[SheetRow] = (),
         fit_to_page: bool = True,
+        remark: str = "",
     ) -> None:
+        self._legend, self._remark = legend, remark
         self._book, self._formats, self._name, self._fit_to_page = book, formats, name, fit_to_page
         names, self._widths = zip(*columns, strict=True)
         self._head = [*preface, *_row(((each, _HEADING) for each in names), self._widths)]
@@ -223,14 +308,18 @@ class _SheetWriter:
             sheet, row = self._sheet, self._count
             sheet.set_row(row, height)
             for column, (value, look) in enumerate(zip(values, looks, strict=True)):
-                # Never `write` for text, which would take some for a formula or a link.
-                put = sheet.write_string if value and isinstance(value, str) else sheet.write
-                put(row, column, value, self._formats(look))
+                if value is None or value == "":
+                    sheet.write_blank(row, column, None, self._formats(look))
+                else:  # Never `write` for text, which would take some for a formula or a link.
+                    put = sheet.write_string if isinstance(value, str) else sheet.write
+                    put(row, column, value, self._formats(look))
             self._count += 1
         self._set_filter()
 
     def _set_filter(self) -> None:
         self._sheet.autofilter(len(self._head) - 1, 0, self._count - 1, len(self._widths) - 1)
+        if self._remark:
+            self._sheet.print_area(0, 0, self._count - 1, len(self._widths) - 2)
 
     def _start_sheet(self) -> None:
         self._sheets += 1
@@ -247,8 +336,8 @@ class _SheetWriter:
         sheet.fit_to_pages(1, 0) if self._fit_to_page else sheet.set_print_scale(65)
         sheet.repeat_rows(len(self._head) - 1)
         sheet.repeat_columns(0)
-        sheet.set_header(f"&C{LEGEND}")
-        sheet.set_footer("&C&A, page &P")
+        sheet.set_header(f"&C{self._legend}")
+        sheet.set_footer(f"&L{self._remark}&R&A, page &P" if self._remark else "&C&A, page &P")
         self._count = 0
         self.add(self._head)
 
@@ -267,9 +356,10 @@ def _format_properties(look: CellFormat) -> dict[str, object]:
 
 def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
     facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
+    facts |= {each.name: each.remark(scope) for each in SHEETS}
     lines: list[Sequence[tuple[CellValue, CellFormat]]] = [
         [(scope.matter, _TITLE)],
-        [(LEGEND, _ALARM)],
+        [(scope.legend, _ALARM)],
         [],
         [("Exported", _LABEL), (scope.made, _LINE._replace(form=_TIME)), (f"UTC{scope.made:%z}", _LINE)],
         *([(name, _LABEL), (words, _LINE)] for name, words in facts.items()),
@@ -281,4 +371,5 @@ def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
         ),
         [],
     ]
-    return [row for line in lines for row in _row(line or [(None, _LINE)], tables.READING_COLUMNS.values())]
+    widths = tables.reading_columns(scope).values()
+    return [row for line in lines for row in _row(line or [(None, _LINE)], widths)]

@@ -1,6 +1,7 @@
 """Exports a matter: the workbook, CSV, the report and annotated copies."""
 
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
@@ -21,12 +22,14 @@ from reviewer.export import tasks
 from reviewer.export.copies.annotated_copy import INTERNAL, SignatureWouldBreak, stem_for
 from reviewer.export.formats import FORMATS
 from reviewer.export.protection import protected_files, shared_password
-from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, ExportScope, PackedContract
+from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, ExportScope, Memo, PackedContract
 from reviewer.export.wording import LEGEND
 from reviewer.files import atomic_file, atomic_text_file, free_name
+from reviewer.matter.families import propose_families
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
 from reviewer.matter.setup import MatterSetup
+from reviewer.matter.storage.profile import login_name, read_profile
 from reviewer.matter.wording import count
 
 OnMatterThread = Callable[
@@ -40,6 +43,7 @@ _OUTDATED = (
     "Some contracts were searched by another model, and are marked so. "
     "The window searches them again when the matter is open."
 )
+_CALENDAR = "The calendar has only the dates that could be worked out. The Dates sheet lists the others."
 MOST_SUGGESTIONS = (
     5_000  # Undecided clauses in a report, of a few quotes each. Word would not open many more.
 )
@@ -59,7 +63,12 @@ class ExportRequest:
     # The keys of highlights, by file id. With these, the copies are for the other side and hold no more.
     chosen: Mapping[int, frozenset[str]] | None = None
     only: frozenset[int] | None = None  # File ids, if not the whole matter.
+    order: tuple[int, ...] = ()  # File ids, if the grid was sorted.
+    hidden: frozenset[str] = frozenset()  # The clause types and question ids to leave out.
     suggestions: bool = True
+    for_client: bool = False  # No rejections, notes or details of the models.
+    within: int | None = None  # Months. Later dates are left out of Dates and the calendar.
+    memo: Memo = field(default_factory=Memo)
     remove_signature: bool = False  # From a copy for the other side, if cleaning it would break that.
     replace: bool = False  # Even what is no earlier export of the kind. Never an input or a matter.
     protect: bool = True  # Whether a file that quotes a protected contract must have a password.
@@ -101,6 +110,12 @@ def export(
     return _Export(do, context, request, progress).run()
 
 
+def _is_diligence(setup: MatterSetup, rows: Sequence[GridRow]) -> bool:
+    """Returns whether the review is for a deal. A firm's own playbook shows it by watching for control."""
+    watched = setup.playbook and setup.playbook.types.get("Change Of Control")
+    return bool(setup.deal or watched) or any(row.playbook.key == "diligence" for row in rows)
+
+
 class _Export:
     def __init__(
         self, do: OnMatterThread, context: ExportContext, request: ExportRequest, progress: Progress
@@ -110,6 +125,9 @@ class _Export:
             lambda matter: (list(matter.files.values()), matter.setup, matter.path)
         )
         self._inputs = {matter_path, *(Source.parse(file.source).path for file in files)}
+        self._inputs |= {request.memo.template} if request.memo.template else set()
+        if request.for_client and request.copies:
+            raise UserError("Annotated copies have no version for the client. Export them separately.")
         targets = request.targets(context.passwords.values())
         check_targets(targets, self._inputs, request.replace)
         self._targets, self._quotes_protected = targets, False
@@ -118,6 +136,16 @@ class _Export:
         self._rows = [row for row in table.rows if request.only is None or row.file.id in request.only]
         if not self._rows:
             raise UserError("There are no contracts to export.")
+        places = {file_id: place for place, file_id in enumerate(request.order)}
+        self._rows.sort(key=lambda row: places.get(row.file.id, len(places)))
+        self._titles = Counter(row.name for row in self._rows)
+        proposals = propose_families(files, setup) if targets else []
+        self._lacking_base = {each.file.id for each in proposals if each.link.base is None}
+        self._members = defaultdict(list)
+        members = [(row.base.id, row.file) for row in table.rows if row.base]
+        for base, file in members + [(each.link.base, each.file) for each in proposals if each.link.base]:
+            self._members[base] += [file.name, file.display_name]
+        name = read_profile().name
         self._password = self._choose_password()
         self._names = names_of([row.file for row in self._rows])
         self._scope = ExportScope(
@@ -126,9 +154,17 @@ class _Export:
             setting=context.setting,
             setup=setup,
             playbooks=tuple(dict.fromkeys(row.playbook.name for row in self._rows)),
-            clauses=table.clauses,
-            questions=table.questions,
-            suggestions=request.suggestions,
+            clauses=tuple(each for each in table.clauses if each not in request.hidden),
+            questions=tuple(each for each in table.questions if each.id not in request.hidden),
+            suggestions=request.suggestions and not request.for_client,
+            proposals=request.suggestions,
+            diligence=_is_diligence(setup, self._rows),
+            for_client=request.for_client,
+            within=request.within,
+            hidden=request.hidden,
+            left_out=len(table.rows) - len(self._rows),
+            memo=replace(request.memo, sender=request.memo.sender or name),
+            real_names={login_name(): name} if name else {},
             made=datetime.now().astimezone(),
             encrypted=bool(self._password),
             by_clause=request.by_clause,
@@ -137,6 +173,7 @@ class _Export:
         if self._password:
             whose = "that you gave" if request.password else "of the protected contracts that it quotes"
             self._result.notes += [f"{each.path.name} opens with the password {whose}." for each in targets]
+        self._result.notes += [_CALENDAR] * ("calendar" in request.files)
         self._activity, self._done = "", 0
         self._total = len(self._rows) * (len(targets) * (1 + _ASSEMBLING) + _COPYING * bool(request.copies))
         self._progress_lock = threading.Lock()
@@ -161,7 +198,7 @@ class _Export:
         if plain := [target.path for target in self._targets if not target.format.is_office]:
             raise PasswordImpossible(
                 f"{plain[0].name} would quote {protected[0].name}, which has a password, and a CSV file "
-                "cannot have one. A workbook can."
+                "or a calendar cannot have one. A workbook can."
             )
         if password := self._request.password or shared_password(protected, self._passwords):
             return password
@@ -173,6 +210,8 @@ class _Export:
             self._progress(self._activity, self._done / self._total)
 
     def _for_report(self) -> ExportScope:
+        if self._scope.diligence and not self._scope.by_clause:  # Its schedules stand for the suggestions.
+            return replace(self._scope, suggestions=False)
         undecided = sum(row.total - row.decided for row in self._rows)
         if not self._scope.suggestions or undecided <= MOST_SUGGESTIONS:
             return self._scope
@@ -192,7 +231,16 @@ class _Export:
             self._quotes_protected |= bool(stored and stored.cipher.key)
             if self._quotes_protected and self._targets and self._request.protect and not self._password:
                 raise UserError(f"{file.name} was unlocked during the export. Export again.")
-            packed.append(PackedContract(self._names[file.id], replace(row, file=file), stored))
+            packed.append(
+                PackedContract(
+                    self._names[file.id],
+                    replace(row, file=file),
+                    stored,
+                    shares_title=self._titles[row.name] > 1,
+                    lacks_base=file.id in self._lacking_base,
+                    members=tuple(self._members.get(file.id, ())),
+                )
+            )
         return packed
 
     def _batches(self, rows: Sequence[GridRow], size: int) -> Iterator[list[PackedContract]]:

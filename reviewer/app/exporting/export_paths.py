@@ -23,7 +23,7 @@ from reviewer.files import is_earlier_output
 from reviewer.matter.conclusions import Conclusion, amended
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
-from reviewer.matter.setup import MatterSetup, import_playbook, set_acting_for, set_as_of
+from reviewer.matter.setup import Deal, MatterSetup, import_playbook, set_acting_for, set_as_of, set_deal
 from reviewer.matter.wording import count
 
 
@@ -37,6 +37,7 @@ class Wishes:
     playbook: Playbook | None = None
     acting_for: tuple[str, ...] = ()
     as_of: date | None = None
+    deal: Deal = ""
 
 
 def export_paths(
@@ -82,6 +83,8 @@ def _wished_setup(setup: MatterSetup, wishes: Wishes) -> MatterSetup:
         edits.append(set_acting_for(setup, wishes.acting_for))
     if wishes.as_of:
         edits.append(set_as_of(setup, wishes.as_of))
+    if wishes.deal:
+        edits.append(set_deal(setup, wishes.deal))
     changes = {
         topic: None if value is None else Conclusion(value, "", "")
         for edit in edits
@@ -112,6 +115,7 @@ def _contracts_in(
     """Returns the contracts at these paths, without an earlier run's exports unless those are named."""
     targets = request.targets([password])
     earlier = {absolute(each.path) for each in targets if is_earlier_output(each.path, each.kind)}
+    earlier |= {absolute(request.memo.template)} if request.memo.template else set()
 
     def is_ours(path: Path) -> bool:
         a_copy = request.copies and path.parent == absolute(request.copies)

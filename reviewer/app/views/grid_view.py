@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from itertools import chain
 from typing import Any, Literal, get_args
 
 from reviewer.answers.questions import Question
+from reviewer.answers.renewals import months_until
 from reviewer.answers.values import sort_key
 from reviewer.documents.names import naturally
 from reviewer.matter.decisions import RISKS
@@ -62,6 +64,13 @@ def _red(row: GridRow, strength: float) -> bool:
     return bool(row.red_flags) and row.strength(row.red_flags[0]) >= strength
 
 
+def _due_within(months: int, row: GridRow) -> bool:
+    """Returns whether a notice deadline or the end of the term falls so soon after the matter's date."""
+    dates, as_of = row.sheet.key_dates, row.sheet.as_of
+    due = (day for day in (dates.next_notice_deadline, dates.term_end) if day and day >= as_of)
+    return any(months_until(day, as_of) <= months for day in due)
+
+
 SHOWS: dict[str, Callable[[GridRow], object]] = {
     "Not reviewed": lambda row: not row.reviewed,
     "Reviewed": lambda row: row.reviewed,
@@ -73,6 +82,7 @@ SHOWS: dict[str, Callable[[GridRow], object]] = {
     "Red flag, even a long shot": lambda row: row.red_flags,
     "Fails a position": lambda row: row.verdicts and row.verdicts[0].outcome == "fail",
     "Expected clause not found": lambda row: row.missing,
+    **{f"Notice or expiry within {months} months": partial(_due_within, months) for months in (3, 6, 12)},
     "Not wholly read": lambda row: row.file.caveat,
     "In a family": lambda row: row.base or row.has_members,
 }

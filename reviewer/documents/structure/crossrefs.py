@@ -38,6 +38,13 @@ _QUALIFIED = re.compile(
     r"\b(?!(?:See|In|This|The|Under|Per|On|To|And|Of|If|For|By|With)\b)[A-Z][a-z][\w-]* \Z"
 )
 _SELF = re.compile(r"\b(?:[Tt]his|[Tt]hese|THIS)\s([A-Z][A-Za-z]+)(?:\s([A-Z][A-Za-z]+))?")
+# A schedule's heading, where it was not taken for a section.
+_ANNEX_LINE = re.compile(
+    rf"^[ \t]{{0,80}}(?i:({'|'.join(ANNEXES)}))[ \t]{{1,9}}[\"“]?(\w{{1,4}}(?:\.\d{{1,3}})?)[\"”]?"
+    r"(?=[ \t]{0,9}(?:$|[\r:–—-]|[A-Z(]))",
+    re.MULTILINE,
+)
+_FILING_LABEL_WITHIN = 400  # Characters of the start.
 _PARTS = {"section", "clause", "article", "paragraph", "part", *ANNEXES}
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
@@ -95,6 +102,31 @@ def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
                 section = _resolve(mention.word, number, places, mention.scope)
                 if section and _fits_caption(section, _CAPTION.match(text, end)):
                     yield start, end, section
+
+
+def missing_annexes(document: Document) -> dict[str, tuple[int, int]]:
+    """Returns each schedule that the document mentions as its own and lacks, with its first mention."""
+    text = document.text
+    scopes, annexes = _scopes(document.sections)
+    present = {*annexes, *(_key(f"{word} {number}") for word, number in _ANNEX_LINE.findall(text))}
+    own_names, missing = _own_names(text), {}
+    for mention in _mentions(document, scopes):
+        if mention.word not in ANNEXES:
+            continue
+        owner = _OWNER.match(text, mention.numbers[-1][1])
+        if owner and not owner["ours"]:
+            name = (owner["name"] or "").rstrip(".").lower().split()
+            if not own_names & {"".join(name[:1]), " ".join(name[:2])}:
+                continue
+        for start, end, number in mention.numbers:
+            number = number.partition("(")[0].strip()
+            key = _key(f"{mention.word} {number}")
+            # "Exhibit 10.4" is a filing's label, and "Schedule 2.1" may be a part of Schedule 2.
+            filing = mention.word == "exhibit" and number[0].isdigit() and start < _FILING_LABEL_WITHIN
+            if not (filing or key in present or key.partition(".")[0] in present):
+                present.add(key)
+                missing[f"{mention.word.capitalize()} {number}"] = start, end
+    return missing
 
 
 def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:

@@ -8,22 +8,33 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from reviewer.errors import UserError
 from reviewer.files import ReplaceNeeded
 from reviewer.gui.common import dialogs
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.storage.profile import Profile, read_profile, save_profile
 
 if TYPE_CHECKING:
     from reviewer.app.exporting.export_matter import ExportRequest, ExportResult
+    from reviewer.app.views.grid_view import Arranged
     from reviewer.gui.export.dialog import Choice
     from reviewer.gui.export.progress import ExportProgress
 
+_FOR_CLIENT = " (PRIVILEGED)"
 _FOLDER = "export folder"  # Kept with the matter, so that one client's work is not offered another's folder.
 
 
 class ExportCommand(QObject):
-    def __init__(self, window: QWidget, review_state: ReviewState, commands: Commands) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        review_state: ReviewState,
+        commands: Commands,
+        grid_in_view: Callable[[], "Arranged | None"] = lambda: None,
+    ) -> None:
         super().__init__(window)
+        self._grid_in_view = grid_in_view
         self._window, self._review_state, self._command = window, review_state, commands.export
         self.progress: ExportProgress | None = None
         self._under_way: set[ExportProgress] = set()
@@ -63,12 +74,14 @@ class ExportCommand(QObject):
         from reviewer.gui.export.dialog import ExportDialog
 
         if self._review_state.review:
-            dialog = ExportDialog(self._window, self._review_state, self._review_state.review)
+            dialog = ExportDialog(
+                self._window, self._review_state, self._review_state.review, self._grid_in_view()
+            )
             dialog.accepted.connect(lambda: self._ask_where(dialog.choice))
             dialog.open()
 
     def _ask_where(self, choice: "Choice") -> None:
-        from reviewer.export.copies.annotated_copy import stem_for
+        from reviewer.export.copies.annotated_copy import INTERNAL, stem_for
 
         if not (review := self._review_state.review):
             return
@@ -81,8 +94,9 @@ class ExportCommand(QObject):
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setNameFilter(f"{kind.suffix[1:].upper()} files (*{kind.suffix})")
             dialog.setDefaultSuffix(kind.suffix[1:])
+            stem = stem_for(f"{subject} {kind.file_stem}{kind.suffix}", internal=True)
             dialog.selectFile(
-                stem_for(f"{subject} {kind.file_stem}{kind.suffix}", internal=True) + kind.suffix
+                (stem.replace(INTERNAL, _FOR_CLIENT) if choice.for_client else stem) + kind.suffix
             )
         else:
             dialog.setWindowTitle("Choose a folder for the copies")
@@ -93,17 +107,28 @@ class ExportCommand(QObject):
 
     def _start(self, choice: "Choice", path: Path) -> None:
         from reviewer.app.exporting.export_matter import ExportRequest
-        from reviewer.gui.export.dialog import OTHER_SIDE
+        from reviewer.export.scope import Memo
+        from reviewer.gui.export.dialog import OTHER_SIDE, REPORT, TO
 
         if not (review := self._review_state.review):
             return
         kind, only, a_file = choice.kind, choice.only, choice.format is not None
+        ids = choice.selection.files if only is None else (only,)
+        template = Path(choice.profile.template) if choice.profile.template and kind == REPORT else None
+        if kind == REPORT:
+            review.remember_view(**{TO: choice.to})
+            self._remember(choice.profile)
         request = ExportRequest(
             files={choice.format_name: path} if a_file else {},
             by_clause=choice.by_clause,
             copies=None if a_file else path,
             chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
-            only=None if only is None else frozenset([only]),
+            only=None if ids is None else frozenset(ids),
+            order=ids or (),
+            hidden=choice.selection.hidden if kind != OTHER_SIDE else frozenset(),
+            for_client=choice.for_client,
+            within=choice.within,
+            memo=Memo(choice.to, choice.profile.name, template),
             suggestions=choice.suggestions,
             protect=choice.protect,
             password=choice.password or None,
@@ -111,6 +136,13 @@ class ExportCommand(QObject):
         if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
             review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
         self._run(request)
+
+    def _remember(self, profile: Profile) -> None:
+        try:
+            if profile != read_profile():
+                save_profile(profile)
+        except UserError as error:
+            self._review_state.said.emit(f"Your name was not remembered. {error}")
 
     def _run(self, request: "ExportRequest") -> None:
         from reviewer.gui.export.progress import ExportProgress, ProgressState

@@ -17,17 +17,24 @@ from PySide6.QtWidgets import (
 )
 
 from reviewer.app.review import Review
+from reviewer.app.views.grid_view import Arranged
 from reviewer.export.formats import FORMATS, ExportFormat
 from reviewer.export.protection import protected_files, shared_password
 from reviewer.gui.common import wording
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import STRETCH, Banner, column, label, row, show_text, tooltip
+from reviewer.gui.export.memo_fields import MemoFields
+from reviewer.gui.export.selection import ExportSelection, SelectionDialog, selection_in
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.grid import build_grid
+from reviewer.matter.storage.profile import Profile, read_profile
 from reviewer.matter.wording import count, excerpt, spelled
 
 WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
+CALENDAR = "calendar"
+TO = "report to"  # Its name in what the matter remembers of the window.
 
 _KINDS = {
     **{name: (each.label, each.description) for name, each in FORMATS.items() if each.label},
@@ -41,6 +48,7 @@ _KINDS = {
         "Marks only what you tick. Notes, comments and hidden text are taken out.",
     ),
 }
+_WITHIN = {"All dates": None, **{f"Within {months} months": months for months in (3, 6, 12, 24)}}
 _KEY = Qt.ItemDataRole.UserRole
 
 
@@ -49,7 +57,12 @@ class Choice:
     kind: str
     by_clause: bool
     grid: bool  # The CSV file is of the findings otherwise.
-    only: int | None  # A file's id.
+    only: int | None  # A file's id, if it is only the open contract.
+    selection: ExportSelection
+    within: int | None  # Months.
+    for_client: bool
+    to: str
+    profile: Profile
     suggestions: bool
     keys: frozenset[str]  # What the other side may see.
     protect: bool  # Whether a file that quotes a protected contract gets a password.
@@ -74,7 +87,10 @@ def _combo(name: str, *entries: str) -> QComboBox:
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, review: Review, grid: Arranged | None = None
+    ) -> None:
+        self._review = review
         self._files = [file for file in review.files if not file.earlier]
         self._current = review_state.file if review_state.file and not review_state.file.earlier else None
         self._setting, self._setup = review_state.setting, review.setup
@@ -82,11 +98,21 @@ class ExportDialog(Dialog):
         self.chapters = _combo("The report's chapters", "By contract", "By clause type")
         self.table = _combo("Which table", "Findings", "Grid")
         self.contracts = _combo("Which contracts", f"The whole matter ({count(len(self._files), 'file')})")
+        self._selections = [ExportSelection()]  # One for each entry of `contracts` but the last.
         if self._current and len(self._files) > 1:
-            self.contracts.addItem(f"Only {excerpt(self._current.display_name, 44)}")
+            self._offer(
+                f"Only {excerpt(self._current.display_name, 44)}", ExportSelection((self._current.id,))
+            )
+        if grid and grid.rows and (grid.view.narrows or grid.view.hidden or grid.view.sort):
+            shown = selection_in(grid)
+            self._offer(f"As the grid shows ({shown.size})", shown)
+        self.contracts.addItem("Choose contracts and columns…")
+        self._selection = self._selections[0]
+        self.within = _combo("Which dates", *_WITHIN)
+        self.memo = MemoFields(review.view.get(TO, ""), read_profile())
+        self.for_client = QCheckBox("For the cl&ient: no rejections, notes or details of the software")
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)
-        self._proposing = True
         self._passwords = review.passwords
         self.protect = QCheckBox("&Protect the export with a password")
         self.protect.setChecked(True)
@@ -96,7 +122,7 @@ class ExportDialog(Dialog):
         self._protection_hint = label(role="muted", wrap=True)
         self.passages = self._passages(review_state)
         self._hint, self._unread = label(role="muted", wrap=True), Banner()
-        options = {REPORT: self.chapters, CSV: self.table}
+        options = {REPORT: self.chapters, CALENDAR: self.within, CSV: self.table}
         kinds = column(*(self._option(kind, options.get(kind)) for kind in _KINDS), gap=8)
         super().__init__(
             parent,
@@ -105,21 +131,21 @@ class ExportDialog(Dialog):
             self.passages,
             row(self.contracts, STRETCH, margins=(0, 6, 0, 0)),
             self.suggestions,
+            self.for_client,
             row(self.protect, self.password),
             self._protection_hint,
             self._hint,
             self._unread,
             verb="Export…",
         )
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(620)
         self._group = QButtonGroup(self)
         for each in self.kinds.values():
             self._group.addButton(each)
         self.kinds[WORKBOOK].setChecked(True)
         self.kinds[WORKBOOK].setFocus()
-        self._group.buttonToggled.connect(self._propose)
-        self.suggestions.clicked.connect(self._stop_proposing)
-        self.contracts.currentIndexChanged.connect(self._refresh)
+        self._group.buttonToggled.connect(self._refresh)
+        self.contracts.currentIndexChanged.connect(self._select)
         self.passages.itemChanged.connect(self._refresh)
         self.protect.toggled.connect(self._refresh)
         self.password.textChanged.connect(self._refresh)
@@ -128,7 +154,29 @@ class ExportDialog(Dialog):
     def _option(self, kind: str, detail: QComboBox | None) -> QLayout:
         self.kinds[kind].setAccessibleDescription(_KINDS[kind][1])
         words = column(self.kinds[kind], row(label(_KINDS[kind][1], "muted"), margins=(22, 0, 0, 0)), gap=0)
-        return row(words, STRETCH, *([detail] if detail else []))
+        option = row(words, STRETCH, *([detail] if detail else []))
+        return column(option, self.memo) if kind == REPORT else option
+
+    def _offer(self, words: str, selection: ExportSelection) -> None:
+        self._selections.append(selection)
+        self.contracts.insertItem(len(self._selections) - 1, words)
+
+    def _select(self, index: int) -> None:
+        if index < len(self._selections):
+            self._selection = self._selections[index]
+            self._refresh()
+            return
+        self.contracts.setCurrentIndex(self._selections.index(self._selection))
+        review = self._review
+        table = build_grid(review.files, review.card, review.setup, self._setting)
+        dialog = SelectionDialog(self, table, self._selection)
+
+        def chosen() -> None:
+            self._offer(f"As chosen ({dialog.selection.size})", dialog.selection)
+            self.contracts.setCurrentIndex(len(self._selections) - 1)
+
+        dialog.accepted.connect(chosen)
+        dialog.open()
 
     def _passages(self, review_state: ReviewState) -> QListWidget:
         """Returns the open contract's accepted and flagged passages as a list, with none ticked."""
@@ -150,27 +198,22 @@ class ExportDialog(Dialog):
     def choice(self) -> Choice:
         kind = next((kind for kind, button in self.kinds.items() if button.isChecked()), WORKBOOK)
         items = (self.passages.item(number) for number in range(self.passages.count()))
-        one = kind == OTHER_SIDE or self.contracts.currentIndex() == 1
+        one = kind == OTHER_SIDE or bool(self._current and self._selection.files == (self._current.id,))
         return Choice(
             kind,
             by_clause=self.chapters.currentIndex() == 1,
             grid=self.table.currentIndex() == 1,
             only=self._current.id if one and self._current else None,
+            selection=self._selection,
+            within=_WITHIN[self.within.currentText()] if kind == CALENDAR else None,
+            for_client=self.for_client.isChecked() and kind in (WORKBOOK, REPORT, CSV),
+            to=self.memo.to.text().strip(),
+            profile=self.memo.profile,
             suggestions=self.suggestions.isChecked(),
             keys=frozenset(x.data(_KEY) for x in items if x.checkState() == Qt.CheckState.Checked),
             protect=self.protect.isChecked(),
             password=self.password.text(),
         )
-
-    def _propose(self) -> None:
-        """Unticks suggestions for a report once the review has begun, unless the lawyer has chosen."""
-        if self._proposing:
-            begun = any(file.has_decisions for file in self._files)
-            self.suggestions.setChecked(not (begun and self.kinds[REPORT].isChecked()))
-        self._refresh()
-
-    def _stop_proposing(self) -> None:
-        self._proposing = False
 
     def _show_protection(self, choice: Choice, files: list[FileEntry]) -> bool:
         """Offers a password where a protected contract is quoted. Returns whether the export can go ahead."""
@@ -194,18 +237,22 @@ class ExportDialog(Dialog):
         if not choice.protect:
             hint += " Anyone who gets the export will be able to read those words."
         elif plain:
-            hint += " A CSV file cannot have one: choose the workbook, or untick the box."
+            hint += " A CSV file or a calendar cannot have one: choose the workbook, or untick the box."
         show_text(self._protection_hint, hint)
         return not choice.protect or (not plain and bool(shared or choice.password))
 
     def _refresh(self) -> None:
         choice = self.choice
         outside = choice.kind == OTHER_SIDE
-        files = [file for file in self._files if choice.only in (None, file.id)]
+        chosen_ids = None if choice.selection.files is None else set(choice.selection.files)
+        files = [file for file in self._files if chosen_ids is None or file.id in chosen_ids]
+        self.memo.setVisible(choice.kind == REPORT)
+        self.within.setEnabled(choice.kind == CALENDAR)
+        self.for_client.setVisible(choice.kind in (WORKBOOK, REPORT, CSV))
         self.chapters.setEnabled(choice.kind == REPORT)
         self.table.setEnabled(choice.kind == CSV)
         self.passages.setVisible(outside and self.passages.count() > 0)
-        self.contracts.setVisible(not outside and self.contracts.count() > 1)
+        self.contracts.setVisible(not outside)
         undecided = sum(x.tally_under(playbook_of(x, self._setup)).undecided(self._setting) for x in files)
         self.suggestions.setText("Quote undecided &suggestions and proposed answers, marked as such")
         self.suggestions.setVisible(not outside and undecided > 0)

@@ -1,4 +1,4 @@
-"""The top bar's "We act for" button, and its dialog: the client's names, and the date for renewals."""
+"""The top bar's "We act for" button, and its dialog: the client's names, the closing date and the deal."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
 from reviewer.matter.contract_view import parties_of
-from reviewer.matter.wording import count
+from reviewer.matter.wording import DEALS, count
 
 _MOST_SUGGESTIONS = 12
 _NAME_LETTERS = 16  # The width of the name on the button, in average letters.
@@ -61,6 +61,11 @@ class ActingForDialog(Form):
         self.other_names.setFixedHeight(5 * parent.fontMetrics().height())
         self.as_of = QLineEdit(format_date(as_of) if as_of else "", placeholderText="Today")
         self.as_of.setAccessibleName("Work out renewals as of")
+        self.deal = QComboBox()
+        self.deal.setAccessibleName("The type of deal")
+        for deal, words in {"": "Not known, or no deal", **DEALS}.items():
+            self.deal.addItem(words, deal)
+        self.deal.setCurrentIndex(self.deal.findData(review.setup.deal))
         super().__init__(
             parent,
             review_state,
@@ -75,6 +80,12 @@ class ActingForDialog(Form):
                 label("Leave it empty for today, or type the date of closing.", "muted"),
                 gap=4,
             ),
+            column(
+                label("The deal", "strong"),
+                self.deal,
+                label("It decides which clauses call for a consent in the exports.", "muted"),
+                gap=4,
+            ),
             verb="Save",
         )
 
@@ -85,7 +96,12 @@ class ActingForDialog(Form):
             self.refuse(str(error))
             return
         names = [self.client.currentText(), *self.other_names.toPlainText().splitlines()]
-        self.arrange(setup.set_acting_for_and_date, [name for name in names if name.strip()], as_of)
+        self.arrange(
+            setup.set_acting_for_and_date,
+            [name for name in names if name.strip()],
+            as_of,
+            self.deal.currentData(),
+        )
 
 
 class ActingForButton(QPushButton):

@@ -60,7 +60,12 @@ class MainWindow(QMainWindow):
         # These come first, so that the panes find the commands already switched on or off.
         self.opening = FileCommands(self, review_state, commands, model)
         self.clauses = ClausePane(review_state, commands)
-        self.exporting = ExportCommand(self, review_state, commands)
+        self.exporting = ExportCommand(
+            self,
+            review_state,
+            commands,
+            lambda: self.grid.sheet.cells.arranged if review_state.page == GRID else None,
+        )
 
         self.pages = PageSwitch(review_state, commands)
         self.status = StatusBar(review_state, commands, self.pages.switch)

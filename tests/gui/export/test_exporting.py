@@ -50,9 +50,6 @@ def test_a_workbook_has_the_decisions_and_follows_the_slider(reviewing, tmp_path
         lambda: len(reviewing.review_state.files) == 2 and reviewing.review_state.files[1].state == "failed"
     )
     dialog = ask(reviewing, "Excel")
-    for kind, quoted in (("Word", False), ("Excel", True)):
-        button_in(dialog, kind).click()
-        assert dialog.choice.suggestions == quoted
     assert "Not read or not searched in full: 1 file" in words_in(dialog)
     assert save(reviewing, dialog, tmp_path / "a.xlsx").endswith("review (PRIVILEGED - internal).xlsx")
     assert "Empty.docx" in result(reviewing).details.toPlainText()

@@ -1,0 +1,91 @@
+"""The report's other points: what a lawyer flagged, and what the playbook raises outside the schedules."""
+
+from collections.abc import Iterator
+
+from reviewer.cascade.catalogue import catalogue
+from reviewer.export.diligence.evidence import LIKELY, evidence_for
+from reviewer.export.diligence.quotes import quote_of
+from reviewer.export.diligence.restrictions import CAP, RESTRICTIONS
+from reviewer.export.diligence.rows import CONFIRMED, ScheduleRow, Urgency, row_for, sentences, state_of
+from reviewer.export.scope import ExportedContract, ExportScope
+from reviewer.matter.wording import POSSIBLE, excerpt, spelled
+
+COLUMNS = {"Why": 40}
+_IN_THE_SCHEDULES = (*RESTRICTIONS, CAP, "Change Of Control", "Anti-Assignment")
+
+
+def remark(scope: ExportScope) -> str:
+    return ""
+
+
+def attention_rows(contract: ExportedContract, scope: ExportScope) -> list[ScheduleRow]:
+    if contract.document is None:
+        return []
+    raised = dict(_raised_by_a_lawyer(contract))
+    covered = (*raised, *(_IN_THE_SCHEDULES if scope.diligence else ()))
+    rows = list(raised.values())
+    for clause in contract.row.red_flags:
+        evidence = evidence_for(contract, clause)
+        if clause not in covered and (spans := evidence.spans(POSSIBLE)):
+            shown, likely = bool(evidence.kept or scope.proposals), bool(evidence.spans(LIKELY))
+            why = sentences(["A red flag under the playbook.", _meaning(clause)])
+            rows.append(
+                row_for(
+                    contract,
+                    spelled(clause) if likely and shown else f"Possible {spelled(clause)}",
+                    Urgency.NOTABLE if likely and shown else Urgency.OPEN,
+                    state=state_of(bool(evidence.kept)),
+                    action="Read the clause and advise.",
+                    reason=why,
+                    details={"Why": why},
+                    quote=quote_of(contract, spans if shown else ()),
+                )
+            )
+    for clause in contract.row.missing:
+        if clause not in covered:
+            absent = contract.row.state(clause) == "confirmed absent"
+            why = f"The playbook expects this clause, and {'there is none' if absent else 'none was found'}."
+            result = f"No {spelled(clause)}" if absent else f"{spelled(clause)} not found"
+            urgency, state = (Urgency.NOTABLE, {"state": CONFIRMED}) if absent else (Urgency.OPEN, {})
+            rows.append(
+                row_for(
+                    contract,
+                    result,
+                    urgency,
+                    action="Advise on its absence." if absent else "Check by eye.",
+                    reason=why,
+                    details={"Why": why},
+                    **state,
+                )
+            )
+    return rows
+
+
+def _meaning(clause: str) -> str:
+    return entry.description if (entry := catalogue().get(clause)) else ""
+
+
+def _raised_by_a_lawyer(contract: ExportedContract) -> Iterator[tuple[str, ScheduleRow]]:
+    for clause, highlights in contract.by_type.items():
+        raised = [x for x in highlights if x.state == "flagged" or (x.state, x.risk) == ("accepted", "high")]
+        if not raised:
+            continue
+        high, flagged = any(x.risk == "high" for x in raised), any(x.state == "flagged" for x in raised)
+        label = ", ".join(["flagged"] * flagged + ["high risk"] * high).capitalize()
+        quote = quote_of(contract, [(each.start, each.end) for each in raised])
+        notes = sentences(each.note for each in raised)
+        yield (
+            clause,
+            row_for(
+                contract,
+                spelled(clause),
+                Urgency.CRITICAL if high else Urgency.SERIOUS,
+                state=CONFIRMED
+                if any(each.state == "accepted" for each in raised)
+                else "Flagged by a lawyer",
+                action="Advise on the clause." if high else "Take a second look at the clause.",
+                reason=f"{label}. {notes or f'“{excerpt(raised[0].quote, 200)}”'}",
+                details={"Why": sentences([f"{label}.", notes])},
+                quote=quote,
+            ),
+        )

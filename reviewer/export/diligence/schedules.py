@@ -1,0 +1,35 @@
+"""The table of schedules."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from reviewer.export.diligence import attention, consents, dates, requests, restrictions
+from reviewer.export.diligence.rows import ScheduleRow
+from reviewer.export.scope import ExportedContract, ExportScope
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    name: str  # Of its sheet and its chapter.
+    columns: Mapping[str, int]  # Those that it adds to every schedule's, with their widths in a sheet.
+    rows: Callable[[ExportedContract, ExportScope], list[ScheduleRow]]
+    remark: Callable[[ExportScope], str]
+    quote_width: int = 76
+
+
+CONSENTS = Schedule("Consents", consents.COLUMNS, consents.consent_rows, consents.remark)
+DATES = Schedule("Dates", dates.COLUMNS, dates.date_rows, dates.remark)
+RESTRICTIONS = Schedule(
+    "Restrictions and liability", restrictions.COLUMNS, restrictions.restriction_rows, restrictions.remark
+)
+TO_REQUEST = Schedule("To request", requests.COLUMNS, requests.request_rows, requests.remark)
+ATTENTION = Schedule("For attention", attention.COLUMNS, attention.attention_rows, attention.remark)
+
+SHEETS = CONSENTS, DATES, RESTRICTIONS, TO_REQUEST
+
+
+def report_schedules(scope: ExportScope) -> tuple[Schedule, ...]:
+    """Returns the report's schedules. Outside diligence, nothing is closing and no consent is sought."""
+    return (
+        (CONSENTS, DATES, RESTRICTIONS, ATTENTION, TO_REQUEST) if scope.diligence else (ATTENTION, TO_REQUEST)
+    )

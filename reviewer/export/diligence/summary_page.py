@@ -1,0 +1,103 @@
+"""The report's first page: what needs action, worst first, each point with its reason and citation."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from reviewer.export.diligence.chapters import result_runs
+from reviewer.export.diligence.rows import ScheduleRow
+from reviewer.export.diligence.schedules import Schedule
+from reviewer.export.report_parts import cell_of, unbroken
+from reviewer.export.scope import ExportScope
+from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
+from reviewer.export.wording import day
+from reviewer.matter.wording import DEALS, excerpt
+
+_COLUMNS = {"Contract": 29, "Point and reason": 44, "Action": 27}  # A line holds about as many letters.
+_LINES = 40  # That the counts and the points have between them, on one page.
+_LETTERS = 105  # On a whole line.
+_MOST_RESULTS = 5  # That a schedule's line counts by name.
+
+
+def title_of(scope: ExportScope) -> str:
+    return "Contract due diligence report" if scope.diligence else "Contract review report"
+
+
+def summary_page(
+    scope: ExportScope, schedules: Mapping[Schedule, Sequence[ScheduleRow]], standing: str
+) -> list[Block]:
+    """Returns the page. Each schedule's rows must come worst first."""
+    about = [scope.matter, *["; ".join(scope.setup.acting_for[:1])] * bool(scope.setup.acting_for)]
+    if scope.diligence:
+        about += [DEALS.get(scope.setup.deal, "Type of deal not recorded"), f"As of {day(scope.as_of)}"]
+    memo = {
+        "To": scope.memo.to,
+        "From": scope.memo.sender,
+        "Date": day(scope.made),
+        "Re": "  ·  ".join(about),
+    }
+    lines = [
+        TableRow([cell_of(WordRun(name, "Strong")), cell_of(WordRun(words))])
+        for name, words in memo.items()
+        if words
+    ]
+    body: list[Block] = [
+        text(title_of(scope), "Title"),
+        WordTable({"Item": 8, "Entry": 92}, lines, headed=False),
+    ]
+    body += [text("Summary", "Heading 2"), text(standing, "Cell")]
+    counts = {schedule.name: _counted(rows) for schedule, rows in schedules.items() if rows}
+    body += [WordParagraph([WordRun(f"{a}. ", "Strong"), WordRun(b)], "Line") for a, b in counts.items()]
+    room = _LINES - sum(len(name + words) // _LETTERS + 1.5 for name, words in counts.items())
+    body.append(text("What needs action, worst first", "Heading 2"))
+    points = [[row for row in rows if row.needs_action] for rows in schedules.values()]
+    if not (shown := _that_fit(points, room)):
+        nothing = "Nothing was found that needs action. That says nothing of what is unread or undecided."
+        return [*body, text(nothing, "Cell")]
+    body.append(WordTable(_COLUMNS, list(map(_point, shown))))
+    notes = []
+    if more := sum(map(len, points)) - len(shown):
+        notes.append(f"{more:,} more {'is' if more == 1 else 'are'} in the chapters that follow.")
+    if not all(row.confirmed for row in shown):
+        notes.append("A point that is not confirmed is no conclusion: read its clause before relying on it.")
+    return body + [WordParagraph([WordRun(" ".join(notes), "Quiet")], "Line")] * bool(notes)
+
+
+def _counted(rows: Sequence[ScheduleRow]) -> str:
+    """Returns how many rows have each result, and how many of those are unconfirmed."""
+    results = Counter(row.result for row in rows)
+    named = list(results.items())[: _MOST_RESULTS + (len(results) == _MOST_RESULTS + 1)]
+    said = [f"{result}: {number:,}" for result, number in named]
+    said += [f"Other: {rest:,}"] if (rest := len(rows) - sum(number for _, number in named)) else []
+    confirmed = sum(row.confirmed for row in rows)
+    return f"{'; '.join(said)}. Confirmed by a lawyer: {confirmed:,} of {len(rows):,}."
+
+
+def _that_fit(points: Sequence[Sequence[ScheduleRow]], room: float) -> list[ScheduleRow]:
+    """Returns the worst points that fit the page. Each schedule's worst is in, so that none hides another."""
+    places = [(row.urgency, n, at) for n, rows in enumerate(points) for at, row in enumerate(rows[:_LINES])]
+    shown = []
+    for urgency, number, at in sorted(places, key=lambda place: (place[2] > 0, place)):
+        room -= _height(_point(points[number][at])) + 0.5
+        if room < 0:
+            break
+        shown.append((urgency, number, at))
+    return [points[number][at] for _, number, at in sorted(shown)]
+
+
+def _height(row: TableRow) -> int:
+    return max(
+        sum(sum(len(run.text) for run in paragraph.runs) // share + 1 for paragraph in cell)
+        for cell, share in zip(row.cells, _COLUMNS.values(), strict=True)
+    )
+
+
+def _point(row: ScheduleRow) -> TableRow:
+    where = unbroken(excerpt(row.quote.section, 50))
+    reason = WordRun(excerpt(row.reason, 220)), WordRun(f" ({where})" * bool(where), "Quiet")
+    return TableRow(
+        [
+            cell_of(WordRun(excerpt(row.contract, 110))),
+            cell_of(*result_runs(row)) + cell_of(*reason),
+            cell_of(WordRun(excerpt(row.action, 130))),
+        ]
+    )
