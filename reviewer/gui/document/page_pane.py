@@ -35,7 +35,10 @@ class PagePane(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.unopened)
         self._stack.addWidget(view)
-        self.setLayout(column(heading, self.notice, self.drafts, self.selecting, self._stack, gap=0))
+        self.bars = column(gap=0)  # For other features' bars above the page.
+        self.setLayout(
+            column(heading, self.notice, self.bars, self.drafts, self.selecting, self._stack, gap=0)
+        )
 
         review_state.contract_changed.connect(self._show_contract)
         review_state.glimpsed.connect(self._show_glimpse)
@@ -119,6 +122,7 @@ class PagePane(QWidget):
     def _fill_menu(self, menu: QMenu, key: str | None) -> None:
         menu.addSeparator()
         menu.addAction(self._commands.mark)
+        menu.addAction(self._commands.propose)
         if key is not None and key == self._review_state.key:
             menu.addSeparator()
             menu.addActions([action for action in self._commands.for_highlight if action.isEnabled()])

@@ -1,6 +1,6 @@
 """What the page says about words that are not the contract's, or that were not read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from reviewer.documents.document import Aside
 from reviewer.documents.pages import Page
@@ -35,6 +35,16 @@ def notes_for(aside: Aside) -> list[Note]:
         Note("" if at else note.title, text[at : at + LONGEST_NOTE], note.tone)
         for at in range(0, len(text), LONGEST_NOTE)
     ]
+
+
+def redline_note(title: str, runs: Iterable[tuple[str, str]]) -> Note:
+    """Returns a note that shows runs of "plain", "deleted" and "inserted" words. A long one is cut short."""
+    text, changes = "", []
+    for kind, words in runs:
+        text += words
+        if kind != "plain" and (start := len(text) - len(words.lstrip(" "))) < LONGEST_NOTE:
+            changes.append((start, min(len(text), LONGEST_NOTE), kind))
+    return Note(title, text[:LONGEST_NOTE] + "…" * (len(text) > LONGEST_NOTE), "comment", tuple(changes))
 
 
 def page_note(page: Page, number: int) -> Note | None:

@@ -18,6 +18,7 @@ from reviewer.gui.viewer.highlights import MarginLabel, PageMark, SpanIndex
 from reviewer.gui.viewer.layout.flow_sheet import FlowSheet
 from reviewer.gui.viewer.layout.page_tiles import TileCache
 from reviewer.gui.viewer.layout.pdf_sheet import PdfSheet
+from reviewer.gui.viewer.layout.typeset import Note
 from reviewer.gui.viewer.links import Links
 from reviewer.gui.viewer.overlay import Overlay, Span
 from reviewer.gui.viewer.page_area import PageArea
@@ -42,6 +43,7 @@ class DocumentView(QWidget):
         super().__init__(parent)
         self.document: Document | None = None
         self._name = ""
+        self._proposals: list[tuple[int, Note]] = []
         self._has_pages = self._pages_lost = False
         self._trail: list[tuple[int, Span, bool]] = []  # Position, selection and caret before each jump.
         self.commands = make_commands(self)
@@ -127,6 +129,7 @@ class DocumentView(QWidget):
     ) -> None:
         """Shows a document. `data` is a PDF's bytes: without them its text is shown instead."""
         self.document, self._name, self._pages_lost = document, name, False
+        self._proposals = []
         self._has_pages = bool(document and document.pages and data is not None)
         self.pictures.open(data if self._has_pages else None, password)
         self.commands.show_changes.setChecked(False)
@@ -166,9 +169,11 @@ class DocumentView(QWidget):
         changed = [STRUCK if document.pages else TRACKED] if tracked else []
         self.notice.say([*missing, *document.warnings, *changed], changes.isEnabled())
         if self._has_pages:
-            self.area.set_sheet(PdfSheet(document, self.pictures))
+            self.area.set_sheet(PdfSheet(document, self.pictures, self._proposals))
         else:
-            self.area.set_sheet(FlowSheet(document, paper_for(self.palette()), changes.isChecked()))
+            self.area.set_sheet(
+                FlowSheet(document, paper_for(self.palette()), changes.isChecked(), self._proposals)
+            )
 
     def _lay_out_again(self) -> None:
         position = self.position()
@@ -213,6 +218,12 @@ class DocumentView(QWidget):
         self.area.overlay.highlights, self.area.overlay.names = SpanIndex(highlights), SpanIndex(names)
         self._repaint()
         self.highlights_changed.emit()
+
+    def set_proposals(self, proposals: list[tuple[int, Note]]) -> None:
+        """Shows each note under the paragraph, or a PDF's page, that holds its offset."""
+        if proposals != self._proposals:
+            self._proposals = proposals
+            self._lay_out_again()
 
     def set_current(self, key: Hashable, reveal: bool = True, extent: Span | None = None) -> None:
         """Makes a highlight current. `extent` is its whole clause, if that is more than its own words."""

@@ -50,6 +50,10 @@ class Commands:
         )
         self.mark = make("&Mark a Missed Clause…", "M", "Mark the selected words as a clause")
 
+        self.propose = make(
+            "&Propose Wording…", "C", "Change the clause or the selected words, or add a missing clause"
+        )
+
         self.risks = {
             risk: make(
                 f"{risk.capitalize()} Risk" if risk else "No Risk Rating", f"Shift+{(risk or 'n')[0].upper()}"
@@ -141,7 +145,7 @@ class Commands:
                 [ticks, self.dismiss_weak],
                 [*changes, self.own_questions],
                 risks,
-                [self.mark, self.confirm_absent],
+                [self.propose, self.mark, self.confirm_absent],
             ],
             "&Matter": [
                 [self.mark_reviewed, self.read_myself, self.tags],
@@ -170,10 +174,15 @@ class Commands:
         for menu in self._bar.values():
             self._window.menuBar().addMenu(menu)
         self.highlight_menu = self._menu(
-            "Clause", [decisions, changes, risks, [self.confirm_absent, self.find_like]]
+            "Clause", [decisions, changes, risks, [self.propose, self.confirm_absent, self.find_like]]
         )
         self.more_menu = self._menu(
-            "More", [risks, [self.change_type, self.move_ends, self.find_like], [self.undecide, self.discard]]
+            "More",
+            [
+                risks,
+                [self.propose, self.change_type, self.move_ends, self.find_like],
+                [self.undecide, self.discard],
+            ],
         )
         about = [self.rename_contract, self.contract_playbook, self.tags, self.read_myself]
         self.file_menu = self._menu("File", [about, [self.new_draft, self.relink], [self.retry, self.remove]])

@@ -102,7 +102,14 @@ def _page_notes(document: Document) -> Iterator[tuple[int, Note]]:
 class FlowSheet(Sheet):
     """Reflowed text: a Word or text file, or a PDF whose pages cannot be drawn."""
 
-    def __init__(self, document: Document, paper: Paper, changes: bool = False) -> None:
+    def __init__(
+        self,
+        document: Document,
+        paper: Paper,
+        changes: bool = False,
+        proposals: Sequence[tuple[int, Note]] = (),
+    ) -> None:
+        self._proposals = proposals
         self._text = text = document.text
         parts: list[Part] = []
         plain = (Paragraph(*line.span()) for line in re.finditer("[^\n]+", text))
@@ -133,6 +140,7 @@ class FlowSheet(Sheet):
             if aside.kind != "inserted":
                 before = {"header": 0, "footer": len(parts)}.get(aside.kind, after)
                 notes += [(before, note) for note in notes_for(aside)]
+        notes += [(bisect_right(starts, at), note) for at, note in self._proposals]
         if not parts:
             notes.append((0, Note("There is no text to show.")))
         self._inline.sort(key=lambda aside: aside.start)

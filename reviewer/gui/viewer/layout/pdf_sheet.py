@@ -1,6 +1,7 @@
 """A PDF's own pages, one below another."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from math import ceil
 from statistics import median_high
@@ -24,7 +25,9 @@ TILE = 1536  # Device pixels. A magnified page is drawn in parts, and only those
 class PdfSheet(Sheet):
     """A PDF's pages. One wider than most is shrunk to match, so that none of it is out of sight."""
 
-    def __init__(self, document: Document, pictures: TileCache) -> None:
+    def __init__(
+        self, document: Document, pictures: TileCache, proposals: Sequence[tuple[int, Note]] = ()
+    ) -> None:
         self._document, self._pictures = document, pictures
         self._upright = cache(lambda index: upright(document.pages[index]))
         self._frames: dict[int, QRectF] = {}
@@ -34,6 +37,8 @@ class PdfSheet(Sheet):
         for aside in document.asides:
             if aside.kind in ("comment", "hidden"):
                 self._notes[(document.page_at(aside.start) or 1) - 1] += notes_for(aside)
+        for at, note in proposals:
+            self._notes[(document.page_at(at) or 1) - 1].append(note)
         pages = document.pages
         width = median_high(page.width for page in pages)
         heights = [page.height * min(1, width / page.width) + PAGE_GAP for page in pages]

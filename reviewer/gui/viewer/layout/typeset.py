@@ -51,6 +51,7 @@ class Note:
     title: str
     text: str = ""
     tone: Literal["note", "comment", "alarm", "deleted"] = "note"
+    changes: tuple[tuple[int, int, str], ...] = ()  # Spans of `text` that are "inserted" or "deleted".
 
 
 @cache
@@ -312,6 +313,9 @@ class Typesetter:
             formats.append(
                 _format(utf16_length(title), utf16_length(title + note.text), _marked("deleted", self.paper))
             )
+        for start, end, kind in note.changes:
+            left, right = (utf16_length(title + note.text[:at]) for at in (start, end))
+            formats.append(_format(left, right, _marked(kind, self.paper)))
         layout.setFormats(formats)
         height = _break_lines(layout, 9, 0, 0, width - 4 * PADDING) + 2 * PADDING - 1
         self.drawings += [

@@ -1,0 +1,1 @@
+"""Proposing wording to the other side, and showing what is proposed."""
