@@ -86,6 +86,14 @@ def _command_parser() -> argparse.ArgumentParser:
     slider.add_argument("--all", action="store_true", help="every candidate, however unlikely")
     scan.add_argument("--format", choices=("table", "jsonl"), help="default: table, unless FILE is .jsonl")
     scan.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here and not to the screen")
+    scan.add_argument(
+        "--ask",
+        type=_question,
+        action="append",
+        default=[],
+        metavar="QUESTION",
+        help="quote up to three passages that come closest to a question; repeat it for several",
+    )
     scan.set_defaults(run=_scan)
 
     export = commands.add_parser("export", description="Write a workbook, a report or annotated copies.")
@@ -199,6 +207,12 @@ def _model(value: str) -> Path:
     return shipped.CLAUSE_MODEL if value == "shipped" else Path(value)
 
 
+def _question(value: str) -> str:
+    if not any(map(str.isalnum, value)):
+        raise argparse.ArgumentTypeError("ask the question in words")
+    return value
+
+
 def _recall(value: str) -> int:
     digits = value.removesuffix("%")
     if not digits.isdecimal() or not LOWEST_RECALL <= int(digits) <= HIGHEST_RECALL:
@@ -263,7 +277,7 @@ def _scan(options: argparse.Namespace) -> int:
         on_screen = out.isatty() and form == "table"
         for number, outcome in enumerate(outcomes, 1):
             result = (
-                scan_output.scan_result(outcome, setting, playbook, options.acting_for)
+                scan_output.scan_result(outcome, setting, playbook, options.acting_for, options.ask)
                 if isinstance(outcome, Scanned)
                 else outcome
             )

@@ -18,18 +18,22 @@ class Scorer(Protocol):
         """Returns logits for one window: a row per token, laid out like `Evidence.deep`."""
 
 
-def load_scorer(path: Path) -> tuple[Scorer, Scorer]:
-    """Returns the scorer, and a twin that gives the encoder's final states, on which new types can be
-    learned.
-    """
+def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Windows and files are shared among the cores already.
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # From bytes, so that the file cannot point at other files.
-    session = onnxruntime.InferenceSession(
+    return onnxruntime.InferenceSession(
         path.read_bytes(), options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER
     )
+
+
+def load_scorer(path: Path) -> tuple[Scorer, Scorer]:
+    """Returns the scorer, and a twin that gives the encoder's final states, on which new types can be
+    learned.
+    """
+    session = open_session(path)
     # One window at a time needs no padding, and its int8 scales then depend on no other window.
     return (
         lambda ids: session.run(["logits"], {"ids": ids[None]})[0][0],

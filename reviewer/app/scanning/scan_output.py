@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from reviewer.answers.answer import Answer, ContractAnswers, Party
@@ -17,6 +17,7 @@ from reviewer.answers.questions import QUESTIONS
 from reviewer.answers.sides import describe_side, find_our_party, is_against_us
 from reviewer.answers.values import format_value
 from reviewer.app.scanning.batch import Scanned
+from reviewer.app.scanning.scan_questions import ask_questions, quoted_lines
 from reviewer.documents.document import Document
 from reviewer.documents.sources import Skipped
 from reviewer.documents.structure.citations import place_of, whereabouts
@@ -43,10 +44,15 @@ class ScanResult:
     us: Party | None
     warnings: tuple[str, ...]
     verdicts: tuple[Verdict, ...] = ()
+    asked: dict[str, Answer] = field(default_factory=dict)  # Free questions, by their words.
 
 
 def scan_result(
-    scanned: Scanned, setting: int, playbook: Playbook | None = None, acting_for: Sequence[str] = ()
+    scanned: Scanned,
+    setting: int,
+    playbook: Playbook | None = None,
+    acting_for: Sequence[str] = (),
+    ask: Sequence[str] = (),
 ) -> ScanResult:
     """Returns a contract's clauses and answers. With no playbook, it gets the one for its kind."""
     document, scan = scanned.document, scanned.scan
@@ -70,7 +76,8 @@ def scan_result(
         caveat=PARTLY_UNREAD if document.unread else "" if scan.english else NOT_ENGLISH,
     )
     verdicts = judge(playbook.positions, terms)
-    return ScanResult(scanned, playbook, highlights, clauses, answers, us, tuple(warnings), verdicts)
+    asked = ask_questions(document, playbook, ask)
+    return ScanResult(scanned, playbook, highlights, clauses, answers, us, tuple(warnings), verdicts, asked)
 
 
 def notes(result: ScanResult | Skipped) -> tuple[str, ...]:
@@ -100,11 +107,16 @@ def record(result: ScanResult | Skipped) -> Record:
             for each in result.clauses
         ],
         "parties": [{"name": each.name, "called": list(each.called)} for each in result.answers.parties],
-        "answers": list(map(_answer, result.answers.answers)),
+        "answers": [_answer(each) for each in (*_worked_out(result), *result.asked.values())],
         "verdicts": list(map(_verdict, result.verdicts)),
         "playbook": playbook.key or playbook.name,
         "acting_for": result.us.name if result.us else None,
     }
+
+
+def _worked_out(result: ScanResult) -> list[Answer]:
+    quoted = {each.question for each in result.asked.values()}
+    return [each for each in result.answers.answers if each.question not in quoted or each.evidence]
 
 
 def _finding(document: Document, highlight: Highlight) -> Record:
@@ -170,6 +182,7 @@ def _table_lines(result: ScanResult) -> Iterator[str]:
         where = place_of(result.scanned.document, verdict.evidence[0][0]) if verdict.evidence else ""
         yield verdict.reason + (where and f" ({where})")
     yield from _answer_lines(result)
+    yield from quoted_lines(result.scanned.document, result.asked)
     yield ""
     if clauses := sorted(result.clauses, key=lambda clause: clause.weak):
         rows = [_clause_row(result, clause) for clause in clauses]
@@ -186,7 +199,7 @@ def _table_lines(result: ScanResult) -> Iterator[str]:
 def _answer_lines(result: ScanResult) -> Iterator[str]:
     questions = {question.id: question for question in (*result.playbook.questions, *QUESTIONS)}
     rows, untold = [], []
-    for answer in result.answers.answers:
+    for answer in _worked_out(result):
         question = questions[answer.question]
         if answer.value is None and not answer.evidence:
             untold.append(question.label)

@@ -7,6 +7,12 @@ FORMAT = 3
 DERIVED_VERSION = 1
 INDEX_CHANGED_IN = 1  # The last DERIVED_VERSION that changed the search index, which is the slowest part.
 PARAGRAPHS = "fts5(words, folded, place UNINDEXED, tokenize = 'unicode61 remove_diacritics 2')"
+_EMBEDDINGS = """CREATE TABLE embeddings (  -- See search/embedding_store.py.
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document TEXT NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE,
+    basis TEXT NOT NULL,
+    body BLOB NOT NULL
+)"""
 
 # Every BLOB passes through its document's RecordCipher, so that a protected file leaves nothing readable.
 # The large ones have tables of their own, so that listing the files reads none of them.
@@ -70,6 +76,7 @@ CREATE TABLE indexed (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     document TEXT NOT NULL UNIQUE REFERENCES documents ON DELETE CASCADE
 );
+{_EMBEDDINGS};
 CREATE VIRTUAL TABLE paragraphs USING {PARAGRAPHS};
 CREATE INDEX instances_by_clause ON instances (clause);
 CREATE INDEX steps_by_number ON steps (step);
@@ -90,5 +97,6 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "ALTER TABLE documents RENAME COLUMN verdicts TO conclusions",
         "ALTER TABLE documents ADD COLUMN proposals BLOB",
         "ALTER TABLE holdings ADD COLUMN answers BLOB",
+        _EMBEDDINGS,
     ),
 }

@@ -1,0 +1,1 @@
+"""Finds the passages that answer a question in plain words."""

@@ -1,0 +1,108 @@
+"""Ranks passages by meaning and words together. The weights were chosen on CUAD's validation split.
+
+A quick score, from stored vectors, covers every passage. The best few are then read again beside the query.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewer.answers.answer import Span
+from reviewer.answers.asking.embedding import SCALE, DocumentEmbedding
+from reviewer.answers.asking.model import search_model, unit
+from reviewer.answers.asking.words import stem_id
+from reviewer.cascade.tokens import Floats
+from reviewer.errors import UserError
+
+# Quick scores run from about 0 to 1.
+NEAR = 0.2  # A passage under this is not shown.
+CLOSE = 0.35  # One under this is called a loose match.
+_PASSAGE, _SENTENCE, _WORDS = 0.31, 0.62, 0.07
+_WORD_BY_WORD, _RERANKER = 0.62, 0.0125
+_SMOOTHING = 3  # Passages added to a document's count, so that in a short one no word seems to be everywhere.
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    text: str
+    states: Floats  # A vector for each token.
+    stems: NDArray[np.uint32]  # Each of its stems once.
+    token_stems: NDArray[np.intp]  # Each token's place in `stems`, or one past the end if it has none.
+    token_shares: Floats  # Each token's share of its word, or 0 if that word says nothing.
+
+
+@dataclass(frozen=True, eq=False)
+class PassageScores:
+    """The quick scores of one document's passages."""
+
+    embedding: DocumentEmbedding
+    scores: Floats
+    sentence_scores: Floats
+    token_weights: Floats
+
+    def best(self, most: int) -> list[int]:
+        return np.argsort(-self.scores, kind="stable")[:most].tolist()
+
+    def match(self, number: int) -> "PassageMatch":
+        first, after = self.embedding.firsts[number : number + 2].tolist()
+        start, end = self.embedding.sentences[first + self.sentence_scores[first:after].argmax()].tolist()
+        span = self.embedding.passage_span(number)
+        return PassageMatch(span, (start, end), float(self.scores[number]), self.token_weights)
+
+
+@dataclass(frozen=True, eq=False)
+class PassageMatch:
+    span: Span
+    sentence: Span  # The closest one in it.
+    score: float
+    token_weights: Floats
+
+
+def encode_query(text: str) -> Query:
+    if not any(map(str.isalnum, text)):
+        raise UserError("Ask the question in words.")
+    states, tokens = search_model().encode(text)
+    pieces = Counter(tokens.word_ids)
+    stems = [0 if n is None else stem_id(text[slice(*tokens.word_to_chars(n))]) for n in tokens.word_ids]
+    distinct = sorted(set(stems) - {0})
+    return Query(
+        text,
+        states,
+        np.array(distinct, np.uint32),
+        np.array([distinct.index(stem) if stem else len(distinct) for stem in stems]),
+        np.array([bool(stem) / pieces[n] for stem, n in zip(stems, tokens.word_ids, strict=True)], "f4"),
+    )
+
+
+def score_passages(query: Query, embedding: DocumentEmbedding) -> PassageScores:
+    count = embedding.passages
+    firsts, afters = (
+        embedding.stems.searchsorted(query.stems),
+        embedding.stems.searchsorted(query.stems, "right"),
+    )
+    having = afters - firsts
+    # A party's name, or any word that is all over this contract, says little of where to look.
+    weights = np.ones(len(having) + 1, np.float32)
+    weights[:-1] -= having / (count + _SMOOTHING)
+    weights = weights[query.token_stems] ** 2
+    vector = weights @ query.states
+    cosines = embedding.vectors.astype(np.float32) @ (vector / (np.sqrt(vector @ vector) * SCALE))
+    scores = _PASSAGE * cosines[:count]
+    if count:
+        scores += _SENTENCE * np.maximum.reduceat(cosines[count:], embedding.firsts[:-1])
+    if len(having):
+        idf = np.log((count + 1) / (having + 0.5))
+        shares = np.repeat(idf * (_WORDS / idf.sum()), having)
+        postings = np.arange(len(shares)) + np.repeat(afters - having.cumsum(), having)
+        scores += np.bincount(embedding.stem_passages[postings], shares, count)
+    return PassageScores(embedding, scores, cosines[count:], weights)
+
+
+def rescore(query: Query, match: PassageMatch, text: str) -> float:
+    """Returns a better score for one passage, given its text. It takes two runs of a network."""
+    model, weights = search_model(), match.token_weights * query.token_shares
+    nearest = (unit(model.encode(text)[0]) @ unit(query.states).T).max(0)
+    word_by_word = float(nearest @ weights / (weights.sum() + 1e-9))
+    return match.score + _WORD_BY_WORD * word_by_word + _RERANKER * model.relevance(query.text, text)
