@@ -258,15 +258,15 @@ def _text(options: argparse.Namespace) -> int:
 
 def _scan(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.answers.playbook import find_playbook
     from reviewer.app.scanning import scan_output
     from reviewer.app.scanning.batch import Scanned, files_to_scan, scan_files
+    from reviewer.matter.storage.playbook_library import named_playbook
 
     output: Path | None = options.output
     form = options.format or ("jsonl" if output and output.suffix.lower() == ".jsonl" else "table")
     first, *beside = dict.fromkeys(options.model or [shipped.CLAUSE_MODEL])
     setting = BEYOND_SLIDER if options.all else options.recall
-    playbook = None if options.playbook is None else find_playbook(options.playbook)
+    playbook = None if options.playbook is None else named_playbook(options.playbook)
     inputs = [first, *beside, *_playbook_file(options)]
     found, failed = files_to_scan(options.paths, output, options.replace, inputs), 0
     with (
@@ -300,12 +300,12 @@ def _scan(options: argparse.Namespace) -> int:
 
 def _export(options: argparse.Namespace) -> int:
     _one_core_each()
-    from reviewer.answers.playbook import find_playbook
     from reviewer.answers.values import parse_date
     from reviewer.app.exporting.export_matter import ExportRequest, PasswordImpossible
     from reviewer.app.exporting.export_paths import Wishes, export_paths
     from reviewer.app.scanning.scan_output import printable
     from reviewer.export.scope import Memo
+    from reviewer.matter.storage.playbook_library import named_playbook
 
     def progress(activity: str, share: float) -> None:
         if sys.stderr.isatty():
@@ -332,7 +332,7 @@ def _export(options: argparse.Namespace) -> int:
         options.recall,
         options.password,
         tuple(options.other_side),
-        playbook=None if options.playbook is None else find_playbook(options.playbook),
+        playbook=None if options.playbook is None else named_playbook(options.playbook),
         acting_for=tuple(options.acting_for),
         as_of=None if options.as_of is None else parse_date(options.as_of),
         deal=options.deal or "",

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
+from reviewer.answers.positions.verdict import Verdict
 from reviewer.answers.questions import Question
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
@@ -19,6 +20,7 @@ from reviewer.matter.highlights import Highlight, visible
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import PackedDocument
+from reviewer.matter.verdicts import verdicts_under
 from reviewer.matter.wording import DEALS, count
 
 IN_FULL, IN_PART, OUTDATED = "Read in full", "Partly read", "Search out of date"
@@ -54,6 +56,7 @@ class ExportScope:
     temp_folder: Path | None = None  # Private to the writer. With none, it must keep to memory.
     proposals: bool = True  # Whether the schedules show unconfirmed answers, or only that they await review.
     diligence: bool = False  # Whether the schedules lead the workbook and are in the report.
+    has_positions: bool = False
     for_client: bool = False
     within: int | None = None  # Months.
     hidden: frozenset[str] = frozenset()  # The clause types and question ids that were left out.
@@ -140,6 +143,7 @@ class ExportedContract:
         self.lacks_base, self.members = packed.lacks_base, packed.members
         self.document: Document | None = None
         self.sheet: AnswerSheet | None = None
+        self.verdicts: tuple[Verdict, ...] = ()
         self.damage = ""
         every_type: tuple[Highlight, ...] = ()
         playbook = self.row.playbook
@@ -148,6 +152,7 @@ class ExportedContract:
                 reviewed = packed.stored.open(scope.setting).with_fresh_proposals()
                 self.document = reviewed.document
                 self.sheet = answer_sheet_of(reviewed, scope.setup, playbook)
+                self.verdicts = verdicts_under(playbook, reviewed, self.sheet, self.file.caveat)
                 every_type = visible(reviewed.highlights, scope.setting)
         except Unreadable as error:
             self.damage = str(error)

@@ -52,6 +52,8 @@ class _Style(NamedTuple):
     space: tuple[int, int] | None = None  # Points before and after. A character style has none.
     bold: bool = False
     italic: bool = False
+    struck: bool = False
+    underlined: bool = False
 
 
 _WIDTH = Twips(9360)  # Of the text. It fits both A4 and Letter.
@@ -74,6 +76,8 @@ _STYLES = {
     "Quote": _Style(8.5, "33373D", (1, 2)),
     "Strong": _Style(bold=True),
     "Quiet": _Style(colour=_GREY),
+    "Deleted": _Style(colour="B3261E", struck=True),
+    "Inserted": _Style(colour="1A6B3C", underlined=True),
     "Accepted": _Style(colour="1A6B3C", bold=True),
     "Flagged": _Style(colour="B3261E", bold=True),
 }
@@ -253,6 +257,7 @@ def _add_style(styles: Any, name: str, look: _Style) -> None:
     kind = WD_STYLE_TYPE.PARAGRAPH if look.space else WD_STYLE_TYPE.CHARACTER
     style = styles.add_style(_full_name(name), kind, builtin=name in _BUILT_IN)
     style.font.bold, style.font.italic = look.bold or None, look.italic or None
+    style.font.strike, style.font.underline = look.struck or None, look.underlined or None
     if look.colour:
         style.font.color.rgb = RGBColor.from_string(look.colour)
     if not look.space:

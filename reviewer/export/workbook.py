@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from reviewer.export import tables
 from reviewer.export.answer_rows import ANSWER_COLUMNS, AnswerRow, answer_rows
 from reviewer.export.diligence.rows import CONFIRMED, UNCONFIRMED, ScheduleRow, Urgency, order_of
-from reviewer.export.diligence.schedules import SHEETS, Schedule
+from reviewer.export.diligence.schedules import Schedule, sheet_schedules
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.wording import (
     ANSWER_KEY,
@@ -94,7 +94,7 @@ class ContractRows(NamedTuple):
     findings: list[SheetRow]
     read: list[SheetRow]
     reading: str
-    schedules: list[list[tuple[Any, list[SheetRow]]]]  # For each of SHEETS, its rows with their sort keys.
+    schedules: list[list[tuple[Any, list[SheetRow]]]]  # For each schedule, its rows with their sort keys.
 
 
 def render(contract: ExportedContract, scope: ExportScope) -> ContractRows:
@@ -106,7 +106,10 @@ def render(contract: ExportedContract, scope: ExportScope) -> ContractRows:
         [row for finding in tables.finding_rows(contract, scope) for row in _finding(finding)],
         _row(read, tables.reading_columns(scope).values()),
         contract.reading,
-        [[(order_of(x), _schedule_row(each, x)) for x in each.rows(contract, scope)] for each in SHEETS],
+        [
+            [(order_of(x), _schedule_row(each, x)) for x in each.rows(contract, scope)]
+            for each in sheet_schedules(scope)
+        ],
     )
 
 
@@ -118,7 +121,7 @@ def _schedule_columns(schedule: Schedule) -> dict[str, int]:
         **schedule.columns,
         "Action": 24,
         "Section": 13,
-        "Quote": schedule.quote_width,
+        "Quote": 76,
         "Document": 40,
     }
 
@@ -253,7 +256,8 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
 
     def schedule_sheets() -> list[_SheetWriter]:
         return [
-            sheet(each.name, _schedule_columns(each).items(), remark=each.remark(scope)) for each in SHEETS
+            sheet(each.name, _schedule_columns(each).items(), remark=each.remark(scope))
+            for each in sheet_schedules(scope)
         ]
 
     schedules = schedule_sheets() if scope.diligence else []
@@ -261,7 +265,7 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
     findings = sheet("Findings", tables.FINDING_COLUMNS.items())
     answers = sheet("Answers", ANSWER_COLUMNS.items())
     read, readings = [], Counter[str]()
-    scheduled: list[list[tuple[Any, list[SheetRow]]]] = [[] for _ in SHEETS]
+    scheduled: list[list[tuple[Any, list[SheetRow]]]] = [[] for _ in sheet_schedules(scope)]
     for rows in contracts:
         grid.add(rows.grid)
         answers.add(rows.answers)
@@ -356,7 +360,7 @@ def _format_properties(look: CellFormat) -> dict[str, object]:
 
 def _preface(scope: ExportScope, readings: Counter[str]) -> list[SheetRow]:
     facts = {"Files": f"{readings.total():,} in all: {tally(readings)}.", **scope.basis}
-    facts |= {each.name: each.remark(scope) for each in SHEETS}
+    facts |= {each.name: each.remark(scope) for each in sheet_schedules(scope)}
     lines: list[Sequence[tuple[CellValue, CellFormat]]] = [
         [(scope.matter, _TITLE)],
         [(scope.legend, _ALARM)],

@@ -21,6 +21,7 @@ from reviewer.errors import UserError
 from reviewer.export import tasks
 from reviewer.export.copies.annotated_copy import INTERNAL, SignatureWouldBreak, stem_for
 from reviewer.export.formats import FORMATS
+from reviewer.export.markup.contract_markup import MarkupOptions, NeedsConsent, markup_of
 from reviewer.export.protection import protected_files, shared_password
 from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, ExportScope, Memo, PackedContract
 from reviewer.export.wording import LEGEND
@@ -29,6 +30,7 @@ from reviewer.matter.families import propose_families
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
 from reviewer.matter.setup import MatterSetup
+from reviewer.matter.storage.history import signature
 from reviewer.matter.storage.profile import login_name, read_profile
 from reviewer.matter.wording import count
 
@@ -62,6 +64,9 @@ class ExportRequest:
     copies: Path | None = None  # A folder.
     # The keys of highlights, by file id. With these, the copies are for the other side and hold no more.
     chosen: Mapping[int, frozenset[str]] | None = None
+    markup: Path | None = None  # A folder for the proposed wording, which goes to the other side.
+    draft_failures: bool = False  # Whether a mark-up adds the playbook's wording for positions that fail.
+    send_as_is: bool = False  # A mark-up, even of a draft with hidden text or our own comments.
     only: frozenset[int] | None = None  # File ids, if not the whole matter.
     order: tuple[int, ...] = ()  # File ids, if the grid was sorted.
     hidden: frozenset[str] = frozenset()  # The clause types and question ids to leave out.
@@ -89,6 +94,7 @@ class ExportResult:
     written: list[Path] = field(default_factory=list)
     missed: dict[str, str] = field(default_factory=dict)  # Why a file was not read or has no copy, by name.
     notes: list[str] = field(default_factory=list)  # Whatever else the lawyer should know.
+    held: list[str] = field(default_factory=list)  # Those missed because a mark-up needs `send_as_is`.
     signed: list[str] = field(default_factory=list)  # Those missed because a signature would have broken.
 
 
@@ -159,6 +165,7 @@ class _Export:
             suggestions=request.suggestions and not request.for_client,
             proposals=request.suggestions,
             diligence=_is_diligence(setup, self._rows),
+            has_positions=any(row.playbook.positions for row in self._rows),
             for_client=request.for_client,
             within=request.within,
             hidden=request.hidden,
@@ -176,6 +183,7 @@ class _Export:
         self._result.notes += [_CALENDAR] * ("calendar" in request.files)
         self._activity, self._done = "", 0
         self._total = len(self._rows) * (len(targets) * (1 + _ASSEMBLING) + _COPYING * bool(request.copies))
+        self._total += len(self._rows) * _COPYING * bool(request.markup)
         self._progress_lock = threading.Lock()
         self._pool = ProcessPool()
 
@@ -188,6 +196,8 @@ class _Export:
                 self._write(target)
             if request.copies:
                 self._copy(request.copies)
+            if request.markup:
+                self._mark_up(request.markup)
         return replace(self._result, notes=list(dict.fromkeys(self._result.notes)))
 
     def _choose_password(self) -> str | None:
@@ -286,6 +296,29 @@ class _Export:
             data: bytes = child.call(tasks.assemble_file, *arguments, progress=progress)
         progress(len(parts), len(parts))
         return data
+
+    def _mark_up(self, folder: Path) -> None:
+        make_folder(folder)
+        self._activity = f"Marking up {count(len(self._rows), 'contract')}"
+        options = MarkupOptions(signature()[0], self._request.draft_failures, self._request.send_as_is)
+        work = (
+            (each, self._scope, self._passwords.get(each.row.file.document), options)
+            for [each] in self._batches(self._rows, 1)
+        )
+        for row, future in zip(self._rows, self._pool.each(markup_of, work, self._advance), strict=True):
+            name = self._names[row.file.id]
+            try:
+                markup = future.result()
+            except Unreadable as error:
+                self._result.missed[name] = str(error)
+                self._result.held += [name] * isinstance(error, NeedsConsent)
+            else:
+                if markup.copy:
+                    with atomic_file(path := free_name(folder, markup.stem, markup.copy.suffix)) as file:
+                        file.write(markup.copy.data)
+                    self._result.written.append(path)
+                self._result.notes += [f"{name}: {note}" for note in markup.notes]
+            self._advance(_COPYING)
 
     def _copy(self, folder: Path) -> None:
         chosen, left_out = self._request.chosen, {}

@@ -19,6 +19,7 @@ from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.sources import Skipped, Source
 from reviewer.errors import UserError
 from reviewer.export.copies.annotated_copy import INTERNAL, MARKED
+from reviewer.export.markup.contract_markup import is_markup_name
 from reviewer.files import is_earlier_output
 from reviewer.matter.conclusions import Conclusion, amended
 from reviewer.matter.file_entry import FileInfo
@@ -118,6 +119,8 @@ def _contracts_in(
     earlier |= {absolute(request.memo.template)} if request.memo.template else set()
 
     def is_ours(path: Path) -> bool:
+        if request.markup and path.parent == absolute(request.markup) and is_markup_name(path.name):
+            return True
         a_copy = request.copies and path.parent == absolute(request.copies)
         return path in earlier or bool(a_copy and (INTERNAL in path.name or MARKED in path.name))
 
@@ -131,9 +134,9 @@ def _contracts_in(
 @contextmanager
 def _temporary_matter(request: ExportRequest) -> Iterator[Matter]:
     """Yields an empty matter that lasts as long as the export."""
-    if request.copies:
-        make_folder(request.copies)
-    beside = request.copies or request.targets()[0].path.parent
+    if copies := request.copies or request.markup:
+        make_folder(copies)
+    beside = copies or request.targets()[0].path.parent
     with private_folder(beside) as folder, closing(Matter(folder / f"export{SUFFIX}", create=True)) as matter:
         yield matter
 

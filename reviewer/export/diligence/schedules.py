@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from reviewer.export.diligence import attention, consents, dates, requests, restrictions
+from reviewer.export.diligence import attention, consents, dates, positions, requests, restrictions
 from reviewer.export.diligence.rows import ScheduleRow
 from reviewer.export.scope import ExportedContract, ExportScope
 
@@ -14,7 +14,6 @@ class Schedule:
     columns: Mapping[str, int]  # Those that it adds to every schedule's, with their widths in a sheet.
     rows: Callable[[ExportedContract, ExportScope], list[ScheduleRow]]
     remark: Callable[[ExportScope], str]
-    quote_width: int = 76
 
 
 CONSENTS = Schedule("Consents", consents.COLUMNS, consents.consent_rows, consents.remark)
@@ -24,12 +23,13 @@ RESTRICTIONS = Schedule(
 )
 TO_REQUEST = Schedule("To request", requests.COLUMNS, requests.request_rows, requests.remark)
 ATTENTION = Schedule("For attention", attention.COLUMNS, attention.attention_rows, attention.remark)
+POSITIONS = Schedule("Positions", positions.COLUMNS, positions.position_rows, positions.remark)
 
-SHEETS = CONSENTS, DATES, RESTRICTIONS, TO_REQUEST
+
+def sheet_schedules(scope: ExportScope) -> tuple[Schedule, ...]:
+    return CONSENTS, DATES, RESTRICTIONS, TO_REQUEST, *[POSITIONS] * scope.has_positions
 
 
 def report_schedules(scope: ExportScope) -> tuple[Schedule, ...]:
     """Returns the report's schedules. Outside diligence, nothing is closing and no consent is sought."""
-    return (
-        (CONSENTS, DATES, RESTRICTIONS, ATTENTION, TO_REQUEST) if scope.diligence else (ATTENTION, TO_REQUEST)
-    )
+    return *(CONSENTS, DATES, RESTRICTIONS) * scope.diligence, POSITIONS, ATTENTION, TO_REQUEST

@@ -70,6 +70,16 @@ class ExportCommand(QObject):
     def _enable(self) -> None:
         self._command.setEnabled(bool(self._review_state.files))
 
+    def export_markup(self) -> None:
+        """Exports the open contract's proposed wording, asking only where."""
+        from reviewer.gui.export.dialog import MARKUP, ExportDialog
+
+        if self._review_state.review:
+            dialog = ExportDialog(self._window, self._review_state, self._review_state.review)
+            dialog.kinds[MARKUP].setChecked(True)
+            self._ask_where(dialog.choice)
+            dialog.deleteLater()
+
     def _ask_what(self) -> None:
         from reviewer.gui.export.dialog import ExportDialog
 
@@ -82,8 +92,19 @@ class ExportCommand(QObject):
 
     def _ask_where(self, choice: "Choice") -> None:
         from reviewer.export.copies.annotated_copy import INTERNAL, stem_for
+        from reviewer.gui.export.dialog import MARKUP
 
         if not (review := self._review_state.review):
+            return
+        if choice.kind == MARKUP and not choice.profile.name:
+
+            def named(name: str) -> None:
+                if name:
+                    self._remember(profile := replace(choice.profile, name=name))
+                    self._ask_where(replace(choice, profile=profile))
+
+            prompt = "Your full name, as the other side will see it on each tracked change:"
+            dialogs.ask_line(self._window, "Your name", prompt, "", "Continue", named)
             return
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         dialog = QFileDialog(self._window, "Export", review.view.get(_FOLDER, documents))
@@ -99,7 +120,7 @@ class ExportCommand(QObject):
                 (stem.replace(INTERNAL, _FOR_CLIENT) if choice.for_client else stem) + kind.suffix
             )
         else:
-            dialog.setWindowTitle("Choose a folder for the copies")
+            dialog.setWindowTitle("Choose a folder to export to")
             dialog.setFileMode(QFileDialog.FileMode.Directory)
             dialog.setOption(QFileDialog.Option.ShowDirsOnly)
         dialog.fileSelected.connect(lambda name: self._start(choice, Path(name)))
@@ -108,7 +129,7 @@ class ExportCommand(QObject):
     def _start(self, choice: "Choice", path: Path) -> None:
         from reviewer.app.exporting.export_matter import ExportRequest
         from reviewer.export.scope import Memo
-        from reviewer.gui.export.dialog import OTHER_SIDE, REPORT, TO
+        from reviewer.gui.export.dialog import MARKUP, OTHER_SIDE, REPORT, TO
 
         if not (review := self._review_state.review):
             return
@@ -117,11 +138,12 @@ class ExportCommand(QObject):
         template = Path(choice.profile.template) if choice.profile.template and kind == REPORT else None
         if kind == REPORT:
             review.remember_view(**{TO: choice.to})
-            self._remember(choice.profile)
+        self._remember(choice.profile)
         request = ExportRequest(
             files={choice.format_name: path} if a_file else {},
             by_clause=choice.by_clause,
-            copies=None if a_file else path,
+            copies=None if a_file or kind == MARKUP else path,
+            markup=path if kind == MARKUP else None,
             chosen={only or 0: choice.keys} if kind == OTHER_SIDE else None,
             only=None if ids is None else frozenset(ids),
             order=ids or (),
@@ -133,7 +155,10 @@ class ExportCommand(QObject):
             protect=choice.protect,
             password=choice.password or None,
         )
-        if kind != OTHER_SIDE:  # What is privileged is not next offered the folder that goes to them.
+        if kind not in (
+            OTHER_SIDE,
+            MARKUP,
+        ):  # What is privileged is not next offered the folder that goes to them.
             review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
         self._run(request)
 
@@ -169,6 +194,15 @@ class ExportCommand(QObject):
             if watch.stop.is_set():  # Its window has gone.
                 return
             self._under_way.discard(progress)
+            if outcome and outcome.held:
+                progress.reject()
+                held = "\n\n".join(outcome.missed[name] for name in outcome.held)
+                advice = f"{held}\n\nTo take it out, edit the draft in Word and open it again."
+                as_is = replace(request, send_as_is=True)
+                dialogs.confirm(
+                    self._window, "Send it as it is?", advice, "Leave It In", lambda: self._run(as_is)
+                )
+                return
             if outcome and not outcome.signed:
                 progress.tell(outcome)
                 return

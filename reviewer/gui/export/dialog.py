@@ -29,12 +29,14 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import build_grid
+from reviewer.matter.proposed_wording import saved_proposals
 from reviewer.matter.storage.profile import Profile, read_profile
 from reviewer.matter.wording import count, excerpt, spelled
 
 WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
 CALENDAR = "calendar"
 TO = "report to"  # Its name in what the matter remembers of the window.
+MARKUP = "markup"
 
 _KINDS = {
     **{name: (each.label, each.description) for name, each in FORMATS.items() if each.label},
@@ -42,6 +44,10 @@ _KINDS = {
     COPIES: (
         "&Annotated copies, internal",
         "Highlights and comments, with your notes and a privilege legend.",
+    ),
+    MARKUP: (
+        "&Mark-up for the other side",
+        "The wording that you proposed, tracked in their Word file. A PDF gets an issues list.",
     ),
     OTHER_SIDE: (
         "Copy for the &other side",
@@ -144,6 +150,9 @@ class ExportDialog(Dialog):
             self._group.addButton(each)
         self.kinds[WORKBOOK].setChecked(True)
         self.kinds[WORKBOOK].setFocus()
+        if not (self._current and review_state.contract and saved_proposals(review_state.contract.reviewed)):
+            self.kinds[MARKUP].setEnabled(False)
+            self.kinds[MARKUP].setToolTip("Propose wording in the open contract first.")
         self._group.buttonToggled.connect(self._refresh)
         self.contracts.currentIndexChanged.connect(self._select)
         self.passages.itemChanged.connect(self._refresh)
@@ -198,7 +207,9 @@ class ExportDialog(Dialog):
     def choice(self) -> Choice:
         kind = next((kind for kind, button in self.kinds.items() if button.isChecked()), WORKBOOK)
         items = (self.passages.item(number) for number in range(self.passages.count()))
-        one = kind == OTHER_SIDE or bool(self._current and self._selection.files == (self._current.id,))
+        one = kind in (OTHER_SIDE, MARKUP) or bool(
+            self._current and self._selection.files == (self._current.id,)
+        )
         return Choice(
             kind,
             by_clause=self.chapters.currentIndex() == 1,
@@ -243,7 +254,7 @@ class ExportDialog(Dialog):
 
     def _refresh(self) -> None:
         choice = self.choice
-        outside = choice.kind == OTHER_SIDE
+        outside = choice.kind in (OTHER_SIDE, MARKUP)
         chosen_ids = None if choice.selection.files is None else set(choice.selection.files)
         files = [file for file in self._files if chosen_ids is None or file.id in chosen_ids]
         self.memo.setVisible(choice.kind == REPORT)
@@ -251,7 +262,7 @@ class ExportDialog(Dialog):
         self.for_client.setVisible(choice.kind in (WORKBOOK, REPORT, CSV))
         self.chapters.setEnabled(choice.kind == REPORT)
         self.table.setEnabled(choice.kind == CSV)
-        self.passages.setVisible(outside and self.passages.count() > 0)
+        self.passages.setVisible(choice.kind == OTHER_SIDE and self.passages.count() > 0)
         self.contracts.setVisible(not outside)
         undecided = sum(x.tally_under(playbook_of(x, self._setup)).undecided(self._setting) for x in files)
         self.suggestions.setText("Quote undecided &suggestions and proposed answers, marked as such")
@@ -259,6 +270,8 @@ class ExportDialog(Dialog):
         if not outside:
             chosen = self._setup.playbook
             hint = f"Only the types in the playbook “{chosen.name}”, and what you decided." if chosen else ""
+        elif choice.kind == MARKUP:
+            hint = "It holds your wording and your comments for them: never a note, a verdict or a fallback."
         elif self._current and self.passages.count():
             hint = f"From {self._current.name}. Even a highlight tells them what interests you."
         else:
@@ -270,7 +283,7 @@ class ExportDialog(Dialog):
         if locked:
             warning += " A locked file is left out until you open it and give its password."
         self._unread.say(warning if doubtful else "")
-        ready = self._show_protection(choice, files) and (not outside or bool(choice.keys))
+        ready = self._show_protection(choice, files) and (choice.kind != OTHER_SIDE or bool(choice.keys))
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(ready)
         if layout := self.layout():
             layout.activate()

@@ -24,6 +24,7 @@ from reviewer.gui.document.contract_actions import ContractActions
 from reviewer.gui.document.page_pane import PagePane
 from reviewer.gui.export.command import ExportCommand
 from reviewer.gui.grid.page import GRID, GridPage
+from reviewer.gui.markup.proposals_bar import ProposalsBar
 from reviewer.gui.teach.status_button import TrainingButton
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
@@ -76,6 +77,10 @@ class MainWindow(QMainWindow):
         self.outline = Outline(self.view)
         self.grid = GridPage(review_state, commands)
         self.page = PagePane(review_state, commands, self.view)
+        self.markup = ProposalsBar(review_state, commands, self.view, self.clauses.list)
+        self.page.bars.addWidget(self.markup)
+        self.markup.export_wanted.connect(self.exporting.export_markup)
+        self.clauses.verdicts.wording_wanted.connect(self.markup.propose_for)
         self._contract_actions = ContractActions(
             self, review_state, commands, self.clauses.list, self.grid.sheet
         )
