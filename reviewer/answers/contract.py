@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.answers.answer import Answer, ContractAnswers, ScoredSpan
+from reviewer.answers.answer import Answer, ContractAnswers, Party, ScoredSpan
 from reviewer.answers.facts.contract_text import ContractText
 from reviewer.answers.facts.key_facts import answer_key_facts
 from reviewer.answers.facts.title import find_title
@@ -13,19 +13,24 @@ from reviewer.answers.rights import answer_rights
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
-ANSWERS_VERSION = 1
+ANSWERS_VERSION = 2
 
 
 def answer_contract(
-    document: Document, findings: Sequence[ScoredSpan], questions: Sequence[Question] = ()
+    document: Document,
+    findings: Sequence[ScoredSpan],
+    questions: Sequence[Question] = (),
+    parties: tuple[Party, ...] | None = None,
 ) -> ContractAnswers:
     """Returns the title, the parties, and one answer for each of `QUESTIONS` and then of `questions`.
 
-    Pass all the candidates, and not only those that the slider shows.
+    Pass all the candidates, and not only those that the slider shows. `parties`, if given, take the
+    place of those that would be read.
     """
     contract = ContractText(document.text, findings)
     title = find_title(contract)
-    parties = parties_in(contract.flat, contract.preamble, findings)
+    if parties is None:
+        parties = parties_in(contract.flat, contract.preamble, findings)
     answers = (*answer_key_facts(contract, title), *answer_rights(document, findings, parties))
     found = {answer.question: answer for answer in answers}
     asked = dict.fromkeys(question.id for question in (*QUESTIONS, *questions))

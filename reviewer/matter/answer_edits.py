@@ -1,14 +1,18 @@
-"""Edits to a contract's answers, name, side and playbook. Nothing here touches the disk."""
+"""Edits to a contract's answers, parties, name, side and playbook. Nothing here touches the disk."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from reviewer.answers.answer import Span, Value
+from reviewer.answers.answer import Party, Span, Value
+from reviewer.answers.parties.find import find_parties
 from reviewer.answers.playbook import Playbook, playbook_fields
 from reviewer.answers.questions import Question
 from reviewer.answers.values import parse_value
 from reviewer.matter.answer_records import AnswerRecord, record_from
 from reviewer.matter.conclusions import NAME, OUR_PARTY, PLAYBOOK, SUMMARY, answer_to
+from reviewer.matter.corrected_parties import PARTIES, stored_parties, tidied
 from reviewer.matter.decisions import Mark, fingerprint, mark_in
 from reviewer.matter.edits import Edit, require_scan
 from reviewer.matter.records import to_json
@@ -55,6 +59,36 @@ def correct_answer(
         marks = _marks(reviewed, question, evidence)
         record = AnswerRecord(value, "corrected", marks, fingerprint(reviewed.document.text))
     return Edit(f"Answer {question.label}", {}, {topic: to_json(record)})
+
+
+def correct_parties(
+    reviewed: ReviewedDocument, parties: Sequence[Party] | None, renamed: Mapping[str, str]
+) -> Edit:
+    """Replaces the list of parties, or with None goes back to those that were read.
+
+    `renamed` gives new names by old. Our side and the settled answers follow a party to its new name, and
+    are open again if they name one that has gone.
+    """
+    shown = reviewed.proposed.parties
+    if parties is None:
+        listed = find_parties(reviewed.document, reviewed.scan.findings if reviewed.scan else ())
+        roles = Counter(party.called for party in listed)
+        by_role = {each.called: each.name for each in listed if each.called and roles[each.called] == 1}
+        renamed = {old.name: by_role[old.called] for old in shown if old.called in by_role}
+    elif (listed := tidied(parties)) == tuple(Party(each.name, each.called) for each in shown):
+        return Edit("Correct the parties", {}, {})
+    names = {party.name for party in listed}
+    new_names = {old.name: renamed.get(old.name, old.name if old.name in names else None) for old in shown}
+    changes: dict[str, Any] = {PARTIES: None if parties is None else stored_parties(listed)}
+    for topic, said in reviewed.conclusions.items():
+        if topic == OUR_PARTY and new_names.get(said.value, said.value) != said.value:
+            changes[topic] = new_names[said.value]
+        elif topic.startswith(answer_to("")) and isinstance((record := record_from(said.value)).value, tuple):
+            value = tuple(new_names.get(name, name) for name in record.value)
+            if value != record.value:
+                kept = tuple(filter(None, value))
+                changes[topic] = to_json(replace(record, value=kept, working="")) if kept == value else None
+    return Edit("Correct the parties", {}, changes)
 
 
 def set_our_party(reviewed: ReviewedDocument, name: str | None) -> Edit:

@@ -17,6 +17,7 @@ from reviewer.matter.conclusions import (
     answer_to,
     page_read_in,
 )
+from reviewer.matter.corrected_parties import PARTIES, parties_from
 from reviewer.matter.decisions import Decision
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
@@ -65,6 +66,8 @@ def particulars(entry: HistoryEntry) -> Iterator[tuple[str, str]]:
         elif topic in (NAME, OUR_PARTY):
             what = "Name" if topic == NAME else "We act for"
             yield f"{what}: {_quoted(was and was.value)} → {_quoted(now and now.value)}", ""
+        elif topic == PARTIES:
+            yield f"Parties: {_parties(was)} → {_parties(now)}", ""
         elif topic == LAPSED_REVIEW and now:
             yield "No longer marked reviewed", ""
         elif (page := page_read_in(topic)) is not None:
@@ -73,6 +76,10 @@ def particulars(entry: HistoryEntry) -> Iterator[tuple[str, str]]:
         elif topic.startswith(TOPIC):
             state = ("confirmed" if now.value else "taken off") if now else "undecided again"
             yield f"Tag {_quoted(spelled(topic.removeprefix(TOPIC)))}: {state}", ""
+
+
+def _parties(said: Conclusion | None) -> str:
+    return ("; ".join(party.name for party in parties_from(said.value)) or "none") if said else "as read"
 
 
 def _differences(decision: Decision, before: Decision | None, after: Decision | None) -> Iterator[str]:

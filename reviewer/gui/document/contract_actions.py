@@ -1,4 +1,4 @@
-"""What is said of a contract from the document or the grid: its name, side, playbook, risks and tags."""
+"""What is said of a contract from the document or the grid: its name, parties, playbook, risks and tags."""
 
 from functools import partial
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from reviewer.gui.common import dialogs
 from reviewer.gui.document.clause_list import ClauseList
 from reviewer.gui.document.contract_playbook import ContractPlaybookDialog
 from reviewer.gui.document.decision_actions import saving
+from reviewer.gui.document.party_editor import PartyEditor
 from reviewer.gui.document.read_myself import ReadMyselfDialog
 from reviewer.gui.document.second_look import SecondLookDialog
 from reviewer.gui.document.tags import TagEditor
@@ -55,6 +56,7 @@ class ContractActions(QObject):
         commands.read_myself.triggered.connect(self._read_myself)
         commands.tags.triggered.connect(self._tag)
         commands.our_party.triggered.connect(self._next_party)
+        commands.correct_parties.triggered.connect(self._correct_parties)
         commands.rename_contract.triggered.connect(self._rename)
         commands.contract_playbook.triggered.connect(self._choose_playbook)
         commands.playbooks.triggered.connect(lambda: PlaybookManager(window, review_state).open())
@@ -91,6 +93,7 @@ class ContractActions(QObject):
             action.setEnabled(file is not None and file.readable)
         listing = self._review_state.listing if self._review_state.page == DOCUMENT else None
         c.our_party.setEnabled(bool(listing and listing.summary.parties))
+        c.correct_parties.setEnabled(scanned)
         c.read_myself.setEnabled(scanned and bool(file and file.unread_pages))
         c.mark_reviewed.setEnabled(scanned)
         c.mark_reviewed.setText(
@@ -127,6 +130,10 @@ class ContractActions(QObject):
         edit = review.set_our_party(*asked)
         review_state.window_results.expect(edit, settle)
         saving(review_state, edit)
+
+    def _correct_parties(self) -> None:
+        if (review := self._review_state.review) and (file := self._spot().file):
+            PartyEditor(self._window, self._review_state, review, file).open()
 
     def _rename(self) -> None:
         review, file = self._review_state.review, self._spot().file

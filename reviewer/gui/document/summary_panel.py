@@ -78,11 +78,22 @@ class SummaryPanel(QFrame):
         self.playbook.setMinimumWidth(1)
         self.tags.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.playbook.setToolTip(f"Click, or press {keys_of(commands.contract_playbook)}, to change it here.")
+        self.correct_parties = LinkLabel(commands.correct_parties.trigger)
+        self.correct_parties.setText(f"Correct the parties ({keys_of(commands.correct_parties)})")
+        self.correct_parties.set_linked(True)
         self._details = QWidget()
         self._details.setLayout(column(self.working, self.form, self._marks, row(self.playbook, self.tags)))
         self._body = QWidget()
         self._body.setObjectName("facts")
-        parts = self._parties, self.ask, self.term, self.law, self.amended, self._details
+        parts = (
+            self._parties,
+            self.ask,
+            self.correct_parties,
+            self.term,
+            self.law,
+            self.amended,
+            self._details,
+        )
         self._body.setLayout(column(*parts, STRETCH, gap=3, margins=(9, 0, 10, 0)))
         self._scroller = scrolled(self._body, "Parties, dates and law")
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -134,6 +145,7 @@ class SummaryPanel(QFrame):
         self.playbook.setText(f"Playbook: {listing.playbook.name}")
         self.tags.setText(f"Tags: {in_brief(file.tags) or ('none' if file.taggers else 'not tagged')}")
         self.tags.setToolTip(tooltip(*in_full(file)))
+        self.correct_parties.setVisible(is_open and not waiting)
         self._details.setVisible(is_open)
         self._buttons.setVisible(is_open)
         self._reopen.setVisible(summary.confirmed)

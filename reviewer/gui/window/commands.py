@@ -67,6 +67,7 @@ class Commands:
         self.read_myself = make("I Read These &Pages Myself…", "", "Record reading what Reviewer could not")
         self.tags = make("Ta&gs…", "G", "Confirm or correct this contract's tags")
         self.our_party = make("Change &Which Party Is Us", "W", "Choose the next party in this contract")
+        self.correct_parties = make("Correct the Part&ies…", "Shift+P", "Rename, add or remove a party")
         self.acting_for = make("We Act F&or…", "Shift+W", "Name the client or target, for the whole matter")
         self.rename_contract = make("Re&name This Contract…", "Shift+F2")
         self.contract_playbook = make("Play&book for This Contract…", "P")
@@ -149,7 +150,7 @@ class Commands:
             ],
             "&Matter": [
                 [self.mark_reviewed, self.read_myself, self.tags],
-                [self.rename_contract, self.contract_playbook, self.our_party],
+                [self.rename_contract, self.contract_playbook, self.our_party, self.correct_parties],
                 [self.acting_for, self.playbooks, self.families],
                 [self.choose_columns, self.add_column],
                 [self.teach, self.models],
