@@ -46,6 +46,8 @@ def propose(document: Document, scan: Scan, highlights: Iterable[Highlight]) -> 
 def without_rejected(proposed: ContractAnswers, highlights: Iterable[Highlight]) -> ContractAnswers:
     """Returns the proposals with "cannot tell" for any that rests on words which the lawyer rejected."""
     listed = [h for h in highlights if h.level <= HIGHEST_RECALL and h.origin != "heading"]
+    # A type that was only left unticked is no word against an answer. Fresh proposals do without it.
+    listed = [h for h in listed if h.deliberate]
 
     def checked(answer: Answer) -> Answer:
         if answer.value is None or not answer.evidence or answer.question not in QUESTIONS_BY_ID:

@@ -179,15 +179,15 @@ def choose_playbook(setup: MatterSetup, name: str | None) -> SetupEdit:
     return SetupEdit(f"Use playbook {name}", {_CHOSEN: playbook_fields(setup.playbooks[name])})
 
 
-def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "") -> SetupEdit:
-    """Saves a playbook and makes it the matter's."""
+def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "", use: bool = True) -> SetupEdit:
+    """Saves a playbook and, with `use`, makes it the matter's."""
     if not playbook.name or not playbook.types:
         raise UserError("A playbook needs a name and at least one clause type.")
     if playbook.name != replaces and setup.playbooks.get(playbook.name, playbook) != playbook:
         raise UserError(f"There is already a playbook named {playbook.name}.")
     fields = playbook_fields(playbook)
-    changes = {f"{_PLAYBOOK}/{replaces}": None, f"{_PLAYBOOK}/{playbook.name}": fields, _CHOSEN: fields}
-    return SetupEdit(f"Save playbook {playbook.name}", changes)
+    changes = {f"{_PLAYBOOK}/{replaces}": None, f"{_PLAYBOOK}/{playbook.name}": fields}
+    return SetupEdit(f"Save playbook {playbook.name}", changes | ({_CHOSEN: fields} if use else {}))
 
 
 def with_free_name(setup: MatterSetup, playbook: Playbook) -> Playbook:

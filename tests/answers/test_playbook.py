@@ -25,7 +25,8 @@ def test_a_contract_gets_the_playbook_for_its_kind_or_else_general():
 
 def test_a_playbook_file_reads_back_whole(tmp_path):
     question = Question("pets", "Pets", "Are pets allowed?", "choice", ("Cats", "Dogs"), ("Insurance",))
-    playbook = replace(find_playbook("nda-recipient"), name="Müller’s", questions=(question,))
+    nda = find_playbook("nda-recipient")
+    playbook = replace(nda, name="Müller’s", questions=(*nda.questions, question))
     (path := tmp_path / "ours.playbook").write_text(playbook_text(playbook), encoding="utf-8-sig")
     assert find_playbook(str(path)) == playbook
 

@@ -60,6 +60,10 @@ def draft_proposal(
     start, end = _sentences_around(document, *verdict.evidence[0])
     sentence = text[start:end]
     is_value = not (_MAIN_VERB.search(sentence) and sentence.rstrip("\"'”’)").endswith("."))
+    names_renewal = "renew" in text[max(start - 40, 0) : end].lower()
+    if filled and is_value and position.subject == "renewal_term" and not names_renewal:
+        # The period is that of the first term too, which is no part of the position.
+        return Proposal(end, end, f"\n\n{filled}", comment)
     says_more = _SAYS_MORE.search(sentence) or len(find_periods(" ".join(sentence.split()))) > 1
     if wording is None and (is_value or says_more or not filled):
         if change := _changed_value(verdict, sentence):

@@ -20,11 +20,13 @@ from reviewer.matter.matter import Matter
 from reviewer.matter.storage.playbook_library import forget_playbook, keep_playbook
 
 
-def save_playbook(review: Review, playbook: Playbook, replaces: str = "") -> "Future[Change]":
-    """Makes a playbook the matter's, and keeps it for every other."""
+def save_playbook(
+    review: Review, playbook: Playbook, replaces: str = "", use: bool = True
+) -> "Future[Change]":
+    """Saves a playbook in the matter, and keeps it for every other."""
 
     def make(now: setup.MatterSetup) -> setup.SetupEdit:
-        edit = setup.save_playbook(now, playbook, replaces)
+        edit = setup.save_playbook(now, playbook, replaces, use)
         playbook_from(playbook_fields(playbook))  # A position's question may have been changed or removed.
         keep_playbook(playbook, replaces)
         return edit

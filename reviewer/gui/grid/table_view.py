@@ -24,7 +24,16 @@ from reviewer.matter.wording import spelled
 _Role = Qt.ItemDataRole
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 # In letters.
-_WIDTHS = {"name": 35, "progress": 19, "tags": 17, "alerts": 25, "date": 17, "question": 20, "clause": 27}
+_WIDTHS = {
+    "name": 35,
+    "progress": 19,
+    "verdicts": 27,
+    "tags": 17,
+    "alerts": 25,
+    "date": 17,
+    "question": 20,
+    "clause": 27,
+}
 
 
 class _Place(NamedTuple):

@@ -15,7 +15,11 @@ from reviewer.gui.window.review_state import ReviewState
 
 
 class PlaybookEditor(Form):
-    def __init__(self, parent: QWidget, review_state: ReviewState, old: Playbook | None) -> None:
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, old: Playbook | None, use: bool = True
+    ) -> None:
+        """Without `use`, saving does not make it the whole matter's playbook, unless it is renamed."""
+        self._use = use
         self._old = old = old or Playbook("")
         self.name = QLineEdit(old.name, maxLength=80)
         self.name.setAccessibleName("Name of the playbook")
@@ -38,16 +42,19 @@ class PlaybookEditor(Form):
         self.tabs.addTab(self.questions_tab, "&Questions")
         self.tabs.addTab(self.positions_tab, "&Positions")
         self.tabs.setCurrentWidget(self.positions_tab if old.positions else self.types_tab)
-        super().__init__(parent, review_state, "Playbook", fields, self.tabs, verb="Save and use")
+        super().__init__(
+            parent, review_state, "Playbook", fields, self.tabs, verb="Save and use" if use else "Save"
+        )
         self.resize(640, 620)
 
-    def save(self) -> None:
+    @property
+    def edited(self) -> Playbook:
         name, types = " ".join(self.name.text().split()), self.types_tab.types
         positions = tuple(self.positions_tab.positions)
         # A verdict is settled by deciding its clause, so that type must be reviewed.
         types |= {x.subject: "" for x in positions if x.subject in self.types_tab.items.keys() - types.keys()}
         unticked = self.types_tab.items.keys() - types.keys() - self._old.types.keys()
-        playbook = replace(
+        return replace(
             self._old,
             name=name,
             key=self._old.key if name == self._old.name else "",
@@ -58,5 +65,8 @@ class PlaybookEditor(Form):
             # Otherwise a taught type that was unticked would come straight back.
             taught_types=self._old.taught_types and not any(map(self._old.includes, unticked)),
         )
+
+    def save(self) -> None:
+        playbook, old_name = self.edited, self._old.name
         if review := self._review_state.review:
-            self.commit(save_playbook(review, playbook, self._old.name))
+            self.commit(save_playbook(review, playbook, old_name, self._use or playbook.name != old_name))

@@ -79,7 +79,7 @@ class PositionsTab(QWidget):
     def _describe(self, number: int) -> ListRow:
         position = self.positions[number]
         question = questions_by_id(self._questions()).get(position.subject)
-        has = ["wording"] * bool(position.wording)
+        has = ["has wording"] * bool(position.wording)
         has += [count(len(position.fallbacks), "fallback")] * bool(position.fallbacks)
         name = subject_label(position.subject, question)
         return ListRow(
@@ -139,7 +139,7 @@ class PositionEditor(Form):
         fields = QFormLayout()
         fields.addRow("&About", self.subject)
         fields.addRow("Must be", test)
-        fields.addRow("&Importance", row(self.importance, STRETCH))
+        fields.addRow("Importance", row(self.importance, STRETCH))
         fields.addRow("&Wording", self.wording)
         fields.addRow("", label(hint, "small", wrap=True))
         fields.addRow("&Fallbacks", self.fallbacks)

@@ -5,14 +5,20 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QPushButton, QSizePolicy, QWidget
 
+from reviewer.answers.playbook import builtin_playbooks
 from reviewer.answers.positions.verdict import OUTCOME_WORDS, Outcome, Verdict, count_outcomes
 from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import ListRow, RowList, Tone
-from reviewer.gui.common.widgets import STRETCH, button, column, label, row, show_text, tooltip
+from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text, tooltip
+from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.document.pane_widgets import set_style
+from reviewer.gui.grid.answer_editor import AnswerEditor
 from reviewer.gui.grid.forms import Form
+from reviewer.gui.playbooks.editor import PlaybookEditor
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.conclusions import PLAYBOOK
+from reviewer.matter.drafts.verdict_changes import changed_verdicts, was_words
 from reviewer.matter.verdicts import overrule
 from reviewer.matter.wording import excerpt, spelled
 
@@ -32,27 +38,33 @@ class VerdictPanel(QFrame):
         super().__init__()
         self._review_state = review_state
         self.verdicts: tuple[Verdict, ...] = ()
+        self._earlier: tuple[Verdict, ...] = ()  # The earlier draft's.
+        self._changed: dict[str, Verdict] = {}
         self._file_id: int | None = None
         self._opened: bool | None = None  # The lawyer's choice. Until then it is open beside the summary.
         self.setAccessibleName("Verdicts")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.counts = label()
+        self.title, self.counts = label(role="strong"), ElidedLabel()
+        self.edit = _link("Edit…", self._edit_playbook)
+        self.edit.setAccessibleName("Edit the positions")
         self.fold = _link("Hide", self._toggle)
         heading = QFrame()
         heading.setObjectName("heading")
-        heading.setLayout(
-            row(label("Positions", "strong"), self.counts, STRETCH, self.fold, margins=(12, 5, 6, 5))
-        )
+        heading.setLayout(row(self.title, self.counts, self.edit, self.fold, gap=5, margins=(12, 5, 6, 5)))
         self.list = RowList("Verdicts, worst first", self._describe)
         self.detail = label(role="small", wrap=True)
         self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.propose = _link("Propose wording…", lambda: self.wording_wanted.emit(self.verdict))
         self.overrule = _link("Overrule…", self._overrule)
+        self.correct = _link("Correct…", self._correct)
         self._foot = QFrame()
         self._foot.setObjectName("heading")
-        links = row(self.propose, self.overrule, STRETCH)
+        links = row(self.propose, self.correct, self.overrule, STRETCH)
         self._foot.setLayout(column(self.detail, links, gap=2, margins=(10, 4, 6, 4)))
-        self.setLayout(column(heading, self.list, self._foot, gap=0))
+        self._rule = QFrame()
+        self._rule.setObjectName("card")
+        self._rule.setFixedHeight(1)
+        self.setLayout(column(heading, self.list, self._rule, self._foot, gap=0))
         self.list.chosen.connect(self._choose)
         self.list.pressed.connect(self._choose)
         self.list.entered.connect(self._go_to_clause)
@@ -72,6 +84,12 @@ class VerdictPanel(QFrame):
             self.heightForWidth(self.width()) if self.hasHeightForWidth() else super().sizeHint().height(),
         )
 
+    def set_earlier(self, verdicts: tuple[Verdict, ...]) -> None:
+        """Lists first the verdicts that differ from these, which are on this contract's earlier draft."""
+        self._relist()  # In case the contract has only just changed.
+        self._earlier = verdicts
+        self._relist()
+
     def take_focus(self) -> None:
         """Opens the list, and goes to the current verdict or else the worst."""
         if self.verdicts:
@@ -84,22 +102,28 @@ class VerdictPanel(QFrame):
         contract, current = self._review_state.contract, self.verdict
         if self._review_state.file_id != self._file_id:
             self._file_id, self._opened, current = self._review_state.file_id, None, None
+            self._earlier = ()
             self.list.scrollToTop()
-        self.verdicts = contract.verdicts if contract and contract.reviewed.scan else ()
+        verdicts = contract.verdicts if contract and contract.reviewed.scan else ()
+        self._changed = changed_verdicts(verdicts, self._earlier)
+        self.verdicts = tuple(sorted(verdicts, key=lambda each: each.position.id not in self._changed))
         ids = [each.position.id for each in self.verdicts]
         at = ids.index(current.position.id) if current and current.position.id in ids else None
         self.list.show_rows(len(ids), at)
         self.counts.setText(count_outcomes(self.verdicts))
-        worst = self.verdicts[0].outcome if self.verdicts else "pass"
+        worst = verdicts[0].outcome if verdicts else "pass"
         set_style(self.counts, "role", OUTCOME_LOOKS[worst][1])
-        self.counts.setToolTip(tooltip(contract.playbook.name, contract.playbook.about) if contract else "")
+        if contract:
+            is_starter = contract.playbook in builtin_playbooks()
+            self.title.setText("Starter positions" if is_starter else "Positions")
+            self.title.setToolTip(tooltip(contract.playbook.name, contract.playbook.about))
         self._arrange()
         if at is not None:
             self.list.bring_into_view(at)
 
     def _arrange(self) -> None:
         is_open = self._review_state.on_summary if self._opened is None else self._opened
-        unmet = sum(each.outcome != "pass" for each in self.verdicts)
+        unmet = sum(x.outcome != "pass" or x.position.id in self._changed for x in self.verdicts)
         rows = min(max(unmet, _FEWEST_ROWS), _MOST_ROWS, len(self.verdicts))
         self.list.setFixedHeight(rows * self.list.verticalHeader().defaultSectionSize())
         self.list.setVisible(is_open)
@@ -107,11 +131,13 @@ class VerdictPanel(QFrame):
         self.fold.setAccessibleName(f"{self.fold.text()} the verdicts")
         verdict = self.verdict
         self._foot.setVisible(is_open and verdict is not None)
+        self._rule.setVisible(is_open and verdict is None)
         if verdict:
+            self.correct.setVisible(verdict.question is not None)
             lines = _remarks(verdict)
             show_text(self.detail, "\n".join(excerpt(line, 150) for line in lines))
             self.detail.setToolTip(tooltip(*lines))
-            self.overrule.setText("Change or restore…" if verdict.overruled else "Overrule…")
+            self.overrule.setText("Restore…" if verdict.overruled else "Overrule…")
             self.propose.setVisible(verdict.outcome != "pass")
         self.setVisible(bool(self.verdicts))
         self.updateGeometry()
@@ -121,11 +147,14 @@ class VerdictPanel(QFrame):
             return ListRow("")
         verdict = self.verdicts[number]
         picture, tone = OUTCOME_LOOKS[verdict.outcome]
+        detail = f"Overruled by {verdict.overruled.who}" if verdict.overruled else verdict.needed
+        earlier = self._changed.get(verdict.position.id)
         return ListRow(
             f"{verdict.label if verdict.question else spelled(verdict.label)}: {verdict.found}",
             OUTCOME_WORDS[verdict.outcome],
-            f"Overruled by {verdict.overruled.who}" if verdict.overruled else verdict.needed,
+            f"{was_words(earlier)} {detail}" if earlier else detail,
             icon(picture),
+            strong=earlier is not None,
             trailing_tone=tone,
             more=(verdict.reason, f"Importance: {verdict.position.importance}.", *_remarks(verdict)),
         )
@@ -150,6 +179,27 @@ class VerdictPanel(QFrame):
         if clause or (verdict.question and verdict.question.in_summary):
             self._opened = None
             self._review_state.choose(clause.key if clause else SUMMARY_KEY, reveal=clause is not None)
+
+    def _correct(self) -> None:
+        verdict, contract = self.verdict, self._review_state.contract
+        if verdict and verdict.question and contract:
+            answer = contract.sheet.answers[verdict.question.id]
+            AnswerEditor(self, self._review_state, contract.file, answer).open()
+
+    def _edit_playbook(self) -> None:
+        """Edits the latest version of the contract's playbook, and uses the result wherever that was used."""
+        review_state = self._review_state
+        review, contract = review_state.review, review_state.contract
+        if not review or not contract:
+            return
+        name, chosen = contract.playbook.name, review.setup.playbook
+        latest = review.setup.playbooks.get(name, contract.playbook)
+        editor = PlaybookEditor(self, review_state, latest, use=chosen is not None and chosen.name == name)
+        if PLAYBOOK in contract.file.conclusions:
+            editor.accepted.connect(
+                lambda: saving(review_state, review.set_contract_playbook(contract.file.id, editor.edited))
+            )
+        editor.open()
 
     def _overrule(self) -> None:
         if (verdict := self.verdict) and (file := self._review_state.file):

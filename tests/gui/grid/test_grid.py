@@ -273,7 +273,8 @@ def test_a_playbook_is_made_narrows_everything_and_travels_as_a_file(grid, lawye
         grid.settle()
 
     through_file("E&xport")
-    grid.submit("&Delete")
+    button_in(lists, "&Delete").click()
+    grid.submit("Delete")
     assert "Cap On Liability" in grid.columns
     through_file("&Import")
     grid.submit("Use this one")
