@@ -17,6 +17,7 @@ import numpy as np
 from reviewer.documents.document import Aside, Document, Section
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.flow import Block, Cell, Emphasis, Paragraph, Table
+from reviewer.documents.limits import inflate
 from reviewer.documents.pages import Page
 from reviewer.errors import refuse_newer_format
 
@@ -58,7 +59,7 @@ def load(data: bytes) -> Document:
         raise Unreadable(_DAMAGED)
     refuse_newer_format(data[len(SIGNATURE)], VERSION, "This document", Unreadable)
     try:
-        body = zlib.decompress(data[len(SIGNATURE) + 1 :])
+        body = inflate(data[len(SIGNATURE) + 1 :])
         end = _LENGTH.size + _LENGTH.unpack_from(body)[0]
         record = json.loads(body[_LENGTH.size : end].decode("utf-8", "surrogatepass"))
         record.update(

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 REVIEWED = "reviewed"
+CHECKED = "checked"  # A second lawyer has checked the review. It comes off with the REVIEWED mark.
 LAPSED_REVIEW = "lapsed review"  # Its value holds the fields of the REVIEWED mark that a change took off.
 SUMMARY = "summary"  # The lawyer has confirmed the contract's summary.
 OUR_PARTY = "our party"  # The name of the party that we act for here, or "" for none of them.
@@ -41,7 +42,14 @@ def page_read_in(topic: str) -> int | None:
 
 def lapsing(conclusions: Conclusions) -> dict[str, Any]:
     """Returns the changes, by topic, that take a "reviewed" mark off and leave word of it."""
-    return {REVIEWED: None, LAPSED_REVIEW: asdict(conclusions[REVIEWED])} if REVIEWED in conclusions else {}
+    if REVIEWED not in conclusions:
+        return {}
+    return {REVIEWED: None, CHECKED: None, LAPSED_REVIEW: asdict(conclusions[REVIEWED])}
+
+
+def is_signed_off(topic: str) -> bool:
+    """Returns whether a "reviewed" mark vouches for a topic. Tags and names only file a contract."""
+    return topic not in (NAME, CHECKED) and not topic.startswith("tag/")
 
 
 def day_of(conclusion: Conclusion) -> str:

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from reviewer.answers.playbook import Playbook
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import LAPSED_REVIEW, REVIEWED, absence_of, reading_of
+from reviewer.matter.conclusions import CHECKED, LAPSED_REVIEW, REVIEWED, absence_of, reading_of
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
 from reviewer.matter.storage.document_store import ReviewedDocument, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
@@ -19,7 +19,9 @@ VERBS = {"accepted": "Accept", "rejected": "Reject", "flagged": "Flag", "undecid
 class Edit:
     label: str  # Follows "Undo".
     decisions: dict[str, Decision | None]  # By key. None takes a decision away.
-    conclusions: dict[str, Any] = field(default_factory=dict)  # Likewise, by topic.
+    conclusions: dict[str, Any] = field(
+        default_factory=dict
+    )  # Likewise, by topic. A Conclusion stays signed.
 
 
 def decide(reviewed: ReviewedDocument, keys: Sequence[str], state: State) -> Edit:
@@ -63,7 +65,7 @@ def discard(reviewed: ReviewedDocument, key: str) -> Edit:
 def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, playbook: Playbook | None = None) -> Edit:
     """Marks it reviewed at this setting and playbook. With no setting, takes the mark off."""
     if setting is None:
-        return Edit("Mark not reviewed", {}, {REVIEWED: None})
+        return Edit("Mark not reviewed", {}, {REVIEWED: None, CHECKED: None})
     require_scan(reviewed)
     mark: dict[str, Any] = {"setting": setting, "checklist": playbook.name if playbook else ""}
     if playbook:  # Only these types can be taken to have been looked for.

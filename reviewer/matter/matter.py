@@ -39,6 +39,7 @@ from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.storage.highlights_by_type import PackedPassages, read_passages
 from reviewer.matter.storage.history import History, HistoryEntry
 from reviewer.matter.storage.synced_database import SyncedDatabase, open_database
+from reviewer.matter.team.exchange import Exchange
 
 _FILES = """SELECT id, about, document, reader, lock, summary, conclusions, counts, facts, words, answers
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
@@ -79,6 +80,7 @@ class Matter:
             self._history = History(self._database, self._documents)
             self._draft_links = DraftLinks(self._database, self._documents, self._history)
             self.index = self._documents.index
+            self.exchange = Exchange(self._database, self._documents, self._history)
             self.follows = self._draft_links.earlier()  # The earlier draft of each document that has one.
             self.upgrading = self._documents.outdated()  # What awaits `finish_upgrade`.
             self.setup = self._history.setup()
@@ -407,11 +409,21 @@ class Matter:
         self.on_files((), ())
         return Change(None, (), label)
 
+    def reload(self, documents: Iterable[str]) -> None:
+        """Takes up what a merge has changed, in these documents and perhaps in the setup."""
+        self.upgrading |= self._documents.outdated()
+        if (setup := self._history.setup()).conclusions != self.setup.conclusions:
+            self.setup = setup
+        self._refresh(documents=documents)
+
     def step(self, back: bool, prefer: int | None = None) -> Change | None:
         """Undoes or redoes one step. Of several copies of the document, the change names `prefer`."""
         if not (done := self._history.step(back)):
             return None
         documents, entry = done
+        if entry.revisions:
+            self.reload(documents)
+            return Change(None, (), entry.label)
         if not documents:
             return self._arranged(entry.label)
         self._refresh(documents=documents)

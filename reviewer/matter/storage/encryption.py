@@ -7,6 +7,7 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from reviewer.documents import limits
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.matter.records import from_json
 
@@ -33,9 +34,9 @@ class RecordCipher:
         nonce = os.urandom(_NONCE)
         return nonce + AESGCM(self.key[:32]).encrypt(nonce, packed, None)
 
-    def open(self, stored: bytes) -> bytes:
+    def open(self, stored: bytes, limit: int = limits.RECORD_BYTES) -> bytes:
         try:
-            return zlib.decompress(stored if self.key is None else _decrypt(self.key[:32], stored))
+            return limits.inflate(stored if self.key is None else _decrypt(self.key[:32], stored), limit)
         except (zlib.error, ValueError) as error:
             raise RecordDamaged("What the matter holds of a document is damaged.") from error
 

@@ -4,13 +4,13 @@ The history only grows: undoing a step adds an entry that reverses it.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.matter.conclusions import NAME, REVIEWED, Conclusion, Conclusions, amended, lapsing
+from reviewer.matter.conclusions import REVIEWED, Conclusion, Conclusions, amended, is_signed_off, lapsing
 from reviewer.matter.decisions import Decision
 from reviewer.matter.edits import Edit
 from reviewer.matter.records import from_json, to_json
@@ -19,7 +19,6 @@ from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.document_store import DocumentStore, ReviewedDocument
 from reviewer.matter.storage.encryption import RecordCipher
 from reviewer.matter.storage.profile import lawyer_name
-from reviewer.matter.tags import TOPIC
 
 ConclusionChanges = tuple[tuple[str, Conclusion | None, Conclusion | None], ...]  # Topic, before and after.
 
@@ -34,6 +33,7 @@ class HistoryEntry:
     changes: tuple[tuple[Decision | None, Decision | None], ...]  # Each decision before and after.
     conclusions: ConclusionChanges = ()
     bulk: int = 0  # In how many contracts it was decided at once, without each being opened.
+    revisions: tuple[tuple[str, Any, Any], ...] = ()  # Of a merge: each item's, before and after. See team/.
 
     @property
     def outcome(self) -> dict[str, Decision | None]:
@@ -44,11 +44,13 @@ class HistoryEntry:
 
     def undo_or_redo(self, back: bool) -> "HistoryEntry":
         """Returns the entry that undoes or redoes this one."""
+        who, when = signature()
         if not back:
-            return HistoryEntry(f"Redo {self.label}", *signature(), self.changes, self.conclusions, self.bulk)
+            return replace(self, label=f"Redo {self.label}", who=who, when=when)
         changes = tuple((after, before) for before, after in self.changes)
         conclusions = tuple((topic, after, before) for topic, before, after in self.conclusions)
-        return HistoryEntry(f"Undo {self.label}", *signature(), changes, conclusions, self.bulk)
+        revisions = tuple((item, after, before) for item, before, after in self.revisions)
+        return HistoryEntry(f"Undo {self.label}", who, when, changes, conclusions, self.bulk, revisions)
 
 
 class History:
@@ -78,6 +80,20 @@ class History:
                     self._apply(reviewed, replace(entry, label=label, bulk=len(makers)))
                     step = self._make_step(step)
                 self._documents.uncache(document)
+
+    def record_together(
+        self, entries: Iterable[tuple[ReviewedDocument | None, HistoryEntry]], undoable: bool
+    ) -> None:
+        """Saves entries as they are, in documents or with None in the setup. Callers hold a transaction."""
+        step = None
+        for reviewed, entry in entries:
+            if reviewed:
+                self._documents.uncache(reviewed.hash)
+                self._apply(reviewed, entry)
+            else:
+                self._apply_to_setup(entry)
+            if undoable:
+                step = self._make_step(step)
 
     def inherit(
         self, reviewed: ReviewedDocument, decisions: Sequence[Decision], conclusions: Conclusions
@@ -117,7 +133,7 @@ class History:
                 break
             decisions = [(either.key, old, new) for old, new in entry.changes if (either := old or new)]
             for name, before, after in (*decisions, *entry.conclusions):
-                if _is_signed_off(name):
+                if is_signed_off(name):
                     then[name] = before
                     now.setdefault(name, after)
         return then != now
@@ -150,7 +166,7 @@ class History:
                 entry = self._entry(document, body).undo_or_redo(back)
                 if reviewed := document and self._documents.load(document):
                     reviewed = self._apply(reviewed, entry)
-                    if entry.bulk:
+                    if entry.bulk or entry.revisions:
                         self._documents.uncache(document)
                 else:
                     self._apply_to_setup(entry)
@@ -228,20 +244,18 @@ def _entry_for(reviewed: ReviewedDocument, edit: Edit, who: str, when: str) -> H
     )
     conclusions = _differences(reviewed.conclusions, edit.conclusions, who, when)
     if REVIEWED not in edit.conclusions and (
-        changes or any(_is_signed_off(topic) for topic, *_ in conclusions)
+        changes or any(is_signed_off(topic) for topic, *_ in conclusions)
     ):
         conclusions += _differences(reviewed.conclusions, lapsing(reviewed.conclusions), who, when)
     return HistoryEntry(edit.label, who, when, changes, conclusions) if changes or conclusions else None
 
 
-def _is_signed_off(topic: str) -> bool:
-    """Returns whether a "reviewed" mark vouches for a topic. Tags and names only file a contract."""
-    return topic != NAME and not topic.startswith(TOPIC)
-
-
 def _differences(old: Conclusions, values: dict[str, Any], who: str, when: str) -> ConclusionChanges:
+    def signed(value: Any) -> Conclusion | None:
+        return value if value is None or isinstance(value, Conclusion) else Conclusion(value, who, when)
+
     return tuple(
-        (topic, old.get(topic), None if value is None else Conclusion(value, who, when))
+        (topic, old.get(topic), signed(value))
         for topic, value in values.items()
         if value != (old[topic].value if topic in old else None)
     )

@@ -8,6 +8,7 @@ from reviewer.matter.storage.database import open_read_only
 
 Version = dict[str, int]  # How many changes it holds from each time that it was opened.
 
+MERGED = "merged lineage"  # The setting that joins the versions of the copies that were merged into this one.
 _SETTING = "SELECT value FROM settings WHERE name = ?"
 
 
@@ -24,6 +25,10 @@ def advance(connection: sqlite3.Connection, session: str) -> None:
 
 def includes(whole: Version, part: Version) -> bool:
     return all(whole.get(session, 0) >= changes for session, changes in part.items())
+
+
+def joined(one: Version, other: Version) -> Version:
+    return {session: max(one.get(session, 0), other.get(session, 0)) for session in one | other}
 
 
 def of_file(path: Path) -> Version:

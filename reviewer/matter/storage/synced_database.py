@@ -39,6 +39,7 @@ from reviewer.matter.storage.sync_lineage import Version
 
 _FILE, _OUTGOING, _RECORD = "matter", "outgoing", "loan.json"
 _WAITS = (0.1, 0.4, 1.0)  # Seconds. On Windows a file cannot be replaced while the client is reading it.
+_MERGE = "Matter → Team → Merge"
 _BEHIND = MatterOutOfReach, "has been changed on another computer since it was opened here."
 
 
@@ -150,13 +151,17 @@ class SyncedDatabase(Database):
         if self.diverted:
             return [
                 "This matter was changed on another computer too. So that neither side's work is lost, yours "
-                f"is now saved as “{self.target.name}”, in the same folder. The two are not merged."
+                f"is now saved as “{self.target.name}”, in the same folder. To join the two, open the "
+                f"matter again and choose {_MERGE}."
             ]
         name = self.value("SELECT value FROM settings WHERE name = 'name'")
+        merged = json.loads(
+            self.value("SELECT value FROM settings WHERE name = ?", sync_lineage.MERGED) or "{}"
+        )
         return self._mishaps + [
             f"“{each.name}”, in the same folder, has changes that this matter lacks. It was probably changed "
-            "on two computers at once. Compare their histories, then delete or move the one you do not need."
-            for each in sync_lineage.rivals(self._shared, name, self.version)
+            f"on two computers at once. Bring them in with {_MERGE}."
+            for each in sync_lineage.rivals(self._shared, name, sync_lineage.joined(self.version, merged))
         ]
 
     @contextmanager

@@ -1,0 +1,1 @@
+"""Sharing a matter among lawyers: assigning, share files, merging and checking."""
