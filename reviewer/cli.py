@@ -166,6 +166,13 @@ def _describe_export(export: argparse.ArgumentParser) -> None:
     add("--by", choices=("contract", "clause"), default="contract", help="the report's chapters")
     add("--annotated", type=Path, metavar="FOLDER", help="copies with highlights and comments")
     add(
+        "--markup",
+        type=Path,
+        metavar="FOLDER",
+        help="each draft with tracked changes where it fails a position, or for a PDF an issues list",
+    )
+    add("--send-as-is", action="store_true", help="with --markup: leave in hidden text and our own comments")
+    add(
         "--other-side",
         action="append",
         default=[],
@@ -315,6 +322,9 @@ def _export(options: argparse.Namespace) -> int:
         files={name: path for name in FORMATS if (path := getattr(options, name))},
         by_clause=options.by == "clause",
         copies=options.annotated,
+        markup=options.markup,
+        draft_failures=True,
+        send_as_is=options.send_as_is,
         suggestions=not options.no_suggestions,
         for_client=options.for_client,
         within=options.within,
@@ -323,8 +333,9 @@ def _export(options: argparse.Namespace) -> int:
         replace=options.replace,
         protect=not options.unprotected,
     )
-    if not (order.files or order.copies):
-        raise UserError(f"Say what to write: {', '.join(f'--{name}' for name in FORMATS)} or --annotated.")
+    if not (order.files or order.copies or order.markup):
+        flags = ", ".join(f"--{name}" for name in (*FORMATS, "markup"))
+        raise UserError(f"Say what to write: {flags} or --annotated.")
     if options.other_side and (order.files or not order.copies):
         raise UserError("--other-side goes with --annotated alone. The other exports are internal.")
     wishes = Wishes(
@@ -344,6 +355,8 @@ def _export(options: argparse.Namespace) -> int:
     progress("Finished", 1)
     for line in (*outcome.notes, *(f"{name}: {reason}" for name, reason in outcome.missed.items())):
         _say(printable(line))
+    if outcome.held:
+        _say("To write the mark-up with that left in, add --send-as-is.")
     if outcome.signed:
         _say("To make the copy without the signature, add --remove-signature.")
     for path in outcome.written:
