@@ -19,6 +19,7 @@ def main(scratch: Path) -> None:
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
     import compare
     import grid
+    import positions
     import pymupdf
     import teaching
     from PySide6.QtGui import QFont
@@ -108,6 +109,7 @@ def main(scratch: Path) -> None:
     grid.take_pictures(window, wait, take, scratch)
     compare.take_pictures(window, wait, take, scratch)
     teaching.take_pictures(window, wait, IMAGES, scratch)
+    positions.take_pictures(window, wait, take, scratch)
     window.close()
 
 

@@ -21,7 +21,7 @@ _SAME_ROLES = (
     {"buyer", "purchaser"},
     {"tenant", "lessee"},
     {"landlord", "lessor"},
-    {"controller", "data controller"},
+    {"controller", "data controller", "customer", "client"},
     {"processor", "data processor"},
 )
 # What is said when an answer names us, others, or both.

@@ -80,7 +80,8 @@ def describe_need(position: Position, question: Question | None) -> str:
         return _NEEDS[position.test]
     values = [format_value(question, each) if question else each for each in position.expected]
     if position.test == "one of":
-        return f"You need {_joined(values, 'or')}."
+        is_choice = question is not None and question.kind in ("yes_no", "choice")
+        return f"You need {_joined([f'“{each}”' for each in values] if is_choice else values, 'or')}."
     if question and question.kind == "date":
         return f"You need {values[0]} or {'later' if position.test == 'at least' else 'earlier'}."
     return f"You need {position.test} {_joined(values, 'and')}."

@@ -3,6 +3,8 @@
 The clause finder's silence never shows that a clause is missing. With this, it does.
 """
 
+import re
+
 # Each list errs on the long side: a word too many only turns "fails" into "not found".
 _TELLTALES = {
     "Indemnity": ("indemn", "harmless", "defend", "defenc", "defens", "make whole", "make good"),
@@ -56,9 +58,16 @@ _TELLTALES = {
     "Security Measures": ("secur", "safeguard", "measures"),
     "Processing Instructions": ("instruct", "direct"),
 }
+# An amendment, or a cover page for terms that are set out elsewhere, lacks most clauses harmlessly.
+_TERMS_ELSEWHERE = re.compile(
+    r"\A.{0,200}?\b(?:amendment|order form|statement of work)\b"
+    r"|\b(?:incorporat|subject to|governed by|consists of)[^;]{0,250}?(?:by reference|https?:|www\.|\.com/)"
+)
 
 
 def unmentioned_types(text: str) -> tuple[str, ...]:
-    """Returns the clause types none of whose telltale words is in the text."""
+    """Returns the clause types none of whose telltale words is in a text that stands alone."""
     lower = " ".join(text.lower().replace("\xad", "").split())
+    if _TERMS_ELSEWHERE.search(lower):
+        return ()
     return tuple(name for name, words in _TELLTALES.items() if not any(word in lower for word in words))

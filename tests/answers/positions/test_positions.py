@@ -218,6 +218,8 @@ def test_a_clause_is_clearly_missing_only_if_its_words_are():
     needed = [Position("insurance", "Insurance", "present", wording="[them] shall stay insured.")]
     assert "12) months.\n\nThe Vendor shall stay insured.\n\n5. General" in Draft(needed).redrafted()
     assert Draft(needed, cover="Ask our insurer.\n\n").outcomes == {"insurance": "not found"}
+    elsewhere = "This page incorporates the terms at www.example.com/terms.\n\n"
+    assert Draft(needed, cover=elsewhere).outcomes == {"insurance": "not found"}
 
 
 def test_mutual_needs_both_parties_but_no_side():
