@@ -11,6 +11,9 @@ from reviewer import shipped
 from reviewer.answers.answer import Span, Value
 from reviewer.answers.playbook import Playbook
 from reviewer.answers.questions import Question
+from reviewer.app.asking.embedder import Embedder
+from reviewer.app.asking.matter_search import MatterSearch
+from reviewer.app.asking.quote_columns import QuoteColumns
 from reviewer.app.background.db_thread import DbThread
 from reviewer.app.background.serial_executor import SerialExecutor, run_in_thread
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, ScanProgress, UndoChanged
@@ -25,9 +28,9 @@ from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.app.teach.example_source import ExampleSource
 from reviewer.app.teach.training_service import TrainingService
+from reviewer.app.team.service import TeamService
 from reviewer.app.views.compare_service import CompareService
 from reviewer.app.views.history_pages import HistoryPages, history_pages
-from reviewer.app.views.matter_search import MatterSearch
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.sources import Skipped, Source, find_sources
@@ -98,10 +101,13 @@ class Review:
         self._unlocker = SerialExecutor("unlock")
         self._helper = ThreadPoolExecutor(3, "views")
         self.compare = CompareService(db_thread, self._helper, self._change)
-        self.search = MatterSearch(db_thread, self._helper)
+        self._embedder = Embedder(db_thread, lambda: self.current, lambda: self.progress.running, self._tell)
+        self.search = MatterSearch(db_thread, self._helper, self._embedder)
+        self.quote_columns = QuoteColumns(db_thread, self.search)
         self.versions = Versions(
             db_thread, self._helper, self._file_processor, self._change, self._show_again
         )
+        self.team = TeamService(db_thread, self._change, self.models, self._file_processor.passwords)
         self.backing_up, self.delivering = BackupTask(db_thread, self._tell), SyncTask(db_thread, self._tell)
         self._jobs, self._current_file = self._file_processor.jobs, self._file_processor.current_file
         self._jobs.current = settings["current"] if settings.get("current") in matter.files else None
@@ -135,6 +141,7 @@ class Review:
         self._watch(self._helper.submit(self._pipeline.warm_up, 1))
         self.resume()
         self._answer_updater.update(self.files)
+        self._embedder.wake()
         self._watch(self._helper.submit(self._catch_up))
 
     def _catch_up(self) -> None:
@@ -153,6 +160,8 @@ class Review:
         self.delivering.close()
         self._jobs.close()
         self._answer_updater.close()
+        self._embedder.close()
+        self.team.close()
         self.teacher.close()
         self.example_source.close()
         self._pipeline.close()
@@ -448,6 +457,7 @@ class Review:
         self._tell(FilesChanged(changed, removed))
         self._current_file.refresh(self._db_thread.matter)
         self._answer_updater.update(changed)
+        self._embedder.wake()
 
     def _tell(self, event: Event) -> None:
         if not self._closed:

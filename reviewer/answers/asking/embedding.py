@@ -35,6 +35,11 @@ class DocumentEmbedding:
         first, after = self.firsts[number : number + 2]
         return int(self.sentences[first, 0]), int(self.sentences[after - 1, 1])
 
+    def passages_at(self, offsets: NDArray[np.int64]) -> NDArray[np.intp]:
+        """Returns the number of the passage that holds each offset, or -1 for one outside the text."""
+        numbers = self.sentences[self.firsts[:-1], 0].searchsorted(offsets, "right") - 1
+        return np.where(offsets < self.sentences[:, 1].max(initial=0), numbers, -1)
+
     def pack(self) -> bytes:
         sizes = np.array([len(self.sentences), self.passages, len(self.stems)])
         numbers = sizes, self.sentences, self.firsts, self.stems, self.stem_passages

@@ -5,8 +5,8 @@ import re
 from reviewer.answers.questions import Question
 
 _OPENING = re.compile(
-    r"(?i)(?:who|whose|what|when|where|which|why|how|is|are|do|does|did|can|could|should|has|have)"
-    r"(?:['’]s)?\s+\w+\s+\w"
+    r"(?i)(?:(?:who|whose|what|when|where|which|why|how)(?:['’]s)?\s++\w++"
+    r"|(?:is|are|do|does|can|must|may|will)\s++(?:we|i|they|there|it|the|our|either))\s++\w"
 )
 
 

@@ -3,15 +3,18 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from tokenizers import Encoding, Tokenizer
+from numpy.typing import NDArray
 
 from reviewer import shipped
 from reviewer.cascade.checksums import check_files
-from reviewer.cascade.scorer import open_session
-from reviewer.cascade.tokens import Floats
+
+if TYPE_CHECKING:
+    from tokenizers import Encoding
+
+Floats = NDArray[np.float32]
 
 _MOST_TOKENS = 384
 _SURROGATE = re.compile("[\ud800-\udfff]")  # The tokenizer refuses them.
@@ -19,18 +22,25 @@ _SURROGATE = re.compile("[\ud800-\udfff]")  # The tokenizer refuses them.
 
 class SearchModel:
     def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer  # Here, so that the window starts without it.
+
         check_files(folder)
         self._folder = folder
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._encoder = open_session(folder / "encoder.onnx")
+        self._encoder = self._open("encoder.onnx")
 
     @cached_property
     def _reranker(self) -> Any:
-        return open_session(self._folder / "reranker.onnx")
+        return self._open("reranker.onnx")
 
-    def encode(self, text: str) -> tuple[Floats, Encoding]:
+    def _open(self, name: str) -> Any:
+        from reviewer.cascade.scorer import open_session
+
+        return open_session(self._folder / name)
+
+    def encode(self, text: str) -> tuple[Floats, "Encoding"]:
         """Returns a vector for each of a text's tokens, and the tokens."""
         return self._run(self._encoder, text)
 
@@ -38,7 +48,7 @@ class SearchModel:
         """Returns how well a passage answers a question, from about -11 to 11."""
         return float(self._run(self._reranker, question, passage)[0][0])
 
-    def _run(self, session: Any, *texts: str) -> tuple[Floats, Encoding]:
+    def _run(self, session: Any, *texts: str) -> tuple[Floats, "Encoding"]:
         tokens = self._tokenizer.encode(*(_SURROGATE.sub(" ", text) for text in texts))
         inputs = {"ids": np.array([tokens.ids], np.int64), "segments": np.array([tokens.type_ids], np.int64)}
         return session.run(None, inputs)[0][0], tokens

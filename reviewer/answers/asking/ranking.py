@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from reviewer.answers.answer import Span
 from reviewer.answers.asking.embedding import SCALE, DocumentEmbedding
-from reviewer.answers.asking.model import search_model, unit
+from reviewer.answers.asking.model import Floats, search_model, unit
 from reviewer.answers.asking.words import stem_id
-from reviewer.cascade.tokens import Floats
 from reviewer.errors import UserError
 
 # Quick scores run from about 0 to 1.
 NEAR = 0.2  # A passage under this is not shown.
-CLOSE = 0.35  # One under this is called a loose match.
+CLOSE = 0.3  # One under this is called a loose match.
 _PASSAGE, _SENTENCE, _WORDS = 0.31, 0.62, 0.07
 _WORD_BY_WORD, _RERANKER = 0.62, 0.0125
 _SMOOTHING = 3  # Passages added to a document's count, so that in a short one no word seems to be everywhere.

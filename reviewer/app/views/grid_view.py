@@ -1,7 +1,7 @@
 """Which of the grid's rows and columns the lawyer has asked to see, and in what order."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from itertools import chain
@@ -23,11 +23,22 @@ TERM_END, NOTICE_DUE = "Current term ends", "Notice due"
 
 
 @dataclass(frozen=True)
+class ClosestWords:
+    """The sentence of a contract that is closest to a free question. It is empty if nothing is near."""
+
+    text: str = ""
+    place: str = ""
+    loose: bool = False
+
+
+@dataclass(frozen=True)
 class Heading:
     kind: Literal["progress", "verdicts", "tags", "alerts", "date", "question", "clause"]
     name: str
     question: Question | None = None
     own: bool = False  # The lawyer added the question to this matter.
+    # For a free question: by the hash of each document that has been embedded.
+    quotes: Mapping[str, ClosestWords] | None = field(default=None, compare=False)
 
     @property
     def id(self) -> str:
@@ -58,6 +69,7 @@ class Arranged:
     rows: tuple[GridRow, ...]
     with_missing: int
     not_wholly_read: int
+    preparing: bool = False  # Some contract's quotes are still to come.
 
 
 def _red(row: GridRow, strength: float) -> bool:

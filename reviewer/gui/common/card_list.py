@@ -40,10 +40,14 @@ class CardList(RowList):
         super().__init__(name, self._describe)
         self.receiver = Receiver(self)  # For a fetch to wait through. Showing another list drops it.
         self.setItemDelegate(_CardDelegate(self, self.itemDelegate()))
-        line = self.fontMetrics().height()
+        self.set_lines(lines)
+        self.chosen.connect(self._announce)
+
+    def set_lines(self, lines: int) -> None:
+        """Sets how many lines of its passage a card has room for."""
+        self.lines, line = lines, self.fontMetrics().height()
         self.verticalHeader().setDefaultSectionSize((lines + 1) * line + 18)
         self.verticalScrollBar().setSingleStep(2 * line)
-        self.chosen.connect(self._announce)
 
     def show_cards(self, count: int, fetch: Fetch, current: int | None = None, again: bool = False) -> None:
         """Shows a new list. With `again`, the old cards stay until the new ones have been fetched."""

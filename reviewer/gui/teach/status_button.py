@@ -32,6 +32,7 @@ class TrainingButton(QPushButton):
         self.hide()
         self.clicked.connect(self._teach)
         commands.teach.triggered.connect(self._teach)
+        review_state.type_wanted.connect(self._teach_type)
         commands.models.triggered.connect(self._open_library)
         review_state.matter_changed.connect(self._follow_matter)
         review_state.taught.connect(self._show)
@@ -46,6 +47,11 @@ class TrainingButton(QPushButton):
                 self.wizard = Wizard(self._window, self._review_state, review, self._view)
             self.wizard.show()
             self.wizard.activateWindow()
+
+    def _teach_type(self, name: str) -> None:
+        self._teach()
+        if self.wizard and isValid(self.wizard):
+            self.wizard.name_new_type(name)
 
     def _open_library(self) -> None:
         from reviewer.gui.teach.library import Library

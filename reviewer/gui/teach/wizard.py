@@ -62,6 +62,13 @@ class Wizard(QDialog):
         steps = self.goal, self._examples[self._draft.kind], self.effort, self.training, self.outcome
         return steps[self._number]
 
+    def name_new_type(self, name: str) -> None:
+        """Goes on to the examples of a clause type with this name, unless something else is under way."""
+        if self._number == 0:
+            self._draft.kind = self.finding.kind
+            self._turn_to(1)
+            self.finding.name.setEditText(name)
+
     def _turn_to(self, number: int) -> None:
         self._number = number
         self._stack.setCurrentWidget(self.step)

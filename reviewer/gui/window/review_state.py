@@ -43,6 +43,8 @@ class ReviewState(QObject):
     current_changed = Signal(bool)  # Whether to scroll the page to it.
     ticks_changed = Signal()
     words_wanted = Signal(int, int)  # The words behind an answer, for the page to show.
+    question_asked = Signal(str)  # A free question, to be put to the contract on screen.
+    type_wanted = Signal(str)  # A name for a clause type that the lawyer wants to teach.
     progressed = Signal()
     undo_changed = Signal()
     models_changed = Signal()  # The library. When the clause types change too, so does the matter.

@@ -1,4 +1,4 @@
-"""Searching the whole matter. Moving through the results shows each on the page."""
+"""Asking a question, or searching the whole matter. Moving through the results shows each on the page."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -7,8 +7,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from reviewer.answers.asking.ask import describe_nearness
+from reviewer.answers.asking.free_questions import is_question
+from reviewer.app.asking.hits import Hit, Results
+from reviewer.app.asking.matter_search import MOST_ALIKE
 from reviewer.app.review import Review
-from reviewer.app.views.matter_search import MOST_ALIKE, Hit, Results
 from reviewer.errors import UserError
 from reviewer.gui.common.card_dialogs import list_files
 from reviewer.gui.common.card_list import CardList, PassageCard
@@ -16,14 +19,14 @@ from reviewer.gui.common.row_list import ListRow
 from reviewer.gui.common.widgets import Banner, button, column, label
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
+from reviewer.gui.window.question_bar import EACH_CONTRACT, THESE_WORDS, THIS_CONTRACT, QuestionBar
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter.storage.highlights_by_type import extent
 from reviewer.matter.wording import count, excerpt
 
 _HOW = (
-    "The search box, above, finds the paragraphs, headers, footers and comments "
-    "that have all your words, in every contract. "
-    "Endings may differ: terminate finds termination. "
+    "Type a question in the box above, such as “Who pays for shipping?”, to see the closest passages.\n\n"
+    "Or type words, to find every paragraph, header, footer and comment in the matter that has them all. "
     "Put an exact word or phrase in quotation marks."
 )
 _FAILED = "The search failed."
@@ -42,23 +45,31 @@ class SearchPane(QWidget):
         self.results: Results | None = None
         self._texts: set[tuple[int, str | None, bool, bool]] = set()
         self._going_to: Hit | None = None
-        self.field = QLineEdit(
-            self, placeholderText="Search the matter", clearButtonEnabled=True
-        )  # In the top bar.
-        self.field.setAccessibleName("Search the whole matter")
+        self._scope = THESE_WORDS  # How the box's words are being looked for.
+        self._asked_of: tuple[int, int] | None = None  # The file, and the hash of its text.
+        self._embedded = 0  # How many contracts had been embedded when the search began.
+        # The top bar shows it.
+        self.field = QLineEdit(self, placeholderText="Ask or search…", clearButtonEnabled=True)
+        self.field.setAccessibleName("Ask a question, or search the whole matter")
+        self.question_bar = QuestionBar(review_state, self.field.text, self._teach)
         self.summary, self.list = label(_HOW, "muted", wrap=True), CardList("Passages found", 3)
         self.unsearched = Banner(button("List", self._list_unsearched))
         top = column(self.summary, margins=(8, 8, 8, 8))
-        self.setLayout(column(top, self.unsearched, self.list, gap=0))
+        self.setLayout(column(self.question_bar, top, self.unsearched, self.list, gap=0))
         self.setFocusProxy(self.list)
         self.field.installEventFilter(self)
         self._typing = QTimer(self, singleShot=True, interval=300)
         self._changing = QTimer(self, singleShot=True, interval=1000)
+        self._preparing = QTimer(self, interval=1000)
 
         self.field.textChanged.connect(lambda: self._typing.start())
         self.field.textEdited.connect(self._come_forward)
         self.field.returnPressed.connect(self._enter)
         self._typing.timeout.connect(self._find)
+        self.question_bar.scope.activated.connect(self._find)
+        self._preparing.timeout.connect(self._follow_embedding)
+        review_state.question_asked.connect(self._ask_here)
+        review_state.contract_changed.connect(self._follow_contract)
         self._changing.timeout.connect(lambda: self._run(again=True))
         self.list.ready.connect(lambda card: self._go_to(card.subject))
         self.list.pressed.connect(lambda index: self.list.chosen.emit(index.row()))
@@ -121,18 +132,65 @@ class SearchPane(QWidget):
             self.list.choose(max(self.list.currentIndex().row(), 0))
 
     def _find(self) -> None:
-        typed = self.field.text()
-        self._start((lambda review: review.search.find(typed)) if typed.strip() else None)
+        typed, contract = self.field.text(), self._review_state.contract
+        self.question_bar.setVisible(asks := is_question(typed))
+        self._scope = self.question_bar.scope.currentText() if asks else THESE_WORDS
+        self._asked_of = self._contract_text()
+        if self._scope == THESE_WORDS:
+            self._start((lambda review: review.search.find(typed)) if typed.strip() else None)
+        elif self._scope == EACH_CONTRACT:
+            self._start(lambda review: review.search.ask_each(typed))
+        elif contract:
+            self._start(lambda review: review.search.ask(typed, contract.file, contract.reviewed))
+        else:
+            self._start(None)
+            self.summary.setText("No contract is on screen to ask.")
+
+    def _contract_text(self) -> tuple[int, int] | None:
+        contract = self._review_state.contract
+        return contract and (contract.file.id, hash(contract.document.text))
+
+    def _follow_contract(self) -> None:
+        """Puts the question to each contract that the lawyer turns to."""
+        if self._scope == THIS_CONTRACT and self._asked_of != self._contract_text():
+            self._find()
+
+    def _ask_here(self, question: str) -> None:
+        self.wanted.emit()
+        self.question_bar.scope.setCurrentText(THIS_CONTRACT)
+        self.field.setText(question)
+        self._find()
+
+    def _follow_embedding(self) -> None:
+        """Searches again as contracts become ready, unless the lawyer is going through the list."""
+        review = self._review_state.review
+        idle = not self._receiver.busy and self.list.currentIndex().row() < 0
+        if review and idle and review.search.embedder.saved != self._embedded:
+            self._run(again=True)
+
+    def _teach(self) -> None:
+        """Opens the wizard for a new type, with the current passage selected as its first example."""
+        card = self.list.card(max(self.list.currentIndex().row(), 0)) if self.list.rows.rowCount() else None
+        hit = card and card.subject
+        if hit and hit.file.id == self._review_state.file_id and hit.aside is None:
+            self._view.jump(hit.start, hit.end)
+            self._view.select(hit.start, hit.end)
+        self._review_state.type_wanted.emit(self.field.text().strip(" ?"))
 
     def _find_like(self) -> None:
         contract, span = self._review_state.contract, self._passage()
         if contract and span:
             passage, digest = contract.document.text[slice(*span)], contract.reviewed.hash
             self.wanted.emit()
-            self.field.clear()
+            self._clear()
             self._start(lambda review: review.search.like(passage, digest, span[0]), passage)
             self._like_from = digest
             self.list.setFocus()
+
+    def _clear(self) -> None:
+        self.field.clear()
+        self.question_bar.hide()
+        self._scope = THESE_WORDS
 
     def _start(self, search: Callable[[Review], Future[Results]] | None, like: str = "") -> None:
         self._typing.stop()
@@ -148,12 +206,12 @@ class SearchPane(QWidget):
         documents = {file.document for file in files}
         if self._review_state.review is not self._review or (self._like and self._like_from not in documents):
             self._review = self._review_state.review
-            self.field.clear()
+            self._clear()
             self._start(None)
         elif before and {each[1] for each in before if each[1]} - documents:
             self._show(None)
             self._run()
-        elif before != texts and not self._changing.isActive():
+        elif before != texts and self._scope != THIS_CONTRACT and not self._changing.isActive():
             self._changing.start()
 
     def _run(self, again: bool = False) -> None:
@@ -172,6 +230,10 @@ class SearchPane(QWidget):
             else:
                 review_state.report(_FAILED, error)
 
+        if self._scope != THESE_WORDS and not again:
+            self._show(None)  # The last question's passages must not pass for this one's.
+            self.summary.setText("Looking…")
+        self._embedded = review_state.review.search.embedder.saved
         self._receiver.expect(self._search(review_state.review), answered)
 
     def _show(self, results: Results | None, again: bool = False) -> None:
@@ -180,27 +242,23 @@ class SearchPane(QWidget):
                 self._review_state.when_done(
                     results.read(first, end),
                     _FAILED,
-                    lambda hits: take([*map(_card, hits)]),
+                    lambda hits: take([_card(each, self._scope == THIS_CONTRACT) for each in hits]),
                     via=self.list.receiver,
                 )
 
         self.results, total = results, results.passages if results else 0
         current = self.list.currentIndex().row()
+        self.list.set_lines(6 if self._scope == THIS_CONTRACT else 3)
         self.list.show_cards(total, fetch, current if again and 0 <= current < total else None, again)
-        self.summary.setText(self._summed(results) if results else _HOW)
+        self.summary.setText(_summary(results, self._scope, self._like) if results else _HOW)
+        if results and results.preparing:
+            self._preparing.start()
+        else:
+            self._preparing.stop()
         left_out = [file.name for file, _ in results.unsearched] if results else []
         names = ", ".join(excerpt(name, 32) for name in left_out[:2])
         more = f" and {len(left_out) - 2:,} more" if len(left_out) > 2 else ""
         self.unsearched.say(names and f"Not searched in full: {names}{more}")
-
-    def _summed(self, results: Results) -> str:
-        where = f"{count(results.passages, 'passage')} in {count(results.contracts, 'contract')}"
-        if not self._like:
-            return where if results.passages else "No paragraph that was searched has all of these words."
-        like = f"“{excerpt(self._like, 70)}”"
-        if not results.passages:
-            return f"No other passage shares much wording with {like}"
-        return f"{'The closest ' * (results.passages == MOST_ALIKE)}{where} worded like {like}"
 
     def _list_unsearched(self) -> None:
         if self.results:
@@ -229,8 +287,32 @@ class SearchPane(QWidget):
                     self._view.jump_to_aside(asides[hit.aside])
 
 
-def _card(hit: Hit | None) -> PassageCard:
+def _summary(results: Results, scope: str, like: str) -> str:
+    found, later = results.passages - results.by_meaning, ""
+    where = f"{count(found, 'passage')} in {count(results.contracts, 'contract')}"
+    if results.preparing:
+        later = f" Still being prepared, and not yet searched: {count(results.preparing, 'contract')}."
+    if like:
+        like = f"“{excerpt(like, 70)}”."
+        if not found:
+            return later.strip() or f"No other passage is much like {like}"
+        return f"{'The closest ' * (found == MOST_ALIKE)}{where} like {like}{later}"
+    if scope == THIS_CONTRACT:
+        return describe_nearness(results.best_score)
+    if scope == EACH_CONTRACT:
+        if not found:
+            return later.strip() or describe_nearness(0)
+        return f"The closest passage in each of {count(found, 'contract')} that has one near.{later}"
+    if not found:
+        where = "No paragraph that was searched has all of these words"
+    return f"{where}. Then {results.by_meaning} close in meaning." if results.by_meaning else f"{where}."
+
+
+def _card(hit: Hit | None, in_this_contract: bool) -> PassageCard:
     if not hit:
         return PassageCard(ListRow("This passage has been read anew", tone="muted"))
-    heading = ListRow(hit.file.name, hit.place, strong=True, file_name=True, more=(hit.file.source,))
+    if in_this_contract:
+        return PassageCard(ListRow(hit.place or "Passage", hit.remark, strong=True), hit.excerpt, hit)
+    place = " · ".join(filter(None, (hit.place, hit.remark)))
+    heading = ListRow(hit.file.name, place, strong=True, file_name=True, more=(hit.file.source,))
     return PassageCard(heading, hit.excerpt, hit)

@@ -4,10 +4,12 @@ Those of a protected file are indexed in memory only, once it is unlocked.
 """
 
 import json
-import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of, place_of_aside, searchable_asides
@@ -26,10 +28,6 @@ _LONG = 3000  # Characters. A file with no blank lines is cut at the first full 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _ACCENTED = re.compile(r"[^\W\0-\x7f]|[\u0300-\u036f]")
 
-# Like passages are sought by their rarest words, since common ones cost much and say little.
-_FEWEST_WORDS, _MOST_WORDS, _MOST_ROWS = 2, 24, 40_000
-_WORDS_WEIGHED, _CANDIDATES = 60, 300
-
 
 class IndexedParagraph(NamedTuple):
     document: str
@@ -37,6 +35,11 @@ class IndexedParagraph(NamedTuple):
     text: str
     place: str
     aside: int | None = None  # Its number in `Document.asides`, if it is one. Then `start` is 0.
+
+
+def offsets_of(ids: Sequence[int]) -> NDArray[np.int64]:
+    """Returns where these paragraphs start. A header, footer or comment is past the end of any text."""
+    return np.array(ids, np.int64) % 2**_BITS
 
 
 class SearchIndex:
@@ -74,15 +77,18 @@ class SearchIndex:
                 found[documents[number]] = sorted(json.loads(ids))
         return found
 
-    def resembling(self, text: str) -> list[IndexedParagraph]:
-        """Returns paragraphs that share the text's rarest words, in no order."""
-        words = sorted(set(tokens(text)), key=lambda word: (-len(word), word))[:_WORDS_WEIGHED]
-        ids = []
+    def quote(self, digest: str, start: int, end: int) -> IndexedParagraph | None:
+        """Returns a stretch of a document's text, without the cost of loading the document."""
+        first = self._first_id(digest)
         for table in _TABLES:
-            if rarest := self._rarest(table, words):
-                best = f"SELECT rowid FROM {table}(?) ORDER BY rank LIMIT {_CANDIDATES}"
-                ids += self._database.run(best, " OR ".join(Term((word,)).expression for word in rarest))
-        return [each for each in self.read([row[0] for row in ids]) if each and each.aside is None]
+            find = f"SELECT rowid, words, place FROM {table} WHERE rowid BETWEEN ? AND ? ORDER BY rowid"
+            if opening := self._database.run(f"{find} DESC LIMIT 1", first, first + start):
+                [(at, text, place)] = opening
+                if at + len(text) < first + end:
+                    for each, words, _ in self._database.run(find, first + start + 1, first + end - 1):
+                        text = text.ljust(each - at) + words
+                return IndexedParagraph(digest, start, text[first + start - at : first + end - at], place)
+        return None
 
     def read(self, ids: Sequence[int]) -> list[IndexedParagraph | None]:
         """Returns the paragraphs with these ids, with None for one whose document has gone."""
@@ -96,19 +102,6 @@ class SearchIndex:
                 start, aside = (at, None) if at < _ASIDES else (0, at - _ASIDES)
                 found[each] = IndexedParagraph(documents[each >> _BITS], start, text, place, aside)
         return [found.get(each) for each in ids]
-
-    def _rarest(self, table: str, words: list[str]) -> list[str]:
-        counted = f"SELECT count(*) FROM (SELECT 1 FROM {table}(?) LIMIT {_MOST_ROWS})"
-        counts = [(self._database.value(counted, Term((word,)).expression), word) for word in words]
-        rarest: list[str] = []
-        rows = 0
-        # A word that is found once is only in the passage itself, if that is in this table.
-        for count, word in sorted(counts, key=lambda pair: pair[0] if pair[0] > 1 else math.inf):
-            rows += count
-            if len(rarest) == _MOST_WORDS or (rows > _MOST_ROWS and len(rarest) >= _FEWEST_WORDS):
-                break
-            rarest += [word] * bool(count)
-        return rarest
 
     def _documents(self) -> dict[int, str]:
         return dict(self._database.run("SELECT number, document FROM indexed"))

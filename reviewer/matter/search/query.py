@@ -44,6 +44,10 @@ def tokens(text: str) -> list[str]:
     return [word for match in _TOKEN.findall(text) if (word := folded(match))]
 
 
+def has_quotes(typed: str) -> bool:
+    return '"' in typed.translate(_QUOTES)
+
+
 def terms_of(typed: str) -> tuple[Term, ...]:
     terms = []
     for phrase, loose in _PART.findall(typed.translate(_QUOTES)):

@@ -1,6 +1,7 @@
 import pymupdf
 import pytest
 
+from reviewer.app.asking import embedder
 from reviewer.matter.storage import encryption
 from tests.gui.lawyer import button_in, rows_of, words_in
 
@@ -9,6 +10,7 @@ LAW = "This Agreement is governed by the laws of Delaware, without regard to its
 
 @pytest.fixture
 def searching(lawyer, tmp_path, monkeypatch):
+    monkeypatch.setattr(embedder, "QUIET_SECONDS", 60)  # Or the order of hits would depend on timing.
     monkeypatch.setattr(encryption, "SCRYPT_COST", 2**10)
     (tmp_path / "Acme.txt").write_text(f"Acme may terminate <i>at will</i>.\n\n{LAW}")
     (tmp_path / "Birch.txt").write_text(
@@ -58,7 +60,7 @@ def test_a_result_is_shown_in_its_contract(searching):
 
 
 def test_a_long_list_is_read_to_its_end_and_signs_are_explained(searching):
-    assert "Ohio" in search(searching, "laws", "62 passages")[-1]
+    assert "Ohio" in search(searching, '"laws"', "62 passages")[-1]
     assert search(searching, "§*", "Type a word") == []
 
 
@@ -78,7 +80,7 @@ def test_files_that_were_not_searched_are_named_until_they_can_be(searching):
 def test_passages_like_this_one_leave_it_out(searching):
     searching.go_to("Governing Law")
     searching.press("L")
-    assert results(searching, "worded like")[0] == f"Birch.txt, {LAW.replace('Delaware', 'Ohio')}"
+    assert results(searching, "contract like")[0] == f"Birch.txt, {LAW.replace('Delaware', 'Ohio')}"
     assert not any(row.startswith("Acme") for row in rows_of(searching.window.search.list))
 
 

@@ -94,4 +94,3 @@ def test_headers_footers_and_comments_are_searched_and_hidden_words_are_not(matt
     matter.keep_text("a.txt", Document("docx", text, find_sections(text), asides=tuple(asides)))
     hits = matter.index.read(matter.index.find(terms_of("heron"))["a.txt"])
     assert [(hit.place, hit.aside) for hit in hits] == [("Header", 1), ("Footer", 4), ("Comment, § 1", 5)]
-    assert not matter.index.resembling("Ask Heron about this")

@@ -1,0 +1,1 @@
+"""Embeds a matter's contracts, and ranks their passages."""
