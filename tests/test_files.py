@@ -70,7 +70,7 @@ def test_no_command_ever_replaces_a_matter_or_an_input(run, tmp_path, command, s
 
 def test_scan_replaces_its_own_results_in_either_format_and_anything_else_when_told(run, tmp_path):
     (output := tmp_path / "out.txt").write_text("My notes")
-    assert run("scan in -o out.txt --replace")[0] == 0 and "Governing Law" in output.read_text()
+    assert run("scan in -o out.txt --replace")[0] == 0 and "Governing law" in output.read_text()
     assert run("scan . -o out.txt --format jsonl")[0] == 0
     assert [json.loads(line)["text"] for line in output.read_text().splitlines()] == [LAW]
     assert is_earlier_output(output, SCAN_RESULTS)

@@ -61,7 +61,7 @@ def test_the_shipped_model_has_a_figure_at_every_setting():
 def test_an_export_gives_each_models_figure_and_names_what_has_none():
     def basis(*types):
         card = ModelCard("id", "Finder", "filed contracts", (*types, measured("Not exported", 0)))
-        return recall_basis(card, [kind.name for kind in types], 90, None)
+        return recall_basis(card, [kind.name for kind in types], 90)
 
     rent, term = measured("Rent", 80), measured("Term", 0, 0)
     assert basis(term) == "90%. Not measured for: Term."

@@ -5,11 +5,11 @@ from functools import lru_cache
 from reviewer.answers.facts.contract_text import ContractText, Passage
 from reviewer.answers.facts.date_phrases import DateResolver
 from reviewer.answers.facts.expiry import read_term
+from reviewer.answers.facts.law import laws_in
 from reviewer.answers.facts.renewal import notice_period, renewal_length
 from reviewer.answers.facts.start_dates import start_in
 from reviewer.answers.phrases.dates import find_dates
 from reviewer.answers.phrases.flat_text import LONGEST_SENTENCE, Sentence
-from reviewer.answers.phrases.places import chosen_laws
 from reviewer.cascade.findings import KEY_FACTS
 
 
@@ -29,7 +29,7 @@ def _read(clause: str, words: str) -> str | None:
     passage, dates = Passage(sentence, 0), DateResolver(contract)
     match clause:
         case "Governing Law":
-            return "; ".join(chosen_laws(sentence.lower))
+            return "; ".join(laws_in(sentence))
         case "Renewal Term":
             return str(renewal_length(sentence) or "")
         case "Notice Period To Terminate Renewal":

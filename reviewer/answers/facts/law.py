@@ -1,10 +1,12 @@
 """Works out whose law governs a contract."""
 
 import re
+from collections.abc import Sequence
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.facts.contract_text import NOT_FOUND, ContractText, Passage, confidence
 from reviewer.answers.phrases.blanks import why_missing
+from reviewer.answers.phrases.flat_text import Sentence
 from reviewer.answers.phrases.places import chosen_laws, places_in, with_country
 
 _QUESTION = "governing_law"
@@ -23,7 +25,8 @@ _DEFINED_LAW = re.compile(r"\b(?:Governing|Chosen|Applicable) (?:Law|State|Juris
 _UNLISTED = re.compile(
     r"\blaws? of (?:the )?(?:(?:State|Republic|Kingdom|Province|Commonwealth) of (?:the )?)?"
     r"(?!State|Republic|Kingdom|Province|Commonwealth|Governing|Chosen|Territory|Country)"
-    r"([A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){0,2})(?=[.,;]|\Z| without| and the parties)"
+    r"([A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){0,2})"
+    r"(?=[.,;]|\Z| without| and the parties| (?:shall |will )?govern)"
 )
 
 
@@ -37,15 +40,7 @@ def answer_law(contract: ContractText) -> Answer:
         words = passage.sentence
         # What follows "except" is the law of one matter, such as patents, and not of the contract.
         rule = re.split(r"\b(?:except|provided|save) (?:that|however)|\bprovided, however", words.lower)[0]
-        laws = (
-            chosen_laws(rule)
-            or chosen_laws(words.lower)
-            or [
-                name
-                for name in _UNLISTED.findall(words.text)
-                if not places_in(words.lower) and "organi" not in words.lower
-            ]
-        )
+        laws = chosen_laws(rule) or laws_in(words)
         if _weight(passage) < 0.5 and not re.search(r"governed by|governs|law \w{1,9} appl", words.lower):
             continue
         if len(laws) > 1:
@@ -62,6 +57,13 @@ def answer_law(contract: ContractText) -> Answer:
         ):
             break
     return _on_cover_page(contract, [each for each in clauses if _weight(each) >= 0.5])
+
+
+def laws_in(words: Sentence) -> Sequence[str]:
+    """Returns the laws that a sentence chooses, even those of a place that is not in the list of places."""
+    if (listed := chosen_laws(words.lower)) or places_in(words.lower) or "organi" in words.lower:
+        return listed
+    return _UNLISTED.findall(words.text)
 
 
 def _weight(passage: Passage) -> float:

@@ -215,7 +215,7 @@ def test_decisions_are_saved_while_a_new_draft_is_lined_up(window, tmp_path, mon
         return line_up(old, new)
 
     monkeypatch.setattr(freshness, "line_up_drafts", slowly)
-    window.review.versions.replace(file, write(tmp_path, "c.txt")).result(WAIT)
+    window.review.versions.replace(file, write(tmp_path, "c.txt", f"Contract a.txt\n\n{LAW}\n")).result(WAIT)
     try:
         assert started.wait(WAIT)
         window.review.edit(other, edits.confirm_absent, "Insurance", True).result(WAIT)

@@ -102,7 +102,7 @@ def work_goes_on(lawyer):
     lawyer.press("S", "A")
     lawyer.restart()
     lawyer.wait_for_scan()
-    assert len(lawyer.states) == 2
+    assert list(lawyer.clause_states.values()) == ["accepted", "accepted"]
 
 
 @on_a_drive

@@ -63,7 +63,7 @@ def test_a_cancelled_scan_never_looks_like_nothing_found_and_resumes(lawyer, fin
     finder.go.set()
     lawyer.press("Ctrl+R")
     lawyer.wait_for_scan()
-    assert "Delaware" in lawyer.summary
+    assert lawyer.answers["governing_law"] == ("Delaware", "proposed")
 
 
 def test_unread_text_is_marked_wherever_not_found_would_be(lawyer, supply, monkeypatch):
@@ -108,7 +108,7 @@ def test_a_file_that_failed_can_be_mended_and_tried_again(lawyer, supply, tmp_pa
     shutil.copy(supply, broken)
     button_in(lawyer.window.page, "Try again").click()
     lawyer.wait_for_scan()
-    assert "Delaware" in lawyer.summary
+    assert lawyer.answers["governing_law"] == ("Delaware", "proposed")
 
 
 def test_removing_a_file_asks_first(reviewing, supply):
