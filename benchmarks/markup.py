@@ -33,6 +33,7 @@ Sub Resolve(verb, source, target)
   file = StarDesktop.loadComponentFromURL(source, "_blank", 0, loading())
   helper = createUnoService("com.sun.star.frame.DispatchHelper")
   helper.executeDispatch(file.CurrentController.Frame, ".uno:" & verb & "AllTrackedChanges", "", 0, Array())
+  file.TextFields.refresh()  ' Or else only a changed file would have its cross-references worked out again.
   file.storeToURL(target, saving())
   file.close(True)
 End Sub

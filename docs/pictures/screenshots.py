@@ -19,6 +19,7 @@ def main(scratch: Path) -> None:
     os.environ.update(QT_SCALE_FACTOR="1.5", QT_LOGGING_RULES="default.warning=false")
     import compare
     import grid
+    import markup
     import positions
     import pymupdf
     import teaching
@@ -110,6 +111,7 @@ def main(scratch: Path) -> None:
     compare.take_pictures(window, wait, take, scratch)
     teaching.take_pictures(window, wait, IMAGES, scratch)
     positions.take_pictures(window, wait, take, scratch)
+    markup.take_pictures(window, wait, take)
     window.close()
 
 

@@ -74,14 +74,15 @@ class EditableParts:
         existing = self._package.linked(self._main, "comments")
         return self._open(existing) if existing else self._new_comments()
 
-    def add_comments(self, placed: Iterable[tuple[Annotation, Point, Point]]) -> None:
-        """Adds each comment between two points of the tree that is to be written."""
+    def add_comments(self, placed: Iterable[tuple[Annotation, Point, Point]]) -> set[str]:
+        """Adds each comment between two points of the tree that is to be written, and returns their ids."""
         ranges = {}
         for annotation, start, end in placed:
             number = next(self.free_ids)
             ranges[number] = start, end
             self._comments.append(_comment(number, annotation, self.w))
         anchor(ranges, self.w, self.free_ids)
+        return set(map(str, ranges))
 
     def _open(self, part: str) -> Element:
         if part not in self._changed:

@@ -12,6 +12,7 @@ from reviewer.matter.drafts.text_diff import WORD, differences, keys_of, likenes
 
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _NUMBER = re.compile(r"(?:[A-Za-z]{1,12} )?\S{1,16}\t")  # As the reader writes an automatic one.
+_LAST_COUNTER = re.compile(r"\b\w{1,4}(?=[.)]?$)")
 _ALIKE = 0.3  # Paragraphs less alike than this are paired only for want of a better partner.
 _LOOK_AHEAD = 30  # Paragraphs among which a partner is sought, which keeps the search linear.
 _CONTEXT = 12
@@ -75,7 +76,7 @@ def plan(text: str, paragraphs: Sequence[ParagraphSpan], proposals: Sequence[Pro
     def insert(beside: ParagraphSpan, before: bool) -> None:
         if waiting:
             number = text[beside.start : beside.body]
-            steps.append(InsertParagraphs(beside, tuple(_unnumbered(x, number) for x in waiting), before))
+            steps.append(InsertParagraphs(beside, tuple(_new_item(x, number) for x in waiting), before))
             waiting.clear()
 
     for i, j in _pairs(old, new):
@@ -114,6 +115,14 @@ def _unnumbered(words: str, number: str) -> str:
     if words.startswith(number) or words == number.strip():
         return words[len(number) :].lstrip()
     return words[found.end() :].lstrip() if (found := _NUMBER.match(words)) else words
+
+
+def _new_item(words: str, number: str) -> str:
+    """Returns a new paragraph's words, without a typed number such as "(c)" beside Word's own "(b)"."""
+    typed, _, rest = words.partition(" ")
+    own, other = (_LAST_COUNTER.sub("", each.strip()) for each in (number, typed[:_CONTEXT]))
+    is_number = own == other != "" and (own != "." or typed[:-1].isdigit())
+    return rest.lstrip() if rest and is_number else _unnumbered(words, number)
 
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int | None, int | None]]:

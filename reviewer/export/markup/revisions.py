@@ -1,7 +1,7 @@
 """Writes Word's XML for tracked insertions and deletions of runs and paragraphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import deepcopy
 
 from lxml import etree
@@ -25,6 +25,7 @@ class Revisions:
     def __init__(self, w: str, free_ids: Iterator[int], author: str, time: str) -> None:
         self._w, self._free_ids, self._author, self._time = w, free_ids, legible(author), time
         self._ours: set[Element] = set()
+        self._new_paragraphs: set[Element] = set()  # Those whose own mark is the inserted one.
 
     def _change(self, kind: str) -> Element:
         w = self._w
@@ -81,15 +82,21 @@ class Revisions:
         if (settings := model.find(w + "pPr")) is not None:
             new.append(_inherited(settings))
         new.append(self._inserted(words, look))
-        stays_last = not before and not self.can_join_next(beside)
+        stays_last = not before and (
+            not self.can_join_next(beside)
+            or self._layout(model) == self._layout(beside) != self._layout(self.neighbour(beside))
+        )
         (beside.addprevious if before else beside.addnext)(new)
         if stays_last:
-            # The mark that ends a cell or a section must stay last, as it does when Enter is pressed there.
+            # The old mark stays last, as when Enter is pressed. It may end a cell or a section, and on
+            # rejecting the change LibreOffice could otherwise restyle the next paragraph.
             for each in new.findall(w + "pPr"):
                 new.remove(each)
             if (own := beside.find(w + "pPr")) is not None:
                 new.insert(0, own)
                 beside.insert(0, _inherited(own))
+        else:
+            self._new_paragraphs.add(new)
         self._track_mark(beside if stays_last else new, "ins")
         return new
 
@@ -135,6 +142,25 @@ class Revisions:
             later = [each for each in settings if local_name(each) in ("sectPr", "pPrChange")]
             settings.insert(len(settings) - len(later), look := settings.makeelement(w + "rPr"))
         look.insert(len(look.findall(w + "ins")), self._change(kind))
+
+    def clear_of_comment_marks(self, numbers: Collection[str]) -> None:
+        """Moves the ends of these comments out of wholly inserted or deleted paragraphs, to the next one.
+
+        Otherwise the paragraph would not go entirely, and would give the next its style and number.
+        """
+        w = self._w
+        marks = (x for x in self._ours if local_name(x.getparent()) == "rPr" and local_name(x) == "del")
+        passing = self._new_paragraphs | {next(mark.iterancestors(w + "p")) for mark in marks}
+        for paragraph in passing:
+            for reference in [
+                x for x in paragraph.iter(w + "commentReference") if x.get(w + "id") in numbers
+            ]:
+                following = paragraph
+                while following in passing and self.can_join_next(following):
+                    following = self.neighbour(following)
+                ends = paragraph.findall(f".//{w}commentRangeEnd[@{w}id='{reference.get(w + 'id')}']")
+                at = len(following.findall(w + "pPr"))
+                following[at:at] = [*ends, reference.getparent()]
 
     def expand_simple_field(self, field: Element) -> list[Element]:
         """Rewrites a `w:fldSimple` in the long form, whose deletion can be tracked. Returns its runs."""

@@ -86,7 +86,7 @@ def mark_up_word(
         comments.append(
             (Annotation(0, 0, "plain", words, author, when), Point(ends[0], 0), Point(ends[-1], 1))
         )
-    parts.add_comments(comments)
+    revisions.clear_of_comment_marks(parts.add_comments(comments))
     marked = parts.zipped(data)
     _check(source, steps, gone, marked)
     return MarkedUp(marked, tuple(unplaced.items()))

@@ -86,10 +86,20 @@ def test_words_added_after_a_bold_heading_are_not_bold():
     assert part(marked).find(f".//{W}ins//{W}b") is None
 
 
-def test_a_new_paragraph_is_numbered_and_later_ones_follow():
-    marked = mark("paid.", "paid.\n\nFraud is not capped.")
+@pytest.mark.parametrize("typed", ["", "1.2 ", "1.2\t"])
+def test_a_new_paragraph_is_numbered_and_later_ones_follow(typed):
+    marked = mark("paid.", f"paid.\n\n{typed}Fraud is not capped.")
     assert changes(marked) == [("ins", "¶"), ("ins", "Fraud is not capped.")]
     assert "1.2\tFraud is not capped.\n\n1.3\tTax is extra" in accepted(marked)
+
+
+@pytest.mark.parametrize("new", ["", "1.2\tTax is extra, as the note says.\n\nAnd more."])
+def test_no_comment_holds_open_a_paragraph_that_is_to_go(new):
+    body = BODY.replace("<w:p><w:pPr></w:pPr>", f"<w:p><w:pPr>{b.listed(1)}</w:pPr>", 1)
+    marked = mark("1.2\tTax is extra, as the note says.", new, "Why.", body)
+    [tracked] = [x for x in part(marked).iter(W + "p") if x.find(f"{W}pPr/{W}rPr/*") is not None]
+    assert tracked.find(f".//{W}commentReference") is None
+    assert "Why." in b.asides(read_word(marked.data), "comment")
 
 
 def test_a_deleted_paragraph_takes_its_number_and_its_note():
