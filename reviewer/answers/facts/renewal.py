@@ -76,6 +76,7 @@ _SAME_LENGTH = re.compile(
 )
 _STATES_LENGTH = re.compile(
     r"\b(?:each|every|any) renewal (?:term |period )?(?:is|will|shall|lasts)|\brenew(?:s|ing)? for successive"
+    r"|\brenewal (?:terms|periods) (?:are|will|shall|last)"
 )
 _FURTHER_TERM = re.compile(r"(?:additional|successive|further) ([A-Z][a-z]{2,15} (?:Period|Term))s?\b")
 _AT_TERM_END = re.compile(
@@ -193,7 +194,10 @@ def renewal_length(sentence: Sentence) -> Period | None:
         )
         if renewing and (mention.start > verbs[0] or after.startswith((" renewal", " extension"))):
             marked.append(mention.period)
-        elif mention.start > verbs[0] and re.search(r"\b(?:for|of|by|be|is|to) (?:an? |up to )?\Z", before):
+        elif mention.start > verbs[0] and (
+            re.search(r"\b(?:for|of|by|be|is|are|to|every) (?:an? |up to )?\Z", before)
+            or after.startswith(" at a time")
+        ):
             others.append(mention.period)
     if marked:
         return marked[0]

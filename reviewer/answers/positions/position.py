@@ -130,8 +130,8 @@ def _position_from(
             (id for id, each in asked.items() if each.label.casefold() == typed.casefold()), subject
         )
     given |= {"subject": subject, "test": test, "importance": given.get("importance", "important").lower()}
-    position = Position(**given | {"id": given.get("id") or f"{subject} {test}"})
-    return checked_position(position, asked.get(subject))
+    given["id"] = given.get("id") or f"{subject} {test}"
+    return checked_position(Position(**given), asked.get(subject))
 
 
 def _normal_values(question: Question, test: PositionTest, words: str) -> tuple[str, ...]:

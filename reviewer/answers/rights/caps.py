@@ -45,7 +45,8 @@ _MULTIPLE = re.compile(
 )
 _PARTS = {"quarter": 4, "fourth": 4, "third": 3, "fifth": 5, "sixth": 6, "tenth": 10, "twelfth": 12}
 _YEARLY = re.compile(
-    r"\b(?:annual|yearly|(?:contract|calendar|fiscal|preceding|contractual|prior|previous|that|such) year)\b"
+    r"\b(?:annual|yearly|(?:contract|calendar|fiscal|preceding|contractual|prior|previous|last|that|such)"
+    r" year|the year (?:before|preceding|prior))\b"
 )
 _QUARTERLY = re.compile(r"\bquarter(?:ly)?\b")
 _FOR_ITEM = re.compile(

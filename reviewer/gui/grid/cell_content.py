@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from reviewer.answers.phrases.dates import format_date
-from reviewer.answers.positions.verdict import count_outcomes
+from reviewer.answers.positions.verdict import Outcome, count_outcomes
 from reviewer.answers.questions import Question
 from reviewer.answers.values import CANNOT_TELL, PERPETUAL
 from reviewer.app.views.grid_view import TERM_END, Heading, key_date
@@ -15,7 +15,6 @@ from reviewer.gui.common import wording
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.row_list import Tone
 from reviewer.gui.document.tags import in_brief, in_full
-from reviewer.gui.playbooks.verdict_panel import OUTCOME_LOOKS
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.file_pane import standing_of
 from reviewer.matter.file_entry import FileEntry
@@ -23,6 +22,12 @@ from reviewer.matter.grid import AFFIRMED, GridCell, GridRow
 from reviewer.matter.wording import POSSIBLE, count, excerpt, spelled
 
 RISK_TONES: dict[str, Tone] = {"": "muted", "low": "good", "medium": "warning", "high": "bad"}
+OUTCOME_LOOKS: dict[Outcome, tuple[str, Tone]] = {
+    "fail": ("failed", "bad"),
+    "cannot tell": ("warning", "warning"),
+    "not found": ("nothing", "muted"),
+    "pass": ("done", "good"),
+}
 _ICONS = {"none found": "nothing", "confirmed absent": "absent", "not read": "warning"}
 _NONE_FOUND = "That does not show that there is no such clause. Open it to see the nearest passages."
 _TERM_QUESTIONS = ("expiry_date", "renews_automatically", "renewal_term", "renewal_notice")

@@ -6,14 +6,15 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from reviewer.answers.playbook import builtin_playbooks
-from reviewer.answers.positions.verdict import OUTCOME_WORDS, Outcome, Verdict, count_outcomes
+from reviewer.answers.positions.verdict import OUTCOME_WORDS, Verdict, count_outcomes
 from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.icons import icon
-from reviewer.gui.common.row_list import ListRow, RowList, Tone
+from reviewer.gui.common.row_list import ListRow, RowList
 from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, label, row, show_text, tooltip
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.document.pane_widgets import set_style
 from reviewer.gui.grid.answer_editor import AnswerEditor
+from reviewer.gui.grid.cell_content import OUTCOME_LOOKS
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.playbooks.editor import PlaybookEditor
 from reviewer.gui.window.review_state import ReviewState
@@ -22,12 +23,6 @@ from reviewer.matter.drafts.verdict_changes import changed_verdicts, was_words
 from reviewer.matter.verdicts import overrule
 from reviewer.matter.wording import excerpt, spelled
 
-OUTCOME_LOOKS: dict[Outcome, tuple[str, Tone]] = {
-    "fail": ("failed", "bad"),
-    "cannot tell": ("warning", "warning"),
-    "not found": ("nothing", "muted"),
-    "pass": ("done", "good"),
-}
 _FEWEST_ROWS, _MOST_ROWS = 3, 5  # In view at once.
 
 
@@ -44,13 +39,17 @@ class VerdictPanel(QFrame):
         self._opened: bool | None = None  # The lawyer's choice. Until then it is open beside the summary.
         self.setAccessibleName("Verdicts")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.title, self.counts = label(role="strong"), ElidedLabel()
+        self.title, self.counts = label("Positions", "strong"), ElidedLabel()
         self.edit = _link("Edit…", self._edit_playbook)
         self.edit.setAccessibleName("Edit the positions")
         self.fold = _link("Hide", self._toggle)
         heading = QFrame()
         heading.setObjectName("heading")
-        heading.setLayout(row(self.title, self.counts, self.edit, self.fold, gap=5, margins=(12, 5, 6, 5)))
+        parts = row(self.title, self.counts, self.edit, self.fold, gap=5, margins=(12, 5, 6, 5))
+        parts.setStretch(1, 1)
+        heading.setLayout(parts)
+        for link in (self.edit, self.fold):
+            link.setFixedWidth(self.fontMetrics().horizontalAdvance("Show") + 20)
         self.list = RowList("Verdicts, worst first", self._describe)
         self.detail = label(role="small", wrap=True)
         self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -61,9 +60,9 @@ class VerdictPanel(QFrame):
         self._foot.setObjectName("heading")
         links = row(self.propose, self.correct, self.overrule, STRETCH)
         self._foot.setLayout(column(self.detail, links, gap=2, margins=(10, 4, 6, 4)))
-        self._rule = QFrame()
-        self._rule.setObjectName("card")
-        self._rule.setFixedHeight(1)
+        self._source, self._rule = ElidedLabel("small"), QFrame()
+        self._rule.setObjectName("heading")
+        self._rule.setLayout(row(self._source, margins=(12, 3, 6, 3)))
         self.setLayout(column(heading, self.list, self._rule, self._foot, gap=0))
         self.list.chosen.connect(self._choose)
         self.list.pressed.connect(self._choose)
@@ -115,7 +114,8 @@ class VerdictPanel(QFrame):
         set_style(self.counts, "role", OUTCOME_LOOKS[worst][1])
         if contract:
             is_starter = contract.playbook in builtin_playbooks()
-            self.title.setText("Starter positions" if is_starter else "Positions")
+            starter = "These positions are starting points. Edit them to suit you."
+            self._source.setText(starter if is_starter else f"Playbook: {contract.playbook.name}")
             self.title.setToolTip(tooltip(contract.playbook.name, contract.playbook.about))
         self._arrange()
         if at is not None:
@@ -241,5 +241,6 @@ def _remarks(verdict: Verdict) -> list[str]:
 def _link(text: str, pressed: Callable[[], object]) -> QPushButton:
     made = button(text, pressed)
     made.setFlat(True)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made

@@ -122,6 +122,8 @@ BREACHES = [
     ("indemnity", {"cover": "[  ] Vendor Covered Claims: Infringement.\n\n", "indemnity": SCOPED}),
     ("indemnity", {"cover": "Vendor Covered Claims: None.\n\n", "indemnity": SCOPED}),
     ("indemnity", {"cover": "Section 3.1 is deleted.\n\n"}),
+    ("renewal", {"term": "This Agreement automatically renews every 36 months."}),
+    ("renewal", {"term": "This Agreement renews automatically. Renewal terms are three years long."}),
     ("law", {"law": "The laws of the Province of Ontario, Canada apply, and its courts have jurisdiction."}),
 ]
 
@@ -139,6 +141,8 @@ def test_a_breach_fails_alone_and_first_and_is_drafted(breached, clauses):
     [
         {"cover": "[ x ] Vendor Covered Claims: Infringement.\n\n", "indemnity": SCOPED},
         {"indemnity": f"The Vendor will defend the Customer against claims and will pay any award. {OURS}"},
+        {"indemnity": "The Vendor shall defend the Customer, and shall indemnify the Customer for its loss."},
+        {"cap": "Each party's liability is capped at the Charges paid in the year before the claim."},
         {"term": "This Agreement lasts 36 months and does not renew automatically."},
         {"term": "This Agreement renews automatically for successive periods of 365 days."},
     ],
@@ -188,6 +192,7 @@ def test_brackets_that_cannot_be_filled_are_left_for_the_lawyer():
         ("cap", {"cap": "Each party's liability shall not exceed $50,000."}),
         ("cap", {"cap": "Each party's liability shall not exceed [***] of the Charges."}),
         ("indemnity", {"indemnity": OURS, "role": ""}),
+        ("indemnity", {"indemnity": f"The Vendor shall defend the Customer against claims. {OURS}"}),
         ("indemnity", {"indemnity": OURS, "caveat": "Page 2 was not read."}),
         ("indemnity", {"indemnity": "The service is supplied as is.", "caveat": "Page 2 was not read."}),
         ("law", {"caveat": "Page 2 was not read."}),
