@@ -173,9 +173,10 @@ def _listed(source: Source, *version: int) -> Archive:
 def _is_litter(name: str) -> bool:
     """Returns whether a name is a lock file or the like.
 
-    A matter's folder of models counts, since it may lie among the contracts.
+    A matter's folders of models and of received originals count, since they may lie among the contracts.
     """
-    return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES) or name.endswith(".reviewer-models")
+    beside_a_matter = name.endswith((".reviewer-models", ".reviewer-originals"))
+    return name.lower() in _LITTER or name.startswith(_LITTER_PREFIXES) or beside_a_matter
 
 
 @contextmanager

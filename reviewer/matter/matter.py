@@ -1,6 +1,7 @@
 """A matter: its files, and every change that can be made to it. Each method is one transaction."""
 
 import json
+import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -18,6 +19,7 @@ from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import DocumentSummary, FileEntry, FileInfo, entry_for
 from reviewer.matter.proposals import Proposals
+from reviewer.matter.search.embedding_store import EmbeddingStore
 from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage import schema
 from reviewer.matter.storage.backups import Backups, Removal
@@ -40,6 +42,8 @@ from reviewer.matter.storage.highlights_by_type import PackedPassages, read_pass
 from reviewer.matter.storage.history import History, HistoryEntry
 from reviewer.matter.storage.synced_database import SyncedDatabase, open_database
 from reviewer.matter.team.exchange import Exchange
+from reviewer.matter.team.received_originals import folder_for
+from reviewer.matter.team.share_info import share_in
 
 _FILES = """SELECT id, about, document, reader, lock, summary, conclusions, counts, facts, words, answers
 FROM files LEFT JOIN documents ON hash = document LEFT JOIN holdings USING (document)"""
@@ -80,12 +84,13 @@ class Matter:
             self._history = History(self._database, self._documents)
             self._draft_links = DraftLinks(self._database, self._documents, self._history)
             self.index = self._documents.index
+            self.embeddings = EmbeddingStore(self._database, self._documents)
             self.exchange = Exchange(self._database, self._documents, self._history)
             self.follows = self._draft_links.earlier()  # The earlier draft of each document that has one.
             self.upgrading = self._documents.outdated()  # What awaits `finish_upgrade`.
             self.setup = self._history.setup()
             self._list(self._database.run(f"{_FILES} ORDER BY id"))
-            self.settings()
+            self.share = share_in(self.settings())  # Where it came from, if it is a colleague's share.
             self.step_labels()
         except (UserError, sqlite3.Error, ValueError, TypeError, LookupError) as error:
             with suppress(UserError):
@@ -238,6 +243,8 @@ class Matter:
                 self.index.purge()
                 # Last, so that a removal that fails costs no backup, and one that is saved leaves none.
                 self.backups.erase_everywhere(self._database, Removal(going, documents - staying))
+        for document in documents - staying:
+            shutil.rmtree(folder_for(self.path, document), ignore_errors=True)
         self._dropped(tuple(going), documents)
 
     def _dropped(self, ids: tuple[int, ...], documents: Iterable[str | None]) -> None:

@@ -23,6 +23,7 @@ from reviewer.matter.storage.data_folder import private
 from reviewer.matter.storage.database import Database, MatterDamaged, journal_of
 from reviewer.matter.storage.sync_folders import is_synced
 from reviewer.matter.storage.synced_database import SyncedDatabase, open_database, set_working_copy_aside
+from reviewer.matter.team.received_originals import originals_folder
 
 T = TypeVar("T")
 
@@ -147,6 +148,7 @@ def destroy(matter: Path) -> "Future[None]":
         try:
             Backups(matter).erase_everywhere(database)
             _delete(folder_of(matter))
+            _delete(originals_folder(matter))
         finally:
             database.close(deliver=False) if isinstance(database, SyncedDatabase) else database.close()
         _delete(journal_of(matter))

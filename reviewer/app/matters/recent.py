@@ -45,6 +45,14 @@ def recent_matters() -> list[Recent]:
     return present + [Recent(path, path.stem) for path in strays]
 
 
+def told_apart(name: str, path: Path, others: Sequence[Recent] = ()) -> str:
+    """Returns a matter's name, with its file's if it is a conflicted copy or another has the same name."""
+    namesakes = [each.path for each in others or _listed() if each.name == name and each.path != path]
+    if any(each.name == path.name for each in namesakes):
+        return f"{name} [{path}]"
+    return f"{name} [{path.name}]" if namesakes or "conflict" in path.stem.casefold() else name
+
+
 def missing_last() -> Recent | None:
     """Returns the matter that was used last, if it cannot be found now."""
     return next((each for each in _listed()[:1] if not _is_there(each.path)), None)

@@ -23,7 +23,7 @@ from reviewer.matter.wording import spelled
 T = TypeVar("T")
 
 LONGEST_NAME = 80
-_OWN_TYPES = "own types"
+OWN_TYPES = "own types"
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class ModelLibrary:
         self._path, self._model_runner = db_thread.matter.path, file_processor.pipeline.model_runner
         settings = db_thread.matter.settings()
         self._in_use: dict[str, str] = settings.get(IN_USE, {})
-        self._own_types: list[str] = settings.get(_OWN_TYPES, [])
+        self._own_types: list[str] = settings.get(OWN_TYPES, [])
         self._executor = SerialExecutor("library")
         self._unusable: dict[str, str] = {}  # Why, by slot.
         self.listed: tuple[LibraryModel, ...] = ()
@@ -108,7 +108,7 @@ class ModelLibrary:
     def add_type(self, name: str) -> "Future[None]":
         def add(matter: Matter) -> None:
             if all(kind.name != name for kind in self.types):
-                matter.remember({_OWN_TYPES: [*self._own_types, name]})
+                matter.remember({OWN_TYPES: [*self._own_types, name]})
                 self._own_types = [*self._own_types, name]
 
         return self._db_thread.ask(add)

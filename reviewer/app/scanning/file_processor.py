@@ -85,8 +85,10 @@ class FileProcessor:
         return self._changed & {file.id for file in files}
 
     def _is_behind(self, model: str | None, taggers: str) -> bool:
+        active_models, share = self.pipeline.model_runner.active_models, self._db_thread.matter.share
+        if share and share.keeps_scan((model, taggers), (active_models.card.id, active_models.taggers_id)):
+            return False
         # Tags alone are not worth a complaint that the matter cannot be saved.
-        active_models = self.pipeline.model_runner.active_models
         return model != active_models.card.id or (
             taggers != active_models.taggers_id and not self._untaggable
         )

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 from reviewer.answers.questions import Question
 from reviewer.answers.renewals import months_until
 from reviewer.answers.values import sort_key
+from reviewer.app.team.grid_filters import team_filter
 from reviewer.documents.names import naturally
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.grid import AFFIRMED, FOUND, CellState, Grid, GridRow
@@ -53,7 +54,7 @@ class GridOptions:
     descending: bool = False
     hidden: frozenset[str] = frozenset()
     words: str = ""
-    show: str = ""  # One of SHOWS.
+    show: str = ""  # One of SHOWS, or of `team_filters`.
     only: tuple[tuple[str, str], ...] = ()  # A heading's id, and the state or answer that it must have.
 
     @property
@@ -140,7 +141,8 @@ def filters_of(table: Grid, heading: Heading) -> tuple[str, ...]:
 def arrange(table: Grid, view: GridOptions) -> Arranged:
     """Filters and sorts the grid. It is slow in a large matter, so call it off the window's thread."""
     headings = {heading.id: heading for heading in headings_of(table)}
-    rows = [row for row in table.rows if not view.show or SHOWS[view.show](row)]
+    shows = SHOWS.get(view.show) or team_filter(view.show)
+    rows = [row for row in table.rows if not view.show or shows(row)]
     for heading_id, wanted in view.only:
         if heading := headings.get(heading_id):
             rows = [row for row in rows if _has(row, heading, wanted)]

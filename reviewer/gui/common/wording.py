@@ -4,7 +4,7 @@ from datetime import datetime
 
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of
-from reviewer.matter.conclusions import Conclusion
+from reviewer.matter.conclusions import CHECKED, Conclusion, Conclusions
 from reviewer.matter.highlights import Highlight
 
 GAPS = {
@@ -41,6 +41,11 @@ def reviewed(mark: Conclusion) -> str:
     name = mark.value.get("playbook") or mark.value.get("checklist")  # Format 2 knew only checklists.
     playbook = f", with the playbook {name}" if name else ""
     return f"{by_whom('Reviewed', mark.who, mark.when)} Recall was {mark.value['setting']}%{playbook}."
+
+
+def checked(conclusions: Conclusions) -> str:
+    mark = conclusions.get(CHECKED)
+    return by_whom("Checked", mark.who, mark.when) if mark else ""
 
 
 def moment(iso: str) -> str:

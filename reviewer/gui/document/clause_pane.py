@@ -116,9 +116,15 @@ class ClausePane(QWidget):
         self.read_myself.setText(f"I read {what} myself…" if file.unchecked else "✓ Read by eye…")
         self.read_myself.setToolTip(tooltip(*file.warnings))
         mark, action = file.conclusions.get(REVIEWED), self._commands.mark_reviewed
-        self.reviewed.setText("✓ Reviewed" if mark else f"Mark reviewed ({keys_of(action)})")
+        checked = wording.checked(file.conclusions)
+        done = "✓ Reviewed and checked" if checked else "✓ Reviewed"
+        self.reviewed.setText(done if mark else f"Mark reviewed ({keys_of(action)})")
         self.reviewed.setAccessibleName("Reviewed" if mark else "Mark reviewed")
-        lines = (wording.reviewed(mark), "Click to take the mark off.") if mark else (action.statusTip(),)
+        lines = (
+            (wording.reviewed(mark), checked, "Click to take the mark off.")
+            if mark
+            else (action.statusTip(),)
+        )
         self.reviewed.setToolTip(tooltip(*lines))
         due = bool(listing and listing.decided == listing.total and not mark)
         set_style(self.reviewed, "due", "yes" if due else "no")

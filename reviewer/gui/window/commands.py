@@ -81,6 +81,16 @@ class Commands:
         self.history = make("H&istory…", "Ctrl+Shift+H", "Every decision, with who made it and when")
         self.destroy = make("&Destroy Matter…", "", "Delete the matter, its backups and its models for good")
 
+        self.assign = make("&Assign Contracts…", "", "Say who is to review which contracts")
+        self.send_share = make("&Send a Share…", "", "Save one person's assigned contracts as a file")
+        self.send_back = make("Send Work &Back…", "", "Save your work for whoever sent you this share")
+        self.merge = make("&Merge…", "", "Bring in work that was sent back, or another copy of this matter")
+        self.disagreements = make("&Disagreements…")
+        self.check_work = make("&Check Their Work…", "", "Go through the likely clauses that others rejected")
+        self.mark_checked = make("Mark Contract Chec&ked")
+        self.team = [self.assign, self.send_share, self.send_back, self.merge, self.disagreements]
+        self.team += [self.check_work, self.mark_checked]
+
         self.teach = make("&Teach…", "F8", "Teach Reviewer a new kind of clause, your own labels, or tags")
         self.models = make("M&odels…", "Shift+F8", "Switch, share, export or import the models you taught")
 
@@ -124,6 +134,7 @@ class Commands:
         changes = [self.change_type, self.move_ends, self.note, self.correct_value, self.discard]
         risks = [self.risks[risk] for risk in reversed(RISKS)]
         ticks = self._menu("Tic&k or Untick", [self.ticks]).menuAction()
+        team = self._menu("Tea&m", [self.team[:3], self.team[3:5], self.team[5:]]).menuAction()
         self.for_highlight = [*decisions, *changes, *risks]
         self.menus = {
             "&File": [
@@ -154,7 +165,7 @@ class Commands:
                 [self.acting_for, self.playbooks, self.families],
                 [self.choose_columns, self.add_column],
                 [self.teach, self.models],
-                [self.history],
+                [team, self.history],
                 [self.destroy],
             ],
             "&Go": [

@@ -4,28 +4,31 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from reviewer.app.matters.recent import SUFFIX, new_matter_path, recent_matters
+from reviewer.app.matters.recent import SUFFIX, new_matter_path, recent_matters, told_apart
 from reviewer.app.review import open_review
 from reviewer.documents.kinds import SUFFIXES
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.widgets import literal, tooltip
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.team.share_file import SUFFIX as SHARE_SUFFIX
 from reviewer.matter.wording import count
 
 _Mode = QFileDialog.FileMode
 
 
 class FileCommands(QObject):
+    shares_opened = Signal(list)
+
     def __init__(self, window: QWidget, review_state: ReviewState, commands: Commands, model: Path) -> None:
         super().__init__(window)
         self._window, self._review_state, self._commands = window, review_state, commands
         self._open_review = partial(open_review, model=model)
-        patterns = " ".join(f"*{suffix}" for suffix in sorted({*SUFFIXES, ".zip", SUFFIX}))
+        patterns = " ".join(f"*{suffix}" for suffix in sorted({*SUFFIXES, ".zip", SUFFIX, SHARE_SUFFIX}))
         contracts = f"Contracts, archives and matters ({patterns});;All files (*)"
         choose = partial(dialogs.choose_paths, window, then=self.open_paths)
         c = commands
@@ -62,6 +65,13 @@ class FileCommands(QObject):
         review_state = self._review_state
         if review_state.opening:
             review_state.window_results.expect(review_state.opening, lambda _: self.open_paths(paths, then))
+            return
+        if shares := [path.absolute() for path in paths if path.suffix.lower() == SHARE_SUFFIX]:
+            if len(shares) < len(paths):  # A share chooses its own matter, where the others may not belong.
+                review_state.refused.emit(
+                    "Only the shares are opened.", "Open the other files by themselves."
+                )
+            self.shares_opened.emit(shares)
             return
         matters = [path.absolute() for path in paths if path.suffix.lower() == SUFFIX]
         files = [path.absolute() for path in paths if path.suffix.lower() != SUFFIX]
@@ -143,9 +153,9 @@ class FileCommands(QObject):
     def _list_recent(self) -> None:
         menu, review = self._commands.recent_menu, self._review_state.review
         menu.clear()
-        for recent in recent_matters():
+        for recent in (listed := recent_matters()):
             if not review or recent.path != review.path:
-                action = menu.addAction(literal(recent.name))
+                action = menu.addAction(literal(told_apart(recent.name, recent.path, listed)))
                 action.setToolTip(tooltip(str(recent.path)))
                 action.triggered.connect(lambda _=False, path=recent.path: self.open_paths([path]))
         if menu.isEmpty():

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from reviewer.app.matters.recent import data_folder
+from reviewer.app.matters.recent import data_folder, told_apart
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.icons import application_icon
 from reviewer.gui.common.widgets import Banner, button, column
@@ -26,6 +26,7 @@ from reviewer.gui.export.command import ExportCommand
 from reviewer.gui.grid.page import GRID, GridPage
 from reviewer.gui.markup.proposals_bar import ProposalsBar
 from reviewer.gui.teach.status_button import TrainingButton
+from reviewer.gui.team.team_bar import TeamBar
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window import help
@@ -90,6 +91,8 @@ class MainWindow(QMainWindow):
         self.top_bar = TopBar(review_state, commands, self.search.field)
         self.compare = ComparePage(review_state)
         self._recovery = Recovery(self, review_state, commands, self.opening)
+        self.team = TeamBar(self, review_state, commands, self.opening)
+        self._matter_title = ""
         self.trouble = Banner(button("Dismiss", lambda: self.trouble.say("")))
         self._noticed_in: object = None
         self._borrowed = 0  # The width that the search or the outline has taken from the page.
@@ -115,7 +118,7 @@ class MainWindow(QMainWindow):
         for screen in (QWidget(), self.welcome, self.pages):  # Blank until it is known which is wanted.
             self.screens.addWidget(screen)
         middle = QWidget()
-        middle.setLayout(column(self.trouble, self.screens, gap=0))
+        middle.setLayout(column(self.trouble, self.team, self.screens, gap=0))
         self.setCentralWidget(middle)
         self.addToolBar(self.top_bar)
         self.top_bar.hide()
@@ -125,7 +128,7 @@ class MainWindow(QMainWindow):
         review_state, c = self.review_state, self.commands
         review_state.matter_changed.connect(self._show_screen)
         review_state.files_changed.connect(self._show_screen)
-        review_state.matter_changed.connect(self._show_title)
+        review_state.matter_changed.connect(self._name_matter)
         review_state.contract_changed.connect(self._show_title)
         review_state.contract_changed.connect(self._offer_password)
         review_state.page_changed.connect(self._offer_password)
@@ -185,9 +188,14 @@ class MainWindow(QMainWindow):
             self._noticed_in = self.review_state.review
             self.trouble.say("")
 
+    def _name_matter(self) -> None:
+        review = self.review_state.review
+        self._matter_title = told_apart(review.name, review.path) if review else ""
+        self._show_title()
+
     def _show_title(self) -> None:
-        review, file = self.review_state.review, self.review_state.file
-        names = [*(each.name for each in (file, review) if each), "Reviewer"]
+        file = self.review_state.file
+        names = filter(None, (file.name if file else "", self._matter_title, "Reviewer"))
         self.setWindowTitle(" – ".join(names).replace("[*]", "[*][*]"))  # Qt reads a single one as a marker.
 
     def _focus_contract(self) -> None:

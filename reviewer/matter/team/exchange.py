@@ -43,6 +43,7 @@ class MergeResult:
     added: list[str] = field(default_factory=list)
     setup_changed: bool = False
     left_out: list[tuple[str, str]] = field(default_factory=list)  # A file's name, and why.
+    notes: list[tuple[str, str]] = field(default_factory=list)
 
 
 class Exchange:

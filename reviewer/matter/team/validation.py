@@ -13,6 +13,7 @@ from reviewer.documents.errors import Unreadable
 from reviewer.errors import UserError
 from reviewer.matter import conclusions as topics
 from reviewer.matter.answer_records import AnswerRecord, record_from
+from reviewer.matter.corrected_parties import PARTIES, parties_from, tidied
 from reviewer.matter.decisions import Decision
 from reviewer.matter.records import from_json
 from reviewer.matter.storage.history import HistoryEntry
@@ -86,6 +87,8 @@ def _check_conclusion(topic: str, value: Any, when: str) -> None:
         require(AnswerRecord, record_from(value))
     elif topic in (topics.NAME, topics.OUR_PARTY):
         require(str, value)
+    elif topic == PARTIES:
+        tidied(parties_from(value))
     elif topic == topics.PLAYBOOK:
         playbook_from(value)
     elif topic == topics.REVIEWED:

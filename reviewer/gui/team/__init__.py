@@ -1,0 +1,1 @@
+"""The Team menu: assigning, sending shares, merging, disagreements and checking."""
