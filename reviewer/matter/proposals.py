@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from reviewer.answers.answer import Answer, ContractAnswers
+from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import LIKELY
 from reviewer.answers.contract import ANSWERS_VERSION, answer_contract
 from reviewer.answers.questions import QUESTIONS, QUESTIONS_BY_ID
@@ -21,18 +21,25 @@ class Proposals:
     basis: str  # What `basis_of` gave when they were made.
 
 
-def basis_of(model: str | None, decisions: Iterable[Decision]) -> str:
-    """Returns a digest of what proposals depend on besides the text, whose change drops them."""
+def basis_of(
+    model: str | None, decisions: Iterable[Decision], parties: tuple[Party, ...] | None = None
+) -> str:
+    """Returns a digest of what proposals depend on besides the text, whose change drops them.
+
+    `parties` are the lawyer's, if they have corrected them.
+    """
     changes = sorted(
         (each.key, each.mark.clause, each.mark.start, each.mark.end, each.state == "rejected", sure)
         for each in decisions
         if {each.mark.clause, each.proposed.clause} & _ANSWERING_TYPES and each.origin != "heading"
         if (sure := _is_vouched_for(each)) or each.state == "rejected" or each.mark != each.proposed
     )
-    return fingerprint(repr((ANSWERS_VERSION, model, changes)))
+    return fingerprint(repr((ANSWERS_VERSION, model, changes, parties)))
 
 
-def propose(document: Document, scan: Scan, highlights: Iterable[Highlight]) -> ContractAnswers:
+def propose(
+    document: Document, scan: Scan, highlights: Iterable[Highlight], parties: tuple[Party, ...] | None = None
+) -> ContractAnswers:
     """Returns the answers from the findings as the lawyer has left them. It is too slow for a key press."""
     findings = [each for each in scan.findings if each.clause not in _ANSWERING_TYPES] + [
         Finding(h.clause, h.start, h.end, 1.0 if _is_vouched_for(h) else h.score or 0.0, h.level, h.value)
@@ -40,7 +47,7 @@ def propose(document: Document, scan: Scan, highlights: Iterable[Highlight]) -> 
         if h.clause in _ANSWERING_TYPES and h.origin != "heading"
         if h.state != "rejected" and h.start < h.end
     ]
-    return answer_contract(document, sorted(findings, key=lambda each: each.start))
+    return answer_contract(document, sorted(findings, key=lambda each: each.start), parties=parties)
 
 
 def without_rejected(proposed: ContractAnswers, highlights: Iterable[Highlight]) -> ContractAnswers:

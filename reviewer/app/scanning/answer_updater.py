@@ -10,7 +10,7 @@ from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.events import Crashed, Event
 from reviewer.errors import Cancelled, UserError
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.proposals import Proposals, basis_of
+from reviewer.matter.proposals import Proposals
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 
@@ -20,7 +20,7 @@ def proposals_for(reviewed: ReviewedDocument, tell: Callable[[Event], None]) -> 
         return reviewed.make_proposals()
     except Exception as error:
         tell(Crashed(error))
-        return Proposals(ContractAnswers(), basis_of(reviewed.model, reviewed.decisions.values()))
+        return Proposals(ContractAnswers(), reviewed.answers_basis)
 
 
 class AnswerUpdater:

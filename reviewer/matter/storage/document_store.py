@@ -18,6 +18,7 @@ from reviewer.documents.errors import PasswordNeeded
 from reviewer.matter.answer_records import conclusions_from_key_facts
 from reviewer.matter.conclusions import OTHER_PARTS, Conclusions
 from reviewer.matter.contract_names import proposed_name
+from reviewer.matter.corrected_parties import corrected_parties, with_parties
 from reviewer.matter.decisions import Decision, carried_to
 from reviewer.matter.file_entry import DocumentSummary
 from reviewer.matter.highlights import Highlight, merge
@@ -58,23 +59,27 @@ class ReviewedDocument:
     @cached_property
     def proposed(self) -> ContractAnswers:
         """The proposed answers, which are safe to show even while they are stale."""
-        return (
-            without_rejected(self.proposals.answers, self.highlights) if self.proposals else ContractAnswers()
-        )
+        made = without_rejected(self.proposals.answers, self.highlights) if self.proposals else None
+        return with_parties(made or ContractAnswers(), corrected_parties(self.conclusions))
 
     @cached_property
     def key_fact_conclusions(self) -> Conclusions:
         return conclusions_from_key_facts(self.highlights) if self.decisions else {}
 
     @property
+    def answers_basis(self) -> str:
+        return basis_of(self.model, self.decisions.values(), corrected_parties(self.conclusions))
+
+    @property
     def answers_stale(self) -> bool:
-        basis = basis_of(self.model, self.decisions.values())
-        return self.scan is not None and (self.proposals is None or self.proposals.basis != basis)
+        fresh = self.proposals is not None and self.proposals.basis == self.answers_basis
+        return self.scan is not None and not fresh
 
     def make_proposals(self) -> Proposals:
         """Works the answers out from the scan and the decisions. It is too slow for a key press."""
-        answers = propose(self.document, self.scan or Scan(()), self.highlights)
-        return Proposals(answers, basis_of(self.model, self.decisions.values()))
+        parties = corrected_parties(self.conclusions)
+        answers = propose(self.document, self.scan or Scan(()), self.highlights, parties)
+        return Proposals(answers, self.answers_basis)
 
     def with_fresh_proposals(self) -> "ReviewedDocument":
         return replace(self, proposals=self.make_proposals()) if self.answers_stale else self
@@ -111,7 +116,7 @@ class PackedDocument:
             return reviewed
         fields = self.cipher.unpack(self.scan)
         model = fields.pop("model")
-        fresh = proposals and proposals.basis == basis_of(model, reviewed.decisions.values())
+        fresh = proposals and proposals.basis == replace(reviewed, model=model).answers_basis
         return replace(reviewed, scan=_scan_from(fields, up_to if fresh else BEYOND_SLIDER), model=model)
 
 
