@@ -11,6 +11,7 @@ from reviewer.answers.proposal import Proposal
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import kind_of
+from reviewer.documents.structure.citations import place_of
 from reviewer.export.copies import removals
 from reviewer.export.copies.annotated_copy import (
     MARKED,
@@ -85,11 +86,8 @@ def markup_of(
         if blanks := set(_BLANK.findall(each.wording + each.comment)) - set(_BLANK.findall(document.text)):
             notes.append(f"Fill in {', '.join(sorted(blanks))} before sending ({_cited(each, document)}).")
     original = read_original(file, password)
-    ours = {
-        options.author,
-        SOFTWARE,
-        *(x.who for x in (*reviewed.conclusions.values(), *reviewed.decisions.values())),
-    }
+    ours = {options.author, SOFTWARE, *(each.who for each in reviewed.conclusions.values())}
+    ours |= {each.who for each in reviewed.decisions.values()}
     kind, copy = _write(original, document, proposals, options, ours, scope.made)
     stem = stem_for(file.name, internal=False).removesuffix(MARKED)
     return Markup(f"{stem} ({kind}{UNCHECKED * (len(proposals) > checked)})", copy, (*notes, *copy.notes))
@@ -162,6 +160,10 @@ def _write(
         notes += [
             f"One proposal ({_cited(each, document)}) is a comment, not a tracked change. {reason}"
             for each, reason in marked.unplaced
+        ]
+        notes += [
+            f"A cross-reference points to {place_of(document, at) or 'a paragraph'}, which is deleted."
+            for at in marked.dangling
         ]
     return noun, Copy(
         suffix, encrypt(data, str(original.password)) if document.protected else data, tuple(notes)

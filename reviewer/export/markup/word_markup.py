@@ -39,6 +39,7 @@ class MarkedUp:
     data: bytes = field(repr=False)
     # Those that are no tracked change, with the reason. Each is a comment on its words instead.
     unplaced: tuple[tuple[Proposal, str], ...] = ()
+    dangling: tuple[int, ...] = ()  # Where each deleted paragraph starts to which a cross-reference points.
 
 
 def mark_up_word(
@@ -89,7 +90,10 @@ def mark_up_word(
     revisions.clear_of_comment_marks(parts.add_comments(comments))
     marked = parts.zipped(data)
     _check(source, steps, gone, marked)
-    return MarkedUp(marked, tuple(unplaced.items()))
+    deleted = (step.paragraph for step in steps if isinstance(step, DeleteParagraph))
+    return MarkedUp(
+        marked, tuple(unplaced.items()), tuple(x.start for x in deleted if source.is_referred_to(x))
+    )
 
 
 def _groups(source: WordText, proposals: Sequence[Proposal]) -> Iterator[list[Proposal]]:

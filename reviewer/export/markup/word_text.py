@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import takewhile
+from functools import cache, cached_property
+from itertools import pairwise, takewhile
 
 from lxml import etree
 
@@ -73,6 +73,21 @@ class WordText:
             if low < end and start < high:
                 start, end = min(start, low), max(end, high)
         return start, end
+
+    def is_referred_to(self, paragraph: ParagraphSpan) -> bool:
+        """Returns whether an automatic cross-reference points to a paragraph."""
+        elements: set[Element] = {
+            paragraph_of(each.element) for each in self.traces_in(paragraph.body, paragraph.end)
+        }
+        return any(
+            x.get(W + "name") in self._targets for each in elements for x in each.iter(W + "bookmarkStart")
+        )
+
+    @cached_property
+    def _targets(self) -> set[str]:
+        root = self.traces[0].element.getroottree()
+        codes = [x.text or x.get(W + "instr", "") for x in root.iter(W + "instrText", W + "fldSimple")]
+        return {name for code in codes for word, name in pairwise(code.split()) if word == "REF"}
 
     def usual_look(self, start: int, end: int, among: Iterable[Trace] = ()) -> Element | None:
         """Returns the run properties that most of these words have, or the commonest of those `among`."""

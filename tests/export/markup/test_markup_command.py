@@ -42,16 +42,20 @@ def test_failures_are_drafted_and_nothing_internal_goes_out(run, tmp_path):
         (kind, words, signature()[0])
         for kind, words in [
             ("deleted", "Texas"),
+            ("inserted", "Each party shall keep ample insurance."),
+            ("comment", "We ask this of every supplier."),
             ("inserted", "Delaware"),
             ("comment", "We prefer a neutral law."),
         ]
     }
     assert "State of Texas Delaware." in read_word(listed.read_bytes()).text
-    assert "check it yourself. Insurance" in said
+    assert "check it yourself. Renewal" in said
     for path in (marked, listed):
         with zipfile.ZipFile(path) as archive:
             everything = b"".join(map(archive.read, archive.namelist()))
-        assert not any(word in everything for word in (b"Vermont", b"Concede", b"Fails", b"nsurance"))
+        assert not any(
+            word in everything for word in (b"Vermont", b"Concede", b"Fails", b"modest", b"yearly")
+        )
 
 
 def test_hidden_text_and_our_comments_stop_it_until_told_to_leave_them(run, tmp_path):

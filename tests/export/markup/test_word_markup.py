@@ -108,6 +108,12 @@ def test_a_deleted_paragraph_takes_its_number_and_its_note():
     assert part(marked, "footnotes").findtext(f".//{W}del//{W}delText") == "Fees exclude all tax."
 
 
+def test_deleting_a_paragraph_that_is_referred_to_is_reported():
+    cap = b.p('<w:bookmarkStart w:id="1" w:name="cap"/>', "It is capped.", '<w:bookmarkEnd w:id="1"/>')
+    body = cap + b.p("It is fair.") + b.p("See ", b.field("REF cap", "above"))
+    assert [mark(words, "", body=body).dangling for words in ("It is capped.", "It is fair.")] == [(0,), ()]
+
+
 def test_our_change_stands_inside_their_insertion():
     marked = mark("any lost data", "any corrupted data")
     assert part(marked).findtext(f".//{W}ins[@{W}author='Ann']/{W}del//{W}delText") == "lost"

@@ -54,6 +54,11 @@ def resolved(data, accept, author=AUTHOR):
         for paragraph in ended:  # Without its mark, what is left of it begins the next paragraph.
             following = next(paragraph.itersiblings(W + "p", W + "tbl"))
             assert following.tag == W + "p"
+            if accept and paragraph.find(f".//{W}t") is None:  # A bookmark goes with all its words.
+                for start in paragraph.findall(W + "bookmarkStart"):
+                    for end in paragraph.findall(f"{W}bookmarkEnd[@{W}id='{start.get(W + 'id')}']"):
+                        paragraph.remove(start)
+                        paragraph.remove(end)
             at = len(following.findall(W + "pPr"))
             following[at:at] = [each for each in paragraph if each.tag != W + "pPr"]
             paragraph.getparent().remove(paragraph)
