@@ -60,8 +60,9 @@ _TELLTALES = {
 }
 # An amendment, or a cover page for terms that are set out elsewhere, lacks most clauses harmlessly.
 _TERMS_ELSEWHERE = re.compile(
-    r"\A.{0,200}?\b(?:amendment|order form|statement of work)\b"
-    r"|\b(?:incorporat|subject to|governed by|consists of)[^;]{0,250}?(?:by reference|https?:|www\.|\.com/)"
+    r"\A.{0,200}?\b(?:amendment|cover page|order form|statement of work)\b"
+    r"|\b(?:incorporat|subject to|governed by|consists of|enter into)[^;]{0,250}?"
+    r"(?:by reference|https?:|www\.|\.com/)"
 )
 
 
