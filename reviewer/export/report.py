@@ -81,7 +81,8 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         cell_of(
             WordRun(parts.signed(scope.person(reviewed.who), reviewed.when))
             if reviewed
-            else WordRun("Not yet", "Quiet")
+            else WordRun("Not yet", "Quiet"),
+            WordRun(_checked(contract, scope, "\n"), "Quiet"),
         ),
         *(cell_of(WordRun(number)) for number in counts),
     ]
@@ -99,6 +100,11 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         [each.rows(contract, scope) for each in report_schedules(scope)],
         TableRow([named, answers], on_one_page=False) if answers else None,
     )
+
+
+def _checked(contract: ExportedContract, scope: ExportScope, before: str) -> str:
+    checked = contract.checked
+    return f"{before}Checked by {parts.signed(scope.person(checked.who), checked.when)}" if checked else ""
 
 
 def _heading(contract: ExportedContract) -> str:
@@ -134,6 +140,7 @@ def _contract_chapter(contract: ExportedContract, scope: ExportScope) -> list[Bl
     if reviewed:
         status = f"Reviewed by {parts.signed(scope.person(reviewed.who), reviewed.when)}"
         status += f", at {reviewed.value['setting']}% recall" * (not scope.for_client)
+    status += _checked(contract, scope, ". ")
     pages = len(contract.document.pages) if contract.document else 0
     file_name = contract.name * (contract.title != contract.file.name)
     facts = file_name, status, count(pages, "page") * bool(pages), contract.family, _tags(contract, scope)

@@ -14,6 +14,7 @@ from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.citations import whereabouts
 from reviewer.export.wording import CLIENT_LEGEND, LEGEND, day, recall_basis
+from reviewer.matter.conclusions import CHECKED
 from reviewer.matter.contract_view import answer_sheet_of
 from reviewer.matter.grid import GridRow
 from reviewer.matter.highlights import Highlight, visible
@@ -140,6 +141,7 @@ class ExportedContract:
         self.label = f"{self.title} ({self.name})" if packed.shares_title else self.title
         if self.title == self.file.name:
             self.label = self.name
+        self.checked = self.file.conclusions.get(CHECKED)  # By a second lawyer.
         self.lacks_base, self.members = packed.lacks_base, packed.members
         self.document: Document | None = None
         self.sheet: AnswerSheet | None = None

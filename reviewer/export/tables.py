@@ -76,6 +76,7 @@ _READING_COLUMNS = {
     "Flagged": 11,
     "Rejected": 12,
     "Undecided": 13,
+    "Checked by": 14,
 }
 
 
@@ -153,6 +154,8 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
         if row.reviewed
         else row.file.lapsed_review or "Not marked reviewed"
     )
+    if contract.checked:
+        progress += f", checked by {scope.person(contract.checked.who)}"
     lines = [contract.reading] * (contract.reading != IN_FULL)
     if contract.document:
         lines += [progress, f"{row.decided:,} of {row.total:,} decided"]
@@ -236,6 +239,7 @@ def reading_row(contract: ExportedContract, scope: ExportScope) -> list[CellValu
         moment(reviewed.when) if reviewed else None,
         f"{reviewed.value['setting']}%" if reviewed else None,
         *(counts if document else [None] * len(counts)),
+        scope.person(contract.checked.who) if contract.checked else None,
     ]
     by_name = dict(zip(_READING_COLUMNS, values, strict=True))
     return [by_name[name] for name in reading_columns(scope)]

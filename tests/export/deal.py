@@ -77,6 +77,7 @@ class Deal:
 
     def export(self, setting=90, progress=lambda *_: None, **order):
         names = {"workbook": "workbook", "report": "report", "findings_csv": "csv", "grid_csv": "grid-csv"}
+        names["calendar"] = "calendar"
         order["files"] = {name: order.pop(key) for key, name in names.items() if key in order}
         basis = ExportContext("Project Lark", CARD, setting, self.passwords)
         return export(lambda action: action(self.matter), basis, ExportRequest(**order), progress)

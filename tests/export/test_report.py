@@ -7,6 +7,8 @@ from reviewer.export.wording import LEGEND
 from reviewer.matter import answer_edits, edits, setup
 from tests.export.deal import AUDIT, CAP
 
+ACTION = "What needs action, worst first"
+
 
 def written(deal, **order):
     """Its text under each pair of headings."""
@@ -14,7 +16,9 @@ def written(deal, **order):
     under, chapter, part = {}, "", ""
     for block in docx.Document(deal.out / "a.docx").iter_inner_content():
         if isinstance(block, docx.table.Table):
-            words = "\n".join(" | ".join(cell.text for cell in row.cells) for row in block.rows)
+            words = "\n".join(
+                " | ".join(dict.fromkeys(cell.text for cell in row.cells)) for row in block.rows
+            )
         elif block.style.name == "Heading 1":
             chapter, part, words = block.text, "", ""
         elif block.style.name == "Heading 2":
@@ -40,11 +44,11 @@ def reviewed(deal):
 def test_by_contract_conclusions_suggestions_and_gaps_stand_apart(deal):
     reviewed(deal)
     under, _ = written(deal)
-    assert "3 files" in under["", ""] and "1 suggestion that no lawyer has confirmed" in under["", ""]
-    assert "Flagged, high risk. Too <low> & \ufffd" in under["", "For attention"]
-    assert (
-        "Page 4" in under["", "Not read, or not in full"] and "empty" in under["", "Not read, or not in full"]
-    )
+    assert "3 files" in under["", "Summary"]
+    assert "1 suggestion that no lawyer has confirmed" in under["", "Summary"]
+    assert list(under)[-1] == ("Scope and method", "How to read this report")
+    assert "Flagged, high risk. Too <low> & \ufffd" in under["", ACTION]
+    assert "Page 4" in under["To request", ""] and "empty" in under["To request", ""]
     assert "Dated | 3 March 2021" in under["Supply.txt", "Answers"]
     assert "Cannot tell: " in under["Supply.txt", "Open questions"]
     assert "Consent? | Needed" in under["Supply.txt", "Answers"]
@@ -66,14 +70,14 @@ def test_by_clause_every_contract_is_accounted_for_under_every_type(deal):
     assert AUDIT in under["Audit Rights", "Undecided suggestions"]
     assert "None found: Supply.txt." in under["Insurance", ""]
     assert "not searched: Part.txt; Empty.docx." in under["Insurance", ""]
-    assert "Consent?: Needed" in under["", "Answers"]
+    assert "Consent?: Needed" in under["Scope and method", "Answers"]
 
 
 def test_a_review_is_finished_without_deciding_the_passages_of_key_facts(deal):
     supply = deal.add("Supply.txt")
     for clause in ("Cap On Liability", "Audit Rights"):
         deal.decide(supply, clause)
-    assert "not finished" not in written(deal)[0]["", ""]
+    assert "not finished" not in written(deal)[0]["", "Summary"]
 
 
 def test_a_rejected_finding_is_left_out(deal):
@@ -89,13 +93,13 @@ def test_more_suggestions_than_word_could_show_are_counted_and_the_lawyer_is_tol
     assert "Audit Rights (1)" in under["Supply.txt", "Undecided suggestions, not quoted"]
 
 
-def test_only_what_a_lawyer_confirmed_of_a_playbook_is_for_attention(deal):
+def test_each_playbook_point_says_whether_a_lawyer_confirmed_it(deal):
     deal.decide(deal.add("Supply.txt"), "Audit Rights")
     roles = (("Audit Rights", "red flag"), ("Insurance", "red flag"), ("Non-Compete", "expected"))
     deal.arrange(setup.save_playbook, Playbook("Risks", types=dict(roles)))
     under, _ = written(deal, setting=98)
-    assert under["", "For attention"].endswith("Why\nSupply.txt | Audit Rights | Red flag.")
-    assert under["", "Playbook points not yet confirmed"].endswith(
-        "Possible red flag, undecided: Insurance (likely).\nExpected, but none found: Non-Compete."
-    )
+    points = under["", ACTION]
+    assert points.index("Audit Rights (confirmed)") < points.index("Insurance (proposed, not confirmed)")
+    assert "A red flag under the playbook." in points and "(§\xa02)" in points
+    assert "Non-Compete not found (not confirmed)" in under["For attention", ""]
     assert "Cap On Liability" not in str(under)

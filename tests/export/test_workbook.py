@@ -27,7 +27,7 @@ def workbook(deal, **order):
 
 def table(sheet):
     rows = list(sheet.values)
-    at = next(number for number, row in enumerate(rows) if row[0] == "Document")
+    at = next(number for number, row in enumerate(rows) if "Document" in row)
     return [dict(zip(rows[at], row, strict=True)) for row in rows[at + 1 :]]
 
 
@@ -51,7 +51,8 @@ def test_a_finding_has_its_place_words_state_note_and_signature_and_stays_text(d
     supply = deal.add("Supply.txt")
     deal.decide(supply, "Cap On Liability", "flagged", note="@cmd \x01 _x0041_", risk="high")
     book = workbook(deal, findings_csv=deal.out / "a.csv")
-    assert book.sheetnames == ["Grid", "Findings", "Answers", "What was read"]
+    schedules = ["Consents", "Dates", "Restrictions and liability", "To request"]
+    assert book.sheetnames == ["Grid", "Findings", "Answers", *schedules, "What was read"]
     dated, cap, audit = table(book["Findings"])
     assert [
         cap[name] for name in ("Document", "Clause type", "State", "Risk", "Section", "Quote", "Who")
@@ -168,12 +169,15 @@ def test_suggestions_that_are_left_out_are_still_counted(deal):
 def test_a_quote_too_long_for_a_cell_goes_on_in_further_rows_and_loses_nothing(deal):
     quote = "Fees 𝔞re due. " * 2400 + "End."
     deal.add("Long.txt", quote, [("Insurance", quote, 50, None)])
-    rows = table(workbook(deal, findings_csv=deal.out / "a.csv")["Findings"])
-    parts = [row["Quote"] for row in rows]
-    assert [part[:13] for part in parts] == [f"[Part {n} of 3]" for n in (1, 2, 3)]
-    assert "".join(part[14:] for part in parts) == quote
-    assert {row["State"] for row in rows} == {"Undecided suggestion"}
-    assert [row["Quote"] for row in lines(deal.out / "a.csv")] == parts
+    sheet = workbook(deal, findings_csv=deal.out / "a.csv")["Findings"]
+    for rows in (table(sheet), lines(deal.out / "a.csv")):
+        marks, parts = zip(*(row["Quote"].split("] ", 1) for row in rows), strict=True)
+        assert list(marks) == [f"[Part {n + 1} of {len(rows)}" for n in range(len(rows))]
+        assert "".join(parts) == quote
+        assert {row["State"] for row in rows} == {"Undecided suggestion"}
+    # Excel shows 409 points of a row, which is 39 lines of small type.
+    assert max(len(row["Quote"]) for row in table(sheet)) < 39 * 90
+    assert max(row.height for row in sheet.row_dimensions.values()) <= 409
 
 
 def test_rows_past_the_limit_of_a_sheet_go_on_the_next(deal, monkeypatch):

@@ -84,7 +84,7 @@ def consent_rows(contract: ExportedContract, scope: ExportScope) -> list[Schedul
             control,
             result=CANNOT_TELL,
             urgency=Urgency.OPEN,
-            action=check + control.action[0].lower() + control.action[1:],
+            action=check + _lower(control.action),
         )
     both = sorted((control, assignment), key=lambda each: (each.urgency, each.confirmed))
     if not scope.proposals and any(each.proposed for each in both):
@@ -108,7 +108,7 @@ def consent_rows(contract: ExportedContract, scope: ExportScope) -> list[Schedul
             state=state_of(confirmed) if told else NOT_CHECKED,
             action=sentences([worst.action or both[1].action or "None.", cautions(contract)]),
             checks=both[1].action * (worst.action not in ("", both[1].action)),
-            reason=sentences([worst.trigger and f"{worst.trigger}:", _lower(worst.consequence)]),
+            reason=": ".join(filter(None, [worst.trigger, _lower(worst.consequence)])),
             details={
                 "Trigger": "\n".join(triggers),
                 "Consequence": "\n".join(each.consequence for each in both if each.consequence),
@@ -148,7 +148,8 @@ def _unless_it_binds_us(evidence: ClauseEvidence, sheet: AnswerSheet, noun: str)
             return _Trigger(CANNOT_TELL, Urgency.OPEN, False, trigger, "", "", action, spans, proposed)
         if not evidence.searched:
             return _Trigger(NOT_READ, Urgency.OPEN, action=f"Check by eye for any {noun} clause.")
-        return _Trigger(NONE_FOUND, Urgency.MINOR, action=f"Check that there is no {noun} clause.")
+        unlikely = ": only unlikely passages were found" * bool(evidence.suggested)
+        return _Trigger(NONE_FOUND, Urgency.MINOR, action=f"Check that there is no {noun} clause{unlikely}.")
     if _ours(sheet, evidence.named):
         return None
     whom = f"binds only {' and '.join(evidence.named)}" if evidence.named else "restricts nobody"

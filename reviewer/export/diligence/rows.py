@@ -67,8 +67,8 @@ def row_for(contract: ExportedContract, result: str, urgency: Urgency, **fields:
 
 def unread_row(contract: ExportedContract) -> ScheduleRow:
     """Returns the row for a contract in which finding nothing shows nothing."""
-    action = f"Read it by eye, or obtain a readable copy. {contract.warning}".strip()
-    return row_for(contract, NOT_READ, Urgency.OPEN, action=action)
+    action = "Read it by eye, or obtain a readable copy."
+    return row_for(contract, NOT_READ, Urgency.OPEN, action=action, checks=contract.warning)
 
 
 def withheld_row(contract: ExportedContract) -> ScheduleRow:

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from reviewer.export.diligence.chapters import result_runs
-from reviewer.export.diligence.rows import ScheduleRow
-from reviewer.export.diligence.schedules import Schedule
+from reviewer.export.diligence.rows import NOT_READ, ScheduleRow, Urgency
+from reviewer.export.diligence.schedules import TO_REQUEST, Schedule
 from reviewer.export.report_parts import cell_of, unbroken
 from reviewer.export.scope import ExportScope
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
 from reviewer.export.wording import day
 from reviewer.matter.wording import DEALS, excerpt
 
-_COLUMNS = {"Contract": 29, "Point and reason": 44, "Action": 27}  # A line holds about as many letters.
-_LINES = 40  # That the counts and the points have between them, on one page.
+_COLUMNS = {"Contract": 28, "Point and reason": 48, "Action": 24}  # A line holds about as many letters.
+_LINES = 42  # That the counts and the points have between them, on one page.
 _LETTERS = 105  # On a whole line.
 _MOST_RESULTS = 5  # That a schedule's line counts by name.
 
@@ -45,38 +45,45 @@ def summary_page(
         WordTable({"Item": 8, "Entry": 92}, lines, headed=False),
     ]
     body += [text("Summary", "Heading 2"), text(standing, "Cell")]
-    counts = {schedule.name: _counted(rows) for schedule, rows in schedules.items() if rows}
+    counts = {
+        schedule.name: _counted(rows, schedule is not TO_REQUEST)
+        for schedule, rows in schedules.items()
+        if rows
+    }
     body += [WordParagraph([WordRun(f"{a}. ", "Strong"), WordRun(b)], "Line") for a, b in counts.items()]
     room = _LINES - sum(len(name + words) // _LETTERS + 1.5 for name, words in counts.items())
     body.append(text("What needs action, worst first", "Heading 2"))
-    points = [[row for row in rows if row.needs_action] for rows in schedules.values()]
+    points = [
+        [x for x in rows if x.urgency <= Urgency.OPEN and (x.result != NOT_READ or schedule is TO_REQUEST)]
+        for schedule, rows in schedules.items()  # An unread file is one point, and not one in each schedule.
+    ]
     if not (shown := _that_fit(points, room)):
-        nothing = "Nothing was found that needs action. That says nothing of what is unread or undecided."
+        nothing = "Nothing was found that needs action. The software can miss clauses."
         return [*body, text(nothing, "Cell")]
     body.append(WordTable(_COLUMNS, list(map(_point, shown))))
     notes = []
     if more := sum(map(len, points)) - len(shown):
         notes.append(f"{more:,} more {'is' if more == 1 else 'are'} in the chapters that follow.")
     if not all(row.confirmed for row in shown):
-        notes.append("A point that is not confirmed is no conclusion: read its clause before relying on it.")
+        notes.append("A point that no lawyer has confirmed is no conclusion.")
     return body + [WordParagraph([WordRun(" ".join(notes), "Quiet")], "Line")] * bool(notes)
 
 
-def _counted(rows: Sequence[ScheduleRow]) -> str:
-    """Returns how many rows have each result, and how many of those are unconfirmed."""
+def _counted(rows: Sequence[ScheduleRow], confirmable: bool) -> str:
+    """Returns how many rows have each result, and how many of them all are confirmed."""
     results = Counter(row.result for row in rows)
     named = list(results.items())[: _MOST_RESULTS + (len(results) == _MOST_RESULTS + 1)]
     said = [f"{result}: {number:,}" for result, number in named]
     said += [f"Other: {rest:,}"] if (rest := len(rows) - sum(number for _, number in named)) else []
     confirmed = sum(row.confirmed for row in rows)
-    return f"{'; '.join(said)}. Confirmed by a lawyer: {confirmed:,} of {len(rows):,}."
+    return "; ".join(said) + "." + f" Confirmed: {confirmed:,} of {len(rows):,}." * confirmable
 
 
 def _that_fit(points: Sequence[Sequence[ScheduleRow]], room: float) -> list[ScheduleRow]:
     """Returns the worst points that fit the page. Each schedule's worst is in, so that none hides another."""
     places = [(row.urgency, n, at) for n, rows in enumerate(points) for at, row in enumerate(rows[:_LINES])]
     shown = []
-    for urgency, number, at in sorted(places, key=lambda place: (place[2] > 0, place)):
+    for urgency, number, at in sorted(places, key=lambda x: (x[2] > 0 or x[0] == Urgency.OPEN, x)):
         room -= _height(_point(points[number][at])) + 0.5
         if room < 0:
             break
@@ -85,19 +92,27 @@ def _that_fit(points: Sequence[Sequence[ScheduleRow]], room: float) -> list[Sche
 
 
 def _height(row: TableRow) -> int:
+    """Returns how many lines a point takes, allowing for capitals and for a wide typeface."""
+
+    def letters(paragraph: WordParagraph) -> float:
+        return sum(1.1 * len(run.text) + 0.4 * sum(map(str.isupper, run.text)) for run in paragraph.runs)
+
     return max(
-        sum(sum(len(run.text) for run in paragraph.runs) // share + 1 for paragraph in cell)
+        sum(int(letters(paragraph) / share) + 1 for paragraph in cell)
         for cell, share in zip(row.cells, _COLUMNS.values(), strict=True)
     )
 
 
 def _point(row: ScheduleRow) -> TableRow:
     where = unbroken(excerpt(row.quote.section, 50))
-    reason = WordRun(excerpt(row.reason, 220)), WordRun(f" ({where})" * bool(where), "Quiet")
+    reason = (
+        WordRun(excerpt(row.reason or str(row.details.get("Why") or row.details.get("Working") or ""), 220)),
+        WordRun(f" ({where})" * bool(where), "Quiet"),
+    )
     return TableRow(
         [
-            cell_of(WordRun(excerpt(row.contract, 110))),
-            cell_of(*result_runs(row)) + cell_of(*reason),
+            cell_of(WordRun(excerpt(row.contract, 75))),
+            cell_of(*result_runs(row)) + cell_of(*reason) * any(run.text for run in reason),
             cell_of(WordRun(excerpt(row.action, 130))),
         ]
     )

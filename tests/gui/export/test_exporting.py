@@ -1,14 +1,18 @@
 import threading
 
+import docx
 import openpyxl
 import pymupdf
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from reviewer.app.views.grid_view import GridOptions
 from reviewer.documents.read import read_document
 from reviewer.documents.word.password import decrypt
 from reviewer.gui.export import progress as export_progress
+from reviewer.gui.grid.page import GRID
+from reviewer.matter.storage.profile import lawyer_name
 from tests.gui.lawyer import button_in, words_in
 
 
@@ -55,6 +59,45 @@ def test_a_workbook_has_the_decisions_and_follows_the_slider(reviewing, tmp_path
     assert "Empty.docx" in result(reviewing).details.toPlainText()
     rows = list(openpyxl.load_workbook(tmp_path / "a.xlsx")["Findings"].values)[1:]
     assert [row[2] for row in rows if row[1] == "Cap On Liability"] == ["Accepted"]
+
+
+def test_the_report_asks_for_the_lawyers_name_once(reviewing, tmp_path, monkeypatch):
+    monkeypatch.setenv("REVIEWER_HOME", str(tmp_path / "own home"))
+    dialog = ask(reviewing, "Word")
+    dialog.memo.to.setText("Priya Shah")
+    dialog.memo.name.setText(" Sam  Okoro")
+    dialog.for_client.click()
+    assert save(reviewing, dialog, tmp_path / "a.docx").endswith("report (PRIVILEGED).docx")
+    result(reviewing).reject()
+    memo = docx.Document(tmp_path / "a.docx").tables[0]
+    assert [memo.cell(row, 1).text for row in (0, 1)] == ["Priya Shah", lawyer_name()]
+    dialog = ask(reviewing, "Word")
+    assert (dialog.memo.to.text(), dialog.memo.name.text()) == ("Priya Shah", "Sam Okoro")
+    dialog.reject()
+
+
+def test_contracts_and_columns_are_ticked_or_taken_from_the_grid(reviewing, tmp_path):
+    dialog = ask(reviewing, "Excel")
+    dialog.contracts.setCurrentIndex(dialog.contracts.count() - 1)
+    chooser = reviewing.dialog()
+    chooser.columns.findItems("Governing law", Qt.MatchFlag.MatchCaseSensitive)[0].setCheckState(
+        Qt.CheckState.Unchecked
+    )
+    button_in(chooser, "Choose").click()
+    assert dialog.contracts.currentText() == "As chosen (1 file, without 1 column)"
+    save(reviewing, dialog, tmp_path / "a.xlsx")
+    result(reviewing).reject()
+    headings = next(openpyxl.load_workbook(tmp_path / "a.xlsx")["Grid"].values)
+    assert "Dated" in headings and "Governing law" not in headings
+
+    grid = reviewing.window.grid
+    grid.view = GridOptions(hidden=frozenset(["clause/Cap On Liability"]))
+    reviewing.review_state.turn_to(GRID)
+    reviewing.wait(lambda: grid.sheet.cells.arranged)
+    dialog = ask(reviewing, "Excel")
+    dialog.contracts.setCurrentText("As the grid shows (1 file, without 1 column)")
+    assert dialog.choice.selection.hidden == {"Cap On Liability"}
+    dialog.reject()
 
 
 def test_the_other_sides_copy_needs_passages_to_be_ticked(reviewing, tmp_path):
