@@ -2,53 +2,25 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from reviewer.app.background.db_thread import DbThread
 from reviewer.app.matters.freshness import carry_over
+from reviewer.app.matters.redline_export import save_redline
+from reviewer.app.matters.redraft import Redraft, compare
 from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.sources import Skipped, Source, find_sources
-from reviewer.documents.structure.citations import place_of
 from reviewer.errors import UserError
-from reviewer.matter.drafts.alignment import Alignment, Fate
-from reviewer.matter.drafts.text_diff import Run, redline
 from reviewer.matter.file_entry import FileEntry, FileInfo
-from reviewer.matter.highlights import ALWAYS, Highlight, likeliest_first
-from reviewer.matter.listed_clauses import group_every_type
-from reviewer.matter.storage.document_store import ReviewedDocument
-
-_ALTERED = ("changed", "gone")
 
 
 class NotTheOriginal(UserError):
     """The chosen file differs from the one that was reviewed. It may be a new draft."""
-
-
-@dataclass(frozen=True)
-class Revision:
-    """A stretch of the new draft that differs from the earlier one."""
-
-    start: int
-    end: int
-    place: str
-    redline: tuple[Run, ...]
-    was: Highlight | None = None  # What had been decided on these words.
-
-
-@dataclass(frozen=True)
-class Redraft:
-    """What changed between two drafts."""
-
-    unchanged: int  # Decided clauses that were carried over as they were.
-    changed: tuple[Revision, ...]
-    gone: tuple[Revision, ...]  # Decided clauses that the new draft does not have.
-    everything: tuple[Revision, ...]  # Every change in the text, decided or not.
 
 
 class Versions:
@@ -136,9 +108,20 @@ class Versions:
             if document := self._db_thread.matter.file(file_id).document:
                 carry_over(self._db_thread.do, document)
             drafts = self._db_thread.do(lambda matter: matter.drafts_of(file_id))
-            return drafts and _redraft(*drafts)
+            return drafts and compare(*drafts)
 
         return self._helper.submit(redraft)
+
+    def export_redline(self, file_id: int, path: Path, password: str | None = None) -> "Future[str]":
+        """Writes a file's changes from its earlier draft to a Word file. Returns what to tell the lawyer."""
+
+        def export() -> str:
+            if not (drafts := self._db_thread.do(lambda matter: matter.drafts_of(file_id))):
+                raise UserError("This contract has no earlier draft to be compared with.")
+            files = self._db_thread.matter.files.copy().values()
+            return save_redline(path, drafts, files, dict(self._file_processor.passwords), password)
+
+        return self._helper.submit(export)
 
     def _moved_with(self, file: FileEntry, found: Source) -> dict[int, Source]:
         was, now = Source.parse(file.source).path, found.path
@@ -174,41 +157,3 @@ def _has_same_bytes(source: Source, file: FileEntry) -> bool:
         return hashlib.sha256(source.read_bytes()).hexdigest() == file.document
     except Unreadable:
         return False
-
-
-def _redraft(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
-    alignment = Alignment(old.document, new.document)
-
-    def revision(before: tuple[int, int], after: tuple[int, int], was: Highlight | None = None) -> Revision:
-        runs = redline(old.document.text[slice(*before)], new.document.text[slice(*after)])
-        place = place_of(new.document, after[0]) if after[0] < after[1] else place_of(old.document, before[0])
-        return Revision(*after, place, runs, was)
-
-    def telling(members: Iterable[Highlight]) -> list[tuple[Highlight, Fate]]:
-        """Returns the decision that speaks for a clause, and any other changed one that has a note."""
-        first, *others = sorted(
-            ((each, alignment.follow(each.start, each.end, each.origin == "heading")) for each in members),
-            key=lambda pair: (pair[1].kind not in _ALTERED, not pair[0].deliberate, likeliest_first(pair[0])),
-        )
-        return [first, *((each, fate) for each, fate in others if each.note and fate.kind in _ALTERED)]
-
-    decided = [each for each in old.highlights if each.key in old.decisions]
-    groups = [clause.members for clause in group_every_type(old.document, decided, ALWAYS)]
-    grouped = {each.key for members in groups for each in members}
-    groups += [(each,) for each in decided if each.key not in grouped]  # Key facts make no clause.
-    fates = [
-        pair for members in sorted(groups, key=lambda members: members[0].start) for pair in telling(members)
-    ]
-
-    def explained(was: Highlight, fate: Fate) -> Revision:
-        if not (cause := fate.cause):
-            return revision(fate.old, fate.new, was)
-        lead = Run("plain", f"Its words are the same, but not {cause.name}: ")
-        runs = lead, *revision(cause.old, cause.new).redline
-        return Revision(*fate.new, place_of(new.document, fate.new[0]), runs, was)
-
-    changed, gone = (
-        tuple(explained(was, fate) for was, fate in fates if fate.kind == kind) for kind in _ALTERED
-    )
-    everything = tuple(revision(*spans) for spans in alignment.changes())
-    return Redraft(len(fates) - len(changed) - len(gone), changed, gone, everything)

@@ -1,25 +1,24 @@
-"""Finding an original again, replacing a contract with a new draft, and showing what that changed."""
+"""Finding an original again, replacing a contract with a new draft, and summing up what that changed."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFrame, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QSizePolicy
 
-from reviewer.app.matters.originals_and_drafts import NotTheOriginal, Redraft, Revision
+from reviewer.app.matters.originals_and_drafts import NotTheOriginal
+from reviewer.app.matters.redraft import Redraft
 from reviewer.gui.common import dialogs
-from reviewer.gui.common.card_dialogs import CardDialog
-from reviewer.gui.common.card_list import PassageCard
 from reviewer.gui.common.redline import Redline, condensed
-from reviewer.gui.common.row_list import ListRow
-from reviewer.gui.common.widgets import STRETCH, button, label, row
-from reviewer.gui.viewer.view import DocumentView
+from reviewer.gui.common.widgets import button, column, label, row, show_text
+from reviewer.gui.drafts.change_cards import how_decided, overview, untracked_warning
 from reviewer.gui.window.commands import Commands
-from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.drafts.text_diff import Run
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.wording import count, excerpt, spelled
+from reviewer.matter.wording import count
 
 _WHAT_HAPPENS = (
     "Decisions carry over to the clauses that have not changed. Changed clauses return to undecided, "
@@ -34,24 +33,30 @@ _UNPROTECTED = (
 class DraftActions(QFrame):
     """The strip above a contract that has an earlier draft."""
 
-    def __init__(self, review_state: ReviewState, commands: Commands, view: DocumentView) -> None:
+    compared = Signal(object)  # The Redraft of the contract on screen, or None.
+    earlier_judged = Signal(object)  # The verdicts on the earlier draft.
+
+    def __init__(self, review_state: ReviewState, commands: Commands) -> None:
         super().__init__()
         self.setObjectName("prompt")
-        self._review_state, self._commands, self._view = review_state, commands, view
+        self._review_state, self._commands = review_state, commands
         self.redraft: Redraft | None = None
         self._about: object = None
         self.words, self.note = label(wrap=True), Redline("What changed in this clause")
         self._changes = button("Show changes", commands.draft_changes.trigger)
         self._choices = button("Carry over", self._carry_over), button("Start afresh", self._start_afresh)
-        layout = row(self.words, self._changes, *self._choices, margins=(10, 5, 10, 5))
+        self._warning = label(role="bad", wrap=True)
+        layout = row(
+            column(self._warning, self.words, gap=1), self._changes, *self._choices, margins=(10, 5, 10, 5)
+        )
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
         commands.relink.triggered.connect(lambda: self._choose("Where is {} now?", self.relink))
         commands.new_draft.triggered.connect(lambda: self._choose("The new draft of {}", self.offer_draft))
-        commands.draft_changes.triggered.connect(self._list_changes)
         review_state.contract_changed.connect(self._follow)
+        review_state.contract_changed.connect(self._judge_earlier)
         review_state.files_changed.connect(self._follow)
         review_state.current_changed.connect(self._show_note)
         self._follow()
@@ -111,7 +116,7 @@ class DraftActions(QFrame):
             review_state.review and contract and review_state.review.versions.is_withheld(contract.file)
         )
         about = (
-            (contract.reviewed.hash, contract.file.state, earlier.state, withheld)
+            (contract.file.id, contract.document.text, contract.file.state, earlier.state, withheld)
             if contract and earlier
             else None
         )
@@ -150,76 +155,27 @@ class DraftActions(QFrame):
         self.setVisible(redraft is not None)
         self._commands.draft_changes.setEnabled(redraft is not None)
         self._show_note()
+        show_text(self._warning, untracked_warning(redraft.changes) if redraft else "")
         if redraft:
-            fates = {
-                "unchanged": redraft.unchanged,
-                "changed": len(redraft.changed),
-                "no longer there": len(redraft.gone),
-            }
-            told = ", ".join(f"{number:,} {fate}" for fate, number in fates.items() if number)
-            decided = f" Clauses you had decided: {told}." if told else ""
-            self.words.setText(f"New draft, with {count(len(redraft.everything), 'change')}.{decided}")
+            self.words.setText(overview(redraft))
+        self.compared.emit(redraft)
+        self._judge_earlier()
+
+    def _judge_earlier(self) -> None:
+        review, contract = self._review_state.review, self._review_state.contract
+        earlier = review.versions.earlier_draft(contract.file) if review and contract else None
+        # Until the new draft has been searched, every verdict would seem to have changed.
+        if self.redraft and earlier and contract and contract.reviewed.proposals:
+            self.earlier_judged.emit(self.redraft.earlier_verdicts(contract, earlier.caveat))
 
     def _show_note(self) -> None:
         changed = self.redraft.changed if self.redraft else ()
         clause, key = self._review_state.clause, self._review_state.key
         keys = {each.key for each in clause.members} if clause else {key}
-        revision = next((each for each in changed if each.was and each.was.key in keys), None)
-        if revision and revision.was:
-            lead = Run("plain", f"Changed in this draft, after it was {_how(revision)}:\n")
+        revision = next((each for each in changed if each.was.key in keys), None)
+        if revision:
+            lead = Run("plain", f"Changed in this draft, after it was {how_decided(revision)}:\n")
             self.note.show_runs((lead, *condensed(revision.redline)))
         else:
             self.note.show_runs(())
         self.note.setVisible(revision is not None)
-
-    def _list_changes(self) -> None:
-        if self.redraft:
-            ChangeList(self.window(), self.redraft, self._go_to).open()
-
-    def _go_to(self, card: PassageCard) -> None:
-        revision, review_state = card.subject, self._review_state
-        review_state.turn_to(DOCUMENT)
-        if revision.was and review_state.contract and review_state.contract.highlight(revision.was.key):
-            review_state.choose(revision.was.key)
-        else:
-            review_state.choose(None, reveal=False)
-            self._view.jump(revision.start, revision.end)
-
-
-class ChangeList(CardDialog):
-    def __init__(self, parent: QWidget, redraft: Redraft, go: Callable[[PassageCard], object]) -> None:
-        self._lists = (*redraft.gone, *redraft.changed), redraft.everything
-        self.scope = QComboBox()
-        self.scope.setAccessibleName("Which changes")
-        for words, revisions in zip(("Clauses you had decided", "Every change"), self._lists, strict=True):
-            self.scope.addItem(f"{words} ({len(revisions):,})")
-        self.scope.setCurrentIndex(0 if self._lists[0] else 1)
-        super().__init__(parent, "Changes from the earlier draft", row(self.scope, STRETCH), go)
-        self.scope.currentIndexChanged.connect(self._list)
-        self._list()
-
-    def show_whole(self, card: PassageCard | None) -> None:
-        super().show_whole(card)
-        if card:
-            self.whole.show_runs(card.subject.redline)
-            self.go.setEnabled(card.subject.end > 0)
-
-    def _list(self) -> None:
-        revisions = self._lists[self.scope.currentIndex()]
-        self.show_whole(None)
-        self.list.show_cards(len(revisions), lambda a, b, take: take([*map(_card, revisions[a:b])]))
-        self.list.choose(0)
-
-
-def _how(revision: Revision) -> str:
-    was = revision.was
-    return was.state if was and was.state != "undecided" else "looked at"
-
-
-def _card(revision: Revision) -> PassageCard:
-    kinds = {run.kind for run in revision.redline}
-    title = "Deleted" if kinds == {"deleted"} else "Added" if kinds == {"inserted"} else "Changed"
-    if was := revision.was:
-        note = f", with the note “{excerpt(was.note, 80)}”" if was.note else ""
-        title = f"{spelled(was.clause)}: {title.lower()}. It was {_how(revision)}{note}"
-    return PassageCard(ListRow(title, revision.place, strong=True), condensed(revision.redline), revision)

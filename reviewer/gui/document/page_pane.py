@@ -30,7 +30,7 @@ class PagePane(QWidget):
         heading.setStretch(0, 1)
         self._locate = button("Locate…", commands.relink.trigger)
         self.notice, self.selecting = Banner(self._locate), SelectionActions(review_state, commands, view)
-        self.drafts = DraftActions(review_state, commands, view)
+        self.drafts = DraftActions(review_state, commands)
         self.unopened = Placeholder(review_state, commands)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.unopened)

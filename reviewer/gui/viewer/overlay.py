@@ -1,11 +1,11 @@
-"""Draws what lies over the words: the current clause, highlights, matches, links and the selection."""
+"""Draws what lies over the words: the current clause, highlights, changes, matches, links, selection."""
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from reviewer.gui.viewer.colours import Paper, strong, wash
 from reviewer.gui.viewer.highlights import MarginLabel, PageMark, SpanIndex, State, stretches
@@ -21,6 +21,8 @@ _FAINT, _DEEPER = 95, 150  # Out of 255: the opacity of an underline, and of the
 class Overlay:
     highlights: SpanIndex[PageMark] = field(default_factory=SpanIndex[PageMark])
     names: SpanIndex[MarginLabel] = field(default_factory=SpanIndex[MarginLabel])
+    # From the earlier draft. An empty one is a deletion, and a flagged one was not tracked.
+    changes: SpanIndex[PageMark] = field(default_factory=SpanIndex[PageMark])
     current_key: Hashable = None
     extent: Span | None = None  # The whole of the current clause.
     matches: Matches = NO_MATCHES
@@ -89,6 +91,28 @@ def _blocks(lines: list[QRectF]) -> list[QRectF]:
     return [QRectF(block.adjusted(-6, -3, 6, 3).toAlignedRect()) for block in blocks]
 
 
+def _paint_change(painter: QPainter, change: PageMark, boxes: Boxes, paper: Paper) -> None:
+    """Draws a double line under new words or a wedge where words went, and a bar at the page's edge."""
+    colour = paper.deleted if change.state == "flagged" else paper.inserted
+    is_deletion = change.start == change.end
+    lines = (
+        boxes(max(change.start - 1, 0), max(change.end, 1))
+        if is_deletion
+        else boxes(change.start, change.end)
+    )
+    if is_deletion and (lines := lines or boxes(change.start, change.start + 1)):
+        x, y = lines[-1].right() + 1, lines[-1].bottom()
+        wedge = QPainterPath()
+        wedge.addPolygon(QPolygonF([QPointF(x, y - 7), QPointF(x + 5, y + 2), QPointF(x - 5, y + 2)]))
+        painter.fillPath(wedge, paper.deleted)
+    else:
+        _underline(painter, [line.translated(0, drop) for line in lines for drop in (0, 2)], colour)
+    edge = painter.device().width()
+    for line in _without_line_gaps(lines):
+        for inset in (5, 11) if change.state == "flagged" else (5,):
+            painter.fillRect(QRectF(edge - inset, line.top(), 4, line.height()), colour)
+
+
 def paint_marks(
     painter: QPainter, overlay: Overlay, seen: Span, selection: Span | None, boxes: Boxes, paper: Paper
 ) -> None:
@@ -124,5 +148,7 @@ def paint_marks(
             _underline(painter, boxes(link.start, link.end), paper.link)
     for block in extent:
         painter.fillRect(QRectF(block.left() - 2, block.top(), 3, block.height()), strong("extent", dark))
+    for change in overlay.changes.touching(seen[0] - 1, seen[1] + 1):
+        _paint_change(painter, change, boxes, paper)
     if overlay.spot:
         _outline(painter, boxes(*overlay.spot), paper.link)

@@ -219,6 +219,11 @@ class DocumentView(QWidget):
         self._repaint()
         self.highlights_changed.emit()
 
+    def set_changes(self, changes: Iterable[PageMark]) -> None:
+        """Marks what differs from the earlier draft, until the document is shown or updated again."""
+        self.area.overlay.changes = SpanIndex(changes)
+        self._repaint()
+
     def set_proposals(self, proposals: list[tuple[int, Note]]) -> None:
         """Shows each note under the paragraph, or a PDF's page, that holds its offset."""
         if proposals != self._proposals:

@@ -22,6 +22,7 @@ from reviewer.gui.compare.page import ComparePage
 from reviewer.gui.document.clause_pane import ClausePane
 from reviewer.gui.document.contract_actions import ContractActions
 from reviewer.gui.document.page_pane import PagePane
+from reviewer.gui.drafts.changes_pane import ChangesPane
 from reviewer.gui.export.command import ExportCommand
 from reviewer.gui.grid.page import GRID, GridPage
 from reviewer.gui.markup.proposals_bar import ProposalsBar
@@ -78,6 +79,7 @@ class MainWindow(QMainWindow):
         self.outline = Outline(self.view)
         self.grid = GridPage(review_state, commands)
         self.page = PagePane(review_state, commands, self.view)
+        self.changes = ChangesPane(review_state, self.view)
         self.markup = ProposalsBar(review_state, commands, self.view, self.clauses.list)
         self.page.bars.addWidget(self.markup)
         self.markup.export_wanted.connect(self.exporting.export_markup)
@@ -102,10 +104,11 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Files, outline or search")
+        self.tabs.tabBar().setAccessibleName("Files, outline, search or changes")
         self.tabs.addTab(self.files, "Matter")
         self.tabs.addTab(self.outline, "Outline")
         self.tabs.addTab(self.search, "Search")
+        self.tabs.setTabVisible(self.tabs.addTab(self.changes, "Changes"), False)
         self.panes = QSplitter(childrenCollapsible=False, handleWidth=1)
         for pane in (self.tabs, self.page, self.clauses):
             self.panes.addWidget(pane)
@@ -144,6 +147,10 @@ class MainWindow(QMainWindow):
         self.search.wanted.connect(lambda: self.tabs.setCurrentWidget(self.search))
         self.search.dismissed.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._make_room)
+        self.page.drafts.compared.connect(self.changes.show_redraft)
+        self.page.drafts.earlier_judged.connect(self.clauses.verdicts.set_earlier)
+        self.changes.offered.connect(self._offer_changes)
+        c.draft_changes.triggered.connect(self._show_changes)
         c.history.triggered.connect(lambda: HistoryView(self, review_state).open())
         c.quit.triggered.connect(self.close)
         c.next_pane.triggered.connect(self._focus_next_pane)
@@ -225,10 +232,21 @@ class MainWindow(QMainWindow):
         if page := self.pages.currentWidget():
             page.setFocus()
 
+    def _offer_changes(self, offered: bool) -> None:
+        if not offered and self.tabs.currentWidget() is self.changes:
+            self.tabs.setCurrentWidget(self.files)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.changes), offered)
+
+    def _show_changes(self) -> None:
+        self.review_state.turn_to(DOCUMENT)
+        self.tabs.setCurrentWidget(self.changes)
+        self.changes.start()
+
     def _make_room(self) -> None:
         """Resizes the left pane, since search results and the outline need more width than names do."""
         front = self.tabs.currentWidget()
-        wanted = _SEARCH_WIDTH if front is self.search else _OUTLINE_WIDTH if front is self.outline else 0
+        is_wide = front in (self.search, self.changes)
+        wanted = _SEARCH_WIDTH if is_wide else _OUTLINE_WIDTH if front is self.outline else 0
         left, middle, right = self.panes.sizes()
         extra = max(wanted - left, -self._borrowed)
         self._borrowed += extra

@@ -57,17 +57,21 @@ class Fate:
     cause: ChangedDependency | None = None  # What changed, if the clause's own words did not.
 
 
+def unnumbered(document: Document) -> str:
+    """Returns the text with its section numbers blanked out, so that offsets still index the document."""
+    pieces, at = [], 0
+    for section in document.sections:
+        if section.start >= at:
+            body = after_number(document.text, section)
+            pieces += [document.text[at : section.start], " " * (body - section.start)]
+            at = body
+    return "".join(pieces) + document.text[at:]
+
+
 class Draft:
     def __init__(self, document: Document) -> None:
-        # With the section numbers blanked out, so that offsets still index the document.
-        pieces, at = [], 0
-        for section in document.sections:
-            if section.start >= at:
-                body = after_number(document.text, section)
-                pieces += [document.text[at : section.start], " " * (body - section.start)]
-                at = body
-        self.text = "".join(pieces) + document.text[at:]
-        self.sentences = list(_sentences(self.text))
+        self.text = unnumbered(document)
+        self.sentences = list(sentences_of(self.text))
         self._document = document
 
     @cached_property
@@ -114,7 +118,7 @@ class Alignment:
         before, after = ([each.words for each in draft.sentences] for draft in (self._old, self._new))
         shared = matches(before, after)
         self._same = {i + n: j + n for i, j, size in shared for n in range(size)}
-        self._differing = list(_between(shared, len(before), len(after)))
+        self._differing = list(unshared(shared, len(before), len(after)))
         # A sentence that stands once in each draft has only moved.
         counts = Counter(before), Counter(after)
         once = {words: j for j, words in enumerate(after) if counts[0][words] == counts[1][words] == 1}
@@ -246,7 +250,7 @@ def carried_answer(record: AnswerRecord, alignment: Alignment, text: str) -> Ans
     return replace(record, rests_on=tuple(marks), text=fingerprint(text))
 
 
-def _between(shared: list[Match], old_length: int, new_length: int) -> Iterator[tuple[int, int, int, int]]:
+def unshared(shared: list[Match], old_length: int, new_length: int) -> Iterator[tuple[int, int, int, int]]:
     """Yields the stretches that are not shared: the start and end of each in the old, then in the new."""
     i = j = 0
     for i_end, j_end, size in [*shared, (old_length, new_length, 0)]:
@@ -273,7 +277,7 @@ def _carried(first: int, last: int, old: list[str], new: list[str]) -> tuple[int
     return (start, end) if start <= end else (0, len(new) - 1)
 
 
-def _sentences(text: str) -> Iterator[Sentence]:
+def sentences_of(text: str) -> Iterator[Sentence]:
     start = 0
     for match in (*_BREAK.finditer(text), None):
         end = match.end("stop") if match and match["stop"] else match.start() if match else len(text)

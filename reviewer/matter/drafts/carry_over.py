@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
+from reviewer.answers.parties.find import find_parties
 from reviewer.documents.errors import Unreadable
 from reviewer.matter.answer_records import record_from
 from reviewer.matter.conclusions import NAME, OUR_PARTY, PLAYBOOK, SUMMARY, Conclusions, answer_to
+from reviewer.matter.corrected_parties import PARTIES
 from reviewer.matter.decisions import Decision
 from reviewer.matter.drafts.alignment import Alignment, carried, carried_answer
 from reviewer.matter.records import to_json
@@ -37,7 +39,13 @@ def line_up_drafts(old: ReviewedDocument, new: ReviewedDocument) -> CarryOver:
         # A change anywhere may have added a party or a date, though each answer that stands stays confirmed.
         # False, unlike no conclusion, also overrules key facts that were decided in an earlier format.
         conclusions[SUMMARY] = replace(conclusions[SUMMARY], value=False)
+    if PARTIES in conclusions and _parties_as_read(old) != _parties_as_read(new):
+        del conclusions[PARTIES]  # The corrected list would hide a party that the new draft adds.
     return CarryOver(old, new, tuple(filter(None, heirs)), conclusions)
+
+
+def _parties_as_read(reviewed: ReviewedDocument) -> list[str]:
+    return [party.name for party in find_parties(reviewed.document)]
 
 
 def would_decrypt(old: ReviewedDocument, new: ReviewedDocument) -> bool:
@@ -50,7 +58,7 @@ def _inheritable(old: ReviewedDocument) -> Conclusions:
     return {
         topic: each
         for topic, each in (old.key_fact_conclusions | old.conclusions).items()
-        if topic.startswith((answer_to(""), TOPIC)) or topic in (SUMMARY, OUR_PARTY, NAME, PLAYBOOK)
+        if topic.startswith((answer_to(""), TOPIC)) or topic in (SUMMARY, OUR_PARTY, NAME, PLAYBOOK, PARTIES)
     }
 
 

@@ -1,0 +1,1 @@
+"""The changes in a new draft: their list, and the redline export."""
