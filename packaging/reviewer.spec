@@ -77,7 +77,7 @@ if sys.platform == "darwin":
                     "UTTypeIdentifier": matter,
                     "UTTypeDescription": "Reviewer matter",
                     "UTTypeConformsTo": ["public.data"],
-                    "UTTypeTagSpecification": {"public.filename-extension": ["reviewer"]},
+                    "UTTypeTagSpecification": {"public.filename-extension": ["reviewer", "reviewer-share"]},
                 }
             ],
             "CFBundleDocumentTypes": [

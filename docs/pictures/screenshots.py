@@ -23,6 +23,7 @@ def main(scratch: Path) -> None:
     import positions
     import pymupdf
     import teaching
+    import team
     from PySide6.QtGui import QFont
     from PySide6.QtWidgets import QApplication
 
@@ -112,6 +113,7 @@ def main(scratch: Path) -> None:
     teaching.take_pictures(window, wait, IMAGES, scratch)
     positions.take_pictures(window, wait, take, scratch)
     markup.take_pictures(window, wait, take)
+    team.take_pictures(window, wait, IMAGES, scratch)
     window.close()
 
 

@@ -4,5 +4,6 @@
     <comment>Reviewer matter</comment>
     <icon name="reviewer"/>
     <glob pattern="*.reviewer"/>
+    <glob pattern="*.reviewer-share"/>
   </mime-type>
 </mime-info>

@@ -109,6 +109,7 @@ Section "Reviewer"
     !insertmacro FileType Reviewer.Matter "Reviewer matter"
     !insertmacro FileType Reviewer.Contract "Contract"
     WriteRegStr HKLM "${CLASSES}\.reviewer" "" Reviewer.Matter
+    WriteRegStr HKLM "${CLASSES}\.reviewer-share" "" Reviewer.Matter
     !insertmacro ForEachContractType WriteRegStr '""'
     !insertmacro TellExplorer
 
@@ -134,6 +135,7 @@ Section Uninstall
     Delete "$SMPROGRAMS\Reviewer.lnk"
     !insertmacro ChangePath -
     DeleteRegKey HKLM "${CLASSES}\.reviewer"
+    DeleteRegKey HKLM "${CLASSES}\.reviewer-share"
     DeleteRegKey HKLM "${CLASSES}\Reviewer.Matter"
     DeleteRegKey HKLM "${CLASSES}\Reviewer.Contract"
     !insertmacro ForEachContractType DeleteRegValue ""

@@ -60,7 +60,8 @@ def _read(do: Do, other: Matter, passwords: Mapping[str | None, str], progress: 
         parts.append(data)
         return len(parts) - 1
 
-    contracts, locked, new_files = [], [], {}
+    contracts, locked = [], []
+    new_files: dict[int, FileInfo] = {}
     for number, (document, twins) in enumerate(by_document.items()):
         progress("Reading the other copy", number / len(by_document))
         if document in passwords:

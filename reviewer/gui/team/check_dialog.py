@@ -32,7 +32,9 @@ class CheckDialog(Dialog):
         self._mark.setAutoDefault(False)
         top = row(label("Likely clauses rejected by:"), self.person, STRETCH, self._total)
         hint = label(
-            "Choose one to see it in its contract, where you can decide it afresh.", "muted", wrap=True
+            "Choose one to see it, and decide it afresh if need be. Checked contracts are left out.",
+            "muted",
+            wrap=True,
         )
         super().__init__(parent, "Check their work", top, self.list, hint)
         self.buttons.addButton(self._mark, self.buttons.ButtonRole.ActionRole)
@@ -51,7 +53,7 @@ class CheckDialog(Dialog):
             if (each.decisions[0].who == person if person else each.decisions[0].who != me)
             and CHECKED not in each.file.conclusions
         ]
-        self._total.setText(f"{count(len(self._shown), 'clause')} in unchecked contracts")
+        self._total.setText(count(len(self._shown), "clause"))
         self.list.show_rows(len(self._shown), None)
         self._refresh()
 

@@ -59,7 +59,9 @@ class DisagreementsDialog(Dialog):
         self._detail.setWidget(body)
 
     def _side(self, disagreement: Disagreement, side: Side) -> QWidget:
-        signed = [f"{side.who}, {moment(side.when)}"] * bool(side.who) + ["Shown for now"] * side.standing
+        signed = [f"{side.who}, {moment(side.when)}"] * bool(side.who) + [
+            "Shown until you choose"
+        ] * side.standing
         keep = button(literal(f"Keep {side.who}'s" if side.who else "Keep both"), lambda: choose())
         keep.setAutoDefault(False)
 
@@ -67,7 +69,7 @@ class DisagreementsDialog(Dialog):
             work = self._review.team.settle(disagreement, side)
             self._review_state.when_done(work, "The choice was not saved.")
 
-        words = column(label(side.words, "strong", wrap=True), label(" · ".join(signed), "muted", wrap=True))
+        words = column(label(side.words, "strong", wrap=True), label("\n".join(signed), "muted", wrap=True))
         frame, layout = QFrame(frameShape=QFrame.Shape.StyledPanel), row(words, keep, margins=(10, 8, 10, 8))
         layout.setStretch(0, 1)
         frame.setLayout(layout)

@@ -53,7 +53,13 @@ class SendDialog(Dialog):
             added = sum(file.document not in share.documents for file in review.files)
             also = f", and the {count(added, 'file')} that you added" * bool(added)
             holds = f"The file holds your decisions, answers and notes for {share.sender} to merge{also}."
-        parts = (form, self._problem, label(holds, "muted", wrap=True), *self.models, *[risk] * bool(taught))
+        parts: tuple[QWidget | QFormLayout, ...] = (
+            form,
+            self._problem,
+            label(holds, "muted", wrap=True),
+            *self.models,
+            *[risk] * bool(taught),
+        )
         super().__init__(parent, "Send work back" if share else "Send a share", *parts, verb="Save As…")
         for each in (self.name, self.password, self.again):
             each.textChanged.connect(self._check)

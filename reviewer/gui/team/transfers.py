@@ -1,7 +1,7 @@
 """Sends shares, opens them, and merges what comes back, each behind a dialog that shows its progress."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -58,7 +58,7 @@ class Transfers(QObject):
             start(dialog.state),
             failure,
             lambda result: then(self._reopened(title) if stopped() else dialog, result),
-            lambda: stopped() or dialog.reject(),
+            lambda: None if stopped() else dialog.reject(),
         )
 
     def _reopened(self, title: str) -> TeamProgress:
@@ -174,7 +174,8 @@ class Transfers(QObject):
     def _confirm_copy(self, review: Review, reading: TeamProgress, copy: OtherCopy) -> None:
         reading.accept()
         names = [each.name for each in copy.incoming.new_files.values()]
-        add = QCheckBox(f"Add the {count(len(names), 'contract')} that only it has", checked=True)
+        add = QCheckBox(f"Add the {count(len(names), 'contract')} that only it has")
+        add.setChecked(True)
 
         def merge(add_new: bool) -> None:
             start = partial(review.team.merge_copy, copy, add_new)
@@ -195,7 +196,7 @@ class Transfers(QObject):
             self._review_state.show(review.files[0].id)
 
     def _tell_merged(self, review: Review, dialog: TeamProgress, result: MergeResult) -> None:
-        def tell(disagreements: list[object]) -> None:
+        def tell(disagreements: Sized) -> None:
             if dialog.state.stop.is_set():
                 return
             done = [f"Merged work on {count(len(result.changed), 'contract')}."] * bool(result.changed)
@@ -212,4 +213,4 @@ class Transfers(QObject):
             dialog.tell(heading, " ".join(words), [*result.left_out, *result.notes])
 
         self._show_new_files(review)
-        self._review_state.when_done(review.team.disagreements(), "The merge could not be listed.", tell)  # type: ignore[arg-type]
+        self._review_state.when_done(review.team.disagreements(), "The merge could not be listed.", tell)

@@ -125,6 +125,13 @@ def _over_conclusion(
         records = [record_from(each.value) if each.value else None for each in rivals]
         said = [(format_value(question, x.value) or "Cannot tell") if x else "Taken back" for x in records]
         about, quote = question.label, next((x.rests_on[0].quote for x in records if x and x.rests_on), "")
+    elif kind == "proposal":
+        drafts = [each.value["proposal"] if each.value else None for each in rivals]
+        said = [f"“{each['wording']}” {each['comment']}".strip() if each else "Taken back" for each in drafts]
+    elif kind == "verdict":
+        said = [
+            f"{x.value['outcome']}. {x.value['why']}".strip() if x.value else "Taken back" for x in rivals
+        ]
     elif kind in ("tag", "absent"):
         about = f"{about}: {spelled(name)}"
     sides = (

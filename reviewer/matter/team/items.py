@@ -84,8 +84,16 @@ def shown_of(item: str, contenders: Sequence[Revision]) -> Revision:
     return max(contenders, key=rank)
 
 
-def compose(shown: Mapping[str, Revision], text: str) -> Decision | None:
-    """Returns the decision that has these aspects, with offsets into `text`."""
+def on_words_of(decision: Decision, aspect: str, value: Any) -> Any:
+    """Returns a revision's value with a decision's proposed words, which a better reader may have changed."""
+    if value is None or aspect == WORDS:
+        return value
+    fields = {name: value[name] for name in ASPECTS[aspect] if name in value}
+    return to_json(_only(aspect, decision)) | fields
+
+
+def compose(shown: Mapping[str, Revision], ours: Decision | None, text: str) -> Decision | None:
+    """Returns the decision that has these aspects, with offsets into `text`, where `ours` is now."""
     given = {aspect: each for aspect, each in shown.items() if each.value is not None}
     parts = {name: carried_to(text, [from_json(Decision, x.value)])[0] for name, x in given.items()}
     if all(_content(aspect, part) is None for aspect, part in parts.items()):
@@ -93,7 +101,10 @@ def compose(shown: Mapping[str, Revision], text: str) -> Decision | None:
     decided = STATE in given and given[STATE].meaning != BLANK
     signed = given[STATE] if decided else max(given.values(), key=lambda each: (each.when, each.id))
     fields = {name: getattr(part, name) for aspect, part in parts.items() for name in ASPECTS[aspect]}
-    return replace(parts[min(parts)], **fields, who=signed.who, when=signed.when)
+    if WORDS in given and given[WORDS].meaning == BLANK:
+        del fields["mark"]  # It is wherever the proposal is.
+    base = _only(NOTE, replace(ours, note="")) if ours else parts[min(parts)]
+    return replace(base, **fields, who=signed.who, when=signed.when)
 
 
 def _only(aspect: str, decision: Decision) -> Decision:
@@ -101,7 +112,7 @@ def _only(aspect: str, decision: Decision) -> Decision:
     d = decision
     blank = Decision(d.key, d.document, d.text, d.origin, d.model, d.proposed, d.proposed, d.score)
     fields = {name: getattr(d, name) for name in ASPECTS[aspect]}
-    return replace(blank, **{"proposed_value": d.proposed_value, "value_seen": d.value_seen} | fields)
+    return replace(replace(blank, proposed_value=d.proposed_value, value_seen=d.value_seen), **fields)
 
 
 def _content(aspect: str, d: Decision | None) -> object:

@@ -1,7 +1,7 @@
 """Merges another copy's revisions with ours, and settles disagreements. Nothing here touches the disk."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from reviewer.matter.conclusions import (
@@ -58,7 +58,20 @@ def work_in(history: Iterable[HistoryEntry]) -> Work:
             meaning, who, when, value = said
             replaced = [each for each in heads(old) if each not in unseen]
             work.revisions[item] = revise(old, replaced, meaning, who, when, value, vouches_for)
+        for old_words, now in entry.changes:
+            if old_words and now and old_words.proposed.quote != now.proposed.quote:
+                _follow_words(work, now)
     return work
+
+
+def _follow_words(work: Work, decision: Decision) -> None:
+    """Drops the words that a better reader has replaced, which may have turned out to be redacted."""
+    for aspect in ASPECTS:
+        if revisions := work.revisions.get(item := f"{aspect}/{decision.key}"):
+            work.revisions[item] = {
+                name: replace(each, value=items.on_words_of(decision, aspect, each.value))
+                for name, each in revisions.items()
+            }
 
 
 def packed(revisions: Revisions) -> Any:
@@ -103,7 +116,8 @@ def entry_for_revisions(
 
     changes = []
     for key in sorted(keys):
-        new = items.compose({a: shown[f"{a}/{key}"] for a in ASPECTS if f"{a}/{key}" in shown}, text)
+        aspects = {each: shown[f"{each}/{key}"] for each in ASPECTS if f"{each}/{key}" in shown}
+        new = items.compose(aspects, decisions.get(key), text)
         if new != decisions.get(key):
             changes.append((decisions.get(key), new))
     said = {items.split(x)[1]: _conclusion(shown[x]) for x in shown if items.split(x)[0] == CONCLUSION}

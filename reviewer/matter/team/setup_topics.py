@@ -52,7 +52,7 @@ def check_setup(setup: MatterSetup) -> None:
     """Raises ValueError or the like unless the setup can be read."""
     _ = setup.playbook, setup.playbooks, setup.as_of
     labels = (each.label for each in setup.questions)
-    require(tuple[str, ...], (*setup.acting_for, *labels, *assignments(setup).values()))
+    require(tuple[str, ...], (setup.deal, *setup.acting_for, *labels, *assignments(setup).values()))
     families: dict[int, FamilyLink] = setup.families
     require(tuple[int | None, ...], tuple(link.base for link in families.values()))
 

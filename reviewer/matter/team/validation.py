@@ -12,6 +12,7 @@ from reviewer.answers.playbook import playbook_from
 from reviewer.documents.errors import Unreadable
 from reviewer.errors import UserError
 from reviewer.matter import conclusions as topics
+from reviewer.matter import proposed_wording
 from reviewer.matter.answer_records import AnswerRecord, record_from
 from reviewer.matter.corrected_parties import PARTIES, parties_from, tidied
 from reviewer.matter.decisions import Decision
@@ -89,6 +90,10 @@ def _check_conclusion(topic: str, value: Any, when: str) -> None:
         require(str, value)
     elif topic == PARTIES:
         tidied(parties_from(value))
+    elif topic.startswith(proposed_wording.TOPIC):
+        require(proposed_wording.ProposalRecord, from_json(proposed_wording.ProposalRecord, value))
+    elif topic.startswith("verdict/"):
+        require(tuple[str, str], (value["outcome"], value["why"]))
     elif topic == topics.PLAYBOOK:
         playbook_from(value)
     elif topic == topics.REVIEWED:

@@ -1,5 +1,6 @@
 import shutil
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 from tempfile import mkdtemp
@@ -12,6 +13,7 @@ from reviewer.app.team.other_copy import read_other_copy
 from reviewer.app.team.receiving import merge_into
 from reviewer.matter import edits, setup
 from reviewer.matter.conclusions import CHECKED, REVIEWED
+from reviewer.matter.drafts.rereading import compare_readings
 from reviewer.matter.matter import Matter
 from reviewer.matter.team.merge import settled
 from reviewer.matter.team.people import assign, assignments, mark_checked
@@ -215,3 +217,15 @@ def test_merges_in_any_order_give_the_same_matter_and_lose_nothing(sign, tmp_pat
         assert all(each == outcomes[0] for each in outcomes)
         listed = {(x.key, side.words) for x in disagreements(matter) for side in x.sides}
         assert new_work <= said(matter) | listed
+
+
+def test_a_merge_keeps_a_decision_on_the_words_that_a_better_reader_gave_it(lead, bob, bring_back, tmp_path):
+    decide(lead, 1, CAP)
+    old = lead.load(1)
+    better = replace(old.document, text=old.document.text.replace("zebrafish fees", "zebra fish dues"))
+    lead.keep_rereading(compare_readings(old, better))
+    note(bob, CAP, "Low")
+    bring_back()
+    [merged] = state(lead)[0].values()
+    assert (merged.state, merged.note) == ("accepted", "Low")
+    assert better.text[merged.mark.start : merged.mark.end] == "Liability is capped at the zebra fish dues."
