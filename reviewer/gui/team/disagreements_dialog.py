@@ -1,8 +1,9 @@
 """Lists what two lawyers changed differently, for a choice. It stays open beside the contract."""
 
+import time
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from reviewer.app.review import Review
 from reviewer.app.views.listing import SUMMARY_KEY
@@ -21,7 +22,7 @@ Listed = list[tuple[FileEntry | None, Disagreement]]
 class DisagreementsDialog(Dialog):
     def __init__(self, parent: QWidget, review_state: ReviewState, review: Review, listed: Listed) -> None:
         self._review_state, self._review, self._listed = review_state, review, listed
-        self._heading = label(role="strong")
+        self._heading, self._chosen_at = label(role="strong"), 0.0
         self.list = RowList("Disagreements", self._describe)
         self.list.setFrameShape(RowList.Shape.StyledPanel)
         self._detail = scrolled(QWidget(), "The two sides")
@@ -66,6 +67,10 @@ class DisagreementsDialog(Dialog):
         keep.setAutoDefault(False)
 
         def choose() -> None:
+            # The second half of a double click would land on the next disagreement, unread.
+            if 1000 * (time.monotonic() - self._chosen_at) < QApplication.doubleClickInterval():
+                return
+            self._chosen_at = time.monotonic()
             work = self._review.team.settle(disagreement, side)
             self._review_state.when_done(work, "The choice was not saved.")
 

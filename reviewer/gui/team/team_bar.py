@@ -28,7 +28,6 @@ class TeamBar(QFrame):
         self._review: Review | None = None
         self._listed: Listed = []
         self._receiver, self._stale = review_state.receiver(self), False
-        self.setObjectName("banner")
         self.words = ElidedLabel()
         self._settle = button("Settle them…", commands.disagreements.trigger)
         self._send_back = button("Send work back…", commands.send_back.trigger)
@@ -95,6 +94,9 @@ class TeamBar(QFrame):
         self.words.setText(" ".join(words))
         self._settle.setVisible(bool(self._listed))
         self._send_back.setVisible(bool(share))
+        if (look := "banner" * bool(self._listed)) != self.objectName():  # A share is no warning.
+            self.setObjectName(look)
+            self.style().polish(self)
         self.setVisible(bool(words))
 
     def _show_disagreements(self, review: Review) -> None:

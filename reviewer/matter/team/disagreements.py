@@ -99,7 +99,7 @@ def _over_clause(document: str | None, work: Work, rivals: Mapping[str, list[Rev
         if not any(each.id for each in both.values()):
             sides.append(replace(side(both, ""), words="Both notes"))
     longest = max(decisions.values(), key=lambda each: len(each.mark.quote))
-    about = ", ".join(names) if aspect == items.STATE else f"{aspect.capitalize()} of {', '.join(names)}"
+    about = ", ".join(names) if aspect == items.STATE else f"{', '.join(names)}: {aspect}"
     return Disagreement(document, about, longest.mark.quote, longest.key, tuple(sides))
 
 
