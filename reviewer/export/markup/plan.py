@@ -121,7 +121,8 @@ def _new_item(words: str, number: str) -> str:
     """Returns a new paragraph's words, without a typed number such as "(c)" beside Word's own "(b)"."""
     typed, _, rest = words.partition(" ")
     own, other = (_LAST_COUNTER.sub("", each.strip()) for each in (number, typed[:_CONTEXT]))
-    is_number = own == other != "" and (own != "." or typed[:-1].isdigit())
+    counts_alike = any(map(str.isdigit, number)) == any(map(str.isdigit, typed))  # "(12)" is no "(c)".
+    is_number = counts_alike and own == other != "" and (own != "." or typed[:-1].isdigit())
     return rest.lstrip() if rest and is_number else _unnumbered(words, number)
 
 
