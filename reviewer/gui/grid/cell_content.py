@@ -74,7 +74,32 @@ def cell_content(row: GridRow, heading: Heading, working: bool) -> CellContent:
         return _clause(row, row.cell(heading.name))
     if not row.file.readable:
         return _not_read(row)
+    if shows_quote(row, heading):
+        return _quote(row, heading)
     return _answer(row, heading.question, heading.own) if heading.question else _key_date(row, heading)
+
+
+def shows_quote(row: GridRow, heading: Heading) -> bool:
+    """Returns whether a cell is under a free question that the lawyer has not answered."""
+    answer = heading.question and row.answer(heading.question.id)
+    return bool(heading.quotes is not None and answer and answer.value is None and not answer.settled)
+
+
+def _quote(row: GridRow, heading: Heading) -> CellContent:
+    quote = (heading.quotes or {}).get(row.file.document or "")
+    if not quote:
+        return CellContent("Not searched yet", tone="muted", more=("It is prepared once reading is over.",))
+    if not quote.text:
+        foot = "in the part that was read" * bool(row.file.caveat)
+        return CellContent("Nothing comes near", "", icon("nothing"), "muted", foot=foot, foot_tone="warning")
+    return CellContent(
+        f"“{quote.text}”",
+        "closest sentence",
+        tone="muted" if quote.loose else "text",
+        proposed=True,
+        foot=" · ".join(filter(None, (quote.place, "loose match" * quote.loose))),
+        more=(quote.text, row.file.caveat),
+    )
 
 
 def brief_name(row: GridRow) -> str:

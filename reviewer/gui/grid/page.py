@@ -13,6 +13,7 @@ from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.gui.common.widgets import ElidedLabel, button, choice, column, label, row, show_text
 from reviewer.gui.grid.answers import ask_answer
+from reviewer.gui.grid.cell_content import shows_quote
 from reviewer.gui.grid.columns import ColumnChooser
 from reviewer.gui.grid.families import propose
 from reviewer.gui.grid.menus import GridMenus
@@ -39,6 +40,7 @@ class GridPage(QWidget):
         self._rested_on: int | None = None
         self._sought: tuple[int, str] | None = None  # A file, and a type that was not found in it.
         self._resting = QTimer(self, singleShot=True, interval=250)  # Arrowing past a row loads nothing.
+        self._awaiting_quotes = QTimer(self, singleShot=True, interval=2000)
         self._counted: object = None  # What the proposed families were counted from.
         self.sheet = GridTableView()
         self.shows = choice("Contracts to show", 20)
@@ -112,6 +114,7 @@ class GridPage(QWidget):
         review_state.contract_changed.connect(self._move_to_current_file)
         review_state.listing_changed.connect(self._show_nearest, Qt.ConnectionType.QueuedConnection)
         sheet.moved.connect(self._show_cursor_file_soon)
+        self._awaiting_quotes.timeout.connect(self._refresh)
         self._resting.timeout.connect(self._show_cursor_file)
         sheet.moved.connect(self._read_out)
         sheet.opened.connect(self.open_cell)
@@ -177,11 +180,13 @@ class GridPage(QWidget):
             return
         self._stale = False
         inputs, view = (review.files, review.card, review.setup, review_state.setting), self.view
-        work = self._executor.ask(lambda: arrange(build_grid(*inputs), view))
+        work = self._executor.ask(lambda: review.quote_columns.fill(arrange(build_grid(*inputs), view)))
         review_state.when_done(work, "The grid could not be shown.", self._show, via=self._receiver)
 
     def _show(self, arranged: Arranged) -> None:
         self.sheet.show_arranged(arranged)
+        if arranged.preparing:
+            self._awaiting_quotes.start()
         if self._follow:  # The cursor comes to the contract that the lawyer was last in.
             self._follow = False
             self.sheet.go_to(self._review_state.file_id)
@@ -258,7 +263,10 @@ class GridPage(QWidget):
         chosen, heading, review_state = self.sheet.row, self.sheet.heading, self._review_state
         if not chosen or not heading:
             return
-        if heading.own and heading.question and (answer := chosen.answer(heading.question.id)):
+        if shows_quote(chosen, heading):
+            self.open_contract()
+            review_state.question_asked.emit(heading.name)
+        elif heading.own and heading.question and (answer := chosen.answer(heading.question.id)):
             ask_answer(self.sheet, review_state, chosen, answer)
         elif heading.kind == "tags" and chosen.file.readable:
             self._commands.tags.trigger()

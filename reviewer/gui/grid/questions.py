@@ -39,7 +39,7 @@ class QuestionEditor(Form):
     ) -> None:
         self._old, self._then = old, then
         old = old or Question("", "")
-        self.name = QLineEdit(old.label, placeholderText="On a sale of the business", maxLength=80)
+        self.name = QLineEdit(old.label, placeholderText="Who pays for shipping?", maxLength=200)
         self.kind, self.beside = choice("Kind of answer", 20), choice("Shown beside", 20)
         for kind, words in KIND_NAMES.items():
             self.kind.addItem(words, kind)

@@ -224,6 +224,9 @@ class GridTableView(QTableView):
         index = self.currentIndex()
         return self.cells.headings[index.column()] if index.isValid() else None
 
+    def _usual_width(self, heading: Heading) -> int:
+        return self.width_of(heading.kind) * (1 if heading.quotes is None else 3)
+
     def width_of(self, kind: str) -> int:
         return _WIDTHS[kind] * self.fontMetrics().horizontalAdvance("0")
 
@@ -233,7 +236,7 @@ class GridTableView(QTableView):
         bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
         self.cells.show(arranged)
         for number, each in enumerate(self.cells.headings):
-            self.setColumnWidth(number, self._widths.get(each.id) or self.width_of(each.kind))
+            self.setColumnWidth(number, self._widths.get(each.id) or self._usual_width(each))
         self.updateGeometries()
         for bar, value in bars.items():
             bar.setValue(value)
@@ -316,4 +319,4 @@ class GridTableView(QTableView):
         """Does nothing, since letters are commands."""
 
     def sizeHintForColumn(self, column: int) -> int:
-        return self.width_of(self.cells.headings[column].kind)
+        return self._usual_width(self.cells.headings[column])

@@ -76,8 +76,8 @@ class Commands:
         self.choose_columns = make("C&hoose Columns…")
         self.add_column = make("&Add a Question…")
 
-        self.search = make("&Search the Matter…", "Ctrl+Shift+F", "Find words in every contract")
-        self.find_like = make("Find Passages &Like This", "L", "Find similar wording in every contract")
+        self.search = make("Ask or &Search…", "Ctrl+Shift+F", "Ask a question, or search every contract")
+        self.find_like = make("Find Passages &Like This", "L", "Find similar passages in every contract")
         self.history = make("H&istory…", "Ctrl+Shift+H", "Every decision, with who made it and when")
         self.destroy = make("&Destroy Matter…", "", "Delete the matter, its backups and its models for good")
 
