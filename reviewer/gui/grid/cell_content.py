@@ -145,8 +145,9 @@ def _progress(row: GridRow, working: bool) -> CellContent:
         then = row.reviewed.value["checklist"]
         warning = words if row.file.caveat else f"Only for {then}" * (then not in ("", row.playbook.name))
     counts = f"{row.decided} of {row.total} decided"
+    checked = wording.checked(row.file.conclusions)
     return CellContent(
-        "Reviewed" if row.reviewed else counts,
+        "Checked" if checked else "Reviewed" if row.reviewed else counts,
         "" if row.reviewed else "not reviewed",
         icon("done" if row.reviewed else "file"),
         "good" if row.reviewed else "text",
@@ -155,6 +156,7 @@ def _progress(row: GridRow, working: bool) -> CellContent:
         share=None if warning or not row.total else row.decided / row.total,
         more=(
             wording.reviewed(row.reviewed) if row.reviewed else counts,
+            checked,
             f"Playbook: {row.playbook.name}.",
             row.file.caveat,
             *row.file.warnings,

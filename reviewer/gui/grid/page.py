@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from reviewer.app.background.serial_executor import SerialExecutor
+from reviewer.app.team.grid_filters import team_filters
 from reviewer.app.views.grid_view import SHOWS, Arranged, GridOptions, arrange, count_red_flags, headings_of
 from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.cascade.findings import KEY_FACTS
@@ -44,9 +45,6 @@ class GridPage(QWidget):
         self._counted: object = None  # What the proposed families were counted from.
         self.sheet = GridTableView()
         self.shows = choice("Contracts to show", 20)
-        self.shows.addItem("All contracts", "")
-        for name in SHOWS:
-            self.shows.addItem(name, name)
         self.words = QLineEdit(
             placeholderText="Filter by name, party, tag or answer", clearButtonEnabled=True
         )
@@ -172,7 +170,7 @@ class GridPage(QWidget):
     def _refresh(self) -> None:
         """Rebuilds the table in the background, and once more if anything changes meanwhile."""
         review_state, review = self._review_state, self._review_state.review
-        self.shows.setCurrentIndex(self.shows.findData(self.view.show))
+        self._offer_filters()
         if self.words.text() != self.view.words:
             self.words.setText(self.view.words)
         self._stale = True
@@ -182,6 +180,16 @@ class GridPage(QWidget):
         inputs, view = (review.files, review.card, review.setup, review_state.setting), self.view
         work = self._executor.ask(lambda: review.quote_columns.fill(arrange(build_grid(*inputs), view)))
         review_state.when_done(work, "The grid could not be shown.", self._show, via=self._receiver)
+
+    def _offer_filters(self) -> None:
+        review = self._review_state.review if self._review_state.page == GRID else None
+        by_person = team_filters(review.files, review.setup) if review else []
+        names = list(dict.fromkeys(["", *SHOWS, *by_person, self.view.show]))
+        if names != [self.shows.itemData(number) for number in range(self.shows.count())]:
+            self.shows.clear()
+            for name in names:
+                self.shows.addItem(name or "All contracts", name)
+        self.shows.setCurrentIndex(names.index(self.view.show))
 
     def _show(self, arranged: Arranged) -> None:
         self.sheet.show_arranged(arranged)
