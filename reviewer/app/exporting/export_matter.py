@@ -147,7 +147,7 @@ class _Export:
         self._titles = Counter(row.name for row in self._rows)
         proposals = propose_families(files, setup) if targets else []
         self._lacking_base = {each.file.id for each in proposals if each.link.base is None}
-        self._members = defaultdict(list)
+        self._members: dict[int, list[str]] = defaultdict(list)
         members = [(row.base.id, row.file) for row in table.rows if row.base]
         for base, file in members + [(each.link.base, each.file) for each in proposals if each.link.base]:
             self._members[base] += [file.name, file.display_name]
