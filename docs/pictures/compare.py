@@ -88,6 +88,12 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
     window.search.field.returnPressed.emit()
     wait(idle)
     take("search")
+    window.search.field.setText("What if an order arrives late?")
+    wait(lambda: "closest" in window.search.summary.text())
+    window.search.field.returnPressed.emit()
+    wait(idle)
+    take("ask")
+    window.search.field.clear()
 
     window.tabs.setCurrentWidget(window.files)
     review_state.show(review_state.files[0].id)

@@ -15,7 +15,7 @@ from reviewer.matter.highlights import ALWAYS, Highlight, likeliest_first
 from reviewer.matter.listed_clauses import group_every_type
 from reviewer.matter.proposed_wording import saved_proposals
 from reviewer.matter.storage.document_store import ReviewedDocument
-from reviewer.matter.storage.history import signature
+from reviewer.matter.storage.profile import lawyer_name
 from reviewer.matter.verdicts import verdicts_under
 
 _ALTERED = ("changed", "gone")
@@ -57,7 +57,7 @@ class Redraft:
 
 def compare(old: ReviewedDocument, new: ReviewedDocument) -> Redraft:
     """Compares two drafts. It is too slow for the window's thread or the matter's."""
-    changes = compare_drafts(old.document, new.document, saved_proposals(old), signature()[0])
+    changes = compare_drafts(old.document, new.document, saved_proposals(old), lawyer_name())
     fates = _fates(old, new) if old.decisions else []
 
     def altered(was: Highlight, fate: Fate) -> AlteredClause:

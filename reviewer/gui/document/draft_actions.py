@@ -17,6 +17,7 @@ from reviewer.gui.drafts.change_cards import how_decided, overview, untracked_wa
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.drafts.text_diff import Run
+from reviewer.matter.drafts.verdict_changes import changed_verdicts
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.wording import count
 
@@ -43,7 +44,7 @@ class DraftActions(QFrame):
         self.redraft: Redraft | None = None
         self._about: object = None
         self.words, self.note = label(wrap=True), Redline("What changed in this clause")
-        self._changes = button("Show changes", commands.draft_changes.trigger)
+        self._changes = button("List changes", commands.draft_changes.trigger)
         self._choices = button("Carry over", self._carry_over), button("Start afresh", self._start_afresh)
         self._warning = label(role="bad", wrap=True)
         layout = row(
@@ -156,17 +157,18 @@ class DraftActions(QFrame):
         self._commands.draft_changes.setEnabled(redraft is not None)
         self._show_note()
         show_text(self._warning, untracked_warning(redraft.changes) if redraft else "")
-        if redraft:
-            self.words.setText(overview(redraft))
         self.compared.emit(redraft)
         self._judge_earlier()
 
     def _judge_earlier(self) -> None:
         review, contract = self._review_state.review, self._review_state.contract
         earlier = review.versions.earlier_draft(contract.file) if review and contract else None
+        if not (self.redraft and earlier and contract):
+            return
         # Until the new draft has been searched, every verdict would seem to have changed.
-        if self.redraft and earlier and contract and contract.reviewed.proposals:
-            self.earlier_judged.emit(self.redraft.earlier_verdicts(contract, earlier.caveat))
+        was = self.redraft.earlier_verdicts(contract, earlier.caveat) if contract.reviewed.proposals else ()
+        self.words.setText(overview(self.redraft, len(changed_verdicts(contract.verdicts, was))))
+        self.earlier_judged.emit(was)
 
     def _show_note(self) -> None:
         changed = self.redraft.changed if self.redraft else ()

@@ -11,14 +11,14 @@ from reviewer.matter.drafts.draft_changes import DraftChange
 from reviewer.matter.wording import count, excerpt, spelled
 
 _RESPONSES: dict[str | None, tuple[str, Tone]] = {
-    "changed": ("Ours, changed", "warning"),
-    "dropped": ("Ours, dropped", "warning"),
-    "taken": ("Ours, taken", "good"),
+    "changed": ("Our wording changed", "warning"),
+    "dropped": ("Our wording dropped", "warning"),
+    "taken": ("Our wording taken", "good"),
 }
 _EXPLAINED = {
-    "changed": "They changed your wording. This is against what you proposed.",
-    "dropped": "They went back to the earlier words. This is against what you proposed.",
-    "taken": "Your wording stands. This is against the earlier draft.",
+    "changed": "They changed our wording like this.",
+    "dropped": "They went back from our wording to the earlier words.",
+    "taken": "This change of ours stands.",
 }
 _ORDER = ("changed", "dropped", None, "taken")
 
@@ -28,8 +28,8 @@ def in_listing_order(redraft: Redraft) -> list[DraftChange | AlteredClause]:
     return [*changes, *redraft.gone, *redraft.changed]
 
 
-def overview(redraft: Redraft) -> str:
-    """Returns a sentence each on their changes, our proposals and the decided clauses."""
+def overview(redraft: Redraft, verdicts_changed: int) -> str:
+    """Returns a sentence each on their changes, our proposals, the verdicts and the decided clauses."""
     theirs = [each for each in redraft.changes if each.untracked or each.response in (None, "changed")]
     responses = Counter(each.response for each in redraft.changes)
     ours = _tally({name: responses[name] for name in ("taken", "changed", "dropped")})
@@ -40,7 +40,8 @@ def overview(redraft: Redraft) -> str:
     }
     sentences = (
         f"New draft, with {count(len(theirs), 'change')}{' of theirs' * bool(ours)}.",
-        ours and f"Your proposals: {ours}.",
+        ours and f"Our proposals: {ours}.",
+        f"{count(verdicts_changed, 'verdict')} changed." * bool(verdicts_changed),
         (decided := _tally(fates)) and f"Clauses you had decided: {decided}.",
     )
     return " ".join(filter(None, sentences))

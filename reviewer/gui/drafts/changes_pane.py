@@ -38,7 +38,11 @@ class ChangesPane(QWidget):
         self._redraft = redraft
         entries = in_listing_order(redraft) if redraft else []
         self.list.show_cards(len(entries), lambda a, b, take: take([*map(card_for, entries[a:b])]))
-        hint = "Choose a change to see it in full and on the page." if entries else "The words are the same."
+        hint = (
+            "Choose a change to see it in full and on the page."
+            if entries
+            else "The words that were read are the same."
+        )
         self.whole.show_runs((Run("plain", hint),))
         self._mark_page()
         self.offered.emit(redraft is not None)
@@ -56,6 +60,7 @@ class ChangesPane(QWidget):
             PageMark(span, *span, "flagged" if change.untracked else "accepted")
             for change in changes
             for span in change.spans
+            if not change.aside
         )
 
     def _show_change(self, card: PassageCard | None) -> None:
@@ -64,11 +69,14 @@ class ChangesPane(QWidget):
         entry, review_state = card.subject, self._review_state
         self.whole.show_runs((Run("plain", " ".join(card.heading.more) + "\n\n"), *entry.redline))
         self._paper.verticalScrollBar().setValue(0)
-        if not isinstance(entry, AlteredClause):
+        if not isinstance(entry, AlteredClause) and entry.aside:
+            self._view.jump_to_aside(entry.aside)
+        elif not isinstance(entry, AlteredClause):
             start = max(entry.start - (entry.start == entry.end), 0)
             # The card beside the page must not be about a clause that has scrolled away.
-            clause = review_state.listing.clause_at(start) if review_state.listing else None
-            review_state.choose(clause.key if clause else None, reveal=False)
+            if review_state.listing and not review_state.on_summary:
+                clause = review_state.listing.clause_at(start)
+                review_state.choose(clause.key if clause else None, reveal=False)
             self._view.reveal(start, entry.end)
         elif review_state.contract and review_state.contract.highlight(entry.was.key):
             review_state.choose(entry.was.key)

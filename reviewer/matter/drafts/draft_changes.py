@@ -9,7 +9,7 @@ from reviewer.documents.document import Aside, Document
 from reviewer.matter.drafts.alignment import Span, unnumbered
 from reviewer.matter.drafts.change_context import ChangeContext
 from reviewer.matter.drafts.sent_draft import Response, SentWording, apply_proposals, response_to, with_edits
-from reviewer.matter.drafts.text_diff import Run, redline
+from reviewer.matter.drafts.text_diff import Run, redline, words_of
 from reviewer.matter.drafts.text_edits import TextEdit, edits_between, without_list_numbers
 from reviewer.matter.drafts.untracked import Alternative, untracked_edits
 from reviewer.matter.proposed_wording import SavedProposal
@@ -28,6 +28,7 @@ class DraftChange:
     authors: tuple[str, ...] = ()  # Of the tracked changes there.
     response: Response | None = None  # If we had proposed wording there.
     subject: str = ""  # What that wording was for.
+    aside: Aside | None = None  # The header or footer, if the change is there and not in the text.
 
     @property
     def start(self) -> int:
@@ -86,7 +87,15 @@ def compare_drafts(
     listed = {number for _, group in answered for number in group}
     rest = [number for number in range(len(edits)) if number not in listed]
     changes += map(change, _nearby(rest, edits, untracked, after))
-    return tuple(sorted(changes, key=lambda each: each.spans[0]))
+    return (*sorted(changes, key=lambda each: each.spans[0]), *_margin_changes(old, new))
+
+
+def _margin_changes(old: Document, new: Document) -> Iterator[DraftChange]:
+    """Yields the changes to Word files' headers and footers. The reader keeps no tracking for those."""
+    for kind in ("header", "footer") if old.kind == new.kind == "docx" else ():
+        before, after = ("  |  ".join(x.text for x in each.asides if x.kind == kind) for each in (old, new))
+        if words_of(before) != words_of(after):
+            yield DraftChange(((0, 0),), kind.capitalize(), redline(before, after), aside=Aside(kind, after))
 
 
 class _TrackedChanges:

@@ -56,11 +56,11 @@ def test_a_new_draft_takes_the_decisions_on_what_has_not_changed(decided, supply
         "Supply.txt (earlier version)",
     ]
 
-    button_in(decided.window.page, "Show changes").click()
-    gone, changed = rows_of(decided.dialog().list)
-    assert gone.startswith("Revenue/Profit Sharing: deleted. It was accepted")
+    button_in(decided.window.page, "List changes").click()
+    *_, gone, changed = rows_of(decided.window.changes.list)
+    assert gone.startswith("Revenue/Profit Sharing, Was accepted, gone")
     assert "[inserted: whatsoever]" in changed
-    decided.press("Down", "Return")
+    decided.press("End")
     assert decided.review_state.highlight.clause == "Cap On Liability"
     assert "[inserted: whatsoever]" in decided.window.page.drafts.note.accessibleDescription()
 
