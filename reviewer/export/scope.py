@@ -57,6 +57,8 @@ class ExportScope:
     temp_folder: Path | None = None  # Private to the writer. With none, it must keep to memory.
     proposals: bool = True  # Whether the schedules show unconfirmed answers, or only that they await review.
     diligence: bool = False  # Whether the schedules lead the workbook and are in the report.
+    unmeasured: tuple[str, ...] = ()  # The kinds of contract among them on which recall was not measured.
+    measured: bool = True  # Whether any is of a kind on which it was.
     has_positions: bool = False
     for_client: bool = False
     within: int | None = None  # Months.
@@ -80,10 +82,10 @@ class ExportScope:
     @property
     def basis(self) -> dict[str, str]:
         """How the clauses were looked for."""
-        basis = {
-            "Model": f"{self.card.name} ({self.card.id})",
-            "Recall setting": recall_basis(self.card, self.clauses, self.setting),
-        }
+        recall = recall_basis(self.card, self.clauses, self.setting) if self.measured else f"{self.setting}%."
+        if self.unmeasured:
+            recall += f" Recall was not measured on these kinds of contract: {', '.join(self.unmeasured)}."
+        basis = {"Model": f"{self.card.name} ({self.card.id})", "Recall setting": recall}
         if self.for_client:
             basis = {"Method": "Software searched the contracts for clauses, and can miss some."}
         basis["Playbook"] = f"{'; '.join(self.playbooks)}. Other types of clause were not reviewed."

@@ -15,6 +15,7 @@ from reviewer.app.background.child_process import READING, ChildProcess
 from reviewer.app.background.process_pool import ProcessPool
 from reviewer.app.exporting.destinations import Target, check_targets, make_folder, names_of, private_folder
 from reviewer.cascade.card import ModelCard
+from reviewer.cascade.catalogue import unmeasured_kind
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.sources import Source
 from reviewer.errors import UserError
@@ -152,6 +153,7 @@ class _Export:
         for base, file in members + [(each.link.base, each.file) for each in proposals if each.link.base]:
             self._members[base] += [file.name, file.display_name]
         name = read_profile().name
+        kinds = {unmeasured_kind(tag.name for tag in row.file.tags) for row in self._rows}
         self._password = self._choose_password()
         self._names = names_of([row.file for row in self._rows])
         self._scope = ExportScope(
@@ -165,6 +167,8 @@ class _Export:
             suggestions=request.suggestions and not request.for_client,
             proposals=request.suggestions,
             diligence=_is_diligence(setup, self._rows),
+            unmeasured=tuple(sorted(kinds - {""})),
+            measured="" in kinds,
             has_positions=any(row.playbook.positions for row in self._rows),
             for_client=request.for_client,
             within=request.within,
