@@ -17,6 +17,7 @@ from reviewer import shipped
 from reviewer.app.events import FileShown
 from reviewer.app.review import open_review
 from reviewer.cli import main
+from tests.answers.asking.contracts import SUPPLY
 
 SAMPLE = shipped.RESOURCES / "sample" / "Sample Supply Agreement.pdf"
 LAW = "This Agreement shall be governed by the laws of the State of Delaware."
@@ -143,3 +144,13 @@ def test_text_is_utf_8_on_any_console_and_a_closed_pipe_is_no_crash(tmp_path):
         assert process.stdout.readline().decode() == "Müller 株式会社 pays.\n"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_scan_quotes_the_passages_closest_to_a_question(run, tmp_path):
+    (contract := tmp_path / "supply.txt").write_text(SUPPLY)
+    asks = "--ask", "Who pays for shipping?", "--ask", "Which planet has the most moons?"
+    [result] = records(run("scan", contract, "--format", "jsonl", *asks)[1])
+    evidence = {each["question"]: each["evidence"] for each in result["answers"]}
+    assert "freight" in result["text"][slice(*evidence[asks[1]][0])] and evidence[asks[3]] == []
+    table = run("scan", contract, *asks)[1]
+    assert "1. § 1" in table and "Nothing in the text that was read comes near" in table

@@ -2,7 +2,8 @@
 
 python -m benchmarks.speed.search [STARTS]
 
-Times and stalls are taken as in matter.py. A search's time includes its first page of results.
+Times and stalls are taken as in matter.py. A search's time includes its first page of results. These
+contracts are not embedded: asking.py times what ranking by meaning adds.
 """
 
 import json
@@ -35,6 +36,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     )
     watch.longest_stall(lambda: review_state.listing)
     review_state.review.backing_up.close()  # A backup is measured on its own.
+    review_state.review.search.embedder.close()
     watch.longest_stall(after(1))
 
     measure = measurer(window, watch, figures, 0.5)
@@ -72,10 +74,6 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     window.commands.search.trigger()
     for typed in SEARCHES:
         in_search(f"Search for {typed}", lambda typed=typed: enter(typed))
-    review_state.choose(
-        max(review_state.listing.highlights, key=lambda each: len(each.quote) * bool(each.score)).key
-    )
-    in_search("Find passages like this one", window.commands.find_like.trigger)
 
     in_compare("Open Compare", lambda: review_state.turn_to("Compare"))
     for clause in CLAUSES:
@@ -97,7 +95,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
 
 def main(starts: int) -> int:
     seconds = print_table(__spec__.name, starts)
-    slowest = max(each for action, each in seconds.items() if action.startswith(("Search", "Find")))
+    slowest = max(each for action, each in seconds.items() if action.startswith("Search"))
     print(f"\nThe slowest search takes {slowest:.2f} s. The limit is {LIMIT} s.")
     return slowest > LIMIT
 

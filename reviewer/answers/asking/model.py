@@ -48,8 +48,8 @@ class SearchModel:
         """Returns how well a passage answers a question, from about -11 to 11."""
         return float(self._run(self._reranker, question, passage)[0][0])
 
-    def _run(self, session: Any, *texts: str) -> tuple[Floats, "Encoding"]:
-        tokens = self._tokenizer.encode(*(_SURROGATE.sub(" ", text) for text in texts))
+    def _run(self, session: Any, text: str, pair: str | None = None) -> tuple[Floats, "Encoding"]:
+        tokens = self._tokenizer.encode(_SURROGATE.sub(" ", text), pair and _SURROGATE.sub(" ", pair))
         inputs = {"ids": np.array([tokens.ids], np.int64), "segments": np.array([tokens.type_ids], np.int64)}
         return session.run(None, inputs)[0][0], tokens
 

@@ -64,7 +64,8 @@ def encode_query(text: str) -> Query:
         raise UserError("Ask the question in words.")
     states, tokens = search_model().encode(text)
     pieces = Counter(tokens.word_ids)
-    stems = [0 if n is None else stem_id(text[slice(*tokens.word_to_chars(n))]) for n in tokens.word_ids]
+    spans = [None if n is None else tokens.word_to_chars(n) for n in tokens.word_ids]
+    stems = [stem_id(text[slice(*span)]) if span else 0 for span in spans]
     distinct = sorted(set(stems) - {0})
     return Query(
         text,

@@ -49,7 +49,7 @@ def word_hit(file: FileEntry, paragraph: IndexedParagraph, terms: Sequence[Term]
     rarest = min(by_term, key=lambda spans: (len(spans), spans[0][0] - spans[0][1]), default=[(0, len(text))])
     first, end = rarest[0]
     start = (text.find(" ", first - _LEAD, first) + 1 or first) if first > _LEAD else 0
-    excerpt = _excerpt(text, spans_of(terms, text), start)
+    excerpt = _excerpt(text, spans_of(terms, text), start, cut=start > 0)
     return Hit(
         file, paragraph.start + first, paragraph.start + end, paragraph.place, excerpt, paragraph.aside
     )
@@ -59,10 +59,11 @@ def meaning_hit(file: FileEntry, passage: IndexedParagraph, sentence: Span, quer
     """Returns the hit for a passage, shown from its closest sentence, with the query's words marked."""
     wanted, text = set(stem_ids(query)), passage.text
     spans = [word.span() for word in WORD.finditer(text) if stem_id(word[0]) in wanted]
-    excerpt = _excerpt(text, spans, sentence[0] - passage.start)
+    start = sentence[0] - passage.start
+    excerpt = _excerpt(text, spans, start, cut=text[start : start + 1].islower())
     return Hit(file, passage.start, passage.start + len(text), passage.place, excerpt, None, remark)
 
 
-def _excerpt(text: str, spans: Sequence[Span], start: int) -> tuple[Run, ...]:
+def _excerpt(text: str, spans: Sequence[Span], start: int, cut: bool) -> tuple[Run, ...]:
     shown = [(max(a - start, 0), b - start) for a, b in spans if start < b and a < start + _SHOWN]
-    return (Run("plain", "…"),) * bool(start) + marked(text[start : start + _SHOWN], shown)
+    return (Run("plain", "…"),) * cut + marked(text[start : start + _SHOWN], shown)

@@ -16,6 +16,7 @@ from reviewer.answers.asking.ranking import (
     encode_query,
     score_passages,
 )
+from reviewer.answers.asking.words import stem_ids
 from reviewer.app.asking.embedder import Embedder
 from reviewer.app.asking.hits import Hit, Reader, Results, meaning_hit, word_hit
 from reviewer.app.background.db_thread import DbThread
@@ -30,7 +31,7 @@ from reviewer.matter.storage.document_store import ReviewedDocument
 MOST_ALIKE = 100
 LOOSE = "loose match"
 _MOST_ANSWERS, _MOST_BY_MEANING = 5, 20
-_ALIKE = 0.5  # The least quick score of a passage that is like another, or like a search's words.
+_LIKE_PASSAGE, _LIKE_WORDS = 0.5, 0.4  # The least quick scores. A few words score lower than a passage does.
 _LONGEST_PASSAGE = 20_000
 
 
@@ -58,8 +59,9 @@ class MatterSearch:
                 lambda matter: (matter.index.find(terms), files_by_text(matter))
             )
             scores = {each: np.full(len(found[each]), -1.0) for each in files if each in found}
-            others = _Best(_MOST_BY_MEANING)
-            for document, scored in self.score(typed, () if has_quotes(typed) else files, check):
+            others = _Best(_MOST_BY_MEANING, _LIKE_WORDS)
+            ranked = files if stem_ids(typed) and not has_quotes(typed) else ()
+            for document, scored in self.score(typed, ranked, check):
                 if document in scores and scored.embedding.passages:
                     passages = scored.embedding.passages_at(offsets_of(found[document]))
                     scores[document] = np.where(passages < 0, -1, scored.scores[passages])
@@ -112,7 +114,7 @@ class MatterSearch:
         """Finds passages like this one, which is at `start` in `document`, closest first."""
 
         def rank(scores: Iterable[tuple[str, PassageScores]]) -> list[DocumentMatch]:
-            best = _Best(MOST_ALIKE)
+            best = _Best(MOST_ALIKE, _LIKE_PASSAGE)
             for each, scored in scores:
                 if each == document:
                     first, last = scored.embedding.passages_at(np.array([start, start + len(passage) - 1]))
@@ -190,12 +192,12 @@ class MatterSearch:
 class _Best:
     """Keeps the best passages of those offered, without holding on to any document's vectors."""
 
-    def __init__(self, most: int) -> None:
-        self._most, self._offered = most, 0
+    def __init__(self, most: int, least: float) -> None:
+        self._most, self._least, self._offered = most, least, 0
         self._heap: list[tuple[float, int, DocumentMatch]] = []
 
     def offer(self, document: str, scored: PassageScores) -> None:
-        least = self._heap[0][0] if len(self._heap) == self._most else _ALIKE
+        least = self._heap[0][0] if len(self._heap) == self._most else self._least
         for number in np.flatnonzero(scored.scores > least).tolist():
             match = scored.match(number)
             self._offered += 1

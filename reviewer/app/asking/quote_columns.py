@@ -45,7 +45,9 @@ class QuoteColumns:
         self, matches: list[tuple[str, PassageMatch | None]], ready: dict[str, int]
     ) -> dict[int, ClosestWords]:
         quotes = self._db_thread.do(
-            lambda matter: [match and matter.index.quote(each, *match.sentence) for each, match in matches]
+            lambda matter: [
+                matter.index.quote(each, *match.sentence) if match else None for each, match in matches
+            ]
         )
         return {
             ready[document]: ClosestWords(" ".join(quote.text.split()), quote.place, match.score < CLOSE)

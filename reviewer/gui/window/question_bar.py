@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from uuid import uuid4
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from reviewer.answers.questions import Question
 from reviewer.app.matters.playbook_files import save_playbook
-from reviewer.gui.common.widgets import choice, literal, row
+from reviewer.gui.common.widgets import choice, column, label, literal, row
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.page import GRID
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import setup
+from reviewer.matter.wording import excerpt
 
 THIS_CONTRACT, EACH_CONTRACT, THESE_WORDS = "In this contract", "In each contract", "Search for these words"
 
@@ -32,14 +33,21 @@ class QuestionBar(QWidget):
         self.in_playbook = menu.addAction("In the Playbook", self._add_to_playbook)
         self.as_type = menu.addAction("As a Clause Type to Teach…", teach)
         menu.aboutToShow.connect(self._name_playbook)
-        layout = row(self.scope, keep, margins=(8, 8, 8, 0))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        tools = row(self.scope, keep)
+        tools.setStretch(0, 1)
+        self._title = label(role="strong", wrap=True)  # The box is too narrow for most questions.
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(self._title, tools, margins=(8, 8, 8, 0)))
         self.hide()
+
+    def show_question(self, asks: bool) -> None:
+        self._title.setText(excerpt(self._question, 160))
+        self.setVisible(asks)
 
     @property
     def _question(self) -> str:
-        return " ".join(self._typed().split()).rstrip(" ?") + "?"
+        words = " ".join(self._typed().split()).rstrip(" ?")
+        return f"{words[:1].upper()}{words[1:]}?"
 
     def _name_playbook(self) -> None:
         contract = self._review_state.contract

@@ -133,7 +133,7 @@ class SearchPane(QWidget):
 
     def _find(self) -> None:
         typed, contract = self.field.text(), self._review_state.contract
-        self.question_bar.setVisible(asks := is_question(typed))
+        self.question_bar.show_question(asks := is_question(typed))
         self._scope = self.question_bar.scope.currentText() if asks else THESE_WORDS
         self._asked_of = self._contract_text()
         if self._scope == THESE_WORDS:
@@ -148,7 +148,7 @@ class SearchPane(QWidget):
 
     def _contract_text(self) -> tuple[int, int] | None:
         contract = self._review_state.contract
-        return contract and (contract.file.id, hash(contract.document.text))
+        return (contract.file.id, hash(contract.document.text)) if contract else None
 
     def _follow_contract(self) -> None:
         """Puts the question to each contract that the lawyer turns to."""

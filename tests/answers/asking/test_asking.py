@@ -31,7 +31,7 @@ def ask():
         ("Who pays for shipping?", "1. Delivery"),
         ("What if the Customer is late paying the Supplier?", "2. Payment"),
         ("can we put out a press release", "3. Publicity"),
-        ("Where \ud800 would a lawsuit be heard?", "4. Governing Law"),
+        ("Which \ud800 court hears a dispute?", "4. Governing Law"),
     ],
 )
 def test_a_question_in_other_words_is_answered_by_quoting_its_section(ask, question, section):

@@ -1,6 +1,7 @@
 import pytest
 
 from reviewer.answers.asking.free_questions import is_free_question
+from reviewer.gui.teach.wizard import Wizard
 from reviewer.gui.window.question_bar import EACH_CONTRACT
 from tests.answers.asking.contracts import HAULAGE, SUPPLY
 from tests.gui.lawyer import rows_of
@@ -57,12 +58,13 @@ def test_a_question_is_kept_as_a_column_in_a_playbook_and_as_a_type(asking):
         return [cells.index(row, n) for n in numbers for row in range(2)]
 
     asking.wait(lambda: column() and all("freight" in cells.look(each).words for each in column()))
+    assert len(column()) == 4  # The matter's column and the playbook's.
     asking.window.grid.sheet.setCurrentIndex(column()[1])
     asking.window.grid.open_cell()
     asking.wait(lambda: "warehouse" in "".join(rows_of(asking.window.search.list)[:1]))
 
     bar.as_type.trigger()
-    wizard = asking.dialog()
+    wizard = asking.window.findChild(Wizard)
     assert wizard.step.name.currentText() == "Who pays for shipping"
     assert HAULAGE[slice(*asking.window.view.selection())].startswith("1. Carriage")
     wizard.close()
