@@ -20,6 +20,7 @@ def main(scratch: Path) -> None:
     import compare
     import grid
     import markup
+    import negotiation
     import positions
     import pymupdf
     import teaching
@@ -113,6 +114,7 @@ def main(scratch: Path) -> None:
     teaching.take_pictures(window, wait, IMAGES, scratch)
     positions.take_pictures(window, wait, take, scratch)
     markup.take_pictures(window, wait, take)
+    negotiation.take_pictures(window, wait, take, scratch)
     team.take_pictures(window, wait, IMAGES, scratch)
     window.close()
 
