@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from reviewer.answers.playbook import Playbook
+from reviewer.answers.run_on import ClauseEvidence, home_finder, is_heading
 from reviewer.answers.segments import Segment, segment_holding
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import whereabouts
@@ -19,21 +20,6 @@ _HEADING_WEIGHT = 0.25  # What a heading that names a type adds to the type's be
 _MOST_PAINTED = 1000  # Characters. Colour on a longer passage points at nothing, and makes it hard to read.
 
 _NUMBER_PART = re.compile(r"[.(]?[^.(]++")  # "9", ".2" and "(a)".
-
-
-class ClauseEvidence(Protocol):
-    """A Finding or a Highlight. One without a score is the lawyer's, unless its `origin` is "heading"."""
-
-    @property
-    def clause(self) -> str: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def score(self) -> float | None: ...
-    @property
-    def level(self) -> int: ...
 
 
 E = TypeVar("E", bound=ClauseEvidence)
@@ -58,17 +44,23 @@ class Clause(Generic[E]):
 def group_clauses(
     document: Document, evidence: Iterable[E], playbook: Playbook, setting: int
 ) -> tuple[Clause[E], ...]:
-    """Returns the clauses to decide at a slider setting, in reading order. They never overlap."""
+    """Returns the clauses to decide at a slider setting, in reading order. They never overlap.
+
+    Pass the evidence that the slider hides too, so that a clause is the same at every setting.
+    """
+    evidence = tuple(evidence)
+    home_of = home_finder(document, evidence)
     members: defaultdict[Segment, list[E]] = defaultdict(list)
     for each in evidence:
-        if each.level <= setting and each.start < each.end and playbook.needs_decision(each.clause):
-            members[segment_holding(document, each.start, each.end)].append(each)
+        listed = each.level <= setting and each.start < each.end and playbook.needs_decision(each.clause)
+        if listed and (home := home_of(each)):
+            members[home].append(each)
     clauses = (_clause(document, home, its_members) for home, its_members in members.items())
     return tuple(sorted(clauses, key=lambda clause: clause.start))
 
 
 def clause_key(document: Document, start: int, end: int) -> str:
-    """Returns the key of the clause that evidence with this span belongs to."""
+    """Returns the key of a clause that starts in the segment which holds this span."""
     return f"clause/{segment_holding(document, start, end).start}"
 
 
@@ -77,10 +69,6 @@ def is_painted(finding: ClauseEvidence, playbook: Playbook) -> bool:
     if is_heading(finding) or not playbook.needs_decision(finding.clause):
         return False
     return finding.score is None or (finding.score >= LIKELY and finding.end - finding.start <= _MOST_PAINTED)
-
-
-def is_heading(evidence: ClauseEvidence) -> bool:
-    return getattr(evidence, "origin", "") == "heading"
 
 
 def _score(evidence: ClauseEvidence) -> float:
@@ -96,7 +84,7 @@ def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
     if words.strip():
         start, end = end - len(words.lstrip()), start + len(words.rstrip())
     return Clause(
-        key=clause_key(document, home.start, home.end),
+        key=clause_key(document, home.start, home.start),
         start=start,
         end=end,
         section=_section_number(document, members, end),

@@ -83,6 +83,11 @@ def describe_side(question: Question, value: str | Sequence[str] | None, us: Par
     return both if len(set(value)) > 1 else ours
 
 
+def has_side(clause_type: str) -> bool:
+    """Returns whether any answer can show that a type of clause is not against us."""
+    return clause_type in _BURDENS or clause_type in _BENEFITS
+
+
 def is_against_us(
     clause_type: str, values: Mapping[str, str | Sequence[str] | None], us: Party | None
 ) -> bool:

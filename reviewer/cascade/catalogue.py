@@ -27,6 +27,7 @@ OTHER_KINDS = (
     "Amendment",
     "Order Form",
 )
+_PACK_OF_TAG = {"Consulting": "consultancy", "Order Form": "saas"}  # Any other tag's pack has its name.
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,13 @@ def catalogue() -> dict[str, CatalogueEntry]:
 def unmeasured_kind(tags: Iterable[str]) -> str:
     """Returns the tag, if any, that puts a contract outside what the clause finder was measured on."""
     return next((tag for tag in tags if tag in OTHER_KINDS), "")
+
+
+def belongs_to_kind(clause_type: str, tags: Iterable[str]) -> bool:
+    """Returns whether a type is in the general pack, or in that of a kind which the tags give."""
+    entry = catalogue().get(clause_type)
+    packs = {"general", *(_PACK_OF_TAG.get(tag, tag.casefold()) for tag in tags)}
+    return not entry or not entry.packs or not packs.isdisjoint(entry.packs)
 
 
 def topics(heading: str) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from reviewer.answers.playbook import Playbook, TypeRole, general_playbook
 from reviewer.answers.positions.verdict import Verdict
 from reviewer.answers.questions import QUESTIONS, Question
+from reviewer.answers.sides import has_side
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.conclusions import OUR_PARTY, REVIEWED, Conclusion, absence_of
@@ -112,14 +113,25 @@ class GridRow:
             found = [each for each in found if self.sheet.is_against_us(each)]
         return tuple(sorted(found, key=self.strength, reverse=True))
 
+    def has_red_flag(self, strength: float) -> bool:
+        """Returns whether one of `red_flags` is at least so strong, unpacking answers only if it must."""
+        found = [
+            each
+            for each in self.playbook.having("red flag")
+            if self.strength(each) >= strength and self.state(each) in FOUND
+        ]
+        if not self._may_have_side or not all(map(has_side, found)):
+            return bool(found)
+        return any(self.sheet.is_against_us(each) for each in found)
+
     @cached_property
     def concerns(self) -> tuple[str, ...]:
-        """Returns the types that the lawyer has rated a high risk or flagged, whatever the playbook."""
+        """Returns the types that the lawyer has flagged, or rated a high risk here or before a change."""
         if not self.file.grid_cache:
             return ()
         counts = {clause: self.count(clause) for clause in self.file.grid_cache.clauses}
-        marked = [clause for clause, count in counts.items() if count.risk == "high" or count.flagged]
-        return tuple(sorted(marked, key=lambda clause: counts[clause].risk != "high"))
+        marked = [clause for clause, count in counts.items() if count.high_risk or count.flagged]
+        return tuple(sorted(marked, key=lambda clause: not counts[clause].high_risk))
 
     @property
     def _may_have_side(self) -> bool:
@@ -133,7 +145,7 @@ class GridRow:
 
     def answer(self, question_id: str) -> ShownAnswer | None:
         """Returns None if the file was not read, or its playbook does not ask the question."""
-        return self.sheet.answers.get(question_id) if self.file.readable else None
+        return self.sheet.answer(question_id) if self.file.readable else None
 
     @cached_property
     def _amended_terms(self) -> tuple[AmendedTerm, ...]:
@@ -260,9 +272,7 @@ def _affirmed(files: Iterable[FileEntry], scope: GridScope) -> Iterator[str]:
     """Yields the types that the lawyer has marked, though no model looks for them."""
     for file in files:
         if file.grid_cache:
-            for clause in file.grid_cache.clauses - scope.types:
-                if (count := file.grid_cache.count(clause)).accepted or count.flagged:
-                    yield clause
+            yield from (clause for clause in file.grid_cache.kept_types if clause not in scope.types)
 
 
 def _in_families(files: dict[int, FileEntry], scope: GridScope) -> Iterator[GridRow]:

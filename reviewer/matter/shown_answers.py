@@ -93,6 +93,14 @@ class AnswerSheet:
         proposals = {answer.question: answer for answer in self.proposed.answers}
         return {each.id: self._merged(each, proposals.get(each.id)) for each in self.questions}
 
+    def answer(self, question_id: str) -> ShownAnswer | None:
+        """Returns one of `answers` without working out the rest, for sorting thousands of contracts."""
+        if "answers" in vars(self):
+            return self.answers.get(question_id)
+        question = next((each for each in reversed(self.questions) if each.id == question_id), None)
+        proposal = next((each for each in self.proposed.answers if each.question == question_id), None)
+        return self._merged(question, proposal) if question else None
+
     @cached_property
     def key_dates(self) -> KeyDates:
         return key_dates(self.values, self.as_of)
@@ -124,7 +132,8 @@ class AnswerSheet:
 
     def _merged(self, question: Question, proposal: Answer | None) -> ShownAnswer:
         record = self._records.get(question.id)
-        side = describe_side(question, self._values_for_sides[question.id], self.us)
+        has_side = question.kind == "parties"
+        side = describe_side(question, self._values_for_sides[question.id], self.us) if has_side else ""
         if record and not record.redrafted:
             said = self.conclusions[answer_to(question.id)]
             evidence = self._evidence(record)

@@ -162,3 +162,45 @@ def test_segments_cover_the_text_and_each_finding_is_in_one_clause(paragraphs, d
     clauses = group_clauses(document, findings, GENERAL, 90)
     assert [member for clause in clauses for member in clause.members] == findings
     assert all(one.end <= other.start for one, other in pairwise(clauses))
+
+
+SECRETS = """1. Confidentiality
+
+1.1 Use. The recipient shall keep the information secret.
+
+1.2 Exclusions. Public information is not covered.
+
+1.3 Compulsion. The recipient may obey a court.
+
+1.4 Inspection. The discloser may inspect how it is kept.
+
+2. Definitions
+
+2.1 Recipient. Either party may be one.
+
+2.2 Discloser. So may either party.
+
+2.3 Names. These are for convenience.
+
+2.4 “Secret” means marked as such."""
+
+
+def secrets():
+    document = read(SECRETS)
+    words = "keep the information", "Public information", "obey a court", "inspect how", "marked as such"
+    evidence = [found(document, "Confidentiality", x, level=50 + 5 * n) for n, x in enumerate(words)]
+    return document, [*evidence, found(document, "Audit Rights", "may inspect")]
+
+
+def test_a_subject_that_runs_on_is_one_clause_until_a_particular_right_and_its_definitions_are_none():
+    document, evidence = secrets()
+    run, audit = group_clauses(document, evidence, find_playbook("saas"), 90)
+    assert (run.section, len(run.members), audit.section) == ("1", 3, "1.4") and run.end <= audit.start
+    assert group_clauses(document, evidence, find_playbook("saas"), 50)[0].key == run.key
+
+
+def test_a_definition_is_a_clause_if_the_lawyer_marked_it_or_nothing_else_is_on_its_subject():
+    document, evidence = secrets()
+    marked = found(document, "Confidentiality", "marked as such", None, 0)
+    for each in ([*evidence, marked], [evidence[4]]):
+        assert group_clauses(document, each, find_playbook("saas"), 90)[-1].section == "2.4"

@@ -6,6 +6,7 @@ from reviewer.answers.contract import answer_contract
 from reviewer.answers.facts.finding_value import finding_value
 from reviewer.answers.facts.title import document_relation
 from reviewer.answers.questions import QUESTIONS, Question
+from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 from reviewer.documents.read import read_document
 
@@ -246,6 +247,19 @@ def test_title():
     assert answered("Exhibit 10.4\n\n" + OPENING).title == "PARTS AGREEMENT"
     assert document_relation("PARTS AGREEMENT") == document_relation("Exhibit 10.4") == ""
     assert document_relation("sow_3.docx") == "schedule"
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("SOFTWARE AS A SERVICE AGREEMENT\n\nThis Service Agreement", "SOFTWARE AS A SERVICE AGREEMENT"),
+        ("This Software as a Service Agreement", "Software as a Service Agreement"),
+    ],
+)
+def test_a_title_is_whole_though_only_its_end_was_found(opening, title):
+    document = read_document(f"{opening} is made {PARTIES}".encode(), "a.txt")
+    start = document.text.index("Service Agreement")
+    assert answer_contract(document, [Finding("Document Name", start, start + 17, 0.9, 50)]).title == title
 
 
 def test_every_question_is_answered_once_and_in_order():

@@ -66,6 +66,21 @@ def test_a_cell_shows_the_words_and_follows_slider_and_decisions(matter, reopen)
     assert pickle.loads(pickle.dumps(table(matter).rows[0])).cell("Cap On Liability") == cells[1]
 
 
+@pytest.mark.parametrize(
+    ("state", "risk", "stands_out"),
+    [("undecided", "", True), ("undecided", "low", False), ("accepted", "", False)],
+)
+def test_a_reopened_clause_that_was_a_high_risk_stands_out_until_it_is_seen_to(state, risk, stands_out):
+    cap = Highlight(
+        "k", "Cap On Liability", *span(CAP), CAP, "model", 0, state=state, risk=risk, earlier_risk="high"
+    )
+    cipher = RecordCipher()
+    cache = GridCache(cipher, *pack_grid_cache(cipher, Document("txt", TEXT), (cap,), ContractAnswers()))
+    grid = build_grid([FileEntry(1, "a", "a", "scanned", grid_cache=cache)], CARD, MatterSetup(), 90)
+    assert grid.rows[0].concerns == ("Cap On Liability",) * stands_out
+    assert len(arrange_grid(grid, GridOptions(show="High risk")).rows) == stands_out
+
+
 def test_only_what_is_against_us_is_a_red_flag(matter):
     words = "Buyer shall not compete with Supplier."
     text = f'This Agreement is between Acme Ltd ("Supplier") and Bolt Ltd ("Buyer").\n\n1. Restraint. {words}'

@@ -29,9 +29,11 @@ _AMENDMENT_TITLE = re.compile(
     r"(?: to (?:[\w&,/-]{1,25} ){0,9}?(?:agreement|contract|lease)\b| agreement\b)?"
 )
 _SELF_NAMED = re.compile(
-    rf"\b(?:This|THIS) ((?:(?:[A-Z][\w&/,-]{{0,25}}|and|of) ){{1,9}}(?i:{_INSTRUMENT}))\b"
+    rf"\b(?:This|THIS) ((?:(?:[A-Z][\w&/,-]{{0,25}}|and|of|as a) ){{1,9}}(?i:{_INSTRUMENT}))\b"
 )
+_AS_A = re.compile(r"\b[A-Z]\w{1,25}(?i:[ -]as[ -]a[ -])$")  # "Software as a", before "Service Agreement".
 _LINE = re.compile(r"[^\n\r]{1,400}")
+_TITLE_WORD = re.compile(r"[a-z&/-]{1,30}")  # No number, bracket or stop, as a filing's header has.
 _FILING_LABEL = re.compile(r"(?:exhibit|ex)[ -][\d(][\w.()-]{0,12} ", re.IGNORECASE)
 
 
@@ -56,11 +58,20 @@ def find_title(contract: ContractText) -> str:
             return flat.text[title.start() : title.end()]
     heading = _heading(contract)
     for _, start, end in found:
-        words = flat.text[start:end].strip(' .,:;"(')
+        before = _AS_A.search(flat.text, max(start - 40, 0), start)
+        words = flat.text[before.start() if before else start : end].strip(' .,:;"(')
         if len(words) <= LONGEST_TITLE and (_NAMES_AN_INSTRUMENT.search(words) or not heading):
-            return heading if words.lower() in heading.lower() and " " not in words else words
+            return heading if _is_part_of_title(words, heading) else words
     named = _SELF_NAMED.search(flat.text, 0, 2 * _OPENING)
     return heading or (named[1] if named else "")
+
+
+def _is_part_of_title(words: str, heading: str) -> bool:
+    """Returns whether a name is only one word or the end of the heading, as "Service Agreement" may be."""
+    if " " not in words:
+        return words.lower() in heading.lower()
+    whole, end = heading.lower().split(), words.lower().split()
+    return len(whole) > len(end) and whole[-len(end) :] == end and all(map(_TITLE_WORD.fullmatch, whole))
 
 
 def _heading(contract: ContractText) -> str:

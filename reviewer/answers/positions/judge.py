@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from reviewer.answers.clauses import ClauseEvidence
 from reviewer.answers.positions.comparing import BURDENS, INDEMNITY, meets_side, meets_value
 from reviewer.answers.positions.position import CAP, Position, subject_label
 from reviewer.answers.positions.verdict import ContractTerms, Outcome, Presence, Verdict, worst_first
 from reviewer.answers.questions import Question
 from reviewer.answers.rights.caps import Fees, read_cap
+from reviewer.answers.run_on import ClauseEvidence
 from reviewer.answers.values import format_value
 from reviewer.cascade.findings import DEFAULT_RECALL
 

@@ -65,7 +65,7 @@ def scan_result(
     warnings = [*document.warnings, *([] if scan.english else [NOT_ENGLISH])]
     if acting_for and us is None:
         warnings.append(f"No one party is named {' or '.join(acting_for)}, so no side was taken.")
-    clauses = group_clauses(document, highlights, playbook, setting)
+    clauses = group_clauses(document, every_highlight, playbook, setting)
     terms = ContractTerms(
         questions_by_id(playbook.questions),
         {each.question: each for each in answers.answers},
@@ -91,12 +91,13 @@ def record(result: ScanResult | Skipped) -> Record:
         failed: Record = {"path": str(result.source), "error": result.reason, "text": ""}
         return failed | {name: [] for name in _LISTS} | {"playbook": None, "acting_for": None}
     document, playbook = result.scanned.document, result.playbook
+    listed = {each.key for clause in result.clauses for each in clause.members}
     return {
         "path": str(result.scanned.source),
         "text": document.text,
         "warnings": list(result.warnings),
         "findings": [
-            _finding(document, each) | {"painted": is_painted(each, playbook)}
+            _finding(document, each) | {"painted": each.key in listed and is_painted(each, playbook)}
             for each in result.highlights
             if each.origin == "model"
         ],

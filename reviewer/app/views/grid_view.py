@@ -73,10 +73,6 @@ class Arranged:
     preparing: bool = False  # Some contract's quotes are still to come.
 
 
-def _red(row: GridRow, strength: float) -> bool:
-    return bool(row.red_flags) and row.strength(row.red_flags[0]) >= strength
-
-
 def _due_within(months: int, row: GridRow) -> bool:
     """Returns whether a notice deadline or the end of the term falls so soon after the matter's date."""
     dates, as_of = row.sheet.key_dates, row.sheet.as_of
@@ -89,9 +85,9 @@ SHOWS: dict[str, Callable[[GridRow], object]] = {
     "Reviewed": lambda row: row.reviewed,
     "Something undecided": lambda row: row.decided < row.total,
     "Something flagged": lambda row: any(row.count(each).flagged for each in row.concerns),
-    "High risk": lambda row: any(row.count(each).risk == "high" for each in row.concerns),
-    "Red flag accepted or flagged": lambda row: _red(row, AFFIRMED),
-    "Possible red flag": lambda row: _red(row, POSSIBLE),
+    "High risk": lambda row: any(row.count(each).high_risk for each in row.concerns),
+    "Red flag accepted or flagged": lambda row: row.has_red_flag(AFFIRMED),
+    "Possible red flag": lambda row: row.has_red_flag(POSSIBLE),
     "Red flag, even a long shot": lambda row: row.red_flags,
     "Fails a position": lambda row: row.verdicts and row.verdicts[0].outcome == "fail",
     "Expected clause not found": lambda row: row.missing,
@@ -169,8 +165,8 @@ def arrange(table: Grid, view: GridOptions) -> Arranged:
 
 
 def count_red_flags(table: Grid) -> int:
-    """Returns how many contracts may have a red flag. It unpacks every answer, so show the grid first."""
-    return sum(_red(row, POSSIBLE) for row in table.rows)
+    """Returns how many contracts may have a red flag. It unpacks many answers, so show the grid first."""
+    return sum(row.has_red_flag(POSSIBLE) for row in table.rows)
 
 
 def _has(row: GridRow, heading: Heading, wanted: str) -> bool:
@@ -222,7 +218,7 @@ def _sort_key(row: GridRow, heading: Heading) -> tuple[Any, ...]:
         outcomes = [each.outcome for each in row.verdicts]
         return (-outcomes.count("fail"), outcomes.count("pass") - len(outcomes)) if outcomes else ()
     if heading.kind == "alerts":
-        high = sum(row.count(each).risk == "high" for each in row.concerns)
+        high = sum(row.count(each).high_risk for each in row.concerns)
         red_flags = [*(-row.strength(each) for each in row.red_flags), 1]
         return -high, -len(row.concerns), red_flags, -len(row.missing)
     if heading.kind == "date":

@@ -1,16 +1,17 @@
 """What the window lists for one contract at one slider setting."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nsmallest
 
 from reviewer.answers.answer import Party
 from reviewer.answers.clauses import LIKELY, clause_key, is_painted
-from reviewer.answers.playbook import Playbook
+from reviewer.answers.playbook import Playbook, general_playbook
 from reviewer.answers.renewals import KeyDates
 from reviewer.cascade.card import ModelCard
+from reviewer.cascade.catalogue import belongs_to_kind, unmeasured_kind
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.matter.conclusions import SUMMARY
 from reviewer.matter.contract_view import AmendedTerm
@@ -20,6 +21,7 @@ from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 CANDIDATES = 3
+_SURE_ELSEWHERE = 0.9  # What the clause finder must score to name a section in paper unlike its own.
 SUMMARY_KEY = SUMMARY  # Stands for the summary wherever a clause's key is expected.
 # Key facts that have sections of their own. A title, a party or a date names none.
 _NAMED_KEY_FACTS = ("Expiration Date", "Renewal Term", "Notice Period To Terminate Renewal", "Governing Law")
@@ -137,13 +139,14 @@ def listing(
     card: ModelCard,
     setting: int,
     caveat: str = "",
+    tags: Sequence[str] = (),
 ) -> Listing:
     clauses = list_clauses(reviewed, playbook, setting, sheet)
     members = [member for each in clauses for member in each.members]
     return Listing(
         summary=summary,
         clauses=tuple(sorted(clauses, key=lambda each: each.weak)),
-        margin_names=_margin_names(reviewed, playbook, setting),
+        margin_names=_margin_names(reviewed, playbook, setting, (*tags, *playbook.kinds)),
         highlights=tuple(sorted((*members, *summary.marks), key=lambda h: (h.start, h.end, h.key))),
         painted=frozenset(
             each.key
@@ -165,11 +168,28 @@ def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, .
     )
 
 
-def _margin_names(reviewed: ReviewedDocument, playbook: Playbook, setting: int) -> tuple[MarginName, ...]:
+def _may_name_section(highlight: Highlight, tags: Sequence[str]) -> bool:
+    """Returns whether a type outside the playbook is credible in a contract of this kind.
+
+    The drafter's heading always is. Otherwise a supply agreement's term is no Term Of Employment, and a
+    lease's smoking ban is no Non-Compete.
+    """
+    name, score = highlight.clause, highlight.score
+    if score is None:
+        return True
+    if name in general_playbook().types and unmeasured_kind(tags):
+        return score >= _SURE_ELSEWHERE
+    return belongs_to_kind(name, tags)
+
+
+def _margin_names(
+    reviewed: ReviewedDocument, playbook: Playbook, setting: int, tags: Sequence[str]
+) -> tuple[MarginName, ...]:
     others = [
         each
         for each in reviewed.highlights
         if each.level <= setting and not playbook.includes(each.clause) and each.key not in reviewed.decisions
+        if _may_name_section(each, tags)
     ]
     names = [
         MarginName(

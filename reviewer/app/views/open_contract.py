@@ -70,8 +70,9 @@ class OpenContract:
         return found
 
     def at(self, setting: int) -> Listing:
+        tags = [tag.name for tag in self.file.tags]
         return listing(
-            self.reviewed, self.playbook, self.sheet, self.summary, self.card, setting, self.caveat
+            self.reviewed, self.playbook, self.sheet, self.summary, self.card, setting, self.caveat, tags
         )
 
     def candidates(self, clause: str, setting: int) -> tuple[Highlight, ...]:

@@ -196,17 +196,20 @@ def _verdicts(row: GridRow) -> CellContent:
 def _alerts(row: GridRow) -> CellContent:
     """Returns what stands out in a row, surest first. An unlikely match must not look like a red flag."""
     high = [each for each in row.concerns if row.count(each).risk == "high"]
+    was_high = [each for each in row.concerns if row.count(each).high_risk and each not in high]
     affirmed = [each for each in row.red_flags if row.strength(each) == AFFIRMED]
     possible = [each for each in row.red_flags if row.strength(each) >= POSSIBLE]
     lists = {
         "High risk": high,
-        "Flagged": [each for each in row.concerns if each not in high],
+        "Changed, and was high risk": was_high,
+        "Flagged": [each for each in row.concerns if not row.count(each).high_risk],
         "Red flags": [f"{each} ({row.cell(each).status_word})" for each in row.red_flags],
         "Expected and not found": list(row.missing),
     }
     more = (*(f"{what}: {_names(names)}." for what, names in lists.items() if names), row.file.caveat)
     tiers: tuple[tuple[list[str], str, QIcon, Tone], ...] = (
         (high, "high risk", icon("failed"), "bad"),
+        (was_high, "changed, was high risk", icon("failed"), "bad"),
         (lists["Flagged"], "flagged", _badge("flagged"), "bad"),
         (affirmed, "red flag", icon("failed"), "bad"),
         (possible, "possible red flag", icon("warning"), "warning"),

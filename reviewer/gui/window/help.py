@@ -68,7 +68,8 @@ def show_accuracy(parent: QWidget, card: ModelCard, setting: int) -> None:
     words = (
         f"The share of marked clauses that were found in tests, with recall set to {setting}%. "
         "In brackets is the range in which the true rate probably lies (95% confidence): it is wide where "
-        f"there were few to test on. Measured on {card.measured_on}. Other contracts may fare worse."
+        f"there were few to test on. Measured on {card.measured_on}. Other contracts may fare worse: "
+        "those figures do not hold for NDAs, leases, loans and the like."
     )
     for source in {kind.measured_on for kind in types if isinstance(kind, SectionType)}:
         words += f" The types for leases, loans, employment and other paper were measured on {source}."

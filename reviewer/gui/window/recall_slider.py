@@ -85,7 +85,8 @@ class RecallSlider(QWidget):
                 else ("", unmeasured)
             )
         file = review_state.file if review_state.page == DOCUMENT else None
-        if file and unmeasured_kind([tag.name for tag in file.tags]):
+        in_question = [file] if file else [each for each in review.files if each.state == "scanned"]
+        if in_question and all(unmeasured_kind(tag.name for tag in each.tags) for each in in_question):
             return number, "Recall was not measured on this kind of contract."
         built_in = [kind for kind in review.card.types if kind not in taught]
         playbook = playbook_of(file, review.setup) if file else review.setup.playbook

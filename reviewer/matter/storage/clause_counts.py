@@ -6,11 +6,12 @@ there, and its state. A row is three characters, since a string is much quicker 
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
-from reviewer.answers.clauses import clause_key
 from reviewer.answers.playbook import Playbook
+from reviewer.answers.run_on import home_finder
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.documents.document import Document
 from reviewer.matter.highlights import ALWAYS, Highlight, state_of_type
@@ -43,10 +44,12 @@ class Tally:
 
 def rows_by_type(document: Document, highlights: Sequence[Highlight]) -> dict[str, str]:
     """Returns each type's rows, for highlights within the slider's reach."""
-    clauses = defaultdict(list)
+    clauses: defaultdict[int | str, list[Highlight]] = defaultdict(list)
+    home_of = home_finder(document, highlights)
     for each in highlights:
         if each.clause not in KEY_FACTS and each.start < each.end:
-            clauses[clause_key(document, each.start, each.end)].append(each)
+            if home := home_of(each):
+                clauses[home.start].append(each)
         elif each.clause not in KEY_FACTS or each.state == "flagged":
             clauses[each.key].append(each)  # Words that have gone, and a flagged key fact, stand alone.
     rows: defaultdict[str, str] = defaultdict(str)
@@ -69,15 +72,18 @@ def tally_rows(rows: Iterable[tuple[str, str]], playbook: Playbook) -> Tally:
     listed: dict[str, str] = {}
     undecided: dict[str, str] = {}
     flagged, set_aside = set(), set()
+    needs_decision = _decision_test(playbook)
     for name, of_type in rows:
+        if not (needed := needs_decision(name)) and _FLAGGED not in of_type:
+            continue
         states = of_type[2::3]
         if _FLAGGED in states:
             numbers = {
                 number for number, state in zip(of_type[::3], states, strict=True) if state == _FLAGGED
             }
             flagged |= numbers
-            set_aside |= numbers if playbook.needs_decision(name) else set()
-        if playbook.needs_decision(name):
+            set_aside |= numbers if needed else set()
+        if needed:
             for number, level, state in zip(of_type[::3], of_type[1::3], states, strict=True):
                 if level < listed.get(number, _BEYOND):
                     listed[number] = level
@@ -85,6 +91,12 @@ def tally_rows(rows: Iterable[tuple[str, str]], playbook: Playbook) -> Tally:
                     undecided[number] = level
     open_levels = (level for number, level in undecided.items() if number not in set_aside)
     return Tally("".join(sorted(listed.values())), "".join(sorted(open_levels)), len(flagged))
+
+
+@lru_cache(maxsize=64)
+def _decision_test(playbook: Playbook) -> Callable[[str], bool]:
+    """Returns `playbook.needs_decision` with a memory, since every row of the grid asks the same."""
+    return cache(playbook.needs_decision)
 
 
 def rows_for_old_counts(levels: str, decided: int, flagged: int, first_number: int) -> str:

@@ -38,9 +38,18 @@ class TypeCounts(NamedTuple):
     risk: Risk = ""  # The highest.
     score: float = 0  # Of the likeliest undecided one.
     clauses: str = ""  # See clause_counts.py.
+    earlier_risk: Risk = ""  # The highest in the last draft, of those reopened and not yet decided or rated.
+
+    @property
+    def high_risk(self) -> bool:
+        return "high" in (self.risk, self.earlier_risk)
 
     def undecided(self, setting: int) -> int:
         return bisect_right(self.levels, chr(setting))
+
+
+# For loops over every type of every contract, where making each TypeCounts would take most of the time.
+_ACCEPTED, _FLAGGED, _CLAUSES = map(TypeCounts._fields.index, ("accepted", "flagged", "clauses"))
 
 
 @dataclass(frozen=True)
@@ -85,6 +94,11 @@ class GridCache:
     def count(self, clause: str) -> TypeCounts:
         return TypeCounts(*self._counts.get(clause, ()))
 
+    @property
+    def kept_types(self) -> list[str]:
+        """The types that have an accepted or flagged highlight."""
+        return [name for name, row in self._counts.items() if row[_ACCEPTED] or row[_FLAGGED]]
+
     def cell_highlights(self, clause: str, setting: int) -> list[Highlight]:
         """Returns the highlights that a cell could show, best first, with their quotes cut short."""
         stored = json.loads((self._facts if clause in KEY_FACTS else self._words).get(clause, "[]"))
@@ -95,23 +109,19 @@ class GridCache:
     def tally(self, playbook: Playbook) -> Tally:
         """Returns the counts of the playbook's clauses."""
         if (known := self._tallies.get(playbook)) is None:
-            known = tally_rows(self._clause_rows(), playbook)
+            rows = [(name, row[_CLAUSES]) for name, row in self._counts.items()]
+            known = tally_rows(rows if self.answers else self._old_clause_rows(), playbook)
             self._tallies.clear()
             self._tallies[playbook] = known
         return known
 
-    def _clause_rows(self) -> Iterator[tuple[str, str]]:
+    def _old_clause_rows(self) -> Iterator[tuple[str, str]]:
         numbered = 0
         for name in self._counts:
             count = self.count(name)
-            if self.answers:
-                yield name, count.clauses
-            else:
-                rows = rows_for_old_counts(
-                    count.levels, count.accepted + count.rejected, count.flagged, numbered
-                )
-                numbered += len(rows) // 3
-                yield name, rows
+            rows = rows_for_old_counts(count.levels, count.accepted + count.rejected, count.flagged, numbered)
+            numbered += len(rows) // 3
+            yield name, rows
 
 
 def pack_grid_cache(
@@ -145,8 +155,10 @@ def _count(highlights: list[Highlight], clause_rows: str) -> TypeCounts:
     # What has no score is there for its heading, or by the lawyer's hand.
     scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
     score = round(max(scores, default=0), 3)
+    reopened = (each.earlier_risk for each in highlights if each.state == "undecided" and not each.risk)
+    earlier = max(reopened, key=RISKS.index, default="")
     return TypeCounts(
-        levels, states["accepted"], states["flagged"], states["rejected"], risk, score, clause_rows
+        levels, states["accepted"], states["flagged"], states["rejected"], risk, score, clause_rows, earlier
     )
 
 

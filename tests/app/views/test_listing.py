@@ -8,7 +8,7 @@ import pytest
 from reviewer.answers.playbook import Playbook
 from reviewer.app.views import second_look
 from reviewer.app.views.listing import SUMMARY_KEY
-from reviewer.cascade.findings import Finding
+from reviewer.cascade.findings import Finding, Scan, Tag
 from reviewer.matter import clause_edits, edits
 from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.matter import Matter
@@ -54,6 +54,21 @@ def test_a_type_outside_the_playbook_names_its_section_and_can_be_accepted_witho
         4,
         1,
     )
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "score", "named"),
+    [
+        ("Supply", "Term Of Employment", 0.95, False),
+        ("Lease", "Quiet Enjoyment", 0.6, True),
+        ("Lease", "Non-Compete", 0.6, False),
+        ("Lease", "Non-Compete", 0.95, True),
+    ],
+)
+def test_the_margin_names_only_what_is_credible_in_this_kind_of_contract(matter, kind, name, score, named):
+    scan = Scan((Finding(name, *span(CAP), score, 50),), tags=(Tag(kind, 0.9, "tagger"),), taggers="tagger")
+    matter.keep_scan(matter.load(1), "model-1", scan)
+    assert [each.types for each in listed(matter, 1).margin_names] == [(name,)] * named
 
 
 def test_the_next_undecided_starts_at_the_summary_skips_decided_ones_and_wraps_round(matter):
