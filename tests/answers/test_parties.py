@@ -103,3 +103,80 @@ def test_a_party_links_to_its_name():
 
 def test_nobody_is_invented():
     assert parties("POLICY\n\nThe difference between Gross Pay and Net Pay is tax." + BODY) == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "TARN BANK, NATIONAL ASSOCIATION",
+        "Tarn Bank, Ohio, N.A.",
+        "Wren Corporation, Systems",
+        "Wren Bancorp, Inc. of Vermont",
+        "Wren Resort - Phase II, LLC",
+        "k9 Robotics, Inc.",
+        "WREN TITLE INSURANCE COMPANY",
+        "WREN LEASING AND FINANCE, INC.",
+    ],
+)
+def test_a_name_runs_up_to_its_description(name):
+    opening = f'This Agreement is between {name}, an Ohio corporation ("Lender"), and VELL AG ("Borrower").'
+    assert parties(opening + BODY) == [(name, "Lender"), ("VELL AG", "Borrower")]
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [
+        (
+            "LICENCE\nBY AND BETWEEN\n\nOSPREY CORP.\n\nAND\n\nVELL CORP.\n\nMAY 2, 2020\n\nAGREEMENT "
+            'by and between Osprey Corp. ("Licensor") and Vell Corp. ("Licensee").',
+            [("Osprey Corp.", "Licensor"), ("Vell Corp.", "Licensee")],
+        ),
+        (
+            'Osprey, an Ohio corporation (the "Investor"), and Vell Ltd. (the "Company") agree as follows.',
+            [("Osprey", "Investor"), ("Vell Ltd.", "Company")],
+        ),
+        (
+            "Pledgor (Party A ): Lotus Plastics Co., Ltd.\n\nPledgee(Party B):Vell Bank Co., Ltd.",
+            [
+                ("Lotus Plastics Co., Ltd.", "Pledgor", "Party A"),
+                ("Vell Bank Co., Ltd.", "Pledgee", "Party B"),
+            ],
+        ),
+        (
+            'Ms. Ida K. Lund\n\n2 Elm Row\n\nDear Ida:\n\nOsprey Inc. (the "Company") offers you a post.',
+            [("Osprey Inc.", "Company"), ("Ida K. Lund", "you")],
+        ),
+        (
+            'This Agreement is between Osprey Inc. ("Osprey") and the investor signatory below ("Holder").',
+            [("Osprey Inc.", "Osprey"), ("Holder", "Holder")],
+        ),
+        (
+            "This Agreement is between Provider and Company.\n\n"
+            + "Provider shall keep records. Company shall pay. " * 3,
+            [("Provider", "Provider"), ("Company", "Company")],
+        ),
+    ],
+)
+def test_parties_in_other_kinds_of_opening(opening, expected):
+    assert parties(opening + BODY) == expected
+
+
+def test_the_signature_block_spells_out_a_short_name():
+    block = "OSPREY GROUP LIMITED\nBy: /s/ Al Roe\n\nVELL DAIRY LIMITED\nBy: /s/ Jo Bay"
+    expected = [("OSPREY GROUP LIMITED", "Osprey"), ("VELL DAIRY LIMITED", "VDL")]
+    assert parties("This Agreement is made between Osprey and VDL." + BODY + block) == expected
+
+
+def test_a_company_that_the_preamble_mentions_is_a_party_only_if_it_signs():
+    opening = (
+        'This Agreement is between Vell AG ("Buyer") and Osprey LLC ("Seller"), which is owned by '
+        'Talon Holdings Inc. ("Parent").'
+    )
+    assert [each[0] for each in parties(opening + BODY)] == ["Vell AG", "Osprey LLC"]
+    signed = parties(opening + BODY + "TALON HOLDINGS INC.\nBy: /s/ Al Roe")
+    assert signed[2] == ("Talon Holdings Inc.", "Parent")
+
+
+def test_a_role_is_taken_from_the_notices():
+    text = "This Agreement is between Osprey Ltd and Vell AG." + BODY + "If to Distributor: Vell AG, Bern"
+    assert parties(text) == [("Osprey Ltd",), ("Vell AG", "Distributor")]

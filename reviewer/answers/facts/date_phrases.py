@@ -15,7 +15,7 @@ from reviewer.answers.phrases.terms import TermValue
 _DEEPEST = 3  # Definitions that lead to definitions.
 _FILLER = re.compile(
     r"(?:(?:on|upon|as|of|from|between|at|with|and|including|effect|the|this|that|midnight|noon"
-    r"|close of business|be"
+    r"|close of business|be|means"
     r"|\d\d?[:.]\d\d(?::\d\d)?|[ap]\.?m\b\.?|(?:eastern|central|pacific|local|standard|daylight) ?"
     r"(?:time)?|[ecp][sd]?t"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:date|day) of(?= [A-Z][a-z]{2,8} \d)|\( ?x ?\)"
@@ -32,10 +32,11 @@ _OWN_DATE = re.compile(
     r"(?:its |last |full |mutual |being )?(?:execut(?:ion|ed)|sign(?:ing|ed|ature|s)\b)"
     r"(?! (?:and delivery )?of (?:an? |the (?!agreement|contract|part|last)))"
     r"|(?:later|last|latest) (?:of the (?:two )?(?:signature )?)?dates?\b[^.]{0,60}(?:sign|execut|below)"
-    r"|agreement date|date signed"
+    r"|agreement date|date signed|date above|when (?:fully )?(?:executed|signed)"
 )
 _TERM = re.compile(
-    r"(?:[A-Z][\w-]{1,20} ){1,4}(?:Date|DATE|Time)\b|(?:effective|commencement|start) date\b", re.ASCII
+    r"(?:[A-Z][\w-]{1,20} ){1,4}(?:Date|DATE|Time)\b|(?:[Ee]ffective|[Cc]ommencement|[Ss]tart) date\b",
+    re.ASCII,
 )
 _SAME_DAY_AS_START = ("effective date", "commencement date", "start date")
 _CONDITIONAL = re.compile(r"(?:earlier|earliest|later|latest|first|last) (?:of|to occur)|whichever")

@@ -96,7 +96,14 @@ _ENDLESS = re.compile(
     r"|until (?:its |the )?termination (?:by|in accordance|pursuant|under|as provided)"
     r"|until (?:either|a|one) party (?:terminates|gives)"
     r"|(?:ends?|expires?) (?:only )?when (?:it is )?terminated"
+    r"|until [^;]{0,200}?\bnotice of termination|until [\w ]{0,40}\b(?:terminates|cancels) (?:it|this)"
     r"|(?:continues?|effect|force|thereafter),? unless (?:\w{1,12} )?terminated[^,]{0,200}\Z"
+)
+# A state of affairs may go on for ever. Work, a patent or another agreement has an end that is not known.
+_WHILE_IT_LASTS = re.compile(r"\b(?:(?:so|as) long as|(?:until|if) [^;]{1,80}?\b(?:ceases?|no longer))\b")
+_RUNS_OUT = re.compile(
+    r"complet|expiration of|expiry of|patent|royalt|outstanding|(?:long as|until) [^;]{0,80}?\b"
+    r"(?:agreement|contract|lease|order)"
 )
 _ANNIVERSARY = re.compile(
     rf"\b(?:(?P<count>{ORDINAL}|\d\d?) ?(?:st|nd|rd|th)?\)?(?: \(\d\d?[\w ]{{0,4}}\))? "
@@ -104,8 +111,9 @@ _ANNIVERSARY = re.compile(
 )
 _LASTS = re.compile(
     r"\b(?:for|of|is|be|ends?|ending|expires?|expiring|terminates?|until|through|continues?|means?|date"
-    r"|lasts?|runs?)"
+    r"|lasts?|runs?|earlier of [^;]{1,55} or)"
     r"[ :,\"]{1,3}(?:(?:on|the|a|an|date|that|which|is|initial|period|term|of|at|least|minimum|exactly"
+    r"|last|day|month"
     r"|\(\w{1,2}\)) ){0,7}\Z"
 )
 _RUNS_FROM = re.compile(
@@ -130,6 +138,7 @@ _COVER_LABELS = (
     ),
     *("Contract Period", "Contract Term", "Term of NDA", "MNDA Term", "Term"),
 )
+_CALENDAR_YEAR = re.compile(r"december 31|january 1\b|calendar year")
 _LATER_OF = re.compile(
     r"\b(?:later|latest|last|longer) (?:of|to occur)|whichever (?:is|occurs|comes) (?:the )?"
     r"(?:later|last|longer)"
@@ -237,8 +246,15 @@ def _ending(dates: DateResolver, passage: Passage, depth: int) -> FirstTerm | No
         used = re.search(r"(?:for|until|on|through|during|of|upon) the \Z", lower[: term.start()][-14:])
         if used and (defined := _of_term(dates, term[0], depth, sentence.start)):
             return defined
+    if endless and re.search(
+        r"\b(?:19|20)\d\d,? or \Z", lower[max(endless.start() - 10, 0) : endless.start()]
+    ):
+        return FirstTerm(None, "It runs to a date that could not be read, unless it is terminated first.")
     if endless:
         return FirstTerm(PERPETUAL, "It has no end date, and runs until it is terminated.")
+    if passage.support >= 0.5 and (lasting := _WHILE_IT_LASTS.search(lower)) and not _RUNS_OUT.search(lower):
+        condition = re.split(r"[;(]", sentence.text[lasting.start() :])[0][:90].strip(" .,")
+        return FirstTerm(PERPETUAL, f"It has no end date, and goes on unless this changes: “{condition}”.")
     gap = _GAP_FOR_A_TERM.search(lower)
     missing = why_missing(f" {gap[1]}" if gap else lower[:25] if depth else "")
     return FirstTerm(None, f"The term is {missing}.") if missing else None
@@ -273,8 +289,17 @@ def _counted(
         return FirstTerm(
             None, f"The words and the figure in “{sentence.text[length.start : length.end]}” disagree."
         )
+    if "contract year" in sentence.lower[length.start : length.end + 15]:
+        values = dates.contract.definitions("Contract Year")[:3]
+        if any(_CALENDAR_YEAR.search(dates.contract.flat.lower, each.start, each.end) for each in values):
+            working = f"The term is {period}, in Contract Years that follow the calendar."
+            return FirstTerm(None, working, ((values[0].start, values[0].end),), 0, period)
     if runs_from and not re.match(r"such date|that date|said date|then\b", sentence.lower[runs_from.end() :]):
         start = dates.at(sentence.start + runs_from.end())
+        if not start and re.match(
+            r"this agreement\b(?! )|this agreement (?:unless|and|or) ", sentence.lower[runs_from.end() :]
+        ):
+            start = _default_start(dates)
         event = re.split(r"[,;(]| unless ", sentence.text[runs_from.end() :])[0][:70].strip(" .")
         start = start or WorkedDate(None, f"The contract does not put a date to “{event}”.")
     elif event_first := re.match(r"(?:after|following|once) [^,]{1,70}", sentence.lower):

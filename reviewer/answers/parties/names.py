@@ -1,6 +1,7 @@
 """Reads a legal name, and the short names that a contract gives after it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reviewer.answers.phrases.dates import MONTH
@@ -11,34 +12,44 @@ LONGEST_NAME = 16  # Words.
 
 # Forms of company that close a name.
 _FORM = re.compile(
-    r"(?!incorporated|limited (?:liability|by))"
+    r"(?!incorporated(?! ?\()|limited (?:liability|by))"
     r"(?i:inc|incorporated|corp|corporation|co|ltd|limited|l\.? ?l\.? ?[cp]|l\.?p|p\.?l\.?c|pllc|lllp|gmbh"
     r"|kgaa|pty|pte|pvt|sdn|bhd|berhad|ltda|s\.?[aà]\.? ?r\.?l|s\.?r\.?l|s\.p\.a|s\.?a\.?s|[nb]\.v|n\.a|p\.c"
-    r"|s\.a(?:\. de c\.v)?|a/s|k\.k|a\.g|s\.l|oyj?|aps|ulc|sp\.? z ?o\.o|s\.r\.o|e\.v)(?!\.?[\w-])\.?"
-    r"|(?:AG|SA|NV|BV|AB|AS|ASA|SE|KG|KK|NA|SpA|DAC|MHC|National Association)(?![\w-])\.?"
+    r"|s\.a(?:\. de c\.v)?|a/s|k\.k|a\.g|s\.l(?:\.u)?|national association|oyj?|aps|ulc|sp\.? z ?o\.o"
+    r"|s\.r\.o|e\.v)(?!\.?[\w-])\.?"
+    r"|(?:AG|SA|NV|BV|AB|AS(?! (?!AND)[A-Z]{2})|ASA|SE|KG|KK|NA|SpA|DAC|MHC)(?![\w-]| \d{5})\.?"
 )
 ROLES = (
     r"party [a-d1-4]|customer|client|supplier|vendor|provider|service provider|licensor|licensee|landlord"
     r"|tenant|lessor|lessee|buyer|purchaser|seller|company|contractor|consultant|distributor|reseller|partner"
     r"|employer|employee|borrower|lender|discloser|recipient|disclosing party|receiving party|sponsor|shipper"
     r"|carrier|franchisor|franchisee|manufacturer|agents?|controller|processor|developer|affiliate|you"
-    r"|executive|holder|investors?|participant|owner|guarantor|purchasers|lenders"
+    r"|executive|holder|investors?|participant|owner|guarantor|purchasers|lenders|service recipient|broker"
 )
 _ROLE = re.compile(rf"(?:the )?(?:{ROLES})", re.IGNORECASE)
+_GROUP = re.compile(r"\b(?:(?:party|parties) hereto|(?:named|listed)(?: herein)?)\Z", re.IGNORECASE)
+# More of a name, where the words that describe a company show how far it goes.
+_UP_TO_DESCRIPTION = re.compile(
+    r"((?:(?:,| -| of)? (?!(?i:and|an?)\b)[A-Z][A-Za-z&.'-]{0,24}){1,6}),? (?i:an? [^,()]{0,50}"
+    r"(?:corporation|company|partnership|association))"
+)
 _BODY = re.compile(
     r"\b(?:company|bank|trust|fund|university|college|institute|association|foundation|partners|partnership"
     r"|group|holdings?|hospital|council|authority|agency|department|ministry|society|associates)\b",
     re.IGNORECASE,
 )
 _WORD = re.compile(
-    r"""[\w&@+!/][\w&@+!'./®™-]{0,40}|\([A-Z\d][\w.& ]{1,24}\)(?=, Ltd|, Inc| \(?[A-Z]{2}| [A-Z]| ltd"""
+    r"""[\w&@+!/](?:[\w&@+!'./®™-]|\*(?=\w)){0,40}"""
+    r"""|\([A-Z\d][\w.& ]{1,24}\)(?=, Ltd|, Inc| \(?[A-Z]{2}| [A-Z]| ltd"""
     r"""| limited)"""
 )
+_NAME_START = re.compile(r"(?<![\w&'./-])(?:[A-Z]|[a-z]{1,3}[A-Z]|\d[A-Za-z])")
 _LINKS = frozenset("of for de du des del der van von la le y à the & / and at on in".split())  # noqa: SIM905
 _NEVER_IN_A_NAME = frozenset(
     "having located hereinafter hereafter herein whose with whereas dated effective d/b/a dba d.b.a. f/k/a "  # noqa: SIM905
     "attention a/k/a t/a address recitals witnesseth this agreement between by is are as its name title "
-    "date attn exhibit table each hereby shall will which that collectively registered organized".split()
+    "date attn exhibit table each hereby shall will which that collectively registered organized "
+    "p.o c/o under".split()
 )
 _NEVER_FIRST = (
     _NEVER_IN_A_NAME
@@ -54,7 +65,9 @@ _OFFICE_IN = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(rf"{MONTH}\.? [\d_]|\d\d?(?:st|nd|rd|th)? (?:day|{MONTH}\b)", re.IGNORECASE)
-_BLANK = re.compile(r"_{3,}[_ ]{0,600}|[.…]{4,}|…+|\*{3,}|\[[^\[\]]{0,80}\]|<[^<>]{1,60}>|\{[^{}]{1,60}\}")
+_BLANK = re.compile(
+    r"_{3,}[_ ]{0,600}|[.…]{4,}|…+|\*{3,}|\[[^\[\]]{0,80}\]|<<?[^<>]{1,60}>>?|\{[^{}]{1,60}\}"
+)
 
 _QUOTED = re.compile(
     r"""(?:"|'')\s?([^"()]{1,60}?)[ ,.]{0,2}(?:"|''|(?=\)))|(?<!\w)'([A-Z][^'"()]{1,40})'(?!\w)"""
@@ -71,9 +84,10 @@ _UNQUOTED = re.compile(
 )
 _NOT_A_PARTY = re.compile(
     r"(?:.{0,60} )?(?:agreement|contract|amendment|addendum|date|nda|act|address|information|purpose"
-    r"|affiliates|business|products?|services|territory|term|prc|schedule|order|transaction)"
+    r"|affiliates|business|products?|services|territory|term|prc|schedule|order|transactions?|plan|event"
+    r"|shares)"
     r"|(?:an? |the |contracting )?part(?:y|ies)|affiliate program|\w{2,5} \d[\d ]{4,20}|here(?:in)?after"
-    r"|[\W\d_]+",
+    r"|[\W\d_]+|the|or|and|amendment no\.? ?\d{1,2}",
     re.IGNORECASE,
 )
 
@@ -123,6 +137,9 @@ def read_name(flat: FlatText, start: int) -> Name | None:
             at += 1
         else:
             break
+    if rest := _rest_of_name(flat, end, has_form):
+        end += len(rest)
+        has_form = has_form or bool(_FORM.fullmatch(rest.rpartition(" ")[2]))
     words = text[start:end]
     if (
         words.endswith(".")
@@ -134,9 +151,11 @@ def read_name(flat: FlatText, start: int) -> Name | None:
         (" plc.", " PLC.", " LLC.", " LLP.", " GmbH.", " AG.")
     ):
         words = words[:-1]
-    if sum(map(str.isalpha, words)) < 2 or words.lower() == "the":
+    if sum(map(str.isalpha, words)) < 2 or words.lower() == "the" or re.match(r"[A-Z]{2} \d{5}", words):
         return None
     place, _, kind = words.rpartition(" ")
+    if kind == "corporation" and " " not in place and place.istitle():  # The end of a description.
+        return None
     if kind.lower() in ("corporation", "company", "limited") and place_named(place):
         return None
     if kind.lower() in ("page", "terms", "conditions", "schedule", "form"):
@@ -144,8 +163,27 @@ def read_name(flat: FlatText, start: int) -> Name | None:
     if office := _OFFICE_IN.match(words):
         return read_name(flat, start + office.end())
     # A role, or a template's "Company Name", stands where a name has not been filled in.
-    unnamed = _ROLE.fullmatch(words) or text[end : end + 5].lower() == " name"
+    unnamed = (
+        _ROLE.fullmatch(words)
+        or _GROUP.search(words)
+        or re.fullmatch("(?i)x{2,}|y{3,}|authori[sz]ed signatory", words)
+        or re.match(r" name\b", flat.lower[end : end + 6])
+    )
     return Name(start, start + len(words), "" if unnamed else words, has_form and not unnamed)
+
+
+def _rest_of_name(flat: FlatText, end: int, has_form: bool) -> str:
+    """Returns the words between a name and its description, as in "Tarn Bank, Ohio, N.A., a national..."."""
+    found = _UP_TO_DESCRIPTION.match(flat.text, end)
+    rest = found[1] if found and "\n" not in flat.lines[end : found.end(1)] else ""
+    first, *others = rest.lstrip(", ").split(", ")
+    if {word.rstrip(".,") for word in rest.lower().split()} & (_NEVER_IN_A_NAME - {"with"}):
+        return ""
+    if has_form:  # What comes next may be an address or another company, so only a branch's name is taken.
+        return rest if not others and first.count(" ") == rest.startswith(" of ") else ""
+    if rest.startswith(","):
+        return rest if (" " not in first or place_named(first)) and all(map(_FORM.fullmatch, others)) else ""
+    return rest
 
 
 def _ends_sentence(word: str) -> bool:
@@ -168,9 +206,15 @@ def _continues(flat: FlatText, start: int, word: re.Match[str], after_form: bool
     lower = written.lower()
     capital = written != lower or written[0].isdigit()
     if word.start() == start:
-        capital = capital or bool(re.match(r"[\w.-]{3,30}(?:\.com|, Inc\b)", text[start : start + 40]))
+        capital = capital or bool(re.match(r"[\w.-]{3,30}(?:\.com|, [Ii]nc\b)", text[start : start + 40]))
+        numbered = r"[a-z]{1,4}-?\d{1,2} [A-Z]|[a-z]{3,20} \d{1,2} (?:GmbH|Ltd|Inc|LLC)"
+        capital = capital or bool(re.match(numbered, text[start : start + 40]))
         article = re.match(r"A [&A-Z] |(?:YOU|WE|IT|ALL) [A-Z]{2}|All [A-Z]", text[start : start + 7])
         return capital and lower[0] != "(" and (lower.rstrip(".") not in _NEVER_FIRST or bool(article))
+    if lower == "title" and re.match(
+        r"(?i) (?:insurance|company|guarant)", text[word.end() : word.end() + 12]
+    ):
+        return True
     if lower.rstrip(".") in _NEVER_IN_A_NAME or lower in _NEVER_IN_A_NAME or "__" in lower:
         return False
     ahead = text[word.end() : word.end() + 90]
@@ -220,24 +264,27 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
     ahead = flat.text[following : following + 500]
     if not ahead[:1].isupper():
         return False
+    so_far = flat.text[start : following - 5]
+    if _ROLE.fullmatch(so_far):
+        return False
     if re.match(r"(?:Company|Co|Sons?|Associates|Partners|Trust|Loan)\b", ahead, re.IGNORECASE):
         return True
-    so_far = flat.text[start : following - 5]
-    if (
-        flat.lines[following - 1] == "\n"
-        or so_far[-1:].isdigit()
-        or _ends_with_place(so_far)
-        or _ROLE.fullmatch(so_far)
-    ):
+    if flat.lines[following - 1] == "\n" or so_far[-1:].isdigit() or _ends_with_place(so_far):
         return False
-    if so_far.endswith(" Company"):
+    if so_far.lower().endswith((" company", " partnership")):
         return False
     if re.match(r"[A-Z]\w{1,20},? (?:Company|Limited|Ltd\.?|Inc\.|LLC|LLP),? and [A-Z]", ahead):
         return True
     # A first half that never stands alone is not a party.
     opening, half = flat.lower[start : start + 10_000], so_far.lower()
-    if opening.count(half) == opening.count(f"{half} and {ahead[:5].lower()}") > 3:
+    alone = opening.count(half) - opening.count(f"{half} and {ahead[:5].lower()}")
+    if not alone and opening.count(half) > 3:
         return True
+    # Nor is a second half of one word and a form of company, when a party follows that.
+    if not alone and re.match(r"\w{3,20},? (?i:inc|corp|ltd|llc)[^;]{0,160}\sand\s[A-Z]{2}", ahead):
+        return True
+    if re.search(rf"{re.escape(half)},? (?:inc|corp|ltd|llc|limited)\b", opening):
+        return False
     before = flat.lower[max(start - 12, 0) : start]
     return not before.endswith(("between ", "between: ", "between the ", "among ")) or bool(
         re.match(
@@ -248,10 +295,25 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
     )
 
 
+def names_in(flat: FlatText, start: int, end: int) -> Iterator[Name]:
+    """Yields whatever could be a name in a span."""
+    done = start
+    for first in _NAME_START.finditer(flat.text, start, end):
+        name = read_name(flat, first.start()) if first.start() >= done else None
+        if name and name.text and name.end <= end:
+            done = name.end
+            yield name
+
+
 def _ends_with_place(words: str) -> bool:
     """Returns whether words are the end of an address, and not a name such as "Bank of Utah"."""
     last = words.split()
     return " of " not in words and any(place_named(" ".join(last[-count:])) for count in (1, 2))
+
+
+def is_form(word: str) -> bool:
+    """Returns whether a word is a form of company, such as "Ltd"."""
+    return bool(_FORM.fullmatch(word))
 
 
 def role_in(flat: FlatText, name: Name) -> tuple[str, ...]:
@@ -263,7 +325,8 @@ def role_in(flat: FlatText, name: Name) -> tuple[str, ...]:
 def short_names(words: str) -> tuple[str, ...]:
     """Returns what the words that follow a party's name say it is called."""
     found = [
-        (match.start(), match[1] or match[2]) for match in _QUOTED.finditer(words.partition('" means')[0])
+        (match.start(), " ".join((match[1] or match[2]).split()))
+        for match in _QUOTED.finditer(words.partition('" means')[0])
     ]
     # A later bracket may define something else, unless it goes on about the same party.
     if found and (close := words.find(")", found[0][0])) > 0 and is_party_term(found[0][1]):

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from reviewer.answers.parties.names import Name, name_key, read_name, role_in, short_names
+from reviewer.answers.parties.names import ROLES, Name, name_key, names_in, read_name, role_in, short_names
 from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.answers.phrases.places import place_named
 
 OPENING = 30_000  # Characters. A table of contents may come before the preamble.
 _LONGEST_LIST = 3_500
 _MOST_TRIED = 12
+_FIRST_PAGE = 2_500
 
 _LEAD = re.compile(
-    r"(?:between|among(?:st)?|parties(?: are| hereto| below)? ?(?=:|\(?1[.)])|parties (?:to this \w{1,20}"
+    r"(?:between|b ?e t w e e n|among(?:st)?|parties(?: are| hereto| below)? ?(?=:|\(?1[.)])|parties "
+    r"(?:to this \w{1,20}"
     r"|hereto) are|gentlemen(?=:)"
     r"|(?:made|into|executed|\d{4},?|\),?) by(?! and))(?: and (?:between|among))?"
     r"(?: the (?:following |undersigned )?(?:two )?parties[^:.]{0,120}:| the following:| the undersigned[:,]"
@@ -22,7 +25,8 @@ _LEAD = re.compile(
 _LIST_ENDS = re.compile(
     r"\b(?:(?i:whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|now,? therefore|table of contents?|in consideration of"
     r"|agree as follows|it is (?:hereby )?agreed)|R ?E ?C ?I ?T ?A ?L|Recital|BACKGROUND|Background|PREAMBLE"
-    r"|Preamble|INTRODUCTION|Preliminary|Capitalized|ARTICLE|(?:This|THIS) [^.()]{0,80}?(?i:agreement))"
+    r"|Preamble|INTRODUCTION|Preliminary|Capitalized|ARTICLE|(?i:by and (?:between|among))|(?<=<)PAGE"
+    r"(?=>[\s\d]{0,6}[A-Z ]{12})|(?:This|THIS) [^.()]{0,80}?(?i:agreement|contract \(|lease \())"
     # The end of a sentence, unless the next one gives a party its short name.
     r"|(?:(?<=\))|(?<=[a-z]{4})|(?<=\d{4})|(?<=\"))\.\"?\s(?!(?i:and)\b|\(|\d{1,5} |Party [A-D] ?:)"
     r"(?=[A-Z\d])"
@@ -30,14 +34,17 @@ _LIST_ENDS = re.compile(
 )
 _MARKER = r"(?:\((?:\d\d?|[a-hA-H]|[ivx]{1,4})\)|\d(?:\.\d)?[.)](?=[ A-Z])|[A-D][.)](?= ))"
 _LABEL = re.compile(
-    rf"(?:{_MARKER} ?)?(?:(?i:name of )?\(?(?P<role>(?:Party|PARTY) [A-D1-4]|[A-Z][a-zA-Z]{{2,15}}"
+    rf"(?:{_MARKER} ?)?(?:(?i:name of |the )?\(?(?P<role>(?:Party|PARTY) [A-D1-4]|[A-Z][a-zA-Z]{{2,15}}"
     r"(?: [A-Z][a-zA-Z]{2,15})?)(?: \([^()]{1,30}\))? ?(?::|(?<=[a-z])\)) ?)?"
-    r"(?:the company (?=[A-Z])|its (?:wholly[- ]owned )?subsidiary,? |(?:Mr|Ms|Mrs|Prof)\.? "
+    r"(?:\(Name[^()]{0,50}\) )?"
+    r"(?:\"(?=[A-Z][^\"]{1,60}(?i:ltd|inc|llc|s\.a)\.?\")|with the joinder of "
+    r"|(?:solely |only )?(?:for (?:the )?(?:limited )?purposes? of|with respect to) [^;()]{1,90}?, "
+    r"(?=[A-Z](?!ection))|the company (?=[A-Z])|its (?:wholly[- ]owned )?subsidiary,? |(?:Mr|Ms|Mrs|Prof)\.? "
     r"|[a-z]{4,20} [a-z]{4,20}, (?=[A-Z]))?"
 )
 _NOT_A_ROLE = re.compile(
     r"source|address|date|tel|phone|fax|mail|attention|attn|title|represent|contact|code|number|office|and"
-    r"|between|by",
+    r"|between|by|^(?:from|to|re|subject)$",
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(
@@ -57,7 +64,16 @@ _COMPANY_DESCRIBED = re.compile(
     r",? an? [^,()]{0,50}(?:corporation|company|partnership|individual|trust|association)", re.IGNORECASE
 )
 _UNNAMED = re.compile(
-    r"(?:[Tt]he|each of the) (?:party|persons?|individual|entity|undersigned|company)\b|you\b"
+    r"(?:[Tt]he|each of the|those|each(?! party)) (?:several )?(?:party|persons?|individual|entity"
+    r"|undersigned|company"
+    rf"|(?:{ROLES})s? (?:signator(?:y|ies)|listed|named|identified|set forth|as defined))\b|you\b"
+)
+_INTRODUCED = re.compile(
+    r',? (?:\((?:the |hereinafter )?"|an? \w{1,20} (?i:corp|limited|company)'
+    r"|a corp|hereinafter|with offices|and )"
+)
+_AGREE = re.compile(
+    r"\b(?:agree (?:as|that|to)|hereby|enter(?:ed)? into this|(?:concluded|made) this|confirm)"
 )
 _SHARED = re.compile(r"\([^()]{0,30}(?:collectively|together|jointly)", re.IGNORECASE)
 
@@ -73,17 +89,23 @@ class Preamble:
     start: int  # Of the word that leads into the parties, in the flat text.
     end: int
     parties: tuple[NamedParty, ...]
+    is_cover: bool = False  # The names stand on lines of their own, and no short name is quoted.
 
     @property
     def defined(self) -> int:
         return sum(bool(party.called) for party in self.parties)
+
+    @property
+    def introduced(self) -> int:
+        """How many of the parties have both a name and a short name."""
+        return sum(bool(party.called and party.name.text) for party in self.parties)
 
 
 def find_preamble(flat: FlatText) -> Preamble | None:
     """Returns the first full list of parties. A cover page gives only names, so it is second best."""
     first: Preamble | None = None
     for found in _preambles(flat):
-        if not first:
+        if not first or _is_full_form_of(first, found):
             first = found
         elif _names(first) & _names(found):
             if (found.defined, len(found.parties)) > (first.defined, len(first.parties)) and (
@@ -92,13 +114,48 @@ def find_preamble(flat: FlatText) -> Preamble | None:
                 first = found
         elif found.defined > 1 and (not first.defined or found.start < first.end + 1_500):
             first = found
-        if first.defined > 1:
+        if first.defined > 1 and not first.is_cover:
             break
-    return first
+    if first and first.introduced > 1:
+        return first
+    organisations = sum(party.name.is_organisation for party in first.parties) if first else 0
+    if first and first.start < _FIRST_PAGE and not first.is_cover and max(first.defined, organisations) > 1:
+        return first
+    return _without_lead(flat) or first
+
+
+def _is_full_form_of(cover: Preamble, found: Preamble) -> bool:
+    """Returns whether a later list is the one that a cover page stands for, and not another contract's."""
+    if not cover.is_cover or found.is_cover or found.defined < 2:
+        return False
+    on_cover = _names(cover)
+    return not on_cover or 2 * len(on_cover & _names(found)) > len(on_cover)
 
 
 def _names(preamble: Preamble) -> set[str]:
     return {name_key(party.name.text)[:12] for party in preamble.parties if party.name.text}
+
+
+def _without_lead(flat: FlatText) -> Preamble | None:
+    """Returns a list that no word leads into, as in 'Acme ("A") and Borealis ("B") agree'."""
+    described = (
+        name
+        for name in names_in(flat, 0, _FIRST_PAGE)
+        if _INTRODUCED.match(flat.text, name.end)
+        and (
+            name.is_organisation
+            or _COMPANY_DESCRIBED.match(flat.text, name.end)
+            or flat.lower.startswith(", hereinafter", name.end)
+        )
+    )
+    for name in islice(described, _MOST_TRIED):
+        if not _read_entry(flat, name.start) or place_named(name.text):
+            continue
+        found = _read_list(flat, name.start, name.start)
+        last = found.parties[-1].name.end
+        if found.introduced > 1 and _AGREE.search(flat.lower, last, last + 700):
+            return found
+    return None
 
 
 def _preambles(flat: FlatText) -> Iterator[Preamble]:
@@ -172,8 +229,13 @@ def _read_list(flat: FlatText, lead: int, start: int) -> Preamble:
             entries.append(entry)
             starts.append(separator.start())
             joined = bool(separator["joined"])
-    tails = [flat.text[entry.name.end : stop] for entry, stop in zip(entries, [*starts, end], strict=True)]
-    return Preamble(lead, end, _with_short_names(entries, tails))
+    tails = [
+        re.sub(r"[\r\t]|(?<=[a-z(:,])\n(?=[a-z\"]|as )|\n(?=[aA]s\s)", " ", flat.lines[entry.name.end : stop])
+        for entry, stop in zip(entries, [*starts, end], strict=True)
+    ]
+    listed = flat.lines[lead : entries[-1].name.end]
+    is_cover = '"' not in listed and "\n" in listed and ":" not in listed[12:]
+    return Preamble(lead, end, _with_short_names(entries, tails), is_cover)
 
 
 def _is_next_party(
@@ -186,6 +248,13 @@ def _is_next_party(
     closed = bool(last_called)
     earlier = flat.text[entries[0].name.start : separator.start()]
     if between.endswith((" a", " an")):
+        return False
+    # The end of a line, within the words that describe a party, parts nothing.
+    wrapped = separator[0] == "\r" and not closed and len(between) > 40 and between[-1].isalpha()
+    if (wrapped and "\n" not in flat.lines[last.name.end : separator.start()]) or between.endswith(" to"):
+        return False
+    in_address = not (closed or separator["joined"]) and re.search(r"\d", between)
+    if in_address and name.text.endswith((" NV", " AB", " SE")):
         return False
     if name.text and (place_named(name.text) or f'"{name.text}"' in earlier) and not name.has_form:
         return False
@@ -212,6 +281,8 @@ def _is_next_party(
             return False
         if closed:
             return not after_and or bool(_DESCRIBED.match(ahead) and short_names(ahead))
+        if len(between) < 3 and last.name.has_form and re.match(r" \((?:collectively|together)", ahead):
+            return True
         return not after_and and (
             len(between) < 3
             or between.endswith((",", ", ", ";", "; "))
@@ -225,10 +296,17 @@ def _is_next_party(
     if _COMPANY_DESCRIBED.match(ahead):
         person = ahead.startswith(", an individual") and " " in name.text
         return name.is_organisation or person or (closed and between.rstrip(",; ").endswith(")"))
+    if closed and name.is_organisation and between.endswith("hereto") and ahead.startswith(" ("):
+        return True
+    if closed and name.has_form and ahead.startswith((", a ", ", an ")) and separator[0].startswith(","):
+        return True
     if after_and:
         return name.has_form and closed and bool(_DESCRIBED.match(ahead))
     if closed and between.rstrip(",; ").endswith((")", *last_called)):
-        return name.is_organisation or ahead.startswith((' ("', ' (the "'))
+        in_list = " " in name.text and re.match(r",? and [A-Z]", ahead) and separator[0].startswith(",")
+        return name.is_organisation or bool(in_list) or ahead.startswith((' ("', ' (the "'))
+    if len(between) < 3 and name.is_organisation and last.name.is_organisation and ahead.startswith(","):
+        return separator[0].startswith(",") or name.has_form
     return name.has_form and (len(between) < 3 or not separator[0].startswith(","))
 
 

@@ -66,6 +66,7 @@ _HANGERS_ON = re.compile(
 )
 _ARTICLE = re.compile(r"\b(?:the|either|each of|both) (?:the )?(?=@)")
 _JOINED = re.compile(r"@([\d_]{1,40}+)(?:,? (?:and/or|and|or|nor) |/)@(\d[\d_]{0,20}+)")
+_LISTED = re.compile(r"(?<!of )(?<!to )(?<!by )(?:@\d{1,2}, ){1,6}@\d{1,2}(?=,? (?:and|or|nor) @\d)")
 _ACTOR = re.compile(rf"({ACTOR})('s)?")
 _AS_OBJECT = re.compile(
     r"\b(?:of|to|by|from|with|for|against|on|upon|than|between|in|at|if|unless|notify|notifies|give|gives"
@@ -96,7 +97,8 @@ class Cast:
         words = _OTHER.sub("@~", re.sub(r", on the (?:one hand|other hand|other),", "", words))
         words = _EVERY.sub(lambda m: "neither @*" if m[1] or m[2] else "@*", words)
         words = _HANGERS_ON.sub(r"\1", _ARTICLE.sub("", words))
-        for _ in range(2):
+        words = _LISTED.sub(lambda m: m[0].replace(", @", " and @"), words)
+        for _ in range(3):
             words = _JOINED.sub(_join, words)
         return re.sub(rf"({ACTOR})s?'(?= )", r"\1's", words)
 

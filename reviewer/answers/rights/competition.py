@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import ContractReader, cannot_tell
+from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell
 
 _LEAST = 0.15
 _LEAST_WITHOUT_CUE = 0.4
@@ -22,7 +22,7 @@ _GRANTED_TO = re.compile(rf"\b(?:grants?|granted|appoints?)(?: to| unto)? ({ACTO
 _HOLDS = re.compile(
     r"\b(?:(?:shall|will) (?:have|be|become|remain|act as|serve as|retain)|is|has|are|have)\b"
     r"(?: hereby)?(?: granted| appointed(?: as)?| designated(?: as)?)? (?:(?:the|an?"
-    rf"|{ACTOR}'s) )?{_EXCLUSIVE}"
+    rf"|{ACTOR}'s) )?(?:(?:official|proud|worldwide|and),? ){{0,2}}{_EXCLUSIVE}"
 )
 _BAR = re.compile(
     rf"\b(?:{MODAL}(?:,[^,;]{{0,150}},)? (?:not|neither|never|refrain|(?:handle|sell|carry|have|make) no"
@@ -40,6 +40,13 @@ _DEALS_ONLY = re.compile(
     r"|\b(?:all|100%|one hundred percent|of its) (?:of )?[^;]{0,30}?requirements)"
 )
 _RIGHT_OF = re.compile(rf"({ACTOR})'s [^;@]{{0,120}}?\b(?:is|are|be) exclusive|\bexclusive to ({ACTOR})")
+_UNMISTAKABLE = re.compile(
+    rf"({ACTOR}) (?:shall not|will not|agrees not to),? (?:directly or indirectly,? )?(?:compete\b"
+    r"|(?:sell|market|distribute|promote|manufacture|develop|engage in|offer)\b[^;]{0,120}?\bcompet"
+    r"(?:es?|ing|itive)\b)"
+    rf"|({ACTOR}) hereby (?:grants|appoints)(?: to)? {ACTOR}[^;]{{0,60}}?\b(?:an|the|its) (?:sole and )?"
+    r"exclusive,? (?:[a-z,-]{1,20} ){0,3}?(?:right|licen[cs]e|distributor|reseller)"
+)
 _PLAIN = re.compile(r"compet|exclusiv")
 
 
@@ -50,11 +57,21 @@ def answer_competition(reader: ContractReader) -> Answer:
     believed = [p for p in passages if p.score >= (_LEAST if _PLAIN.search(p.words) else _LEAST_WITHOUT_CUE)]
     read = [(NOBODY.union(*filter(None, _restricted(p.words, reader.cast))), p) for p in believed]
     found = [(who, passage) for who, passage in read if who]
+    if not found:
+        found = list(_unmarked(reader))
     if not found or reader.may_name_more(read):
         return cannot_tell(question, passages, "The words do not say clearly who is restricted.")
     return reader.naming(
         question, found, "may not compete, must deal exclusively or has granted an exclusive right"
     )
+
+
+def _unmarked(reader: ContractReader) -> Iterator[tuple[Who, Passage]]:
+    """Yields who is restricted by sentences so plain that they need no finding."""
+    for passage in (*reader.sentences_with("compet", " not "), *reader.sentences_with("exclusive", "hereby")):
+        plain = _UNMISTAKABLE.search(passage.words)
+        if plain and (who := reader.cast.who(plain[1] or plain[2])):
+            yield who, passage
 
 
 def _restricted(words: str, cast: Cast) -> Iterator[Who | None]:

@@ -29,9 +29,11 @@ _WHOSE = (
         rf"|({ACTOR})(?:'s change (?:of|in)| change (?:of|in)| changes its (?:legal|owner|control))"
     ),
     re.compile(
-        rf"({ACTOR}),? (?:(?:is|are|shall|will|be|becomes?|has|been|was|should|ever|may|not|no longer"
+        rf"(?<!consent of )({ACTOR}),? (?:(?:is|are|shall|will|be|becomes?|has|been|was|should|ever|may"
+        r"|not|no longer"
         r"|being) ){0,3}"
-        r"(?:acquired|merge[sd]?|sold|sells|consolidate[sd]?|controlled|taken over|purchased"
+        r"(?:acquired|merge[sd]?|enters? into an? (?:merger|consolidation)|sold|sells|consolidate[sd]?"
+        r"|controlled|taken over|purchased"
         r"|ceases to be (?:an? )?"
         r"(?:controlled|owned|wholly|subsidiary|affiliate))\b"
         rf"|\b(?:merger|consolidation|acquisition|sale|reorgani[sz]ation|takeover|{_STAKE}|business)\"?"
@@ -65,6 +67,7 @@ _NO_TRIGGER = re.compile(
     rf"|^{ACTOR} (?:may|shall) not terminate|^a {_CHANGE} of {ACTOR} (?:does|shall|will) not"
 )
 _PLAINLY = re.compile(_CHANGE)
+_IF_CHANGE = re.compile(rf"\b(?:if|in the event|upon|following|after|in case)\b[^;]{{0,80}}?{_CHANGE}")
 _DEEMED = re.compile(r"(?<!not )\bbe (?:deemed|considered|treated as) (?:to be )?an? [\"“]?assignment")
 _ACTS = re.compile(r"\b(?:ceases|sells|merges|enters into|agrees to|undergoes)\b")
 _EFFECTS = {
@@ -78,16 +81,23 @@ _EFFECTS = {
 def answer_control(reader: ContractReader) -> tuple[Answer, Answer]:
     """Returns the answers to `change_of_control_of` and `change_of_control_effect`."""
     passages = reader.passages("Change Of Control")
+    # The finder often marks one party's trigger and misses the other's.
+    marked = {p.start for p in passages}
+    unmarked = [
+        p
+        for p in reader.sentences_with("change", "control")
+        if p.start not in marked and _is_sure_trigger(p.words)
+    ]
     believed = [
         p
-        for p in passages
+        for p in (*passages, *unmarked)
         if (p.score >= _LEAST or _is_plain_trigger(p.words))
         and _EVENT.search(p.words)
         and not _NO_TRIGGER.search(p.words)
     ]
     leaves = [p for p in believed if _is_only_leave(p.words, reader.cast)]
     triggers = [p for p in believed if p not in leaves]
-    triggers = [p for p in triggers if p.score >= LIKELY] or triggers
+    triggers = [p for p in triggers if p.score >= LIKELY or _is_sure_trigger(p.words)] or triggers
     if not triggers:
         return _without_trigger(reader, passages, leaves)
     found = [(who, p) for p in triggers if (who := _named(p.words, reader.cast))]
@@ -105,6 +115,11 @@ def _is_plain_trigger(words: str) -> bool:
         (_PLAINLY.search(words) or "merge" in words)
         and (_TERMINATES.search(words) or _NOTIFIES.search(words))
     )
+
+
+def _is_sure_trigger(words: str) -> bool:
+    """Returns whether a sentence says whose change of control, and that it can end the contract."""
+    return bool(_WHOSE[0].search(words) and _TERMINATES.search(words) and _IF_CHANGE.search(words))
 
 
 def _is_only_leave(words: str, cast: Cast) -> bool:

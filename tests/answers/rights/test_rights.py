@@ -302,3 +302,29 @@ def test_any_words_give_answers_with_real_evidence_and_a_working(pieces, count):
         assert answer.working and answer.question in QUESTIONS_BY_ID
         assert answer.value is None or answer.evidence
         assert all(0 <= start < end <= len(document.text) for start, end in answer.evidence)
+
+
+def test_a_plain_trigger_counts_though_the_finder_marked_only_the_other_partys():
+    marked = "Customer may terminate this Agreement if Supplier undergoes a change of control."
+    after = "\n\nSupplier may terminate this Agreement upon a change of control of Customer."
+    assert values(CONTROL, marked, "change_of_control_of", after=after) == (BOTH,)
+
+
+@pytest.mark.parametrize(
+    ("unmarked", "restricted"),
+    [
+        ("Customer shall not sell any goods that compete with the Products.", (B,)),
+        ("Supplier hereby grants to Customer an exclusive right to sell the Products.", (A,)),
+        ("Supplier hereby grants to Customer a non-exclusive right to sell the Products.", None),
+        ("Customer shall not be barred from making goods that compete with the Products.", None),
+    ],
+)
+def test_only_the_plainest_restrictions_need_no_finding(unmarked, restricted):
+    found = values(CAP, "Liability is capped.", "restricted_from_competing", after=f"\n\n{unmarked}")
+    assert found == (restricted,)
+
+
+def test_every_party_in_a_list_is_bound():
+    parties = (*PARTIES, Party("Cedar LLC", ("Agent",)), Party("Dunlin plc", ("Bank",)))
+    words = "Supplier, Customer and Agent shall not compete with Bank."
+    assert values(COMPETE, words, "restricted_from_competing", parties=parties) == ((A, B, "Cedar LLC"),)
