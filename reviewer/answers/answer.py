@@ -6,6 +6,8 @@ from typing import Protocol
 Value = str | tuple[str, ...] | None  # None is "cannot tell". Parties are given by their `name`.
 Span = tuple[int, int]
 
+SURE = 0.75  # A choice that is proposed with a lower score is shown as a close call.
+
 
 class ScoredSpan(Protocol):
     """A finding, or a passage that a lawyer marked."""

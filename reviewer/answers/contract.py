@@ -6,6 +6,8 @@ from reviewer.answers.answer import Answer, ContractAnswers, Party, ScoredSpan
 from reviewer.answers.facts.contract_text import ContractText
 from reviewer.answers.facts.key_facts import answer_key_facts
 from reviewer.answers.facts.title import find_title
+from reviewer.answers.nda.answer import answer_nda
+from reviewer.answers.nda.cues import QUESTION_IDS
 from reviewer.answers.parties.find import parties_in
 from reviewer.answers.positions.mentions import unmentioned_types
 from reviewer.answers.questions import QUESTIONS, Question
@@ -13,7 +15,7 @@ from reviewer.answers.rights import answer_rights
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
-ANSWERS_VERSION = 2
+ANSWERS_VERSION = 3
 
 
 def answer_contract(
@@ -32,6 +34,8 @@ def answer_contract(
     if parties is None:
         parties = parties_in(contract.flat, contract.preamble, findings)
     answers = (*answer_key_facts(contract, title), *answer_rights(document, findings, parties))
+    if any(question.id in QUESTION_IDS for question in questions):
+        answers += answer_nda(contract.flat, document.unread)
     found = {answer.question: answer for answer in answers}
     asked = dict.fromkeys(question.id for question in (*QUESTIONS, *questions))
     in_order = tuple(found.get(id) or Answer(id, None) for id in asked)

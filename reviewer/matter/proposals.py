@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import LIKELY
 from reviewer.answers.contract import ANSWERS_VERSION, answer_contract
+from reviewer.answers.nda.answer import NDA_QUESTIONS
 from reviewer.answers.questions import QUESTIONS, QUESTIONS_BY_ID
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS, Finding, Scan
 from reviewer.documents.document import Document
@@ -47,7 +48,8 @@ def propose(
         if h.clause in _ANSWERING_TYPES and h.origin != "heading"
         if h.state != "rejected" and h.start < h.end
     ]
-    return answer_contract(document, sorted(findings, key=lambda each: each.start), parties=parties)
+    # The NDA's questions are asked whatever the playbook, so that choosing another needs no new proposals.
+    return answer_contract(document, sorted(findings, key=lambda each: each.start), NDA_QUESTIONS, parties)
 
 
 def without_rejected(proposed: ContractAnswers, highlights: Iterable[Highlight]) -> ContractAnswers:

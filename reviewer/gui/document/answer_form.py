@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLayout, QLineEdit, QPushButton, QWidget
 
-from reviewer.answers.answer import Party
+from reviewer.answers.answer import SURE, Party
 from reviewer.answers.values import parse_value
 from reviewer.errors import UserError
 from reviewer.gui.common import wording
@@ -27,6 +27,10 @@ _FEW_OPTIONS = 4  # Of more than this, only the chosen ones show until the lawye
 
 def short_name(party: Party) -> str:
     return excerpt(party.called[0] if party.called else party.name, 22)
+
+
+def is_close_call(answer: ShownAnswer) -> bool:
+    return answer.question.kind == "choice" and answer.state == "proposed" and (answer.score or 0) < SURE
 
 
 def _options(answer: ShownAnswer, parties: Sequence[Party]) -> tuple[Option, ...]:
@@ -167,7 +171,7 @@ class _AnswerRow(QWidget):
         # All that Accept confirms must be in view.
         width = self.fontMetrics().horizontalAdvance(answer.text)
         too_long = self.field is not None and width > self.field.width() - 18
-        worked_out = answer.value is None or answer.question.kind == "date"
+        worked_out = answer.value is None or answer.question.kind == "date" or is_close_call(answer)
         parts = (
             answer.text * too_long,
             answer.working * (worked_out or self._editing),

@@ -27,9 +27,11 @@ from reviewer.gui.document.answer_form import AnswerForm
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.document.entry_rows import remarks_on
 from reviewer.gui.document.pane_widgets import LinkLabel, discard, link_for, set_style
+from reviewer.gui.document.playbook_answers import PlaybookAnswers
 from reviewer.gui.document.tags import in_brief, in_full
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.wording import count, excerpt, spelled
 
 _PARTIES_AT_REST = 3
@@ -66,6 +68,9 @@ class SummaryPanel(QFrame):
         self.term, self.law = ElidedLabel(), ElidedLabel()
         self.working, self.amended = label(role="small", wrap=True), label(role="warning", wrap=True)
         self.form = AnswerForm(review_state)
+        self.playbook_answers = PlaybookAnswers()
+        self.playbook_answers.picked.connect(self._open_answer)
+        self._opened: tuple[int | None, str] = None, ""  # The file, and its answer that is in the form.
         self._parties, self._marks = column(gap=1), column(gap=1)
         self.tags, self.playbook = (
             LinkLabel(commands.tags.trigger),
@@ -82,7 +87,8 @@ class SummaryPanel(QFrame):
         self.correct_parties.setText(f"Correct the parties ({keys_of(commands.correct_parties)})")
         self.correct_parties.set_linked(True)
         self._details = QWidget()
-        self._details.setLayout(column(self.working, self.form, self._marks, row(self.playbook, self.tags)))
+        details = self.playbook_answers, self.working, self.form, self._marks
+        self._details.setLayout(column(*details, row(self.playbook, self.tags)))
         self._body = QWidget()
         self._body.setObjectName("facts")
         parts = (
@@ -141,7 +147,11 @@ class SummaryPanel(QFrame):
         show_text(self.law, f"Governing law: {law or 'cannot tell'}" * (not is_open and not waiting))
         show_text(self.working, summary.key_dates.working if summary.key_dates.term_end else "")
         show_text(self.amended, self._amendments(summary))
-        self.form.show_answers(summary.answers if is_open and not waiting else ())
+        asked = self._asked_by_playbook() if is_open and not waiting else []
+        opened = [each for each in asked if (file.id, each.question.id) == self._opened]
+        self._opened = self._opened if opened else (None, "")
+        self.form.show_answers((*opened, *summary.answers) if is_open and not waiting else ())
+        self.playbook_answers.show_answers(asked)
         self.playbook.setText(f"Playbook: {listing.playbook.name}")
         self.tags.setText(f"Tags: {in_brief(file.tags) or ('none' if file.taggers else 'not tagged')}")
         self.tags.setToolTip(tooltip(*in_full(file)))
@@ -151,6 +161,18 @@ class SummaryPanel(QFrame):
         self._reopen.setVisible(summary.confirmed)
         self.confirm.setVisible(not summary.confirmed)
         self.updateGeometry()
+
+    def _asked_by_playbook(self) -> list[ShownAnswer]:
+        """Returns the answers to those of the playbook's choices that are otherwise only on cards."""
+        if not (contract := self._review_state.contract):
+            return []
+        asked = (each for each in contract.playbook.questions if each.types and not each.in_summary)
+        return [contract.sheet.answers[each.id] for each in asked if each.kind == "choice"]
+
+    def _open_answer(self, question_id: str) -> None:
+        self._opened = self._review_state.file_id, question_id
+        self._show()
+        self.form.focus(question_id)
 
     def _amendments(self, summary: Summary) -> str:
         review, file = self._review_state.review, self._review_state.file

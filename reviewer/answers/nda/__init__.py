@@ -1,0 +1,1 @@
+"""Answers ContractNLI’s 17 questions about an NDA."""

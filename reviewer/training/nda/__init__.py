@@ -1,0 +1,1 @@
+"""Trains the model that answers the questions about an NDA."""
