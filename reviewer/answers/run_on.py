@@ -96,7 +96,7 @@ def _runs(
         ):
             runs += [run] * (len(run) == 1)
             run.append(after)
-    joined = {}
+    joined: dict[Segment, Segment] = {}
     for run in runs:
         provisions = tuple(start for each in run for start in each.provisions)
         joined |= dict.fromkeys(run, Segment(run[0].start, run[-1].end, provisions))

@@ -58,8 +58,8 @@ def find_title(contract: ContractText) -> str:
             return flat.text[title.start() : title.end()]
     heading = _heading(contract)
     for _, start, end in found:
-        before = _AS_A.search(flat.text, max(start - 40, 0), start)
-        words = flat.text[before.start() if before else start : end].strip(' .,:;"(')
+        as_a = _AS_A.search(flat.text, max(start - 40, 0), start)
+        words = flat.text[as_a.start() if as_a else start : end].strip(' .,:;"(')
         if len(words) <= LONGEST_TITLE and (_NAMES_AN_INSTRUMENT.search(words) or not heading):
             return heading if _is_part_of_title(words, heading) else words
     named = _SELF_NAMED.search(flat.text, 0, 2 * _OPENING)

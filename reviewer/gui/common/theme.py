@@ -111,7 +111,7 @@ QTabBar::tab:selected {{ border-bottom-color: {c.accent}; color: {c.text}; }}
 #summary[current="yes"] {{ border-left-color: {c.accent}; }}
 #heading {{ border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line}; }}
 #heading QPushButton[due="yes"] {{ background: {c.accent}; color: {c.on_accent}; }}
-#heading QPushButton {{ padding: 1px 6px; }}
+#heading QPushButton {{ padding: 2px 9px; }}
 #clause {{ background: {c.base}; border-top: 1px solid {c.line}; border-bottom: 1px solid {c.line};
     border-left: 3px solid {c.accent}; }}
 #clause QPushButton:!flat {{ padding: 3px 7px; }}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QLayoutItem, QPushButton, QWidget
 
@@ -17,8 +17,6 @@ def set_style(widget: QWidget, name: str, value: str) -> None:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
-        # A button otherwise keeps the size that it had in its old style, and clips its text.
-        QCoreApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
 
 
 def discard(widget: QWidget) -> None:

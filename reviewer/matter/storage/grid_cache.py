@@ -156,7 +156,7 @@ def _count(highlights: list[Highlight], clause_rows: str) -> TypeCounts:
     scores = (POSSIBLE if h.score is None else h.score for h in highlights if h.state == "undecided")
     score = round(max(scores, default=0), 3)
     reopened = (each.earlier_risk for each in highlights if each.state == "undecided" and not each.risk)
-    earlier = max(reopened, key=RISKS.index, default="")
+    earlier = RISKS[max(map(RISKS.index, reopened), default=0)]
     return TypeCounts(
         levels, states["accepted"], states["flagged"], states["rejected"], risk, score, clause_rows, earlier
     )
