@@ -15,7 +15,7 @@ from reviewer.answers.rights import answer_rights
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
-ANSWERS_VERSION = 3
+ANSWERS_VERSION = 4
 
 
 def answer_contract(

@@ -180,3 +180,8 @@ def test_a_company_that_the_preamble_mentions_is_a_party_only_if_it_signs():
 def test_a_role_is_taken_from_the_notices():
     text = "This Agreement is between Osprey Ltd and Vell AG." + BODY + "If to Distributor: Vell AG, Bern"
     assert parties(text) == [("Osprey Ltd",), ("Vell AG", "Distributor")]
+
+
+def test_two_people_who_share_a_short_name_are_two_parties():
+    opening = 'This Agreement is among Vell AG ("Buyer") and IDA LUND and AL ROE (together, the "Sellers").'
+    assert parties(opening + BODY) == [("Vell AG", "Buyer"), ("IDA LUND", "Sellers"), ("AL ROE", "Sellers")]

@@ -38,7 +38,8 @@ _PERSON_ON_A_LINE = re.compile(
 # Where lines have been run together, the last signer's title comes straight before the next name.
 _BEFORE_A_SIGNER = re.compile(
     r"\b(?:officer|president|director|member|counsel|c[efo]o|secretary|manager|signatory|chairman|treasurer"
-    r"|agent|partner|developer|reseller|licensee|licensor|customer|signatures?|(?:approved|accepted|agreed"
+    r"|agent|partner|developer|reseller|licensee|licensor|distributor|customer|signatures?"
+    r"|(?:approved|accepted|agreed"
     r"|signed) "
     r"(?:for|by))\b,? ",
     re.IGNORECASE,
@@ -125,6 +126,8 @@ def in_signature_block(flat: FlatText) -> Iterator[NamedParty]:
         start = max(done, at - 130)
         start = max((title.end() for title in _BEFORE_A_SIGNER.finditer(flat.text, start, at)), default=start)
         for name in names_in(flat, start, at):
+            if flat.text.endswith(" By ", 0, name.start):  # It signs as an agent.
+                continue
             if at - name.end < (70 if name.has_form else 25) and name.is_organisation:
                 yield NamedParty(_in_capitals(flat, name))
             elif at - name.end < 3 and _signs_in_person(flat, name, at):

@@ -147,7 +147,7 @@ def _is_same(old: NamedParty, new: NamedParty) -> bool:
     key = name_key(new.name.text)
     if not key:
         return bool(set(old.called) & set(new.called))
-    if not old.name.text and set(old.called) & set(new.called):
+    if not old.name.text and new.name.is_organisation and set(old.called) & set(new.called):
         return True
     if old.called[:1] == new.called[:1] and old.called and old.called[0].lower().startswith("party "):
         return True

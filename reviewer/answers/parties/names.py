@@ -49,7 +49,7 @@ _NEVER_IN_A_NAME = frozenset(
     "having located hereinafter hereafter herein whose with whereas dated effective d/b/a dba d.b.a. f/k/a "  # noqa: SIM905
     "attention a/k/a t/a address recitals witnesseth this agreement between by is are as its name title "
     "date attn exhibit table each hereby shall will which that collectively registered organized "
-    "p.o c/o under".split()
+    "p.o c/o under preamble phd".split()
 )
 _NEVER_FIRST = (
     _NEVER_IN_A_NAME
@@ -63,6 +63,9 @@ _OFFICE_IN = re.compile(
     r"[\w ]{0,60}\b(?:officer|treasurer|president|directors?) of (?=\w)|company (?=\w{3,20} \w)"
     r"(?!of|ltd|lim|inc)",
     re.IGNORECASE,
+)
+_ONE_OF_SEVERAL = re.compile(
+    r"([A-Z][\w.]{0,20}(?: [A-Z][\w.]{0,20}){1,2}),? \([^()]{0,60}\b(?:collectively|individually|together)"
 )
 _DATE = re.compile(rf"{MONTH}\.? [\d_]|\d\d?(?:st|nd|rd|th)? (?:day|{MONTH}\b)", re.IGNORECASE)
 _BLANK = re.compile(
@@ -272,6 +275,9 @@ def _and_is_inside(flat: FlatText, start: int, following: int) -> bool:
     if flat.lines[following - 1] == "\n" or so_far[-1:].isdigit() or _ends_with_place(so_far):
         return False
     if so_far.lower().endswith((" company", " partnership")):
+        return False
+    second = _ONE_OF_SEVERAL.match(ahead)
+    if second and " " in so_far and not (is_form(second[1].rpartition(" ")[2]) or _BODY.search(second[1])):
         return False
     if re.match(r"[A-Z]\w{1,20},? (?:Company|Limited|Ltd\.?|Inc\.|LLC|LLP),? and [A-Z]", ahead):
         return True
