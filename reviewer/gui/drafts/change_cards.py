@@ -15,6 +15,7 @@ _RESPONSES: dict[str | None, tuple[str, Tone]] = {
     "dropped": ("Our wording dropped", "warning"),
     "taken": ("Our wording taken", "good"),
 }
+_UNTRACKED: tuple[str, Tone] = "Not tracked", "bad"
 _EXPLAINED = {
     "changed": "They changed our wording like this.",
     "dropped": "They went back from our wording to the earlier words.",
@@ -65,10 +66,11 @@ def card_for(entry: DraftChange | AlteredClause) -> PassageCard:
 def _change_heading(change: DraftChange) -> ListRow:
     kinds = {run.kind for run in change.redline}
     verb = "Deleted" if "inserted" not in kinds else "Changed" if "deleted" in kinds else "Added"
-    status, tone = (
-        ("Not tracked", "bad") if change.untracked else _RESPONSES.get(change.response, (verb, "muted"))
-    )
-    title = spelled(change.subject) or change.place or verb
+    plain: tuple[str, Tone] = verb, "muted"
+    status, tone = _UNTRACKED if change.untracked else _RESPONSES.get(change.response, plain)
+    # Wording proposed for a selection is named by its old words, which say less than its place.
+    subject = "" if change.subject.startswith("“") else spelled(change.subject)
+    title = subject or change.place or verb
     more = (
         change.place and f"{change.place}.",
         _EXPLAINED.get(change.response or "", ""),

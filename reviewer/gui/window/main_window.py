@@ -235,16 +235,18 @@ class MainWindow(QMainWindow):
     def _offer_changes(self, offered: bool) -> None:
         if not offered and self.tabs.currentWidget() is self.changes:
             self.tabs.setCurrentWidget(self.files)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.changes), offered)
 
     def _show_changes(self) -> None:
         self.review_state.turn_to(DOCUMENT)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.changes), True)
         self.tabs.setCurrentWidget(self.changes)
         self.changes.start()
 
     def _make_room(self) -> None:
         """Resizes the left pane, since search results and the outline need more width than names do."""
         front = self.tabs.currentWidget()
+        if front is not self.changes:  # A fourth tab does not fit the narrow pane.
+            self.tabs.setTabVisible(self.tabs.indexOf(self.changes), False)
         is_wide = front in (self.search, self.changes)
         wanted = _SEARCH_WIDTH if is_wide else _OUTLINE_WIDTH if front is self.outline else 0
         left, middle, right = self.panes.sizes()

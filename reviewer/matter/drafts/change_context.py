@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewer.documents.document import Document
+from reviewer.documents.document import Document, Section
 from reviewer.documents.flow import Block, Paragraph, Table
 from reviewer.documents.structure.citations import place_of
 from reviewer.matter.drafts.text_diff import Run
@@ -21,6 +21,7 @@ class ChangeContext:
     def __init__(self, document: Document) -> None:
         self._document, self._text = document, document.text
         self._cells = sorted(_labelled_cells(document.blocks))
+        self._headings = dict(_nearest_headings(document.sections))
 
     def place(self, start: int, end: int) -> str:
         """Returns words such as "§ 9.2, p. 7: Liability", or the label of a table's row."""
@@ -28,7 +29,7 @@ class ChangeContext:
         at = max(start - 1, 0) if is_between else start
         cited, label = place_of(self._document, at), self._row_label(at)
         if not label and (section := self._document.section_at(at)):
-            label = excerpt(section.heading, _LABEL)
+            label = excerpt(self._headings[section], _LABEL)
         elif cited.startswith("“"):  # A row's label says more than the heading above its table.
             cited = ""
         return " ".join(filter(None, (cited, "" if label.rstrip("…") in cited else label)))
@@ -70,6 +71,16 @@ class ChangeContext:
 
 def _one_line(text: str) -> str:
     return _SPACE.sub(" ", text)
+
+
+def _nearest_headings(sections: Iterable[Section]) -> Iterator[tuple[Section, str]]:
+    """Yields each section with its own heading, or else that of the innermost one around it that has one."""
+    around: list[tuple[int, str]] = []
+    for section in sections:
+        while around and around[-1][0] <= section.start:
+            around.pop()
+        around.append((section.end, section.heading or (around[-1][1] if around else "")))
+        yield section, around[-1][1]
 
 
 def _labelled_cells(blocks: Iterable[Block]) -> Iterator[tuple[int, int, int, int]]:

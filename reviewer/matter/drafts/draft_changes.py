@@ -116,7 +116,7 @@ class _TrackedChanges:
 def _span_in_reply(
     wording: SentWording, edits: Sequence[TextEdit], own: Sequence[int], sent: str, new: str
 ) -> Span:
-    """Returns where our sentences are in the new draft."""
+    """Returns where our words are in the new draft, or with `own` edits to them, our whole sentences."""
 
     def moved(offset: int) -> int:
         # The same characters follow an edit in both texts, but for their spacing.
@@ -124,7 +124,9 @@ def _span_in_reply(
         old_at, at = (edits[number].old[1], edits[number].new[1]) if number >= 0 else (0, 0)
         return _past_letters(new, at, len("".join(sent[old_at:offset].split())))
 
-    start, end = wording.span
+    start, end = wording.span if own else (wording.undoing[0].span[0], wording.undoing[-1].span[1])
+    words = sent[start:end]
+    start += len(words) - len(words.lstrip())
     if start == end:
         return (moved(start),) * 2
     first = max(moved(start + 1) - 1, 0)

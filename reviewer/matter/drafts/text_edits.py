@@ -8,7 +8,10 @@ from reviewer.matter.drafts.alignment import Sentence, Span, sentences_of, unsha
 from reviewer.matter.drafts.sequence_matching import matches
 from reviewer.matter.drafts.text_diff import WORD, differences, keys_of, likeness, traits, words_of
 
-_AUTOMATIC_NUMBER = re.compile(r"^\(?(?:\d{1,3}(?:\.\d{1,3}){0,8}|[a-zA-Z]|[ivx]{1,6})[.)]\t", re.MULTILINE)
+_AUTOMATIC_NUMBER = re.compile(
+    r"^(?:\(?(?:\d{1,3}(?:\.\d{1,3}){0,8}|[a-zA-Z]|[ivx]{1,6})[.)]|\d{1,3}(?:\.\d{1,3}){2,8}|[•●○◦▪■‣·–o-])\t",
+    re.MULTILINE,
+)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _ALIKE = 0.35
 _LOOK_AHEAD = 30  # Paragraphs among which a partner is sought, which keeps the search linear.
@@ -22,7 +25,7 @@ class TextEdit(NamedTuple):
 
 
 def without_list_numbers(text: str) -> str:
-    """Returns the text with spaces for the numbers that Word gives to the items of a list."""
+    """Returns the text with spaces for the numbers and bullets that Word gives to the items of a list."""
     return _AUTOMATIC_NUMBER.sub(lambda number: " " * len(number[0]), text)
 
 

@@ -10,7 +10,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reviewer.documents.document import Aside
 from reviewer.matter.drafts.alignment import Span
@@ -52,7 +52,7 @@ def untracked_edits(
     ours, theirs = _graph(sent, costly, list(undoing)), _graph(new, list(_rejections(tracked)), [])
     start: _Cursor = "", 0, (0, 0)
     waiting: deque[tuple[_Cursor, _Cursor, tuple[object, ...]]] = deque([(start, start, ())])
-    seen = set()
+    seen: set[tuple[_Cursor, _Cursor]] = set()
     while waiting and len(seen) < _MOST_STEPS:
         one, other, taken = waiting.popleft()
         (letters, at, node), (other_letters, other_at, other_node) = one, other
@@ -80,7 +80,7 @@ def untracked_edits(
     return None
 
 
-def _unwound(taken: tuple) -> Iterator[int]:  # type: ignore[type-arg]
+def _unwound(taken: tuple[Any, ...]) -> Iterator[int]:
     while taken:
         number, taken = taken
         yield number
@@ -105,7 +105,7 @@ def _graph(text: str, ordered: list[Alternative], unordered: list[Alternative]) 
         if each.span[0] == each.span[1]:
             inserted[each.span[0]].append(each)
     cuts = sorted({0, len(text), *(edge for each in (*ordered, *unordered) for edge in each.span)})
-    edges = defaultdict(list)
+    edges: dict[_Node, list[_Edge]] = defaultdict(list)
     for start, end in pairwise((*cuts, len(text) + 1)):
         for passed, each in enumerate(inserted[start]):
             after = start, passed + 1

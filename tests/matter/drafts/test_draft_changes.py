@@ -111,6 +111,11 @@ def test_changes_that_were_already_pending_are_not_called_out_unless_they_vanish
     assert untracked(compared(FIRST, earlier=second)) == [[("deleted", "10"), ("inserted", "30")]]
 
 
+def test_a_bullet_that_word_gives_to_a_new_paragraph_is_no_change():
+    reply = typed_over(ACCEPTED, INDEMNITY, f"●</w:t><w:tab/><w:t>{INDEMNITY}")
+    assert responses(compared(reply, OURS))["indemnity"] == "taken"
+
+
 def test_only_a_word_file_is_blamed_for_not_tracking():
     [only] = compare_drafts(read_word(FIRST), replace(read_word(word_file(term="1 year")), kind="txt"))
     assert not only.untracked
