@@ -27,6 +27,7 @@ class Archive:
             if not entry.filename.endswith(("/", "\\")):
                 name = _name(entry)
                 self.entries[f"{number}/{name}" if name in self.entries else name] = entry
+        self.sizes = {name: entry.file_size for name, entry in self.entries.items()}
 
     def check(self, name: str) -> None:
         """Raises Unreadable if the listing alone shows that a file cannot be had."""

@@ -8,6 +8,7 @@ MB = 1_000_000
 
 FILE_BYTES = 500 * MB
 PAGES = 5_000
+PIXELS = 250_000_000  # Of one picture.
 CHARACTERS = 30_000_000  # Of text in one document: 5,000 pages of small print.
 MEMORY_BYTES = 2_500 * MB  # Of the process that reads one file.
 UNPACKED_BYTES = 200 * MB  # Of the XML in a Word file.
@@ -15,7 +16,7 @@ RECORD_BYTES = 500 * MB  # Of one saved record once it is unpacked, since it may
 NESTING = 40  # Tables within tables, and the like.
 
 FOLDER_NESTING = 100
-ARCHIVE_NESTING = 3  # A ZIP in a ZIP in a ZIP.
+ARCHIVE_NESTING = 3  # A ZIP in a ZIP in a ZIP. An e-mail with attachments counts as one.
 ARCHIVE_FILES = 50_000  # In one ZIP and those inside it, as is the next.
 ARCHIVE_BYTES = 50_000 * MB
 

@@ -7,10 +7,20 @@ from pathlib import PurePath
 from reviewer.documents import limits
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import TEXT_SUFFIXES, kind_of, why_not_read
+from reviewer.documents.kinds import (
+    MAIL_SUFFIXES,
+    PICTURE_SUFFIXES,
+    TEXT_SUFFIXES,
+    WEB_SUFFIXES,
+    WORD_SUFFIXES,
+    kind_of,
+    why_not_read,
+)
 
 ReportPages = Callable[[int, int], None]  # Pages done, and pages in all.
 _NO_WORDS = "No words were found: every page seems to be blank. Check it by eye."
+_COARSE = "The writing in this picture is too small to be read reliably. Check it by eye."
+_MISNAMED_MAIL = "It is an Outlook e-mail. End its name with .msg and add it again."
 
 
 def no_progress(done: int, total: int) -> None:
@@ -34,10 +44,15 @@ def read_document(
     if kind == ".pdf":
         from reviewer.documents.pdf.read import read_pdf
 
-        document = read_pdf(data, password, ocr, progress)
-        if not (document.text or document.unread) and all(page.state == "blank" for page in document.pages):
-            return replace(document, warnings=(*document.warnings, _NO_WORDS), unread=True)
-        return document
+        return _marked_if_blank(read_pdf(data, password, ocr, progress))
+    if kind in PICTURE_SUFFIXES:
+        return _read_picture(data, ocr, progress)
+    if suffix in MAIL_SUFFIXES and kind in (None, ".msg"):
+        from reviewer.documents.mail.read import read_mail
+
+        return read_mail(data)
+    if kind == ".msg":  # Attachments are listed by the suffix, so these would be missed.
+        raise Unreadable(why_not_read(suffix) if suffix in WORD_SUFFIXES else _MISNAMED_MAIL)
     if kind:
         from reviewer.documents.convert import convert_to_docx
         from reviewer.documents.word.read import read_word
@@ -47,4 +62,28 @@ def read_document(
         from reviewer.documents.text.plain import read_plain
 
         return read_plain(data)
+    if suffix in WEB_SUFFIXES:
+        from reviewer.documents.text.decoding import decode
+        from reviewer.documents.text.sec_filing import read_markup
+
+        return read_markup(decode(data))
     raise Unreadable(why_not_read(suffix))
+
+
+def _read_picture(data: bytes, ocr: bool, progress: ReportPages) -> Document:
+    from reviewer.documents.pdf.pictures import PictureFile
+    from reviewer.documents.pdf.read import read_pdf
+
+    picture = PictureFile(data)
+    document = read_pdf(picture.to_pdf(progress), None, ocr, progress)
+    if not picture.is_cutting:
+        return _marked_if_blank(document)
+    if not document.unread and picture.is_too_coarse(document):
+        return replace(document, warnings=(*document.warnings, _COARSE), unread=True)
+    return document  # A logo or a signature has no words to miss.
+
+
+def _marked_if_blank(document: Document) -> Document:
+    if not (document.text or document.unread) and all(page.state == "blank" for page in document.pages):
+        return replace(document, warnings=(*document.warnings, _NO_WORDS), unread=True)
+    return document

@@ -1,4 +1,4 @@
-"""Finds the contracts among the files, folders and ZIP archives that a lawyer hands over."""
+"""Finds the contracts among the files, folders, ZIP archives and e-mails that a lawyer hands over."""
 
 import os
 import re
@@ -11,19 +11,21 @@ from pathlib import Path, PurePosixPath
 
 from reviewer.documents import limits
 from reviewer.documents.archives import Archive
+from reviewer.documents.attachments import AttachedFiles, attached_files
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import PDF_MARK_WITHIN, SUFFIXES, is_known, kind_of, why_not_read
+from reviewer.documents.kinds import MAIL_SUFFIXES, PDF_MARK_WITHIN, SUFFIXES, is_known, kind_of, why_not_read
 from reviewer.documents.names import naturally
 
 _INSIDE = "//"  # Neither a Path nor an archive's entry holds this after its first character.
 _UNDECODED = re.compile("[\ud800-\udfff]")  # How Python keeps a name that is not valid text.
+_TOO_DEEP = f"Attachments and archives are opened only {limits.ARCHIVE_NESTING} deep. Save it and add it."
 _LITTER = {".ds_store", ".localized", "thumbs.db", "desktop.ini", "icon\r", "__macosx"}
 _LITTER_PREFIXES = ("~$", ".~lock.", "._")  # Word's and LibreOffice's locks, and a Mac's attributes.
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file on disk or inside a ZIP archive. `Source.parse(str(source))` gives it back."""
+    """A file on disk, in a ZIP archive or attached to another. `Source.parse(str(source))` gives it back."""
 
     path: Path
     member: tuple[str, ...] = ()  # Its name in the archive at `path`, and so on for each archive within.
@@ -107,19 +109,19 @@ class _Allowance:
     files: int = limits.ARCHIVE_FILES
     size: int = limits.ARCHIVE_BYTES
 
-    def spend(self, archive: Archive | None = None) -> None:
+    def spend(self, archive: Archive | AttachedFiles | None = None) -> None:
         if archive:
-            self.files -= len(archive.entries)
-            self.size -= sum(entry.file_size for entry in archive.entries.values())
+            self.files -= len(archive.sizes)
+            self.size -= sum(archive.sizes.values())
         if self.files < 0 or self.size < 0:
             raise Unreadable(
-                f"The ZIP archive unpacks to more than the limit of {limits.ARCHIVE_FILES:,} files "
+                f"It unpacks to more than the limit of {limits.ARCHIVE_FILES:,} files "
                 f"or {limits.ARCHIVE_BYTES // limits.MB // 1000} GB."
             )
 
 
 def _file(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
-    suffix = PurePosixPath(source.name).suffix.lower()
+    suffix = _suffix(source)
     try:
         with _named_errors():
             if _UNDECODED.search(str(source)):
@@ -128,12 +130,18 @@ def _file(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
                 yield from _unpack(source, allowance)
                 return
             source._check()
-            if suffix in SUFFIXES or (not is_known(suffix) and _is_misnamed(source)):
+            if suffix in MAIL_SUFFIXES:
+                yield from _with_attachments(source, allowance)
+            elif suffix in SUFFIXES or (not is_known(suffix) and _is_misnamed(source)):
                 yield source
             else:
                 yield Skipped(source, why_not_read(suffix))
     except Unreadable as error:
         yield Skipped(Source.parse(_UNDECODED.sub("\ufffd", str(source))), str(error))
+
+
+def _suffix(source: Source) -> str:
+    return PurePosixPath(source.name).suffix.lower()
 
 
 def _is_misnamed(source: Source) -> bool:
@@ -152,21 +160,36 @@ def _unpack(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]
     allowance.spend()
     archive = _archive(source)
     allowance.spend(archive)
-    names = [name for name in archive.entries if not any(map(_is_litter, name.split("/")))]
+    names = [name for name in archive.sizes if not any(map(_is_litter, name.split("/")))]
     if not names:
         raise Unreadable("The ZIP archive is empty.")
     for name in sorted(names, key=naturally):
         yield from _file(Source(source.path, (*source.member, name)), allowance)
 
 
-def _archive(source: Source) -> Archive:
+def _with_attachments(source: Source, allowance: _Allowance) -> Iterator[Source | Skipped]:
+    allowance.spend()
+    attached = _archive(source)
+    allowance.spend(attached)
+    yield source
+    for name in attached.sizes:
+        inner = Source(source.path, (*source.member, name))
+        if len(inner.member) > limits.ARCHIVE_NESTING:
+            yield Skipped(inner, _TOO_DEEP)
+        else:
+            yield from _file(inner, allowance)
+
+
+def _archive(source: Source) -> Archive | AttachedFiles:
     status = source.path.stat()
     return _listed(source, status.st_mtime_ns, status.st_size)
 
 
-@lru_cache(maxsize=limits.ARCHIVE_NESTING)
-def _listed(source: Source, *version: int) -> Archive:
+@lru_cache(maxsize=limits.ARCHIVE_NESTING + 1)
+def _listed(source: Source, *version: int) -> Archive | AttachedFiles:
     """Returns the archive, cached so that one of 2,000 contracts is not listed 2,000 times."""
+    if _suffix(source) != ".zip":
+        return attached_files(source.read_bytes())
     return Archive(source.read_bytes() if source.member else source.path)
 
 

@@ -33,7 +33,8 @@ def test_a_text_file_may_speak_of_pdf():
         (b"plain words", "a.docx", "named as a Word file but is not one"),
         (b"%PDF-1.7\nnothing more", "a.pdf", "damaged"),
         (b"\xff\xd8\xff\xe0", "a.JPG", "picture"),
-        (b"\xd0\xcf\x11\xe0" + "__substg1.0_ WordDocument".encode("utf-16-le"), "a.msg", "email"),
+        (b"\xd0\xcf\x11\xe0" + "__substg1.0_ WordDocument".encode("utf-16-le"), "a.msg", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "__substg1.0_".encode("utf-16-le"), "a.pdf", "End its name with .msg"),
         (b"\0\1\2", "a.bin", "not a PDF, Word or text file"),
     ],
 )
@@ -55,3 +56,9 @@ def test_a_pdf_with_nothing_on_it_does_not_look_read():
         pdf.new_page()
         document = read_document(pdf.tobytes(), "blank.pdf")
     assert document.unread and "every page seems to be blank" in document.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_web_page_is_read_as_a_browser_shows_it(encoding):
+    page = f"<title>Terms</title><h1>Société’s terms</h1><script>run()</script><p>{CAP}"
+    assert read_document(page.encode(encoding), "terms.HTM").text == f"Société’s terms\n\n{CAP}"

@@ -65,7 +65,7 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
         tmp_path,
         {
             "fees.xlsx": archive({"a": b""}),
-            "page.jpg": b"\xff\xd8",
+            "page.heic": b"\xff\xd8",
             "Acme.reviewer": b"%PDF-1.7\n",
             "broken.zip": b"PK\3\4",
             "empty.zip": archive({}),
@@ -76,7 +76,7 @@ def test_every_other_file_is_listed_with_its_reason(tmp_path):
     reasons = dict(found(tmp_path, tmp_path / "gone.pdf", tmp_path / "~$open.docx"))
     causes = {
         "fees.xlsx": "spreadsheet",
-        "page.jpg": "picture",
+        "page.heic": "picture",
         "Acme.reviewer": "matter",
         "broken.zip": "damaged",
         "empty.zip": "empty",

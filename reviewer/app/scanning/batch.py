@@ -31,7 +31,8 @@ class Scanned:
 
 def read_file(path: Path, password: str | None) -> Document:
     found = list(find_sources([path]))
-    if len(found) != 1:
+    is_one_file = found and not source_of(found[0]).member and source_of(found[0]).path == path
+    if len(found) != 1 and not is_one_file:  # An e-mail comes with its attachments.
         raise UserError(f"{path} holds {len(found)} files. Name one of them.")
     source = found[0]
     try:

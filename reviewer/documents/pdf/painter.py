@@ -5,7 +5,9 @@ from functools import lru_cache
 import pymupdf
 
 from reviewer.documents.errors import Unreadable
+from reviewer.documents.kinds import PICTURE_SUFFIXES, kind_of
 from reviewer.documents.pdf.opening import DAMAGE, open_pdf
+from reviewer.documents.pdf.pictures import PictureFile
 from reviewer.documents.picture import Picture
 
 _MOST_PIXELS = 40_000_000
@@ -13,7 +15,7 @@ _MOST_PIXELS = 40_000_000
 
 class Painter:
     def __init__(self) -> None:
-        self._pdf: pymupdf.Document | None = None
+        self._pdf: pymupdf.Document | PictureFile | None = None
         # A page is drawn again at every zoom and for every tile, but need be parsed only once.
         self._parsed = lru_cache(maxsize=8)(self._parse)
 
@@ -21,7 +23,7 @@ class Painter:
         self._pdf = None
         self._parsed.cache_clear()
         pymupdf.TOOLS.store_shrink(100)
-        self._pdf, _ = open_pdf(data, password)
+        self._pdf = PictureFile(data) if kind_of(data) in PICTURE_SUFFIXES else open_pdf(data, password)[0]
 
     def draw(self, index: int, scale: float, clip: tuple[float, float, float, float] | None) -> Picture:
         """Returns a picture of a page. One too large to hold comes at a smaller scale."""
@@ -38,6 +40,8 @@ class Painter:
         if self._pdf is None:
             raise Unreadable("No PDF is open.")
         pymupdf.TOOLS.store_shrink(50)  # Or decoded scans would pile up without end.
+        if isinstance(self._pdf, PictureFile):
+            return self._pdf.page(index)[0].get_displaylist()
         return self._pdf[index].get_displaylist()
 
 

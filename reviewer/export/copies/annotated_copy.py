@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import kind_of
+from reviewer.documents.kinds import PICTURE_SUFFIXES, kind_of
 from reviewer.documents.sources import Source
 from reviewer.export.copies import annotations
 from reviewer.export.copies.removals import SIGNATURE, Stripped
@@ -136,11 +136,13 @@ def _source(original: OriginalFile, document: Document) -> _Source:
     """Returns the original in a format that holds comments, loading only that format's libraries."""
     password = original.password
     if document.kind == "pdf":
+        from reviewer.documents.pdf.pictures import PictureFile
         from reviewer.export.copies import pdf_copy, pdf_strip
 
+        is_picture = kind_of(original.data) in PICTURE_SUFFIXES
         return _Source(
             ".pdf",
-            original.data,
+            PictureFile(original.data).to_pdf() if is_picture else original.data,
             lambda data: pdf_strip.strip_pdf(data, password),
             lambda data: pdf_strip.strip_redacted(data, password),
             lambda data, marks, preface: pdf_copy.annotate_pdf(data, password, document, marks, preface),
@@ -161,7 +163,7 @@ def _source(original: OriginalFile, document: Document) -> _Source:
         data = decrypt(original.data, password) if document.protected else original.data
         named = PurePath(original.name).suffix.lower()
         suffix = named if named in WORD_KINDS else suffix
-    elif kind:
+    elif kind and document.kind == "docx":
         data = convert_to_docx(original.data, kind)
         converted = [f"The original is a {kind} file. The copy was converted, so its layout may differ."]
     else:

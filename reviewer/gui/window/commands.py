@@ -11,7 +11,7 @@ class Commands:
     def __init__(self, window: QMainWindow, view: DocumentView) -> None:
         self._window = window
         make = self._make
-        self.open = make("&Open Contracts…", "Ctrl+O", "Add PDF, Word or text files, or ZIP archives")
+        self.open = make("&Open Contracts…", "Ctrl+O", "Add documents, scans, e-mails or ZIP archives")
         self.open_folder = make("Open &Folder…", "Ctrl+Shift+O", "Add every contract in a folder")
         self.new_matter = make("&New Matter…", "Ctrl+N")
         self.open_matter = make("Open &Matter…", "Ctrl+Shift+M")

@@ -33,7 +33,7 @@ class Welcome(QWidget):
                 label("Drop contracts here", "title", centred=True),
                 label(
                     "Reviewer finds the clauses, and you accept or reject each one.\n"
-                    "It reads PDF and Word files, scans, whole folders and ZIP archives.",
+                    "It reads PDF and Word files, scans, e-mails, folders and ZIP archives.",
                     centred=True,
                 ),
                 row(STRETCH, self.open, folder, self.sample, STRETCH, gap=10, margins=(0, 10, 0, 10)),

@@ -1,0 +1,51 @@
+"""Reads an e-mail's own words into a Document. Its attachments are files of their own."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from html import escape
+
+from reviewer.documents import limits
+from reviewer.documents.document import Document
+from reviewer.documents.mail.message import Mail
+from reviewer.documents.mail.parse import parse_mail
+from reviewer.documents.text.web_page import read_html
+from reviewer.documents.word.compose import Composition
+from reviewer.documents.word.raised import mend_raised
+from reviewer.documents.word.to_document import to_document
+
+_PICTURE = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
+_CONTENT_ID = re.compile(r"cid:([^\"'\s>]++)", re.IGNORECASE)
+_HEIGHT = re.compile(r"height[=:][\"' ]{0,2}(\d{1,5})(?!\d|[.%]|in|cm)", re.IGNORECASE)
+_LOGO_HEIGHT = 130  # Pixels.
+
+
+def read_mail(data: bytes) -> Document:
+    mail = parse_mail(data)
+    limits.check_length(sum(len(body.text) for body in mail.bodies))
+    items = read_html(f"<p>{_heading(mail)}</p>")
+    unless_harmless = partial(_unless_harmless, {each.content_id for each in mail.attachments})
+    for body in mail.bodies:
+        text = body.text.replace("\r\n", "\n")
+        markup = _PICTURE.sub(unless_harmless, text) if body.is_html else f"<pre>{escape(text)}</pre>"
+        items += read_html(f"<html><body>{markup}" if "<body" not in markup.lower() else markup)
+    mend_raised(items)
+    document = to_document(Composition(items), "txt")
+    warnings = (*dict.fromkeys(mail.unread), *document.warnings)
+    return replace(document, warnings=warnings, unread=document.unread or bool(mail.unread))
+
+
+def _heading(mail: Mail) -> str:
+    attached = ", ".join(each.name for each in mail.attachments if not each.is_logo)
+    lines = {**mail.headers, "Attachments": attached}
+    return "<br>".join(f"<b>{name}:</b> {escape(value)}" for name, value in lines.items() if value)
+
+
+def _unless_harmless(attached: set[str], tag: re.Match[str]) -> str:
+    """Returns a picture's tag, or "" if the picture is an attachment, or a linked logo or tracking dot."""
+    if content_id := _CONTENT_ID.search(tag[0]):
+        if content_id[1] in attached:
+            return ""
+    elif "data:" not in tag[0] and (height := _HEIGHT.search(tag[0])) and int(height[1]) <= _LOGO_HEIGHT:
+        return ""
+    return tag[0]
