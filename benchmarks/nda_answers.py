@@ -10,9 +10,9 @@ from collections import Counter
 
 from benchmarks.inputs import DATA
 from reviewer.answers.answer import SURE
+from reviewer.answers.facts.contract_text import ContractText
 from reviewer.answers.nda.answer import answer_nda
 from reviewer.answers.nda.model import shipped_nda_model
-from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.documents.read import read_document
 
 FOLDER = DATA / "contract-nli"
@@ -26,7 +26,7 @@ def main():
     for line in (FOLDER / "validation-answers.jsonl").read_text(encoding="utf-8").splitlines():
         gold = json.loads(line)
         started = time.process_time()
-        flat = FlatText(read_document(texts[gold["title"]].encode(), "nda.txt").text)
+        flat = ContractText(read_document(texts[gold["title"]].encode(), "nda.txt").text, ()).flat
         read = time.process_time()
         results += [(answer, gold["answers"][answer.question]) for answer in answer_nda(flat)]
         reading += read - started

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -173,6 +173,11 @@ class SummaryPanel(QFrame):
         self._opened = self._review_state.file_id, question_id
         self._show()
         self.form.focus(question_id)
+        QTimer.singleShot(0, self, partial(self._reveal, question_id))  # Once the new row has its place.
+
+    def _reveal(self, question_id: str) -> None:
+        if line := self.form.rows.get(question_id):
+            self._scroller.ensureWidgetVisible(line.remark)
 
     def _amendments(self, summary: Summary) -> str:
         review, file = self._review_state.review, self._review_state.file
