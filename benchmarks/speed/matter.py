@@ -68,7 +68,7 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     measure("Move the slider, in a contract", lambda: slider.setValue(95), lambda: review_state.setting == 95)
     in_grid("Open the grid", lambda: review_state.turn_to(GRID))
     in_grid("Move the slider, in the grid", lambda: slider.setValue(85))
-    in_grid("Sort by a key fact", lambda: grid.change(sort="clause/Expiration Date"))
+    in_grid("Sort by a key fact", lambda: grid.change(sort="question/expiry_date"))
     in_grid("Choose a playbook", lambda: review_state.review.arrange(setup.choose_playbook, "M&A diligence"))
     in_grid("Move the slider, sorted and with the playbook", lambda: slider.setValue(92))
     in_grid("Mark a contract reviewed", lambda: review_state.review.edit(2, edits.mark_reviewed, 92))
