@@ -55,6 +55,7 @@ class ContractSummary:
     row: TableRow
     schedules: list[list[ScheduleRow]]  # For each of the report's schedules.
     answers: TableRow | None  # If the lawyer confirmed or gave any answer.
+    disagreements: int
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         TableRow(cells),
         [each.rows(contract, scope) for each in report_schedules(scope)],
         TableRow([named, answers], on_one_page=False) if answers else None,
+        len(contract.disagreements),
     )
 
 
@@ -285,6 +287,8 @@ def _standing(summaries: Sequence[ContractSummary]) -> str:
     if undecided := sum(each.states["undecided"] for each in summaries):
         said += f" The review is not finished: there {'is' if undecided == 1 else 'are'} "
         said += f"{count(undecided, 'suggestion')} that no lawyer has confirmed."
+    if disputed := sum(each.disagreements for each in summaries):
+        said += f" The reviewers have yet to settle {count(disputed, 'point')}, shown here as undecided."
     return said
 
 

@@ -21,6 +21,7 @@ from reviewer.matter.highlights import Highlight, visible
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import PackedDocument
+from reviewer.matter.team.disagreements import Disagreement
 from reviewer.matter.verdicts import verdicts_under
 from reviewer.matter.wording import DEALS, count
 
@@ -29,6 +30,7 @@ NOT_SEARCHED, LOCKED, NOT_READ = "Not searched", "Not read (locked)", "Not read"
 CHANGED, OLD_READING = "Original has changed", "Reading out of date"
 BY_A_LAWYER = "Read, partly by a lawyer"  # Who recorded reading each page that could not be read.
 COMPLETE = IN_FULL, BY_A_LAWYER
+SETUP_DISPUTED = "The reviewers have yet to agree on the matter's setup. The later choice is used here."
 _EARLIER_MODEL = "It was searched by another model, which may not have looked for every type of clause."
 
 
@@ -65,6 +67,7 @@ class ExportScope:
     hidden: frozenset[str] = frozenset()  # The clause types and question ids that were left out.
     left_out: int = 0  # How many of the matter's files were not chosen.
     memo: Memo = field(default_factory=Memo)
+    setup_disputed: bool = False  # A merge left a disagreement over the playbook, side, date or the like.
     real_names: dict[str, str] = field(default_factory=dict)  # By login name.
 
     @property
@@ -94,6 +97,8 @@ class ExportScope:
         if self.setup.deal:
             basis["Deal"] = DEALS[self.setup.deal]
         basis["Dates as of"] = day(self.as_of)
+        if self.setup_disputed:
+            basis["Not settled"] = SETUP_DISPUTED
         left_out = [count(self.left_out, "other file")] * bool(self.left_out)
         if left_out := left_out + [count(len(self.hidden), "column")] * bool(self.hidden):
             basis["Left out by choice"] = f"{' and '.join(left_out)} of the matter."
@@ -114,6 +119,7 @@ class PackedContract:
     shares_title: bool = False  # Another contract has the same display name.
     lacks_base: bool = False  # It looks like an amendment or a schedule, of nothing in the matter.
     members: tuple[str, ...] = ()  # The names of the documents that are linked under it.
+    disagreements: tuple[Disagreement, ...] = ()  # What they are about is undecided in `row` and `stored`.
 
 
 def _is_lawyers(highlight: Highlight) -> bool:
@@ -145,6 +151,7 @@ class ExportedContract:
             self.label = self.name
         self.checked = self.file.conclusions.get(CHECKED)  # By a second lawyer.
         self.lacks_base, self.members = packed.lacks_base, packed.members
+        self.disagreements = packed.disagreements
         self.document: Document | None = None
         self.sheet: AnswerSheet | None = None
         self.verdicts: tuple[Verdict, ...] = ()
@@ -230,7 +237,7 @@ class ExportedContract:
 
     @property
     def remarks(self) -> str:
-        """Every warning and note on how the contract was read."""
+        """Every warning and note on how the contract was read and reviewed."""
         said = [self.warning] if self.warning else list(self.file.warnings)
         if self.document:
             if scanned := sum(page.state == "ocr" for page in self.document.pages):
@@ -239,7 +246,13 @@ class ExportedContract:
                 said.append("It has tracked changes, which were read as if accepted.")
             if self.document.protected and not self._scope.encrypted:
                 said.append("It has a password, which does not protect its words in this export.")
-        return " ".join(said)
+        return " ".join(filter(None, [*said, self.disputes]))
+
+    @property
+    def disputes(self) -> str:
+        """Says on what its reviewers have yet to agree, or is empty."""
+        subjects = "; ".join(dict.fromkeys(each.about for each in self.disagreements))
+        return subjects and f"Not yet settled between its reviewers: {subjects}."
 
     @property
     def parties(self) -> list[str]:

@@ -100,6 +100,8 @@ def finding_rows(contract: ExportedContract, scope: ExportScope) -> Iterator[Fin
     name, row = contract.name, contract.row
     if contract.reading != IN_FULL:
         yield FindingRow(name, "", contract.reading, remarks=contract.warning or contract.remarks)
+    if contract.disputes and contract.reading == IN_FULL:
+        yield FindingRow(name, "", "Not settled", remarks=contract.disputes)
     if contract.reading in COMPLETE and not contract.table_findings:
         hidden = len(contract.undecided)
         said = f"{count(hidden, 'undecided suggestion')} left out." if hidden else ""
@@ -154,6 +156,8 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
         if row.reviewed
         else row.file.lapsed_review or "Not marked reviewed"
     )
+    if contract.disputes:
+        progress = contract.disputes
     if contract.checked:
         progress += f", checked by {scope.person(contract.checked.who)}"
     lines = [contract.reading] * (contract.reading != IN_FULL)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from reviewer.answers.answer import Value
-from reviewer.answers.questions import QUESTIONS
+from reviewer.answers.questions import QUESTIONS, QUESTIONS_BY_ID
 from reviewer.answers.values import parse_value
 from reviewer.cascade.findings import DEFAULT_RECALL, KEY_FACTS
 from reviewer.errors import UserError
@@ -32,6 +32,20 @@ class AnswerRecord:
 def record_from(stored: Any) -> AnswerRecord:
     """Returns the record in a conclusion's value. Format 2 stored only what the lawyer had typed."""
     return AnswerRecord(stored, "corrected") if isinstance(stored, str) else from_json(AnswerRecord, stored)
+
+
+def rests_on_any(topic: str, stored: Any, passages: Iterable[Mark]) -> bool:
+    """Returns whether a conclusion is an answer that was confirmed, not typed, from one of the passages."""
+    if not topic.startswith(answer_to("")) or (record := record_from(stored)).state != "confirmed":
+        return False
+    question = QUESTIONS_BY_ID.get(topic.removeprefix(answer_to("")))
+    return any(
+        passage.clause in (question.types if question else (words.clause,))
+        and passage.start < words.end
+        and words.start < passage.end
+        for passage in passages
+        for words in record.rests_on[:1]
+    )
 
 
 def conclusions_from_key_facts(highlights: Iterable[Highlight]) -> Conclusions:

@@ -258,6 +258,7 @@ class Matter:
     def unlock(self, file_id: int, password: str) -> None:
         """Unlocks a protected document. Does nothing if it is not stored yet, so has no known password."""
         if document := self.file(file_id).document:
+            self.exchange.check_before_unlocking(document, password)
             self._documents.unlock(document, password)
             with suppress(MatterReadOnly, MatterOutOfReach):  # Its old records can still be read.
                 self.finish_upgrade(document)

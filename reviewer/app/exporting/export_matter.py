@@ -24,15 +24,26 @@ from reviewer.export.copies.annotated_copy import INTERNAL, SignatureWouldBreak,
 from reviewer.export.formats import FORMATS
 from reviewer.export.markup.contract_markup import MarkupOptions, NeedsConsent, markup_of
 from reviewer.export.protection import protected_files, shared_password
-from reviewer.export.scope import IN_PART, OLD_READING, OUTDATED, ExportScope, Memo, PackedContract
+from reviewer.export.scope import (
+    IN_PART,
+    OLD_READING,
+    OUTDATED,
+    SETUP_DISPUTED,
+    ExportScope,
+    Memo,
+    PackedContract,
+)
 from reviewer.export.wording import LEGEND
 from reviewer.files import atomic_file, atomic_text_file, free_name
 from reviewer.matter.families import propose_families
+from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.history import signature
 from reviewer.matter.storage.profile import login_name, read_profile
+from reviewer.matter.team.items import DISPUTED
+from reviewer.matter.team.unsettled import is_disputed, undisputed_work
 from reviewer.matter.wording import count
 
 OnMatterThread = Callable[
@@ -45,6 +56,10 @@ LEFT_OUT = f"Files with no copy{INTERNAL}"
 _OUTDATED = (
     "Some contracts were searched by another model, and are marked so. "
     "The window searches them again when the matter is open."
+)
+_DISPUTED = (
+    "What its reviewers disagree on is exported as undecided, and disputed wording is left out. "
+    "Settle it under Matter → Team, and export again."
 )
 _CALENDAR = "The calendar has only the dates that could be worked out. The Dates sheet lists the others."
 MOST_SUGGESTIONS = (
@@ -117,6 +132,11 @@ def export(
     return _Export(do, context, request, progress).run()
 
 
+def _undisputed_files(matter: Matter) -> list[FileEntry]:
+    """Returns the matter's files. A disputed answer in an amendment must not change its agreement's row."""
+    return [undisputed_work(matter, x).file if is_disputed(x) else x for x in matter.files.values()]
+
+
 def _is_diligence(setup: MatterSetup, rows: Sequence[GridRow]) -> bool:
     """Returns whether the review is for a deal. A firm's own playbook shows it by watching for control."""
     watched = setup.playbook and setup.playbook.types.get("Change Of Control")
@@ -128,9 +148,7 @@ class _Export:
         self, do: OnMatterThread, context: ExportContext, request: ExportRequest, progress: Progress
     ) -> None:
         self._do, self._request, self._passwords, self._progress = do, request, context.passwords, progress
-        files, setup, matter_path = do(
-            lambda matter: (list(matter.files.values()), matter.setup, matter.path)
-        )
+        files, setup, matter_path = do(lambda matter: (_undisputed_files(matter), matter.setup, matter.path))
         self._inputs = {matter_path, *(Source.parse(file.source).path for file in files)}
         self._inputs |= {request.memo.template} if request.memo.template else set()
         if request.for_client and request.copies:
@@ -175,6 +193,7 @@ class _Export:
             hidden=request.hidden,
             left_out=len(table.rows) - len(self._rows),
             memo=replace(request.memo, sender=request.memo.sender or name),
+            setup_disputed=DISPUTED in setup.conclusions,
             real_names={login_name(): name} if name else {},
             made=datetime.now().astimezone(),
             encrypted=bool(self._password),
@@ -185,6 +204,7 @@ class _Export:
             whose = "that you gave" if request.password else "of the protected contracts that it quotes"
             self._result.notes += [f"{each.path.name} opens with the password {whose}." for each in targets]
         self._result.notes += [_CALENDAR] * ("calendar" in request.files)
+        self._result.notes += [SETUP_DISPUTED] * self._scope.setup_disputed
         self._activity, self._done = "", 0
         self._total = len(self._rows) * (len(targets) * (1 + _ASSEMBLING) + _COPYING * bool(request.copies))
         self._total += len(self._rows) * _COPYING * bool(request.markup)
@@ -241,18 +261,22 @@ class _Export:
         for row in rows:
             if (file := matter.files.get(row.file.id)) is None:
                 raise UserError(f"{row.file.name} was removed during the export. Export again.")
-            stored = matter.stored(file.id) if file.readable else None
+            work = undisputed_work(matter, file)
+            stored = work.stored
+            if work.disagreements:
+                self._result.notes.append(f"{row.name}: {_DISPUTED}")
             self._quotes_protected |= bool(stored and stored.cipher.key)
             if self._quotes_protected and self._targets and self._request.protect and not self._password:
                 raise UserError(f"{file.name} was unlocked during the export. Export again.")
             packed.append(
                 PackedContract(
                     self._names[file.id],
-                    replace(row, file=file),
+                    replace(row, file=work.file),
                     stored,
                     shares_title=self._titles[row.name] > 1,
                     lacks_base=file.id in self._lacking_base,
                     members=tuple(self._members.get(file.id, ())),
+                    disagreements=work.disagreements,
                 )
             )
         return packed

@@ -6,7 +6,15 @@ from reviewer.cascade.catalogue import catalogue
 from reviewer.export.diligence.evidence import LIKELY, evidence_for
 from reviewer.export.diligence.quotes import quote_of
 from reviewer.export.diligence.restrictions import CAP, RESTRICTIONS
-from reviewer.export.diligence.rows import CONFIRMED, ScheduleRow, Urgency, row_for, sentences, state_of
+from reviewer.export.diligence.rows import (
+    CONFIRMED,
+    ScheduleRow,
+    Urgency,
+    full_stop,
+    row_for,
+    sentences,
+    state_of,
+)
 from reviewer.export.scope import ExportedContract, ExportScope
 from reviewer.matter.wording import POSSIBLE, excerpt, spelled
 
@@ -23,7 +31,7 @@ def attention_rows(contract: ExportedContract, scope: ExportScope) -> list[Sched
         return []
     raised = dict(_raised_by_a_lawyer(contract))
     covered = (*raised, *(_IN_THE_SCHEDULES if scope.diligence else ()))
-    rows = list(raised.values())
+    rows = [*raised.values(), *_disagreements(contract, scope)]
     for clause in contract.row.red_flags:
         evidence = evidence_for(contract, clause)
         if clause not in covered and (spans := evidence.spans(POSSIBLE)):
@@ -59,6 +67,22 @@ def attention_rows(contract: ExportedContract, scope: ExportScope) -> list[Sched
                 )
             )
     return rows
+
+
+def _disagreements(contract: ExportedContract, scope: ExportScope) -> Iterator[ScheduleRow]:
+    for each in contract.disagreements:
+        sides = [full_stop(f"{scope.person(side.who)}: {side.words}") for side in each.sides if side.who]
+        why = sentences([full_stop(each.about), *sides * (not scope.for_client)])
+        passage = [x for found in contract.by_type.values() for x in found if x.key == each.key]
+        yield row_for(
+            contract,
+            "Not settled" if scope.for_client else "Reviewers disagree",
+            Urgency.SERIOUS,
+            action="Settle it before relying on this contract's rows.",
+            reason=why,
+            details={"Why": why},
+            quote=quote_of(contract, [(x.start, x.end) for x in passage if scope.proposals]),
+        )
 
 
 def _meaning(clause: str) -> str:

@@ -80,9 +80,9 @@ def state_of(confirmed: bool) -> str:
 
 
 def cautions(contract: ExportedContract) -> str:
-    """Returns what could change a row: amendments, the agreement that it amends, or unread pages."""
+    """Returns what could change a row: the rest of its family, unread pages or a disagreement."""
     said = [f"{contract.family}: read them together."] * bool(contract.family)
-    return sentences([*said, f"{contract.reading}." * (contract.reading not in COMPLETE)])
+    return sentences([*said, f"{contract.reading}." * (contract.reading not in COMPLETE), contract.disputes])
 
 
 def sentences(parts: Iterable[str]) -> str:

@@ -173,8 +173,8 @@ class DocumentStore:
         stored = self.stored(document)
         return self.cache(stored.open()) if stored else None
 
-    def stored(self, document: str) -> PackedDocument | None:
-        cipher = self.cipher(document)
+    def stored(self, document: str, cipher: RecordCipher | None = None) -> PackedDocument | None:
+        cipher = cipher or self.cipher(document)
         text = self._database.value("SELECT body FROM texts WHERE document = ?", document)
         if text is None:
             return None

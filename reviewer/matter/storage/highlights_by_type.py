@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 from reviewer.cascade.findings import HIGHEST_RECALL
@@ -60,9 +61,10 @@ def write_passages(
 ) -> None:
     """Replaces a document's passages of every type, or of `only` some."""
     by_clause = defaultdict(list)
+    place_at = cache(partial(place_of, document))  # One passage is often of several types.
     for h in highlights:
         if h.level <= HIGHEST_RECALL and h.start < h.end and (only is None or h.clause in only):
-            words, place = unnumbered(document, h), place_of(document, h.start)
+            words, place = unnumbered(document, h), place_at(h.start)
             score = h.score and round(h.score, 3)
             by_clause[h.clause].append(
                 ComparedPassage(h.key, *extent(document, h), words, place, h.origin, h.level, h.state, score)

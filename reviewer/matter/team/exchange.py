@@ -13,13 +13,14 @@ from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.document_store import DocumentStore, PackedDocument, ReviewedDocument
 from reviewer.matter.storage.encryption import RecordCipher, open_lock
+from reviewer.matter.storage.grid_cache import pack_grid_cache
 from reviewer.matter.storage.history import History, HistoryEntry
 from reviewer.matter.team import merge
 from reviewer.matter.team.merge import Work
 from reviewer.matter.team.revisions import Revisions
 from reviewer.matter.team.setup_topics import check_setup, for_receiver
 from reviewer.matter.team.share_file import Manifest, SentContract
-from reviewer.matter.team.validation import checked_revisions, refusing_malformed, require
+from reviewer.matter.team.validation import check_document, checked_revisions, refusing_malformed
 
 LOCKED = "It is locked. Open it, give its password, and try again."
 _NOT_HERE = "It is not in this matter, or its file has changed since it was sent."
@@ -94,10 +95,38 @@ class Exchange:
         return result
 
     def settle(self, document: str | None, news: Callable[[Work], dict[str, Revisions]]) -> None:
+        """Saves a choice. As on the card, rejecting a clause takes back the answers confirmed from it."""
         work, label = self.work(document), "Settle a disagreement"
-        if revisions := news(work):
-            with self._database.transaction():
-                self._history.record_together([self._entry(document, label, work, revisions)], True)
+        if not (revisions := news(work)):
+            return
+        reviewed, entry = self._entry(document, label, work, revisions)
+        if reviewed and (withdrawn := merge.withdrawn_answers(work, entry, reviewed.decisions)):
+            reviewed, entry = self._entry(document, label, work, withdrawn | revisions)
+        with self._database.transaction():
+            self._history.record_together([(reviewed, entry)], True)
+
+    def check_before_unlocking(self, document: str, password: str) -> None:
+        """Checks the protected records that came in a share, which could not be read until now.
+
+        Raises UserError if one is malformed, and the contract then stays locked.
+        """
+        unchecked = """SELECT hash, lock FROM documents
+        WHERE derived = ? AND lock = (SELECT lock FROM documents WHERE hash = ?)"""
+        for each, lock in self._database.run(unchecked, _REBUILD, document):
+            cipher = open_lock(lock, password)
+            about = json.loads(self._database.value("SELECT about FROM files WHERE document = ?", each))
+            advice = "Remove it from this matter, and ask for it again."
+            with refusing_malformed(f"What the share held of {about['name']}", advice):
+                self._check_protected(each, cipher)
+
+    def _check_protected(self, document: str, cipher: RecordCipher) -> None:
+        stored = self._documents.stored(document, cipher)
+        assert stored
+        reviewed = stored.open()
+        check_document(reviewed, protected=True)
+        pack_grid_cache(cipher, reviewed.document, reviewed.highlights, reviewed.proposed)
+        for (body,) in self._database.run("SELECT body FROM history WHERE document = ?", document):
+            checked_revisions(cipher.unpack_as(HistoryEntry, body))
 
     def _entries(
         self, incoming: Incoming, label: str, result: MergeResult, tick: Callable[[], None]
@@ -178,12 +207,12 @@ class Exchange:
             for key, body in json.loads(decisions or b"{}").items():
                 run("INSERT INTO decisions VALUES (?, ?, ?)", document, key, bytes.fromhex(body))
             run("INSERT INTO history (document, body) VALUES (?, ?)", document, incoming.part(sent.work))
+            if cipher := self._documents.cipher_for(sent.lock):  # Its password has been given already.
+                self._check_protected(document, cipher)
             return
         entry = RecordCipher().unpack_as(HistoryEntry, incoming.part(sent.work))
         reviewed = PackedDocument(document, RecordCipher(), text or b"", scan, (), None, proposals).open()
-        require(str, reviewed.document.text)
-        if reviewed.document.protected:
-            raise ValueError
+        check_document(reviewed, protected=False)
         self._documents.write_derived(reviewed, _REBUILD)  # Nobody else's caches are taken on trust.
         if checked_revisions(entry):
             self._history.record_together([(reviewed, entry)], False)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from reviewer.matter.answer_records import rests_on_any
 from reviewer.matter.conclusions import (
     CHECKED,
     LAPSED_REVIEW,
@@ -21,6 +22,7 @@ from reviewer.matter.team.revisions import BLANK, Revision, Revisions, contender
 from reviewer.matter.team.revisions import union as union_of
 
 _ALL = tuple[Revision, ...]
+_KEPT = ("accepted", "flagged")
 
 
 @dataclass
@@ -97,6 +99,27 @@ def settled(work: Work, choices: Mapping[str, Revision]) -> dict[str, Revisions]
         item: revise(work.revisions[item], heads(work.revisions[item]), x.meaning, x.who, x.when, x.value)
         for item, x in choices.items()
     }
+
+
+def withdrawn_answers(
+    work: Work, entry: HistoryEntry, decisions: Mapping[str, Decision]
+) -> dict[str, Revisions]:
+    """Returns the revisions that take back confirmed answers whose passages an entry no longer keeps."""
+    after = {**decisions, **entry.outcome}
+    kept = {key: each.mark for key, each in after.items() if each and each.state in _KEPT}
+    dropped = [old.mark for old, _ in entry.changes if old and old.state in _KEPT and old.key not in kept]
+    news = {}
+    for item, revisions in work.revisions.items():
+        aspect, topic = items.split(item)
+        confirmations = [
+            each
+            for each in (heads(revisions) if aspect == CONCLUSION else ())
+            if each.value is not None and rests_on_any(topic, each.value, dropped)
+            if not rests_on_any(topic, each.value, kept.values())
+        ]
+        if confirmations:
+            news[item] = revise(revisions, confirmations, BLANK, entry.who, entry.when, None)
+    return news
 
 
 def entry_for_revisions(

@@ -1,10 +1,11 @@
 """Checks work that came from elsewhere, since the window and the exports take what is stored on trust."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import is_dataclass
 from datetime import datetime
 from functools import cache
+from operator import call
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -17,6 +18,7 @@ from reviewer.matter.answer_records import AnswerRecord, record_from
 from reviewer.matter.corrected_parties import PARTIES, parties_from, tidied
 from reviewer.matter.decisions import Decision
 from reviewer.matter.records import from_json
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.storage.history import HistoryEntry
 from reviewer.matter.team import items
 from reviewer.matter.team.merge import unpacked
@@ -27,11 +29,11 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError
 
 
 @contextmanager
-def refusing_malformed(subject: str) -> Iterator[None]:
+def refusing_malformed(subject: str, advice: str = "Ask for it again.") -> Iterator[None]:
     try:
         yield
     except _MALFORMED as error:
-        raise UserError(f"{subject} is damaged, or was not made by Reviewer. Ask for it again.") from error
+        raise UserError(f"{subject} is damaged, or was not made by Reviewer. {advice}") from error
 
 
 def checked_revisions(entry: HistoryEntry) -> dict[str, Revisions]:
@@ -62,9 +64,22 @@ def checked_revisions(entry: HistoryEntry) -> dict[str, Revisions]:
     return found
 
 
+def check_document(reviewed: ReviewedDocument, protected: bool) -> None:
+    """Checks a contract's text and work. Raises one of the errors of `refusing_malformed`."""
+    require(str, reviewed.document.text)
+    if reviewed.document.protected != protected:
+        raise ValueError
+    for decision in reviewed.decisions.values():
+        _check_decision(decision)
+    for topic, said in reviewed.conclusions.items():
+        require(topics.Conclusion, said)
+        if topic != items.DISPUTED:
+            _check_conclusion(topic, said.value, said.when)
+
+
 def require(kind: Any, value: object) -> None:
     """Raises TypeError unless the value is all that the annotation says."""
-    if not _fits(kind, value):
+    if not _test_for(kind)(value):
         raise TypeError
 
 
@@ -103,22 +118,29 @@ def _check_conclusion(topic: str, value: Any, when: str) -> None:
         _check_conclusion(topics.REVIEWED, value["value"], value["when"])
 
 
-def _fits(kind: Any, value: Any) -> bool:
+@cache
+def _test_for(kind: Any) -> Callable[[Any], bool]:
+    """Returns a test of a value against an annotation. Reading annotations is slow, so it is done once."""
+    if kind is Any:
+        return lambda _: True
     if isinstance(kind, type) and not is_dataclass(kind):
-        return kind is Any or isinstance(value, (int, float) if kind is float else kind)
+        kinds = (int, float) if kind is float else kind
+        return lambda value: isinstance(value, kinds)
     origin, parts = get_origin(kind), get_args(kind)
     if origin is Literal:
-        return value in parts
+        return parts.__contains__
+    tests = [_test_for(part) for part in parts if part is not ...]
     if origin in (Union, UnionType):
-        return any(_fits(part, value) for part in parts)
+        return lambda value: any(test(value) for test in tests)
+    if origin is tuple and parts[-1] is ...:
+        return lambda value: isinstance(value, tuple) and all(map(tests[0], value))
     if origin is tuple:
-        if not isinstance(value, tuple):
-            return False
-        kinds = parts[:1] * len(value) if parts[-1] is ... else parts
-        return len(kinds) == len(value) and all(map(_fits, kinds, value))
+        return lambda value: (
+            isinstance(value, tuple) and len(value) == len(tests) and all(map(call, tests, value))
+        )
     if origin is dict:
-        return isinstance(value, dict) and all(_fits(parts[1], each) for each in value.values())
-    return isinstance(value, kind) and all(_fits(x, getattr(value, name)) for name, x in _hints(kind).items())
-
-
-_hints = cache(get_type_hints)
+        return lambda value: isinstance(value, dict) and all(map(tests[1], value.values()))
+    fields = {name: _test_for(each) for name, each in get_type_hints(kind).items()}
+    return lambda value: (
+        isinstance(value, kind) and all(test(getattr(value, x)) for x, test in fields.items())
+    )

@@ -12,12 +12,15 @@ from hypothesis import strategies as st
 from reviewer.app.team.other_copy import read_other_copy
 from reviewer.app.team.receiving import merge_into
 from reviewer.matter import edits, setup
+from reviewer.matter.answer_edits import confirm_answers
 from reviewer.matter.conclusions import CHECKED, REVIEWED
+from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.drafts.rereading import compare_readings
 from reviewer.matter.matter import Matter
 from reviewer.matter.team.merge import settled
 from reviewer.matter.team.people import assign, assignments, mark_checked
-from tests.matter.samples import correct, decide, do, found
+from tests.matter.samples import LAW as LAW_WORDS
+from tests.matter.samples import correct, decide, do, found, span
 from tests.matter.team.copies import add_original, disagreements, fast, merge, open_share, send, state
 
 CAP, LAW, AUDIT = TYPES = "Cap On Liability", "Governing Law", "Audit Rights"
@@ -229,3 +232,30 @@ def test_a_merge_keeps_a_decision_on_the_words_that_a_better_reader_gave_it(lead
     [merged] = state(lead)[0].values()
     assert (merged.state, merged.note) == ("accepted", "Low")
     assert better.text[merged.mark.start : merged.mark.end] == "Liability is capped at the zebra fish dues."
+
+
+@pytest.mark.parametrize(("chosen", "left"), [("Ann", "confirmed"), ("Bob", "cannot tell")])
+def test_choosing_a_rejection_takes_back_the_answer_confirmed_from_it(
+    lead, bob, bring_back, sign, chosen, left
+):
+    def law():
+        return answer_sheet(lead.file(1), lead.setup).answers["governing_law"]
+
+    decide(lead, 1, LAW)
+    do(
+        lead,
+        1,
+        confirm_answers,
+        [replace(law(), value="Ruritania", state="proposed", evidence=(span(LAW_WORDS),))],
+    )
+    correct(lead, 1, "expiry_date", "1 May 2030")
+    sign("Bob")
+    decide(bob, 1, LAW, "rejected")
+    sign("Ann", 10)
+    bring_back()
+    choose(lead, chosen)
+    bring_back()
+    assert (law().state, disagreements(lead)) == (left, [])
+    assert "answer/expiry_date" in lead.load(1).conclusions
+    lead.step(back=True)
+    assert (law().state, len(disagreements(lead))) == ("confirmed", 1)

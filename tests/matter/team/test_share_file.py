@@ -16,7 +16,7 @@ from reviewer.matter.team.people import assign
 from reviewer.matter.team.received_originals import originals_folder
 from reviewer.matter.team.share_file import ShareReader, writing_share
 from reviewer.matter.team.share_info import ShareInfo
-from tests.matter.samples import decide, do, found
+from tests.matter.samples import correct, decide, do, found
 from tests.matter.team.copies import add_original, merge, open_share, send, state
 
 CAP = "Cap On Liability"
@@ -147,3 +147,30 @@ def test_a_received_scan_is_kept_until_there_is_a_model_here_that_it_lacks():
     share = ShareInfo("", "", "", "", scans=(("shipped+taught", "tagger"),))
     assert share.keeps_scan(("shipped+taught", "tagger"), ("shipped", "tagger"))
     assert not share.keeps_scan(("shipped+taught", "tagger"), ("shipped+mine", "tagger"))
+
+
+@pytest.mark.parametrize("record", ["text", "scan", "proposals", "decisions", "conclusions", "work"])
+def test_a_protected_contract_with_a_bad_record_stays_locked_and_harms_nothing(lead, tmp_path, record):
+    secret = add_original(lead, "secret.txt", password="pw")
+    decide(lead, secret, CAP)
+    correct(lead, secret, "governing_law", "France")
+    path, cipher = send(lead, tmp_path / "out", "Bob", [1, secret]).path, lead.stored(secret).cipher
+    with closing(ShareReader(path)) as reader:
+        good = reader.part(getattr(reader.manifest.contracts[1], record))
+    if record == "decisions":
+        [(key, body)] = json.loads(good).items()
+        bad = json.dumps({key: cipher.pack(cipher.unpack(bytes.fromhex(body)) | {"note": 7}).hex()}).encode()
+    elif record in ("conclusions", "work"):
+        bad = cipher.close(cipher.open(good).replace(b"2027-01-04T", b"soon"))
+    else:
+        bad = cipher.pack({"unknown": 1})
+    rewrite(path, lambda data: bad if data == good else data)
+    with closing(open_share(path)) as bob:
+        with pytest.raises(UserError, match=r"secret\.txt is damaged.*Remove it"):
+            bob.unlock(2, "pw")
+        decide(bob, 1, CAP)
+        assert [file.state for file in bob.files.values()] == ["scanned", "locked"]
+        bob.remove(2)
+        merge(bob, send(lead, tmp_path / "again", "Bob", [secret]).path)
+        bob.unlock(again := max(bob.files), "pw")
+        assert state(bob, again) == state(lead, secret)
