@@ -34,6 +34,13 @@ class ChangeContext:
             cited = ""
         return " ".join(filter(None, (cited, "" if label.rstrip("…") in cited else label)))
 
+    def place_of_edit(self, old: str, edit: TextEdit) -> str:
+        """Returns an edit's place. A deleted paragraph has none here, so it is named by the one before."""
+        (start, end), place = edit.new, self.place(*edit.new)
+        opens_paragraph = not old[old.rfind("\n", 0, edit.old[0]) + 1 : edit.old[0]].strip()
+        is_gone = start == end and opens_paragraph and self._text[start : start + 2] in ("\n\n", "")
+        return f"After {place}" if is_gone and place else place
+
     def redline(self, old: str, edits: Sequence[TextEdit]) -> tuple[Run, ...]:
         """Returns edits from `old` to this document, amid the words of their paragraph."""
         text, at = self._text, edits[0].new[0]

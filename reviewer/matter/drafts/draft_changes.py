@@ -67,7 +67,7 @@ def compare_drafts(
         authors = {x.author for edit in own for x in tracked.at(edit.new)} - (ours if response else set())
         return DraftChange(
             tuple(edit.new for edit in own),
-            context.place(*own[0].new),
+            context.place_of_edit(sent, own[0]),
             context.redline(sent, own),
             is_untracked,
             () if is_untracked else tuple(sorted(filter(None, authors))),
@@ -86,7 +86,7 @@ def compare_drafts(
             changes.append(DraftChange((span,), context.place(*span), runs, False, (), response, subject))
     listed = {number for _, group in answered for number in group}
     rest = [number for number in range(len(edits)) if number not in listed]
-    changes += map(change, _nearby(rest, edits, untracked, after))
+    changes += map(change, _nearby(rest, edits, untracked, sent, after))
     return (*sorted(changes, key=lambda each: each.spans[0]), *_margin_changes(old, new))
 
 
@@ -154,16 +154,16 @@ def _our_redline(wording: SentWording, sent: str) -> tuple[Run, ...]:
 
 
 def _nearby(
-    numbers: Sequence[int], edits: Sequence[TextEdit], untracked: Collection[int], text: str
+    numbers: Sequence[int], edits: Sequence[TextEdit], untracked: Collection[int], old: str, new: str
 ) -> Iterator[list[int]]:
     """Yields the edits that are listed as one change. A tracked edit never hides an untracked one."""
     group: list[int] = []
     for number in numbers:
         if group:
             last, this = edits[group[-1]], edits[number]
-            between = text[last.new[1] : this.new[0]]
-            both_added = last.old == this.old
-            near = both_added or (len(between) <= _NEAR and "\n\n" not in between)
+            gaps = old[last.old[1] : this.old[0]], new[last.new[1] : this.new[0]]
+            is_one_block = last.old == this.old or last.new == this.new  # Of added or deleted paragraphs.
+            near = is_one_block or all(len(gap) <= _NEAR and "\n\n" not in gap for gap in gaps)
             if not (near and number == group[-1] + 1 and (number in untracked) == (group[-1] in untracked)):
                 yield group
                 group = []

@@ -68,7 +68,7 @@ def test_a_paragraph_deleted_with_tracking_is_not_called_out_but_one_without_is(
     [gone] = compared(tracked(FIRST, "Them", change(FIRST, PARAGRAPHS[3], "")))
     assert not gone.untracked
     [gone] = compared(word_file([*PARAGRAPHS[:3], PARAGRAPHS[4].replace("4.", "3.")]))
-    assert gone.untracked
+    assert (gone.untracked, gone.place) == (True, "After § 2 Liability")
     assert "inspect the records" in words(gone)[0][1]
 
 
