@@ -276,6 +276,7 @@ def _scan(options: argparse.Namespace) -> int:
     playbook = None if options.playbook is None else named_playbook(options.playbook)
     inputs = [first, *beside, *_playbook_file(options)]
     found, failed = files_to_scan(options.paths, output, options.replace, inputs), 0
+    total = len(found)
     with (
         atomic_text_file(output) if output else nullcontext(sys.stdout) as out,
         closing(scan_files(found, first, options.password, beside)) as outcomes,
@@ -289,19 +290,20 @@ def _scan(options: argparse.Namespace) -> int:
                 else outcome
             )
             failed += not isinstance(outcome, Scanned)
+            total = max(total, number)  # A portfolio's files are found only as it is read.
             if not on_screen:
                 for note in scan_output.notes(result):
                     _say(scan_output.printable(f"{outcome.source}: {note}"))
                 if sys.stderr.isatty() and not out.isatty():
                     print(
-                        f"{number} of {len(found)}",
-                        end="\r" if number < len(found) else "\n",
+                        f"{number} of {total}",
+                        end="\r" if number < total else "\n",
                         file=sys.stderr,
                     )
             out.write(scan_output.as_json(result) if form == "jsonl" else scan_output.as_table(result))
             out.flush()
-    if failed and len(found) > 1:
-        _say(f"{failed} of {len(found)} files could not be read.")
+    if failed and total > 1:
+        _say(f"{failed} of {total} files could not be read.")
     return 1 if failed else 0
 
 

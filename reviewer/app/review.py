@@ -24,7 +24,7 @@ from reviewer.app.matters.open_matter import open_matter
 from reviewer.app.matters.originals_and_drafts import Versions
 from reviewer.app.models.model_library import ModelLibrary
 from reviewer.app.scanning.answer_updater import AnswerUpdater
-from reviewer.app.scanning.file_processor import FileProcessor
+from reviewer.app.scanning.file_processor import FileProcessor, file_info
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.app.teach.example_source import ExampleSource
 from reviewer.app.teach.training_service import TrainingService
@@ -33,11 +33,11 @@ from reviewer.app.views.compare_service import CompareService
 from reviewer.app.views.history_pages import HistoryPages, history_pages
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import DEFAULT_RECALL
-from reviewer.documents.sources import Skipped, Source, find_sources
+from reviewer.documents.sources import Skipped, Source, find_again, find_sources, source_of
 from reviewer.errors import Cancelled, UserError
 from reviewer.matter import answer_edits, clause_edits, edits
 from reviewer.matter.decisions import Risk, State
-from reviewer.matter.file_entry import FileEntry, FileInfo
+from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.matter import Change, Matter
 from reviewer.matter.setup import MatterSetup, SetupEdit
@@ -193,19 +193,19 @@ class Review:
 
     def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
         """Adds the files in `paths` and queues them. With `show`, the first readable one becomes current."""
-        return self._adder.ask(self._add, [recent.absolute(path) for path in paths], show=show)
+        return self._adder.ask(self._add, find_sources([recent.absolute(x) for x in paths]), show=show)
 
-    def _add(self, paths: list[Path], only: str = "", show: bool = False) -> list[int]:
+    def _add(self, sources: Iterable[Source | Skipped], show: bool = False) -> list[int]:
         found = []
-        for each in find_sources(paths):
+        for each in sources:
             if self._closed:
                 raise Cancelled
-            source, problem = (each.source, each.reason) if isinstance(each, Skipped) else (each, "")
+            source = source_of(each)
             ours = source.path in (self.path, journal_of(self.path)) or source.path.parent == backup_folder(
                 self.path
             )
-            if str(source).startswith(only) and not ours:
-                found.append(FileInfo(source.name, str(source), problem))
+            if not ours:
+                found.append(file_info(each))
         if not found:
             raise UserError("There are no files there to review.")
         ids = self._db_thread.do(lambda matter: matter.add(found))
@@ -221,7 +221,7 @@ class Review:
     def retry(self, file_id: int) -> None:
         def again() -> None:
             file = self._db_thread.matter.file(file_id)
-            if file_id not in self._add([Source.parse(file.source).path], only=file.source):
+            if file_id not in self._add(find_again(Source.parse(file.source))):
                 if not file.document:  # It was a folder or an archive, and its files have taken its place.
                     self.remove(file_id).result()
             elif file_id == self.current:

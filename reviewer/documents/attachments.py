@@ -1,9 +1,15 @@
-"""The files attached to an e-mail, offered as a ZIP archive's are. They stay in memory."""
+"""The files in an e-mail or a PDF portfolio, offered as a ZIP archive's are. They stay in memory."""
 
+import multiprocessing
 from collections.abc import Iterable
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
+
+_SECONDS = 120
+_NOT_UNPACKED = "The portfolio's files could not be taken out of it. Save them from a PDF viewer."
 
 
 class AttachedFiles:
@@ -27,8 +33,43 @@ class AttachedFiles:
         return (self._files[name] or b"")[:at_most]
 
 
-def attached_files(data: bytes) -> AttachedFiles:
+def mail_attachments(data: bytes) -> AttachedFiles:
     """Returns an e-mail's attachments, but for the small pictures in its body. Raises Unreadable."""
     from reviewer.documents.mail.parse import parse_mail
 
     return AttachedFiles((each.name, each.data) for each in parse_mail(data).attachments if not each.is_logo)
+
+
+def portfolio_files(data: bytes) -> AttachedFiles:
+    """Returns a portfolio's files. PyMuPDF runs only in a child process. Raises Unreadable."""
+    if multiprocessing.current_process().daemon:  # This is such a child, and may have none of its own.
+        return _unpack(data)
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    child = context.Process(target=_serve, args=(theirs,), daemon=True)
+    child.start()
+    theirs.close()
+    try:
+        ours.send_bytes(data)
+        files = ours.recv() if ours.poll(_SECONDS) else None
+    except (EOFError, OSError):
+        files = None
+    finally:
+        child.kill()
+        child.join()
+        child.close()
+        ours.close()
+    if files is None:
+        raise Unreadable(_NOT_UNPACKED)
+    return files
+
+
+def _unpack(data: bytes) -> AttachedFiles:
+    from reviewer.documents.pdf.portfolio import unpack_portfolio
+
+    return AttachedFiles(unpack_portfolio(data))
+
+
+def _serve(pipe: Connection) -> None:
+    with pipe, suppress(Exception):  # The parent reports it. A traceback could quote the contract.
+        pipe.send(_unpack(pipe.recv_bytes()))

@@ -15,6 +15,7 @@ from reviewer.documents.pages import Page
 READER_VERSION = 1
 
 REDACTED = "[redacted]"  # Stands in the text for words that are blacked out.
+ATTACHMENTS_NOT_READ = "Files attached to this PDF were not read"
 HIDDEN_TEXT_NOTICE = "They are shown apart as hidden text, and are not read as part of the contract."
 
 
@@ -59,6 +60,8 @@ class Document:
     unread: bool = False  # Some of the file may hold words that are not in `text`.
     protected: bool = False  # It took a password to open.
     unread_parts: bool = False  # Of a PDF: something besides its pages, such as an attachment, was not read.
+    # The names of a portfolio's files or a Word file's pictures, for `sources.list_inner_files`.
+    inner_files: tuple[str, ...] = ()
 
     def page_at(self, offset: int) -> int | None:
         """Returns the number, from 1, of the page that holds a character."""

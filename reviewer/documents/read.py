@@ -57,7 +57,10 @@ def read_document(
         from reviewer.documents.convert import convert_to_docx
         from reviewer.documents.word.read import read_word
 
-        return read_word(data if kind == ".docx" else convert_to_docx(data, kind), password)
+        if kind == ".docx":
+            return read_word(data, password)
+        # The pictures have names only in the converted file, which is not kept.
+        return replace(read_word(convert_to_docx(data, kind), password), inner_files=())
     if suffix in TEXT_SUFFIXES or not suffix:
         from reviewer.documents.text.plain import read_plain
 

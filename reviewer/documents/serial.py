@@ -68,6 +68,7 @@ def load(data: bytes) -> Document:
             blocks=tuple(map(_block, record["blocks"])),
             asides=_records(Aside, record["asides"]),
             warnings=tuple(record["warnings"]),
+            inner_files=tuple(record.get("inner_files", ())),
         )
         return Document(**record)
     except (zlib.error, struct.error, ValueError, TypeError, LookupError, AttributeError) as error:

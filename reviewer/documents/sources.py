@@ -5,20 +5,31 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from reviewer.documents import limits
 from reviewer.documents.archives import Archive
-from reviewer.documents.attachments import AttachedFiles, attached_files
+from reviewer.documents.attachments import AttachedFiles, mail_attachments, portfolio_files
+from reviewer.documents.document import ATTACHMENTS_NOT_READ, Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.kinds import MAIL_SUFFIXES, PDF_MARK_WITHIN, SUFFIXES, is_known, kind_of, why_not_read
+from reviewer.documents.kinds import (
+    MAIL_SUFFIXES,
+    PDF_MARK_WITHIN,
+    SUFFIXES,
+    WORD_SUFFIXES,
+    is_known,
+    kind_of,
+    why_not_read,
+)
 from reviewer.documents.names import naturally
 
 _INSIDE = "//"  # Neither a Path nor an archive's entry holds this after its first character.
 _UNDECODED = re.compile("[\ud800-\udfff]")  # How Python keeps a name that is not valid text.
 _TOO_DEEP = f"Attachments and archives are opened only {limits.ARCHIVE_NESTING} deep. Save it and add it."
+_PORTFOLIO_LISTED = "This is a portfolio’s cover. The files in it are listed as files of their own."
+_PICTURES_LISTED = "Those of its pictures that OCR can read are listed as files of their own."
 _LITTER = {".ds_store", ".localized", "thumbs.db", "desktop.ini", "icon\r", "__macosx"}
 _LITTER_PREFIXES = ("~$", ".~lock.", "._")  # Word's and LibreOffice's locks, and a Mac's attributes.
 
@@ -40,7 +51,11 @@ class Source:
 
     @property
     def name(self) -> str:
-        return self.member[-1].rpartition("/")[2] if self.member else self.path.name
+        if not self.member:
+            return self.path.name
+        name, outer = self.member[-1].rpartition("/")[2], Source(self.path, self.member[:-1])
+        # Word calls the pictures of every file image1, image2 and so on.
+        return f"{outer.name}, {name}" if _suffix(outer) in WORD_SUFFIXES else name
 
     def read_bytes(self) -> bytes:
         """Raises Unreadable, also when the file is gone or locked."""
@@ -76,6 +91,10 @@ class Skipped:
         return self.source.name
 
 
+def source_of(found: Source | Skipped) -> Source:
+    return found.source if isinstance(found, Skipped) else found
+
+
 def find_sources(paths: Iterable[Path | str]) -> Iterator[Source | Skipped]:
     """Yields every file, in order of name, but for the lock files and other litter found in folders."""
     folders: set[Path] = set()
@@ -84,6 +103,37 @@ def find_sources(paths: Iterable[Path | str]) -> Iterator[Source | Skipped]:
             yield Skipped(Source(path), "It is a lock file or the like, not the document itself.")
         else:
             yield from _walk(path, folders, 0)
+
+
+def list_inner_files(source: Source, document: Document) -> tuple[Document, list[Source | Skipped]]:
+    """Returns a portfolio's files or a Word file's pictures, and the Document as it is once they are listed.
+
+    Only reading finds them: `find_sources` would have to open, and so to download, every file in a folder.
+    """
+    if not document.inner_files:
+        return document, []
+    try:
+        with _named_errors():
+            (allowance := _Allowance()).spend(archive := _archive(source))
+    except Unreadable:  # Its warning stands.
+        return document, []
+    if document.kind != "pdf":  # It stays marked, since its own text lacks their words.
+        listed = replace(document, warnings=(*document.warnings, _PICTURES_LISTED), inner_files=())
+        return listed, list(_inner_files(source, document.inner_files, allowance))
+    warnings = [each for each in document.warnings if not each.startswith(ATTACHMENTS_NOT_READ)]
+    unread = any(page.state in ("unread", "pending") for page in document.pages)
+    listed = replace(
+        document, warnings=(*warnings, _PORTFOLIO_LISTED), unread=unread, unread_parts=False, inner_files=()
+    )
+    return listed, list(_inner_files(source, archive.sizes, allowance))
+
+
+def find_again(source: Source) -> list[Source | Skipped]:
+    """Returns what is now found at a source, and at whatever lies inside it."""
+    outer = (Source(source.path, source.member[:depth]) for depth in range(len(source.member)))
+    if any(_suffix(each) not in (".zip", *MAIL_SUFFIXES) for each in outer):  # As `list_inner_files` gave it.
+        return list(_inner_files(Source(source.path, source.member[:-1]), source.member[-1:], _Allowance()))
+    return [each for each in find_sources([source.path]) if str(source_of(each)).startswith(str(source))]
 
 
 def _walk(path: Path, folders: set[Path], depth: int) -> Iterator[Source | Skipped]:
@@ -172,7 +222,11 @@ def _with_attachments(source: Source, allowance: _Allowance) -> Iterator[Source 
     attached = _archive(source)
     allowance.spend(attached)
     yield source
-    for name in attached.sizes:
+    yield from _inner_files(source, attached.sizes, allowance)
+
+
+def _inner_files(source: Source, names: Iterable[str], allowance: _Allowance) -> Iterator[Source | Skipped]:
+    for name in names:
         inner = Source(source.path, (*source.member, name))
         if len(inner.member) > limits.ARCHIVE_NESTING:
             yield Skipped(inner, _TOO_DEEP)
@@ -188,9 +242,12 @@ def _archive(source: Source) -> Archive | AttachedFiles:
 @lru_cache(maxsize=limits.ARCHIVE_NESTING + 1)
 def _listed(source: Source, *version: int) -> Archive | AttachedFiles:
     """Returns the archive, cached so that one of 2,000 contracts is not listed 2,000 times."""
-    if _suffix(source) != ".zip":
-        return attached_files(source.read_bytes())
-    return Archive(source.read_bytes() if source.member else source.path)
+    if _suffix(source) == ".zip":
+        return Archive(source.read_bytes() if source.member else source.path)
+    data = source.read_bytes()
+    if _suffix(source) in MAIL_SUFFIXES:
+        return mail_attachments(data)
+    return portfolio_files(data) if kind_of(data) == ".pdf" else Archive(data)  # A Word file is a ZIP.
 
 
 def _is_litter(name: str) -> bool:

@@ -13,10 +13,10 @@ from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, E
 from reviewer.app.matters.freshness import refresh_matter
 from reviewer.app.matters.recent import SUFFIX, absolute
 from reviewer.app.models.model_store import active_models_of
-from reviewer.app.scanning.batch import Scanned, files_to_scan, scan_files, source_of
+from reviewer.app.scanning.batch import Scanned, files_to_scan, scan_files
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.errors import PasswordNeeded, Unreadable
-from reviewer.documents.sources import Skipped, Source
+from reviewer.documents.sources import Skipped, Source, source_of
 from reviewer.errors import UserError
 from reviewer.export.copies.annotated_copy import INTERNAL, MARKED
 from reviewer.export.markup.contract_markup import is_markup_name
@@ -155,4 +155,4 @@ def _fill(matter: Matter, found: Sequence[Source | Skipped], wishes: Wishes, pro
                     matter.keep_scan(reviewed, model, outcome.scan)
             except Unreadable as error:
                 matter.note_problem(file_id, str(error))
-            progress("Finding clauses", number / len(found))
+            progress("Finding clauses", min(number / len(found), 1))  # A portfolio adds to them.

@@ -14,7 +14,7 @@ from reviewer.app.scanning.result_files import SCAN_RESULTS
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
-from reviewer.documents.sources import Skipped, Source, find_sources
+from reviewer.documents.sources import Skipped, Source, find_sources, list_inner_files, source_of
 from reviewer.errors import Cancelled, UserError
 from reviewer.files import check_output, is_earlier_output, same_file
 
@@ -59,14 +59,13 @@ def files_to_scan(
     return found
 
 
-def source_of(found: Source | Skipped) -> Source:
-    return found.source if isinstance(found, Skipped) else found
-
-
 def scan_files(
     found: Sequence[Source | Skipped], model: Path, password: str | None = None, beside: Sequence[Path] = ()
 ) -> Generator[Scanned | Skipped]:
-    """Yields an outcome for each file, in the order given. Closing the iterator stops the work."""
+    """Yields an outcome for each file, in the order given, and after it those of its inner files.
+
+    Closing the iterator stops the work.
+    """
     files = sum(isinstance(each, Source) for each in found)
     pipeline, stopped = Pipeline(model, beside), threading.Event()
 
@@ -74,21 +73,23 @@ def scan_files(
         if stopped.is_set():
             raise Cancelled
 
-    def work(source: Source | Skipped) -> Scanned | Skipped:
+    def work(source: Source | Skipped) -> list[Scanned | Skipped]:
         if isinstance(source, Skipped):
-            return source
+            return [source]
         try:
             document = pipeline.read(source.read_bytes(), source.name, password, True, check)
-            return Scanned(source, document, pipeline.scan(document, check))
+            document, inner = list_inner_files(source, document)
+            scanned = Scanned(source, document, pipeline.scan(document, check))
         except Unreadable as error:
-            return Skipped(source, str(error))
+            return [Skipped(source, str(error))]
         except (UserError, Cancelled):
             raise
         except Exception as error:  # A bug, but it costs only this file.
-            return Skipped(source, f"{FAULT} ({type(error).__name__})")
+            return [Skipped(source, f"{FAULT} ({type(error).__name__})")]
+        return [scanned, *(outcome for each in inner for outcome in work(each))]
 
     threads = ThreadPoolExecutor(pipeline.parallel_files, "scan")
-    under_way: deque[Future[Scanned | Skipped]] = deque()
+    under_way: deque[Future[list[Scanned | Skipped]]] = deque()
     try:
         pipeline.warm_up(files)
         for number, each in enumerate(found, 1):
@@ -100,9 +101,9 @@ def scan_files(
                 ):
                     pipeline.model_runner.check(member)  # It loads while the readers start.
             if len(under_way) > _AHEAD:
-                yield under_way.popleft().result()
+                yield from under_way.popleft().result()
         while under_way:
-            yield under_way.popleft().result()
+            yield from under_way.popleft().result()
     finally:
         stopped.set()
         pipeline.close()

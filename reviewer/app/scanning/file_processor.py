@@ -24,11 +24,11 @@ from reviewer.app.scanning.scan_queue import Original, ScanJob, ScanQueue
 from reviewer.cascade.card import ModelCard
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.read import ReportPages
-from reviewer.documents.sources import Source
+from reviewer.documents.sources import Skipped, Source, list_inner_files, source_of
 from reviewer.errors import Cancelled, UserError
 from reviewer.faults import ChildFault
 from reviewer.matter.drafts.rereading import compare_readings
-from reviewer.matter.file_entry import FileEntry
+from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.matter import Matter, Removed
 from reviewer.matter.storage.database import MatterOutOfReach, MatterReadOnly
 from reviewer.matter.storage.document_store import ReviewedDocument, waits_for_ocr
@@ -304,8 +304,13 @@ class FileProcessor:
         progress: ReportPages,
         urgent: Callable[[], bool],
     ) -> ReviewedDocument:
-        name = self._db_thread.matter.file(file_id).name
-        document = self.pipeline.read(_data_of(original), name, password, ocr, progress, urgent)
+        file = self._db_thread.matter.file(file_id)
+        read = self.pipeline.read(_data_of(original), file.name, password, ocr, progress, urgent)
+        document, inner = list_inner_files(Source.parse(file.source), read)
+        if inner:  # First, so that the document never says that they are listed when they are not.
+            infos = [file_info(each) for each in inner]
+            ids = self._db_thread.do(lambda matter: matter.add(infos))
+            self.jobs.add_unless_running(x for x, info in zip(ids, infos, strict=True) if not info.problem)
         return self._db_thread.do(lambda matter: matter.keep_text(str(original.document), document, password))
 
     def _progress(self, job: ScanJob, activity: str, start: float, end: float) -> ReportPages:
@@ -327,6 +332,10 @@ class FileProcessor:
             yield
         finally:
             lock.release()
+
+
+def file_info(found: Source | Skipped) -> FileInfo:
+    return FileInfo(found.name, str(source_of(found)), found.reason if isinstance(found, Skipped) else "")
 
 
 def _data_of(original: Original) -> bytes:

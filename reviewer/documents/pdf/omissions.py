@@ -6,8 +6,9 @@ from itertools import groupby
 import pymupdf
 from pymupdf import mupdf
 
+from reviewer.documents.document import ATTACHMENTS_NOT_READ
 from reviewer.documents.pages import Page
-from reviewer.documents.pdf.annotations import string_at
+from reviewer.documents.pdf.portfolio import catalogue, embedded_files
 
 
 def unread_pages(pages: Sequence[Page], lined_through: Sequence[int]) -> list[str]:
@@ -33,15 +34,12 @@ def unread_pages(pages: Sequence[Page], lined_through: Sequence[int]) -> list[st
 def unread_parts(pdf: pymupdf.Document, data: bytes, attachments: list[str]) -> list[str]:
     """Returns warnings of attachments, XFA forms and a missing end. `attachments` are pinned to pages."""
     sentences = []
-    root = mupdf.pdf_dict_gets(mupdf.pdf_trailer(mupdf.pdf_document_from_fz_document(pdf.this)), "Root")
-    if mupdf.pdf_dict_getp(root, "Names/EmbeddedFiles").m_internal:
-        attachments = [*_embedded(root), *attachments]
+    root = catalogue(pdf)
+    attachments = [*(name for name, _ in embedded_files(pdf)), *attachments]
     # Distiller attaches its own settings to some of the files that it makes.
     if names := [name or "unnamed" for name in attachments if not name.endswith(".joboptions")]:
         listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
-        sentences.append(
-            f"Files attached to this PDF were not read: {listed}. Save them from a PDF viewer and add them."
-        )
+        sentences.append(f"{ATTACHMENTS_NOT_READ}: {listed}. Save them from a PDF viewer and add them.")
     if mupdf.pdf_dict_getp(root, "AcroForm/XFA").m_internal and (
         mupdf.pdf_to_bool(mupdf.pdf_dict_gets(root, "NeedsRendering"))
         or not mupdf.pdf_array_len(mupdf.pdf_dict_getp(root, "AcroForm/Fields"))
@@ -54,12 +52,6 @@ def unread_parts(pdf: pymupdf.Document, data: bytes, attachments: list[str]) -> 
             "The end of this file is missing, so pages or text may be too. Ask for another copy."
         )
     return sentences
-
-
-def _embedded(root: mupdf.PdfObj) -> list[str]:
-    files = mupdf.pdf_load_name_tree(mupdf.pdf_get_bound_document(root), mupdf.pdf_new_name("EmbeddedFiles"))
-    entries = (mupdf.pdf_dict_get_val(files, i) for i in range(mupdf.pdf_dict_len(files)))
-    return [string_at(entry, "UF") or string_at(entry, "F") for entry in entries]
 
 
 def named_pages(numbers: list[int]) -> str:

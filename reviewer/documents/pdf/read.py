@@ -31,6 +31,7 @@ from reviewer.documents.pdf.note_marks import with_note_marks_apart
 from reviewer.documents.pdf.ocr.scans import complete
 from reviewer.documents.pdf.omissions import unread_pages, unread_parts
 from reviewer.documents.pdf.opening import DAMAGE, DAMAGED, open_pdf
+from reviewer.documents.pdf.portfolio import embedded_files, is_portfolio
 from reviewer.documents.pdf.text import write
 from reviewer.documents.pdf.words import NO_WORDS, Box
 from reviewer.documents.structure.sections import find_sections
@@ -60,6 +61,9 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
             sheets.append(sheet)
         try:
             parts = unread_parts(pdf, data, attachments)
+            # They can stand in for the warning only if they are all that is missing, and need no password.
+            is_listable = is_portfolio(pdf) and len(parts) == 1 and not (attachments or protected)
+            inner_files = tuple(name for name, _ in embedded_files(pdf)) if is_listable else ()
         except DAMAGE as error:
             raise Unreadable(DAMAGED) from error
     pymupdf.TOOLS.store_shrink(100)
@@ -78,6 +82,7 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
         unread=bool(missing),
         protected=protected,
         unread_parts=bool(parts),
+        inner_files=inner_files,
     )
 
 

@@ -143,8 +143,8 @@ class _Page:
         elif tag == "li":
             self._number(element, css)
         elif tag in _UNREAD:
-            sides = (points(css.get(side) or element.get(side), 4 / 3) for side in ("width", "height"))
-            self._draft.pieces.append(Unread(_UNREAD[tag], *sides))
+            wide, high = (points(css.get(side) or element.get(side), 4 / 3) for side in ("width", "height"))
+            self._draft.pieces.append(Unread(_UNREAD[tag], wide, high))
 
     def _close(self, element: Element) -> None:
         if element.tag in _BLOCKS and self._declarations(element).get("display") != "inline":

@@ -51,7 +51,7 @@ def contents(
         elif name in _NEVER_READ:
             yield Unread(_NEVER_READ[name])
         elif name == "blip" or (name == "imagedata" and _names_a_picture(element)):
-            yield Unread("picture", *size)
+            yield Unread("picture", *size, _whole_picture(element, package, part))
         else:
             lengths = {} if any(size) else dict(_LENGTH.findall(element.get("style", "")))
             own = (points(lengths.get("width"), 1), points(lengths.get("height"), 1)) if lengths else size
@@ -61,6 +61,15 @@ def contents(
 def embedded(element: Element, package: Package, part: str) -> Embedded:
     link = package.links(part).get(element.get(R + "id"))
     return Embedded(link.part if link and link.part in package else None)
+
+
+def _whole_picture(image: Element, package: Package, part: str) -> str:
+    """Returns the name of a picture's part, or "" if it is only linked, or partly cropped away."""
+    link = package.links(part).get(image.get(R + "embed") or image.get(R + "id"))
+    crops = [value for name, value in image.attrib.items() if name.startswith("crop")]
+    crops += [value for crop in image.itersiblings("{*}srcRect") for value in crop.attrib.values()]
+    is_cropped = any(value.strip("0.f%") and not value.startswith("-") for value in crops)
+    return package.name(link.part) if link and link.part in package and not is_cropped else ""
 
 
 def _names_a_picture(image: Element) -> bool:

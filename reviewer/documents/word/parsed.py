@@ -47,6 +47,7 @@ class Unread(NamedTuple):
     what: str  # "picture", "chart"
     width: float = 0  # In points, where they are known.
     height: float = 0
+    part: str = ""  # The name in the ZIP of a picture that is shown whole.
 
 
 @dataclass(slots=True)

@@ -231,7 +231,8 @@ class ParagraphReader:
             if not isinstance(found, Unread):
                 self.floating.append((found, status))
             elif is_shown(status):
-                self.pieces.append(found)
+                # The parts of a file inside this one cannot be had by name.
+                self.pieces.append(found._replace(part="") if self._story.file.depth else found)
 
 
 def _symbol(element: Element) -> str:

@@ -1,5 +1,6 @@
 """Makes a Document of composed paragraphs, with warnings about what was not read."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -41,8 +42,15 @@ def to_document(written: Composition, kind: Literal["docx", "txt"]) -> Document:
 
 def _unread_warnings(document: Document, things: list[tuple[int, Unread]]) -> tuple[list[str], bool]:
     """Returns a warning for each kind of thing, and whether any could hold a clause."""
-    mostly_text = len(document.text) >= _TEXT_PER_PICTURE * len(things)
     places: dict[str, list[int]] = {}
+    for at, thing in notable_things(document, things):
+        places.setdefault(thing.what, []).append(at)
+    return [_warning(document, *kind) for kind in places.items()], bool(places.keys() - {_SMALL})
+
+
+def notable_things(document: Document, things: list[tuple[int, Unread]]) -> Iterator[tuple[int, Unread]]:
+    """Yields the unread things but for logos. Those too small to hold a clause are renamed."""
+    mostly_text = len(document.text) >= _TEXT_PER_PICTURE * len(things)
     for at, thing in things:
         what = thing.what
         if mostly_text and (thing.width or thing.height):
@@ -50,8 +58,7 @@ def _unread_warnings(document: Document, things: list[tuple[int, Unread]]) -> tu
             if (small and at < _OPENING) or (at == 0 and thing.height < _LETTERHEAD_HEIGHT):
                 continue
             what = _SMALL if small else what
-        places.setdefault(what, []).append(at)
-    return [_warning(document, *kind) for kind in places.items()], bool(places.keys() - {_SMALL})
+        yield at, thing._replace(what=what)
 
 
 def _warning(document: Document, what: str, places: list[int]) -> str:
