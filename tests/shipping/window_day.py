@@ -20,7 +20,7 @@ def test_open_decide_export_and_teach(qtbot, request, monkeypatch):
         lawyer.wait_for_scan()
         lawyer.window.grab()
     lawyer.press("S", "A")
-    assert lawyer.states
+    assert lawyer.review_state.listing.decided
     save(lawyer, ask(lawyer, "Excel"), folder / "From the window.xlsx")
     result(lawyer)
     wizard = table_and_base(lawyer, folder, folder / "base")

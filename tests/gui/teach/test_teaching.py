@@ -120,7 +120,7 @@ def test_a_table_with_the_wrong_column_says_why_it_cannot_be_taught(lawyer, tmp_
 
 
 def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_shipped_model, tmp_path):
-    lawyer, clause = with_the_shipped_model, "Data breach notice"
+    lawyer, clause = with_the_shipped_model, "Personal data breach notice"
     wizard = open_wizard(lawyer)
     go_on(lawyer, wizard, step := wizard.finding)
     assert "not this type of clause" in words_in(wizard) and not wizard.next.isEnabled()
