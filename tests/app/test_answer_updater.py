@@ -20,7 +20,7 @@ def answered(window, value):
     return window.wait(FileShown, has_it).contract
 
 
-def count_findings(_, findings):
+def count_findings(_, findings, *rest):
     return ContractAnswers(answers=(Answer("governing_law", f"{len(findings)} found"),))
 
 
