@@ -56,6 +56,7 @@ class ContractSummary:
     schedules: list[list[ScheduleRow]]  # For each of the report's schedules.
     answers: TableRow | None  # If the lawyer confirmed or gave any answer.
     disagreements: int
+    contents: object  # The same for one file under two names, which counts once.
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
         [each.rows(contract, scope) for each in report_schedules(scope)],
         TableRow([named, answers], on_one_page=False) if answers else None,
         len(contract.disagreements),
+        contract.file.document or contract.file.id,
     )
 
 
@@ -115,7 +117,9 @@ def _heading(contract: ExportedContract) -> str:
 
 
 def _tags(contract: ExportedContract, scope: ExportScope) -> str:
-    lines = tag_lines(contract.file, scope.suggestions)
+    lines = tag_lines(contract.file, True)
+    if not scope.suggestions:  # The lawyer's own come first.
+        lines = lines[: any(tag.confirmed for tag in contract.file.tags)]
     return f"Tags ({'. '.join(lines)})" if lines else ""
 
 
@@ -195,7 +199,7 @@ def _key_facts(contract: ExportedContract, scope: ExportScope) -> list[Block]:
         for each in contract.sheet.answers.values()
         if each.state == "proposed" and each.question.in_summary and each.question.id not in scope.hidden
     ]
-    return parts.listed("Key facts", facts, ANSWER_STATES["proposed"] + ".", "Suggestion")
+    return parts.listed("Summary", facts, ANSWER_STATES["proposed"] + ".", "Suggestion")
 
 
 def _answers(contract: ExportedContract, scope: ExportScope) -> list[Block]:
@@ -249,7 +253,9 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
     for number, chapter in enumerate(chapters()):
         writer.add(chapter if number else _on_a_new_page(chapter))
     schedules = {
-        schedule: sorted((row for each in summaries for row in each.schedules[number]), key=order_of)
+        schedule: sorted(
+            (row for each in _distinct(summaries) for row in each.schedules[number]), key=order_of
+        )
         for number, schedule in enumerate(report_schedules(scope))
     }
     writer.add(summary_page(scope, schedules, _standing(summaries)), at_start=True)
@@ -257,6 +263,14 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
     writer.add(_on_a_new_page(blocks), at_start=True)
     writer.add(_on_a_new_page(_scope_and_method(scope, summaries)))
     writer.save(file)
+
+
+def _distinct(summaries: Sequence[ContractSummary]) -> list[ContractSummary]:
+    """Returns the summaries without any that is of the same file as an earlier one."""
+    first: dict[object, ContractSummary] = {}
+    for each in summaries:
+        first.setdefault(each.contents, each)
+    return list(first.values())
 
 
 def _on_a_new_page(blocks: list[Block]) -> list[Block]:
@@ -283,11 +297,14 @@ def _standing(summaries: Sequence[ContractSummary]) -> str:
     """Returns what the report covers, and how far the review has gone."""
     readings, reviewed = Counter(each.reading for each in summaries), sum(x.reviewed for x in summaries)
     said = f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
+    distinct = _distinct(summaries)
+    if copies := len(summaries) - len(distinct):
+        said += f"The schedules leave out {count(copies, 'duplicate')}. "
     said += f"Marked as reviewed: {reviewed:,} of {len(summaries):,}."
-    if undecided := sum(each.states["undecided"] for each in summaries):
+    if undecided := sum(each.states["undecided"] for each in distinct):
         said += f" The review is not finished: there {'is' if undecided == 1 else 'are'} "
         said += f"{count(undecided, 'suggestion')} that no lawyer has confirmed."
-    if disputed := sum(each.disagreements for each in summaries):
+    if disputed := sum(each.disagreements for each in distinct):
         said += f" The reviewers have yet to settle {count(disputed, 'point')}, shown here as undecided."
     return said
 

@@ -57,8 +57,9 @@ def answer_words(row: AnswerRow) -> str:
 def answer_table_row(row: AnswerRow) -> TableRow:
     style = "Cell" if row.settled else "Suggestion"
     words = [WordRun(answer_words(row), "Strong")]
-    # Beside a quote, the working only repeats the answer, unless that is a date or there is none.
-    if row.working and not (row.quote and isinstance(row.answer, str)):
+    # Beside a quote, the working only repeats the answer, unless that is a computed date or there is none.
+    repeats = isinstance(row.answer, str) or row.working.startswith("It says “")
+    if row.working and not (row.quote and repeats):
         words.append(WordRun(f"\n{row.working}", "Quiet"))
     words += [WordRun(f"\n“{excerpt(row.quote, _EXCERPT)}”", "Quiet")] * bool(row.quote)
     words += [WordRun(f"\n{row.remarks}", "Flagged")] * bool(row.remarks)

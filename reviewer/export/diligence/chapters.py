@@ -11,6 +11,7 @@ from reviewer.export.report_parts import cell_of, unbroken
 from reviewer.export.scope import ExportScope
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordTable, text
 from reviewer.export.wording import day
+from reviewer.matter.wording import count
 
 _COLUMNS = {"Contract": 28, "Finding": 47, "Action": 25}
 
@@ -44,7 +45,7 @@ def result_runs(row: ScheduleRow) -> list[WordRun]:
 
 def _table_row(schedule: Schedule, rows: Sequence[ScheduleRow]) -> TableRow:
     row = rows[0]
-    names = [WordParagraph([WordRun(each.contract, "Strong")], "Cell") for each in rows]
+    names = cell_of(WordRun(count(len(rows), "contract") if rows[1:] else row.contract, "Strong"))
     names += cell_of(WordRun(row.counterparty, "Quiet")) * bool(row.counterparty and schedule is CONSENTS)
     finding = cell_of(*result_runs(row))
     for name, value in row.details.items():
@@ -57,5 +58,7 @@ def _table_row(schedule: Schedule, rows: Sequence[ScheduleRow]) -> TableRow:
         quote[0] = WordParagraph(
             [WordRun(f"{unbroken(row.quote.section)}: ", "Strong"), *quote[0].runs], "Quote"
         )
-    short = len(rows) < 8 and sum(len(str(value)) for value in row.details.values()) < 1500
+    if rows[1:]:  # In the narrow first column, their names would run on for pages.
+        quote = [text(each.contract, "Quote") for each in rows]
+    short = sum(len(str(value)) for value in row.details.values()) < 1500
     return TableRow([names, finding, cell_of(WordRun(row.all_actions))], short, quote)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reviewer.answers.answer import Span
+from reviewer.export.diligence.dates import lapse_of
 from reviewer.export.diligence.evidence import ClauseEvidence, evidence_for
 from reviewer.export.diligence.quotes import quote_of
 from reviewer.export.diligence.rows import (
@@ -100,6 +101,10 @@ def consent_rows(contract: ExportedContract, scope: ExportScope) -> list[Schedul
     # That nothing is needed is a conclusion only when both triggers have been ruled out.
     confirmed = worst.confirmed and (worst.urgency <= Urgency.NOTABLE or both[1].confirmed)
     told = worst.result not in (CANNOT_TELL, NONE_FOUND, NOT_READ)
+    if worst.urgency <= Urgency.NOTABLE and (lapse := lapse_of(contract, scope)):
+        action = f"{lapse} If it is still in force: {_lower(worst.action)}"
+        both[1] = replace(both[1], action=both[1].action * (both[1].action != worst.action))
+        worst = replace(worst, urgency=Urgency.NOTABLE, action=action)
     return [
         row_for(
             contract,

@@ -65,6 +65,17 @@ def term_of(contract: ExportedContract, sheet: AnswerSheet) -> Term:
     )
 
 
+def lapse_of(contract: ExportedContract, scope: ExportScope) -> str:
+    """Returns a sentence on a term that is over already, or "" if it is not known to be."""
+    # An amendment that nobody has reviewed yet may well extend it.
+    term = term_of(contract, contract.sheet) if contract.sheet and not contract.row.amended_by else None
+    if not (term and (term.confirmed or scope.proposals)) or term.values["renews_automatically"] == "yes":
+        return ""
+    if not (end := term.dates.term_end) or end >= min(scope.as_of, scope.made.date()):
+        return ""
+    return f"Its term {'ended' if term.confirmed else 'seems to have ended'} on {format_date(end)}."
+
+
 def remark(scope: ExportScope) -> str:
     """Returns the date that the schedule counts from, and what it leaves out."""
     said = f"Dates are counted from {day(scope.as_of)}, on the footing that nobody has ended a contract."
@@ -87,6 +98,9 @@ def date_rows(contract: ExportedContract, scope: ExportScope) -> list[ScheduleRo
     months = months_until(due, scope.as_of) if due else None
     if scope.within and urgency == Urgency.CLEAR:
         return []
+    working = term.working
+    if result == _BEFORE_CLOSING:  # Counted from closing, a deadline still to come would read as missed.
+        working = working.replace(term.dates.working, key_dates(term.values, scope.made.date()).working)
     row = row_for(
         contract,
         result,
@@ -99,7 +113,7 @@ def date_rows(contract: ExportedContract, scope: ExportScope) -> list[ScheduleRo
             "Renewal": _renewal(term.values),
             DEADLINE: due if term.dates.notice_deadline else None,
             MONTHS: months,
-            "Working": sentences([term.working, _reason(term, result, due) * (result == _BEFORE_CLOSING)]),
+            "Working": working,
         },
         quote=quote_of(contract, term.spans),
         due=due,

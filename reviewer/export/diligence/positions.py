@@ -9,6 +9,7 @@ from reviewer.export.diligence.rows import (
     WITHHELD,
     ScheduleRow,
     Urgency,
+    cautions,
     full_stop,
     row_for,
     sentences,
@@ -16,7 +17,7 @@ from reviewer.export.diligence.rows import (
 )
 from reviewer.export.scope import ExportedContract, ExportScope
 
-COLUMNS = {"Position": 30, "Importance": 13, "Contract says": 30}
+COLUMNS = {"Subject": 20, "Found": 30, "Position": 26, "Importance": 13}
 _FAILURES = dict(zip(IMPORTANCES, (Urgency.CRITICAL, Urgency.SERIOUS, Urgency.NOTABLE), strict=False))
 _ACTIONS = {
     "fail": "Negotiate it, or advise on accepting it.",
@@ -34,18 +35,29 @@ def position_rows(contract: ExportedContract, scope: ExportScope) -> list[Schedu
     return [_row(contract, scope, verdict) for verdict in contract.verdicts]
 
 
+def _rests_on_a_lawyers_word(contract: ExportedContract, verdict: Verdict) -> bool:
+    subject = verdict.position.subject
+    evidence = evidence_for(contract, subject, subject)
+    types = verdict.question.types if verdict.question else (subject,)
+    absent = bool(types) and verdict.value is None and all(evidence_for(contract, x).absent for x in types)
+    return absent or evidence.settled or any(each.state == "accepted" for each in evidence.kept)
+
+
 def _row(contract: ExportedContract, scope: ExportScope, verdict: Verdict) -> ScheduleRow:
     position, outcome, overruled = verdict.position, verdict.outcome, verdict.overruled
-    evidence = evidence_for(contract, position.subject, position.subject)
-    settled = evidence.absent or evidence.settled or any(each.state == "accepted" for each in evidence.kept)
+    settled = _rests_on_a_lawyers_word(contract, verdict)
     told = outcome in ("pass", "fail")
     details = {
-        "Position": f"{verdict.label}. {verdict.needed}",
+        "Subject": verdict.label,
+        "Found": "",
+        "Position": verdict.needed,
         "Importance": position.importance.capitalize(),
     }
     if not (scope.proposals or settled or overruled):
         return row_for(contract, WITHHELD, Urgency.OPEN, action="Review the contract.", details=details)
     found = full_stop(verdict.found[:1].upper() + verdict.found[1:])
+    if outcome == "cannot tell" or (outcome == "fail" and not verdict.evidence):  # No quote explains it.
+        found = sentences([found, verdict.working])
     if overruled:
         said = f"The verdict is that of {scope.person(overruled.who)}."
         found = sentences([found, said, overruled.why * (not scope.for_client)])
@@ -56,7 +68,8 @@ def _row(contract: ExportedContract, scope: ExportScope, verdict: Verdict) -> Sc
         urgency.get(outcome, Urgency.OPEN),
         state=state_of(settled or bool(overruled)) if told else NOT_CHECKED,
         action=_ACTIONS[outcome],
+        checks=cautions(contract),
         reason=f"{verdict.label}: {full_stop(verdict.found)} {verdict.needed}",
-        details=details | {"Contract says": found},
+        details=details | {"Found": found},
         quote=quote_of(contract, verdict.evidence[:1]),
     )

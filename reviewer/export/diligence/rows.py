@@ -14,6 +14,7 @@ CONFIRMED, UNCONFIRMED = ANSWER_STATES["confirmed"], ANSWER_STATES["proposed"]
 CANNOT_TELL, NONE_FOUND, NOT_READ = ANSWER_STATES["cannot tell"], CELLS["none found"], CELLS["not read"]
 NOT_CHECKED = "Not confirmed"  # The state of a row that proposes nothing.
 WITHHELD = "Awaiting review"  # The result of a row whose proposed answers were left out of the export.
+_MOST_NAMES = 4  # Of counterparties. The Grid sheet has them all.
 
 
 class Urgency(IntEnum):
@@ -59,6 +60,8 @@ def row_for(contract: ExportedContract, result: str, urgency: Urgency, **fields:
     """Returns a row about a contract, with its names filled in."""
     sheet = contract.sheet
     others = [party.name for party in sheet.parties if party != sheet.us] if sheet else []
+    if len(others) > _MOST_NAMES + 1:
+        others[_MOST_NAMES:] = [f"and {len(others) - _MOST_NAMES} others"]
     counterparty = "; ".join(others)
     if others and sheet and sheet.us is None and sheet.our_names:
         counterparty = f"Our side not identified: {counterparty}"

@@ -31,6 +31,7 @@ from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import build_grid
 from reviewer.matter.proposed_wording import saved_proposals
 from reviewer.matter.storage.profile import Profile, read_profile
+from reviewer.matter.team.unsettled import is_disputed
 from reviewer.matter.wording import count, excerpt, spelled
 
 WORKBOOK, REPORT, CSV, COPIES, OTHER_SIDE = "workbook", "report", "csv", "copies", "other side"
@@ -282,7 +283,9 @@ class ExportDialog(Dialog):
         warning = f"Not read or not searched in full: {count(doubtful, 'file')}. The export will say so."
         if locked:
             warning += " A locked file is left out until you open it and give its password."
-        self._unread.say(warning if doubtful else "")
+        disputed = len({file.document for file in files if is_disputed(file)}) * (not outside)
+        unsettled = f"Reviewers disagree in {count(disputed, 'contract')}. Those points go as undecided."
+        self._unread.say(" ".join([warning] * bool(doubtful) + [unsettled] * bool(disputed)))
         ready = self._show_protection(choice, files) and (choice.kind != OTHER_SIDE or bool(choice.keys))
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(ready)
         if layout := self.layout():

@@ -41,7 +41,7 @@ class CheckDialog(Dialog):
         self.person.activated.connect(self._narrow)
         self.list.chosen.connect(self._go_to)
         review_state.files_changed.connect(self._refresh)
-        self.resize(620, 460)
+        self.resize(620, 290)
         self._narrow()
 
     def _narrow(self) -> None:

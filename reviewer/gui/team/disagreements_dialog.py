@@ -32,7 +32,7 @@ class DisagreementsDialog(Dialog):
         super().__init__(parent, "Disagreements", self._heading, body)
         self.list.chosen.connect(self._show_sides)
         self.list.entered.connect(self._go_to)
-        self.resize(820, 420)
+        self.resize(820, 340)
         self.show_listed(listed)
 
     def show_listed(self, listed: Listed) -> None:

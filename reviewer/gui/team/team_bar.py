@@ -99,14 +99,20 @@ class TeamBar(QFrame):
             self.style().polish(self)
         self.setVisible(bool(words))
 
+    def _show_in_corner(self, dialog: QDialog) -> None:
+        """Shows a list at the window's bottom left, clear of the clause that it goes to and of its card."""
+        corner = self._window.mapToGlobal(self._window.rect().bottomLeft())
+        dialog.setGeometry(corner.x() + 8, corner.y() - dialog.height() - 8, dialog.width(), dialog.height())
+        dialog.show()
+
     def _show_disagreements(self, review: Review) -> None:
         self._close(DisagreementsDialog)
-        DisagreementsDialog(self._window, self._review_state, review, self._listed).show()
+        self._show_in_corner(DisagreementsDialog(self._window, self._review_state, review, self._listed))
 
     def _check_work(self, review: Review) -> None:
         def show(rejected: list[RejectedClause]) -> None:
             self._close(CheckDialog)
-            CheckDialog(self._window, self._review_state, review, rejected).show()
+            self._show_in_corner(CheckDialog(self._window, self._review_state, review, rejected))
 
         self._review_state.when_done(review.team.rejected_clauses(), "Their work could not be listed.", show)
 

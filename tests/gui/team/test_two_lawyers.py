@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from reviewer import shipped
+from reviewer.gui.export.dialog import ExportDialog
 from reviewer.gui.grid.page import GRID
 from reviewer.gui.team.check_dialog import CheckDialog
 from reviewer.gui.team.disagreements_dialog import DisagreementsDialog
@@ -26,10 +28,19 @@ def outcome(lawyer, words):
     return lawyer.dialog()
 
 
+def export_warning(lawyer):
+    dialog = ExportDialog(lawyer.window, lawyer.review_state, lawyer.review_state.review)
+    dialog.show()
+    words = words_in(dialog)
+    dialog.close()
+    return words
+
+
 def save(lawyer, dialog, path):
     button_in(dialog, "Save As").click()
     chooser = front(lawyer, "Save the file to send")
     assert isinstance(chooser, QFileDialog)
+    assert Path(chooser.directory().path()) != Path.cwd()
     chooser.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     chooser.accept()
     outcome(lawyer, f"Saved {path.name}").reject()
@@ -80,6 +91,7 @@ def test_a_share_goes_out_comes_back_and_is_checked(lawyer, finder, supply, tmp_
     dialog = outcome(lawyer, "Merged work on 1 contract.")
     assert "1 disagreement" in words_in(dialog)
     lawyer.wait(lawyer.window.team.isVisible)
+    assert "Reviewers disagree in 1 contract" in export_warning(lawyer)
     button_in(dialog, "Settle Them").click()
     dialog = lawyer.window.findChild(DisagreementsDialog)
     lawyer.wait(lambda: "Bob Okafor" in words_in(dialog))
@@ -91,6 +103,7 @@ def test_a_share_goes_out_comes_back_and_is_checked(lawyer, finder, supply, tmp_
     lawyer.wait(lambda: lawyer.window.findChild(CheckDialog))
     dialog = lawyer.window.findChild(CheckDialog)
     assert ["Revenue/Profit Sharing" in each for each in rows_of(dialog.list)] == [True]
+    assert dialog.geometry().top() > lawyer.window.geometry().center().y()  # Clear of the clause.
     lawyer.click(dialog.list, "Revenue")
     lawyer.wait(lambda: (now := lawyer.review_state.highlight) and now.clause == "Revenue/Profit Sharing")
     button_in(dialog, "Mark contract checked").click()
