@@ -107,7 +107,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if mode == "--test":
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        on_every_core = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
+        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or on_every_core)]
     else:
         command = [str(PYTHON), "-m", "reviewer", *arguments]
     if os.name != "nt":
