@@ -19,7 +19,7 @@ from reviewer.documents.kinds import (
 
 ReportPages = Callable[[int, int], None]  # Pages done, and pages in all.
 _NO_WORDS = "No words were found: every page seems to be blank. Check it by eye."
-_COARSE = "The writing in this picture is too small to be read reliably. Check it by eye."
+_COARSE = "The writing in this picture is too small or blurred to be read reliably. Check it by eye."
 _MISNAMED_MAIL = "It is an Outlook e-mail. End its name with .msg and add it again."
 
 
@@ -74,13 +74,19 @@ def read_document(
 
 
 def _read_picture(data: bytes, ocr: bool, progress: ReportPages) -> Document:
-    from reviewer.documents.pdf.pictures import PictureFile
+    from reviewer.documents.pdf.pictures import MOST_IN_LOGO, PictureFile
     from reviewer.documents.pdf.read import read_pdf
 
     picture = PictureFile(data)
     document = read_pdf(picture.to_pdf(progress), None, ocr, progress)
     if not picture.is_cutting:
         return _marked_if_blank(document)
+    [page] = document.pages
+    if page.state == "unread" and not page.lined_through and len(page.spans) <= MOST_IN_LOGO:
+        # A logo may be saved at any size, and the rules that know one expect it small.
+        small = read_pdf(PictureFile(data, as_logo=True).to_pdf(), None, ocr, progress)
+        if not small.unread and len(small.pages[0].spans) <= MOST_IN_LOGO:
+            document = replace(document, pages=(replace(page, state="ocr"),), warnings=(), unread=False)
     if not document.unread and picture.is_too_coarse(document):
         return replace(document, warnings=(*document.warnings, _COARSE), unread=True)
     return document  # A logo or a signature has no words to miss.

@@ -2,7 +2,7 @@ import io
 
 import pymupdf
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.pdf.painter import Painter
@@ -70,15 +70,21 @@ def test_a_screenshot_of_a_clause_is_read():
     assert read_document(saved(page(CAP, 144, (60, 60, 540, 120)), "PNG"), "a.png").text == CAP
 
 
+@pytest.mark.parametrize("size", [(480, 160), (1800, 600)])
 @pytest.mark.parametrize("make", [logo, signature])
-def test_a_logo_or_a_signature_is_no_alarm(make):
-    document = read_document(saved(make(), "PNG"), "a.png")
+def test_a_logo_or_a_signature_is_no_alarm(make, size):
+    document = read_document(saved(make().resize(size), "PNG"), "a.png")
     assert not (document.unread or document.warnings)
 
 
 @pytest.mark.parametrize(("dpi", "clip"), [(30, None), (50, (60, 60, 540, 300)), (30, (60, 60, 540, 300))])
 def test_writing_too_coarse_to_read_is_marked(dpi, clip):
     assert read_document(saved(page(f"{CAP} {LAW} " * 8, dpi, clip), "PNG"), "a.png").unread
+
+
+def test_a_blurred_clause_is_not_taken_for_a_logo():
+    blurred = page(f"{CAP} {LAW} " * 3, 200, (60, 60, 540, 200)).filter(ImageFilter.GaussianBlur(4))
+    assert read_document(saved(blurred, "PNG"), "a.png").unread
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF"])

@@ -7,7 +7,7 @@ from reviewer.documents.picture_size import picture_size
 DAMAGED = "The e-mail is damaged or incomplete."
 ENCRYPTED = "The e-mail is encrypted or sealed. Save it and its attachments from your mail program."
 
-_LOGO_PIXELS = 288  # A picture no wider or higher than this has no room for a line of a contract.
+LOGO_PIXELS = 288  # A picture no wider or higher than this has no room for a line of a contract.
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Attachment:
     @property
     def is_logo(self) -> bool:
         size = picture_size(self.data or b"")
-        return bool(self.content_id and size and max(size) <= _LOGO_PIXELS)
+        return bool(self.content_id and size and max(size) <= LOGO_PIXELS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,24 +6,27 @@ from functools import partial
 from html import escape
 
 from reviewer.documents import limits
-from reviewer.documents.document import Document
-from reviewer.documents.mail.message import Mail
+from reviewer.documents.document import Aside, Document
+from reviewer.documents.mail.message import LOGO_PIXELS, Mail
 from reviewer.documents.mail.parse import parse_mail
 from reviewer.documents.text.web_page import read_html
 from reviewer.documents.word.compose import Composition
+from reviewer.documents.word.parsed import ParsedParagraph
 from reviewer.documents.word.raised import mend_raised
 from reviewer.documents.word.to_document import to_document
 
 _PICTURE = re.compile(r"<img\s[^<>]*+>", re.IGNORECASE)
 _CONTENT_ID = re.compile(r"cid:([^\"'\s>]++)", re.IGNORECASE)
-_HEIGHT = re.compile(r"height[=:][\"' ]{0,2}(\d{1,5})(?!\d|[.%]|in|cm)", re.IGNORECASE)
-_LOGO_HEIGHT = 130  # Pixels.
+_SIDE = re.compile(r"(?<![\w-])(width|height)[=:][\"' ]{0,2}(\d{1,5})(?![\d.%]|in|cm|em)", re.IGNORECASE)
 
 
 def read_mail(data: bytes) -> Document:
     mail = parse_mail(data)
     limits.check_length(sum(len(body.text) for body in mail.bodies))
-    items = read_html(f"<p>{_heading(mail)}</p>")
+    items = read_html(_heading(mail))
+    # Apart from the text, where an attachment's name would be taken for the e-mail's title.
+    if attached := ", ".join(each.name for each in mail.attachments if not each.is_logo):
+        items.append(ParsedParagraph([Aside("header", f"Attachments: {attached}")]))
     unless_harmless = partial(_unless_harmless, {each.content_id for each in mail.attachments})
     for body in mail.bodies:
         text = body.text.replace("\r\n", "\n")
@@ -36,16 +39,15 @@ def read_mail(data: bytes) -> Document:
 
 
 def _heading(mail: Mail) -> str:
-    attached = ", ".join(each.name for each in mail.attachments if not each.is_logo)
-    lines = {**mail.headers, "Attachments": attached}
-    return "<br>".join(f"<b>{name}:</b> {escape(value)}" for name, value in lines.items() if value)
+    headers = {name: escape(value) for name, value in mail.headers.items() if value}
+    subject = headers.pop("Subject", "")
+    lines = "<br>".join(f"<b>{name}:</b> {value}" for name, value in headers.items())
+    return f"<p><b>{subject}</b></p><p>{lines}</p>"
 
 
 def _unless_harmless(attached: set[str], tag: re.Match[str]) -> str:
-    """Returns a picture's tag, or "" if the picture is an attachment, or a linked logo or tracking dot."""
-    if content_id := _CONTENT_ID.search(tag[0]):
-        if content_id[1] in attached:
-            return ""
-    elif "data:" not in tag[0] and (height := _HEIGHT.search(tag[0])) and int(height[1]) <= _LOGO_HEIGHT:
-        return ""
-    return tag[0]
+    """Returns a picture's tag, or "" if the picture is an attachment, or has a logo's size."""
+    content_id = _CONTENT_ID.search(tag[0])
+    sides = {side.lower(): int(pixels) for side, pixels in _SIDE.findall(tag[0])}
+    is_logo = "width" in sides and max(sides.values()) <= LOGO_PIXELS
+    return "" if is_logo or (content_id and content_id[1] in attached) else tag[0]

@@ -16,16 +16,18 @@ _DAMAGED = "The picture is damaged or incomplete."
 _PAPER = pymupdf.Rect(0, 0, 612, 792)
 _MARGIN = 72
 _PAPER_LENGTHS = (590, 1010)  # From A5 to Legal. A camera or a screenshot states no size that means anything.
+_LOGO_AREA = 40_000
 _CUTTING_DPI = 150
 _PAGE_PIXELS = 800  # On the shorter side.
 _LETTER_PIXELS = 7  # The mean width of a letter, under which OCR misreads words: 11-point type at 100 dpi.
-_MOST_IN_LOGO = 8  # Words.
+MOST_IN_LOGO = 8  # Words.
 
 
 class PictureFile:
     """Raises Unreadable if the picture is damaged or past a limit."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, as_logo: bool = False) -> None:
+        self._as_logo = as_logo  # A cutting is then placed no larger than a logo on a page is.
         self._pixels = picture_size(data)
         if self._pixels and self._pixels[0] * self._pixels[1] > limits.PIXELS:
             raise Unreadable(f"The picture is larger than the limit of {limits.PIXELS:,} pixels.")
@@ -49,13 +51,22 @@ class PictureFile:
 
     @property
     def _points_per_pixel(self) -> float:
-        return min(72 / _CUTTING_DPI, (_PAPER.width - 2 * _MARGIN) / max(self._pixels or (1,)))
+        width, height = self._pixels or (1, 1)
+        scale = min(72 / _CUTTING_DPI, (_PAPER.width - 2 * _MARGIN) / max(width, height))
+        return min(scale, (_LOGO_AREA / (width * height)) ** 0.5) if self._as_logo else scale
 
     def is_too_coarse(self, document: Document) -> bool:
-        """Returns whether the lines read in a cutting are too small to trust. A page is judged as a scan."""
+        """Returns whether a cutting's writing is too small or blurred to trust."""
         page = document.pages[0]
+        if len(page.spans) <= MOST_IN_LOGO:
+            from reviewer.documents.pdf.ocr import emblems, ink  # The child that draws pages does without.
+
+            with self.page(0) as pdf:
+                view = ink.view_of(pdf[0].get_displaylist(), 1.25, page.boxes[:0], 0)
+            _, place = self._layout(self._frames[0].rect)
+            return emblems.shows_blurred_lines(view, (place.x0, place.y0, place.x1, place.y1))
         letters = (page.boxes[:, 2] - page.boxes[:, 0]) / (page.spans[:, 1] - page.spans[:, 0]).clip(1)
-        return len(letters) > _MOST_IN_LOGO and median(letters) < _LETTER_PIXELS * self._points_per_pixel
+        return median(letters) < _LETTER_PIXELS * self._points_per_pixel
 
     def page(self, index: int) -> pymupdf.Document:
         """Returns a PDF of one page."""

@@ -40,9 +40,9 @@ def test_an_email_is_read_with_its_heading(tmp_path):
     (tmp_path / "a.eml").write_bytes(message.as_bytes())
     document = read_file(tmp_path / "a.eml", None)
     assert document.text == (
-        "From: Zoë Park <zoe@acme.example>\nSubject: Supply terms\nAttachments: Lease.pdf\n\n"
-        f"{CAP}\n\nIf a <b> is typed, it stays."
+        f"Supply terms\n\nFrom: Zoë Park <zoe@acme.example>\n\n{CAP}\n\nIf a <b> is typed, it stays."
     )
+    assert [each.text for each in document.asides] == ["Attachments: Lease.pdf"]
     assert not (document.unread or document.warnings)
 
 
@@ -105,12 +105,12 @@ def test_an_outlook_message_gives_its_words_attachments_and_copy(tmp_path):
     attached = [("A.pdf", b"1"), ("Earlier", inner), ("Linked.docx", None)]
     data = compound_file(msg_storage({SUBJECT: "Terms", BODY: f"Dear Zoë,\r\n\r\n{CAP}"}, attached))
     document = read_document(data, "a.MSG")
-    assert document.text.endswith(f"Linked.docx\n\nDear Zoë,\n\n{CAP}") and not document.unread
+    assert document.text == f"Terms\n\nDear Zoë,\n\n{CAP}" and not document.unread
     found = listed(tmp_path, "a.msg", data)
     assert (found["A.pdf",], found["Earlier.eml", "B.pdf"]) == (b"1", b"2")
     assert "only a link" in found["Linked.docx",]
     text = read_document(found["Earlier.eml",], "Earlier.eml").text
-    assert text == f"To: Park, Zoë; Lee\nSubject: Société\nAttachments: B.pdf\n\n{CAP}"
+    assert text == f"Société\n\nTo: Park, Zoë; Lee\n\n{CAP}"
     assert listed(tmp_path, "again.msg", data) == found  # Or a matter would take it for a new draft.
     copy = internal_copy(OriginalFile("a.msg", data), document, [], [])
     assert CAP in [each.text for each in docx.Document(io.BytesIO(copy.data)).paragraphs]
