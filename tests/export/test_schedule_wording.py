@@ -9,7 +9,7 @@ from reviewer.answers.positions.position import Position
 from reviewer.matter import edits, setup
 from tests.export import test_diligence as made
 from tests.export.test_diligence import ASSIGN, RENEWAL, add, by_file, diligence, results, sheets  # noqa: F401
-from tests.export.test_report import written
+from tests.export.test_report import ACTION, written
 from tests.export.test_workbook import table
 
 
@@ -33,6 +33,12 @@ def test_a_deadline_between_today_and_closing_does_not_read_as_missed(deal, monk
     [row] = table(sheets(deal)["Dates"])
     assert row["Result"] == "Notice due before closing"
     assert "is due" in row["Working"] and "was due" not in row["Working"]
+
+
+def test_a_point_in_the_summary_cites_only_the_clause_behind_it(deal):
+    add(deal, "Supply.txt", ASSIGN, made.CONTROL)
+    points = written(deal)[0]["", ACTION]
+    assert "may be terminated. (§\xa03)" in points
 
 
 def test_the_report_counts_a_duplicate_once(deal):

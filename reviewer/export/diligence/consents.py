@@ -120,6 +120,7 @@ def consent_rows(contract: ExportedContract, scope: ExportScope) -> list[Schedul
                 "Exception": "\n".join(each.exception for each in both if each.exception),
             },
             quote=quote_of(contract, [span for each in both for span in each.spans]),
+            reason_section=quote_of(contract, worst.spans).section,
         )
     ]
 

@@ -42,6 +42,7 @@ class ScheduleRow:
     details: Mapping[str, CellValue] = field(default_factory=dict)  # By the schedule's own columns.
     quote: Quote = field(default_factory=Quote)
     due: date | None = None
+    reason_section: str = ""  # Where the reason's own words are, if the quote holds others too.
 
     @property
     def confirmed(self) -> bool:

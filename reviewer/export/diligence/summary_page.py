@@ -104,14 +104,14 @@ def _height(row: TableRow) -> int:
 
 
 def _point(row: ScheduleRow) -> TableRow:
-    where = unbroken(excerpt(row.quote.section, 50))
+    where = unbroken(excerpt(row.reason_section or row.quote.section, 50))
     reason = (
         WordRun(excerpt(row.reason or str(row.details.get("Why") or row.details.get("Working") or ""), 220)),
         WordRun(f" ({where})" * bool(where), "Quiet"),
     )
     return TableRow(
         [
-            cell_of(WordRun(excerpt(row.contract, 75))),
+            cell_of(WordRun(excerpt(row.contract, 130))),
             cell_of(*result_runs(row)) + cell_of(*reason) * any(run.text for run in reason),
             cell_of(WordRun(excerpt(row.action, 130))),
         ]
