@@ -19,7 +19,7 @@ from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECA
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
 from reviewer.cascade.ranker import Ranker, describe
-from reviewer.cascade.scorer import Scorer, load_scorer
+from reviewer.cascade.scorer import ProcessorUnsupported, Scorer, load_scorer
 from reviewer.cascade.tokens import Floats, Ints, Tokenised, pack, tokenise
 from reviewer.cascade.windows import WindowFilter
 from reviewer.documents.document import Document
@@ -122,6 +122,8 @@ def load_model(folder: Path) -> Model:
         # A trial, since an earlier model has no checksums to show that its parts belong together.
         marks, last = model.tokenizer.encode("").ids, model.tokenizer.get_vocab_size(False) - 1
         outputs = model.scorer(np.array([marks[0], last, marks[-1]])).shape[1]
+    except ProcessorUnsupported:
+        raise
     except Exception as error:  # tokenizers and ONNX Runtime raise nothing narrower.
         raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
     filtered = 1 if isinstance(model.filter, WindowFilter) else len(model.filter.bias) - 1

@@ -5,7 +5,9 @@ from typing import Protocol
 
 import onnxruntime
 
+from reviewer.cascade.known_outputs import answers_as_known
 from reviewer.cascade.tokens import Floats, Ints
+from reviewer.errors import UserError
 
 # The Windows tracing backend ignores ORT_DISABLE_TELEMETRY, which `reviewer/__init__.py` sets.
 onnxruntime.disable_telemetry_events()
@@ -18,14 +20,32 @@ class Scorer(Protocol):
         """Returns logits for one window: a row per token, laid out like `Evidence.deep`."""
 
 
+class ProcessorUnsupported(UserError):
+    """A sound model gives wrong answers on this computer."""
+
+
 def open_session(path: Path) -> onnxruntime.InferenceSession:
+    """Loads a network, with plainer kernels if this processor's fastest give a wrong answer."""
+    network = path.read_bytes()  # From bytes, so that the file cannot point at other files.
+    for plain in (False, True):
+        if answers_as_known(session := _session(network, plain), network):
+            return session
+    raise ProcessorUnsupported(
+        "Reviewer’s models give wrong answers on this computer’s processor, so they are not used. "
+        "Try a newer version of Reviewer, or another computer."
+    )
+
+
+def _session(network: bytes, plain: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
+    if plain:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("mlas.disable_kleidiai", "1")  # Arm's own kernels.
     options.intra_op_num_threads = 1  # Windows and files are shared among the cores already.
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # From bytes, so that the file cannot point at other files.
     return onnxruntime.InferenceSession(
-        path.read_bytes(), options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+        network, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER
     )
 
 
