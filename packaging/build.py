@@ -37,6 +37,19 @@ def linux_archive(dist: Path, work: Path) -> Path:
     return result
 
 
+def windows_sign_command() -> list[str]:
+    """Returns the command that signs the files named after it, or nothing if no key is set up."""
+    if library := os.environ.get("WINDOWS_SIGNING_DLIB"):  # The key stays with a signing service.
+        key = ["/dlib", library, "/dmdf", os.environ["WINDOWS_SIGNING_METADATA"]]
+        stamp = "http://timestamp.acs.microsoft.com"
+    elif thumbprint := os.environ.get("WINDOWS_THUMBPRINT"):
+        key, stamp = ["/sha1", thumbprint], "http://timestamp.digicert.com"
+    else:
+        return []
+    stamp = os.environ.get("WINDOWS_TIMESTAMP_URL") or stamp
+    return ["signtool", "sign", *key, "/fd", "SHA256", "/tr", stamp, "/td", "SHA256"]
+
+
 def windows_installer(dist: Path, work: Path) -> Path:
     from PIL import Image
 
@@ -44,11 +57,9 @@ def windows_installer(dist: Path, work: Path) -> Path:
     Image.open(work / "reviewer.png").save(icon)
     names = {"VERSION": VERSION, "BUILD": dist / "reviewer", "ICON": icon, "OUTPUT": result}
     names["LICENCE"] = ROOT / "LICENSE"
-    if thumbprint := os.environ.get("WINDOWS_THUMBPRINT"):
-        stamp = os.environ.get("WINDOWS_TIMESTAMP_URL") or "http://timestamp.digicert.com"
-        sign = ["signtool", "sign", "/sha1", thumbprint, "/fd", "SHA256", "/tr", stamp, "/td", "SHA256"]
+    if sign := windows_sign_command():
         run(*sign, *(dist / "reviewer").glob("*.exe"))
-        names["SIGN"] = " ".join(sign)  # For the installer, and the uninstaller inside it.
+        names["SIGN"] = subprocess.list2cmdline(sign)  # For the installer, and the uninstaller inside it.
     defines = (f"-D{name}={value}" for name, value in names.items())
     run("makensis", "-V2", "-WX", *defines, HERE / "windows" / "reviewer.nsi")
     return result

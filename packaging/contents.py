@@ -55,7 +55,8 @@ def libraries() -> list[str]:
     imported = {name for file in (ROOT / "reviewer").rglob("*.py") for name in _imports(file)}
     named = {name for name in imported if name.partition(".")[0] != "reviewer"}
     named.update(name for name in _modules("transformers") if not name.startswith("transformers.models."))
-    for package in ("ijson.backends", "huggingface_hub", "transformers.models.auto"):
+    # icalendar and dateutil read tzdata by name. PyInstaller's hook adds its files, once it is named here.
+    for package in ("ijson.backends", "huggingface_hub", "transformers.models.auto", "tzdata"):
         named.update(_modules(package))
     for architecture in ARCHITECTURES:
         named.update(_modules(f"transformers.models.{architecture}"))

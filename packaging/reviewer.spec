@@ -70,7 +70,7 @@ if sys.platform == "darwin":
         bundle_identifier="org.reviewer.Reviewer",
         info_plist={
             "CFBundleVersion": contents.VERSION,
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": "14.4",
             "NSPrincipalClass": "NSApplication",
             "UTExportedTypeDeclarations": [
                 {

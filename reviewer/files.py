@@ -1,5 +1,6 @@
 """Writes a file or a folder whole, and holds the one rule on what an output may replace."""
 
+import errno
 import gc
 import hashlib
 import io
@@ -7,7 +8,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,16 +15,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from secrets import token_hex
 from time import sleep
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, TypeVar
 
 from reviewer.errors import UserError
 from reviewer.leftovers import removed_if_killed
 
+T = TypeVar("T")
+
 RETRY_PAUSES = (0.02, 0.1, 0.4, 1.5) if sys.platform == "win32" else ()
+# In UTF-16 units. Windows can be set to allow more, but Word and Excel still do not open such a file.
+LONGEST_PATH = 259 if sys.platform == "win32" else sys.maxsize
+# On Windows a folder takes its parent's permissions. From Python 3.12.4, 0o700 would replace them with
+# its maker's alone, and shut colleagues out of a shared matter's backups and models.
+PRIVATE_FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
 DRAFT_FOLDER = "draft-"  # How the name of a folder starts while it is being filled or deleted.
 
 _MATTER_NAME = re.compile(r"\.reviewer(-wal|-shm|-journal)?$", re.IGNORECASE)
 _DIGEST_LENGTH = 64
+_FEWEST_KEPT = 8  # Characters of a shortened name. Fewer would not say which contract it is.
 
 # What may be replaced
 
@@ -40,6 +48,10 @@ class OutputKind:
 
 class ReplaceNeeded(UserError):
     """The output's name is taken by something that only the user can decide to give up."""
+
+
+class PathTooLong(UserError):
+    """The system refuses this one name. Shorter ones in the same folder may still be written."""
 
 
 def check_output(path: Path, kind: OutputKind, inputs: Iterable[Path] = (), replace: bool = False) -> None:
@@ -127,11 +139,26 @@ def _stamp_label(label: str) -> bytes:
 
 def free_name(folder: Path, stem: str, suffix: str) -> Path:
     """Returns a path that nothing has yet, numbered if need be, for an output that replaces nothing."""
-    path, number = folder / f"{stem}{suffix}", 1
+    path, number = _shortened(folder, stem, suffix), 1
     while os.path.lexists(path):
         number += 1
-        path = folder / f"{stem} ({number}){suffix}"
+        path = _shortened(folder, stem, f" ({number}){suffix}")
     return path
+
+
+def _shortened(folder: Path, stem: str, ending: str) -> Path:
+    """Returns a path within LONGEST_PATH if it can. A closing label, as in "Lease (marked)", is never cut."""
+    cut = stem.rfind(" (") if stem.endswith(")") and " (" in stem else len(stem)
+    words, label, place = stem[:cut], stem[cut:], folder.resolve()
+    while _is_too_long(place / f"{words}{label}{ending}"):
+        if len(words) <= _FEWEST_KEPT:
+            return folder / f"{stem}{ending}"
+        words = words[:-1].rstrip()
+    return folder / f"{words}{label}{ending}"
+
+
+def _is_too_long(path: Path) -> bool:
+    return len(str(path).encode("utf-16-le", "surrogatepass")) // 2 > LONGEST_PATH
 
 
 # Writing whole
@@ -140,14 +167,16 @@ def free_name(folder: Path, stem: str, suffix: str) -> Path:
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """Yields a file that takes the place of `path` when the block ends well. Only its owner may read it."""
+    draft = path
     try:
         if path.exists() and not path.is_file():  # A device or a pipe is written to, and never replaced.
             with path.open("wb") as device:
                 yield device
             return
         path = path.resolve()
-        handle, name = tempfile.mkstemp(prefix=".reviewer-", suffix=".part", dir=path.parent)
-        draft = Path(name)
+        # Not `tempfile`, which on Windows takes a refusal for a name in use, and tries others for hours.
+        draft = path.with_name(f".reviewer-{token_hex(4)}.part")
+        handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
         try:
             with removed_if_killed(draft):
                 with open(handle, "wb") as file:  # noqa: PTH123
@@ -159,8 +188,14 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
                         f"{path} could not be replaced. It is open in another program, or may only be read."
                     ) from error
         finally:
-            draft.unlink(missing_ok=True)
+            remove_file(draft)
     except OSError as error:
+        # Windows says only that it cannot find such a path.
+        unfound = error.errno == errno.ENOENT and (_is_too_long(path) or _is_too_long(draft))
+        if unfound or error.errno == errno.ENAMETOOLONG:
+            raise PathTooLong(
+                f"{path} could not be written: its path is too long. Choose a shorter name or folder."
+            ) from error
         raise UserError(f"{path} could not be written: {error.strerror}.") from error
 
 
@@ -175,7 +210,7 @@ def atomic_text_file(path: Path) -> Iterator[TextIO]:
 
 def put_in_place(draft: Path, path: Path) -> None:
     """Moves a finished file to `path`, which is whole after a power cut: the old file or the new one."""
-    with draft.open("r+b") as file:
+    with retry_while_held(lambda: draft.open("r+b")) as file:
         os.fsync(file.fileno())
     rename(draft, path)
     with suppress(OSError):  # Windows cannot open a folder, and some drives cannot flush one.
@@ -195,6 +230,17 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
         rename(draft, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def temporary_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """Yields a new private folder, and deletes it. Unlike `tempfile`, it fails at once if refused."""
+    folder = parent / f"{prefix}{token_hex(4)}"
+    folder.mkdir(PRIVATE_FOLDER_MODE)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def replace_folder(draft: Path, folder: Path, aside: Path, is_outdated: Callable[[Path], bool]) -> None:
@@ -223,11 +269,21 @@ def remove_folder(folder: Path) -> None:
 
 
 def rename(source: Path, target: Path) -> Path:
-    """Renames a file or folder, and tries again on Windows, where virus scanners hold every new file open."""
+    """Renames a file or folder, waiting for a virus scanner to let go of it."""
+    return retry_while_held(lambda: source.replace(target))
+
+
+def remove_file(path: Path) -> None:
+    """Deletes a file if it is there, waiting for a virus scanner to let go of it."""
+    retry_while_held(lambda: path.unlink(missing_ok=True))
+
+
+def retry_while_held(action: Callable[[], T]) -> T:
+    """Runs an action on a file, and tries again on Windows, where virus scanners hold every new file open."""
     for pause in RETRY_PAUSES:
         try:
-            return source.replace(target)
+            return action()
         except PermissionError:
             gc.collect()  # A model that is no longer used may still have its weights mapped.
             sleep(pause)
-    return source.replace(target)
+    return action()

@@ -31,7 +31,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The oldest that is promised, and the one that the installers hold.
+          python-version: ${{ runner.os == 'Linux' && '3.11' || '3.14' }}
       - run: python -m pip install uv
       - if: runner.os == 'Linux'
         run: |
@@ -54,12 +55,13 @@ jobs:
     timeout-minutes: 120
     env:
       SIGN_WINDOWS: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
+      SIGN_AZURE: ${{ secrets.WINDOWS_SIGNING_ACCOUNT != '' }}
       SIGN_MACOS: ${{ secrets.MACOS_CERTIFICATE != '' }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.14" # Older ones get no more binary releases, and so no security fixes here.
       - run: |
           python -m pip install uv
           uv pip install --editable ".[dev,build]"
@@ -77,6 +79,16 @@ jobs:
           $tool = Get-Item "${env:ProgramFiles(x86)}\Windows Kits\10\bin\*\x64\signtool.exe" | Select-Object -Last 1
           "${env:ProgramFiles(x86)}\NSIS", $tool.DirectoryName | Add-Content $env:GITHUB_PATH
 
+      - name: Set up Azure Artifact Signing
+        if: runner.os == 'Windows' && env.SIGN_AZURE == 'true'
+        shell: pwsh
+        env:
+          ACCOUNT: ${{ secrets.WINDOWS_SIGNING_ACCOUNT }}
+        run: |
+          nuget install Microsoft.ArtifactSigning.Client -ExcludeVersion -OutputDirectory $env:RUNNER_TEMP
+          $library = Get-Item "$env:RUNNER_TEMP\Microsoft.ArtifactSigning.Client\bin\x64\Azure.CodeSigning.Dlib.dll"
+          Set-Content "$env:RUNNER_TEMP\signing.json" $env:ACCOUNT
+          "WINDOWS_SIGNING_DLIB=$library", "WINDOWS_SIGNING_METADATA=$env:RUNNER_TEMP\signing.json" | Add-Content $env:GITHUB_ENV
       - name: Take the Windows certificate
         if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'true'
         shell: pwsh
@@ -110,6 +122,9 @@ jobs:
 
       - run: python packaging/build.py
         env:
+          AZURE_TENANT_ID: ${{ secrets.AZURE_TENANT_ID }}
+          AZURE_CLIENT_ID: ${{ secrets.AZURE_CLIENT_ID }}
+          AZURE_CLIENT_SECRET: ${{ secrets.AZURE_CLIENT_SECRET }}
           APPLE_ID: ${{ secrets.APPLE_ID }}
           APPLE_TEAM_ID: ${{ secrets.APPLE_TEAM_ID }}
           APPLE_APP_PASSWORD: ${{ secrets.APPLE_APP_PASSWORD }}

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 from reviewer import shipped
 from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents.document import Document
+from reviewer.gui.main import SWITCH_INTERVAL
 from reviewer.gui.viewer.highlights import RANK, MarginLabel, PageMark
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
@@ -119,7 +120,7 @@ def main() -> None:
     view.show()
     outline.show()
     view.warm_up()
-    sys.setswitchinterval(0.0002)  # As the window does, with the next line.
+    sys.setswitchinterval(SWITCH_INTERVAL)  # As the window does, with the next line.
     gc.freeze()
     workers = ReaderPool(1)
     paged = workers.read(pdf, "long.pdf")

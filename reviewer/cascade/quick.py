@@ -22,6 +22,7 @@ from reviewer.cascade.language import is_english
 from reviewer.cascade.tokens import Floats, Ints, Mask
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
+from reviewer.files import PRIVATE_FOLDER_MODE
 
 if TYPE_CHECKING:
     from reviewer.cascade.model import Each, Model
@@ -185,7 +186,7 @@ def _in_order(findings: list[Finding]) -> tuple[Finding, ...]:
 
 
 def write_quick(model: Quick, folder: Path, adapts: bool) -> None:
-    folder.mkdir(0o700, exist_ok=True)
+    folder.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
     arrays = named_arrays(model.space) | named_arrays(model.weights)
     arrays["declared_complete"] = np.array(model.declared_complete, str)
     np.savez_compressed(folder / (ADAPTER_FILE if adapts else QUICK_FILE), encoder=model.encoder, **arrays)

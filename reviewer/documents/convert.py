@@ -13,6 +13,7 @@ import time
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from reviewer.dll_folder import without_dll_folder
 from reviewer.documents.errors import Unreadable
 from reviewer.leftovers import outlive_parent
 
@@ -109,12 +110,8 @@ def _prepared(data: bytes, suffix: str) -> bytes:
 def _mind(pipe: Connection, program: str, suffix: str, temporary: str, seconds: float) -> None:
     outlive_parent()
     _clear_abandoned(Path(temporary))
-    if sys.platform == "win32":
-        import ctypes
-
-        ctypes.windll.kernel32.SetDllDirectoryW(None)  # Or LibreOffice finds the built application's DLLs.
     outcome: bytes | Unreadable
-    with contextlib.suppress(EOFError, ConnectionError):  # Nobody is waiting any more.
+    with without_dll_folder(), contextlib.suppress(EOFError, ConnectionError):  # Nobody is waiting any more.
         data = pipe.recv_bytes()
         try:
             with tempfile.TemporaryDirectory("", _PREFIX, temporary, ignore_cleanup_errors=True) as folder:

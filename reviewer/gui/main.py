@@ -12,11 +12,14 @@ from reviewer.gui.common import dialogs, theme
 from reviewer.gui.window.file_open_events import Application, FileOpenEvents
 from reviewer.gui.window.main_window import MainWindow
 
+# The window calls into Python many times a frame, and while a scanning thread is in Python each call waits
+# this long. The default of 5 ms would add up to visible stalls. On Windows, CPython cuts the wait to whole
+# milliseconds, and with none left every waiting thread spins.
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
+
 
 def open_window(application: QApplication, paths: list[Path]) -> MainWindow:
-    # The window calls into Python many times a frame, and while a scanning thread is in Python each call
-    # waits this long. The default of 5 ms would add up to visible stalls.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     application.setApplicationName("Reviewer")
     application.setDesktopFileName("reviewer")  # By which Wayland finds the icon.
     theme.follow_system(application)

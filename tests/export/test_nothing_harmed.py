@@ -156,3 +156,14 @@ def test_a_word_file_made_of_a_text_is_not_taken_for_a_report(deal):
     [copy] = deal.export(copies=deal.out).written
     with pytest.raises(UserError, match="may be a contract"):
         deal.export(report=copy)
+
+
+def test_one_name_that_is_too_long_does_not_stop_the_other_copies(deal, monkeypatch):
+    def stem_for(name, internal):
+        return "x" * 300 if name == "A.txt" else "B"
+
+    monkeypatch.setattr("reviewer.app.exporting.export_matter.stem_for", stem_for)
+    deal.add("A.txt")
+    deal.add("B.txt")
+    result = deal.export(copies=deal.out)
+    assert [path.name for path in result.written] == ["B.docx"] and "too long" in result.missed["A.txt"]

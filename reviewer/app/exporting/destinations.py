@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from reviewer.documents.sources import Source
 from reviewer.errors import UserError
 from reviewer.export.formats import ExportFormat
 from reviewer.export.protection import is_unedited_office_file
-from reviewer.files import OutputKind, check_output, same_file
+from reviewer.files import OutputKind, check_output, same_file, temporary_folder
 from reviewer.leftovers import removed_if_killed
 from reviewer.matter.file_entry import FileEntry
 
@@ -82,9 +81,10 @@ def private_folder(beside: Path) -> Iterator[Path]:
 
     It is made in the export's own folder, so that the contracts' words go nowhere that they were not sent.
     """
-    try:
-        folder = TemporaryDirectory(prefix=".reviewer-", dir=beside)
-    except OSError as error:
-        raise UserError(f"Nothing can be written in {beside}: {error.strerror}.") from error
-    with removed_if_killed(path := Path(folder.name)), folder:
-        yield path
+    with ExitStack() as stack:
+        try:
+            folder = stack.enter_context(temporary_folder(beside, ".reviewer-"))
+        except OSError as error:
+            raise UserError(f"Nothing can be written in {beside}: {error.strerror}.") from error
+        with removed_if_killed(folder), stack.pop_all():  # So that it is minded until it has gone.
+            yield folder

@@ -34,7 +34,7 @@ from reviewer.export.scope import (
     PackedContract,
 )
 from reviewer.export.wording import LEGEND
-from reviewer.files import atomic_file, atomic_text_file, free_name
+from reviewer.files import PathTooLong, atomic_file, atomic_text_file, free_name
 from reviewer.matter.families import propose_families
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridRow, build_grid
@@ -325,6 +325,11 @@ class _Export:
         progress(len(parts), len(parts))
         return data
 
+    def _save(self, path: Path, data: bytes) -> None:
+        with atomic_file(path) as file:
+            file.write(data)
+        self._result.written.append(path)
+
     def _mark_up(self, folder: Path) -> None:
         make_folder(folder)
         self._activity = f"Marking up {count(len(self._rows), 'contract')}"
@@ -337,14 +342,12 @@ class _Export:
             name = self._names[row.file.id]
             try:
                 markup = future.result()
-            except Unreadable as error:
+                if markup.copy:
+                    self._save(free_name(folder, markup.stem, markup.copy.suffix), markup.copy.data)
+            except (Unreadable, PathTooLong) as error:
                 self._result.missed[name] = str(error)
                 self._result.held += [name] * isinstance(error, NeedsConsent)
             else:
-                if markup.copy:
-                    with atomic_file(path := free_name(folder, markup.stem, markup.copy.suffix)) as file:
-                        file.write(markup.copy.data)
-                    self._result.written.append(path)
                 self._result.notes += [f"{name}: {note}" for note in markup.notes]
             self._advance(_COPYING)
 
@@ -366,16 +369,14 @@ class _Export:
             name = self._names[row.file.id]
             try:
                 copy = future.result()
-            except Unreadable as error:
+                # The name of a folder can say what the lawyer thinks of its contracts.
+                stem = stem_for(name if chosen is None else row.file.name, internal=chosen is None)
+                self._save(free_name(folder, stem, copy.suffix), copy.data)
+            except (Unreadable, PathTooLong) as error:
                 left_out[name] = str(error)
                 if isinstance(error, SignatureWouldBreak):
                     self._result.signed.append(name)
             else:
-                # The name of a folder can say what the lawyer thinks of its contracts.
-                stem = stem_for(name if chosen is None else row.file.name, internal=chosen is None)
-                with atomic_file(path := free_name(folder, stem, copy.suffix)) as file:
-                    file.write(copy.data)
-                self._result.written.append(path)
                 self._result.notes += [f"{name}: {note}" for note in copy.notes]
             self._advance(_COPYING)
         self._result.missed |= left_out

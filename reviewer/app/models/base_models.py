@@ -6,11 +6,13 @@ import re
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from reviewer.errors import UserError
+from reviewer.files import remove_file
 from reviewer.policy import downloads_forbidden
 
 
@@ -78,6 +80,7 @@ def fetch_base(
         raise UserError(f"{name_or_folder} is not on this computer. {FORBIDDEN}")
     known = [f" ({base.megabytes} MB, {base.licence})" for base in BASES if base.name == name_or_folder]
     report(f"Downloading {name_or_folder}{''.join(known)} from Hugging Face. Only its name is sent.")
+    earlier = _parts(name_or_folder)  # Another program may be downloading these.
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_download, args=(name_or_folder, theirs), daemon=True)
@@ -95,9 +98,27 @@ def fetch_base(
         process.kill()
         process.join()
         ours.close()
+        _remove_parts(name_or_folder, earlier)
     if isinstance(message, UserError):
         raise message
     return message
+
+
+def _cache_folder(name: str) -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE, "models--" + name.replace("/", "--"))
+
+
+def _parts(name: str) -> set[Path]:
+    return set(_cache_folder(name).glob("blobs/*.incomplete"))
+
+
+def _remove_parts(name: str, spared: set[Path]) -> None:
+    """Deletes what a killed download left. The hub names each attempt afresh, and never resumes one."""
+    for part in _parts(name) - spared:
+        with suppress(OSError):
+            remove_file(part)
 
 
 def _complete(weights: Path) -> bool:
@@ -115,13 +136,14 @@ def _download(name: str, pipe: Connection) -> None:
     from huggingface_hub import constants, errors, snapshot_download
 
     constants.HF_HUB_OFFLINE = False  # Spawning imports the main script again, which may have loaded the hub.
-    finished = threading.Event()
+    finished, earlier = threading.Event(), _parts(name)
 
     def watch(total: int) -> None:
-        store = Path(constants.HF_HUB_CACHE, "models--" + name.replace("/", "--"))
+        store = _cache_folder(name)
         parent = multiprocessing.parent_process()
         while not finished.wait(_TICK):
             if parent and not parent.is_alive():
+                _remove_parts(name, earlier)
                 os._exit(1)
             try:
                 size = sum(file.stat().st_size for file in store.rglob("*") if not file.is_symlink())

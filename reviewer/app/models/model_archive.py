@@ -11,7 +11,7 @@ from typing import Any
 from reviewer.cascade.card import CARD_FILE, read_card
 from reviewer.cascade.findings import SETTINGS
 from reviewer.errors import UserError, refuse_newer_format
-from reviewer.files import OutputKind, atomic_file, check_output
+from reviewer.files import PRIVATE_FOLDER_MODE, OutputKind, atomic_file, check_output
 
 SUFFIX = ".reviewer-model"
 FORMAT = 1
@@ -41,7 +41,7 @@ def pack(folder: Path, target: Path) -> None:
 
 def unpack(source: Path, folder: Path) -> None:
     """Copies a model into `folder` and checks it. `source` is a model file, or the card in a folder."""
-    folder.mkdir(0o700)
+    folder.mkdir(PRIVATE_FOLDER_MODE)
     try:
         if source.name == CARD_FILE:
             for name in _data_in(source.parent):

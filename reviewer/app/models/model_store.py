@@ -13,7 +13,7 @@ from reviewer.app.models.active_models import ActiveModels, ModelInfo, combine_m
 from reviewer.cascade.card import ENOUGH_TO_MEASURE
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import UserError
-from reviewer.files import DRAFT_FOLDER, atomic_folder, atomic_text_file, remove_folder
+from reviewer.files import DRAFT_FOLDER, PRIVATE_FOLDER_MODE, atomic_folder, atomic_text_file, remove_folder
 from reviewer.matter.matter import Matter
 
 ORIGIN_FILE = "origin.json"
@@ -79,7 +79,7 @@ def store_model(
     """Has `make` create a model's folder, which appears whole or not at all."""
     with disk_errors():
         place = models_folder(matter, shared)
-        place.mkdir(0o700, exist_ok=True)
+        place.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
         folder = place / (slot or _SLOT + token_hex(6))
         with atomic_folder(folder) as draft:
             make(draft)

@@ -9,7 +9,7 @@ from reviewer.app.models.kinds.table import KINDS
 from reviewer.cascade.card import CARD_FILE, has_card
 from reviewer.cascade.checksums import CHECKSUMS_FILE
 from reviewer.errors import UserError
-from reviewer.files import OutputKind, check_output, replace_folder
+from reviewer.files import PRIVATE_FOLDER_MODE, OutputKind, check_output, replace_folder
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.papers.lexgpt.result import RESULT_FILE
 
@@ -78,9 +78,9 @@ def building(output: Path) -> Iterator[Path]:
     draft = work / "model"
     try:
         with saving_errors(output):
-            work.mkdir(0o700, parents=True, exist_ok=True)
+            work.mkdir(PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
             shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(0o700)
+            draft.mkdir(PRIVATE_FOLDER_MODE)
             yield draft
             install_model(draft, output)
     finally:

@@ -12,7 +12,7 @@ from reviewer.app.models.kinds.table import KINDS, ModelKind
 from reviewer.app.teach.examples_from_decisions import ContractExamples, MatterExamples
 from reviewer.documents.document import Document, Section
 from reviewer.errors import UserError
-from reviewer.files import atomic_text_file
+from reviewer.files import PRIVATE_FOLDER_MODE, atomic_text_file
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.span_labels import SpanLabels
 
@@ -51,7 +51,7 @@ def make_empty(folder: Path) -> None:
     model_store.discard(folder)
     with model_store.disk_errors():
         for each in (folder.parent, folder):
-            each.mkdir(0o700, exist_ok=True)
+            each.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
 
 
 def save(folder: Path, plan: TrainingPlan, examples: Examples) -> None:

@@ -16,7 +16,7 @@ from reviewer.documents.page_lines import direction, line_starts
 from reviewer.documents.pages import Page
 from reviewer.documents.pdf.opening import DAMAGE, open_pdf
 from reviewer.export.copies.annotations import Annotation
-from reviewer.export.copies.pdf_saving import is_signed, to_bytes
+from reviewer.export.copies.pdf_saving import is_reader_extended, is_signed, to_bytes
 from reviewer.export.wording import LEGEND, SOFTWARE, legible
 
 SIGNED = (
@@ -27,6 +27,10 @@ SIGNED = (
 SIGNED_AND_DAMAGED = (
     "The original is digitally signed, but is damaged and had to be rewritten. The signature is not valid "
     "in the copy. Rely on the original as the signed one."
+)
+READER_EXTENDED = (
+    "The original has extra features switched on for Adobe Reader, such as signing or saving a form. Reader "
+    "may say that the copy has changed and that they are no longer available. Use the original for those."
 )
 _UNREAD = "This page was not read, or not in full. A lack of highlights here says nothing."
 _KEY = "Green: accepted.  Red: flagged.  Yellow: undecided suggestion by software."
@@ -72,7 +76,8 @@ def annotate_pdf(
 
 
 def _signature_note(pdf: pymupdf.Document, signed: bool) -> list[str]:
-    return [SIGNED if pdf.can_save_incrementally() else SIGNED_AND_DAMAGED] * signed
+    notes = [SIGNED if pdf.can_save_incrementally() else SIGNED_AND_DAMAGED] * signed
+    return notes + [READER_EXTENDED] * is_reader_extended(pdf)
 
 
 def _by_page(document: Document, annotations: Sequence[Annotation]) -> list[list[Annotation]]:

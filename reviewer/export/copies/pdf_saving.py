@@ -18,6 +18,11 @@ def is_signed(pdf: pymupdf.Document) -> bool:
     return False
 
 
+def is_reader_extended(pdf: pymupdf.Document) -> bool:
+    """Returns whether the file has a usage rights signature, which is in no form field."""
+    return any(pdf.xref_get_key(pdf.pdf_catalog(), f"Perms/{key}")[0] != "null" for key in ("UR3", "UR"))
+
+
 def to_bytes(pdf: pymupdf.Document, rewrite: bool) -> bytes:
     """Returns the file with its changes appended or, with `rewrite`, with only the objects still in use.
 

@@ -3,12 +3,12 @@
 import threading
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QProgressBar, QWidget
 
 from reviewer.app.exporting.export_matter import ExportResult
 from reviewer.errors import Cancelled
+from reviewer.gui.common.desktop import open_in_desktop
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import button, label, show_text
 from reviewer.matter.wording import count
@@ -75,5 +75,5 @@ class ExportProgress(Dialog):
         self.adjustSize()
 
     def _offer(self, words: str, path: Path) -> None:
-        opener = button(words, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))))
+        opener = button(words, lambda: open_in_desktop(path))
         self.buttons.addButton(opener, QDialogButtonBox.ButtonRole.ActionRole)

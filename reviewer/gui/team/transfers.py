@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, QStandardPaths, Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from reviewer.app.background.serial_executor import run_in_thread
@@ -22,6 +21,7 @@ from reviewer.app.team.sending import SendRequest, SendResult
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.errors import UserError
 from reviewer.gui.common import dialogs
+from reviewer.gui.common.desktop import open_in_desktop
 from reviewer.gui.common.widgets import label
 from reviewer.gui.team.progress_dialog import TeamProgress
 from reviewer.gui.team.send_dialog import SendDialog
@@ -85,7 +85,8 @@ class Transfers(QObject):
             stem = (
                 f"{share.matter_name} - from {name}" if share else f"{review.name} - for {request.recipient}"
             )
-            chooser = QFileDialog(self._window, "Save the file to send", "", f"Shares (*{SUFFIX})")
+            folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+            chooser = QFileDialog(self._window, "Save the file to send", folder, f"Shares (*{SUFFIX})")
             chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             chooser.setDefaultSuffix(SUFFIX[1:])
@@ -102,8 +103,7 @@ class Transfers(QObject):
                 f"It covers {count(result.contracts, 'contract')}. Send it as you would any privileged file."
             )
             dialog.tell(f"Saved {result.path.name}", words, result.notes)
-            folder = QUrl.fromLocalFile(str(result.path.parent))
-            dialog.offer("Show Folder", lambda: QDesktopServices.openUrl(folder))
+            dialog.offer("Show Folder", lambda: open_in_desktop(result.path.parent))
 
         self._run("Send", "Nothing was saved.", partial(review.team.send, request), sent)
 

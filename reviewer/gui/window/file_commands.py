@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from reviewer.app.matters.recent import SUFFIX, new_matter_path, recent_matters, told_apart
 from reviewer.app.review import open_review
 from reviewer.documents.kinds import SUFFIXES
 from reviewer.gui.common import dialogs
+from reviewer.gui.common.desktop import open_in_desktop
 from reviewer.gui.common.widgets import literal, tooltip
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
@@ -39,9 +39,7 @@ class FileCommands(QObject):
         )
         c.new_matter.triggered.connect(self._ask_new)
         c.rename_matter.triggered.connect(self._ask_name)
-        c.locate_matter.triggered.connect(
-            lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder()))
-        )
+        c.locate_matter.triggered.connect(lambda: open_in_desktop(self._folder()))
         c.retry.triggered.connect(self._retry)
         c.remove.triggered.connect(self._ask_remove)
         c.recent_menu.aboutToShow.connect(self._list_recent)

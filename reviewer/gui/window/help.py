@@ -1,11 +1,12 @@
 """The Help menu's sheets."""
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLabel, QLayout, QWidget
 
 from reviewer.cascade.card import ModelCard, SectionType, TaughtType
 from reviewer.faults import release
+from reviewer.gui.common.desktop import open_in_desktop
 from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.icons import application_icon
 from reviewer.gui.common.row_list import ListRow, RowList
@@ -101,6 +102,6 @@ def show_about(parent: QWidget) -> None:
     dialog = Dialog(parent, "About Reviewer", row(picture, words, gap=18))
     if (licences := RESOURCES / "Licences.txt").is_file():  # Building the application gathers them.
         show = dialog.buttons.addButton("Licences", QDialogButtonBox.ButtonRole.ActionRole)
-        show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(str(licences))))
+        show.clicked.connect(lambda: open_in_desktop(licences))
     dialog.setFixedWidth(580)
     dialog.open()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewer.errors import UserError
-from reviewer.files import put_in_place
+from reviewer.files import PRIVATE_FOLDER_MODE, put_in_place, remove_file, retry_while_held
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.search.index import SearchIndex
 from reviewer.matter.storage.database import (
@@ -74,7 +74,8 @@ class Backups:
                 listed = json.dumps([*places, str(self._matter)])
                 database.run("REPLACE INTO settings VALUES ('backed up from', ?)", listed)
         with self._lock, self._explained("backed up"):
-            self.folder.mkdir(0o700, exist_ok=True)
+            self.folder.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
+            remove_file(self._draft)
             database.copy_to(self._draft, tick)
 
     def keep(self) -> None:
@@ -83,7 +84,7 @@ class Backups:
             if not self._draft.exists():  # A contract has been removed meanwhile.
                 return
             if not is_sound(self._draft):
-                self._draft.unlink()
+                remove_file(self._draft)
                 raise fault(self._matter, DAMAGED)
             self._rotate(".backup", KEPT)
 
@@ -97,7 +98,7 @@ class Backups:
         older = self.listed((kind,))
         put_in_place(self._draft, self._stamped(kind))
         for each in older[kept - 1 :]:
-            each.unlink()
+            remove_file(each)
 
     def erase(self, removal: Removal | None = None) -> None:
         """Deletes the backups, and any damaged matter that was set aside.
@@ -109,7 +110,7 @@ class Backups:
             spared = [each for each in old if removal and _erase_from(each, removal)]
             for each in self._files():
                 if each not in spared:
-                    each.unlink()
+                    remove_file(each)
             with suppress(OSError):
                 self.folder.rmdir()
 
@@ -135,11 +136,11 @@ class Backups:
         """Keeps a damaged file with the backups."""
         damaged = self._stamped(".damaged")
         with self._explained("set aside"):
-            self.folder.mkdir(0o700, exist_ok=True)
+            self.folder.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
             # SQLite would play its journal into whatever took its place.
             if journal_of(file).exists():
-                shutil.move(journal_of(file), journal_of(damaged))
-            shutil.move(file, damaged)
+                retry_while_held(lambda: shutil.move(journal_of(file), journal_of(damaged)))
+            retry_while_held(lambda: shutil.move(file, damaged))
         return damaged
 
     def _stamped(self, suffix: str) -> Path:
@@ -209,10 +210,10 @@ def reason(error: Exception) -> str:
 
 
 def copy_privately(source: Path, copy: Path) -> None:
-    copy.unlink(missing_ok=True)
+    remove_file(copy)
     copy.touch(0o600)
     try:
         shutil.copyfile(source, copy)
     except BaseException:
-        copy.unlink()
+        remove_file(copy)
         raise

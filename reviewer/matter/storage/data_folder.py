@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reviewer.errors import UserError
+from reviewer.files import PRIVATE_FOLDER_MODE
 
 
 def data_folder() -> Path:
@@ -15,7 +16,7 @@ def data_folder() -> Path:
 
 def private(folder: Path) -> Path:
     try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
     except OSError as error:
         raise UserError(f"Reviewer cannot keep its work in {folder}: {error.strerror}.") from error
     return folder

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reviewer.files import atomic_folder
+from reviewer.files import PRIVATE_FOLDER_MODE, atomic_folder
 
 
 def stage(folder: Path, make: Callable[[Path], object]) -> Path:
     """Returns the folder, after having `make` fill it unless an earlier run did."""
     if not folder.is_dir():
         with atomic_folder(folder) as draft:
-            draft.mkdir(parents=True, mode=0o700)
+            draft.mkdir(parents=True, mode=PRIVATE_FOLDER_MODE)
             make(draft)
     return folder

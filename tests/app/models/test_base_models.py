@@ -2,6 +2,7 @@ import hashlib
 import json
 import sys
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -21,7 +22,11 @@ FILES = {
 
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        body = self.do_HEAD()
+        if self.path.endswith(".safetensors"):
+            self.server.flowing.wait(60)
+        with suppress(ConnectionError):
+            self.wfile.write(body)
 
     def do_HEAD(self):
         self.server.asked.append(self.path)
@@ -50,13 +55,15 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked = []
+        server.asked, server.flowing = [], threading.Event()
+        server.flowing.set()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield server
+        server.flowing.set()
         server.shutdown()
 
 
@@ -82,13 +89,17 @@ def test_a_folder_is_never_looked_up(hub, tmp_path):
     assert not hub.asked
 
 
-def test_a_download_can_be_cancelled(hub):
+def test_a_download_can_be_cancelled_and_leaves_no_part(hub, tmp_path):
+    hub.flowing.clear()
+    weights = hashlib.sha1(FILES["model.safetensors"]).hexdigest()
+
     def cancel(done, total):
-        raise Cancelled
+        if any(tmp_path.glob(f"*/blobs/{weights}*.incomplete")):
+            raise Cancelled
 
     with pytest.raises(Cancelled):
         fetch_base("firm/tiny", lambda line: None, cancel)
-    assert local_base("firm/tiny") is None
+    assert local_base("firm/tiny") is None and not any(tmp_path.rglob("*.incomplete"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the setting is in the registry")

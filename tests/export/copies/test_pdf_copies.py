@@ -5,7 +5,7 @@ import pytest
 
 from reviewer.documents.read import read_document
 from reviewer.export.copies.annotated_copy import OriginalFile, copy_for_the_other_side, internal_copy
-from reviewer.export.copies.pdf_copy import SIGNED, SIGNED_AND_DAMAGED
+from reviewer.export.copies.pdf_copy import READER_EXTENDED, SIGNED, SIGNED_AND_DAMAGED
 from reviewer.export.wording import LEGEND, SOFTWARE
 from tests.export.samples import highlight, on
 
@@ -131,3 +131,13 @@ def test_a_signed_file_comes_with_a_word_on_what_became_of_its_signature():
     assert copy.data.startswith(data) and copy.notes == (SIGNED,)
     broken = annotated(data.replace(b"startxref\n", b"startxref\n1"), lambda text: [on(text, "fees")])
     assert broken.notes == (SIGNED_AND_DAMAGED,)
+
+
+def test_a_reader_extended_file_comes_with_a_word_on_its_features():
+    def extend(pdf):
+        pdf.xref_set_key(pdf.pdf_catalog(), "Perms", "<</UR3<</Type/Sig/ByteRange[0 1 2 3]>>>>")
+
+    data = contract(extend)
+    copy = annotated(data, lambda text: [on(text, "fees")])
+    assert copy.data.startswith(data) and copy.notes == (READER_EXTENDED,)
+    assert not annotated(contract(), lambda text: [on(text, "fees")]).notes

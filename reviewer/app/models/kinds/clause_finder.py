@@ -1,7 +1,6 @@
 """The clause finder: the whole cascade, trained on marked contracts."""
 
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +18,7 @@ from reviewer.app.teach.examples_from_decisions import (
 from reviewer.app.teach.model_output import install_model, saving_errors, work_folder
 from reviewer.cascade.card import read_card
 from reviewer.errors import UserError
-from reviewer.files import DRAFT_FOLDER
+from reviewer.files import DRAFT_FOLDER, PRIVATE_FOLDER_MODE, temporary_folder
 from reviewer.matter.wording import count
 from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.common.progress import TimeEstimator, TrainingProgress
@@ -80,9 +79,9 @@ def estimate(job: TrainingJob) -> Estimate:
 
     examples = as_examples(job.examples) if isinstance(job.examples, MatterExamples) else job.examples
     shelf = job.output.parent.parent  # The output's own folder may hold training that can still be resumed.
-    shelf.mkdir(0o700, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=DRAFT_FOLDER, dir=shelf) as work:
-        run = training(examples, job.recipe, Path(job.base or ""), None, Path(work), lambda *_: None)
+    shelf.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
+    with temporary_folder(shelf, DRAFT_FOLDER) as work:
+        run = training(examples, job.recipe, Path(job.base or ""), None, work, lambda *_: None)
         obstacle = check_room(run, shelf).obstacle
         return Estimate(0 if obstacle else measure_seconds(run), obstacle)
 
@@ -170,5 +169,5 @@ def training(
         if isinstance(recipe, PublishedRecipe)
         else FinderTraining(examples, recipe, base, teacher, work / key, report)
     )
-    work.mkdir(0o700, parents=True, exist_ok=True)
+    work.mkdir(PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
     return job
