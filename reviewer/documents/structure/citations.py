@@ -49,7 +49,8 @@ def whereabouts(document: Document, start: int, end: int) -> Whereabouts:
     quote = document.text[start:end]
     first = start + len(quote) - len(quote.lstrip()) if quote.strip() else start
     last = max(start + len(quote.rstrip()) - 1, first)
-    opening, closing = _stretch_at(document, first), _stretch_at(document, last)
+    opening = _stretch_at(document, first)
+    closing = opening if last == first else _stretch_at(document, last)
     section = opening.note or ", ".join(filter(None, _cited(opening.sections, closing.sections)))
     number = next((each.number for each in reversed(opening.sections) if each.number), "")
     return Whereabouts(section, document.page_at(first), document.page_at(last), number)
@@ -117,7 +118,7 @@ def _stretch_at(document: Document, offset: int) -> _CitedSpan:
         stretches = _stretches_by_id[id(document)] = [_CitedSpan(0), *body, *notes]
         weakref.finalize(document, _stretches_by_id.pop, id(document), None)
     stretch = stretches[max(bisect_right(stretches, offset, key=lambda each: each.start) - 1, 0)]
-    return replace(stretch, sections=tuple(each for each in stretch.sections if offset < each.end))
+    return _CitedSpan(stretch.start, tuple(x for x in stretch.sections if offset < x.end), stretch.note)
 
 
 def _note_stretches(document: Document) -> list[_CitedSpan]:
