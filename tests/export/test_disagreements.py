@@ -54,3 +54,12 @@ def test_a_disputed_clause_and_its_answer_are_unconfirmed_until_a_choice(dispute
     choose(disputed.matter, "Ann")
     [consent] = table(sheets(disputed)["Consents"])
     assert consent["State"] == "Confirmed" and "settled" not in consent["Action"]
+
+
+def test_neither_of_two_typed_answers_is_exported_as_a_lawyers(disputed, tmp_path):
+    with closing(Matter(copy := tmp_path / "bob" / "Copy.reviewer")) as theirs:
+        correct(theirs, 1, "governing_law", "Spain")
+    correct(disputed.matter, 1, "governing_law", "Italy")
+    merge_copy(disputed.matter, copy)
+    [law] = [x for x in table(sheets(disputed)["Answers"]) if x["Question"] == "Governing law"]
+    assert (law["State"], law["Answer"]) == ("Cannot tell", None)
