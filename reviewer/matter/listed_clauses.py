@@ -175,6 +175,9 @@ def _ticked(types: Sequence[ListedType], likely: Collection[str]) -> Collection[
     """Returns the types that were kept or are likely. Of a rejected clause, those that were meant."""
     if all(each.state == "rejected" for each in types):
         return [each.name for each in types if each.deliberate] or likely
+    if any(each.earlier_state in ("accepted", "flagged") for each in types):
+        # Accepting a reopened clause again must not accept what was left unticked in the earlier draft.
+        likely = [each.name for each in types if each.name in likely and each.earlier_state != "rejected"]
     return [
         each.name
         for each in types

@@ -158,7 +158,9 @@ class ClauseCard(QFrame):
         self._buttons.setVisible(current is not None)
         self.absent.setVisible(bool(missing))
         kind = review_state.kind(current.clause if current else missing)
-        show_text(self.about, kind.description if kind and not clause else "")
+        description = kind.description if kind and not clause else ""
+        # By itself, a description would read as a statement about this contract.
+        show_text(self.about, description and f"This type means: {description}")
         if contract and current:
             if clause:
                 place, word = place_of_clause(contract.document, clause), state_word(clause)
