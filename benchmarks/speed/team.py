@@ -3,7 +3,7 @@
 python -m benchmarks.speed.team [MATTER]
 
 Each original is half a megabyte that does not compress. The colleague decides every clause that the default
-setting lists, and the lead has meanwhile decided some in one contract in ten.
+setting lists, and the sender has meanwhile decided some in one contract in ten.
 See made_matter.py for the matter.
 """
 

@@ -56,7 +56,7 @@ def main(scratch: Path) -> None:
     profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"
     command = [find_libreoffice(), profile, "--headless", "--convert-to", "pdf", "--outdir", scratch, report]
     subprocess.run(command, capture_output=True, check=True)
-    pages = pymupdf.open(report.with_suffix(".pdf"))[1], pymupdf.open(copy)[3]
+    pages = pymupdf.open(report.with_suffix(".pdf"))[2], pymupdf.open(copy)[3]
     height, left = 1100, 12
     pictures = [page.get_pixmap(matrix=pymupdf.Matrix(*[height / page.rect.height] * 2)) for page in pages]
     sheet = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, sum(x.width for x in pictures) + 36, height + 24), False)

@@ -56,7 +56,7 @@ def take_pictures(window, wait, images, scratch):
     press("Back")
     wizard.goal.choices["quick-finder"].click()
     press("Next")
-    wizard.finding.name.setEditText("Data breach notice")
+    wizard.finding.name.setEditText("Personal data breach notice")
     press("Suggest")
     accepted = 0
     while accepted < 5:
