@@ -35,13 +35,14 @@ from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.sources import Skipped, Source, find_again, find_sources, source_of
 from reviewer.errors import Cancelled, UserError
-from reviewer.matter import answer_edits, clause_edits, edits
+from reviewer.matter import clause_edits, edits
+from reviewer.matter.answering import answer_edits
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.decisions import Risk, State
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.matter import Change, Matter
 from reviewer.matter.setup import MatterSetup, SetupEdit
-from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.storage.backups import backup_folder
 from reviewer.matter.storage.database import MatterInUse, MatterTrouble, journal_of
 from reviewer.matter.storage.history import HistoryEntry

@@ -9,7 +9,7 @@ from reviewer.answers.values import CANNOT_TELL, value_as_date
 from reviewer.export.diligence.dates import term_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.wording import ANSWER_STATES, CELLS, CellValue, day, moment
-from reviewer.matter.shown_answers import ShownAnswer
+from reviewer.matter.answering.shown_answers import ShownAnswer
 
 NOT_QUOTED = "Not quoted"
 

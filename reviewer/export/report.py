@@ -16,15 +16,7 @@ from reviewer.export.diligence.summary_page import summary_page, title_of
 from reviewer.export.report_parts import SUGGESTED, UNCONFIRMED, cell_of
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
 from reviewer.export.word_writer import Block, TableRow, WordParagraph, WordRun, WordWriter, text
-from reviewer.export.wording import (
-    ABSENT,
-    ANSWER_KEY,
-    ANSWER_STATES,
-    CELLS,
-    KEY,
-    tag_lines,
-    tally,
-)
+from reviewer.export.wording import ABSENT, ANSWER_KEY, ANSWER_STATES, CELLS, KEY, tag_lines, tally
 from reviewer.matter.grid import GridCell
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count, spelled

@@ -14,12 +14,12 @@ from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
 from reviewer.documents.structure.citations import whereabouts
 from reviewer.export.wording import CLIENT_LEGEND, LEGEND, day, recall_basis
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import CHECKED
 from reviewer.matter.contract_view import answer_sheet_of
 from reviewer.matter.grid import GridRow
 from reviewer.matter.highlights import Highlight, visible
 from reviewer.matter.setup import MatterSetup
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import PackedDocument
 from reviewer.matter.team.disagreements import Disagreement
 from reviewer.matter.verdicts import verdicts_under

@@ -15,16 +15,7 @@ from reviewer.export.answer_rows import ANSWER_COLUMNS, AnswerRow, answer_rows
 from reviewer.export.diligence.rows import CONFIRMED, UNCONFIRMED, ScheduleRow, Urgency, order_of
 from reviewer.export.diligence.schedules import Schedule, sheet_schedules
 from reviewer.export.scope import COMPLETE, ExportedContract, ExportScope
-from reviewer.export.wording import (
-    ANSWER_KEY,
-    ANSWER_STATES,
-    CELLS,
-    KEY,
-    STATES,
-    CellValue,
-    legible,
-    tally,
-)
+from reviewer.export.wording import ANSWER_KEY, ANSWER_STATES, CELLS, KEY, STATES, CellValue, legible, tally
 
 
 class CellFormat(NamedTuple):

@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from reviewer.errors import UserError
-from reviewer.matter.answer_edits import confirmations, withdrawn_confirmations
+from reviewer.matter.answering.answer_edits import confirmations, withdrawn_confirmations
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.decisions import Decision, Risk, State
 from reviewer.matter.edits import VERBS, Edit, add_clause, decision_on, edit_of
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause, ListedType
-from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.wording import count
 

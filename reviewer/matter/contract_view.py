@@ -9,10 +9,10 @@ from functools import lru_cache
 from reviewer.answers.answer import ContractAnswers, Party
 from reviewer.answers.playbook import Playbook, playbook_for_kind, playbook_from, with_taught_types
 from reviewer.answers.questions import QUESTIONS
+from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import PLAYBOOK, Conclusions
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import MatterSetup
-from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 _TERM_QUESTIONS = ("expiry_date", "renews_automatically", "renewal_term", "renewal_notice")

@@ -24,7 +24,7 @@ _COMPANY_FORM = re.compile(rf"(?: (?:{_COMPANY})){{1,6}}$")
 
 
 @dataclass(frozen=True)
-class Proposal:
+class FamilyProposal:
     file: FileEntry
     link: FamilyLink  # It has no base when the file looks like an amendment, but of nothing that is here.
     reasons: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ def particulars(file: FileEntry, setup: MatterSetup) -> str:
     return " · ".join(excerpt(each, 70) for each in values if each)
 
 
-def propose_families(files: Iterable[FileEntry], setup: MatterSetup) -> list[Proposal]:
+def propose_families(files: Iterable[FileEntry], setup: MatterSetup) -> list[FamilyProposal]:
     """Returns a proposal for each likely amendment or schedule that the lawyer has not placed."""
     files = [file for file in files if not file.earlier]
     present = {None, *(file.id for file in files)}
@@ -99,7 +99,7 @@ def propose_families(files: Iterable[FileEntry], setup: MatterSetup) -> list[Pro
     ]
 
 
-def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> Proposal:
+def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> FamilyProposal:
     clues = member.parties | member.cited_dates | (member.phrases() if len(member.parties) < 2 else set())
     near = {base for clue in clues for base in bases.get(clue, ())}
     # Copies of one agreement are one candidate.
@@ -111,9 +111,9 @@ def _proposal(member: _Profile, bases: Mapping[str, list[_Profile]]) -> Proposal
     ranked = sorted(((*_evidence(member, base), base.file.id) for base in others.values()), reverse=True)
     # A tie is left to the lawyer: the same two companies often have several agreements.
     if not ranked or ranked[0][0] < 3 or (len(ranked) > 1 and ranked[1][0] == ranked[0][0]):
-        return Proposal(member.file, FamilyLink(None, member.relation))
+        return FamilyProposal(member.file, FamilyLink(None, member.relation))
     _, reasons, base_id = ranked[0]
-    return Proposal(member.file, FamilyLink(base_id, member.relation), reasons)
+    return FamilyProposal(member.file, FamilyLink(base_id, member.relation), reasons)
 
 
 def _could_precede(base: _Profile, member: _Profile) -> bool:

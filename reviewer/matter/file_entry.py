@@ -8,6 +8,7 @@ from typing import Literal
 from reviewer.answers.contract import ANSWERS_VERSION
 from reviewer.answers.playbook import Playbook
 from reviewer.cascade.findings import Tag
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import (
     LAPSED_REVIEW,
     NAME,
@@ -17,7 +18,6 @@ from reviewer.matter.conclusions import (
     day_of,
     reading_of,
 )
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.clause_counts import Tally
 from reviewer.matter.storage.grid_cache import GridCache
 from reviewer.matter.tags import Tagged, corrected

@@ -12,13 +12,13 @@ from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.answers.sides import has_side
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import KEY_FACTS
+from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import OUR_PARTY, REVIEWED, Conclusion, absence_of
 from reviewer.matter.contract_view import AmendedTerm, amended_terms, answer_sheet, playbook_of
 from reviewer.matter.decisions import Risk
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import MatterSetup, Relation
-from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.grid_cache import TypeCounts
 from reviewer.matter.verdicts import cached_verdicts
 from reviewer.matter.wording import status_word

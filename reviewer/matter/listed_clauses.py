@@ -9,9 +9,9 @@ from reviewer.answers.clauses import Clause, group_clauses
 from reviewer.answers.playbook import Playbook
 from reviewer.cascade.findings import KEY_FACTS
 from reviewer.documents.document import Document
+from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.decisions import RISKS, Risk, State
 from reviewer.matter.highlights import Highlight, likeliest_first, state_of_type
-from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 _CLAUSE_STATES: tuple[State, ...] = ("flagged", "undecided", "accepted", "rejected")  # The first one wins.

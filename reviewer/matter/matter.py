@@ -13,12 +13,12 @@ from typing import Any
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.errors import UserError
+from reviewer.matter.answering.proposed_answers import Proposals
 from reviewer.matter.conclusions import REVIEWED, SUMMARY, Conclusions
 from reviewer.matter.drafts.carry_over import CarryOver, DraftLinks
 from reviewer.matter.drafts.rereading import Rereading
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import DocumentSummary, FileEntry, FileInfo, entry_for
-from reviewer.matter.proposals import Proposals
 from reviewer.matter.search.embedding_store import EmbeddingStore
 from reviewer.matter.setup import MatterSetup, SetupEdit
 from reviewer.matter.storage import schema

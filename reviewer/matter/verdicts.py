@@ -15,13 +15,13 @@ from reviewer.answers.positions.verdict import (
     worst_first,
 )
 from reviewer.cascade.findings import DEFAULT_RECALL
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.contract_view import answer_sheet, answer_sheet_of, playbook_of
 from reviewer.matter.decisions import fingerprint
 from reviewer.matter.edits import Edit
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import MatterSetup
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 

@@ -4,7 +4,8 @@ import threading
 
 from reviewer.answers.answer import Answer, ContractAnswers
 from reviewer.app.events import Crashed, FileShown
-from reviewer.matter import file_entry, proposals
+from reviewer.matter import file_entry
+from reviewer.matter.answering import proposed_answers
 from reviewer.matter.storage import document_store
 from tests.app import test_review
 from tests.app.test_review import WAIT, write
@@ -26,11 +27,13 @@ def count_findings(_, findings, *rest):
 
 def test_a_decision_is_saved_without_waiting_for_the_answers_that_it_changes(window, tmp_path, monkeypatch):
     go = threading.Event()
-    monkeypatch.setattr(proposals, "answer_contract", count_findings)
+    monkeypatch.setattr(proposed_answers, "answer_contract", count_findings)
     [file] = window.add(write(tmp_path, "a.txt"))
     window.review.show(file)
     [law] = answered(window, "1 found").highlights
-    monkeypatch.setattr(proposals, "answer_contract", lambda *given: go.wait(WAIT) and count_findings(*given))
+    monkeypatch.setattr(
+        proposed_answers, "answer_contract", lambda *given: go.wait(WAIT) and count_findings(*given)
+    )
     window.review.decide(file, [law.key], "rejected").result(WAIT)
     assert window.review.file(file).answers_stale
     window.review.undo().result(WAIT)
@@ -43,8 +46,8 @@ def test_a_new_version_of_the_answers_makes_them_again_without_a_scan(window, tm
     [file] = window.add(write(tmp_path, "a.txt"))
     window.finish()
     window.close()
-    monkeypatch.setattr(proposals, "answer_contract", count_findings)
-    for module in (proposals, file_entry, document_store):
+    monkeypatch.setattr(proposed_answers, "answer_contract", count_findings)
+    for module in (proposed_answers, file_entry, document_store):
         monkeypatch.setattr(module, "ANSWERS_VERSION", -1)
     window.open().show(file)
     assert not answered(window, "1 found").file.answers_stale and len(window.model.scanned) == 1
@@ -53,8 +56,8 @@ def test_a_new_version_of_the_answers_makes_them_again_without_a_scan(window, tm
 def test_a_matter_that_cannot_be_saved_still_shows_fresh_answers(window, tmp_path, monkeypatch):
     [file] = window.add(write(tmp_path, "a.txt"))
     window.finish()
-    monkeypatch.setattr(proposals, "answer_contract", count_findings)
-    for module in (proposals, file_entry, document_store):
+    monkeypatch.setattr(proposed_answers, "answer_contract", count_findings)
+    for module in (proposed_answers, file_entry, document_store):
         monkeypatch.setattr(module, "ANSWERS_VERSION", -1)
     window.review.ask(lambda matter: matter._database.run("PRAGMA query_only = ON")).result(WAIT)
     window.review.ask(lambda matter: matter._refresh([file])).result(WAIT)
@@ -63,7 +66,7 @@ def test_a_matter_that_cannot_be_saved_still_shows_fresh_answers(window, tmp_pat
 
 
 def test_a_bug_in_the_answers_is_reported_and_loses_no_scan(window, tmp_path, monkeypatch):
-    monkeypatch.setattr(proposals, "answer_contract", lambda *_: 1 / 0)
+    monkeypatch.setattr(proposed_answers, "answer_contract", lambda *_: 1 / 0)
     [file] = window.add(write(tmp_path, "a.txt"))
     assert len(window.show(file).highlights) == 1
     [crash] = [event for event in window.heard if isinstance(event, Crashed)]

@@ -7,7 +7,8 @@ from reviewer.app.exporting.export_matter import ExportContext, ExportRequest, e
 from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.read import read_document
-from reviewer.matter import answer_edits, contract_view, edits
+from reviewer.matter import contract_view, edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.file_entry import FileInfo
 
 DATE, CAP, AUDIT = "3 March 2021", "=SUM(A1) caps liability & <costs>.", "Buyer may audit the ledgers."

@@ -16,7 +16,8 @@ from reviewer.documents.structure.crossrefs import missing_annexes
 from reviewer.errors import UserError
 from reviewer.export.scope import Memo
 from reviewer.export.wording import CLIENT_LEGEND, LEGEND
-from reviewer.matter import answer_edits, edits, setup
+from reviewer.matter import edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.storage import profile
 from tests.export import deal as deals
 from tests.export.test_report import ACTION, written

@@ -9,7 +9,13 @@ from reviewer.matter import edits
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage.profile import Profile, save_profile
 from tests.export.deal import Deal
-from tests.export.test_diligence import ASSIGN, PROPOSED, add, diligence, sheets  # noqa: F401
+from tests.export.test_diligence import (
+    ASSIGN,
+    PROPOSED,
+    add,
+    diligence,  # noqa: F401
+    sheets,
+)
 from tests.export.test_report import ACTION, written
 from tests.export.test_workbook import table
 from tests.matter.samples import correct

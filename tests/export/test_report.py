@@ -4,7 +4,8 @@ from reviewer.answers.playbook import Playbook
 from reviewer.app.exporting import export_matter
 from reviewer.documents.read import read_document
 from reviewer.export.wording import LEGEND
-from reviewer.matter import answer_edits, edits, setup
+from reviewer.matter import edits, setup
+from reviewer.matter.answering import answer_edits
 from tests.export.deal import AUDIT, CAP
 
 ACTION = "What needs action, worst first"

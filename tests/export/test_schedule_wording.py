@@ -8,7 +8,15 @@ from reviewer.answers.playbook import Playbook
 from reviewer.answers.positions.position import Position
 from reviewer.matter import edits, setup
 from tests.export import test_diligence as made
-from tests.export.test_diligence import ASSIGN, RENEWAL, add, by_file, diligence, results, sheets  # noqa: F401
+from tests.export.test_diligence import (
+    ASSIGN,
+    RENEWAL,
+    add,
+    by_file,
+    diligence,  # noqa: F401
+    results,
+    sheets,
+)
 from tests.export.test_report import ACTION, written
 from tests.export.test_workbook import table
 

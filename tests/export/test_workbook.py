@@ -14,7 +14,8 @@ from reviewer.answers.playbook import Playbook, general_playbook
 from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.app.background.child_process import ChildProcess
 from reviewer.export import tasks
-from reviewer.matter import answer_edits, edits, setup
+from reviewer.matter import edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage import encryption
 from tests.export.deal import AUDIT, CAP, DATE, FOUND, INSURE

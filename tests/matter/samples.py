@@ -7,7 +7,8 @@ from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 from reviewer.documents.document import Document
 from reviewer.documents.structure.sections import find_sections
-from reviewer.matter import answer_edits, edits
+from reviewer.matter import edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import amended_terms
 from reviewer.matter.file_entry import FileInfo
 

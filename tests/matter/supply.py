@@ -2,7 +2,7 @@
 
 from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
-from reviewer.matter.proposals import Proposals, basis_of
+from reviewer.matter.answering.proposed_answers import Proposals, basis_of
 from tests.matter.samples import add_text
 
 ACME, BOREALIS = "Acme, Inc.", "Borealis Ltd"

@@ -8,7 +8,8 @@ import pytest
 from reviewer.answers.playbook import Playbook
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter import answer_edits, edits, file_entry, setup
+from reviewer.matter import edits, file_entry, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet, playbook_of
 from reviewer.matter.setup import FamilyLink
 from reviewer.matter.storage.document_store import PackedDocument

@@ -4,7 +4,8 @@ import pytest
 
 from reviewer.answers.playbook import Playbook, general_playbook
 from reviewer.errors import UserError
-from reviewer.matter import answer_edits, clause_edits, edits, setup
+from reviewer.matter import clause_edits, edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet, playbook_of
 from tests.matter.samples import do, listed
 from tests.matter.supply import add_supply

@@ -4,7 +4,7 @@ import pytest
 
 from reviewer.answers.answer import Party
 from reviewer.errors import UserError
-from reviewer.matter import answer_edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet
 from tests.matter.samples import correct, do
 from tests.matter.supply import ACME, BOREALIS, add_supply

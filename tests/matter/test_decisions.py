@@ -9,19 +9,7 @@ from reviewer.errors import UserError
 from reviewer.matter import edits
 from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.file_entry import FileInfo
-from tests.matter.samples import (
-    AUDIT,
-    CAP,
-    LAW,
-    TEXT,
-    add_scanned,
-    correct,
-    decide,
-    do,
-    found,
-    scan_of,
-    span,
-)
+from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, correct, decide, do, found, scan_of, span
 
 
 def test_a_decision_holds_its_quote_document_author_and_model(matter, reopen):

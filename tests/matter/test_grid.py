@@ -15,7 +15,8 @@ from reviewer.cascade.card import ClauseType, ModelCard
 from reviewer.cascade.findings import SETTINGS, Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter import answer_edits, edits, setup
+from reviewer.matter import edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.decisions import RISKS
 from reviewer.matter.file_entry import FileEntry, FileInfo
 from reviewer.matter.grid import GridRow, GridScope, build_grid

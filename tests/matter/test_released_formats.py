@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.matter import answer_edits, clause_edits, setup
+from reviewer.matter import clause_edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet, playbook_of
 from reviewer.matter.setup import FamilyLink
 from tests.matter.samples import CAP, TEXT, do, found, listed

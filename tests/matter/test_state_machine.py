@@ -12,7 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter import answer_edits, clause_edits, edits
+from reviewer.matter import clause_edits, edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.matter import Matter
 from tests.matter.samples import AUDIT, CAP, LAW, TEXT, add_scanned, do, listed, scan_of, tally

@@ -18,10 +18,10 @@ sys.path.insert(0, str(Path.cwd()))
 os.environ |= {"REVIEWER_HOME": tempfile.mkdtemp(), "LOGNAME": "lawyer"}
 
 import pymupdf
+from reviewer.matter.checklists import Checklist
 
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.matter import edits, setup
-from reviewer.matter.checklists import Checklist
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage import encryption as seals

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from reviewer.answers.nda.cues import CUES, QUESTION_IDS
 from reviewer.answers.nda.forest import Forest
-from reviewer.answers.nda.passages import Passage
+from reviewer.answers.nda.passages import NdaPassage
 from reviewer.answers.nda.terms import terms_of
 from reviewer.shipped import NDA_MODEL
 
@@ -61,7 +61,7 @@ class NdaModel:
     signal_weights: Sequence[Floats]  # Likewise, for a reading's signals.
     forest: Forest
 
-    def read(self, passages: Sequence[Passage]) -> list[tuple[Reading, Floats]]:
+    def read(self, passages: Sequence[NdaPassage]) -> list[tuple[Reading, Floats]]:
         """Returns, for each question, its reading and the chance of each value. There must be a passage."""
         terms = [term_numbers(each, self.vocabulary) for each in passages]
         scores = passage_scores(terms, self.passage_weights, self.passage_bias)
@@ -108,7 +108,7 @@ def shipped_nda_model() -> NdaModel:
     return load_nda_model(NDA_MODEL / WEIGHTS_FILE)
 
 
-def term_numbers(passage: Passage, vocabulary: Mapping[str, int]) -> Indices:
+def term_numbers(passage: NdaPassage, vocabulary: Mapping[str, int]) -> Indices:
     return np.array(sorted(vocabulary[term] for term in terms_of(passage) if term in vocabulary), np.intp)
 
 
@@ -122,7 +122,7 @@ def passage_scores(terms: Sequence[Indices], weights: Floats, bias: Floats) -> F
     return np.stack([weights[each].sum(axis=0) * term_scale(len(each)) + bias for each in terms])
 
 
-def shortlists(passages: Sequence[Passage], terms: Sequence[Indices], scores: Floats) -> list[Shortlist]:
+def shortlists(passages: Sequence[NdaPassage], terms: Sequence[Indices], scores: Floats) -> list[Shortlist]:
     """Returns each question's shortlist, which always has a passage."""
     scores = scores.clip(NEVER, -NEVER)
     elsewhere = 1 / (1 + np.exp(-scores[..., :2].max(axis=0).ravel()))

@@ -24,7 +24,7 @@ _WORD = re.compile(r"[a-z]{2,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class NdaPassage:
     start: int  # In the flat text.
     end: int
     words: tuple[str, ...]
@@ -36,9 +36,9 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).lower()))
 
 
-def cut_passages(flat: FlatText) -> list[Passage]:
+def cut_passages(flat: FlatText) -> list[NdaPassage]:
     """Returns the passages in reading order."""
-    passages: list[Passage] = []
+    passages: list[NdaPassage] = []
     lead_in: tuple[str, ...] = ()
     heading: tuple[str, ...] = ()
     runs_on = labelled = False
@@ -50,7 +50,7 @@ def cut_passages(flat: FlatText) -> list[Passage]:
             labelled = labelled or bool(item)
             continue
         in_list = runs_on or bool(lead_in and (item or labelled))
-        passages.append(Passage(start, start + len(piece), words, lead_in if in_list else heading))
+        passages.append(NdaPassage(start, start + len(piece), words, lead_in if in_list else heading))
         runs_on = not piece.rstrip("\"')").endswith(".")
         if piece.endswith((":", ":-")) or (runs_on and not in_list):
             lead_in = (passages[-1].lead_in + words)[-_LEAD_IN_WORDS:]

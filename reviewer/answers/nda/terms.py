@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import combinations, pairwise
 
-from reviewer.answers.nda.passages import Passage
+from reviewer.answers.nda.passages import NdaPassage
 
 _STEM_LETTERS = 6
 _PAIR_REACH = 12  # Words.
@@ -66,7 +66,7 @@ def idea_of(word: str) -> str:
     return next((_IDEA_OF[each] for each in (word, *starts) if each in _IDEA_OF), "")
 
 
-def terms_of(passage: Passage) -> set[str]:
+def terms_of(passage: NdaPassage) -> set[str]:
     """Returns a passage's terms. Those of its lead-in start with "^"."""
     stems = [word[:_STEM_LETTERS] for word in passage.words if word not in _EMPTY_WORDS]
     ideas = [(at, idea) for at, idea in enumerate(map(idea_of, passage.words)) if idea]

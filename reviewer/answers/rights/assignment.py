@@ -6,7 +6,7 @@ from itertools import islice
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import LIKELY, ContractReader, Passage, cannot_tell, settled
+from reviewer.answers.rights.passages import LIKELY, ContractReader, RightsPassage, cannot_tell, settled
 
 _MOST_EVENTS = 8  # Mentions of a merger or sale in one sentence.
 _CONSENT = r"(?:consent|approval|permission|authori[sz]ation|agreement of)"
@@ -86,7 +86,9 @@ def gives_leave_to_successor(words: str, cast: Cast) -> bool:
     return bool(re.search("assign|transfer", words)) and bool(list(_freed(words, cast, cast.everyone)))
 
 
-def _to_successor(reader: ContractReader, bound: Who, bars: list[Passage], passages: list[Passage]) -> Answer:
+def _to_successor(
+    reader: ContractReader, bound: Who, bars: list[RightsPassage], passages: list[RightsPassage]
+) -> Answer:
     question = "assignment_to_successor"
     nearby = reader.with_following([*bars, *passages], 3)
     nearby += [p for p in reader.passages("Change Of Control") if "assign" in p.words]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.cover import defined_value
-from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell, settled
+from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell, settled
 
 _LEAST = 0.3
 _KINDS = {
@@ -46,7 +46,7 @@ _TERM = re.compile(r"\b(?:Unlimited|Excluded|Uncapped) (?:Claims|Liabilities|Los
 _PROVISO = re.compile(r"\((?:however, )?(?:excluding|other than)[^()]{0,200}(?:\([^()]{0,80}\))?\)")
 
 
-def answer_carve_outs(reader: ContractReader, caps: list[Passage]) -> Answer:
+def answer_carve_outs(reader: ContractReader, caps: list[RightsPassage]) -> Answer:
     """Returns the answer to `liability_carve_outs`, given the sentences that set a cap."""
     question = "liability_carve_outs"
     exceptions = [replace(cap, text=match[0]) for cap in caps for match in _EXCEPT.finditer(cap.text)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell
+from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell
 
 _LEAST = 0.15
 _LEAST_WITHOUT_CUE = 0.4
@@ -66,7 +66,7 @@ def answer_competition(reader: ContractReader) -> Answer:
     )
 
 
-def _unmarked(reader: ContractReader) -> Iterator[tuple[Who, Passage]]:
+def _unmarked(reader: ContractReader) -> Iterator[tuple[Who, RightsPassage]]:
     """Yields who is restricted by sentences so plain that they need no finding."""
     for passage in (*reader.sentences_with("compet", " not "), *reader.sentences_with("exclusive", "hereby")):
         plain = _UNMISTAKABLE.search(passage.words)

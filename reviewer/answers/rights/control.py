@@ -6,7 +6,7 @@ from dataclasses import replace
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, NOBODY, Cast, Who, subject_before
 from reviewer.answers.rights.assignment import gives_leave_to_successor
-from reviewer.answers.rights.passages import LIKELY, ContractReader, Passage, cannot_tell, settled
+from reviewer.answers.rights.passages import LIKELY, ContractReader, RightsPassage, cannot_tell, settled
 from reviewer.documents.document import Document
 
 _LEAST = 0.3
@@ -127,7 +127,7 @@ def _is_only_leave(words: str, cast: Cast) -> bool:
 
 
 def _without_trigger(
-    reader: ContractReader, passages: list[Passage], leaves: list[Passage]
+    reader: ContractReader, passages: list[RightsPassage], leaves: list[RightsPassage]
 ) -> tuple[Answer, Answer]:
     """Nobody's change triggers anything only if leave was found, and no other sentence speaks of one."""
     reason = "The words found do not clearly make a change of control trigger anything."
@@ -173,9 +173,9 @@ def _party(token: str, words: str, cast: Cast) -> Who | None:
     return cast.who(token)
 
 
-def _effect(triggers: list[Passage], document: Document) -> Answer:
+def _effect(triggers: list[RightsPassage], document: Document) -> Answer:
     question = "change_of_control_effect"
-    found: dict[str, list[Passage]] = {"consent": [], "notice": [], "termination": [], "other": []}
+    found: dict[str, list[RightsPassage]] = {"consent": [], "notice": [], "termination": [], "other": []}
     for passage in triggers:
         words = passage.words
         ends = _TERMINATES.search(words) or (
@@ -200,7 +200,7 @@ def _has_main_clause(words: str) -> bool:
     return re.search(r"\b(?:shall|will|may|must|means|agrees? (?:that|not))\b", words) is not None
 
 
-def _under_termination(passage: Passage, document: Document) -> bool:
+def _under_termination(passage: RightsPassage, document: Document) -> bool:
     """Returns whether a list's item is in a section on termination."""
     return any(
         s.start <= passage.start < s.end and "terminat" in s.heading.lower() for s in document.sections

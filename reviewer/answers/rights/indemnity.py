@@ -7,7 +7,7 @@ from dataclasses import replace
 from reviewer.answers.answer import Answer
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
 from reviewer.answers.rights.cover import switched_off
-from reviewer.answers.rights.passages import LIKELY, ContractReader, Passage, cannot_tell, settled
+from reviewer.answers.rights.passages import LIKELY, ContractReader, RightsPassage, cannot_tell, settled
 
 _PROMISE = re.compile(
     rf"\b(?:shall|will|must|agrees?|undertakes?|covenants?)\b(?:(?!\b{MODAL}\b|\bagrees?\b)[^;]){{0,160}}?"
@@ -60,14 +60,14 @@ def answer_indemnity(reader: ContractReader) -> Answer:
     return Answer(question, answer.value, max(answer.score, LIKELY), evidence, answer.working + void_working)
 
 
-def _defends(passage: Passage, cast: Cast) -> Who:
+def _defends(passage: RightsPassage, cast: Cast) -> Who:
     """Returns who promises a defence, which may or may not come with payment."""
     promise = _DEFENCE.search(passage.words)
     subject = subject_before(passage.words, promise.start()) if promise else None
     return (subject not in ("@*", "@~") and cast.who(subject)) or NOBODY
 
 
-def _why_void(reader: ContractReader, promise: Passage) -> tuple[int, int] | None:
+def _why_void(reader: ContractReader, promise: RightsPassage) -> tuple[int, int] | None:
     """Returns the words by which a cover page takes away an indemnity in its standard terms."""
     scope = _SCOPE.search(promise.text)
     return switched_off(reader.document, promise.start, scope[0] if scope else "")

@@ -8,7 +8,7 @@ from reviewer.answers.rights.actors import ACTOR, NOBODY, Cast, Who, subject_bef
 from reviewer.answers.rights.caps import read_cap
 from reviewer.answers.rights.carve_outs import answer_carve_outs
 from reviewer.answers.rights.cover import defined_value
-from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell, settled, why_missing
+from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell, settled, why_missing
 
 _LEAST = 0.25
 _MOST_CEILINGS = 4  # In one sentence.
@@ -64,7 +64,7 @@ _GENERAL = re.compile(r"general (?:liability )?cap|all other (?:claims|liabilit|
 
 @dataclass(frozen=True, slots=True)
 class _Ceiling:
-    passage: Passage
+    passage: RightsPassage
     who: Who
     formula: str  # The words after "shall not exceed" or the like.
 
@@ -97,7 +97,7 @@ def answer_liability(reader: ContractReader) -> tuple[Answer, Answer, Answer]:
     return capped, _amount(reader, ceilings), answer_carve_outs(reader, caps)
 
 
-def _without_ceiling(reader: ContractReader, passages: list[Passage]) -> Answer:
+def _without_ceiling(reader: ContractReader, passages: list[RightsPassage]) -> Answer:
     """Nobody is capped only if a limitation was found, and no sentence anywhere reads like a cap."""
     question = "liability_capped_for"
     exclusions = [p for p in passages if p.score >= _LEAST and _EXCLUSION.search(p.words)]
@@ -113,7 +113,7 @@ def _without_ceiling(reader: ContractReader, passages: list[Passage]) -> Answer:
     )
 
 
-def _ceilings(passage: Passage, cast: Cast) -> list[_Ceiling]:
+def _ceilings(passage: RightsPassage, cast: Cast) -> list[_Ceiling]:
     """Returns each cap in a sentence. "Limited to, and will not exceed," is one."""
     found: list[_Ceiling] = []
     text, done = passage.text, 0 if _LIABILITY.search(passage.words) else len(passage.text)
@@ -126,7 +126,7 @@ def _ceilings(passage: Passage, cast: Cast) -> list[_Ceiling]:
     return found
 
 
-def _whose(passage: Passage, ceiling: int, cast: Cast) -> Who:
+def _whose(passage: RightsPassage, ceiling: int, cast: Cast) -> Who:
     """Returns whose liability the words before the ceiling speak of, or else the words after it."""
     before = cast.rewrite(passage.text[:ceiling])
     for words in (re.split(r";|\btherefore\b|\band in no event\b", before)[-1], before, passage.words):
@@ -146,7 +146,7 @@ def _whose(passage: Passage, ceiling: int, cast: Cast) -> Who:
 def _amount(reader: ContractReader, ceilings: list[_Ceiling]) -> Answer:
     question = "liability_cap"
     general = [ceiling for ceiling in ceilings if _GENERAL.search(ceiling.passage.words)]
-    passages: list[Passage] = []
+    passages: list[RightsPassage] = []
     caps: list[str] = []
     for ceiling in general or ceilings:
         source = replace(ceiling.passage, text=ceiling.formula)

@@ -20,7 +20,7 @@ _OPEN_ENDINGS = (";", ",", ":", " or", " and", " OR", " AND", "-", "—")
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class RightsPassage:
     start: int
     end: int
     score: float
@@ -39,7 +39,7 @@ class ContractReader:
         self._chunks = split_into_chunks(document)
         self._read: dict[int, tuple[int, int, str, str, int]] = {}
 
-    def passages(self, *types: str, least: float = POSSIBLE) -> list[Passage]:
+    def passages(self, *types: str, least: float = POSSIBLE) -> list[RightsPassage]:
         """Returns the sentences that hold findings of these clause types, best first."""
         scores: dict[int, float] = {}
         for finding in self._findings:
@@ -51,7 +51,7 @@ class ContractReader:
         best = sorted(scores, key=lambda index: (-scores[index], index))[:_MOST_PASSAGES]
         return [self._passage(index, scores[index]) for index in best if self._is_agreed(index)]
 
-    def with_following(self, passages: Sequence[Passage], count: int) -> list[Passage]:
+    def with_following(self, passages: Sequence[RightsPassage], count: int) -> list[RightsPassage]:
         """Returns the passages, and then up to `count` sentences after each under the same section number."""
         found = {passage.start: passage for passage in passages}
         for passage in passages:
@@ -66,7 +66,7 @@ class ContractReader:
                 found.setdefault(last.start, last)
         return list(found.values())
 
-    def sentences_with(self, *cues: str) -> list[Passage]:
+    def sentences_with(self, *cues: str) -> list[RightsPassage]:
         """Returns the sentences that hold every one of some lower-case cues, whatever the model found."""
         holding = (
             self._sentence_start(index)
@@ -76,7 +76,7 @@ class ContractReader:
         firsts = list(dict.fromkeys(holding))[: 2 * _MOST_PASSAGES]
         return [self._passage(index, 0) for index in firsts if self._is_agreed(index)]
 
-    def article_of(self, passage: Passage) -> list[Passage]:
+    def article_of(self, passage: RightsPassage) -> list[RightsPassage]:
         """Returns the sentences of the largest section around a passage that can be one topic."""
         around = (s for s in self.document.sections if s.start <= passage.start < s.end)
         article = next((s for s in around if s.end - s.start <= _LONGEST_ARTICLE), None)
@@ -84,13 +84,13 @@ class ContractReader:
         firsts = dict.fromkeys(self._sentence_start(i) for i in indexes if not self._chunks[i].is_heading)
         return [self._passage(index, passage.score) for index in list(firsts)[:_MOST_PASSAGES]]
 
-    def naming(self, question: str, found: Sequence[tuple[Who, Passage]], predicate: str) -> Answer:
+    def naming(self, question: str, found: Sequence[tuple[Who, RightsPassage]], predicate: str) -> Answer:
         """Returns the answer that names all who were found, as in "Acme " + `predicate`."""
         who = frozenset().union(*(who for who, _ in found))
         working = f"{self.cast.in_words(who)} {predicate}."
         return settled(question, self.cast.names(who), [passage for _, passage in found], working)
 
-    def may_name_more(self, read: Sequence[tuple[Who | None, Passage]]) -> bool:
+    def may_name_more(self, read: Sequence[tuple[Who | None, RightsPassage]]) -> bool:
         """Returns whether a party may be missing, since a likely passage has an unknown actor."""
         named = frozenset().union(*(who for who, _ in read if who))
         return named != self.cast.everyone and any(
@@ -133,7 +133,7 @@ class ContractReader:
                 break
         return None
 
-    def _passage(self, first: int, score: float) -> Passage:
+    def _passage(self, first: int, score: float) -> RightsPassage:
         if first not in self._read:
             last, listing = first, False
             while last < min(first + _REACH, len(self._chunks) - 1):
@@ -147,22 +147,24 @@ class ContractReader:
             start, end = self._chunks[first].start, self._chunks[last].end
             self._read[first] = (start, end, text, self.cast.rewrite(text), last)
         start, end, text, words, last = self._read[first]
-        return Passage(start, end, score, text, words, last)
+        return RightsPassage(start, end, score, text, words, last)
 
 
-def settled(question: str, value: str | tuple[str, ...], passages: Sequence[Passage], working: str) -> Answer:
+def settled(
+    question: str, value: str | tuple[str, ...], passages: Sequence[RightsPassage], working: str
+) -> Answer:
     """Returns an answer that rests on these passages. Its score is that of the best."""
     return Answer(question, value, max(p.score for p in passages), _evidence(passages), working)
 
 
-def cannot_tell(question: str, passages: Sequence[Passage], reason: str) -> Answer:
+def cannot_tell(question: str, passages: Sequence[RightsPassage], reason: str) -> Answer:
     """Returns "cannot tell", with the passages to read. With none, the reason is that none was found."""
     return Answer(
         question, None, 0.0, _evidence(passages), reason if passages else "No such clause was found."
     )
 
 
-def _evidence(passages: Iterable[Passage]) -> tuple[tuple[int, int], ...]:
+def _evidence(passages: Iterable[RightsPassage]) -> tuple[tuple[int, int], ...]:
     spans: list[tuple[int, int]] = []
     for passage in sorted(passages, key=lambda passage: -passage.score):
         if not any(start < passage.end and passage.start < end for start, end in spans):
@@ -170,7 +172,7 @@ def _evidence(passages: Iterable[Passage]) -> tuple[tuple[int, int], ...]:
     return tuple(spans[:_MOST_EVIDENCE])
 
 
-def why_missing(thing: str, passages: Sequence[Passage]) -> str:
+def why_missing(thing: str, passages: Sequence[RightsPassage]) -> str:
     """Returns a sentence on why a value could not be read from these passages."""
     gaps = gaps_in(" ".join(passage.text for passage in passages))
     if "redacted" in gaps:

@@ -10,7 +10,7 @@ from reviewer.answers.rights.cover import defined_value
 from reviewer.answers.rights.passages import (
     LIKELY,
     ContractReader,
-    Passage,
+    RightsPassage,
     cannot_tell,
     settled,
     why_missing,
@@ -55,7 +55,7 @@ def answer_payment(reader: ContractReader) -> Answer:
     ]
     found = [(period, passage) for passage in candidates for period in _periods(passage.text)]
     if not found and (entry := defined_value(reader.document, "Payment Period")):
-        row = Passage(entry.start, entry.end, LIKELY, entry.text, "", 0)
+        row = RightsPassage(entry.start, entry.end, LIKELY, entry.text, "", 0)
         found = [(str(m.period) if m.period else None, row) for m in find_periods(row.text)]
         candidates = [row]
     periods = list(dict.fromkeys(period for period, _ in found))

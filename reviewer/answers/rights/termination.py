@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reviewer.answers.answer import Answer
 from reviewer.answers.phrases.periods import find_periods
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import ContractReader, Passage, cannot_tell, settled, why_missing
+from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell, settled, why_missing
 
 _LEAST = 0.3
 _NO_CAUSE = re.compile(
@@ -75,7 +75,7 @@ def answer_termination(reader: ContractReader) -> tuple[Answer, Answer]:
     return by, _notice([passage for _, passage in found] or rights)
 
 
-def _is_without_cause(passage: Passage) -> bool:
+def _is_without_cause(passage: RightsPassage) -> bool:
     words = passage.words
     if _NO_CAUSE.search(words):
         return True
@@ -116,7 +116,7 @@ def _enders(words: str, cast: Cast) -> Iterator[Who | None]:
         yield cast.who(token)
 
 
-def _notice(passages: list[Passage]) -> Answer:
+def _notice(passages: list[RightsPassage]) -> Answer:
     question = "convenience_notice"
     found = [(period, p) for p in passages for period in _notice_periods(_without_breach(p.text))]
     periods = list(dict.fromkeys(period for period, _ in found))

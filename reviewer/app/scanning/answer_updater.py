@@ -9,8 +9,8 @@ from reviewer.app.background.db_thread import DbThread
 from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.events import Crashed, Event
 from reviewer.errors import Cancelled, UserError
+from reviewer.matter.answering.proposed_answers import Proposals
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.proposals import Proposals
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 

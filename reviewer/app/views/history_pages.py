@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from reviewer.answers.questions import QUESTIONS_BY_ID, Question
 from reviewer.answers.values import format_value
 from reviewer.app.background.db_thread import DbThread
-from reviewer.matter.answer_records import record_from
+from reviewer.matter.answering.answer_records import record_from
+from reviewer.matter.answering.corrected_parties import PARTIES, parties_from
 from reviewer.matter.conclusions import (
     LAPSED_REVIEW,
     NAME,
@@ -17,7 +18,6 @@ from reviewer.matter.conclusions import (
     answer_to,
     page_read_in,
 )
-from reviewer.matter.corrected_parties import PARTIES, parties_from
 from reviewer.matter.decisions import Decision
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter

@@ -13,11 +13,11 @@ from reviewer.answers.renewals import KeyDates
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.catalogue import belongs_to_kind, unmeasured_kind
 from reviewer.cascade.findings import KEY_FACTS
+from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import SUMMARY
 from reviewer.matter.contract_view import AmendedTerm
 from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.listed_clauses import ListedClause, group_every_type, list_clauses
-from reviewer.matter.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 CANDIDATES = 3

@@ -10,11 +10,11 @@ from reviewer.app.views.listing import Listing, Summary, listing, nearest, summa
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.findings import BEYOND_SLIDER
 from reviewer.documents.document import Document
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.contract_view import AmendedTerm, answer_sheet_of, playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.setup import MatterSetup
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.verdicts import verdicts_under
 

@@ -7,12 +7,12 @@ from reviewer.answers.playbook import Playbook
 from reviewer.app.review import Review
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS
 from reviewer.documents.document import Document
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.contract_view import answer_sheet_of, playbook_of
 from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.listed_clauses import list_clauses
 from reviewer.matter.matter import Matter, Removed
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 CANDIDATES = 5

@@ -59,7 +59,10 @@ class PictureFile:
         """Returns whether a cutting's writing is too small or blurred to trust."""
         page = document.pages[0]
         if len(page.spans) <= MOST_IN_LOGO:
-            from reviewer.documents.pdf.ocr import emblems, ink  # The child that draws pages does without.
+            from reviewer.documents.pdf.ocr import (
+                emblems,  # The child that draws pages does without.
+                ink,  # The child that draws pages does without.
+            )
 
             with self.page(0) as pdf:
                 view = ink.view_of(pdf[0].get_displaylist(), 1.25, page.boxes[:0], 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from reviewer.answers.answer import Span
 from reviewer.export.diligence.dates import lapse_of
-from reviewer.export.diligence.evidence import ClauseEvidence, evidence_for
+from reviewer.export.diligence.evidence import TypeEvidence, evidence_for
 from reviewer.export.diligence.quotes import quote_of
 from reviewer.export.diligence.rows import (
     CANNOT_TELL,
@@ -22,7 +22,7 @@ from reviewer.export.diligence.rows import (
     withheld_row,
 )
 from reviewer.export.scope import ExportedContract, ExportScope
-from reviewer.matter.shown_answers import AnswerSheet
+from reviewer.matter.answering.shown_answers import AnswerSheet
 
 COLUMNS = {"Trigger": 22, "Consequence": 20, "Exception": 20}
 CONSENT, TERMINATION, NOTICE = "Consent needed", "May be terminated", "Notice needed"
@@ -142,7 +142,7 @@ def _surely_ours(sheet: AnswerSheet, named: tuple[str, ...]) -> bool:
     return len(sheet.parties) > 1 and all(party.name in named for party in sheet.parties)
 
 
-def _unless_it_binds_us(evidence: ClauseEvidence, sheet: AnswerSheet, noun: str) -> _Trigger | None:
+def _unless_it_binds_us(evidence: TypeEvidence, sheet: AnswerSheet, noun: str) -> _Trigger | None:
     """Returns the outcome of a trigger that is not known to bind us, or None if it is."""
     spans = tuple(evidence.answer_spans or evidence.spans())
     if evidence.absent and not evidence.settled:

@@ -24,7 +24,7 @@ from reviewer.export.diligence.rows import (
 )
 from reviewer.export.scope import ExportedContract, ExportScope
 from reviewer.export.wording import day
-from reviewer.matter.shown_answers import AnswerSheet
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.wording import count
 
 TERM_END, DEADLINE, MONTHS = "Term ends", "Next notice deadline", "Within (months)"
@@ -37,7 +37,7 @@ _DECIDE = "Decide by {} whether to let it renew."
 
 
 @dataclass(frozen=True)
-class Term:
+class ContractTerm:
     """A contract's term, with what its amendments were confirmed to change."""
 
     values: dict[str, Value]
@@ -47,7 +47,7 @@ class Term:
     spans: tuple[Span, ...]
 
 
-def term_of(contract: ExportedContract, sheet: AnswerSheet) -> Term:
+def term_of(contract: ExportedContract, sheet: AnswerSheet) -> ContractTerm:
     values, notes, confirmed = dict(sheet.values), [], []
     spans: list[Span] = []
     for name in _TERM_QUESTIONS:
@@ -60,7 +60,7 @@ def term_of(contract: ExportedContract, sheet: AnswerSheet) -> Term:
         if values[name] is not None:
             confirmed.append(bool(amendments) or answer.settled)
     dates = key_dates(values, sheet.as_of)
-    return Term(
+    return ContractTerm(
         values, dates, bool(confirmed) and all(confirmed), sentences([*notes, dates.working]), (*spans,)
     )
 
@@ -121,7 +121,7 @@ def date_rows(contract: ExportedContract, scope: ExportScope) -> list[ScheduleRo
     return [row]
 
 
-def _outcome(term: Term, scope: ExportScope) -> tuple[str, Urgency, str, date | None]:
+def _outcome(term: ContractTerm, scope: ExportScope) -> tuple[str, Urgency, str, date | None]:
     """Returns the result, its urgency, the action, and the next date that calls for one."""
     dates, closing, today = term.dates, scope.as_of, scope.made.date()
     end, deadline, renews = dates.term_end, dates.notice_deadline, term.values["renews_automatically"]
@@ -159,7 +159,7 @@ def _outcome(term: Term, scope: ExportScope) -> tuple[str, Urgency, str, date | 
     return "Ends later" if urgency == Urgency.CLEAR else "Ends soon", urgency, action, end
 
 
-def _reason(term: Term, result: str, due: date | None) -> str:
+def _reason(term: ContractTerm, result: str, due: date | None) -> str:
     end, deadline = term.dates.term_end, term.dates.notice_deadline
     if result == _BEFORE_CLOSING and due:
         return f"It renews unless notice is given by {format_date(due)}."
@@ -177,7 +177,9 @@ def _renewal(values: dict[str, Value]) -> str:
     return "Automatic" + f", for {period}" * bool(period) + f"; notice of {notice}" * bool(notice)
 
 
-def _unknown(contract: ExportedContract, scope: ExportScope, sheet: AnswerSheet, term: Term) -> ScheduleRow:
+def _unknown(
+    contract: ExportedContract, scope: ExportScope, sheet: AnswerSheet, term: ContractTerm
+) -> ScheduleRow:
     """Returns the row of a contract whose first term has no known end."""
     evidence = evidence_for(contract, "Expiration Date", "expiry_date")
     spans = [*evidence.answer_spans[:1], *term.spans] or evidence.spans()[:1]

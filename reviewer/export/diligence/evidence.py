@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from reviewer.answers.answer import Span
 from reviewer.export.scope import ExportedContract
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.highlights import Highlight, likeliest_first
-from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.wording import POSSIBLE
 
 LIKELY = 0.5
@@ -13,7 +13,7 @@ _MOST_PASSAGES = 3  # Of the software's. All that a lawyer kept are quoted.
 
 
 @dataclass(frozen=True)
-class ClauseEvidence:
+class TypeEvidence:
     answer: ShownAnswer | None
     kept: tuple[Highlight, ...]  # Accepted or flagged.
     suggested: tuple[Highlight, ...]  # Undecided, likeliest first.
@@ -43,11 +43,11 @@ class ClauseEvidence:
         return [*behind, *((each.start, each.end) for each in self.kept)]
 
 
-def evidence_for(contract: ExportedContract, clause_type: str, question: str = "") -> ClauseEvidence:
+def evidence_for(contract: ExportedContract, clause_type: str, question: str = "") -> TypeEvidence:
     found = sorted(contract.by_type.get(clause_type, ()), key=likeliest_first)
     state = contract.row.state(clause_type)
     absent = state == "confirmed absent"
-    return ClauseEvidence(
+    return TypeEvidence(
         contract.sheet.answers.get(question) if contract.sheet else None,
         tuple(each for each in found if each.state in ("accepted", "flagged")),
         tuple(each for each in found if each.state == "undecided" and not absent),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewer.export.diligence.evidence import LIKELY, ClauseEvidence, evidence_for
+from reviewer.export.diligence.evidence import LIKELY, TypeEvidence, evidence_for
 from reviewer.export.diligence.quotes import quote_of
 from reviewer.export.diligence.rows import (
     CONFIRMED,
@@ -19,7 +19,7 @@ from reviewer.export.diligence.rows import (
     unread_row,
 )
 from reviewer.export.scope import ExportedContract, ExportScope
-from reviewer.matter.shown_answers import AnswerSheet
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.wording import POSSIBLE
 
 COLUMNS = {"Side": 15, "Effect": 36}
@@ -87,7 +87,7 @@ def _withheld(contract: ExportedContract, subject: str) -> ScheduleRow:
     return row_for(contract, WITHHELD, Urgency.OPEN, action=f"Review the contract for: {subject.lower()}.")
 
 
-def _side(evidence: ClauseEvidence) -> str:
+def _side(evidence: TypeEvidence) -> str:
     return evidence.answer.side.capitalize() if evidence.answer and evidence.answer.side else "Not identified"
 
 

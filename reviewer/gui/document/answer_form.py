@@ -14,7 +14,7 @@ from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import button, column, label, literal, row, show_text, tooltip
 from reviewer.gui.document.pane_widgets import FlowLayout, LinkLabel, discard, set_style
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.shown_answers import ShownAnswer
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.wording import excerpt
 
 Typed = str | tuple[str, ...] | None

@@ -28,11 +28,11 @@ from reviewer.gui.document.list_entries import answers_beside
 from reviewer.gui.document.pane_widgets import LinkLabel, link_for, set_style
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.decisions import State
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause, ListedType
-from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.wording import excerpt, spelled, status_word
 
 _MEANING = "Accept means “this is such a clause”, not “I agree to it”."

@@ -22,7 +22,7 @@ from reviewer.gui.document.decision_actions import DecisionActions
 from reviewer.gui.document.list_entries import WEAK
 from reviewer.gui.document.pane_widgets import link_for, set_style
 from reviewer.gui.document.passage_actions import PassageActions
-from reviewer.gui.document.summary_panel import SummaryPanel
+from reviewer.gui.document.summary.summary_panel import SummaryPanel
 from reviewer.gui.playbooks.verdict_panel import VerdictPanel
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState

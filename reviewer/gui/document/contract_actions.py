@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from reviewer.app.views.second_look import SecondLook, second_look_at
 from reviewer.gui.common import dialogs
 from reviewer.gui.document.clause_list import ClauseList
-from reviewer.gui.document.contract_playbook import ContractPlaybookDialog
 from reviewer.gui.document.decision_actions import saving
-from reviewer.gui.document.party_editor import PartyEditor
 from reviewer.gui.document.read_myself import ReadMyselfDialog
 from reviewer.gui.document.second_look import SecondLookDialog
+from reviewer.gui.document.summary.contract_playbook import ContractPlaybookDialog
+from reviewer.gui.document.summary.party_editor import PartyEditor
 from reviewer.gui.document.tags import TagEditor
 from reviewer.gui.grid.families import Families
 from reviewer.gui.grid.page import GRID

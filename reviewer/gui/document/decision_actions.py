@@ -11,9 +11,9 @@ from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.widgets import keys_of, literal
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.decisions import State
 from reviewer.matter.listed_clauses import ListedClause
-from reviewer.matter.shown_answers import ShownAnswer
 
 NOT_SAVED = "That change was not saved."
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Literal, NamedTuple
 
 from reviewer.app.views.listing import Listing
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause
-from reviewer.matter.shown_answers import ShownAnswer
 
 # The keys of the folds. No clause or type has such a name.
 WEAK, NOT_FOUND, OTHER_TYPES = "\0weak", "\0not found", "\0other types"

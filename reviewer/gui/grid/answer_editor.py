@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from reviewer.gui.common.widgets import label
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.shown_answers import ShownAnswer
 
 _EXAMPLES = {
     "date": "31 Mar 2027",

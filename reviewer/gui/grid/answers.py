@@ -10,8 +10,8 @@ from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.answer_editor import AnswerEditor
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.grid import GridRow
-from reviewer.matter.shown_answers import ShownAnswer
 
 
 def ask_answer(sheet: GridTableView, review_state: ReviewState, row: GridRow, answer: ShownAnswer) -> None:

@@ -16,7 +16,7 @@ from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
 from reviewer.matter import setup
-from reviewer.matter.families import Proposal, particulars, propose_families
+from reviewer.matter.families import FamilyProposal, particulars, propose_families
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import FamilyLink
 
@@ -26,7 +26,7 @@ _EXECUTOR = SerialExecutor("families")
 def propose(
     review_state: ReviewState,
     review: Review,
-    then: Callable[[list[Proposal]], object],
+    then: Callable[[list[FamilyProposal]], object],
     via: Receiver | None = None,
 ) -> None:
     """Works out the proposed families in the background, and passes them to `then`."""
@@ -39,7 +39,7 @@ class Families(Dialog):
 
     def __init__(self, parent: QWidget, review_state: ReviewState) -> None:
         self._review_state = review_state
-        self.lines: list[Proposal] = []
+        self.lines: list[FamilyProposal] = []
         self._settled: dict[int, FamilyLink] = {}
         self.list = RowList("Amendments and schedules", self._describe)
         self.list.setFrameShape(RowList.Shape.StyledPanel)
@@ -69,14 +69,14 @@ class Families(Dialog):
             propose(review_state, review, self._arrive, review_state.receiver(self))
 
     @property
-    def _line(self) -> Proposal:
+    def _line(self) -> FamilyProposal:
         return self.lines[self.list.currentIndex().row()]
 
-    def _arrive(self, proposals: list[Proposal]) -> None:
+    def _arrive(self, proposals: list[FamilyProposal]) -> None:
         if review := self._review_state.review:
             proposed, links = {each.file.id for each in proposals}, review.setup.families
             settled = [
-                Proposal(f, links[f.id]) for f in review.files if f.id in links and f.id not in proposed
+                FamilyProposal(f, links[f.id]) for f in review.files if f.id in links and f.id not in proposed
             ]
             self.lines = [*sorted(proposals, key=lambda each: each.link.base is None), *settled]
         none = "Nothing here reads like an amendment or a schedule. " * (not self.lines)

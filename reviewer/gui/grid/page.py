@@ -22,7 +22,7 @@ from reviewer.gui.grid.questions import QuestionEditor
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
-from reviewer.matter.families import Proposal
+from reviewer.matter.families import FamilyProposal
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.wording import count, excerpt
 
@@ -241,7 +241,7 @@ class GridPage(QWidget):
         self.reading.setText(excerpt(words, 420))
 
     def _count_families(self) -> None:
-        def offer(proposals: list[Proposal]) -> None:
+        def offer(proposals: list[FamilyProposal]) -> None:
             number = sum(each.link.base is not None for each in proposals)
             self.families.setText(f"Families ({number:,} proposed)…" if number else "Families…")
 

@@ -2,9 +2,10 @@
 
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QMainWindow, QPushButton
+from PySide6.QtWidgets import QMainWindow, QPushButton
 from shiboken6 import isValid
 
 from reviewer.app.review import Review
@@ -13,6 +14,9 @@ from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import excerpt
+
+if TYPE_CHECKING:
+    from reviewer.gui.teach.wizard import Wizard
 
 _PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step", "wizard")
 
@@ -26,7 +30,7 @@ class TrainingButton(QPushButton):
         super().__init__(window)
         self._window, self._review_state, self._view = window, review_state, view
         self._review: Review | None = None
-        self.wizard: QDialog | None = None
+        self.wizard: Wizard | None = None
         self.setFlat(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.hide()

@@ -17,7 +17,7 @@ from reviewer.answers.facts.finding_value import finding_value
 from reviewer.answers.segments import segment
 from reviewer.documents.document import Document
 from reviewer.documents.structure.abbreviations import sentence_goes_on
-from reviewer.matter.answer_records import AnswerRecord
+from reviewer.matter.answering.answer_records import AnswerRecord
 from reviewer.matter.decisions import Decision, Mark, find_again, fingerprint, mark_in
 from reviewer.matter.drafts.dependencies import ChangedDependencies, ChangedDependency, Dependencies, Span
 from reviewer.matter.drafts.sequence_matching import Match, matches
@@ -42,7 +42,7 @@ _LOOKED_AT = 200  # How many of the nearest new sentences may be a rewritten one
 
 
 @dataclass(frozen=True)
-class Sentence:
+class DraftSentence:
     start: int
     end: int
     words: tuple[str, ...]
@@ -277,7 +277,7 @@ def _carried(first: int, last: int, old: list[str], new: list[str]) -> tuple[int
     return (start, end) if start <= end else (0, len(new) - 1)
 
 
-def sentences_of(text: str) -> Iterator[Sentence]:
+def sentences_of(text: str) -> Iterator[DraftSentence]:
     start = 0
     for match in (*_BREAK.finditer(text), None):
         end = match.end("stop") if match and match["stop"] else match.start() if match else len(text)
@@ -286,7 +286,7 @@ def sentences_of(text: str) -> Iterator[Sentence]:
         words = text[start:end]
         if words.strip():
             start += len(words) - len(words.lstrip())
-            yield Sentence(start, start + len(words.strip()), tuple(words_of(words)))
+            yield DraftSentence(start, start + len(words.strip()), tuple(words_of(words)))
         start = match.end() if match else end
 
 

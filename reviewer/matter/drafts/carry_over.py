@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from reviewer.answers.parties.find import find_parties
 from reviewer.documents.errors import Unreadable
-from reviewer.matter.answer_records import record_from
+from reviewer.matter.answering.answer_records import record_from
+from reviewer.matter.answering.corrected_parties import PARTIES
 from reviewer.matter.conclusions import NAME, OUR_PARTY, PLAYBOOK, SUMMARY, Conclusions, answer_to
-from reviewer.matter.corrected_parties import PARTIES
 from reviewer.matter.decisions import Decision
 from reviewer.matter.drafts.alignment import Alignment, carried, carried_answer
 from reviewer.matter.records import to_json

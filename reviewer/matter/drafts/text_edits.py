@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviewer.matter.drafts.alignment import Sentence, Span, sentences_of, unshared
+from reviewer.matter.drafts.alignment import DraftSentence, Span, sentences_of, unshared
 from reviewer.matter.drafts.sequence_matching import matches
 from reviewer.matter.drafts.text_diff import WORD, differences, keys_of, likeness, traits, words_of
 
@@ -56,7 +56,7 @@ def edits_between(old: str, new: str) -> list[TextEdit]:
     return edits
 
 
-def _gap(sentences: Sequence[Sentence], first: int, end: int, length: int) -> Span:
+def _gap(sentences: Sequence[DraftSentence], first: int, end: int, length: int) -> Span:
     return sentences[first - 1].end if first else 0, sentences[end].start if end < len(sentences) else length
 
 

@@ -32,7 +32,7 @@ class Alternative(NamedTuple):
     edit: int | None = None  # The number of the edit that it makes, if it has a cost.
 
 
-class _Edge(NamedTuple):
+class _ChangeEdge(NamedTuple):
     letters: str
     to: _Node
     edit: int | None = None
@@ -98,19 +98,24 @@ def _rejections(tracked: Iterable[Aside]) -> Iterator[Alternative]:
                 yield Alternative((aside.start, aside.start), words)
 
 
-def _graph(text: str, ordered: list[Alternative], unordered: list[Alternative]) -> dict[_Node, list[_Edge]]:
+def _graph(
+    text: str, ordered: list[Alternative], unordered: list[Alternative]
+) -> dict[_Node, list[_ChangeEdge]]:
     """Returns the edges from each node but the last. Insertions at one place keep their order, if ordered."""
     inserted = defaultdict(list)
     for each in ordered:
         if each.span[0] == each.span[1]:
             inserted[each.span[0]].append(each)
     cuts = sorted({0, len(text), *(edge for each in (*ordered, *unordered) for edge in each.span)})
-    edges: dict[_Node, list[_Edge]] = defaultdict(list)
+    edges: dict[_Node, list[_ChangeEdge]] = defaultdict(list)
     for start, end in pairwise((*cuts, len(text) + 1)):
         for passed, each in enumerate(inserted[start]):
             after = start, passed + 1
-            edges[start, passed] += [_Edge("", after), _Edge(squeezed(each.words), after, each.edit)]
-        edges[start, len(inserted[start])].append(_Edge(squeezed(text[start:end]), (end, 0)))
+            edges[start, passed] += [
+                _ChangeEdge("", after),
+                _ChangeEdge(squeezed(each.words), after, each.edit),
+            ]
+        edges[start, len(inserted[start])].append(_ChangeEdge(squeezed(text[start:end]), (end, 0)))
     for (start, end), words, edit in (*(x for x in ordered if x.span[0] < x.span[1]), *unordered):
-        edges[start, len(inserted[start])].append(_Edge(squeezed(words), (end, 0), edit))
+        edges[start, len(inserted[start])].append(_ChangeEdge(squeezed(words), (end, 0), edit))
     return dict(edges)

@@ -15,17 +15,17 @@ from reviewer.cascade.findings import BEYOND_SLIDER, Scan
 from reviewer.documents import serial
 from reviewer.documents.document import READER_VERSION, Document
 from reviewer.documents.errors import PasswordNeeded
-from reviewer.matter.answer_records import conclusions_from_key_facts
+from reviewer.matter.answering.answer_records import conclusions_from_key_facts
+from reviewer.matter.answering.contract_names import proposed_name
+from reviewer.matter.answering.corrected_parties import corrected_parties, with_parties
+from reviewer.matter.answering.proposed_answers import Proposals, basis_of, propose, without_rejected
+from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import OTHER_PARTS, Conclusions
-from reviewer.matter.contract_names import proposed_name
-from reviewer.matter.corrected_parties import corrected_parties, with_parties
 from reviewer.matter.decisions import Decision, carried_to
 from reviewer.matter.file_entry import DocumentSummary
 from reviewer.matter.highlights import Highlight, merge
-from reviewer.matter.proposals import Proposals, basis_of, propose, without_rejected
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.search.index import SearchIndex
-from reviewer.matter.shown_answers import AnswerSheet
 from reviewer.matter.storage import old_rows, schema
 from reviewer.matter.storage.database import Database
 from reviewer.matter.storage.encryption import RecordCipher, new_lock, open_lock

@@ -7,7 +7,7 @@ from typing import Any
 
 from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.answers.values import format_value
-from reviewer.matter.answer_records import record_from
+from reviewer.matter.answering.answer_records import record_from
 from reviewer.matter.decisions import Decision, Mark
 from reviewer.matter.records import from_json
 from reviewer.matter.team import items

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from reviewer.matter.answer_records import record_from
+from reviewer.matter.answering.answer_records import record_from
 from reviewer.matter.conclusions import CHECKED, LAPSED_REVIEW, REVIEWED, SUMMARY, answer_to
 from reviewer.matter.decisions import RISKS, Decision, carried_to
 from reviewer.matter.records import from_json, to_json

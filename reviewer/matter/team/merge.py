@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from reviewer.matter.answer_records import rests_on_any
+from reviewer.matter.answering.answer_records import rests_on_any
 from reviewer.matter.conclusions import (
     CHECKED,
     LAPSED_REVIEW,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from reviewer.matter.answer_records import rests_on_any
+from reviewer.matter.answering.answer_records import rests_on_any
 from reviewer.matter.conclusions import CHECKED, REVIEWED, Conclusions
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.decisions import Decision

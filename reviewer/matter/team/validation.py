@@ -14,8 +14,8 @@ from reviewer.documents.errors import Unreadable
 from reviewer.errors import UserError
 from reviewer.matter import conclusions as topics
 from reviewer.matter import proposed_wording
-from reviewer.matter.answer_records import AnswerRecord, record_from
-from reviewer.matter.corrected_parties import PARTIES, parties_from, tidied
+from reviewer.matter.answering.answer_records import AnswerRecord, record_from
+from reviewer.matter.answering.corrected_parties import PARTIES, parties_from, tidied
 from reviewer.matter.decisions import Decision
 from reviewer.matter.records import from_json
 from reviewer.matter.storage.document_store import ReviewedDocument

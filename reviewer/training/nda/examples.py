@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from reviewer.answers.nda.cues import QUESTION_IDS
 from reviewer.answers.nda.model import VALUES
-from reviewer.answers.nda.passages import Passage, cut_passages
+from reviewer.answers.nda.passages import NdaPassage, cut_passages
 from reviewer.answers.phrases.flat_text import FlatText
 
 
 @dataclass(frozen=True)
 class Example:
-    passages: Sequence[Passage]
+    passages: Sequence[NdaPassage]
     evidence: NDArray[np.bool_]  # Passage, question, and yes or no.
     answers: tuple[int, ...]  # For each question, its place in VALUES.
     whole: bool  # If not, only its evidence is known.

@@ -4,7 +4,7 @@ import threading
 
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
-from reviewer.matter import answer_edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.setup import save_question, set_acting_for
 from tests.gui.lawyer import button_in
 

@@ -6,7 +6,8 @@ from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.app.matters.freshness import carry_over
 from reviewer.documents.document import Document
 from reviewer.documents.structure.sections import find_sections
-from reviewer.matter import answer_edits, edits
+from reviewer.matter import edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.drafts.alignment import Alignment
 from reviewer.matter.file_entry import FileInfo

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from reviewer.app.team.other_copy import read_other_copy
 from reviewer.app.team.receiving import merge_into
 from reviewer.matter import edits, setup
-from reviewer.matter.answer_edits import confirm_answers
+from reviewer.matter.answering.answer_edits import confirm_answers
 from reviewer.matter.conclusions import CHECKED, REVIEWED
 from reviewer.matter.contract_view import answer_sheet
 from reviewer.matter.drafts.rereading import compare_readings

@@ -14,9 +14,9 @@ from reviewer.gui.common.widgets import STRETCH, button, column, label, row, scr
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.document.pane_widgets import discard
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter import answer_edits
+from reviewer.matter.answering import answer_edits
+from reviewer.matter.answering.corrected_parties import PARTIES, tidied
 from reviewer.matter.contract_view import parties_of
-from reviewer.matter.corrected_parties import PARTIES, tidied
 from reviewer.matter.file_entry import FileEntry
 
 

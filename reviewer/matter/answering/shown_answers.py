@@ -12,7 +12,7 @@ from reviewer.answers.renewals import KeyDates, key_dates
 from reviewer.answers.sides import describe_side, find_our_party, is_against_us
 from reviewer.answers.values import format_value, parse_value
 from reviewer.errors import UserError
-from reviewer.matter.answer_records import AnswerRecord, record_from
+from reviewer.matter.answering.answer_records import AnswerRecord, record_from
 from reviewer.matter.conclusions import OUR_PARTY, SUMMARY, Conclusions, answer_to
 from reviewer.matter.decisions import find_again
 

@@ -10,13 +10,13 @@ from reviewer.answers.parties.find import find_parties
 from reviewer.answers.playbook import Playbook, playbook_fields
 from reviewer.answers.questions import Question
 from reviewer.answers.values import parse_value
-from reviewer.matter.answer_records import AnswerRecord, record_from
+from reviewer.matter.answering.answer_records import AnswerRecord, record_from
+from reviewer.matter.answering.corrected_parties import PARTIES, stored_parties, tidied
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.conclusions import NAME, OUR_PARTY, PLAYBOOK, SUMMARY, answer_to
-from reviewer.matter.corrected_parties import PARTIES, stored_parties, tidied
 from reviewer.matter.decisions import Mark, fingerprint, mark_in
 from reviewer.matter.edits import Edit, require_scan
 from reviewer.matter.records import to_json
-from reviewer.matter.shown_answers import ShownAnswer
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.wording import count
 

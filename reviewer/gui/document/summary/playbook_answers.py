@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 from reviewer.answers.values import CANNOT_TELL
 from reviewer.gui.document.answer_form import is_close_call
-from reviewer.matter.shown_answers import ShownAnswer
+from reviewer.matter.answering.shown_answers import ShownAnswer
 
 
 def _mark(answer: ShownAnswer) -> str:

@@ -27,11 +27,11 @@ from reviewer.gui.document.answer_form import AnswerForm
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.document.entry_rows import remarks_on
 from reviewer.gui.document.pane_widgets import LinkLabel, discard, link_for, set_style
-from reviewer.gui.document.playbook_answers import PlaybookAnswers
+from reviewer.gui.document.summary.playbook_answers import PlaybookAnswers
 from reviewer.gui.document.tags import in_brief, in_full
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
-from reviewer.matter.shown_answers import ShownAnswer
+from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.wording import count, excerpt, spelled
 
 _PARTIES_AT_REST = 3

@@ -1,0 +1,1 @@
+"""The Summary at the top of the right-hand pane."""
