@@ -1,25 +1,11 @@
 """What is proposed about one contract: its title, its parties and an answer to each question."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 Value = str | tuple[str, ...] | None  # None is "cannot tell". Parties are given by their `name`.
 Span = tuple[int, int]
 
 SURE = 0.75  # A choice that is proposed with a lower score is shown as a close call.
-
-
-class ScoredSpan(Protocol):
-    """A finding, or a passage that a lawyer marked."""
-
-    @property
-    def clause(self) -> str: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def score(self) -> float: ...
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewer.answers.answer import Answer, ContractAnswers, Party, ScoredSpan
+from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.facts.contract_text import ContractText
 from reviewer.answers.facts.key_facts import answer_key_facts
 from reviewer.answers.facts.title import find_title
@@ -12,6 +12,7 @@ from reviewer.answers.parties.find import parties_in
 from reviewer.answers.positions.mentions import unmentioned_types
 from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.answers.rights import answer_rights
+from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
@@ -20,7 +21,7 @@ ANSWERS_VERSION = 4
 
 def answer_contract(
     document: Document,
-    findings: Sequence[ScoredSpan],
+    findings: Sequence[Finding],
     questions: Sequence[Question] = (),
     parties: tuple[Party, ...] | None = None,
 ) -> ContractAnswers:

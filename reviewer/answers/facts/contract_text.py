@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from reviewer.answers.answer import Answer, ScoredSpan, Span
+from reviewer.answers.answer import Answer, Span
 from reviewer.answers.parties.preamble import Preamble, find_preamble
 from reviewer.answers.phrases.flat_text import FlatText, Sentence
 from reviewer.answers.phrases.options import without_unticked
 from reviewer.answers.phrases.terms import TermValue, definitions_of
-from reviewer.cascade.findings import KEY_FACTS
+from reviewer.cascade.findings import KEY_FACTS, Finding
 
 NOT_FOUND = "No such clause was found."
 _FAINTEST = 0.02  # A finding that scores less is no evidence.
@@ -40,7 +40,7 @@ class Passage:
 class ContractText:
     """Offsets here are in `flat`, which leaves out unticked options."""
 
-    def __init__(self, text: str, findings: Sequence[ScoredSpan] = ()) -> None:
+    def __init__(self, text: str, findings: Sequence[Finding] = ()) -> None:
         self.flat = FlatText(without_unticked(text))
         self._found: defaultdict[str, list[tuple[float, int, int]]] = defaultdict(list)
         for each in findings:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from reviewer.answers.answer import Party, ScoredSpan
+from reviewer.answers.answer import Party
 from reviewer.answers.parties.elsewhere import (
     at_head_of_letter,
     by_role_alone,
@@ -16,6 +16,7 @@ from reviewer.answers.parties.names import name_key, read_name, short_names
 from reviewer.answers.parties.preamble import NamedParty, Preamble, find_preamble
 from reviewer.answers.parties.second_sources import as_marked, introduced_signers, spelled_out
 from reviewer.answers.phrases.flat_text import FlatText
+from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 
 MOST_PARTIES = 100
@@ -25,15 +26,13 @@ _LISTED_ELSEWHERE = re.compile(
 _LIKELY = 0.5
 
 
-def find_parties(document: Document, findings: Sequence[ScoredSpan] = ()) -> tuple[Party, ...]:
+def find_parties(document: Document, findings: Sequence[Finding] = ()) -> tuple[Party, ...]:
     """Returns each party once, in the contract's order."""
     flat = FlatText(document.text)
     return parties_in(flat, find_preamble(flat), findings)
 
 
-def parties_in(
-    flat: FlatText, preamble: Preamble | None, findings: Sequence[ScoredSpan]
-) -> tuple[Party, ...]:
+def parties_in(flat: FlatText, preamble: Preamble | None, findings: Sequence[Finding]) -> tuple[Party, ...]:
     """Returns the preamble's parties, checked against the rest of the contract and made up from it."""
     signers = _merged([], in_signature_block(flat))
     listed = [as_marked(flat, each, findings) for each in (preamble.parties if preamble else ())]
@@ -117,7 +116,7 @@ def _named(parties: list[NamedParty]) -> int:
     return sum(bool(each.name.text) for each in parties)
 
 
-def _found_by_model(flat: FlatText, findings: Sequence[ScoredSpan]) -> Iterator[NamedParty]:
+def _found_by_model(flat: FlatText, findings: Sequence[Finding]) -> Iterator[NamedParty]:
     likely = (each for each in findings if each.clause == "Parties" and each.score >= _LIKELY)
     for finding in sorted(likely, key=lambda each: -each.score):
         name = read_name(flat, flat.flat(finding.start))

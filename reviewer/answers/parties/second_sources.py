@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reviewer.answers.answer import ScoredSpan
 from reviewer.answers.parties.elsewhere import GREETING
 from reviewer.answers.parties.names import Name, is_form, short_names
 from reviewer.answers.parties.preamble import NamedParty, Preamble
 from reviewer.answers.phrases.flat_text import FlatText
+from reviewer.cascade.findings import Finding
 
 _LETTERHEAD = 1_500  # Characters.
 _SURE = 0.8
@@ -54,7 +54,7 @@ def spelled_out(parties: Sequence[NamedParty], signers: Sequence[NamedParty]) ->
         yield NamedParty(names[0], (*party.called, party.name.text)) if len(names) == 1 else party
 
 
-def as_marked(flat: FlatText, party: NamedParty, findings: Sequence[ScoredSpan]) -> NamedParty:
+def as_marked(flat: FlatText, party: NamedParty, findings: Sequence[Finding]) -> NamedParty:
     """Returns a party with more of its name, where the rules stopped short and the finder is sure."""
     name = party.name
     if not name.text:

@@ -5,7 +5,7 @@ The clause finder says where to look, and rules read who acts in those sentences
 
 from collections.abc import Sequence
 
-from reviewer.answers.answer import Answer, Party, ScoredSpan
+from reviewer.answers.answer import Answer, Party
 from reviewer.answers.rights.assignment import answer_assignment
 from reviewer.answers.rights.competition import answer_competition
 from reviewer.answers.rights.control import answer_control
@@ -14,11 +14,12 @@ from reviewer.answers.rights.liability import answer_liability
 from reviewer.answers.rights.passages import ContractReader
 from reviewer.answers.rights.payment import answer_payment
 from reviewer.answers.rights.termination import answer_termination
+from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 
 
 def answer_rights(
-    document: Document, findings: Sequence[ScoredSpan], parties: Sequence[Party]
+    document: Document, findings: Sequence[Finding], parties: Sequence[Party]
 ) -> tuple[Answer, ...]:
     """Returns an answer to each question about the parties' rights."""
     reader = ContractReader(document, findings, parties)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reviewer.answers.answer import Answer, Party, ScoredSpan
+from reviewer.answers.answer import Answer, Party
 from reviewer.answers.rights.actors import Cast, Who
 from reviewer.answers.rights.cover import is_drafting_note, is_unticked
 from reviewer.cascade.chunks import overlapping, split_into_chunks
+from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 from reviewer.documents.structure.gaps import gaps_in
 
@@ -32,7 +33,7 @@ class RightsPassage:
 class ContractReader:
     """One contract's sentences, findings and parties, as the rules of every question read them."""
 
-    def __init__(self, document: Document, findings: Sequence[ScoredSpan], parties: Sequence[Party]) -> None:
+    def __init__(self, document: Document, findings: Sequence[Finding], parties: Sequence[Party]) -> None:
         self.document = document
         self.cast = Cast(parties, document.text)
         self._findings = findings
