@@ -90,7 +90,7 @@ def test_a_page_the_size_of_a_field(tmp_path):
     pdf = pymupdf.open()
     pdf.new_page(width=200_000, height=200_000).draw_circle((9000, 9000), 5000)
     pdf.save(tmp_path / "a.pdf")
-    assert "Check it by eye." in outcome(tmp_path)  # Within the memory limit, and never passed as read.
+    assert outcome(tmp_path).startswith("('Page 1 could not be read. Check it by eye.',)")
 
 
 @pytest.mark.parametrize(("listed", "cause"), [(2**32 - 2, "limit of 500 MB"), (100, "damaged")])
