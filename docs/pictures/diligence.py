@@ -6,12 +6,11 @@ python docs/pictures/diligence.py
 import os
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
 import pymupdf
+from waiting import waiter
 
 IMAGES = Path(__file__).parents[1] / "images"
 
@@ -62,16 +61,7 @@ def main(scratch: Path) -> None:
     window.show()
     window.start([folder])
     state, commands = window.review_state, window.commands
-
-    def wait(condition: Callable[[], object] = lambda: True) -> None:
-        """Waits until the condition has held for half a second."""
-        since = began = time.monotonic()
-        while time.monotonic() - since < 0.5:
-            application.processEvents()
-            time.sleep(0.005)
-            if not condition() or window.view.pictures.busy:
-                since = time.monotonic()
-            assert since - began < 240, "The window did not get there."
+    wait = waiter(application, window, 240)
 
     wait(lambda: [file.state for file in state.files] == ["scanned"] * 5)
     review, ids = state.review, [file.id for file in state.files]

@@ -9,9 +9,10 @@ import os
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
+
+from waiting import waiter
 
 IMAGES = Path(__file__).parents[1] / "images"
 
@@ -45,16 +46,7 @@ def main(scratch: Path, wanted: list[str]) -> None:
     window.show()
     window.start([])
     review_state, commands, clauses = window.review_state, window.commands, window.clauses.list
-
-    def wait(condition: Callable[[], object] = lambda: True) -> None:
-        """Waits until the condition has held for half a second."""
-        since = began = time.monotonic()
-        while time.monotonic() - since < 0.5:
-            application.processEvents()
-            time.sleep(0.005)
-            if not condition() or window.view.pictures.busy:
-                since = time.monotonic()
-            assert since - began < 120, "The window did not get there."
+    wait = waiter(application, window, 120)
 
     def take(name: str) -> None:
         wait()
