@@ -22,6 +22,7 @@ from reviewer.gui.common.widgets import STRETCH, ElidedLabel, button, column, la
 from reviewer.gui.teach.steps import REJECT_MEANS, ExamplesStep, WizardChoices, drop_down, reading_box
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter import edits
 from reviewer.matter.wording import count, spelled
 
 _GOOD_START = 5
@@ -179,7 +180,7 @@ class FindingStep(ExamplesStep):
     def _add_selection(self) -> None:
         selection, file_id = self._view.selection(), self.review_state.file_id
         if selection and file_id is not None:
-            self._after(self.review.add_clause(file_id, self._clause, *selection))
+            self._after(self.review.edit(file_id, edits.add_clause, self._clause, *selection))
             self._view.clear_selection()
 
     def _show(self, found: SuggestionRound) -> None:
