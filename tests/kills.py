@@ -89,7 +89,7 @@ def work(matter, activity, thing, seed):
             QTest.keySequence(window, QKeySequence(chance.choice(keys)))
         if not next(ticks):
             if activity == "scanning":
-                review_state.when_done(review_state.review.add([thing]), "Nothing was added.")
+                review_state.when_done(review_state.review.intake.add([thing]), "Nothing was added.")
             say("begun")
         progress = window.exporting.progress
         if activity == "exporting" and (not progress or progress._bar.isHidden()):
@@ -118,10 +118,10 @@ def make_first_matter(folder):
 
     review = open_review(folder / "first.reviewer", lambda _: None, create=True, name="Kills").result()
     with closing(review):
-        review.add(
+        review.intake.add(
             [ROOT / "resources" / "sample" / "Sample Supply Agreement.pdf", write_contract(folder, 0)]
         ).result()
-        review.set_setting(98)
+        review.view.set_setting(98)
         while review.unfinished or review.progress.running:
             time.sleep(0.05)
     return review.path

@@ -50,7 +50,7 @@ def test_scan_prints_what_the_window_shows(run):
 
     events = queue.Queue()
     with closing(open_review(None, events.put).result()) as review:
-        review.show(review.add([SAMPLE]).result()[0])
+        review.show(review.intake.add([SAMPLE]).result()[0])
         while not (isinstance(event := events.get(timeout=120), FileShown) and event.file.state == "scanned"):
             pass
     printed = [(f["clause"], f["start"], f["end"]) for f in result["findings"] + result["heading_matches"]]

@@ -43,9 +43,9 @@ def made_embedding(chance: np.random.Generator, real: DocumentEmbedding) -> Docu
 def made_matter(path: Path, contracts: int) -> Matter:
     matter, chance, document = Matter(path, create=True), np.random.default_rng(0), Document("txt", TEXT)
     real = embed_document(document)
-    for file_id in matter.add([FileInfo(f"{n}.txt", f"/{n}.txt") for n in range(contracts)]):
-        matter.link(file_id, str(file_id))
-        reviewed = matter.keep_text(str(file_id), document)
+    for file_id in matter.file_list.add([FileInfo(f"{n}.txt", f"/{n}.txt") for n in range(contracts)]):
+        matter.drafts.link(file_id, str(file_id))
+        reviewed = matter.readings.keep_text(str(file_id), document)
         matter.embeddings.write(reviewed, embedding_basis(), made_embedding(chance, real).pack())
     return matter
 

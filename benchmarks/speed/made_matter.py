@@ -58,10 +58,10 @@ def _build(path: Path, contracts: int, model: str) -> None:
     with closing(Matter(path, create=True)) as matter:
         matter._database.run("PRAGMA synchronous = OFF")
         matter.remember({"name": f"{contracts:,} contracts", "untitled": False})
-        ids = matter.add(FileInfo(name, str(Path("/contracts", name).absolute())) for name in names)
+        ids = matter.file_list.add(FileInfo(name, str(Path("/contracts", name).absolute())) for name in names)
         for file_id, (_, document, scan) in zip(ids, chosen, strict=True):
-            matter.link(file_id, digest := hashlib.sha256(b"%d" % file_id).hexdigest())
-            reviewed = matter.keep_scan(matter.keep_text(digest, document), model, scan)
+            matter.drafts.link(file_id, digest := hashlib.sha256(b"%d" % file_id).hexdigest())
+            reviewed = matter.readings.keep_scan(matter.readings.keep_text(digest, document), model, scan)
             if file_id % 10 == 1:
                 for state, levels in (("accepted", range(70)), ("rejected", range(80, 90))):
                     if keys := [each.key for each in reviewed.highlights if each.level in levels]:

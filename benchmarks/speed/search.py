@@ -87,7 +87,9 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     backup = threading.Thread(target=review_state.review.backing_up.back_up_if_due)
     measure("Back up", backup.start, lambda: not backup.is_alive())
     measure(
-        "Remove a contract", lambda: review_state.review.remove(2), lambda: not review_state.review.file(2)
+        "Remove a contract",
+        lambda: review_state.review.intake.remove(2),
+        lambda: not review_state.review.file(2),
     )
     window.close()
     return figures

@@ -95,7 +95,7 @@ def main() -> None:
         abouts = give_originals(path, folder)
         request = sending.SendRequest(folder / "out", "Colleague", list(abouts), PASSWORD)
         with closing(Matter(path)) as lead:
-            lead.relink(abouts)
+            lead.file_list.relink(abouts)
             with timed("Send"):
                 out = send(lead, request)
             with closing(Matter(receiving.matter_for_share(out, PASSWORD, None))) as colleague:

@@ -46,7 +46,8 @@ def main(scratch: Path) -> None:
     from reviewer.gui.team.assign_dialog import AssignDialog
     from reviewer.gui.team.check_dialog import CheckDialog
     from reviewer.gui.window.main_window import MainWindow
-    from reviewer.matter import edits, setup
+    from reviewer.matter import clause_edits, edits, setup
+    from reviewer.matter.answering import answer_edits
     from reviewer.matter.storage.profile import Profile, save_profile
     from reviewer.matter.team.people import assign, mark_checked
 
@@ -81,11 +82,13 @@ def main(scratch: Path) -> None:
     for file_id in ids[:3]:
         state.show(file_id)
         wait(lambda: state.listing and not state.listing.summary.pending)
-        review.confirm_summary(file_id, state.listing.summary.answers)
+        review.edit(file_id, answer_edits.confirm_summary, state.listing.summary.answers)
         for clause in (each for each in state.listing.clauses if not each.weak):
             slip = file_id != ids[0] and "Anti-Assignment" in clause.ticked
             verdict = "rejected" if slip else "accepted"
-            review.decide_clause(file_id, clause, verdict, clause.ticked, confirm=clause.answers).result()
+            review.edit(
+                file_id, clause_edits.decide_clause, clause, verdict, clause.ticked, confirm=clause.answers
+            ).result()
         review.edit(file_id, edits.mark_reviewed, state.setting, review.setup.playbook).result()
     save_profile(Profile("Alex Reyes"))
     commands.check_work.trigger()
@@ -105,7 +108,9 @@ def main(scratch: Path) -> None:
             state.show(file_id)
             wait(lambda: state.listing and not state.file.answers_stale)
             clause = next(each for each in state.listing.clauses if "Anti-Assignment" in each.ticked)
-            review.decide_clause(file_id, clause, "accepted", clause.ticked, confirm=clause.answers).result()
+            review.edit(
+                file_id, clause_edits.decide_clause, clause, "accepted", clause.ticked, confirm=clause.answers
+            ).result()
         review.edit(file_id, mark_checked).result()
 
     request = ExportRequest({"report": scratch / "report.docx"}, memo=Memo("Priya Nair"))

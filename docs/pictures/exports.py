@@ -16,6 +16,7 @@ from reviewer.app.events import FileShown
 from reviewer.app.exporting.export_matter import ExportRequest
 from reviewer.app.review import open_review
 from reviewer.documents.convert import find_libreoffice
+from reviewer.matter import edits
 
 SAMPLE = shipped.RESOURCES / "sample" / "Sample Supply Agreement.pdf"
 DECISIONS = (
@@ -33,16 +34,16 @@ def export(scratch: Path) -> list[Path]:
     events: list[object] = []
     review = open_review(scratch / "a.reviewer", events.append, create=True, name="Larkfield supply").result()
     review.start()
-    [file_id] = review.add([SAMPLE], show=True).result()
+    [file_id] = review.intake.add([SAMPLE], show=True).result()
     while not (shown := [x for x in events if isinstance(x, FileShown) and x.file.state == "scanned"]):
         assert review.file(file_id).state != "failed"
         time.sleep(0.1)
     for clause, words, state, note in DECISIONS:
         found = [x for x in shown[-1].contract.highlights if x.clause == clause and words in x.quote]
         for each in found[:1]:
-            review.decide(file_id, [each.key], state).result()
-            review.set_note(file_id, each.key, note).result()
-    review.set_setting(70)
+            review.edit(file_id, edits.decide, [each.key], state).result()
+            review.edit(file_id, edits.set_note, each.key, note).result()
+    review.view.set_setting(70)
     outcome = review.export(
         ExportRequest({"report": scratch / "report.docx"}, copies=scratch), lambda *_: None
     ).result()

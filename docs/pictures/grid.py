@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.gui.window.welcome import SAMPLE
 from reviewer.matter import edits, setup
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.families import propose_families
 
 _PARAGRAPHS = SAMPLE.with_name("agreement.txt").read_text(encoding="utf-8").split("\n\n")
@@ -65,7 +66,12 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
     assert [link.base for link in links.values()] == [ashgrove]
     review.arrange(setup.link_files, links)
     review.arrange(setup.set_acting_for_and_date, ["Larkfield Instruments"], date(2026, 9, 1)).result()
-    review.correct_answer(ids["Ashgrove first amendment.txt"], QUESTIONS_BY_ID["expiry_date"], "31 Mar 2030")
+    review.edit(
+        ids["Ashgrove first amendment.txt"],
+        answer_edits.correct_answer,
+        QUESTIONS_BY_ID["expiry_date"],
+        "31 Mar 2030",
+    )
 
     def decide(file_id: int, state: str, wanted: Callable[[Any], bool]) -> list[str]:
         review_state.show(file_id)
@@ -73,13 +79,13 @@ def take_pictures(window: Any, wait: Callable[..., None], take: Callable[[str], 
         keys = [
             each.key for each in review_state.listing.highlights if each.state == "undecided" and wanted(each)
         ]
-        review.decide(file_id, keys, state).result()
+        review.edit(file_id, edits.decide, keys, state).result()
         return keys
 
     for file_id in (ashgrove, bellweather):
         decide(file_id, "accepted", lambda each: (each.score or 0) > 0.5)
         decide(file_id, "rejected", lambda each: True)
-        review.confirm_summary(file_id, review_state.listing.summary.answers)
+        review.edit(file_id, answer_edits.confirm_summary, review_state.listing.summary.answers)
         review.edit(file_id, edits.set_tags, ["Supply", "License"], [])
         if file_id == bellweather:
             review.edit(file_id, edits.confirm_absent, "Change Of Control", True)

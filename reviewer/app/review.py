@@ -1,16 +1,12 @@
 """An open matter, as the window sees it. No call but `close` waits for the disk or for a file."""
 
-import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from reviewer import shipped
-from reviewer.answers.answer import Span, Value
-from reviewer.answers.playbook import Playbook
-from reviewer.answers.questions import Question
 from reviewer.app.asking.embedder import Embedder
 from reviewer.app.asking.matter_search import MatterSearch
 from reviewer.app.asking.quote_columns import QuoteColumns
@@ -19,12 +15,14 @@ from reviewer.app.background.serial_executor import SerialExecutor, run_in_threa
 from reviewer.app.events import Crashed, Event, FilesChanged, Notice, ScanProgress, UndoChanged
 from reviewer.app.matters import recent
 from reviewer.app.matters.backup_and_restore import BackupTask, SyncTask
+from reviewer.app.matters.file_intake import FileIntake
 from reviewer.app.matters.freshness import carry_over
 from reviewer.app.matters.open_matter import open_matter
 from reviewer.app.matters.originals_and_drafts import Versions
+from reviewer.app.matters.saved_view import SavedView
 from reviewer.app.models.model_library import ModelLibrary
 from reviewer.app.scanning.answer_updater import AnswerUpdater
-from reviewer.app.scanning.file_processor import FileProcessor, file_info
+from reviewer.app.scanning.file_processor import FileProcessor
 from reviewer.app.scanning.pipeline import Pipeline
 from reviewer.app.teach.example_source import ExampleSource
 from reviewer.app.teach.training_service import TrainingService
@@ -32,25 +30,20 @@ from reviewer.app.team.service import TeamService
 from reviewer.app.views.compare_service import CompareService
 from reviewer.app.views.history_pages import HistoryPages, history_pages
 from reviewer.cascade.card import ModelCard
-from reviewer.cascade.findings import DEFAULT_RECALL
-from reviewer.documents.sources import Skipped, Source, find_again, find_sources, source_of
 from reviewer.errors import Cancelled, UserError
-from reviewer.matter import clause_edits, edits
-from reviewer.matter.answering import answer_edits
-from reviewer.matter.answering.shown_answers import ShownAnswer
-from reviewer.matter.decisions import Risk, State
+from reviewer.matter import edits
 from reviewer.matter.file_entry import FileEntry
-from reviewer.matter.listed_clauses import ListedClause
 from reviewer.matter.matter import Change, Matter
 from reviewer.matter.setup import MatterSetup, SetupEdit
-from reviewer.matter.storage.backups import backup_folder
-from reviewer.matter.storage.database import MatterInUse, MatterTrouble, journal_of
+from reviewer.matter.storage.database import MatterInUse, MatterTrouble
+from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.storage.history import HistoryEntry
 
 if TYPE_CHECKING:
     from reviewer.app.exporting.export_matter import ExportRequest, ExportResult
 
 T = TypeVar("T")
+P = ParamSpec("P")
 Listener = Callable[[Event], None]
 
 
@@ -87,8 +80,7 @@ class Review:
         self.path = matter.path
         self.name: str = settings["name"]
         self.untitled: bool = settings["untitled"]
-        self.setting: int = settings.get("setting", DEFAULT_RECALL)
-        self.view: dict[str, Any] = settings.get("view", {})  # Whatever else the window wants back.
+        self.view = SavedView(db_thread, settings, self._watch)
         self.undo_label, self.redo_label = matter.step_labels()
         self._db_thread, self._listener, self._news = db_thread, listener, news
         self._pipeline = pipeline
@@ -98,9 +90,10 @@ class Review:
             db_thread, pipeline.model_runner, self.models, lambda: self.setting, self.edit
         )
         self.teacher = TrainingService(self.path, self.models, self.example_source, self._tell)
-        self._adder = SerialExecutor("add")
-        self._unlocker = SerialExecutor("unlock")
         self._helper = ThreadPoolExecutor(3, "views")
+        self.intake = FileIntake(
+            db_thread, self._file_processor, self._helper, self._change, self.show, self._watch
+        )
         self.compare = CompareService(db_thread, self._helper, self._change)
         self._embedder = Embedder(db_thread, lambda: self.current, lambda: self.progress.running, self._tell)
         self.search = MatterSearch(db_thread, self._helper, self._embedder)
@@ -113,10 +106,8 @@ class Review:
         self._jobs, self._current_file = self._file_processor.jobs, self._file_processor.current_file
         self._jobs.current = settings["current"] if settings.get("current") in matter.files else None
         self._answer_updater = AnswerUpdater(db_thread, lambda: self.current, self._tell)
-        self._unsaved: tuple[dict[str, Any], dict[int, Any]] = {}, {}
-        self._unsaved_lock = threading.Lock()
         self._closed = False
-        matter.on_files = self._files_changed
+        matter.file_list.on_change = self._files_changed
         matter.on_damage = self._damaged
         # An empty matter that only stands in for one in another window must not greet the next start.
         self._standing_in = any(isinstance(each.error, MatterInUse) for each in news)
@@ -157,6 +148,7 @@ class Review:
     def close(self) -> None:
         """Saves every change asked for so far, and stops all work. Raises as `DbThread.close` does."""
         self._closed = True
+        self.intake.stop()
         self.backing_up.close()
         self.delivering.close()
         self._jobs.close()
@@ -171,8 +163,7 @@ class Review:
             self._db_thread.close()
         finally:
             self._helper.shutdown(wait=False)
-            self._adder.close()
-            self._unlocker.close()
+            self.intake.close()
 
     @property
     def card(self) -> ModelCard:
@@ -183,6 +174,11 @@ class Review:
         self._watch(self._db_thread.ask(self._current_file.refresh))
         self._jobs.add(self.unfinished)
 
+    @property
+    def setting(self) -> int:
+        """Where the slider stands."""
+        return self.view.setting
+
     # Files
 
     @property
@@ -191,59 +187,6 @@ class Review:
 
     def file(self, file_id: int) -> FileEntry | None:
         return self._db_thread.matter.files.get(file_id)
-
-    def add(self, paths: Iterable[Path], show: bool = False) -> "Future[list[int]]":
-        """Adds the files in `paths` and queues them. With `show`, the first readable one becomes current."""
-        return self._adder.ask(self._add, find_sources([recent.absolute(x) for x in paths]), show=show)
-
-    def _add(self, sources: Iterable[Source | Skipped], show: bool = False) -> list[int]:
-        found = []
-        for each in sources:
-            if self._closed:
-                raise Cancelled
-            source = source_of(each)
-            ours = source.path in (self.path, journal_of(self.path)) or source.path.parent == backup_folder(
-                self.path
-            )
-            if not ours:
-                found.append(file_info(each))
-        if not found:
-            raise UserError("There are no files there to review.")
-        ids = self._db_thread.do(lambda matter: matter.add(found))
-        # Finished files go too, and are read again only if they have changed.
-        wanted = [each for each in ids if (file := self.file(each)) and not file.problem]
-        if show and not self._closed:
-            self.show((wanted or ids)[0])
-            self._jobs.add_unless_running(wanted)
-        else:
-            self._jobs.add(wanted)
-        return ids
-
-    def retry(self, file_id: int) -> None:
-        def again() -> None:
-            file = self._db_thread.matter.file(file_id)
-            if file_id not in self._add(find_again(Source.parse(file.source))):
-                if not file.document:  # It was a folder or an archive, and its files have taken its place.
-                    self.remove(file_id).result()
-            elif file_id == self.current:
-                self.show(file_id)
-
-        self._watch(self._adder.ask(again))
-
-    def remove(self, file_id: int) -> "Future[None]":
-        self._jobs.cancel(file_id)
-        return self._change(lambda matter: matter.remove(file_id))
-
-    def unlock(self, file_id: int, password: str) -> "Future[None]":
-        def unlock() -> None:
-            self._file_processor.unlock(file_id, password)
-            self._change(lambda _: None).result()  # A step of this file can now be named.
-            self._jobs.add([file_id])
-            self._show_again(file_id)
-            if not self._closed:  # A later draft may have been waiting for this one's decisions.
-                self._watch(self._helper.submit(carry_over, self._db_thread.do))
-
-        return self._unlocker.ask(unlock)
 
     def rename(self, name: str) -> "Future[None]":
         def rename(matter: Matter) -> None:
@@ -310,7 +253,7 @@ class Review:
 
     def show(self, file_id: int) -> None:
         self._file_processor.show(file_id)
-        self._remember({"current": file_id})
+        self.view.remember_current(file_id)
         self._answer_updater.update(filter(None, [self.file(file_id)]))
         if not self._closed:
             self._watch(self.example_source.keep_learning())
@@ -319,94 +262,10 @@ class Review:
         if file_id == self.current:
             self.show(file_id)
 
-    def set_setting(self, setting: int) -> None:
-        self.setting = setting
-        self._remember({"setting": setting})
-
-    def remember_view(self, **values: Any) -> None:
-        """Saves window state as `view`, unencrypted. Anything about one contract is for `remember_place`."""
-        self.view = self.view | values
-        self._remember({"view": self.view})
-
-    def remember_place(self, file_id: int, place: Any) -> None:
-        self._remember({}, {file_id: place})
-
-    def _remember(self, settings: dict[str, Any], places: dict[int, Any] | None = None) -> None:
-        """Saves settings in batches, so that a drag of the slider makes few writes."""
-
-        def save(matter: Matter) -> None:
-            with self._unsaved_lock:
-                unsaved, self._unsaved = self._unsaved, ({}, {})
-            # Failing here loses no work, and the next decision says what is wrong.
-            with suppress(UserError):
-                if any(unsaved):
-                    matter.remember(*unsaved)
-
-        with self._unsaved_lock:
-            self._unsaved[0].update(settings)
-            self._unsaved[1].update(places or {})
-        self._watch(self._db_thread.ask(save))
-
     # Decisions. Each future is done once its change is on the disk.
 
-    def decide_clause(
-        self,
-        file_id: int,
-        clause: ListedClause,
-        state: State,
-        ticked: Collection[str],
-        confirm: Sequence[ShownAnswer] = (),
-    ) -> "Future[Change]":
-        return self.edit(file_id, clause_edits.decide_clause, clause, state, tuple(ticked), tuple(confirm))
-
-    def dismiss_clauses(self, file_id: int, clauses: Sequence[ListedClause]) -> "Future[Change]":
-        return self.edit(file_id, clause_edits.dismiss_clauses, tuple(clauses))
-
-    def note_clause(self, file_id: int, clause: ListedClause, type_name: str, note: str) -> "Future[Change]":
-        return self.edit(file_id, clause_edits.note_clause, clause, type_name, note)
-
-    def rate_clause(self, file_id: int, clause: ListedClause, type_name: str, risk: Risk) -> "Future[Change]":
-        return self.edit(file_id, clause_edits.rate_clause, clause, type_name, risk)
-
-    def confirm_summary(
-        self, file_id: int, answers: Sequence[ShownAnswer], confirmed: bool = True
-    ) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.confirm_summary, tuple(answers), confirmed)
-
-    def confirm_answers(self, file_id: int, answers: Sequence[ShownAnswer]) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.confirm_answers, tuple(answers))
-
-    def correct_answer(
-        self, file_id: int, question: Question, typed: Value, evidence: Sequence[Span] | None = None
-    ) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.correct_answer, question, typed, evidence)
-
-    def set_our_party(self, file_id: int, name: str | None) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.set_our_party, name)
-
-    def rename_contract(self, file_id: int, name: str) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.rename_contract, name)
-
-    def set_contract_playbook(self, file_id: int, playbook: Playbook | None) -> "Future[Change]":
-        return self.edit(file_id, answer_edits.set_contract_playbook, playbook)
-
-    def decide(self, file_id: int, keys: Sequence[str], state: State) -> "Future[Change]":
-        return self.edit(file_id, edits.decide, tuple(keys), state)
-
-    def change_type(self, file_id: int, key: str, clause: str) -> "Future[Change]":
-        return self.edit(file_id, edits.change_type, key, clause)
-
-    def move_ends(self, file_id: int, key: str, start: int, end: int) -> "Future[Change]":
-        return self.edit(file_id, edits.move_ends, key, start, end)
-
-    def set_note(self, file_id: int, key: str, note: str) -> "Future[Change]":
-        return self.edit(file_id, edits.set_note, key, note)
-
-    def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":
+    def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":  # TEMPORARY
         return self.edit(file_id, edits.add_clause, clause, start, end)
-
-    def discard(self, file_id: int, key: str) -> "Future[Change]":
-        return self.edit(file_id, edits.discard, key)
 
     def undo(self) -> "Future[Change | None]":
         return self._change(lambda matter: matter.step(back=True, prefer=self.current))
@@ -420,8 +279,15 @@ class Review:
     def history(self, file_id: int) -> "Future[list[HistoryEntry]]":
         return self._db_thread.ask(lambda matter: matter.history(file_id))
 
-    def edit(self, file_id: int, make: Callable[..., edits.Edit], *details: object) -> "Future[Change]":
-        return self._change(lambda matter: matter.edit(file_id, lambda reviewed: make(reviewed, *details)))
+    def edit(
+        self,
+        file_id: int,
+        make: Callable[Concatenate[ReviewedDocument, P], edits.Edit],
+        *details: P.args,
+        **named: P.kwargs,
+    ) -> "Future[Change]":
+        """Saves what `make` returns for the file's document. It runs later, so `details` must not change."""
+        return self._change(lambda matter: matter.edit(file_id, lambda now: make(now, *details, **named)))
 
     @property
     def setup(self) -> MatterSetup:

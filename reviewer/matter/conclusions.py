@@ -12,6 +12,8 @@ SUMMARY = "summary"  # The lawyer has confirmed the contract's summary.
 OUR_PARTY = "our party"  # The name of the party that we act for here, or "" for none of them.
 NAME = "name"  # What the lawyer calls the contract.
 PLAYBOOK = "playbook"  # The fields of the playbook chosen for this contract alone.
+# Wherever a playbook is stored, it has format 2's word for one, which that format's undo steps refer to.
+STORED_PLAYBOOK = "checklist"
 OTHER_PARTS = 0  # In place of a page's number: whatever was not read and is no page, such as an attachment.
 
 
@@ -45,6 +47,11 @@ def lapsing(conclusions: Conclusions) -> dict[str, Any]:
     if REVIEWED not in conclusions:
         return {}
     return {REVIEWED: None, CHECKED: None, LAPSED_REVIEW: asdict(conclusions[REVIEWED])}
+
+
+def playbook_in(mark: Conclusion) -> str:
+    """Returns the name of the playbook that a "reviewed" mark was made under, or "" if it had none."""
+    return mark.value.get(STORED_PLAYBOOK, "")
 
 
 def is_signed_off(topic: str) -> bool:

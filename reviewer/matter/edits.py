@@ -7,7 +7,14 @@ from uuid import uuid4
 
 from reviewer.answers.playbook import Playbook
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import CHECKED, LAPSED_REVIEW, REVIEWED, absence_of, reading_of
+from reviewer.matter.conclusions import (
+    CHECKED,
+    LAPSED_REVIEW,
+    REVIEWED,
+    STORED_PLAYBOOK,
+    absence_of,
+    reading_of,
+)
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
 from reviewer.matter.storage.document_store import ReviewedDocument, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
@@ -67,7 +74,7 @@ def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, playbook: Pla
     if setting is None:
         return Edit("Mark not reviewed", {}, {REVIEWED: None, CHECKED: None})
     require_scan(reviewed)
-    mark: dict[str, Any] = {"setting": setting, "checklist": playbook.name if playbook else ""}
+    mark: dict[str, Any] = {"setting": setting, STORED_PLAYBOOK: playbook.name if playbook else ""}
     if playbook:  # Only these types can be taken to have been looked for.
         mark["types"] = sorted(
             filter(playbook.needs_decision, {*playbook.types, *(h.clause for h in reviewed.highlights)})

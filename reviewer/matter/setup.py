@@ -10,7 +10,7 @@ from uuid import uuid4
 from reviewer.answers.playbook import Playbook, builtin_playbooks, playbook_fields, playbook_from
 from reviewer.answers.questions import QUESTIONS, Question, QuestionKind
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import Conclusions
+from reviewer.matter.conclusions import STORED_PLAYBOOK, Conclusions
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.storage import old_rows
 from reviewer.matter.storage.playbook_library import kept_playbooks
@@ -20,8 +20,8 @@ Relation = Literal["", "amendment", "schedule"]
 Deal = Literal["", "shares", "assets", "merger"]
 
 # These topics keep format 2's names, since its undo steps refer to them.
-_CHOSEN, _PLAYBOOK, _QUESTION = "chosen checklist", "checklist", "column"
-_ACTING_FOR, _AS_OF, _DEAL = "acting for", "as of", "deal"
+CHOSEN_PLAYBOOK, QUESTION = f"chosen {STORED_PLAYBOOK}", "column"
+ACTING_FOR, AS_OF, DEAL = "acting for", "as of", "deal"
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class MatterSetup:
 
     @cached_property
     def _stored_questions(self) -> dict[str, _StoredQuestion]:
-        stored = (from_json(_StoredQuestion, each) for _, each in self._under(_QUESTION))
+        stored = (from_json(_StoredQuestion, each) for _, each in self._under(QUESTION))
         return {each.id: each for each in sorted(stored, key=lambda each: each.place)}
 
     @cached_property
@@ -75,7 +75,7 @@ class MatterSetup:
 
     @cached_property
     def own_playbooks(self) -> dict[str, Playbook]:
-        return {name: playbook_from(fields) for name, fields in self._under(_PLAYBOOK)}
+        return {name: playbook_from(fields) for name, fields in self._under(STORED_PLAYBOOK)}
 
     @cached_property
     def playbooks(self) -> dict[str, Playbook]:
@@ -90,23 +90,23 @@ class MatterSetup:
     @cached_property
     def playbook(self) -> Playbook | None:
         """The matter's playbook, or None to go by kind. It is a copy, so later versions read it the same."""
-        chosen = self.conclusions.get(_CHOSEN)
+        chosen = self.conclusions.get(CHOSEN_PLAYBOOK)
         return playbook_from(chosen.value) if chosen else None
 
     @cached_property
     def acting_for(self) -> tuple[str, ...]:
         """The client's or target's name, and its other names."""
-        return tuple(self.conclusions[_ACTING_FOR].value) if _ACTING_FOR in self.conclusions else ()
+        return tuple(self.conclusions[ACTING_FOR].value) if ACTING_FOR in self.conclusions else ()
 
     @cached_property
     def as_of(self) -> date | None:
         """The date that renewals are rolled forward to. None is today."""
-        return date.fromisoformat(self.conclusions[_AS_OF].value) if _AS_OF in self.conclusions else None
+        return date.fromisoformat(self.conclusions[AS_OF].value) if AS_OF in self.conclusions else None
 
     @cached_property
     def deal(self) -> Deal:
         """How the target is being bought, or "" until that is recorded."""
-        return self.conclusions[_DEAL].value if _DEAL in self.conclusions else ""
+        return self.conclusions[DEAL].value if DEAL in self.conclusions else ""
 
     @cached_property
     def families(self) -> dict[int, FamilyLink]:
@@ -121,7 +121,7 @@ class MatterSetup:
 
 def set_acting_for(setup: MatterSetup, names: Iterable[str]) -> SetupEdit:
     tidy = dict.fromkeys(" ".join(name.split()) for name in names if name.strip())
-    return SetupEdit("Change who we act for", {_ACTING_FOR: list(tidy) or None})
+    return SetupEdit("Change who we act for", {ACTING_FOR: list(tidy) or None})
 
 
 def set_acting_for_and_date(
@@ -130,17 +130,17 @@ def set_acting_for_and_date(
     """Sets the side, the date and, unless it is None, the type of deal, as one undo step."""
     side, dated = set_acting_for(setup, names), set_as_of(setup, day)
     dealt = set_deal(setup, setup.deal if deal is None else deal)
-    same_side = tuple(side.conclusions[_ACTING_FOR] or ()) == setup.acting_for
+    same_side = tuple(side.conclusions[ACTING_FOR] or ()) == setup.acting_for
     label = (side if not same_side else dated if day != setup.as_of else dealt).label
     return SetupEdit(label, side.conclusions | dated.conclusions | dealt.conclusions)
 
 
 def set_as_of(setup: MatterSetup, day: date | None) -> SetupEdit:
-    return SetupEdit("Change the date for renewals", {_AS_OF: day.isoformat() if day else None})
+    return SetupEdit("Change the date for renewals", {AS_OF: day.isoformat() if day else None})
 
 
 def set_deal(setup: MatterSetup, deal: Deal) -> SetupEdit:
-    return SetupEdit("Change the type of deal", {_DEAL: deal or None})
+    return SetupEdit("Change the type of deal", {DEAL: deal or None})
 
 
 def save_question(
@@ -163,20 +163,18 @@ def save_question(
         raise UserError("Give the choices that the question offers.")
     place = old.place if old else max((each.place for each in stored.values()), default=0) + 1
     new = _StoredQuestion(question_id or uuid4().hex, label, choices, place, kind or None, types)
-    return SetupEdit(
-        f"{'Change' if old else 'Add'} question {label}", {f"{_QUESTION}/{new.id}": to_json(new)}
-    )
+    return SetupEdit(f"{'Change' if old else 'Add'} question {label}", {f"{QUESTION}/{new.id}": to_json(new)})
 
 
 def delete_question(setup: MatterSetup, question: Question) -> SetupEdit:
     """Deletes a question. Its answers stay in the contracts' records, so that undo brings them back."""
-    return SetupEdit(f"Delete question {question.label}", {f"{_QUESTION}/{question.id}": None})
+    return SetupEdit(f"Delete question {question.label}", {f"{QUESTION}/{question.id}": None})
 
 
 def choose_playbook(setup: MatterSetup, name: str | None) -> SetupEdit:
     if name is None:
-        return SetupEdit("Use each contract's own kind of playbook", {_CHOSEN: None})
-    return SetupEdit(f"Use playbook {name}", {_CHOSEN: playbook_fields(setup.playbooks[name])})
+        return SetupEdit("Use each contract's own kind of playbook", {CHOSEN_PLAYBOOK: None})
+    return SetupEdit(f"Use playbook {name}", {CHOSEN_PLAYBOOK: playbook_fields(setup.playbooks[name])})
 
 
 def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "", use: bool = True) -> SetupEdit:
@@ -186,8 +184,8 @@ def save_playbook(setup: MatterSetup, playbook: Playbook, replaces: str = "", us
     if playbook.name != replaces and setup.playbooks.get(playbook.name, playbook) != playbook:
         raise UserError(f"There is already a playbook named {playbook.name}.")
     fields = playbook_fields(playbook)
-    changes = {f"{_PLAYBOOK}/{replaces}": None, f"{_PLAYBOOK}/{playbook.name}": fields}
-    return SetupEdit(f"Save playbook {playbook.name}", changes | ({_CHOSEN: fields} if use else {}))
+    changes = {f"{STORED_PLAYBOOK}/{replaces}": None, f"{STORED_PLAYBOOK}/{playbook.name}": fields}
+    return SetupEdit(f"Save playbook {playbook.name}", changes | ({CHOSEN_PLAYBOOK: fields} if use else {}))
 
 
 def with_free_name(setup: MatterSetup, playbook: Playbook) -> Playbook:
@@ -205,7 +203,9 @@ def import_playbook(setup: MatterSetup, playbook: Playbook) -> SetupEdit:
 
 def delete_playbook(setup: MatterSetup, name: str) -> SetupEdit:
     in_use = setup.playbook is not None and setup.playbook.name == name
-    return SetupEdit(f"Delete playbook {name}", dict.fromkeys([f"{_PLAYBOOK}/{name}", *[_CHOSEN] * in_use]))
+    return SetupEdit(
+        f"Delete playbook {name}", dict.fromkeys([f"{STORED_PLAYBOOK}/{name}", *[CHOSEN_PLAYBOOK] * in_use])
+    )
 
 
 def link_files(setup: MatterSetup, links: Mapping[int, FamilyLink]) -> SetupEdit:

@@ -4,7 +4,7 @@ import threading
 
 from reviewer.answers.answer import Answer, ContractAnswers
 from reviewer.app.events import Crashed, FileShown
-from reviewer.matter import file_entry
+from reviewer.matter import edits, file_entry
 from reviewer.matter.answering import proposed_answers
 from reviewer.matter.storage import document_store
 from tests.app import test_review
@@ -34,7 +34,7 @@ def test_a_decision_is_saved_without_waiting_for_the_answers_that_it_changes(win
     monkeypatch.setattr(
         proposed_answers, "answer_contract", lambda *given: go.wait(WAIT) and count_findings(*given)
     )
-    window.review.decide(file, [law.key], "rejected").result(WAIT)
+    window.review.edit(file, edits.decide, [law.key], "rejected").result(WAIT)
     assert window.review.file(file).answers_stale
     window.review.undo().result(WAIT)
     window.review.redo().result(WAIT)
@@ -60,7 +60,7 @@ def test_a_matter_that_cannot_be_saved_still_shows_fresh_answers(window, tmp_pat
     for module in (proposed_answers, file_entry, document_store):
         monkeypatch.setattr(module, "ANSWERS_VERSION", -1)
     window.review.ask(lambda matter: matter._database.run("PRAGMA query_only = ON")).result(WAIT)
-    window.review.ask(lambda matter: matter._refresh([file])).result(WAIT)
+    window.review.ask(lambda matter: matter.file_list.refresh([file])).result(WAIT)
     window.review.show(file)
     assert answered(window, "1 found").file.answers_stale
 

@@ -39,7 +39,7 @@ def test_a_portfolios_files_join_the_matter(window, tmp_path):
     assert "spreadsheet" in files["Fees.xlsx"].problem
     assert not window.show(files["Room.pdf"].id).document.unread
     assert window.show(files["Lease.pdf"].id).document.text == LAW
-    window.review.retry(files["Fees.xlsx"].id)
+    window.review.intake.retry(files["Fees.xlsx"].id)
     window.add(tmp_path / "Room.pdf")
     assert window.finish().keys() == files.keys()
 

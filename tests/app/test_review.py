@@ -19,6 +19,7 @@ from reviewer.cascade.card import ClauseType, ModelCard, write_card
 from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.errors import UserError
+from reviewer.matter import edits
 from reviewer.matter.storage import encryption
 
 WAIT = 60
@@ -83,7 +84,7 @@ class Window:
         ).contract
 
     def add(self, *paths):
-        return self.review.add(paths).result(WAIT)
+        return self.review.intake.add(paths).result(WAIT)
 
     def finish(self):
         while self.review.progress.running:
@@ -123,14 +124,14 @@ def test_everything_is_as_it_was_left(window, tmp_path):
     [file] = window.add(write(tmp_path, "a.txt"))
     first = window.show(file)
     [law] = first.highlights
-    window.review.decide(file, [law.key], "accepted").result(WAIT)
+    window.review.edit(file, edits.decide, [law.key], "accepted").result(WAIT)
     assert window.shown(file).document is first.document
-    window.review.set_note(file, law.key, "Unusual")  # Closing must not outrun it.
-    window.review.set_setting(55)
-    window.review.remember_view(filter="flagged")
-    window.review.remember_place(file, {"offset": 12})
+    window.review.edit(file, edits.set_note, law.key, "Unusual")  # Closing must not outrun it.
+    window.review.view.set_setting(55)
+    window.review.view.remember(filter="flagged")
+    window.review.view.remember_place(file, {"offset": 12})
     review = window.open()
-    assert (review.current, review.setting, review.view) == (file, 55, {"filter": "flagged"})
+    assert (review.current, review.setting, review.view.values) == (file, 55, {"filter": "flagged"})
     assert review.undo_label == "Note on Governing Law"
     contract = window.show(file)
     [law] = contract.at(55).highlights
@@ -151,7 +152,7 @@ def test_a_document_is_readable_before_its_scan_and_nothing_is_not_found_yet(win
 def test_a_pdf_s_pages_come_before_its_words_and_the_other_files_follow(window, tmp_path):
     (tmp_path / "a.pdf").write_bytes(data := pdf_of(LAW))
     write(tmp_path, "b.txt")
-    first, _ = window.review.add([tmp_path], show=True).result(WAIT)
+    first, _ = window.review.intake.add([tmp_path], show=True).result(WAIT)
     glimpse = window.wait(FirstPagesReady)
     assert (glimpse.file.id, glimpse.original, len(glimpse.document.pages)) == (first, data, 1)
     assert window.shown(first).document.text == LAW
@@ -160,7 +161,9 @@ def test_a_pdf_s_pages_come_before_its_words_and_the_other_files_follow(window, 
 
 def test_adding_can_be_cancelled_at_once(window, tmp_path):
     window.model.go.clear()
-    files = window.review.add([write(tmp_path, name) for name in ("a.txt", "b.txt")], show=True).result(WAIT)
+    files = window.review.intake.add(
+        [write(tmp_path, name) for name in ("a.txt", "b.txt")], show=True
+    ).result(WAIT)
     assert window.review.progress.running
     window.review.cancel()
     window.shown(files[0], "read")
@@ -212,13 +215,13 @@ def test_bad_files_are_listed_with_reasons_and_the_rest_carry_on(window, tmp_pat
     assert "spreadsheet" in window.review.file(files["fees.xlsx"].id).problem
     (tmp_path / "absent.pdf").write_bytes(pdf_of(LAW))
     window.review.show(files["absent.pdf"].id)
-    window.review.retry(files["absent.pdf"].id)
+    window.review.intake.retry(files["absent.pdf"].id)
     assert window.shown(files["absent.pdf"].id).highlights
 
 
 def test_a_file_changed_on_disk_never_gets_the_old_highlights(window, tmp_path):
     [file] = window.add(write(tmp_path, "a.txt"))
-    window.review.decide(file, [window.show(file).highlights[0].key], "accepted").result(WAIT)
+    window.review.edit(file, edits.decide, [window.show(file).highlights[0].key], "accepted").result(WAIT)
     write(tmp_path, "a.txt", "The laws of Norway govern.")
     window.open().show(file)
     assert "has changed" in window.wait(Notice).message
@@ -229,7 +232,7 @@ def test_a_file_changed_on_disk_never_gets_the_old_highlights(window, tmp_path):
 
 def test_a_new_model_rescans_without_the_original_and_keeps_decisions(window, tmp_path):
     [file] = window.add(write(tmp_path, "a.txt"))
-    window.review.decide(file, [window.show(file).highlights[0].key], "rejected").result(WAIT)
+    window.review.edit(file, edits.decide, [window.show(file).highlights[0].key], "rejected").result(WAIT)
     (tmp_path / "a.txt").unlink()
     window.use_model("two")
     window.open()
@@ -246,8 +249,8 @@ def test_a_protected_scan_is_unlocked_shown_recognised_and_locked_again(window, 
     for first_time in (True, False):
         assert window.show(file, "locked") is None
         with pytest.raises(PasswordNeeded):
-            window.review.unlock(file, "guess").result(WAIT)
-        window.review.unlock(file, "sesame").result(WAIT)
+            window.review.intake.unlock(file, "guess").result(WAIT)
+        window.review.intake.unlock(file, "sesame").result(WAIT)
         if first_time:
             assert window.shown(file, "read").document.pages[0].state == "pending"
         contract = window.shown(file)
@@ -262,7 +265,7 @@ def test_a_file_can_be_removed_while_it_is_scanned(window, tmp_path):
     window.model.go.clear()
     [file] = window.add(write(tmp_path, "a.txt"))
     window.show(file, "read")
-    window.review.remove(file).result(WAIT)
+    window.review.intake.remove(file).result(WAIT)
     assert (window.finish(), window.review.current) == ({}, None)
 
 

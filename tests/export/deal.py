@@ -41,19 +41,19 @@ class Deal:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data := (text or f"{TEXT}\n\n{name}").encode())
         document = replace(read_document(data, name), protected=bool(password), **changes)
-        [file_id] = self.matter.add([FileInfo(path.name, str(path))])
-        self.matter.link(file_id, digest := hashlib.sha256(data).hexdigest())
-        reviewed = self.matter.keep_text(digest, document, password)
+        [file_id] = self.matter.file_list.add([FileInfo(path.name, str(path))])
+        self.matter.drafts.link(file_id, digest := hashlib.sha256(data).hexdigest())
+        reviewed = self.matter.readings.keep_text(digest, document, password)
         if found is not None:
             findings = tuple(
                 Finding(clause, at := document.text.index(words), at + len(words), 0.6, level, value)
                 for clause, words, level, value in found
             )
-            self.matter.keep_scan(reviewed, CARD.id, Scan(findings))
+            self.matter.readings.keep_scan(reviewed, CARD.id, Scan(findings))
         return file_id
 
     def add_failed(self, name, problem="The file is empty."):
-        return self.matter.add([FileInfo(name, str(self.folder / name), problem)])[0]
+        return self.matter.file_list.add([FileInfo(name, str(self.folder / name), problem)])[0]
 
     def key(self, file_id, clause):
         return next(each.key for each in self.matter.load(file_id).highlights if each.clause == clause)

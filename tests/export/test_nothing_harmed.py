@@ -23,7 +23,7 @@ def test_no_file_of_the_matter_is_overwritten_under_any_name(deal):
     deal.add("Supply.txt")
     prices = deal.folder / "Prices.xlsx"
     prices.write_bytes(b"theirs")
-    deal.matter.add([FileInfo("Prices.xlsx", str(prices), "It is a spreadsheet.")])
+    deal.matter.file_list.add([FileInfo("Prices.xlsx", str(prices), "It is a spreadsheet.")])
     deal.add_failed("Moved.docx")
     os.link(prices, deal.out / "link.xlsx")
     for order in (

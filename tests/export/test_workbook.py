@@ -201,7 +201,7 @@ def test_files_of_one_name_are_told_apart_by_their_folders(deal):
 def test_a_search_by_an_earlier_model_does_not_vouch_for_what_it_did_not_find(deal):
     for name in ("Supply.txt", "Lease.txt"):
         reviewed = deal.matter.load(deal.add(name))
-        deal.matter.keep_scan(reviewed, "model-0", reviewed.scan)
+        deal.matter.readings.keep_scan(reviewed, "model-0", reviewed.scan)
     outcome = deal.export(grid_csv=deal.out / "a.csv")
     assert len(outcome.notes) == 1 and not outcome.missed
     row = lines(deal.out / "a.csv")[0]

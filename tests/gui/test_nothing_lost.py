@@ -157,7 +157,7 @@ def test_a_bug_anywhere_gives_its_details_without_the_text(reviewing, supply, fi
             else:
                 patch.setattr(pipeline.Pipeline, "read", lambda *_: in_a_child(ChildProcess()))
             (other := supply.with_name("Other.txt")).write_text("The secret clause.")
-            review_state.review.add([other])
+            review_state.review.intake.add([other])
         details = reviewing.dialog().findChild(QPlainTextEdit).toPlainText()
     assert "KeyError" in details and ("in fail" in details or "in faulty" in details)
     assert "secret" not in details

@@ -34,18 +34,22 @@ def scan_of(text=TEXT):
 
 
 def add_scanned(matter, name="a.txt", digest="a" * 64, password=None):
-    [file_id] = matter.add([FileInfo(name, f"/contracts/{name}")])
-    matter.link(file_id, digest)
+    [file_id] = matter.file_list.add([FileInfo(name, f"/contracts/{name}")])
+    matter.drafts.link(file_id, digest)
     if not matter.load(file_id):
-        reviewed = matter.keep_text(digest, Document("txt", TEXT, protected=bool(password)), password)
-        matter.keep_scan(reviewed, "model-1", scan_of())
+        reviewed = matter.readings.keep_text(
+            digest, Document("txt", TEXT, protected=bool(password)), password
+        )
+        matter.readings.keep_scan(reviewed, "model-1", scan_of())
     return file_id
 
 
 def add_text(matter, text, name="a.txt", password=None):
-    [file_id] = matter.add([FileInfo(name, f"/contracts/{name}")])
-    matter.link(file_id, name)
-    matter.keep_text(name, Document("txt", text, find_sections(text), protected=bool(password)), password)
+    [file_id] = matter.file_list.add([FileInfo(name, f"/contracts/{name}")])
+    matter.drafts.link(file_id, name)
+    matter.readings.keep_text(
+        name, Document("txt", text, find_sections(text), protected=bool(password)), password
+    )
     return file_id
 
 

@@ -53,5 +53,7 @@ PROPOSED = ContractAnswers(
 
 def add_supply(matter, name="supply.txt", password=None):
     file_id = add_text(matter, TEXT, name, password)
-    matter.keep_scan(matter.load(file_id), "model-1", SCAN, Proposals(PROPOSED, basis_of("model-1", ())))
+    matter.readings.keep_scan(
+        matter.load(file_id), "model-1", SCAN, Proposals(PROPOSED, basis_of("model-1", ()))
+    )
     return file_id

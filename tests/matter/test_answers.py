@@ -63,7 +63,7 @@ def test_an_own_question_cites_a_clause_and_finds_it_again_in_a_new_reading(matt
     arrange(matter, setup.save_question, "Cap reviewed on", (), "", "date")
     [question] = matter.setup.questions
     do(matter, file, answer_edits.correct_answer, question, "June 9, 2026", [span(CAP)])
-    matter.keep_text("supply.txt", Document("txt", f"Draft\n\n{TEXT}"))
+    matter.readings.keep_text("supply.txt", Document("txt", f"Draft\n\n{TEXT}"))
     answers = {each.question.id: each for each in listed(matter, file).summary.answers}
     assert answers[question.id].value == "2026-06-09"
     assert answers[question.id].evidence == (tuple(at + len("Draft\n\n") for at in span(CAP)),)
@@ -144,14 +144,14 @@ def test_proposals_go_stale_only_when_what_they_depend_on_changes(matter, file, 
     decide(matter, file, "Expiration Date", "rejected")
     assert matter.file(file).answers_stale and sheet(matter, file).values["expiry_date"] is None
     reviewed = matter.load(file)
-    matter.keep_proposals(reviewed, reviewed.make_proposals())
+    matter.readings.keep_proposals(reviewed, reviewed.make_proposals())
     assert not matter.file(file).answers_stale and sheet(matter, file).values["expiry_date"] is None
     monkeypatch.setattr(file_entry, "ANSWERS_VERSION", -1)
     assert reopen().file(file).answers_stale
 
 
 def test_a_passage_marked_by_hand_gives_an_answer(matter, file):
-    matter.keep_scan(matter.load(file), "model-2", replace(SCAN, findings=()))
+    matter.readings.keep_scan(matter.load(file), "model-2", replace(SCAN, findings=()))
     do(matter, file, edits.add_clause, "Expiration Date", *span(TERM))
     answers = matter.load(file).with_fresh_proposals().proposed
     assert answers.values["expiry_date"] == "2027-03-31"
@@ -160,8 +160,8 @@ def test_a_passage_marked_by_hand_gives_an_answer(matter, file):
 
 def test_proposals_made_for_another_text_are_not_kept(matter, file):
     old = matter.load(file)
-    matter.keep_text("supply.txt", Document("txt", "Other words."))
-    matter.keep_proposals(old, old.proposals)
+    matter.readings.keep_text("supply.txt", Document("txt", "Other words."))
+    matter.readings.keep_proposals(old, old.proposals)
     assert matter.load(file).proposals is None
 
 

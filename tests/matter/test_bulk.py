@@ -62,6 +62,6 @@ def test_a_clause_whose_type_is_changed_is_compared_under_the_new_one(matter, fi
 def test_a_heading_is_compared_with_all_that_is_under_it(matter):
     audit = find_sections(TEXT)[-1]
     scan = Scan((), (HeadingMatch("Audit Rights", audit.start, audit.body),))
-    matter.keep_scan(matter.load(add_text(matter, TEXT)), "model", scan)
+    matter.readings.keep_scan(matter.load(add_text(matter, TEXT)), "model", scan)
     [packed] = matter.passages_of_type("Audit Rights").values()
     assert [each.words for each in packed.open()] == [f"Audit\n\n{AUDIT}"]

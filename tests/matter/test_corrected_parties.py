@@ -25,7 +25,7 @@ def sheet(matter, file):
 def worked_out(matter, file):
     reviewed = matter.load(file)
     assert matter.file(file).answers_stale
-    matter.keep_proposals(reviewed, reviewed.make_proposals())
+    matter.readings.keep_proposals(reviewed, reviewed.make_proposals())
     assert not matter.file(file).answers_stale
     return sheet(matter, file)
 

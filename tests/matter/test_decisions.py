@@ -64,7 +64,7 @@ def test_a_new_model_keeps_decisions_but_a_rejection_hides_no_unseen_words(matte
     start, end = span(CAP)
     same_words = Finding("Cap On Liability", start, end - 1, 0.5, 60)
     more_words = Finding("Governing Law", span(LAW)[0], len(TEXT), 0.5, 60)
-    reviewed = matter.keep_scan(matter.load(file), "model-2", Scan((same_words, more_words)))
+    reviewed = matter.readings.keep_scan(matter.load(file), "model-2", Scan((same_words, more_words)))
     assert [(h.quote[:9], h.state) for h in reviewed.highlights] == [
         (CAP[:9], "accepted"),
         (LAW[:9], "rejected"),
@@ -85,7 +85,7 @@ def test_decisions_find_their_words_in_a_better_reading(matter, reopen):
     decide(matter, file, "Audit Rights", "flagged")
     # The same sentence now also stands where the decided one stood, and the flagged one is gone.
     better = f"Recitals say\n\n{CAP}\n\n" + TEXT.replace("is capped", "is\ncapped").replace(AUDIT, "")
-    matter.keep_text("a" * 64, Document("txt", better))
+    matter.readings.keep_text("a" * 64, Document("txt", better))
     assert matter.file(file).state == "read"
     matter = reopen()
     cap, audit = found(matter, file, "Cap On Liability"), found(matter, file, "Audit Rights")
@@ -96,9 +96,9 @@ def test_decisions_find_their_words_in_a_better_reading(matter, reopen):
 def test_a_scan_of_an_older_text_is_not_kept(matter):
     file = add_scanned(matter)
     old = matter.load(file)
-    matter.keep_text(old.hash, replace(old.document, text="Preamble " + TEXT))
+    matter.readings.keep_text(old.hash, replace(old.document, text="Preamble " + TEXT))
     with pytest.raises(UserError):
-        matter.keep_scan(old, "model-1", scan_of())
+        matter.readings.keep_scan(old, "model-1", scan_of())
     assert matter.load(file).highlights == ()
 
 
@@ -113,30 +113,32 @@ def test_the_same_file_twice_is_reviewed_once(matter):
 def test_a_changed_file_starts_afresh_and_its_decided_version_is_kept(matter):
     decided, untouched = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64)
     decide(matter, decided, "Cap On Liability")
-    earlier = matter.link(decided, "c" * 64)
-    assert matter.link(untouched, "d" * 64) is None
+    earlier = matter.drafts.link(decided, "c" * 64)
+    assert matter.drafts.link(untouched, "d" * 64) is None
     assert (matter.load(decided), matter.file(decided).state) == (None, "waiting")
     assert (earlier.name, earlier.has_decisions) == ("a.txt (earlier version)", True)
     assert matter.step(back=True) is None  # Undo does not reach into a draft that was replaced.
 
 
 def test_only_a_whole_english_scan_has_no_caveat(matter):
-    waiting, failed = matter.add([FileInfo("w.pdf", "/w.pdf"), FileInfo("f\udce9.pdf", "/f", "It is empty.")])
+    waiting, failed = matter.file_list.add(
+        [FileInfo("w.pdf", "/w.pdf"), FileInfo("f\udce9.pdf", "/f", "It is empty.")]
+    )
     assert "not been searched" in matter.file(waiting).caveat
     assert "not read. It is empty." in matter.file(failed).caveat
     file = add_scanned(matter)
     assert matter.file(file).caveat == ""
-    reviewed = matter.keep_text("a" * 64, Document("txt", TEXT, unread=True))
-    matter.keep_scan(reviewed, "model-1", Scan((), english=False))
+    reviewed = matter.readings.keep_text("a" * 64, Document("txt", TEXT, unread=True))
+    matter.readings.keep_scan(reviewed, "model-1", Scan((), english=False))
     assert "could not be read" in matter.file(file).caveat
     assert "English" in matter.file(file).caveat
 
 
 def test_a_key_fact_follows_its_words(matter):
-    [file] = matter.add([FileInfo("a.txt", "/a.txt")])
-    matter.link(file, "a" * 64)
+    [file] = matter.file_list.add([FileInfo("a.txt", "/a.txt")])
+    matter.drafts.link(file, "a" * 64)
     text = "Signed March 4, 2021 and amended June 9, 2022."
-    matter.keep_text("a" * 64, Document("txt", text))
+    matter.readings.keep_text("a" * 64, Document("txt", text))
     [key] = do(matter, file, edits.add_clause, "Agreement Date", *span("March 4, 2021", text)).keys
     assert matter.load(file).highlight(key).value == "2021-03-04"
     do(matter, file, edits.move_ends, key, *span("June 9, 2022", text))

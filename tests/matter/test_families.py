@@ -20,9 +20,11 @@ def add(matter, title, one, other, date, recital="", name="", notice=""):
     ]
     findings = [Finding(clause, at := text.index(words), at + len(words), 0.9, 50) for clause, words in facts]
     number = len(matter.files)
-    [file] = matter.add([FileInfo(name or f"scan{number}.pdf", f"/{number}")])
-    matter.link(file, str(file))
-    matter.keep_scan(matter.keep_text(str(file), Document("txt", text)), "model", Scan(tuple(findings)))
+    [file] = matter.file_list.add([FileInfo(name or f"scan{number}.pdf", f"/{number}")])
+    matter.drafts.link(file, str(file))
+    matter.readings.keep_scan(
+        matter.readings.keep_text(str(file), Document("txt", text)), "model", Scan(tuple(findings))
+    )
     return file
 
 

@@ -86,7 +86,9 @@ def test_only_what_is_against_us_is_a_red_flag(matter):
     words = "Buyer shall not compete with Supplier."
     text = f'This Agreement is between Acme Ltd ("Supplier") and Bolt Ltd ("Buyer").\n\n1. Restraint. {words}'
     file = add_text(matter, text)
-    matter.keep_scan(matter.load(file), CARD.id, Scan((Finding("Non-Compete", *span(words, text), 0.9, 50),)))
+    matter.readings.keep_scan(
+        matter.load(file), CARD.id, Scan((Finding("Non-Compete", *span(words, text), 0.9, 50),))
+    )
     correct(matter, file, "restricted_from_competing", "Buyer")
     arrange(matter, setup.choose_playbook, "M&A diligence")
     for client, side, red in (("", "", True), ("Acme", "binds them", False), ("Bolt", "binds us", True)):
@@ -121,7 +123,7 @@ def test_a_type_that_only_the_lawyer_has_marked_has_a_column(matter):
 
 def test_what_was_not_searched_never_says_none_found(matter, reopen):
     add_scanned(matter, "locked.txt", password="sesame")
-    _, _, unscanned, partly, foreign = matter.add(
+    _, _, unscanned, partly, foreign = matter.file_list.add(
         [FileInfo("bad", "/bad", "It is empty."), *(FileInfo(name, f"/{name}") for name in "wxyz")]
     )
     for file, document, scan in (
@@ -129,10 +131,10 @@ def test_what_was_not_searched_never_says_none_found(matter, reopen):
         (partly, Document("txt", TEXT, unread=True), Scan(())),
         (foreign, Document("txt", TEXT), Scan((), english=False)),
     ):
-        matter.link(file, str(file))
-        reviewed = matter.keep_text(str(file), document)
+        matter.drafts.link(file, str(file))
+        reviewed = matter.readings.keep_text(str(file), document)
         if scan:
-            matter.keep_scan(reviewed, CARD.id, scan)
+            matter.readings.keep_scan(reviewed, CARD.id, scan)
     matter = reopen()
     arrange(
         matter, setup.save_playbook, Playbook("List", types={"Insurance": "expected", "Pets": "expected"})

@@ -82,34 +82,34 @@ def test_old_rows_read_the_same_as_the_records_that_replace_them(path, reopen, f
     matter = reopen()
     before = cached(matter)
     for document in {file.document for file in matter.files.values() if file.readable}:
-        matter.finish_upgrade(document)
+        matter.readings.finish_upgrade(document)
     assert before and cached(matter) == before
     matter = reopen()
-    assert list(matter.upgrading) == [matter.file(locked).document]
+    assert list(matter.readings.upgrading) == [matter.file(locked).document]
     matter.unlock(locked, password)
-    assert not reopen().upgrading
+    assert not reopen().readings.upgrading
 
 
 def test_a_new_derived_version_rebuilds_each_document_once(matter, reopen, monkeypatch):
     plain, locked = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64, "sesame")
     decide(matter, plain, "Cap On Liability")
-    assert not reopen().upgrading
+    assert not reopen().readings.upgrading
     monkeypatch.setattr(schema, "DERIVED_VERSION", schema.DERIVED_VERSION + 1)
     monkeypatch.setattr(document_store, "unread_pages", lambda document: (7,))
     matter = reopen()
     assert matter.file(plain).unread_pages == ()
-    matter.finish_upgrade(matter.file(plain).document)
+    matter.readings.finish_upgrade(matter.file(plain).document)
     matter.unlock(locked, "sesame")
     assert matter.file(plain).unread_pages == matter.file(locked).unread_pages == (7,)
     monkeypatch.delattr(DocumentStore, "write_derived")
     matter = reopen()
     matter.unlock(locked, "sesame")
-    assert not matter.upgrading and matter.step(back=True).label == "Undo Accept Cap On Liability"
+    assert not matter.readings.upgrading and matter.step(back=True).label == "Undo Accept Cap On Liability"
 
 
 def test_the_stamp_of_an_original_is_kept_with_what_else_is_known_of_it(matter, reopen):
     file = add_scanned(matter)
-    matter.note_problem(file, "It could not be scanned.")
-    matter.link(file, "a" * 64, stamp="10:20")
+    matter.file_list.note_problem(file, "It could not be scanned.")
+    matter.drafts.link(file, "a" * 64, stamp="10:20")
     entry = reopen().file(file)
     assert (entry.stamp, entry.problem) == ("10:20", "It could not be scanned.")

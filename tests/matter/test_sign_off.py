@@ -59,8 +59,8 @@ def test_a_mark_that_outlived_a_change_in_an_earlier_format_comes_off(matter, fi
         decide(matter, file, "Cap On Liability", "rejected")
         if undone:
             matter.step(back=True)
-    matter.upgrading[DIGEST] = 0
-    matter.finish_upgrade(DIGEST)
+    matter.readings.upgrading[DIGEST] = 0
+    matter.readings.finish_upgrade(DIGEST)
     assert (REVIEWED in matter.file(file).conclusions, bool(matter.file(file).lapsed_review)) == (
         undone,
         not undone,
@@ -71,7 +71,7 @@ def keep_pages(matter, *states, digest=DIGEST, **more):
     nothing = np.empty((0, 2), np.int32), np.empty((0, 4), np.float32)
     pages = tuple(Page(0, 0, 600, 800, state, *nothing) for state in states)
     document = replace(Document("pdf", TEXT, pages=pages, unread=True), **more)
-    matter.keep_scan(matter.keep_text(digest, document), "model-1", scan_of())
+    matter.readings.keep_scan(matter.readings.keep_text(digest, document), "model-1", scan_of())
 
 
 def test_a_file_is_partly_read_until_a_lawyer_has_read_every_unread_page(matter, file, reopen):
@@ -97,7 +97,7 @@ def test_reading_the_pages_does_not_vouch_for_an_attachment(matter, file):
 def test_pages_read_by_eye_are_void_when_the_file_changes(matter, file):
     keep_pages(matter, "unread")
     do(matter, file, edits.record_pages_read, DIGEST, {1})
-    matter.link(file, "second")
+    matter.drafts.link(file, "second")
     keep_pages(matter, "unread", digest="second")
     carry_over(lambda action: action(matter))
     assert matter.file(file).caveat and not matter.file(file).warnings

@@ -102,10 +102,10 @@ class Reviewing(RuleBasedStateMachine):
     @rule(file=files, kept=st.sets(quotes), preamble=st.sampled_from(["", "Whereas ", "x" * 52 + " "]))
     def read_and_scan_again(self, file, kept, preamble):
         text = preamble + TEXT
-        reviewed = self.matter.keep_text(self.matter.file(file).document, Document("txt", text))
+        reviewed = self.matter.readings.keep_text(self.matter.file(file).document, Document("txt", text))
         scan = scan_of(text)
         findings = tuple(each for each in scan.findings if text[each.start : each.end] in kept)
-        self.matter.keep_scan(reviewed, "model-2", replace(scan, findings=findings))
+        self.matter.readings.keep_scan(reviewed, "model-2", replace(scan, findings=findings))
         self.proposed[file] = kept
 
     @rule(file=files, back=st.booleans())

@@ -145,14 +145,14 @@ def _fill(matter: Matter, found: Sequence[Source | Skipped], wishes: Wishes, pro
     model = active_models_of(matter, wishes.model).card.id
     with closing(scan_files(found, wishes.model, wishes.password)) as outcomes:
         for number, outcome in enumerate(outcomes, 1):
-            [file_id] = matter.add([FileInfo(outcome.source.name, str(outcome.source))])
+            [file_id] = matter.file_list.add([FileInfo(outcome.source.name, str(outcome.source))])
             try:
                 if not isinstance(outcome, Scanned):
                     raise Unreadable(outcome.reason)
-                matter.link(file_id, digest := hashlib.sha256(outcome.source.read_bytes()).hexdigest())
+                matter.drafts.link(file_id, digest := hashlib.sha256(outcome.source.read_bytes()).hexdigest())
                 if not matter.file(file_id).readable:  # Or else it is a copy of an earlier one.
-                    reviewed = matter.keep_text(digest, outcome.document, wishes.password)
-                    matter.keep_scan(reviewed, model, outcome.scan)
+                    reviewed = matter.readings.keep_text(digest, outcome.document, wishes.password)
+                    matter.readings.keep_scan(reviewed, model, outcome.scan)
             except Unreadable as error:
-                matter.note_problem(file_id, str(error))
+                matter.file_list.note_problem(file_id, str(error))
             progress("Finding clauses", min(number / len(found), 1))  # A portfolio adds to them.

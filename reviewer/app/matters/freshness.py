@@ -44,9 +44,9 @@ def mark_changed(
     def mark(file: FileEntry, changed: bool, stamp: str, matter: Matter) -> None:
         if (now := matter.files.get(file.id)) and (now.source, now.document) == (file.source, file.document):
             if changed:
-                matter.note_changed(file.id)
+                matter.file_list.note_changed(file.id)
             else:
-                matter.link(file.id, str(file.document), stamp=stamp)
+                matter.drafts.link(file.id, str(file.document), stamp=stamp)
 
     found = []
     for file in files:
@@ -65,12 +65,21 @@ def mark_changed(
 
 def carry_over(do: Do, document: str | None = None, may_decrypt: bool = False) -> None:
     """Carries an earlier draft's decisions to one draft, or to all that are ready for them."""
-    for each in [document] if document else do(Matter.drafts_owed):
-        while due := do(partial(Matter.drafts_due, document=each)):  # Again, if one changes meanwhile.
-            if would_decrypt(*due) and not may_decrypt:
-                do(partial(Matter.withhold, document=each))
-                break
-            do(partial(Matter.inherit, inheritance=line_up_drafts(*due)))
+    for each in [document] if document else do(lambda matter: matter.drafts.owed()):
+        while _try_carrying(do, each, may_decrypt):  # Again, if either draft changes meanwhile.
+            pass
+
+
+def _try_carrying(do: Do, document: str, may_decrypt: bool) -> bool:
+    """Carries decisions to a draft if they are due and allowed. Returns whether it tried."""
+    if not (due := do(lambda matter: matter.drafts.due(document))):
+        return False
+    if would_decrypt(*due) and not may_decrypt:
+        do(lambda matter: matter.drafts.withhold(document))
+        return False
+    inheritance = line_up_drafts(*due)
+    do(lambda matter: matter.drafts.inherit(inheritance))
+    return True
 
 
 def refresh_matter(matter: Matter, model: Path, password: str | None, progress: Progress) -> None:
@@ -87,7 +96,7 @@ def refresh_matter(matter: Matter, model: Path, password: str | None, progress: 
         for file in list(matter.files.values()):
             if file.readable and file.document:
                 with suppress(Unreadable):
-                    matter.finish_upgrade(file.document)
+                    matter.readings.finish_upgrade(file.document)
         stale = [x.id for x in matter.files.values() if x.changed or (x.old_reader and not x.earlier)]
         if stale:
             with closing(Pipeline(model)) as pipeline:
@@ -104,7 +113,7 @@ def refresh_matter(matter: Matter, model: Path, password: str | None, progress: 
                 progress("Working out the answers", 0)
                 with suppress(Unreadable):
                     if (reviewed := matter.load(file.id)) and reviewed.answers_stale:
-                        matter.keep_proposals(reviewed, reviewed.make_proposals())
+                        matter.readings.keep_proposals(reviewed, reviewed.make_proposals())
 
 
 def _read_again(
@@ -119,9 +128,13 @@ def _read_again(
     old = matter.load(file.id) if digest == file.document else None
     rereading = compare_readings(old, document) if old else None
     if rereading and rereading.keeps_scan:
-        matter.keep_rereading(rereading)
+        matter.readings.keep_rereading(rereading)
         return
     scan = pipeline.scan(document, lambda _: tick())
-    matter.link(file.id, digest)
-    reviewed = matter.keep_rereading(rereading) if rereading else matter.keep_text(digest, document, password)
-    matter.keep_scan(reviewed, pipeline.model_runner.active_models.card.id, scan)
+    matter.drafts.link(file.id, digest)
+    reviewed = (
+        matter.readings.keep_rereading(rereading)
+        if rereading
+        else matter.readings.keep_text(digest, document, password)
+    )
+    matter.readings.keep_scan(reviewed, pipeline.model_runner.active_models.card.id, scan)

@@ -47,7 +47,7 @@ class Versions:
                 raise NotTheOriginal(f"{path.name} is not the same file as the one that was reviewed.")
             moved = {file_id: found} | self._moved_with(file, found)
             infos = {each: FileInfo(source.name, str(source)) for each, source in moved.items()}
-            self._change(lambda matter: matter.relink(infos)).result()
+            self._change(lambda matter: matter.file_list.relink(infos)).result()
             self._file_processor.jobs.add(moved)
             self._reopen(file_id)
             return len(moved)
@@ -72,7 +72,7 @@ class Versions:
                 )
             self._file_processor.jobs.cancel(file_id)
             info = FileInfo(source.name, str(source))
-            self._change(lambda matter: matter.link(file_id, digest, info)).result()
+            self._change(lambda matter: matter.drafts.link(file_id, digest, info)).result()
             self._file_processor.jobs.add([file_id])
             self._reopen(file_id)
 
@@ -80,11 +80,11 @@ class Versions:
 
     def earlier_versions(self, file_id: int) -> list[FileEntry]:
         """Returns the entries of a file's earlier drafts, which are removed along with it."""
-        return self._db_thread.matter.earlier_versions(file_id)
+        return self._db_thread.matter.drafts.earlier_versions(file_id)
 
     def earlier_draft(self, file: FileEntry) -> FileEntry | None:
         matter = self._db_thread.matter
-        earlier = matter.follows.get(file.document or "")
+        earlier = matter.drafts.follows.get(file.document or "")
         return (
             next((each for each in matter.files.copy().values() if each.document == earlier), None)
             if earlier
@@ -93,13 +93,13 @@ class Versions:
 
     def is_withheld(self, file: FileEntry) -> bool:
         """Returns whether carrying decisions over needs permission, as they would lose their encryption."""
-        return file.document in self._db_thread.matter.withheld
+        return file.document in self._db_thread.matter.drafts.withheld
 
     def carry_unencrypted(self, file: FileEntry) -> "Future[None]":
         return self._helper.submit(carry_over, self._db_thread.do, str(file.document), may_decrypt=True)
 
     def carry_nothing(self, file: FileEntry) -> "Future[None]":
-        return self._change(lambda matter: matter.inherit_nothing(str(file.document)))
+        return self._change(lambda matter: matter.drafts.inherit_nothing(str(file.document)))
 
     def redraft(self, file_id: int) -> "Future[Redraft | None]":
         """Compares a file with its earlier draft. It is not stored, so neither keeps the other's text."""
@@ -107,7 +107,7 @@ class Versions:
         def redraft() -> Redraft | None:
             if document := self._db_thread.matter.file(file_id).document:
                 carry_over(self._db_thread.do, document)
-            drafts = self._db_thread.do(lambda matter: matter.drafts_of(file_id))
+            drafts = self._db_thread.do(lambda matter: matter.drafts.compared(file_id))
             return drafts and compare(*drafts)
 
         return self._helper.submit(redraft)
@@ -116,7 +116,7 @@ class Versions:
         """Writes a file's changes from its earlier draft to a Word file. Returns what to tell the lawyer."""
 
         def export() -> str:
-            if not (drafts := self._db_thread.do(lambda matter: matter.drafts_of(file_id))):
+            if not (drafts := self._db_thread.do(lambda matter: matter.drafts.compared(file_id))):
                 raise UserError("This contract has no earlier draft to be compared with.")
             files = self._db_thread.matter.files.copy().values()
             return save_redline(path, drafts, files, dict(self._file_processor.passwords), password)

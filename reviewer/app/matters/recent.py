@@ -11,7 +11,7 @@ from secrets import token_hex
 
 from reviewer.errors import UserError
 from reviewer.files import atomic_text_file
-from reviewer.matter.matter import sources_in
+from reviewer.matter.file_list import sources_in
 from reviewer.matter.storage.data_folder import data_folder as data_folder
 from reviewer.matter.storage.data_folder import private
 from reviewer.matter.storage.database import SUFFIX as SUFFIX

@@ -38,7 +38,9 @@ class AnswerUpdater:
 
     def update(self, files: Iterable[FileEntry]) -> None:
         """Queues those of the files whose proposals are out of date."""
-        upgrading = self._db_thread.matter.upgrading  # Each is told of again once it has been upgraded.
+        upgrading = (
+            self._db_thread.matter.readings.upgrading
+        )  # Each is told of again once it has been upgraded.
         for file in files:
             can_wait = self._unsaved is not None or file.document in upgrading
             if file.answers_stale and (file.id == self._current() or not can_wait):
@@ -78,4 +80,4 @@ class AnswerUpdater:
                 self._db_thread.ask(lambda _: self._keep(reviewed, proposals), patient=True).result()
 
     def _keep(self, reviewed: ReviewedDocument, proposals: Proposals) -> None:
-        self._unsaved = self._db_thread.matter.keep_proposals(reviewed, proposals)
+        self._unsaved = self._db_thread.matter.readings.keep_proposals(reviewed, proposals)

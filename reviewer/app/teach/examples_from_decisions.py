@@ -12,7 +12,7 @@ from reviewer.cascade.chunks import split_into_chunks
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
-from reviewer.matter.conclusions import REVIEWED, SUMMARY, absence_of
+from reviewer.matter.conclusions import REVIEWED, SUMMARY, absence_of, playbook_in
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.matter import Matter
@@ -235,7 +235,7 @@ def _looked_for(reviewed: ReviewedDocument, setting: int, playbook: Playbook, de
             return absent
         asked = set(filter(playbook.needs_decision, searched))
     else:  # A mark of format 2 lists no types, and was for them all unless it names a checklist.
-        asked = set(conclusion.value.get("types", () if conclusion.value["checklist"] else searched))
+        asked = set(conclusion.value.get("types", () if playbook_in(conclusion) else searched))
     in_mind = ((searched | taught) & decided) | ((searched - taught) & asked)
     return absent | (in_mind - open_)
 

@@ -10,9 +10,10 @@ from reviewer.documents.document import Document
 from reviewer.matter.answering.shown_answers import AnswerSheet
 from reviewer.matter.conclusions import absence_of
 from reviewer.matter.contract_view import answer_sheet_of, playbook_of
+from reviewer.matter.file_list import Removed
 from reviewer.matter.highlights import Highlight, likeliest_first
 from reviewer.matter.listed_clauses import list_clauses
-from reviewer.matter.matter import Matter, Removed
+from reviewer.matter.matter import Matter
 from reviewer.matter.storage.document_store import ReviewedDocument
 
 CANDIDATES = 5

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of
-from reviewer.matter.conclusions import CHECKED, Conclusion, Conclusions
+from reviewer.matter.conclusions import CHECKED, Conclusion, Conclusions, playbook_in
 from reviewer.matter.highlights import Highlight
 
 GAPS = {
@@ -38,7 +38,7 @@ def by_whom(verb: str, who: str, when: str) -> str:
 
 
 def reviewed(mark: Conclusion) -> str:
-    name = mark.value.get("playbook") or mark.value.get("checklist")  # Format 2 knew only checklists.
+    name = playbook_in(mark)
     playbook = f", with the playbook {name}" if name else ""
     return f"{by_whom('Reviewed', mark.who, mark.when)} Recall was {mark.value['setting']}%{playbook}."
 

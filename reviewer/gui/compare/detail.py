@@ -16,6 +16,7 @@ from reviewer.gui.document.decision_actions import NOT_SAVED
 from reviewer.gui.document.entry_rows import TONES
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter import edits
 from reviewer.matter.drafts.text_diff import Run
 from reviewer.matter.wording import count, spelled
 
@@ -163,11 +164,11 @@ class CompareDetail(QWidget):
                 self._save(review.compare.accept_all(self._comparison.clause, wording))
             else:
                 use = wording.undecided[0]
-                self._save(review.decide(use.file.id, [use.instance.key], "accepted"))
+                self._save(review.edit(use.file.id, edits.decide, [use.instance.key], "accepted"))
 
     def _reject(self) -> None:
         if (review := self._review_state.review) and (use := self._use):
-            self._save(review.decide(use.file.id, [use.instance.key], "rejected"))
+            self._save(review.edit(use.file.id, edits.decide, [use.instance.key], "rejected"))
 
     def _save(self, edit: Future[Change]) -> None:
         def saved(change: Change) -> None:

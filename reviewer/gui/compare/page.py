@@ -113,13 +113,15 @@ class ComparePage(QWidget):
         for name in names:
             self.types.addItem(spelled(name), name)
         usual = next((name for name in names if name not in KEY_FACTS and "Liability" in name), "")
-        self.types.setCurrentIndex(max(self.types.findData(review and review.view.get("compare", usual)), 0))
+        self.types.setCurrentIndex(
+            max(self.types.findData(review and review.view.values.get("compare", usual)), 0)
+        )
         self._clear()
         self._ask()
 
     def _choose_type(self) -> None:
         if self._review_state.review:
-            self._review_state.review.remember_view(compare=self.types.currentData())
+            self._review_state.review.view.remember(compare=self.types.currentData())
         self._clear()
         self._ask()
 

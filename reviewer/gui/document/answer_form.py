@@ -14,6 +14,7 @@ from reviewer.gui.common import wording
 from reviewer.gui.common.widgets import button, column, label, literal, row, show_text, tooltip
 from reviewer.gui.document.pane_widgets import FlowLayout, LinkLabel, discard, set_style
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.wording import excerpt
 
@@ -218,7 +219,9 @@ class _AnswerRow(QWidget):
         form, cited = self._form, self._form.cites
         if cited and any(start < cited[1] and cited[0] < end for start, end in self.answer.evidence):
             cited = None  # It already rests on the operative words, which are more exact.
-        edit = review_state.review.correct_answer(self._file_id, question, typed, cited and [cited])
+        edit = review_state.review.edit(
+            self._file_id, answer_edits.correct_answer, question, typed, cited and [cited]
+        )
         review_state.correcting.append(question.id)
         review_state.window_results.expect(edit, lambda _: review_state.correcting.remove(question.id))
         review_state.when_done(

@@ -21,7 +21,8 @@ from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.playbooks.manager import PlaybookManager
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
-from reviewer.matter import edits
+from reviewer.matter import clause_edits, edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.conclusions import REVIEWED, absence_of
 from reviewer.matter.decisions import Risk
 from reviewer.matter.file_entry import FileEntry
@@ -107,7 +108,10 @@ class ContractActions(QObject):
         if not review or not spot.file or not spot.key:
             return
         if self._review_state.page == DOCUMENT and (clause := self._review_state.clause):
-            saving(self._review_state, review.rate_clause(spot.file.id, clause, spot.clause, risk))
+            saving(
+                self._review_state,
+                review.edit(spot.file.id, clause_edits.rate_clause, clause, spot.clause, risk),
+            )
         else:
             saving(self._review_state, review.edit(spot.file.id, edits.rate_risk, spot.key, risk))
 
@@ -127,7 +131,7 @@ class ContractActions(QObject):
             if self._party_asked is asked:
                 self._party_asked = None
 
-        edit = review.set_our_party(*asked)
+        edit = review.edit(asked[0], answer_edits.set_our_party, asked[1])
         review_state.window_results.expect(edit, settle)
         saving(review_state, edit)
 
@@ -142,7 +146,7 @@ class ContractActions(QObject):
 
         def rename(name: str) -> None:
             if name != file.display_name:
-                saving(self._review_state, review.rename_contract(file.id, name))
+                saving(self._review_state, review.edit(file.id, answer_edits.rename_contract, name))
 
         prompt = (
             f"The file keeps its own name, {file.name}. Leave the box empty for the name that was proposed."

@@ -11,6 +11,8 @@ from reviewer.app.views.listing import SUMMARY_KEY
 from reviewer.gui.common.widgets import keys_of, literal
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import DOCUMENT, ReviewState
+from reviewer.matter import clause_edits, edits
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.decisions import State
 from reviewer.matter.listed_clauses import ListedClause
@@ -110,7 +112,7 @@ class DecisionActions(QObject):
         review_state.set_ticks(clause, ticked)
         review_state.choose(kind.members[0].key if kind.name in ticked else clause.key, reveal=False)
         if ticked and clause.state in ("accepted", "flagged"):
-            edit = review.decide_clause(file_id, clause, clause.state, ticked)
+            edit = review.edit(file_id, clause_edits.decide_clause, clause, clause.state, ticked)
             self._save(edit, file_id, [clause.key], partial(review_state.forget_ticks, clause.key, ticked))
 
     def _decide(self, state: State) -> None:
@@ -127,16 +129,25 @@ class DecisionActions(QObject):
                 review_state.said.emit(f"Tick a type by its number first, or press {reject} if it is none.")
                 return
             ticked = ticked or ((clause.types[0].name,) if state == "flagged" else ())
-            edit = review.decide_clause(
-                file_id, clause, state, ticked, answers if state == "accepted" else ()
+            edit = review.edit(
+                file_id,
+                clause_edits.decide_clause,
+                clause,
+                state,
+                ticked,
+                answers if state == "accepted" else (),
             )
             self._save(
                 edit, file_id, [stop], partial(review_state.forget_ticks, stop, review_state.ticked(clause))
             )
         elif current:
-            self._save(review.decide(file_id, [stop], state), file_id, [stop])
+            self._save(review.edit(file_id, edits.decide, [stop], state), file_id, [stop])
         else:
-            self._save(review.confirm_summary(file_id, answers, state == "accepted"), file_id, [stop])
+            self._save(
+                review.edit(file_id, answer_edits.confirm_summary, answers, state == "accepted"),
+                file_id,
+                [stop],
+            )
         if state == "undecided":
             return
         if clause or not current:
@@ -151,7 +162,9 @@ class DecisionActions(QObject):
         if not review or file_id is None or not listing:
             return
         if seen := [each for each in self._weak_in_view() if self._is_open(each.key)]:
-            self._save(review.dismiss_clauses(file_id, seen), file_id, [each.key for each in seen])
+            self._save(
+                review.edit(file_id, clause_edits.dismiss_clauses, seen), file_id, [each.key for each in seen]
+            )
         else:
             key = keys_of(self._commands.dismiss_weak)
             review_state.said.emit(f"These are the less likely clauses. {key} dismisses those in view.")

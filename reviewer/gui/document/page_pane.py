@@ -115,7 +115,7 @@ class PagePane(QWidget):
     def remember_place(self) -> None:
         review_state = self._review_state
         if review_state.review and review_state.contract and self._file_id is not None:
-            review_state.review.remember_place(
+            review_state.review.view.remember_place(
                 self._file_id, {"position": self._view.position(), "key": review_state.key}
             )
 

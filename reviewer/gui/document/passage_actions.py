@@ -12,6 +12,7 @@ from reviewer.gui.common import dialogs
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter import clause_edits, edits
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import excerpt, spelled
 
@@ -33,7 +34,7 @@ class PassageActions(QObject):
     def _change_type(self, review: Review, file_id: int, current: Highlight) -> None:
         def change(clause: str) -> None:
             if clause != current.clause:
-                saving(self._review_state, review.change_type(file_id, current.key, clause))
+                saving(self._review_state, review.edit(file_id, edits.change_type, current.key, clause))
 
         quote = f"Now {spelled(current.clause)}: “{excerpt(current.quote, 200)}”"
         dialogs.TypePicker(self._pane.window(), "Change type", quote, review.models.types, change).open()
@@ -48,9 +49,9 @@ class PassageActions(QObject):
         def write(note: str) -> None:
             if note != old:
                 if clause and whole_type:
-                    edit = review.note_clause(file_id, clause, current.clause, note)
+                    edit = review.edit(file_id, clause_edits.note_clause, clause, current.clause, note)
                 else:
-                    edit = review.set_note(file_id, current.key, note)
+                    edit = review.edit(file_id, edits.set_note, current.key, note)
                 edit.add_done_callback(
                     lambda _: self._drafts.update({about: note} if edit.exception() else {})
                 )
@@ -60,4 +61,4 @@ class PassageActions(QObject):
         dialogs.ask_note(self._pane.window(), spelled(current.clause), draft, write, quote=quote)
 
     def _discard(self, review: Review, file_id: int, current: Highlight) -> None:
-        saving(self._review_state, review.discard(file_id, current.key))
+        saving(self._review_state, review.edit(file_id, edits.discard, current.key))

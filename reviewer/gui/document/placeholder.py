@@ -68,4 +68,6 @@ class Placeholder(QWidget):
                 self.password.selectAll()
 
         show_text(self.wrong, "")
-        review_state.window_results.expect(review_state.review.unlock(file_id, self.password.text()), tried)
+        review_state.window_results.expect(
+            review_state.review.intake.unlock(file_id, self.password.text()), tried
+        )

@@ -88,7 +88,7 @@ class SecondLookDialog(Dialog):
             self.states[each.key] = state
             self._show_states()
 
-        edit = self._review.decide(self._file.id, [each.key], state)
+        edit = self._review.edit(self._file.id, edits.decide, [each.key], state)
         receiver = self._review_state.receiver(self)
         self._review_state.when_done(edit, NOT_SAVED, saved, self._show_states, receiver)
 

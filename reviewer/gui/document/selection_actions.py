@@ -13,6 +13,7 @@ from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter import edits
 from reviewer.matter.wording import excerpt
 
 _KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
@@ -109,7 +110,11 @@ class SelectionActions(QFrame):
                 self._review_state.refused.emit("The clause was not marked.", cause)
                 return
             self._view.clear_selection()
-            saving(self._review_state, review.add_clause(contract.file.id, clause, start, end), new=True)
+            saving(
+                self._review_state,
+                review.edit(contract.file.id, edits.add_clause, clause, start, end),
+                new=True,
+            )
 
         quote = f"“{excerpt(text[start:end], 200)}”"
         dialogs.TypePicker(self.window(), "Mark a missed clause", quote, review.models.types, add).open()
@@ -123,7 +128,7 @@ class SelectionActions(QFrame):
         def move(start: int, end: int) -> None:
             view.clear_selection()
             if (start, end) != (current.start, current.end):
-                saving(review_state, review.move_ends(file_id, current.key, start, end))
+                saving(review_state, review.edit(file_id, edits.move_ends, current.key, start, end))
 
         selection = view.selection()
         if self._use is None and selection and selection[0] < current.end and current.start < selection[1]:

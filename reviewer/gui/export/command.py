@@ -107,7 +107,7 @@ class ExportCommand(QObject):
             dialogs.ask_line(self._window, "Your name", prompt, "", "Continue", named)
             return
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        dialog = QFileDialog(self._window, "Export", review.view.get(_FOLDER, documents))
+        dialog = QFileDialog(self._window, "Export", review.view.values.get(_FOLDER, documents))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if kind := choice.format:
             file = None if choice.only is None else review.file(choice.only)
@@ -137,7 +137,7 @@ class ExportCommand(QObject):
         ids = choice.selection.files if only is None else (only,)
         template = Path(choice.profile.template) if choice.profile.template and kind == REPORT else None
         if kind == REPORT:
-            review.remember_view(**{TO: choice.to})
+            review.view.remember(**{TO: choice.to})
         self._remember(choice.profile)
         request = ExportRequest(
             files={choice.format_name: path} if a_file else {},
@@ -159,7 +159,7 @@ class ExportCommand(QObject):
             OTHER_SIDE,
             MARKUP,
         ):  # What is privileged is not next offered the folder that goes to them.
-            review.remember_view(**{_FOLDER: str(path.parent if a_file else path)})
+            review.view.remember(**{_FOLDER: str(path.parent if a_file else path)})
         self._run(request)
 
     def _remember(self, profile: Profile) -> None:

@@ -116,7 +116,7 @@ class ExportDialog(Dialog):
         self.contracts.addItem("Choose contracts and columns…")
         self._selection = self._selections[0]
         self.within = _combo("Which dates", *_WITHIN)
-        self.memo = MemoFields(review.view.get(TO, ""), read_profile())
+        self.memo = MemoFields(review.view.values.get(TO, ""), read_profile())
         self.for_client = QCheckBox("For the cl&ient: no rejections, notes or details of the software")
         self.suggestions = QCheckBox()
         self.suggestions.setChecked(True)

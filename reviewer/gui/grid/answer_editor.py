@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from reviewer.gui.common.widgets import label
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.file_entry import FileEntry
 
@@ -38,4 +39,6 @@ class AnswerEditor(Form):
     def save(self) -> None:
         typed = self.field.text() if isinstance(self.field, QLineEdit) else self.field.toPlainText()
         if review := self._review_state.review:
-            self.commit(review.correct_answer(self._file_id, self._question, typed.strip()))
+            self.commit(
+                review.edit(self._file_id, answer_edits.correct_answer, self._question, typed.strip())
+            )

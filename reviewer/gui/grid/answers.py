@@ -10,6 +10,7 @@ from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.grid.answer_editor import AnswerEditor
 from reviewer.gui.grid.table_view import GridTableView
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.grid import GridRow
 
@@ -23,7 +24,7 @@ def ask_answer(sheet: GridTableView, review_state: ReviewState, row: GridRow, an
 
     def save(choice: str) -> None:
         if review := review_state.review:
-            saving(review_state, review.correct_answer(row.file.id, question, choice))
+            saving(review_state, review.edit(row.file.id, answer_edits.correct_answer, question, choice))
 
     menu = QMenu(sheet)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

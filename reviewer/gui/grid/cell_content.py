@@ -17,6 +17,7 @@ from reviewer.gui.common.row_list import Tone
 from reviewer.gui.document.tags import in_brief, in_full
 from reviewer.gui.viewer.highlights import state_icon
 from reviewer.gui.window.file_pane import standing_of
+from reviewer.matter.conclusions import playbook_in
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import AFFIRMED, GridCell, GridRow
 from reviewer.matter.wording import POSSIBLE, count, excerpt, spelled
@@ -142,7 +143,7 @@ def _progress(row: GridRow, working: bool) -> CellContent:
         return CellContent(state, icon=icon(picture), tone=tone, foot=cause, more=(row.file.caveat,))
     warning = words if row.file.caveat else "Changed since reviewed" * bool(row.file.lapsed_review)
     if row.reviewed:
-        then = row.reviewed.value["checklist"]
+        then = playbook_in(row.reviewed)
         warning = words if row.file.caveat else f"Only for {then}" * (then not in ("", row.playbook.name))
     counts = f"{row.decided} of {row.total} decided"
     checked = wording.checked(row.file.conclusions)

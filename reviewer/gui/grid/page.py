@@ -130,7 +130,7 @@ class GridPage(QWidget):
             return
         self.view = view
         # Filters are not kept: they may quote a locked contract, and would hide some from the next reader.
-        review.remember_view(
+        review.view.remember(
             grid={"sort": view.sort, "descending": view.descending, "hidden": [*view.hidden]}
         )
         if changes.keys() != {"hidden"}:
@@ -140,7 +140,7 @@ class GridPage(QWidget):
     def _restore_options(self) -> None:
         review = self._review_state.review
         if review is not self._review:
-            self._review, kept = review, review.view.get("grid", {}) if review else {}
+            self._review, kept = review, review.view.values.get("grid", {}) if review else {}
             self.view = GridOptions(**kept | {"hidden": frozenset(kept.get("hidden", ()))})
             self.sheet.show_arranged(None)
         self._refresh()

@@ -18,6 +18,7 @@ from reviewer.gui.grid.cell_content import OUTCOME_LOOKS
 from reviewer.gui.grid.forms import Form
 from reviewer.gui.playbooks.editor import PlaybookEditor
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.conclusions import PLAYBOOK
 from reviewer.matter.drafts.verdict_changes import changed_verdicts, was_words
 from reviewer.matter.verdicts import overrule
@@ -197,7 +198,10 @@ class VerdictPanel(QFrame):
         editor = PlaybookEditor(self, review_state, latest, use=chosen is not None and chosen.name == name)
         if PLAYBOOK in contract.file.conclusions:
             editor.accepted.connect(
-                lambda: saving(review_state, review.set_contract_playbook(contract.file.id, editor.edited))
+                lambda: saving(
+                    review_state,
+                    review.edit(contract.file.id, answer_edits.set_contract_playbook, editor.edited),
+                )
             )
         editor.open()
 

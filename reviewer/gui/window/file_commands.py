@@ -121,7 +121,7 @@ class FileCommands(QObject):
 
     def _retry(self) -> None:
         if self._review_state.review and self._review_state.file:
-            self._review_state.review.retry(self._review_state.file.id)
+            self._review_state.review.intake.retry(self._review_state.file.id)
 
     def _ask_remove(self) -> None:
         review_state, review, file = self._review_state, self._review_state.review, self._review_state.file
@@ -145,7 +145,7 @@ class FileCommands(QObject):
             f"Remove {file.name} from this matter?",
             f"{loss} The file itself is not deleted.",
             "Remove",
-            lambda: review_state.when_done(review.remove(file.id), f"{file.name} was not removed."),
+            lambda: review_state.when_done(review.intake.remove(file.id), f"{file.name} was not removed."),
         )
 
     def _list_recent(self) -> None:

@@ -233,7 +233,7 @@ class ReviewState(QObject):
             self.added.emit()
 
         if self.review and paths:
-            self.when_done(self.review.add(paths, show=True), "Nothing was added.", show_first)
+            self.when_done(self.review.intake.add(paths, show=True), "Nothing was added.", show_first)
 
     @property
     def file_id(self) -> int | None:
@@ -273,7 +273,7 @@ class ReviewState(QObject):
         if current and setting < current.level <= self.setting:  # It must not be decided unseen.
             self.key = self.stop if self.clause else None
         self.setting = setting
-        self.review.set_setting(setting)
+        self.review.view.set_setting(setting)
         self._update_listing()
         self.setting_changed.emit()
 

@@ -3,7 +3,7 @@
 APPLICATION_ID = int.from_bytes(b"RVWR")
 FORMAT = 3
 # Raise it when a summary, the grid's cache, Compare's passages or the search index would come out
-# differently. `Matter.finish_upgrade` then rebuilds each document's, and until then the old ones are read.
+# differently. `Readings.finish_upgrade` then rebuilds each document's, and until then the old ones are read.
 DERIVED_VERSION = 1
 INDEX_CHANGED_IN = 1  # The last DERIVED_VERSION that changed the search index, which is the slowest part.
 PARAGRAPHS = "fts5(words, folded, place UNINDEXED, tokenize = 'unicode61 remove_diacritics 2')"

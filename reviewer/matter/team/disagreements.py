@@ -8,8 +8,10 @@ from typing import Any
 from reviewer.answers.questions import QUESTIONS, Question
 from reviewer.answers.values import format_value
 from reviewer.matter.answering.answer_records import record_from
+from reviewer.matter.conclusions import STORED_PLAYBOOK
 from reviewer.matter.decisions import Decision, Mark
 from reviewer.matter.records import from_json
+from reviewer.matter.setup import CHOSEN_PLAYBOOK, QUESTION
 from reviewer.matter.team import items
 from reviewer.matter.team.merge import Work
 from reviewer.matter.team.revisions import Revision
@@ -18,9 +20,9 @@ from reviewer.matter.wording import spelled
 _TOPICS = {
     "name": "The contract's name",
     "our party": "Which party is us",
-    "chosen checklist": "Playbook",
-    "checklist": "Playbook",
-    "column": "Question",
+    CHOSEN_PLAYBOOK: "Playbook",
+    STORED_PLAYBOOK: "Playbook",
+    QUESTION: "Question",
     "assigned": "Who a contract is assigned to",
     "family": "A contract's family",
     "absent": "Confirmed absent",

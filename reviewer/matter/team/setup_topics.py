@@ -3,17 +3,18 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from reviewer.matter.setup import FamilyLink, MatterSetup
+from reviewer.matter.conclusions import STORED_PLAYBOOK
+from reviewer.matter.setup import ACTING_FOR, AS_OF, CHOSEN_PLAYBOOK, DEAL, QUESTION, FamilyLink, MatterSetup
 from reviewer.matter.team import items
 from reviewer.matter.team.people import ASSIGNED, assignments
 from reviewer.matter.team.revisions import Revision, Revisions, heads
 from reviewer.matter.team.validation import require
 
-_FAMILY, _QUESTION, _PLAYBOOK = "family", "column", "checklist"
+_FAMILY = "family"
 # A topic that is not named here stays at home.
-_SHARED = ("chosen checklist", "acting for", "as of", "deal", _QUESTION)
+_SHARED = (CHOSEN_PLAYBOOK, ACTING_FOR, AS_OF, DEAL, QUESTION)
 # A colleague's choice of playbook, side or date does not change the whole matter.
-_RETURNED = (_QUESTION, _FAMILY)
+_RETURNED = (QUESTION, _FAMILY)
 
 
 def for_sending(
@@ -25,7 +26,7 @@ def for_sending(
         kind, _, name = items.split(item)[1].partition("/")
         if kind in (_FAMILY, ASSIGNED):
             return int(name) in file_ids
-        return kind in _SHARED or (kind == _PLAYBOOK and name in playbooks)
+        return kind in _SHARED or (kind == STORED_PLAYBOOK and name in playbooks)
 
     return {item: each for item, each in revisions.items() if is_needed(item)}
 

@@ -17,6 +17,7 @@ from reviewer.documents.read import read_document
 from reviewer.documents.sources import Source
 from reviewer.matter import edits
 from reviewer.matter.conclusions import OTHER_PARTS, REVIEWED
+from reviewer.matter.drafts.draft_chain import DraftChain
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage.database import MatterReadOnly
 from reviewer.matter.storage.history import signature
@@ -32,10 +33,10 @@ def decided(window, path, note="Unusual"):
     [file] = window.add(path)
     if path.suffix == ".pdf":
         window.show(file, "locked")
-        window.review.unlock(file, "sesame").result(WAIT)
+        window.review.intake.unlock(file, "sesame").result(WAIT)
     key = window.show(file).highlights[0].key
-    window.review.decide(file, [key], "accepted").result(WAIT)
-    window.review.set_note(file, key, note).result(WAIT)
+    window.review.edit(file, edits.decide, [key], "accepted").result(WAIT)
+    window.review.edit(file, edits.set_note, key, note).result(WAIT)
     window.finish()
     return file
 
@@ -62,8 +63,8 @@ def as_an_old_reader_left_it(window, file, text=None):
     window.close()
     with closing(Matter(window.review.path)) as matter:
         if text:
-            reviewed = matter.keep_text(matter.file(file).document, Document("txt", text))
-            matter.keep_scan(reviewed, "one", Scan(()))
+            reviewed = matter.readings.keep_text(matter.file(file).document, Document("txt", text))
+            matter.readings.keep_scan(reviewed, "one", Scan(()))
             matter.edit(file, lambda x: edits.add_clause(x, "Governing Law", text.rindex("\n"), len(text)))
         matter.edit(file, lambda x: edits.mark_reviewed(x, 90))
         matter._database.run("UPDATE documents SET reader = 0")
@@ -106,11 +107,11 @@ def test_an_export_quotes_the_original_as_it_is_now(window, tmp_path, command_li
 def test_a_matter_that_cannot_be_saved_still_says_that_an_original_changed(
     window, tmp_path, monkeypatch, command_line
 ):
-    def refuse(matter, *_, **__):
-        raise MatterReadOnly(matter.path, "is read-only.")
+    def refuse(*_, **__):
+        raise MatterReadOnly(window.review.path, "is read-only.")
 
     decided(window, path := write(tmp_path, "a.txt"))
-    monkeypatch.setattr(Matter, "link", refuse)
+    monkeypatch.setattr(DraftChain, "link", refuse)
     change_slyly(path)
     text = exported(window, tmp_path, command_line)
     assert "original has changed" in text.lower() and "Read in full" not in text
@@ -188,7 +189,7 @@ def test_a_locked_file_is_read_again_once_it_is_unlocked(window, tmp_path):
     window.review.ask(lambda matter: matter._database.run("UPDATE documents SET reader = 0")).result(WAIT)
     window.open()
     assert window.finish()["a.pdf"].state == "locked"
-    window.review.unlock(file, "sesame").result(WAIT)
+    window.review.intake.unlock(file, "sesame").result(WAIT)
     assert (window.finish()["a.pdf"].caveat, window.review.file(file).has_decisions) == ("", 1)
 
 

@@ -19,6 +19,7 @@ from reviewer.app.teach.training_plan import TrainingPlan
 from reviewer.cascade.card import read_card, write_card
 from reviewer.cli import main
 from reviewer.errors import UserError
+from reviewer.matter import edits
 from reviewer.matter.storage import encryption
 from reviewer.shipped import CLAUSE_MODEL
 from tests.papers import BREACH, CLAUSES, agreement, write_agreements, write_cuad
@@ -50,7 +51,7 @@ class Office:
             self.review.close()
 
     def add(self, *paths):
-        ids = self.review.add(paths).result(WAIT)
+        ids = self.review.intake.add(paths).result(WAIT)
         self.settle()
         return ids
 
@@ -62,7 +63,11 @@ class Office:
 
     def mark(self, file_id, words, clause=CLAUSE):
         start = self.load(file_id).document.text.index(words)
-        return self.review.add_clause(file_id, clause, start, start + len(words)).result(WAIT).keys[0]
+        return (
+            self.review.edit(file_id, edits.add_clause, clause, start, start + len(words))
+            .result(WAIT)
+            .keys[0]
+        )
 
     def teach(self, kind=QUICK_FINDER, clause=CLAUSE, every_one=False):
         marks, teacher = self.review.example_source.marks().result(WAIT).only([clause]), self.review.teacher
@@ -106,7 +111,7 @@ def test_it_finds_the_clause_in_other_words_and_no_change_of_model_changes_a_dec
     key = next(
         each.key for each in office.load(4).highlights if each.quote == BREACH[3] and each.clause == CLAUSE
     )
-    review.decide(4, [key], "accepted").result(WAIT)
+    review.edit(4, edits.decide, [key], "accepted").result(WAIT)
     decisions = office.load(4).decisions
     assert decisions[key].model == models.find(slot).member.card.id
 
@@ -190,7 +195,7 @@ def test_adapting_moves_only_wording_like_what_was_decided(office):
     clause, house_words = "Governing Law", CLAUSES["Staff"][0]
     before = [each for each in office.load(4).highlights if each.clause != clause]
     [key] = [x.key for x in office.load(1).highlights if (x.clause, x.quote) == (clause, CLAUSES["Law"][0])]
-    office.review.decide(1, [key], "rejected").result(WAIT)
+    office.review.edit(1, edits.decide, [key], "rejected").result(WAIT)
     office.mark(1, house_words, clause)
     office.teach(ADAPTER, clause)
     assert office.shown(4, clause) == [house_words]
@@ -205,7 +210,7 @@ def test_a_protected_file_teaches_only_when_unlocked_and_leaves_no_words(office,
         pdf.new_page().insert_textbox((50, 50, 550, 700), f"{agreement(1)}\n6. {words}")
         pdf.save(path, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="open")
     office.add(path)
-    office.review.unlock(1, "open").result(WAIT)
+    office.review.intake.unlock(1, "open").result(WAIT)
     office.settle()
     office.mark(1, words)
     folder = model_store.folder_of(office.review.path) / office.teach()
@@ -361,7 +366,7 @@ def test_removing_a_contract_removes_unfinished_teaching_that_holds_its_text(off
     )
     teacher = office.open().teacher
     until(lambda: teacher.state.phase == "stopped")
-    office.review.remove(1).result(WAIT)
+    office.review.intake.remove(1).result(WAIT)
     until(lambda: teacher.state.phase == "idle")
     assert not list(folder.parent.iterdir())
 

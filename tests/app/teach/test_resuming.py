@@ -29,7 +29,7 @@ pipeline.load = lambda *_: Model()
 review = open_review(folder / "m.reviewer", lambda _: None, create=first, model=folder).result()
 review.start()
 if first:
-    review.add([folder / "contracts"]).result()
+    review.intake.add([folder / "contracts"]).result()
 while len(finished()) < (5 if first else 12):
     time.sleep(0.01)
 print(*(finished() if first else sorted(began)), flush=True)

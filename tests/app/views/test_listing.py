@@ -67,7 +67,7 @@ def test_a_type_outside_the_playbook_names_its_section_and_can_be_accepted_witho
 )
 def test_the_margin_names_only_what_is_credible_in_this_kind_of_contract(matter, kind, name, score, named):
     scan = Scan((Finding(name, *span(CAP), score, 50),), tags=(Tag(kind, 0.9, "tagger"),), taggers="tagger")
-    matter.keep_scan(matter.load(1), "model-1", scan)
+    matter.readings.keep_scan(matter.load(1), "model-1", scan)
     assert [each.types for each in listed(matter, 1).margin_names] == [(name,)] * named
 
 

@@ -78,9 +78,9 @@ def test_contracts_that_are_not_in_the_comparison_are_named(comparing):
 def test_identical_wording_is_accepted_in_one_step_and_nothing_else_spreads(comparing):
     review, (acme, birch, cedar, *_) = comparing.review_state.review, comparing.review_state.files
     uses = comparing.window.compare.comparison.standard.uses
-    review.set_note(acme.id, uses[0].instance.key, "Only Acme")
+    review.edit(acme.id, edits.set_note, uses[0].instance.key, "Only Acme")
     review.edit(acme.id, edits.rate_risk, uses[0].instance.key, "high")
-    review.decide(cedar.id, [uses[2].instance.key], "flagged")
+    review.edit(cedar.id, edits.decide, [uses[2].instance.key], "flagged")
     wordings(comparing, "2 undecided")
     comparing.press("A")
     wordings(comparing, "3 contracts, decided")
@@ -108,7 +108,7 @@ def test_identical_wording_is_accepted_in_one_step_and_nothing_else_spreads(comp
 def test_nothing_is_accepted_if_a_clause_changed_after_it_was_listed(comparing):
     review, standard = comparing.review_state.review, comparing.window.compare.comparison.standard
     last = standard.uses[-1]
-    review.move_ends(last.file.id, last.instance.key, last.instance.start, last.instance.end - 20)
+    review.edit(last.file.id, edits.move_ends, last.instance.key, last.instance.start, last.instance.end - 20)
     with pytest.raises(UserError, match="has changed"):
         review.compare.accept_all("Governing Law", standard).result()
     comparing.restart()

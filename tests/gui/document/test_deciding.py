@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from reviewer.errors import UserError
-from reviewer.matter import clause_edits
+from reviewer.matter import clause_edits, edits
 from tests.gui.lawyer import words_in
 
 
@@ -53,9 +53,9 @@ def test_a_note_and_a_risk_go_to_the_type_that_was_meant(reviewing):
 def test_decisions_that_differ_within_a_clause_are_each_shown(reviewing):
     state = reviewing.review_state
     reviewing.go_to("Cap On Liability")
-    state.review.decide(state.file_id, [state.key], "flagged")
-    state.review.add_clause(
-        state.file_id, "Cap On Liability", state.highlight.start, state.highlight.start + 22
+    state.review.edit(state.file_id, edits.decide, [state.key], "flagged")
+    state.review.edit(
+        state.file_id, edits.add_clause, "Cap On Liability", state.highlight.start, state.highlight.start + 22
     )
     reviewing.settle()
     assert "”: accepted" in reviewing.card and "”: flagged" in reviewing.card

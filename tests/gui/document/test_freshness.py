@@ -47,9 +47,9 @@ def test_the_window_asks_before_carrying_over_from_a_protected_draft(lawyer, tmp
     )
     review_state = lawyer.review_state
     lawyer.wait(lambda: review_state.file and review_state.file.state == "locked")
-    review_state.review.unlock(review_state.file_id, "pw")
+    review_state.review.intake.unlock(review_state.file_id, "pw")
     lawyer.wait_for_scan()
-    review_state.review.add_clause(review_state.file_id, "Insurance", 0, 14).result()
+    review_state.review.edit(review_state.file_id, edits.add_clause, "Insurance", 0, 14).result()
     review_state.review.versions.replace(review_state.file_id, pdf_at(tmp_path / "b.pdf"))
     lawyer.wait(lambda: "without encryption" in words_in(lawyer.window))
     assert not lawyer.states

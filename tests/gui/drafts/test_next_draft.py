@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from reviewer.answers.playbook import playbook_from
 from reviewer.documents.word.read import read_word
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.proposed_wording import save_proposal
 from tests.gui.lawyer import button_in, rows_of, words_in
 from tests.matter.drafts.replies import change, tracked, typed_over, word_file
@@ -21,7 +22,7 @@ def replied(lawyer, tmp_path):
     playbook = playbook_from(
         {"format": 2, "name": "Ours", "types": {"Governing Law": ""}, "positions": POSITIONS}
     )
-    review.set_contract_playbook(file_id, playbook).result()
+    review.edit(file_id, answer_edits.set_contract_playbook, playbook).result()
     law = change(data, "Texas", "New York")
     review.edit(file_id, save_proposal, read_word(data).text, law, "Governing law").result()
     data = tracked(data, "Us", law)

@@ -12,6 +12,7 @@ from reviewer.documents.read import read_document
 from reviewer.documents.word.password import decrypt
 from reviewer.gui.export import progress as export_progress
 from reviewer.gui.grid.page import GRID
+from reviewer.matter import edits
 from reviewer.matter.storage.profile import lawyer_name
 from tests.gui.lawyer import button_in, words_in
 
@@ -49,7 +50,7 @@ def test_a_workbook_has_the_decisions_and_follows_the_slider(reviewing, tmp_path
     )
     reviewing.press("A")
     reviewing.review_state.set_setting(55)
-    reviewing.review_state.when_done(reviewing.review_state.review.add([tmp_path / "Empty.docx"]), "")
+    reviewing.review_state.when_done(reviewing.review_state.review.intake.add([tmp_path / "Empty.docx"]), "")
     reviewing.wait(
         lambda: len(reviewing.review_state.files) == 2 and reviewing.review_state.files[1].state == "failed"
     )
@@ -105,7 +106,7 @@ def test_the_other_sides_copy_needs_passages_to_be_ticked(reviewing, tmp_path):
     assert not button_in(dialog, "Export").isEnabled()
     dialog.reject()
     keys = [x.key for x in reviewing.review_state.listing.highlights if x.clause == "Cap On Liability"]
-    reviewing.review_state.review.decide(reviewing.review_state.file_id, keys, "accepted")
+    reviewing.review_state.review.edit(reviewing.review_state.file_id, edits.decide, keys, "accepted")
     reviewing.settle()
     dialog = ask(reviewing, "Copy for")
     assert dialog.passages.count() == 2 and not button_in(dialog, "Export").isEnabled()
@@ -124,7 +125,7 @@ def test_a_signature_is_removed_from_the_other_sides_copy_only_after_a_question(
         pdf.xref_set_key(pdf.pdf_catalog(), "AcroForm", "<</Fields[<</FT/Sig/V<</ByteRange[0 1 2 3]>>>>]>>")
         pdf.save(tmp_path / "Signed.pdf")
     lawyer.open(tmp_path / "Signed.pdf")
-    lawyer.review_state.review.add_clause(lawyer.review_state.file_id, "Governing Law", 0, 14)
+    lawyer.review_state.review.edit(lawyer.review_state.file_id, edits.add_clause, "Governing Law", 0, 14)
     lawyer.settle()
     dialog = ask(lawyer, "Copy for")
     dialog.passages.item(0).setCheckState(Qt.CheckState.Checked)
@@ -194,9 +195,9 @@ def test_an_export_of_a_protected_contract_is_protected_unless_unticked(reviewin
         pdf.new_page().insert_text((72, 72), "This Agreement is governed by the laws of Ohio.")
         pdf.save(tmp_path / "Secret.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw")
     review_state = reviewing.review_state
-    review_state.when_done(review_state.review.add([tmp_path / "Secret.pdf"]), "")
+    review_state.when_done(review_state.review.intake.add([tmp_path / "Secret.pdf"]), "")
     reviewing.wait(lambda: len(review_state.files) == 2 and review_state.files[1].state == "locked")
-    review_state.when_done(review_state.review.unlock(review_state.files[1].id, "pw"), "")
+    review_state.when_done(review_state.review.intake.unlock(review_state.files[1].id, "pw"), "")
     reviewing.wait(lambda: review_state.files[1].state == "scanned")
     dialog = ask(reviewing, "CS")
     assert dialog.protect.isVisible() and dialog.protect.isChecked()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.gui.grid.cell_content import operative_words
+from reviewer.matter.answering import answer_edits
 from tests.gui.lawyer import button_in, rows_of, words_in
 
 LEFT, TICK = Qt.MouseButton.LeftButton, Qt.CheckState.Checked
@@ -305,7 +306,9 @@ def test_a_family_is_proposed_and_counts_only_once_confirmed(grid, lawyer):
     assert grid.heading_of("Amendment 1.txt").endswith("Amendment to Supply.txt")
     assert grid.says("Supply", "First term ends").endswith("May be amended")
     amendment = grid.sheet.cells.rows[1].file.id
-    lawyer.review_state.review.correct_answer(amendment, QUESTIONS_BY_ID["expiry_date"], "1 May 2040")
+    lawyer.review_state.review.edit(
+        amendment, answer_edits.correct_answer, QUESTIONS_BY_ID["expiry_date"], "1 May 2040"
+    )
     assert grid.says("Supply", "First term ends").endswith("Amended: 1 May 2040")
     lawyer.wait(lambda: grid.page.families.text() == "Families…")
 

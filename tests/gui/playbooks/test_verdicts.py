@@ -7,6 +7,7 @@ from reviewer.answers.positions.position import Position
 from reviewer.app.matters.playbook_files import delete_playbook, save_playbook
 from reviewer.app.scanning.batch import Scanned
 from reviewer.app.scanning.scan_output import record, scan_result
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.grid import build_grid
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.playbook_library import kept_playbooks, named_playbook
@@ -87,7 +88,7 @@ def test_an_overruling_can_be_undone_and_lapses_when_the_answer_changes(panel, l
     lawyer.press("Ctrl+Y")
     assert outcomes(lawyer)["law"] == "pass"
     state = lawyer.review_state
-    state.review.correct_answer(state.file_id, panel.verdict.question, "Texas")
+    state.review.edit(state.file_id, answer_edits.correct_answer, panel.verdict.question, "Texas")
     assert outcomes(lawyer)["law"] == "fail"
 
 

@@ -154,7 +154,7 @@ def test_an_earlier_format_that_cannot_be_upgraded_is_still_read(lawyer, drive, 
     assert ("could not be upgraded" if full else "read-only") in lawyer.dialog().text()
     lawyer.wait(lambda: lawyer.review_state.contract)
     assert "accepted" in lawyer.states.values()
-    lawyer.review_state.review.unlock(2, "sesame").result()
+    lawyer.review_state.review.intake.unlock(2, "sesame").result()
     lawyer.quit()
     assert (matter.read_bytes(), Backups(matter).last_good()) == (FORMAT_1.read_bytes(), None)
 

@@ -171,9 +171,9 @@ CARRIED = {"Cap": ("undecided", "On Cap", "", True), "Restraint": ("accepted", "
 
 
 def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(matter, file, reopen):
-    earlier = matter.link(file, "second", FileInfo("b.txt", "/contracts/b.txt"))
+    earlier = matter.drafts.link(file, "second", FileInfo("b.txt", "/contracts/b.txt"))
     matter = reopen()  # Before the new draft has been read.
-    matter.keep_text("second", document(SECOND))
+    matter.readings.keep_text("second", document(SECOND))
     carry(matter)
     matter = reopen()
     assert standing(matter, file) == CARRIED
@@ -189,9 +189,9 @@ def test_decisions_carry_to_unchanged_clauses_and_changed_ones_are_undecided(mat
 
 
 def test_a_draft_that_was_never_read_is_passed_over(matter, file):
-    matter.link(file, "second")
-    matter.link(file, "third")
-    matter.keep_text("third", document(SECOND))
+    matter.drafts.link(file, "second")
+    matter.drafts.link(file, "third")
+    matter.readings.keep_text("third", document(SECOND))
     carry(matter)
     assert (standing(matter, file), len(matter.files)) == (CARRIED, 2)
 
@@ -200,8 +200,8 @@ def test_decisions_wait_for_the_password_of_the_earlier_draft(matter, reopen):
     file = add_text(matter, FIRST, password="sesame")
     do(matter, file, edits.add_clause, "Restraint", *span(ITEM, FIRST))
     matter = reopen()
-    earlier = matter.link(file, "second")
-    matter.keep_text("second", document(SECOND))
+    earlier = matter.drafts.link(file, "second")
+    matter.readings.keep_text("second", document(SECOND))
     carry(matter)
     assert standing(matter, file) == {}
     matter.unlock(earlier.id, "sesame")
@@ -210,8 +210,8 @@ def test_decisions_wait_for_the_password_of_the_earlier_draft(matter, reopen):
 
 
 def test_an_earlier_draft_leaves_no_words_in_the_new_one(matter, file, path):
-    earlier = matter.link(file, "second")
-    matter.keep_text("second", document(SECOND))
+    earlier = matter.drafts.link(file, "second")
+    matter.readings.keep_text("second", document(SECOND))
     carry(matter)
     matter.remove(earlier.id)
     assert standing(matter, file) == CARRIED
@@ -221,10 +221,10 @@ def test_an_earlier_draft_leaves_no_words_in_the_new_one(matter, file, path):
 
 def test_earlier_drafts_are_removed_with_the_contract(matter, file, path):
     for digest, text in (("second", SECOND), ("third", SECOND + " More.")):
-        matter.link(file, digest)
-        matter.keep_text(digest, document(text))
+        matter.drafts.link(file, digest)
+        matter.readings.keep_text(digest, document(text))
         carry(matter)
-    assert len(matter.earlier_versions(file)) == 2
+    assert len(matter.drafts.earlier_versions(file)) == 2
     matter.remove(file)
     matter.close()
     assert (matter.files, b"brafish" in path.read_bytes()) == ({}, False)

@@ -24,7 +24,7 @@ def test_vectors_are_used_only_with_their_basis_and_go_with_their_contract(matte
 
 def test_a_new_reading_drops_the_vectors_and_refuses_the_old_ones(matter):
     old = matter.load(embedded(matter))
-    matter.keep_text("a.txt", Document("txt", "Read anew."))
+    matter.readings.keep_text("a.txt", Document("txt", "Read anew."))
     matter.embeddings.write(old, "basis", VECTORS)
     assert not matter.embeddings.ready("basis")
 

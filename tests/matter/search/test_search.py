@@ -91,6 +91,6 @@ def test_headers_footers_and_comments_are_searched_and_hidden_words_are_not(matt
     asides = [Aside(kind, f"Heron {kind}") for kind in ("hidden", "header", "header", "deleted", "footer")]
     asides.append(Aside("comment", "Ask Heron about this", 9, 14, "Kim"))
     add_text(matter, text)
-    matter.keep_text("a.txt", Document("docx", text, find_sections(text), asides=tuple(asides)))
+    matter.readings.keep_text("a.txt", Document("docx", text, find_sections(text), asides=tuple(asides)))
     hits = matter.index.read(matter.index.find(terms_of("heron"))["a.txt"])
     assert [(hit.place, hit.aside) for hit in hits] == [("Header", 1), ("Footer", 4), ("Comment, § 1", 5)]

@@ -21,10 +21,10 @@ def fast(matter):
 def add_original(matter, name, extra="", password=None):
     path = matter.path.with_name(name)
     path.write_bytes(data := f"original of {name}".encode())
-    [file_id] = matter.add([FileInfo(name, str(path))])
-    matter.link(file_id, digest := hashlib.sha256(data).hexdigest())
+    [file_id] = matter.file_list.add([FileInfo(name, str(path))])
+    matter.drafts.link(file_id, digest := hashlib.sha256(data).hexdigest())
     document = Document("txt", f"{TEXT}\n\n{extra}", protected=bool(password))
-    matter.keep_scan(matter.keep_text(digest, document, password), "model-1", scan_of())
+    matter.readings.keep_scan(matter.readings.keep_text(digest, document, password), "model-1", scan_of())
     return file_id
 
 

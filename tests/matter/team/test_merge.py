@@ -226,7 +226,7 @@ def test_a_merge_keeps_a_decision_on_the_words_that_a_better_reader_gave_it(lead
     decide(lead, 1, CAP)
     old = lead.load(1)
     better = replace(old.document, text=old.document.text.replace("zebrafish fees", "zebra fish dues"))
-    lead.keep_rereading(compare_readings(old, better))
+    lead.readings.keep_rereading(compare_readings(old, better))
     note(bob, CAP, "Low")
     bring_back()
     [merged] = state(lead)[0].values()

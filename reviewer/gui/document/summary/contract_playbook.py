@@ -7,6 +7,7 @@ from reviewer.gui.common.dialogs import Dialog
 from reviewer.gui.common.widgets import label
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.conclusions import PLAYBOOK
 from reviewer.matter.contract_view import playbook_of
 from reviewer.matter.file_entry import FileEntry
@@ -34,6 +35,7 @@ class ContractPlaybookDialog(Dialog):
         self.list.itemDoubleClicked.connect(self.accept)
         self.accepted.connect(
             lambda: saving(
-                review_state, review.set_contract_playbook(file.id, playbooks[self.list.currentRow()])
+                review_state,
+                review.edit(file.id, answer_edits.set_contract_playbook, playbooks[self.list.currentRow()]),
             )
         )

@@ -31,6 +31,7 @@ from reviewer.gui.document.summary.playbook_answers import PlaybookAnswers
 from reviewer.gui.document.tags import in_brief, in_full
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.wording import count, excerpt, spelled
 
@@ -238,4 +239,6 @@ class SummaryPanel(QFrame):
     def _set_us(self, name: str) -> None:
         review_state = self._review_state
         if review_state.review and review_state.file:
-            saving(review_state, review_state.review.set_our_party(review_state.file.id, name))
+            saving(
+                review_state, review_state.review.edit(review_state.file.id, answer_edits.set_our_party, name)
+            )
