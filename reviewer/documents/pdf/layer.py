@@ -34,6 +34,7 @@ class Layer:
     pictures: list[Box] = field(default_factory=list)
     drawings: list[Box] = field(default_factory=list)
     dpi: float = 0  # Of the largest picture.
+    characters: int = 0  # In its words as the file has them.
 
 
 def text_page(run: Any, source: Any, area: Box, flags: int = _TEXT) -> pymupdf.TextPage:
@@ -47,6 +48,11 @@ def text_page(run: Any, source: Any, area: Box, flags: int = _TEXT) -> pymupdf.T
     return pymupdf.TextPage(text)
 
 
+def count_characters(text: str) -> int:
+    """Counts the characters that are not white space."""
+    return len("".join(text.split()))
+
+
 def read_layer(text: pymupdf.TextPage) -> Layer:
     layer, angles, largest = Layer(text), [], 0.0
     block = text.this.m_internal.first_block
@@ -55,7 +61,8 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
         if kind == mupdf.FZ_STEXT_BLOCK_TEXT:
             # MuPDF starts a new block wherever the direction changes.
             line = mupdf.FzStextBlock(block).begin().m_internal
-            angles.append(math.degrees(math.atan2(line.dir.y, line.dir.x)) if line else 0.0)
+            direction = line.dir if line else None
+            angles.append(math.degrees(math.atan2(direction.y, direction.x)) if direction else 0.0)
         elif kind == mupdf.FZ_STEXT_BLOCK_IMAGE:
             box = block.bbox
             layer.pictures.append((box.x0, box.y0, box.x1, box.y1))
@@ -74,7 +81,11 @@ def read_layer(text: pymupdf.TextPage) -> Layer:
         turned = np.array(angles, np.float32)[table["block"]]  # Only blocks of text are numbered.
         boxes = np.stack([table[edge] for edge in _EDGES], axis=1)
         words = PageWords(table["text"].tolist(), np.clip(boxes, -1e6, 1e6), table["place"] == 0, turned)
-        layer.words = glyphs.cleaned(_with_pictures(words, text))
+        letters = "".join(words.texts)
+        layer.characters = count_characters(letters)
+        if not _LONE_PICTURES.isdisjoint(words.texts) or _MAYBE_PICTURE.search(letters):
+            _add_tick_boxes(words, text)
+        layer.words = glyphs.cleaned(words)
     return layer
 
 
@@ -82,10 +93,8 @@ def page_layer(page: pymupdf.Page, area: Box, run: Any = mupdf.fz_run_page_conte
     return read_layer(text_page(run, page.this, area, _ALL))
 
 
-def _with_pictures(words: PageWords, text: pymupdf.TextPage) -> PageWords:
-    """Returns the words with symbol fonts' tick boxes. Fonts are slow to find, so it waits for a sign."""
-    if _LONE_PICTURES.isdisjoint(words.texts) and not _MAYBE_PICTURE.search(words.text):
-        return words
+def _add_tick_boxes(words: PageWords, text: pymupdf.TextPage) -> None:
+    """Rewrites the letters that a symbol font shows as tick boxes. Looking up the fonts is slow."""
     for block in text.extractDICT()["blocks"]:
         for span in (span for line in block.get("lines", ()) for span in line["spans"]):
             font = re.sub(r"[^a-z\d]", "", span["font"].lower())
@@ -98,4 +107,3 @@ def _with_pictures(words: PageWords, text: pymupdf.TextPage) -> PageWords:
                 for i in np.flatnonzero(touching & (boxes[:, 3] > (top + bottom) / 2)):
                     if words.texts[i].startswith(codes) or not codes.isascii():
                         words.texts[i] = words.texts[i].replace(codes, shown, 1)
-    return words

@@ -13,7 +13,10 @@ _OPENERS = frozenset(
     "The This Each Either Neither If In During Subject Except Upon Unless Any All Notwithstanding For As "  # noqa: SIM905
     "You We Nothing At On".split()
 )
-_STOP = re.compile(r"(?<![A-Z]\.[A-Z])(?<!\b[A-Z])\s?[.:](?=\s|$)|\s[-–—]\s|—|\s{3}|\n\s*\n|$")
+_STOP = re.compile(
+    r"(?![^\s.:—]| \w)"  # It only saves time, by ruling out most places at once.
+    r"(?:(?<![A-Z]\.[A-Z])(?<!\b[A-Z])\s?[.:](?=\s|$)|\s[-–—]\s|—|\s{3}|\n\s*\n|$)"
+)
 _WORD = re.compile(r"\S+")
 _PROMISE = re.compile(r"\b(?:shall|will|means?|agrees?|hereby)\b", re.IGNORECASE)
 _VERB = re.compile(r"\b(?:shall|will|must|means?|agrees?|hereby|may|are|has|have)\b", re.IGNORECASE)
@@ -29,10 +32,12 @@ def heading_end(text: str, start: int, limit: int, numbered: bool) -> tuple[int,
 
     Both are `start` if none.
     """
+    if not text[start : start + 1].isupper():
+        return start, start
     opening = text[start : min(limit, start + _LONGEST + 20)]
     stop = next(each for each in _STOP.finditer(opening) if not _within_name(opening, each))
     phrase = opening[: stop.start()].rstrip()
-    if not phrase[:1].isupper():
+    if not phrase:
         return start, start
     words = phrase.split()
     if len(phrase) <= _LONGEST and len(words) <= 14 and phrase[-1] not in ",;" and words[-1] not in _MINOR:

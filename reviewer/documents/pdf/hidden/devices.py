@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import hypot
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _OTHER_CALLS = (
     *("fill_image", "fill_image_mask", "clip_image_mask", "begin_group", "end_group"),
     *("begin_mask", "end_tile", "set_default_colorspaces"),
 )
+_ITEM_FIELDS = attrgetter("gid", "ucs", "x", "y", "adv")
 
 
 class PageGlyph(NamedTuple):
@@ -54,16 +56,13 @@ def draw(run: Run, area: Box, scale: float, clear: bool = False) -> tuple[np.nda
     bounds = mupdf.fz_round_rect(mupdf.fz_transform_rect(mupdf.FzRect(*area), matrix))
     # PyMuPDF's own blank pixmaps simulate printing inks, in which two blacks differ.
     blank = mupdf.fz_new_pixmap_with_bbox(mupdf.fz_device_rgb(), bounds, mupdf.FzSeparations(), int(clear))
-    if clear:
-        mupdf.fz_clear_pixmap(blank)
-    else:
-        mupdf.fz_clear_pixmap_with_value(blank, 255)
+    pixels = np.frombuffer(mupdf.fz_pixmap_samples_memoryview(blank), np.uint8)
+    pixels.fill(0 if clear else 255)
     device = mupdf.fz_new_draw_device(matrix, blank)
     try:
         run(device)
     finally:
         mupdf.fz_close_device(device)
-    pixels = np.frombuffer(mupdf.fz_pixmap_samples_memoryview(blank), np.uint8)
     return pixels.reshape(blank.h(), blank.w(), blank.n()).copy(), (bounds.x0, bounds.y0)
 
 
@@ -97,6 +96,8 @@ class _Lister(_TextDevice):
     def __init__(self) -> None:
         super().__init__()
         self.glyphs: list[PageGlyph] = []
+        self._fonts: dict[int, mupdf.FzFont] = {}  # Kept alive, so that no other font takes the same address.
+        self._inks: dict[tuple[float, ...], dict[int, Box | None]] = {}  # By font and size, then by glyph.
 
     def on_text(self, name: str, text: Any, rest: tuple[Any, ...]) -> None:
         call, matrix, painted = len(self.glyphs), rest[_TEXT_CALLS[name]], name != "ignore_text"
@@ -107,31 +108,29 @@ class _Lister(_TextDevice):
             shape.e = shape.f = 0
             size = hypot(c, d)
             (left, right), (top, bottom) = sorted((-0.2 * c, 0.8 * c)), sorted((-0.2 * d, 0.8 * d))
-            inks: dict[int, Box | None] = {}
-            for place in range(span.len):
-                item = items(place)
-                gid, code, across, up, advance = item.gid, item.ucs, item.x, item.y, item.adv
+            font = span.font
+            if (address := int(font.this)) not in self._fonts:
+                self._fonts[address] = mupdf.FzFont(mupdf.ll_fz_keep_font(font))
+            inks = self._inks.setdefault((address, a, b, c, d, painted), {})
+            for gid, code, across, up, advance in map(_ITEM_FIELDS, map(items, range(span.len))):
                 x, y = across * ma + up * mc + me, across * mb + up * md + mf
                 if gid not in inks:
-                    inks[gid] = _ink(span.font, gid, shape) if painted and gid >= 0 else None
+                    inks[gid] = _ink(font, gid, shape) if painted and gid >= 0 else None
                 if ink := inks[gid]:
                     ink = (x + ink[0], y + ink[1], x + ink[2], y + ink[3])
                 dx, dy = a * advance, b * advance
-                box = (
-                    x + left + min(dx, 0),
-                    y + top + min(dy, 0),
-                    x + right + max(dx, 0),
-                    y + bottom + max(dy, 0),
-                )
+                x0, x1 = (x + left + dx, x + right) if dx < 0 else (x + left, x + right + dx)
+                y0, y1 = (y + top + dy, y + bottom) if dy < 0 else (y + top, y + bottom + dy)
                 character = chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd"
                 self.glyphs.append(
-                    PageGlyph(character, (x, y), (x + dx, y + dy), size, box, ink, call, painted)
+                    PageGlyph(character, (x, y), (x + dx, y + dy), size, (x0, y0, x1, y1), ink, call, painted)
                 )
 
 
 def _ink(font: Any, gid: int, shape: Any) -> Box | None:
     box = mupdf.ll_fz_bound_glyph(font, gid, shape)
-    return (box.x0, box.y0, box.x1, box.y1) if box.x1 - box.x0 > 0.01 and box.y1 - box.y0 > 0.01 else None
+    left, top, right, bottom = box.x0, box.y0, box.x1, box.y1
+    return (left, top, right, bottom) if right - left > 0.01 and bottom - top > 0.01 else None
 
 
 class _Filter(_TextDevice):

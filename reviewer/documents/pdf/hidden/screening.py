@@ -1,6 +1,7 @@
 """Tells quickly whether a page may hold text that cannot be seen. Finding it means drawing the page."""
 
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,15 @@ from pymupdf import mupdf
 from reviewer.documents.colours import SMALLEST_LEGIBLE
 from reviewer.documents.pdf.annotations import marked_boxes, shown_annotations
 from reviewer.documents.pdf.hidden.devices import Run, draw
-from reviewer.documents.pdf.layer import MOST_DRAWINGS, Layer, text_page
+from reviewer.documents.pdf.layer import MOST_DRAWINGS, Layer, count_characters, text_page
 from reviewer.documents.pdf.words import Box
 
 _EVERYWHERE = (-1e5, -1e5, 1e5, 1e5)
 _VECTORS = mupdf.FZ_STEXT_COLLECT_VECTORS | mupdf.FZ_STEXT_LAZY_VECTORS
 _PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
-_DARK, _PALE = 150, 200  # Of 255.
+_DARK, _PALE, _ALIKE = 150, 200, 40  # Of 255.
+_BATCH = 100  # Shapes that are compared with the text at once.
+_STYLE = itemgetter("char_flags", "alpha", "size", "color")
 _MOST_PIXELS = 8_000_000
 _HARMLESS = ("Link", "Popup", "Text", "Underline", "Squiggly", "Caret", "FileAttachment")
 
@@ -46,8 +49,7 @@ def run_annotations(page: mupdf.FzPage, device: mupdf.FzDevice, *_: object) -> N
 
 def may_hide_text(page: pymupdf.Page, layer: Layer, blocks: list[Block]) -> bool:
     spans = _spans(blocks)
-    # Text that is clipped away, off the page or in a layer that is off is missing from the layer.
-    if _length("".join(span["text"] for _, span in spans)) > _length(layer.text.extractText()):
+    if _lacks_text(layer, "".join([span["text"] for _, span in spans])):
         return True
     own = len(spans)
     annotations = [(kind, each) for kind, each in shown_annotations(page) if kind not in _HARMLESS]
@@ -56,16 +58,21 @@ def may_hide_text(page: pymupdf.Page, layer: Layer, blocks: list[Block]) -> bool
         spans += [(len(blocks), span) for _, span in _spans(typed_on)]
     if not spans:
         return False
-    if any(_is_faint(span) for _, span in spans):
+    styles = {_STYLE(span) for _, span in spans}
+    if any(_is_faint(flags, alpha, size) for flags, alpha, size, _ in styles):
         return True
-    pale = [(order, span) for order, span in spans if _lightness(span["color"]) > _PALE]
-    if pale and not _on_dark_shading(page, blocks, pale):
-        return True
+    shades = {_lightness(colour) for *_, colour in styles}
+    if max(shades) > _PALE:
+        pale = [(order, span) for order, span in spans if _lightness(span["color"]) > _PALE]
+        if not _on_dark_shading(page, blocks, pale):
+            return True
     boxes = [box for _, each in annotations for box in marked_boxes(each)]
     shapes = [
         (order, block)
         for order, block in enumerate(blocks)
         if block["type"] == mupdf.FZ_STEXT_BLOCK_VECTOR and not _is_rule_or_frame(block)
+        # Many files paint the paper first.
+        if order > spans[0][0] or any(abs(shade - _lightness(block["color"])) < _ALIKE for shade in shades)
     ]
     if not (shapes or boxes or layer.pictures):
         return False
@@ -73,7 +80,15 @@ def may_hide_text(page: pymupdf.Page, layer: Layer, blocks: list[Block]) -> bool
     table[table[:, 5] > _PALE, 5] = np.inf  # What lies under these is already known to differ from them.
     if any(_overlaps(table[:own], box).any() for box in layer.pictures + boxes) or _any_overlap(boxes):
         return True
-    return any(_may_hide(shape, order, table) for order, shape in shapes)
+    return any(_may_hide(shapes[start : start + _BATCH], table) for start in range(0, len(shapes), _BATCH))
+
+
+def _lacks_text(layer: Layer, everything: str) -> bool:
+    """Returns whether text is clipped away, off the page or in a layer that is off."""
+    # A count that errs high settles most pages, and is the quicker.
+    if len(everything) - everything.count(" ") - everything.count("\xa0") <= layer.characters:
+        return False
+    return count_characters(everything) > count_characters(layer.text.extractText())
 
 
 def _spans(blocks: list[Block]) -> list[tuple[int, Block]]:
@@ -87,9 +102,9 @@ def _spans(blocks: list[Block]) -> list[tuple[int, Block]]:
     ]
 
 
-def _is_faint(span: Block) -> bool:
-    unpainted = span["char_flags"] & mupdf.FZ_STEXT_CLIPPED or not span["char_flags"] & _PAINTED
-    return bool(unpainted or span["alpha"] < 128 or span["size"] < SMALLEST_LEGIBLE)
+def _is_faint(flags: int, alpha: int, size: float) -> bool:
+    unpainted = flags & mupdf.FZ_STEXT_CLIPPED or not flags & _PAINTED
+    return bool(unpainted or alpha < 128 or size < SMALLEST_LEGIBLE)
 
 
 def _on_dark_shading(page: pymupdf.Page, blocks: list[Block], spans: list[tuple[int, Block]]) -> bool:
@@ -134,14 +149,19 @@ def _is_rule_or_frame(shape: Block) -> bool:
     return bool(thickness < 2.5 or (thickness > 30 and shape["stroked"] and shape["isrect"]))
 
 
-def _may_hide(shape: Block, order: int, table: np.ndarray) -> bool:
-    over = table[_overlaps(table, shape["bbox"])]
+def _may_hide(shapes: list[tuple[int, Block]], table: np.ndarray) -> bool:
+    rows = [(*shape["bbox"], order, _lightness(shape["color"])) for order, shape in shapes]
+    columns = np.array(rows, np.float32).T[..., None]
     # Shading comes before its text, and differs from it.
-    return bool(((over[:, 4] < order) | (np.abs(over[:, 5] - _lightness(shape["color"])) < 40)).any())
+    suspect = (table[:, 4] < columns[4]) | (np.abs(table[:, 5] - columns[5]) < _ALIKE)
+    return bool((suspect & _overlaps(table, columns)).any())
 
 
-def _overlaps(table: np.ndarray, box: Box) -> np.ndarray:
-    """Returns which spans have a good part of their height, and some of their length, in the box."""
+def _overlaps(table: np.ndarray, box: Box | np.ndarray) -> np.ndarray:
+    """Returns which spans have a good part of their height, and some of their length, in the box.
+
+    Given a column of numbers for each edge, it returns a row for each box.
+    """
     across = np.minimum(table[:, 2], box[2]) - np.maximum(table[:, 0], box[0])
     down = np.minimum(table[:, 3], box[3]) - np.maximum(table[:, 1], box[1])
     height = np.minimum(table[:, 2] - table[:, 0], table[:, 3] - table[:, 1])
@@ -151,7 +171,3 @@ def _overlaps(table: np.ndarray, box: Box) -> np.ndarray:
 @lru_cache(maxsize=256)
 def _lightness(colour: int) -> float:
     return 0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)
-
-
-def _length(text: str) -> int:
-    return len("".join(text.split()))

@@ -89,13 +89,12 @@ def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
     seen = _seen(page, scale, glyphs, bare) if painted else [False] * len(glyphs)
     unseen = _less_scanned_words(view, glyphs, [i for i, shows in enumerate(seen) if not shows])
     reasons: dict[int, Reason] = {}
-    boxes = np.array([glyph.box for glyph in glyphs], np.float32)
-    for place in np.flatnonzero(centred_in(boxes[:own], marked_out(page, "StrikeOut"))).tolist():
+    for place in _places_in(glyphs[:own], marked_out(page, "StrikeOut")):
         reasons[place] = "struck"
     for word in _split(glyphs, unseen, 0.15, at_spaces=True):
         under = pixels_in(view, _bounds(glyphs, word))
         reasons |= dict.fromkeys(word, "redacted" if under.size and np.median(under) < PAPER else "hidden")
-    for place in np.flatnonzero(centred_in(boxes, marked_out(page, "Redact"))).tolist():
+    for place in _places_in(glyphs, marked_out(page, "Redact")):
         reasons[place] = "redacted"
     if not reasons:
         return found, len(glyphs)
@@ -108,6 +107,12 @@ def find_unseen(page: pymupdf.Page) -> tuple[list[Unseen], int]:
                 repeated = all(_identity(glyphs[i]) in shown for i in run if glyphs[i].character.strip())
                 found.append(_unseen(glyphs, run, "hidden" if repeated else reason, repeated, late))
     return found, len(glyphs)
+
+
+def _places_in(glyphs: list[PageGlyph], areas: list[Box]) -> list[int]:
+    if not (glyphs and areas):
+        return []
+    return np.flatnonzero(centred_in(np.array([glyph.box for glyph in glyphs], np.float32), areas)).tolist()
 
 
 def _in_layers_that_are_off(page: pymupdf.Page, shown: list[PageGlyph]) -> list[Unseen]:
@@ -138,14 +143,15 @@ def _seen(page: pymupdf.Page, scale: float, glyphs: list[PageGlyph], bare: np.nd
     shows: dict[int, bool] = {}
     for number in set(passes.values()):
         drawn = _draw(page, scale, [passes.get(i, 0) == number for i in range(len(glyphs))])
+        difference = np.maximum(drawn, bare)
+        difference -= np.minimum(drawn, bare, out=drawn)
+        changed = np.greater(difference, _CONTRAST, out=difference.view(bool))
         for i in (i for i in areas if passes[i] == number):
-            one, other = drawn[areas[i]], bare[areas[i]]
+            own = changed[areas[i]]
             letter = glyphs[i].character.isalnum()
             if letter:  # A cover often leaves the tops or tails of letters showing.
-                middle = slice(len(one) // 4, len(one) - len(one) // 4)
-                one, other = one[middle], other[middle]
-            changed = np.count_nonzero(np.maximum(one, other) - np.minimum(one, other) > _CONTRAST)
-            shows[i] = bool(changed > (0.06 * one.size if letter else 0))
+                own = own[len(own) // 4 : len(own) - len(own) // 4]
+            shows[i] = bool(np.count_nonzero(own) > (0.06 * own.size if letter else 0))
     usual = median(glyph.size for glyph in glyphs)
     smallest = SMALLEST_LEGIBLE if usual > 5 else SMALLEST_LEGIBLE / 2  # A large sheet may be shrunk to fit.
     seen: list[bool] = []
@@ -170,8 +176,10 @@ def _passes(
     for _, group in groupby(areas, lambda i: glyphs[i].call):
         call = list(group)
         for i in call:
-            free = (number for number, mask in enumerate(taken) if not mask[areas[i]].any())
-            passes[i] = next(free, min(len(taken), _MOST_PASSES - 1))
+            number = 0
+            while number < min(len(taken), _MOST_PASSES - 1) and np.count_nonzero(taken[number][areas[i]]):
+                number += 1
+            passes[i] = number
         for i in call:
             if passes[i] == len(taken):
                 taken.append(np.zeros(shape, bool))
