@@ -29,7 +29,8 @@ from reviewer.errors import Cancelled, UserError
 from reviewer.faults import ChildFault
 from reviewer.matter.drafts.rereading import compare_readings
 from reviewer.matter.file_entry import FileEntry, FileInfo
-from reviewer.matter.matter import Matter, Removed
+from reviewer.matter.file_list import Removed
+from reviewer.matter.matter import Matter
 from reviewer.matter.storage.database import MatterOutOfReach, MatterReadOnly
 from reviewer.matter.storage.document_store import ReviewedDocument, waits_for_ocr
 
@@ -70,7 +71,7 @@ class FileProcessor:
         )
 
     def _is_old(self, file: FileEntry) -> bool:
-        upgrading = file.document in self._db_thread.matter.upgrading
+        upgrading = file.document in self._db_thread.matter.readings.upgrading
         return file.readable and (upgrading or (file.old_reader and not file.earlier))
 
     def check_originals(
@@ -108,14 +109,14 @@ class FileProcessor:
         def link(matter: Matter) -> FileEntry | None:
             if matter.file(file_id).source != file.source:  # A new draft has taken its place meanwhile.
                 raise Removed
-            return matter.link(file_id, digest, stamp=stamp)
+            return matter.drafts.link(file_id, digest, stamp=stamp)
 
         try:
             kept = self._db_thread.do(link)
         except (MatterReadOnly, MatterOutOfReach):
             if not file.readable:
                 raise
-            self._db_thread.do(lambda matter: matter.note_changed(file_id))
+            self._db_thread.do(lambda matter: matter.file_list.note_changed(file_id))
             return Original(file.document, absence=_HAS_CHANGED)
         if file.document not in (None, digest):
             self._changed.add(file_id)
@@ -245,7 +246,7 @@ class FileProcessor:
             self._exclusive(original, "scan", lambda: progress(0, 1)),
             suppress(Unreadable, MatterReadOnly, MatterOutOfReach),
         ):
-            self._db_thread.do(lambda matter: matter.finish_upgrade(str(original.document)))
+            self._db_thread.do(lambda matter: matter.readings.finish_upgrade(str(original.document)))
             if self._db_thread.matter.file(job.file_id).old_reader:
                 password, urgent = self.passwords.get(original.document), self._urgent(job)
                 document = self.pipeline.read(_data_of(original), name, password, True, progress, urgent)
@@ -253,7 +254,7 @@ class FileProcessor:
                 if not old or old.hash != original.document:
                     raise Removed
                 rereading = compare_readings(old, document)
-                self._db_thread.do(lambda matter: matter.keep_rereading(rereading))
+                self._db_thread.do(lambda matter: matter.readings.keep_rereading(rereading))
         self._tried.add(job.file_id)
 
     def _finish(self, job: ScanJob, name: str, original: Original, reviewed: ReviewedDocument) -> None:
@@ -288,7 +289,9 @@ class FileProcessor:
         model = active_models.card.id
         proposals = proposals_for(replace(reviewed, scan=scan, model=model), self._tell)
         try:
-            return self._db_thread.do(lambda matter: matter.keep_scan(reviewed, model, scan, proposals))
+            return self._db_thread.do(
+                lambda matter: matter.readings.keep_scan(reviewed, model, scan, proposals)
+            )
         except MatterReadOnly:
             if not tags_only:
                 raise
@@ -309,9 +312,11 @@ class FileProcessor:
         document, inner = list_inner_files(Source.parse(file.source), read)
         if inner:  # First, so that the document never says that they are listed when they are not.
             infos = [file_info(each) for each in inner]
-            ids = self._db_thread.do(lambda matter: matter.add(infos))
+            ids = self._db_thread.do(lambda matter: matter.file_list.add(infos))
             self.jobs.add_unless_running(x for x, info in zip(ids, infos, strict=True) if not info.problem)
-        return self._db_thread.do(lambda matter: matter.keep_text(str(original.document), document, password))
+        return self._db_thread.do(
+            lambda matter: matter.readings.keep_text(str(original.document), document, password)
+        )
 
     def _progress(self, job: ScanJob, activity: str, start: float, end: float) -> ReportPages:
         return lambda done, total: self.jobs.report(
@@ -319,7 +324,7 @@ class FileProcessor:
         )
 
     def _note(self, file_id: int, problem: str, needs_password: bool = False) -> None:
-        self._db_thread.do(lambda matter: matter.note_problem(file_id, problem, needs_password))
+        self._db_thread.do(lambda matter: matter.file_list.note_problem(file_id, problem, needs_password))
 
     @contextmanager
     def _exclusive(self, original: Original, stage: str, tick: Callable[[], None]) -> Iterator[None]:
