@@ -121,14 +121,18 @@ class ModelLibrary:
         return self._ask(lambda: None)
 
     def switch(self, slot: str, on: bool, instead_of: str = "") -> "Future[None]":
+        """Switches a model on or off. Of a quick and a thorough model, one goes off as the other goes on."""
+
         def switch() -> None:
+            off = {slot, instead_of}
             if on:
+                off |= {each.slot for each in self.listed if each.pair_id == self._get(slot).pair_id}
                 if not self._member(slot).clauses:
                     raise UserError(
                         "This model picks among choices, so it has nothing to find in a contract."
                     )
                 self._model_runner.check(self._member(slot))
-            others = {key: name for key, name in self._in_use.items() if key not in (slot, instead_of)}
+            others = {key: name for key, name in self._in_use.items() if key not in off}
             self._use(others | ({slot: self._get(slot).origin.name} if on else {}))
             if not on:
                 self._apply_changes()

@@ -31,6 +31,7 @@ class Origin:
     taught_on: str = ""
     results: tuple[str, ...] = ()
     decisions: int = 0  # How many a model had learned from, if it goes on learning from its matter.
+    quick_model: str = ""  # The id of the quick model from the same examples. Only one of the two is ever on.
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class StoredModel:
     origin: Origin
     member: ModelInfo | None  # None when it cannot be read.
     problem: str = ""
+
+    @property
+    def pair_id(self) -> str:
+        """What a quick model and the thorough one from the same examples have in common."""
+        return self.origin.quick_model or (self.member.card.id if self.member else self.slot)
 
 
 def folder_of(matter: Path) -> Path:
@@ -108,9 +114,8 @@ def read_origin(folder: Path) -> Origin | None:
         fields = json.loads((folder / ORIGIN_FILE).read_bytes())
         words = (str(fields[name]) for name in ("name", "when", "who", "taught_on"))
         name, when, who, taught_on = words
-        return Origin(
-            name, when, who, taught_on, tuple(map(str, fields["results"])), int(fields["decisions"])
-        )
+        results, decisions = tuple(map(str, fields["results"])), int(fields["decisions"])
+        return Origin(name, when, who, taught_on, results, decisions, str(fields.get("quick_model", "")))
     except FileNotFoundError:
         return None
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
@@ -120,15 +125,12 @@ def read_origin(folder: Path) -> Origin | None:
 def origin_of(member: ModelInfo) -> Origin:
     """Returns an origin for a model that was made on the command line, from its saved results."""
     card = member.card
-    recalls = (
-        (kind, kind.recall(DEFAULT_RECALL)) for kind in card.types if kind.examples >= ENOUGH_TO_MEASURE
-    )
     results = [
-        f"{kind.name}: found {r.found:.0%} of {r.examples:,} (likely {r.low:.0%} to {r.high:.0%})"
-        for kind, r in recalls
-        if r
+        f"{kind.name}: found {kind.found[str(DEFAULT_RECALL)]:,} of {kind.examples:,}"
+        for kind in card.types
+        if kind.examples >= ENOUGH_TO_MEASURE
     ]
-    measured = [f"Measured at {DEFAULT_RECALL}% recall on {card.measured_on}."] * bool(results)
+    measured = [f"With the slider at {DEFAULT_RECALL}, on {card.measured_on}:"] * bool(results)
     summary = saved.lines if (saved := member.kind.module.describe(member.folder)) else ()
     return Origin(card.name or "Unnamed model", results=(*summary, *measured, *results))
 

@@ -1,14 +1,14 @@
 """What the wizard is to train. A long plan is saved with its examples, so that it survives a restart."""
 
 import json
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from reviewer.app.models import model_store
 from reviewer.app.models.active_models import ModelInfo
 from reviewer.app.models.kinds.interface import Estimate, Progress, TrainingJob, TrainingResult
-from reviewer.app.models.kinds.table import KINDS, ModelKind
+from reviewer.app.models.kinds.table import GENERATIVE, KINDS, ModelKind
 from reviewer.app.teach.examples_from_decisions import ContractExamples, MatterExamples
 from reviewer.documents.document import Document, Section
 from reviewer.errors import UserError
@@ -27,10 +27,25 @@ class TrainingPlan:
     kind: ModelKind
     name: str
     taught_on: str  # For the model's card.
-    base: str = ""  # The folder of the model to start from.
+    base: str = ""  # The model to start from: its folder, or its name if it is yet to be downloaded.
     settings: dict[str, Any] = field(default_factory=dict)  # Those changed under Advanced.
     replaces: str = ""  # A slot.
     documents: tuple[str, ...] = ()  # The hashes of the matter's contracts that the examples come from.
+    seconds: float = 0  # The estimate, if it came before teaching began.
+    slots: tuple[str, ...] = ()  # Of the models that it has put in the library so far.
+
+    @property
+    def has_quick_model(self) -> bool:
+        """Whether a quick model is made first, for the lawyer to use while the thorough one learns."""
+        return self.kind == GENERATIVE
+
+    @property
+    def quick_model_is_next(self) -> bool:
+        return self.has_quick_model and not self.slots
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self.slots) > self.has_quick_model
 
     @property
     def is_long(self) -> bool:
@@ -41,6 +56,10 @@ class TrainingPlan:
         base = self.base or None
         recipe = self.kind.module.read_recipe(None, self.name, self.settings, base)
         return TrainingJob(self.kind, examples, recipe, folder / "model", base, replaces)
+
+    def quick_job(self, examples: Examples, folder: Path, replaces: ModelInfo | None = None) -> TrainingJob:
+        quick = replace(self, base="", settings=self.settings | {"quick": True})
+        return replace(quick.job(examples, folder, replaces), output=folder / "quick")
 
 
 def folder_for(matter: Path) -> Path:
@@ -69,19 +88,21 @@ def save(folder: Path, plan: TrainingPlan, examples: Examples) -> None:
     else:
         rows = list(map(astuple, examples))
     make_empty(folder)
-    for name, fields in (
-        (_EXAMPLES_FILE, rows),
-        (_PLAN_FILE, asdict(plan) | {"kind": plan.kind.name}),
-    ):  # The plan says that it is whole.
-        with atomic_text_file(folder / name) as file:
-            json.dump(fields, file)
+    with atomic_text_file(folder / _EXAMPLES_FILE) as file:
+        json.dump(rows, file)
+    save_plan(folder, plan)  # Last, since it says that the examples are whole.
+
+
+def save_plan(folder: Path, plan: TrainingPlan) -> None:
+    with atomic_text_file(folder / _PLAN_FILE) as file:
+        json.dump(asdict(plan) | {"kind": plan.kind.name}, file)
 
 
 def saved_plan(folder: Path) -> TrainingPlan | None:
     try:
         fields = dict(json.loads((folder / _PLAN_FILE).read_bytes()))
         name = _OLD_METHODS[fields.pop("method")] if "method" in fields else fields.pop("kind")
-        return TrainingPlan(KINDS[name], **fields)
+        return TrainingPlan(KINDS[name], **fields | {"slots": tuple(fields.get("slots", ()))})
     except (OSError, ValueError, TypeError, KeyError):
         return None
 
@@ -110,8 +131,8 @@ def saved_examples(folder: Path, plan: TrainingPlan) -> Examples:
 # For a long plan, these run in a child process.
 
 
-def estimate(job: TrainingJob, _progress: object) -> Estimate:
-    return job.kind.module.estimate(job)
+def estimate(jobs: list[TrainingJob], _progress: object) -> list[Estimate]:
+    return [job.kind.module.estimate(job) for job in jobs]
 
 
 def train(job: TrainingJob, progress: Progress) -> TrainingResult:

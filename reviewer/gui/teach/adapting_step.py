@@ -3,7 +3,7 @@
 from reviewer.app.models.kinds.table import ADAPTER
 from reviewer.app.review import Review
 from reviewer.app.teach.examples_from_decisions import MatterExamples
-from reviewer.gui.common.widgets import column, label, show_text
+from reviewer.gui.common.widgets import STRETCH, column, label, show_text
 from reviewer.gui.teach.steps import REJECT_MEANS, ExamplesStep, ReadOnlyTable, WizardChoices
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.wording import spelled
@@ -24,7 +24,9 @@ class AdaptingStep(ExamplesStep):
         self.summary, self.notes = label(wrap=True), label(role="warning", wrap=True)
         self.counts = ReadOnlyTable("Decisions for each type")
         meaning = label(REJECT_MEANS, "muted", wrap=True)
-        self.setLayout(column(self.summary, self.counts, self.notes, self.problem, meaning, gap=8))
+        layout = column(self.summary, self.counts, self.notes, self.problem, STRETCH, meaning, gap=8)
+        layout.setStretchFactor(self.counts, 100)
+        self.setLayout(layout)
 
     @property
     def ready(self) -> bool:
@@ -47,4 +49,5 @@ class AdaptingStep(ExamplesStep):
         self.counts.fill(
             ("Type", "Accepted", "Rejected"), ((spelled(x), *marks.tally(x)) for x in marks.clauses)
         )
+        self.counts.setVisible(self._found)
         show_text(self.notes, " ".join(marks.notes))

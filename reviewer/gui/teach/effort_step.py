@@ -1,4 +1,4 @@
-"""The third step: how hard to work, from which base model, and how long that will take here."""
+"""The third step: what will be taught, whether that needs a download, and how long it will take here."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,132 +6,136 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QLineEdit
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFormLayout, QLineEdit, QProgressBar
 
+from reviewer.app.models.base_models import local_base
 from reviewer.app.models.kinds.interface import Estimate
 from reviewer.app.models.kinds.table import CLAUSE_FINDER, ModelKind
 from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.app.teach.examples_from_decisions import MatterExamples, too_few_finished
 from reviewer.app.teach.training_plan import Examples, TrainingPlan
+from reviewer.app.teach.training_service import EFFORTS, name_with_effort
 from reviewer.errors import UserError
 from reviewer.gui.common.icons import icon
 from reviewer.gui.common.widgets import STRETCH, button, column, label, row, show_text
-from reviewer.gui.teach.base_picker import BasePicker
-from reviewer.gui.teach.steps import Step, WizardChoices, drop_down, duration, option, panel
+from reviewer.gui.teach.advanced_pane import AdvancedPane, download_note
+from reviewer.gui.teach.steps import Step, WizardChoices, drop_down, duration, indented, option, panel
 from reviewer.gui.window.review_state import ReviewState
+from reviewer.policy import downloads_forbidden
 
-# Its name in the settings, its name here, its least and greatest value, and its decimals.
-_ADVANCED = (
-    ("epochs", "Epochs", 1, 100, 0),
-    ("rate", "Learning rate", 1e-6, 0.01, 6),
-    ("batch", "Batch size", 1, 256, 0),
-    ("length", "Tokens read at once", 32, 4096, 0),
-    ("layers", "Top layers taught", 1, 200, 0),
-    ("lora", "LoRA rank", 1, 256, 0),
+_TYPING = 600  # Milliseconds to wait for the next key before estimating again.
+_TWO_MODELS = (
+    ("First, a quick model", "It needs no download. You can review with it as soon as it is ready."),
+    (
+        "Then, a thorough model",
+        "This generative model learns while you review. Both sit the same test, and Reviewer recommends the "
+        "better one.",
+    ),
 )
-_FOR_BOTH = 3  # The rest are only for a model that labels.
-_TYPING = 600  # Milliseconds to wait for the next key before measuring again.
 
 
 class EffortStep(Step):
-    title = "How much effort?"
-    verb = "Teach"
-
     def __init__(self, review_state: ReviewState, review: Review, draft: WizardChoices) -> None:
         super().__init__(review_state, review, draft)
-        self._blocked, self._measuring = False, object()
+        self._blocked, self._estimating, self._seconds = False, object(), 0.0
+        self._base_folder: Path | None = None  # None if the base model has yet to be downloaded.
         self.name, self.replaces = QLineEdit(maxLength=LONGEST_NAME), drop_down("Model to replace")
         self.name.setAccessibleName("Name of the model")
+        self._form = QFormLayout()
+        self._form.addRow("Name", self.name)
+        self._form.addRow("Replaces", self.replaces)
         group = QButtonGroup(self)
         self.quick, quick = option(group, "Quick", "Ready in seconds, and goes on learning as you review.")
         self.thorough, thorough = option(
-            group, "Thorough", "Teaches a whole clause finder. It needs contracts that are fully marked."
+            group, "Thorough", "Takes minutes. It needs ten contracts in which every such clause is marked."
         )
         self.quick.setChecked(True)
         self.complete = QCheckBox("Wherever I accepted an example, I marked every one in that contract")
         self._efforts = panel(quick, thorough, self.complete, gap=10)
-        self.base, self.estimate = BasePicker(self), label(role="strong", wrap=True)
-        self.notes = label(role="warning", wrap=True)
-        self._retime = QTimer(self, singleShot=True, interval=_TYPING)
-        self._retime.timeout.connect(self._measure)
-        self.numbers: dict[str, QDoubleSpinBox] = {}
-        self._advanced = panel(self._numbers())
-        self._advanced.hide()
-        more = button("Advanced", lambda: self._advanced.setVisible(self._advanced.isHidden()))
-        more.setFlat(True)
-        more.setIcon(icon("opened"))
-        self._long = panel(self.base, row(more, STRETCH), self._advanced)
-        self._form = QFormLayout()
-        self._form.addRow("Name", self.name)
-        self._form.addRow("Replaces", self.replaces)
-        self._baseless = label("It needs no base model, so nothing is downloaded.", "muted")
-        parts = (
-            self._form,
-            self._efforts,
-            self._long,
-            self._baseless,
-            self.estimate,
-            self.notes,
-            self.problem,
-            STRETCH,
+        self._source = label(wrap=True)
+        self._two_models = panel(
+            *(
+                column(label(x, "strong"), label(words, "muted", wrap=True), gap=2)
+                for x, words in _TWO_MODELS
+            ),
+            gap=10,
         )
-        self.setLayout(column(*parts, gap=12))
-        for signal in (self.thorough.toggled, self.complete.toggled, self.base.changed):
-            signal.connect(self._measure)
+        self.download = QCheckBox("Download what the thorough model needs", checked=True)
+        self._download_note = label(role="muted", wrap=True)
+        self._downloading = panel(self.download, indented(self._download_note), gap=2)
+        self.estimate, self.notes = label(role="strong", wrap=True), label(role="warning", wrap=True)
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.setAccessibleName("Progress of the estimate")
+        self.advanced = AdvancedPane()
+        self.advanced.hide()
+        self._more = button("Advanced", lambda: self.advanced.setVisible(self.advanced.isHidden()))
+        self._more.setFlat(True)
+        self._more.setIcon(icon("opened"))
+        self._settings = panel(row(self._more, STRETCH), self.advanced)
+        self.setLayout(
+            column(
+                self._form,
+                self._source,
+                self._efforts,
+                self._two_models,
+                self._downloading,
+                column(self.estimate, self._busy, gap=4),
+                self.notes,
+                self.problem,
+                STRETCH,
+                self._settings,
+                gap=12,
+            )
+        )
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING)
+        self._typing.timeout.connect(self._show_plan)
+        self.advanced.settings_changed.connect(self._typing.start)
+        for signal in (self.thorough.toggled, self.complete.toggled, self.advanced.base_changed):
+            signal.connect(self._find_base)
         self.name.textChanged.connect(self.changed)
-        self.changed.connect(lambda: self.estimate.hide() if self.problem.text() else None)
+        self.download.toggled.connect(self.changed)
+        self.changed.connect(self._show_waiting)
 
-    def _numbers(self) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setVerticalSpacing(3)
-        for place, (key, words, least, most, decimals) in enumerate(_ADVANCED):
-            box = self.numbers[key] = QDoubleSpinBox(decimals=decimals, maximum=most, singleStep=least)
-            box.setSpecialValueText("Automatic")
-            box.setAccessibleName(words)
-            box.valueChanged.connect(lambda: self._retime.start())
-            grid.addWidget(label(words, "muted"), 0, place)
-            grid.addWidget(box, 1, place)
-        self._grid = grid
-        return grid
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return "How much effort?" if self.draft.kind.on_encoder else "Ready to teach"
+
+    @property
+    def verb(self) -> str:  # type: ignore[override]
+        return "Download and teach" if self._downloads else "Teach"
 
     @property
     def ready(self) -> bool:
-        """Whether it has a name, and the estimate has found enough memory and disk."""
-        unsure = self._retime.isActive() or self.awaits("estimate") or self._blocked
-        return bool(self.name.text().strip()) and not unsure
+        """Whether it has a name, and nothing is known to stand in its way. The estimate is not waited for."""
+        return bool(self.name.text().strip()) and not (self._blocked or self.awaits("base"))
 
     def enter(self) -> None:
         kind = self.draft.kind
         self.name.setText(self.draft.name)
         self.replaces.clear()
         self.replaces.addItem("Nothing: use it beside the others", "")
+        namesakes = self.draft.name, *(name_with_effort(self.draft.name, effort) for effort in EFFORTS)
         for each in self.review.models.listed:
             if each.on and each.member and each.member.tags == kind.tags_documents:
                 self.replaces.addItem(each.origin.name, each.slot)
-        self.replaces.setCurrentIndex(max(self.replaces.findText(self.draft.name), 0))
+        self.replaces.setCurrentIndex(max(0, *map(self.replaces.findText, namesakes)))
         self._form.setRowVisible(self.replaces, self.replaces.count() > 1)
         self._efforts.setVisible(kind.on_encoder)
-        for place in range(_FOR_BOTH, len(_ADVANCED)):
-            for line in (0, 1):
-                if (item := self._grid.itemAtPosition(line, place)) and (part := item.widget()):
-                    part.setVisible(kind.labels_rows)
-        if not (kind.on_encoder or kind.needs_base):
-            self._measure()
-        else:
-            self.base.offer(
-                (CLAUSE_FINDER if kind.on_encoder else kind).name,
-                self.review.example_source.model_runner.encoder.folder,
-            )
+        shipped = self.review.example_source.model_runner.encoder.folder
+        self.advanced.offer(CLAUSE_FINDER if kind.on_encoder else kind, shipped)
+        self._find_base()
         self.name.setFocus()
 
     def hideEvent(self, event: Any) -> None:
         if not event.spontaneous():
-            self._measuring = object()
+            self._typing.stop()
+            self._estimating = object()
 
     def leave(self, then: Callable[[], None]) -> None:
+        plan = replace(self._plan(), seconds=0 if self._typing.isActive() else self._seconds)
         try:
-            self.review.teacher.begin(self._plan(), self._examples())
+            self.review.teacher.begin(plan, self._examples(), self._downloads)
         except UserError as error:
             show_text(self.problem, str(error))
         else:
@@ -140,6 +144,10 @@ class EffortStep(Step):
     @property
     def _kind(self) -> ModelKind:
         return CLAUSE_FINDER if self.draft.kind.on_encoder and self.thorough.isChecked() else self.draft.kind
+
+    @property
+    def _downloads(self) -> bool:
+        return self.download.isVisibleTo(self) and self.download.isChecked()
 
     def _examples(self) -> Examples:
         marks = self.draft.examples
@@ -162,47 +170,69 @@ class EffortStep(Step):
             replaces=self.replaces.currentData(),
             documents=documents,
         )
-        boxes = {key: box for key, box in self.numbers.items() if box.value() and not box.isHidden()}
-        settings = {key: box.value() if box.decimals() else int(box.value()) for key, box in boxes.items()}
-        return (
-            replace(plan, base=str(self.base.folder or Path()), settings=settings)
-            if plan.kind.needs_base
-            else plan
+        if not plan.kind.needs_base:
+            return plan
+        return replace(
+            plan, base=str(self._base_folder or self.advanced.base), settings=self.advanced.settings
         )
 
-    def _measure(self) -> None:
+    def _find_base(self) -> None:
+        """Looks for the base model on this computer, if one is needed, and then shows the plan."""
+
+        def found(folder: Path | None) -> None:
+            self._base_folder = folder
+            self._show_plan()
+
+        name = self.advanced.base
+        self.forget("base")
+        if self._kind.needs_base:
+            self.await_("base", self.review.example_source.aside(lambda: local_base(name)), found)
+        found(None)
+
+    def _show_plan(self) -> None:
         marks = self.draft.examples
         unfinished = isinstance(marks, MatterExamples) and marks.completed().finished > marks.finished
         self.complete.setVisible(unfinished and not self._kind.adapts)
         plan, examples = self._plan(), self._examples()
-        self._retime.stop()
-        self._measuring = turn = object()
+        self._typing.stop()
+        self._estimating, self._seconds = (turn := object()), 0
         self.forget("estimate")
-        self._long.setVisible(plan.kind.needs_base)
-        self._baseless.setVisible(plan.is_long and not plan.kind.needs_base)
-        self._blocked = plan.is_long
+        known = not self.awaits("base")
+        missing = plan.kind.needs_base and known and not self._base_folder
+        offline = "" if plan.kind.needs_base else " Nothing is downloaded."
+        self._source.setText(f"It will learn from {plan.taught_on}.{offline}")
+        self._two_models.setVisible(plan.has_quick_model)
+        self._settings.setVisible(plan.kind.needs_base)
+        self._downloading.setVisible(missing)
+        self.download.setVisible(not downloads_forbidden())
+        self._download_note.setText(download_note(plan.base) + " See Advanced." * downloads_forbidden())
         show_text(self.notes, " ".join(examples.notes) if isinstance(examples, MatterExamples) else "")
-        show_text(self.problem, "")
         show_text(self.estimate, "")
-        if obstacle := self._too_few(plan, examples):
-            show_text(self.problem, obstacle)
-        elif plan.is_long and (self.base.folder or not plan.kind.needs_base):
-            show_text(self.estimate, "Timing a short trial on this computer…")
-            estimate = self.review.teacher.estimate(plan, examples, lambda: self._measuring is turn)
-            self.await_("estimate", estimate, self._show)
+        too_few = (
+            plan.is_long and isinstance(examples, MatterExamples) and too_few_finished(examples.finished)
+        )
+        self._blocked = bool(too_few)
+        show_text(self.problem, too_few or "")
+        # A clause finder's estimate is a trial of its base model.
+        if plan.is_long and known and not too_few and (plan.has_quick_model or not missing):
+            show_text(self.estimate, "Working out how long it will take…")
+            estimate = self.review.teacher.estimate(plan, examples, lambda: self._estimating is turn)
+            self.await_("estimate", estimate, self._show_estimates)
         self.changed.emit()
 
-    def _too_few(self, plan: TrainingPlan, examples: Examples) -> str:
-        return (
-            too_few_finished(examples.finished)
-            if plan.is_long and isinstance(examples, MatterExamples)
-            else ""
-        )
+    def _show_waiting(self) -> None:
+        self._busy.setVisible(self.awaits("estimate"))
+        if self.problem.text():
+            self.estimate.hide()
 
-    def _show(self, estimate: Estimate) -> None:
-        self._blocked = bool(estimate.obstacle)
-        show_text(self.problem, estimate.obstacle or "")
-        words = (
-            f"It will take {duration(estimate.seconds)} on this computer. You can go on reviewing meanwhile."
-        )
-        show_text(self.estimate, "" if self._blocked else words)
+    def _show_estimates(self, estimates: list[Estimate]) -> None:
+        first, last = estimates[0], estimates[-1]
+        self._blocked, self._seconds = bool(first.obstacle), last.seconds
+        show_text(self.problem, first.obstacle or "")
+        words = f"It will take {duration(first.seconds)} on this computer. You can go on reviewing meanwhile."
+        if len(estimates) > 1:
+            words = f"On this computer the quick model will take {duration(first.seconds)}"
+            words += "." if last.obstacle else f", and the thorough one {duration(last.seconds)}."
+            if last.obstacle and not first.obstacle:
+                show_text(self.notes, f"The thorough model cannot be taught yet. {last.obstacle}")
+        show_text(self.estimate, words)

@@ -37,8 +37,8 @@ class LabelsStep(ExamplesStep):
     kind = GENERATIVE
     goal = (
         "Label clauses with your own labels",
-        "From a spreadsheet of clauses and labels, a folder for each label, or this matter's decisions. It "
-        "then labels the sections of each contract. Teaching takes minutes.",
+        "From a spreadsheet of clauses and labels, a folder for each label, or this matter's decisions. A "
+        "quick model is ready in seconds, and a thorough one learns while you review.",
     )
     title = "Where are the examples?"
     noun, unit, from_matter = "label", "example", "This matter's decisions"
@@ -97,7 +97,7 @@ class LabelsStep(ExamplesStep):
 
     def leave(self, then: Callable[[], None]) -> None:
         if found := self._survey:
-            labels = f" of {count(len(found.counts), self.noun)}" if found.counts else ""
+            labels = f" with {count(len(found.counts), self.noun)}" if found.counts else ""
             self.draft.examples, self.draft.name = found.rows, self._name
             self.draft.taught_on = count(len(found.rows), self.unit) + labels
             then()

@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
+from reviewer.app.models.active_models import ModelInfo
 from reviewer.app.models.model_archive import SUFFIX
 from reviewer.app.models.model_library import LibraryModel
 from reviewer.app.review import Review
@@ -39,7 +40,13 @@ def card_of(model: LibraryModel) -> str:
     learning = " It goes on learning from this matter." if origin.decisions and not model.shared else ""
     names = ", ".join(spelled(kind.name) for kind in member.card.types) or "none, as it picks among choices"
     about = f"{origin.name}\n{member.kind.description}. {taught}.{learning}"
-    return "\n\n".join([about, f"{'Tags' if member.tags else 'Types'}: {names}.", "\n".join(origin.results)])
+    # Sentences are set apart, and the rows of the table of results stay together.
+    results = "".join(line + ("\n\n" if line.endswith(".") else "\n") for line in origin.results)
+    return "\n\n".join([about, f"{_noun(member).capitalize()}s: {names}.", results.strip()])
+
+
+def _noun(member: ModelInfo) -> str:
+    return "tag" if member.tags else "label" if member.kind.labels_rows else "type"
 
 
 class Library(dialogs.Dialog):
@@ -84,7 +91,7 @@ class Library(dialogs.Dialog):
             return ListRow(
                 model.origin.name, "Cannot be used", where, icon("failed"), strong=True, trailing_tone="bad"
             )
-        detail = f"{where} · {count(len(model.member.clauses), 'tag' if model.member.tags else 'type')}"
+        detail = f"{where} · {count(len(model.member.clauses), _noun(model.member))}"
         picture = icon("done" if model.on else "file")
         return ListRow(model.origin.name, "On" if model.on else "Off", detail, picture, strong=True)
 

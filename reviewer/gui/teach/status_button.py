@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton
 from shiboken6 import isValid
 
 from reviewer.app.review import Review
+from reviewer.app.teach.training_state import TrainingState
 from reviewer.gui.common.widgets import literal
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
@@ -18,7 +19,7 @@ from reviewer.matter.wording import excerpt
 if TYPE_CHECKING:
     from reviewer.gui.teach.wizard import Wizard
 
-_PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step", "wizard")
+_PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step", "result_step", "wizard")
 
 
 class TrainingButton(QPushButton):
@@ -74,8 +75,20 @@ class TrainingButton(QPushButton):
         state = self._review.teacher.state if self._review else None
         self.setVisible(bool(state and state.plan))
         if state and state.plan:
-            from reviewer.gui.teach.training_step import how_far
+            self.setText(_status(state, literal(excerpt(state.plan.name, 24))))
 
-            name = literal(excerpt(state.plan.name, 24))
-            words = {"running": f"Teaching {name}: {how_far(state)}", "stopped": f"Resume teaching {name}"}
-            self.setText(words.get(state.phase, f"Ready to use: {name}"))
+
+def _status(state: TrainingState, name: str) -> str:
+    from reviewer.gui.teach.progress_panel import how_far
+
+    if state.phase == "running":
+        return f"Teaching {name}: {how_far(state)}"
+    if state.phase == "stopped":
+        return f"Resume teaching {name}"
+    if len(state.models) == 1:
+        return f"Ready to use: {name}"
+    return (
+        f"Better model ready: {name}"
+        if state.recommended is state.models[-1]
+        else f"Finished teaching {name}"
+    )

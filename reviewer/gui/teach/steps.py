@@ -109,9 +109,14 @@ def option(group: QButtonGroup, title: str, words: str) -> tuple[QRadioButton, Q
     choice, explanation = QRadioButton(title), label(words, "muted", wrap=True)
     choice.setStyleSheet("font-weight: 600")
     choice.setAccessibleDescription(words)
-    explanation.setContentsMargins(22, 0, 0, 0)
     group.addButton(choice)
-    return choice, column(choice, explanation, gap=2)
+    return choice, column(choice, indented(explanation), gap=2)
+
+
+def indented(part: QWidget) -> QWidget:
+    """Returns the widget, set in to line up with the words of a radio button or check box above it."""
+    part.setContentsMargins(22, 0, 0, 0)
+    return part
 
 
 def panel(*parts: QWidget | QLayout | None, gap: int = 8) -> QWidget:

@@ -17,7 +17,7 @@ from reviewer.gui.teach.training_step import TrainingStep
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.review_state import ReviewState
 
-_NAMES = ("What to teach", "Examples", "Effort", "Teaching", "Result")
+_NAMES = ("What to teach", "Examples", "Options", "Teaching", "Result")
 _TRAINING, _RESULT = 3, 4
 
 
@@ -41,7 +41,7 @@ class Wizard(QDialog):
             self._stack.addWidget(step)
             step.changed.connect(self._enable)
         self._title = label(role="title")
-        self._trail = [QLabel() for _ in _NAMES]
+        self._trail = [QLabel(f"{number}  {name}") for number, name in enumerate(_NAMES, 1)]
         self.back = button("Back", self._go_back)
         self.next = button("Next", lambda: self.step.leave(self._go_on))
         trail = row(*self._trail, STRETCH, gap=22)
@@ -72,12 +72,11 @@ class Wizard(QDialog):
     def _turn_to(self, number: int) -> None:
         self._number = number
         self._stack.setCurrentWidget(self.step)
-        self._title.setText(self.step.title)
-        for place, (mark, name) in enumerate(zip(self._trail, _NAMES, strict=True)):
-            mark.setText(f"{place + 1}  {name}")
+        for place, mark in enumerate(self._trail):
             mark.setProperty("role", "key" if place == number else "muted")
             mark.style().polish(mark)
         self.step.enter()
+        self._title.setText(self.step.title)
         self._enable()
 
     def _enable(self) -> None:
@@ -86,7 +85,8 @@ class Wizard(QDialog):
         # While a name is being typed, Enter is for the name.
         self.next.setDefault(self.step is not self.finding or self.step.ready)
         self.next.setVisible(self._number != _TRAINING)
-        self.back.setVisible(self._number not in (0, _TRAINING))
+        finished = self._review.teacher.state.phase == "done"
+        self.back.setVisible(0 < self._number < _TRAINING or finished)
         self.back.setText("Teach another" if self._number == _RESULT else "Back")
 
     def _go_back(self) -> None:
@@ -97,9 +97,6 @@ class Wizard(QDialog):
 
     def _go_on(self) -> None:
         if self._number == _RESULT:
-            plan = self._review.teacher.state.plan
-            self._review_state.said.emit(f"Now using “{plan.name if plan else ''}”")
-            self._review.teacher.dismiss()
             self.close()
         else:
             self._review.example_source.rest()
@@ -107,15 +104,12 @@ class Wizard(QDialog):
 
     def _follow(self) -> None:
         """Turns to the step that matches the state of training."""
-        phase = self._review.teacher.state.phase
-        if (phase, self._number) == ("done", _RESULT):
-            return
-        if phase != "idle":
-            self._turn_to(_RESULT if phase == "done" else _TRAINING)
+        state = self._review.teacher.state
+        if state.phase != "idle":
+            self._turn_to(_RESULT if state.models else _TRAINING)
         elif self._number >= _TRAINING:
             self._turn_to(0)
 
     def _stop_background(self) -> None:
         self._review_state.taught.disconnect(self._follow)
-        self.effort.base.stop()
         self._review.example_source.rest()

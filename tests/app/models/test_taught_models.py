@@ -78,7 +78,7 @@ class Office:
         assert teacher.state.phase == "done", teacher.state.problem
         teacher.use().result(WAIT)
         self.settle()
-        return teacher.state.slot
+        return teacher.state.recommended.slot
 
     def shown(self, file_id, clause=CLAUSE):
         found = (each for each in self.load(file_id).highlights if each.clause == clause and each.level <= 90)
@@ -349,7 +349,7 @@ def test_thorough_teaching_stops_resumes_and_finds_the_clause(office, monkeypatc
     teacher.resume()
     until(lambda: teacher.state.phase != "running")
     assert teacher.state.phase == "done", teacher.state.problem
-    assert "tested on 10 clauses in 10 contracts" in teacher.state.outcome.lines[0]
+    assert "of 10 tests" in teacher.state.recommended.summary.lines[0]
     teacher.use().result(WAIT)
     office.settle()
     assert office.shown(12)[0] == BREACH[5]

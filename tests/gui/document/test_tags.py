@@ -94,12 +94,12 @@ def test_from_folders_to_tags_in_review_and_through_a_file(lawyer, tmp_path):
     lawyer.wait(lambda: "It will take" in words_in(wizard))
     go_on(lawyer, wizard, wizard.training)
     lawyer.wait(lambda: wizard.step is wizard.outcome or wizard.training.problem.isVisible())
-    assert "Each of the 32 documents" in words_in(wizard) and wizard.outcome.table.rowCount() == 4
+    assert "in 32 documents." in words_in(wizard) and wizard.outcome.table.rowCount() == 4
     wizard.outcome.tabs.setCurrentIndex(2)
     wizard.outcome.text.setPlainText(agreement(["Safekeeping"], 1, 400))
     button_in(wizard, "Try it").click()
     lawyer.wait(lambda: not wizard.outcome.awaits("try"))
-    assert "It says: Safekeeping" in words_in(wizard)
+    assert "It says “Safekeeping”" in words_in(wizard)
     wizard.next.click()
     lawyer.wait(lambda: "Staff?" in tags(lawyer))
     assert lawyer.review_state.file.model == searched_by

@@ -1,12 +1,17 @@
 """The wizard and the library, on real models: the shipped encoder, and a tiny language model."""
 
+import time
+
 import pytest
+from huggingface_hub import constants
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from reviewer.app.models import model_store
-from reviewer.gui.teach import base_picker
+from reviewer.app.models import base_models, model_store
+from reviewer.errors import UserError
+from reviewer.gui.teach.result_step import answer_in_words
+from reviewer.matter import edits
 from reviewer.shipped import CLAUSE_MODEL
 from tests.gui.lawyer import Lawyer, button_in, rows_of, words_in
 from tests.papers import BREACH, CLAUSES, agreement, write_agreements, write_table
@@ -47,70 +52,114 @@ def use_in_review(lawyer, wizard, clause):
     lawyer.wait_until_idle()
 
 
-def table_and_base(lawyer, tmp_path, base):
+def with_no_base_model(monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "downloads"))
+
+
+def open_labels(lawyer):
     wizard = open_wizard(lawyer)
     wizard.goal.choices["generative"].click()
     go_on(lawyer, wizard, wizard.labels)
-    button_in(wizard, "A table").click()
-    choose_file(lawyer, write_table(tmp_path / "Topics.csv"))
-    lawyer.wait(wizard.next.isEnabled)
-    go_on(lawyer, wizard, wizard.effort)
-    button_in(wizard, "Advanced").click()
-    wizard.effort.numbers["epochs"].setValue(12)
-    button_in(wizard, "A folder").click()
-    choose_file(lawyer, base)
-    lawyer.wait(lambda: "It will take" in words_in(wizard) or wizard.effort.problem.isVisible())
     return wizard
 
 
-def test_from_a_spreadsheet_through_a_restart_to_highlights(lawyer, tmp_path, monkeypatch):
+def reopen_wizard(lawyer, status):
+    lawyer.wait(lambda: status in lawyer.window.teaching.text() and lawyer.window.teaching.isVisible())
+    lawyer.window.teaching.click()
+    return lawyer.window.teaching.wizard
+
+
+def wait_for_words(lawyer, wizard, words):
+    lawyer.wait(lambda: words in words_in(wizard))
+
+
+def models_on(lawyer):
+    return {each.origin.name: each.on for each in lawyer.review_state.review.models.listed}
+
+
+def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thorough_one(
+    lawyer, tmp_path, monkeypatch
+):
+    def unreachable(name, *_):
+        raise UserError(f"{name} could not be downloaded: there is no network.")
+
+    def try_payment():
+        wizard.outcome.tabs.setCurrentIndex(2)
+        wizard.outcome.text.setPlainText("Each invoice is payable within ninety days.")
+        button_in(wizard, "Try it").click()
+        lawyer.wait(lambda: not wizard.outcome.awaits("try"))
+        assert "It says “Payment”." in words_in(wizard)
+
+    def payments():
+        state = lawyer.review_state
+        shown = (x for x in state.contract.highlights if x.score and x.level <= state.setting)
+        return [each for each in shown if each.clause == "Payment"]
+
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    with_no_base_model(monkeypatch, tmp_path)
+    monkeypatch.setattr(base_models, "fetch_base", unreachable)
     lawyer.open(*write_agreements(tmp_path / "papers", 1))
-    wizard = table_and_base(lawyer, tmp_path, tiny_base(tmp_path / "base"))
+    wizard = open_labels(lawyer)
+    button_in(wizard, "A table").click()
+    choose_file(lawyer, write_table(tmp_path / "Topics.csv"))
+    go_on(lawyer, wizard, wizard.effort)
     assert "<|label|> Data breach" in wizard.labels.preview.toPlainText()
     assert all(words in wizard.labels.notes.toPlainText() for words in ("repeats", "“payment” and “Payment”"))
-    go_on(lawyer, wizard, wizard.training)
-    lawyer.wait(lambda: wizard.training.plot.curve)
-    lawyer.press("A")
-    assert lawyer.review_state.listing.summary.confirmed
-
-    lawyer.restart()
-    lawyer.wait(lambda: lawyer.window.teaching.isVisible() and lawyer.review_state.contract)
-    lawyer.window.teaching.click()
-    wizard = lawyer.window.teaching.wizard
-    if wizard.step is wizard.training:
-        button_in(wizard, "Resume").click()
-    lawyer.wait(lambda: wizard.step is wizard.outcome or wizard.training.problem.isVisible())
-    assert "keyword model" in words_in(wizard)
+    wait_for_words(lawyer, wizard, "and the thorough one")
+    assert wizard.next.text() == "Download and teach" and not wizard.effort.advanced.isVisible()
+    button_in(wizard, "Advanced").click()
+    wizard.effort.advanced.numbers["epochs"].setValue(12)
+    go_on(lawyer, wizard, wizard.outcome)
+    wait_for_words(lawyer, wizard, "The base model could not be downloaded")
+    assert "The quick model works without it." in words_in(wizard)
     assert wizard.outcome.table.rowCount() == len(CLAUSES)
+    try_payment()
 
-    wizard.outcome.tabs.setCurrentIndex(2)
-    wizard.outcome.text.setPlainText("Each invoice is payable within ninety days.")
-    button_in(wizard, "Try it").click()
-    lawyer.wait(lambda: "It says" in words_in(wizard))
-    assert "It says: Payment" in words_in(wizard)
-
+    base = tiny_base(tmp_path / "base")
+    monkeypatch.setattr(base_models, "fetch_base", lambda *_: base)
+    button_in(wizard, "Download and resume").click()
     use_in_review(lawyer, wizard, "Payment")
-    state = lawyer.review_state  # Payment is outside the playbook, so it is no work until it is accepted.
-    [found] = [
-        each
-        for each in state.contract.highlights
-        if each.clause == "Payment" and each.score and each.level <= state.setting
-    ]
-    state.choose(found.key)
+    [found] = payments()  # Payment is outside the playbook, so it is no work until it is accepted.
+    lawyer.review_state.choose(found.key)
     assert CLAUSES["Payment"][0] in found.quote and found.key in lawyer.painted
     lawyer.press("A")
     assert lawyer.states == {found.key: "accepted"}
-    assert [each.name[:6] for each in model_store.folder_of(lawyer.review_state.review.path).iterdir()] == [
-        "model-"
-    ]
+    wizard = reopen_wizard(lawyer, "Teaching Topics")
+    lawyer.wait(lambda: wizard.outcome.plot.curve or wizard.outcome.progress.problem.isVisible())
+
+    lawyer.restart()
+    wizard = reopen_wizard(lawyer, "Topics")
+    assert models_on(lawyer)["Topics (quick)"]
+    if lawyer.review_state.review.teacher.state.phase != "done":
+        assert "Reviewer was closed before it had finished." in words_in(wizard)
+        button_in(wizard, "Resume").click()
+    lawyer.wait(lambda: wizard.outcome.choices[1].isEnabled() or wizard.outcome.progress.problem.isVisible())
+    assert models_on(lawyer) == {"Topics (quick)": True, "Topics (thorough)": False}, words_in(wizard)
+
+    lawyer.restart()  # The choice is still offered.
+    wizard = reopen_wizard(lawyer, "Finished teaching")
+    assert words_in(wizard).count("It was right for") == 2
+    assert wizard.outcome.choices[0].text() == "Quick model (recommended, in use)"
+    wizard.outcome.choices[1].click()
+    try_payment()
+    lawyer.wait_for_scan()
+    before = lawyer.review_state.file.model
+    wizard.next.click()
+    lawyer.wait(lambda: lawyer.review_state.file.model != before and not lawyer.window.teaching.isVisible())
+    lawyer.wait_for_scan()
+    assert models_on(lawyer) == {"Topics (quick)": False, "Topics (thorough)": True}
+    assert len(payments()) == 1 and lawyer.states == {found.key: "accepted"}
+    folders = model_store.folder_of(lawyer.review_state.review.path).iterdir()
+    assert [each.name[:6] for each in folders] == ["model-"] * 2
+
+    lawyer.press("Shift+F8")
+    button_in(lawyer.dialog(), "Switch on").click()
+    lawyer.wait(lambda: models_on(lawyer) == {"Topics (quick)": True, "Topics (thorough)": False})
 
 
 def test_a_table_with_the_wrong_column_says_why_it_cannot_be_taught(lawyer, tmp_path):
     lawyer.start()
-    wizard = open_wizard(lawyer)
-    wizard.goal.choices["generative"].click()
-    go_on(lawyer, wizard, wizard.labels)
+    wizard = open_labels(lawyer)
     wizard.labels.use(write_table(tmp_path / "Topics.csv"))
     lawyer.wait(wizard.next.isEnabled)
     for action in wizard.labels.columns.labels.menu().actions():
@@ -144,7 +193,7 @@ def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_sh
     assert "contracts" in wizard.effort.problem.text() and not wizard.next.isEnabled()
     wizard.effort.quick.click()
     go_on(lawyer, wizard, wizard.outcome)
-    assert "tested on 3 clauses in 3 contracts" in words_in(wizard)
+    assert "It found the clause in 3 of 3 tests." in words_in(wizard)
     use_in_review(lawyer, wizard, clause)
 
     lawyer.review_state.show(6)
@@ -179,35 +228,58 @@ def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_sh
     assert lawyer.states == flagged
 
 
-def test_from_the_matters_decisions_with_a_download_only_on_a_click_to_the_keyword_model(
+def test_from_the_matters_decisions_a_refused_or_stopped_download_leaves_the_quick_model(
     lawyer, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    base, fetched = tiny_base(tmp_path / "base"), []
-    monkeypatch.setattr(base_picker, "local_base", lambda name: None)
-    monkeypatch.setattr(base_picker, "fetch_base", lambda name, *_: fetched.append(name) or base)
+    def endless(name, report, progress):
+        fetched.append(name)
+        while True:
+            progress(1, 4)
+            time.sleep(0.01)
+
+    fetched = []
+    with_no_base_model(monkeypatch, tmp_path)
+    monkeypatch.setattr(base_models, "fetch_base", endless)
     lawyer.open(*write_agreements(tmp_path / "papers"))
     for n, file in enumerate(lawyer.review_state.files):
         for clause in ("Payment", "Law"):
             start = agreement(n).index(words := CLAUSES[clause][n])
-            lawyer.review_state.review.add_clause(file.id, clause, start, start + len(words)).result()
-    wizard = open_wizard(lawyer)
-    wizard.goal.choices["generative"].click()
-    go_on(lawyer, wizard, wizard.labels)
+            end = start + len(words)
+            lawyer.review_state.review.edit(file.id, edits.add_clause, clause, start, end).result()
+    wizard = open_labels(lawyer)
     button_in(wizard, "This matter").click()
-    lawyer.wait(lambda: "12 examples, 2 labels" in words_in(wizard))
+    wait_for_words(lawyer, wizard, "12 examples, 2 labels")
     go_on(lawyer, wizard, wizard.effort)
-    lawyer.wait(wizard.effort.base.fetch.isVisible)
-    assert not fetched and not wizard.next.isEnabled()
-    wizard.effort.numbers["epochs"].setValue(1)
-    wizard.effort.base.fetch.click()
+    lawyer.wait(wizard.effort.download.isVisible)
+    wizard.effort.download.click()
+    assert wizard.next.text() == "Teach"
     go_on(lawyer, wizard, wizard.outcome)
-    assert len(fetched) == 1
+    wait_for_words(lawyer, wizard, "because it needs a download")
+    assert not fetched
 
-    assert "keyword model did at least as well" in words_in(wizard)
-    button_in(wizard, "Take the keyword model").click()
-    lawyer.wait(wizard.next.isEnabled)
-    assert "blends" not in words_in(wizard)
+    button_in(wizard, "Download and resume").click()
+    wait_for_words(lawyer, wizard, "25%")
+    button_in(wizard, "Stop").click()
+    wait_for_words(lawyer, wizard, "because it needs a download")
+    assert len(fetched) == 1
     use_in_review(lawyer, wizard, "Law")
+
+    button_in(reopen_wizard(lawyer, "Resume teaching"), "Discard").click()
+    button_in(lawyer.dialog(), "Discard").click()
+    lawyer.wait(lambda: not lawyer.window.teaching.isVisible())
     [model] = lawyer.review_state.review.models.listed
-    assert model.on and not list(model.member.folder.glob("*.safetensors"))
+    assert model.on and not model.member.needs_torch
+    assert list(model.member.folder.parent.iterdir()) == [model.member.folder]
+
+
+@pytest.mark.parametrize(
+    ("found", "noun", "words"),
+    [
+        ([("Law", 0.6, True), ("Staff", 0.3, False)], "label", "It says “Law”."),
+        ([("Law", 0.52, False)], "label", "It gives no label. “Law” came nearest, but not near enough."),
+        ([("Lease", 0.02, False)], "tag", "It gives no tag."),
+        ([], "type", "It would not suggest this passage."),
+    ],
+)
+def test_a_tried_text_gets_one_plain_answer(found, noun, words):
+    assert answer_in_words(found, noun) == words

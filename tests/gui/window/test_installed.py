@@ -5,11 +5,10 @@ import sys
 import pytest
 
 from reviewer import policy
-from reviewer.gui.teach import base_picker
 from reviewer.gui.window.file_open_events import FileOpenEvents
 from reviewer.gui.window.main_window import MainWindow
 from tests.gui.lawyer import words_in
-from tests.gui.teach.test_teaching import go_on, open_wizard
+from tests.gui.teach.test_teaching import go_on, open_labels, with_no_base_model
 from tests.papers import write_agreements, write_table
 
 
@@ -41,12 +40,10 @@ def test_files_from_the_finder_never_fall_into_a_named_matter(lawyer, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="the setting is in the registry")
 def test_the_wizard_offers_no_download_where_they_are_forbidden(lawyer, tmp_path, monkeypatch):
     monkeypatch.setattr(policy, "SWITCH", tmp_path)
-    monkeypatch.setattr(base_picker, "local_base", lambda name: None)
+    with_no_base_model(monkeypatch, tmp_path)
     lawyer.start()
-    wizard = open_wizard(lawyer)
-    wizard.goal.choices["generative"].click()
-    go_on(lawyer, wizard, wizard.labels)
+    wizard = open_labels(lawyer)
     wizard.labels.use(write_table(tmp_path / "Topics.csv"))
     go_on(lawyer, wizard, wizard.effort)
     lawyer.wait(lambda: "administrator has switched off downloads" in words_in(wizard))
-    assert not wizard.effort.base.fetch.isVisible() and not wizard.next.isEnabled()
+    assert not wizard.effort.download.isVisible() and wizard.next.text() == "Teach"
