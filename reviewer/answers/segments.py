@@ -5,13 +5,12 @@ short section on one topic with all its provisions, or else one provision of a s
 """
 
 import re
-import weakref
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from reviewer.documents.document import Document, Section
+from reviewer.documents.document import Document, Section, once_per_document
 from reviewer.documents.structure.abbreviations import sentence_goes_on
 
 # In characters. They were chosen on CUAD's validation split.
@@ -62,15 +61,10 @@ class _Node:
         return self.section.start
 
 
-_segments_by_id: dict[int, tuple[Segment, ...]] = {}  # Hashing a Document would read the whole of it.
-
-
+@once_per_document
 def segment(document: Document) -> tuple[Segment, ...]:
     """Returns the document's segments, in order. Each character of the text is in exactly one."""
-    if (segments := _segments_by_id.get(id(document))) is None:
-        segments = _segments_by_id[id(document)] = _cut(document)
-        weakref.finalize(document, _segments_by_id.pop, id(document), None)
-    return segments
+    return _cut(document)
 
 
 def segment_at(document: Document, offset: int) -> Segment:

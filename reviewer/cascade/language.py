@@ -1,6 +1,7 @@
 """Notices text that the models, which know only English, cannot judge."""
 
 import re
+from functools import lru_cache
 
 from reviewer.documents.pdf.english import is_english as is_english_word
 
@@ -25,6 +26,7 @@ def is_english(text: str) -> bool:
     return 3 * sum(verdicts) < max(len(verdicts), 1)
 
 
+@lru_cache(maxsize=128)  # Each model asks about the same text.
 def _is_foreign(piece: str) -> bool:
     words = _WORD.findall(piece)
     english = sum(word.lower() in _ENGLISH for word in words)

@@ -3,12 +3,17 @@
 Offsets count Python characters (code points) in `Document.text`. Ends are exclusive.
 """
 
+import weakref
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import wraps
+from typing import Literal, TypeVar
 
 from reviewer.documents.flow import Block
 from reviewer.documents.pages import Page
+
+Derived = TypeVar("Derived")
 
 # Raise it whenever a reader changes what it makes of a file: matters then read their contracts again.
 # Documents saved by 0.2.0 and earlier record no version, which counts as 0.
@@ -73,3 +78,17 @@ class Document:
         return next(
             (self.sections[i] for i in range(after - 1, -1, -1) if offset < self.sections[i].end), None
         )
+
+
+def once_per_document(derive: Callable[[Document], Derived]) -> Callable[[Document], Derived]:
+    """Keeps a function's result for as long as its document lives. The result must not refer to that."""
+    by_id: dict[int, Derived] = {}  # Hashing a Document would read the whole of it.
+
+    @wraps(derive)
+    def cached(document: Document) -> Derived:
+        if id(document) not in by_id:
+            by_id[id(document)] = derive(document)
+            weakref.finalize(document, by_id.pop, id(document), None)
+        return by_id[id(document)]
+
+    return cached

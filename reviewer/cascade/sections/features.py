@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -75,6 +76,7 @@ def count_features(texts: Sequence[Sequence[str]]) -> FeatureCounts:
     return FeatureCounts(len(texts), distinct >> _KEY_BITS, distinct & (1 << _KEY_BITS) - 1, counts)
 
 
+@lru_cache(maxsize=20_000)
 def _hash(word: str) -> int:
     stem = "0" if word.isdecimal() else (word.removesuffix("s") if len(word) > 3 else word)[:_STEM]
     return zlib.crc32(_SPELLINGS.get(stem, stem).encode(errors="ignore"))

@@ -1,7 +1,9 @@
 """The section classifier: linear scores for the clause types of each section, paragraph and sentence."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import neg
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +63,7 @@ def calibration_inputs(scores: Floats, lengths: Sequence[int], rivals: Mask) -> 
 
 def slider_level(chance: float, is_best: bool = False) -> int:
     """Returns the lowest slider setting that shows a finding of this probability."""
-    level = LOWEST_RECALL + sum(least > chance for least in (_FOR_THE_BEST if is_best else _FOR_THE_REST))
+    level = LOWEST_RECALL + bisect_left(_FOR_THE_BEST if is_best else _FOR_THE_REST, -chance, key=neg)
     return level if level <= HIGHEST_RECALL else BEYOND_SLIDER
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, groupby
 
 import numpy as np
@@ -42,7 +43,7 @@ class SectionPassage:
     headings: tuple[str, ...]  # The nearest comes first.
     parts: list[PassagePart]  # The first is all of it.
 
-    @property
+    @cached_property
     def heading_kind(self) -> str:
         if not self.headings:
             return "none"

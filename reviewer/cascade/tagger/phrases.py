@@ -3,6 +3,7 @@
 import re
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -61,6 +62,7 @@ def phrases_of(text: str) -> Phrases:
     return Phrases(max(len(rows), 1), both >> _KEY_BITS, both & (1 << _KEY_BITS) - 1, opening, places)
 
 
+@lru_cache(maxsize=20_000)
 def _key(word: str) -> int:
     stem = "0" if word.isdecimal() else word.casefold()[:_STEM]
     return zlib.crc32(_SPELT.get(stem, stem).encode())

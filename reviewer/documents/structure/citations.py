@@ -6,14 +6,13 @@ under a later heading, or the signatures. In doubt, the wider section or the hea
 """
 
 import re
-import weakref
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reviewer.documents.document import Aside, Document, Section
+from reviewer.documents.document import Aside, Document, Section, once_per_document
 from reviewer.documents.flow import Paragraph
 from reviewer.documents.structure.crossrefs import is_annex
 
@@ -39,9 +38,6 @@ class _CitedSpan:
     start: int
     sections: tuple[Section, ...] = ()  # Outermost first.
     note: str = ""
-
-
-_stretches_by_id: dict[int, list[_CitedSpan]] = {}  # Hashing a Document would read the whole of it.
 
 
 def whereabouts(document: Document, start: int, end: int) -> Whereabouts:
@@ -111,12 +107,15 @@ def _range(one: str, several: str, first: str, last: str) -> str:
     return f"{one} {first}" if first == last else f"{several} {first}–{last}"
 
 
+@once_per_document
+def _stretches(document: Document) -> list[_CitedSpan]:
+    notes = _note_stretches(document)
+    body = [each for each in _body_stretches(document) if not notes or each.start < notes[0].start]
+    return [_CitedSpan(0), *body, *notes]
+
+
 def _stretch_at(document: Document, offset: int) -> _CitedSpan:
-    if (stretches := _stretches_by_id.get(id(document))) is None:
-        notes = _note_stretches(document)
-        body = [each for each in _body_stretches(document) if not notes or each.start < notes[0].start]
-        stretches = _stretches_by_id[id(document)] = [_CitedSpan(0), *body, *notes]
-        weakref.finalize(document, _stretches_by_id.pop, id(document), None)
+    stretches = _stretches(document)
     stretch = stretches[max(bisect_right(stretches, offset, key=lambda each: each.start) - 1, 0)]
     return _CitedSpan(stretch.start, tuple(x for x in stretch.sections if offset < x.end), stretch.note)
 
