@@ -24,6 +24,7 @@ from reviewer.errors import Cancelled, UserError
 from reviewer.files import rename
 from reviewer.matter.storage.history import signature
 from reviewer.training.common.progress import TrainingProgress
+from reviewer.training.common.torch_install import missing_torch_message, require_torch
 from reviewer.training.labeller.folder import KEYWORD_MODEL
 
 if TYPE_CHECKING:
@@ -229,7 +230,12 @@ class TrainingService:
             with self._child() as child:
                 if plan.quick_model_is_next:
                     plan = self._train_quick_model(child, plan, self._examples)
+                    if no_torch := missing_torch_message():  # Then nothing is left waiting to be resumed.
+                        model_store.discard(folder)
+                        self._set(replace(self.state, phase="done", problem=no_torch))
+                        return
                 if plan.kind.needs_base:
+                    require_torch()
                     plan = replace(plan, base=str(self._fetch_base(plan.base, download)))
                     training_plan.save_plan(folder, plan)
                 model = self._train_in_child(child, plan, self._examples)

@@ -26,7 +26,7 @@ class TrainingState:
     progress: TrainingProgress = field(default_factory=lambda: TrainingProgress("Getting ready", 0))
     curve: tuple[tuple[float, float], ...] = ()  # The share done, and the loss there.
     models: tuple[TaughtModel, ...] = ()  # Those made so far. A quick one is here while the other learns.
-    # Why it stopped, unless the lawyer stopped it.
+    # Why it stopped, or made only a quick model, unless the lawyer stopped it.
     problem: str = ""
     interrupted: bool = False  # Reviewer was closed.
     needs_download: bool = False

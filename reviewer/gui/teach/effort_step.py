@@ -23,6 +23,7 @@ from reviewer.gui.teach.advanced_pane import AdvancedPane, download_note
 from reviewer.gui.teach.steps import Step, WizardChoices, drop_down, duration, indented, option, panel
 from reviewer.gui.window.review_state import ReviewState
 from reviewer.policy import downloads_forbidden
+from reviewer.training.common.torch_install import missing_torch_message
 
 _TYPING = 600  # Milliseconds to wait for the next key before estimating again.
 _TWO_MODELS = (
@@ -46,11 +47,15 @@ class EffortStep(Step):
         self._form.addRow("Name", self.name)
         self._form.addRow("Replaces", self.replaces)
         group = QButtonGroup(self)
+        self._no_torch = missing_torch_message()
         self.quick, quick = option(group, "Quick", "Ready in seconds, and goes on learning as you review.")
         self.thorough, thorough = option(
-            group, "Thorough", "Takes minutes. It needs ten contracts in which every such clause is marked."
+            group,
+            "Thorough",
+            self._no_torch or "Takes minutes. It needs ten contracts in which every such clause is marked.",
         )
         self.quick.setChecked(True)
+        self.thorough.setEnabled(not self._no_torch)
         self.complete = QCheckBox("Wherever I accepted an example, I marked every one in that contract")
         self._efforts = panel(quick, thorough, self.complete, gap=10)
         self._source = label(wrap=True)
@@ -198,15 +203,19 @@ class EffortStep(Step):
         self._estimating, self._seconds = (turn := object()), 0
         self.forget("estimate")
         known = not self.awaits("base")
-        missing = plan.kind.needs_base and known and not self._base_folder
-        offline = "" if plan.kind.needs_base else " Nothing is downloaded."
+        needs_base = plan.kind.needs_base and not self._no_torch
+        missing = needs_base and known and not self._base_folder
+        offline = "" if needs_base else " Nothing is downloaded."
         self._source.setText(f"It will learn from {plan.taught_on}.{offline}")
-        self._two_models.setVisible(plan.has_quick_model)
-        self._settings.setVisible(plan.kind.needs_base)
+        self._two_models.setVisible(plan.has_quick_model and needs_base)
+        self._settings.setVisible(needs_base)
         self._downloading.setVisible(missing)
         self.download.setVisible(not downloads_forbidden())
         self._download_note.setText(download_note(plan.base) + " See Advanced." * downloads_forbidden())
-        show_text(self.notes, " ".join(examples.notes) if isinstance(examples, MatterExamples) else "")
+        notes = examples.notes if isinstance(examples, MatterExamples) else []
+        if self._no_torch and plan.has_quick_model:
+            notes = [f"Only the quick model can be made here. {self._no_torch}"]
+        show_text(self.notes, " ".join(notes))
         show_text(self.estimate, "")
         too_few = (
             plan.is_long and isinstance(examples, MatterExamples) and too_few_finished(examples.finished)
@@ -230,7 +239,7 @@ class EffortStep(Step):
         self._blocked, self._seconds = bool(first.obstacle), last.seconds
         show_text(self.problem, first.obstacle or "")
         words = f"It will take {duration(first.seconds)} on this computer. You can go on reviewing meanwhile."
-        if len(estimates) > 1:
+        if len(estimates) > 1 and not self._no_torch:
             words = f"On this computer the quick model will take {duration(first.seconds)}"
             words += "." if last.obstacle else f", and the thorough one {duration(last.seconds)}."
             if last.obstacle and not first.obstacle:

@@ -17,7 +17,7 @@ from reviewer.matter.wording import POSSIBLE, spelled
 _SHOWN = 5
 _PARAGRAPHS = 4
 _LONGEST_TRIED = 20_000  # Characters.
-_MISTAKES_TAB, _PLOT_TAB = 1, 3
+_MISTAKES_TAB, _TRY_TAB, _PLOT_TAB = 1, 2, 3
 _TITLES = ("Quick model", "Thorough model")
 
 
@@ -98,12 +98,14 @@ class ResultStep(Step):
         self.progress.setVisible(state.phase != "done")
         self.plot.show_state(state)
         self.tabs.setTabVisible(_PLOT_TAB, state.phase == "running")
-        if state.models != before.models:
+        if (state.models, state.phase == "done") != (before.models, before.phase == "done"):
             if paired:
                 self._show_pair()
             self.simple.setVisible(state.recommended.summary.simple_won and not paired)
             self._show(state.recommended)
-            self.tabs.setFocus()
+            if state.models[0] not in before.models:  # Otherwise the lawyer may be typing here.
+                self.tabs.setCurrentIndex(0 if state.recommended.summary.rows else _TRY_TAB)
+                self.tabs.setFocus()
 
     def leave(self, then: Callable[[], None]) -> None:
         model, finished = self._shown, self._state.phase == "done"
@@ -149,7 +151,8 @@ class ResultStep(Step):
             choice.setText(_TITLES[place] + (f" ({', '.join(notes)})" if notes else ""))
             choice.setEnabled(model is not None)
             choice.setChecked(recommended)
-            show_text(result, model.summary.lines[0] if model else "")
+            never_made = self._state.problem if self._state.phase == "done" else ""
+            show_text(result, model.summary.lines[0] if model else never_made)
             choice.setAccessibleDescription(result.text())
 
     def _choose(self, place: int) -> None:

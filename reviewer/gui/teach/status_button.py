@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton
 from shiboken6 import isValid
 
 from reviewer.app.review import Review
-from reviewer.app.teach.training_state import TrainingState
+from reviewer.app.teach.training_state import DOWNLOADING
 from reviewer.gui.common.widgets import literal
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
@@ -41,6 +41,7 @@ class TrainingButton(QPushButton):
         commands.models.triggered.connect(self._open_library)
         review_state.matter_changed.connect(self._follow_matter)
         review_state.taught.connect(self._show)
+        review_state.models_changed.connect(self._show)
         for place, part in enumerate(_PARTS):
             QTimer.singleShot(1500 + 100 * place, self, partial(import_module, f"{__package__}.{part}"))
 
@@ -72,23 +73,24 @@ class TrainingButton(QPushButton):
             self._show()
 
     def _show(self) -> None:
-        state = self._review.teacher.state if self._review else None
-        self.setVisible(bool(state and state.plan))
-        if state and state.plan:
-            self.setText(_status(state, literal(excerpt(state.plan.name, 24))))
+        status = _status(self._review) if self._review else ""
+        self.setText(literal(status))
+        self.setVisible(bool(status))
 
 
-def _status(state: TrainingState, name: str) -> str:
+def _status(review: Review) -> str:
+    state = review.teacher.state
+    if not state.plan:
+        return ""
     from reviewer.gui.teach.progress_panel import how_far
 
-    if state.phase == "running":
-        return f"Teaching {name}: {how_far(state)}"
-    if state.phase == "stopped":
-        return f"Resume teaching {name}"
-    if len(state.models) == 1:
-        return f"Ready to use: {name}"
-    return (
-        f"Better model ready: {name}"
-        if state.recommended is state.models[-1]
-        else f"Finished teaching {name}"
-    )
+    name = excerpt(state.plan.name, 24)
+    if state.phase == "done":
+        if len(state.models) == 1:
+            return f"Ready to use: {name}"
+        better = state.recommended is state.models[-1]
+        return f"Better model ready: {name}" if better else f"Finished teaching {name}"
+    unused = any((found := review.models.find(each.slot)) and not found.on for each in state.models)
+    doing = "Downloading for" if state.progress.stage == DOWNLOADING else "Teaching"
+    words = f"{doing} {name}: {how_far(state)}" if state.phase == "running" else f"Resume teaching {name}"
+    return f"Quick model ready · {words}" if unused else words

@@ -128,6 +128,16 @@ def test_it_finds_the_clause_in_other_words_and_no_change_of_model_changes_a_dec
     assert not list(model_store.folder_of(review.path).iterdir())
 
 
+def test_the_simpler_model_can_take_the_new_ones_place(office, slot):
+    teacher = office.review.teacher
+    teacher.take_keyword_model().result(WAIT)
+    teacher.use().result(WAIT)
+    office.settle()
+    [model] = office.review.models.listed
+    assert model.on and model.slot != slot
+    assert not office.review.example_source.model_runner.loaded(model.member).weights.by_meaning.any()
+
+
 def test_an_undecided_twin_of_an_example_is_found(office):
     """It would not be, if the rest of a half-reviewed contract counted against it."""
     path = office.folder / "twins.txt"

@@ -13,6 +13,7 @@ from reviewer.errors import UserError
 from reviewer.gui.teach.result_step import answer_in_words
 from reviewer.matter import edits
 from reviewer.shipped import CLAUSE_MODEL
+from reviewer.training.common import torch_install
 from tests.gui.lawyer import Lawyer, button_in, rows_of, words_in
 from tests.papers import BREACH, CLAUSES, agreement, write_agreements, write_table
 from tests.training.tiny import tiny_base
@@ -157,15 +158,28 @@ def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thoroug
     lawyer.wait(lambda: models_on(lawyer) == {"Topics (quick)": True, "Topics (thorough)": False})
 
 
-def test_a_table_with_the_wrong_column_says_why_it_cannot_be_taught(lawyer, tmp_path):
+def test_a_wrong_column_is_explained_and_without_torch_there_is_still_a_quick_model(
+    lawyer, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(torch_install, "find_spec", lambda name: None)
     lawyer.start()
     wizard = open_labels(lawyer)
     wizard.labels.use(write_table(tmp_path / "Topics.csv"))
     lawyer.wait(wizard.next.isEnabled)
-    for action in wizard.labels.columns.labels.menu().actions():
+    for action in (columns := wizard.labels.columns.labels.menu().actions()):
         action.trigger()  # The wording, in place of the topic.
     lawyer.wait(wizard.labels.problem.isVisible)
     assert "right column" in words_in(wizard) and not wizard.next.isEnabled()
+
+    for action in columns:
+        action.trigger()
+    go_on(lawyer, wizard, wizard.effort)
+    assert "Only the quick model can be made here" in words_in(wizard) and wizard.next.text() == "Teach"
+    go_on(lawyer, wizard, wizard.outcome)
+    wait_for_words(lawyer, wizard, "PyTorch, which is not installed")
+    wizard.next.click()
+    lawyer.wait(lambda: not lawyer.window.teaching.isVisible())
+    assert models_on(lawyer) == {"Topics (quick)": True}
 
 
 def test_a_new_kind_from_its_name_and_a_few_answers_then_the_library(with_the_shipped_model, tmp_path):
