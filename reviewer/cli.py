@@ -17,6 +17,7 @@ from reviewer.cascade.tagger.folder import STRATEGIES
 from reviewer.errors import UserError
 from reviewer.export.formats import FORMATS
 from reviewer.files import ReplaceNeeded, atomic_text_file, check_output
+from reviewer.training.common.torch_install import explain_import_error
 
 _COMMANDS = ("text", "scan", "export", "train", "predict", "evaluate")
 _INTERRUPTED = 130
@@ -40,6 +41,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except UserError as error:
         _say(str(error))
+        return 1
+    except ModuleNotFoundError as error:
+        if not (missing := explain_import_error(error)):
+            raise
+        _say(str(missing))
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -18,6 +18,7 @@ from reviewer.documents import limits
 from reviewer.documents.errors import Unreadable
 from reviewer.errors import Cancelled, UserError
 from reviewer.faults import ChildFault
+from reviewer.training.common.torch_install import explain_import_error
 
 TICK = 0.05  # Seconds between chances to cancel.
 
@@ -65,6 +66,8 @@ def _prepare_torch() -> None:
 
 
 def _explain_torch_error(error: Exception) -> Exception:
+    if missing := explain_import_error(error):
+        return missing
     if isinstance(error, UserError):
         return UserError(str(error))
     if isinstance(error, MemoryError):

@@ -14,6 +14,7 @@ from pathlib import Path
 from reviewer.errors import UserError
 from reviewer.files import remove_file
 from reviewer.policy import downloads_forbidden
+from reviewer.training.common.torch_install import require_torch
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ def fetch_base(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Path:
     """Returns a base model's folder, downloading it if need be. `progress` gets bytes, and may cancel."""
+    require_torch()  # No base is of use without it.
     if folder := local_base(name_or_folder):
         return folder
     if downloads_forbidden():

@@ -1,7 +1,6 @@
 """Whether PyTorch is installed, and what to say where it is not. Nothing here imports it."""
 
 import sys
-import sysconfig
 from importlib.util import find_spec
 
 from reviewer.errors import UserError
@@ -12,7 +11,7 @@ _LIBRARIES = ("torch", "transformers", "accelerate", "peft", "safetensors", "onn
 
 def missing_torch_message() -> str:
     """Returns what cannot be done without PyTorch and how to get it, or "" if it is installed."""
-    return "" if find_spec("torch") else _message()
+    return "" if all(map(find_spec, _LIBRARIES)) else _message()
 
 
 def require_torch() -> None:
@@ -29,6 +28,7 @@ def explain_import_error(error: BaseException) -> UserError | None:
 
 def _message() -> str:
     import platform
+    import sysconfig
 
     if sys.platform == "darwin" and platform.machine() == "x86_64":
         remedy = "It is not made for Intel Macs."
