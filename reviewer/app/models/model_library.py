@@ -19,6 +19,7 @@ from reviewer.cascade.checksums import check_files
 from reviewer.errors import UserError
 from reviewer.matter.matter import Matter
 from reviewer.matter.wording import spelled
+from reviewer.training.common.torch_install import require_torch
 
 T = TypeVar("T")
 
@@ -66,6 +67,7 @@ class ModelLibrary:
                 if each.on and each.member:
                     try:
                         if each.member.needs_torch:  # It is slow to load, so that is left until it is needed.
+                            require_torch()
                             check_files(each.member.folder)
                         else:
                             self._model_runner.check(each.member)
