@@ -23,6 +23,8 @@ _BREAK = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[]*[^\W\d_a-z]|[•�
 _ITEM = re.compile(
     r"(?:(?:[:;,]|\b(?:and|or))\s+|\n|(?<![Ss]ection)(?<!clause)(?<!paragraph) (?=\([ai1]\)))"
     r"(?=(?:\(?(?:[a-zA-Z]|[ivx]{2,4}|\d\d?)\)|(?:[a-zA-H]|[ivx]{2,4}|\d\d?)\.|[-–•·\ue000-\uf8ff])\s)"
+    # A line that ends a part, or that opens with a number such as 3.2, where the reader saw no section.
+    r"|(?:[.:;]|[;,] (?:and|or),?) ?\n|\n(?= ?(?:\d\d?(?:\.\d\d?){1,3}\.?|[>*])\s)"
 )
 _CUTS = tuple(map(re.compile, (r"[;:]\s+", r",\s+(?=\(|provided|and|or)", r",\s+", r"\s+")))
 
