@@ -6,6 +6,7 @@ Value = str | tuple[str, ...] | None  # None is "cannot tell". Parties are given
 Span = tuple[int, int]
 
 SURE = 0.75  # A choice that is proposed with a lower score is shown as a close call.
+NOT_FOUND = "No such clause was found."  # The working of a "cannot tell" that has no passage to read.
 
 
 @dataclass(frozen=True, slots=True)

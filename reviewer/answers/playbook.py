@@ -23,6 +23,7 @@ FORMAT = 2
 MOST_BYTES = 200_000  # Some thousands of types.
 GENERAL = "general"
 
+_SUPPLEMENTS = ("amendment", "order form")
 _QUESTION_KINDS = ("date", "period", "place", "yes_no", "parties", "choice", "choices", "text")
 
 
@@ -31,12 +32,14 @@ class Playbook:
     name: str
     key: str = ""  # What `--playbook` calls a built-in one. The lawyer's own have none.
     types: Mapping[str, TypeRole] = field(default_factory=dict, hash=False)
-    questions: tuple[Question, ...] = ()  # Besides those that every scan answers.
+    questions: tuple[Question, ...] = field(default=(), hash=False)  # Besides those that every scan answers.
     role: str = ""  # The side that it is written for, such as "Receiving Party".
     kinds: tuple[str, ...] = ()  # Contracts with one of these tags get it when none is chosen.
     taught_types: bool = False  # It also has every type that the lawyer has added to the built-in ones.
-    positions: tuple[Position, ...] = ()
+    positions: tuple[Position, ...] = field(default=(), hash=False)
     about: str = ""  # A sentence or two for whoever uses it.
+    # It is applied to a document that leaves most terms to another. This is never saved.
+    for_supplement: bool = field(default=False, compare=False)
 
     def includes(self, clause_type: str) -> bool:
         return clause_type in self.types or (self.taught_types and clause_type not in catalogue())
@@ -47,6 +50,8 @@ class Playbook:
 
     def having(self, role: TypeRole) -> tuple[str, ...]:
         """Returns the types that are expected, or that are red flags."""
+        if role == "expected" and self.for_supplement:
+            return ()
         return tuple(name for name, its_role in self.types.items() if its_role == role)
 
 
@@ -55,6 +60,21 @@ def with_taught_types(playbook: Playbook, taught: tuple[str, ...]) -> Playbook:
     """Adds the taught types that have a built-in type's name, to a playbook that takes taught types."""
     missing = [name for name in taught if playbook.taught_types and not playbook.includes(name)]
     return replace(playbook, types={**playbook.types, **dict.fromkeys(missing, "")}) if missing else playbook
+
+
+def is_supplement(tags: Iterable[str]) -> bool:
+    """Returns whether a contract's kind is one that leaves most terms to a main agreement."""
+    return _is_for_supplements(playbook_for_kind(tags))
+
+
+@lru_cache(maxsize=256)
+def for_supplement(playbook: Playbook) -> Playbook:
+    """Returns a playbook for an amendment or order form, in which a clause that is lacking is no fault."""
+    return playbook if _is_for_supplements(playbook) else replace(playbook, for_supplement=True)
+
+
+def _is_for_supplements(playbook: Playbook) -> bool:
+    return any(kind.casefold() in _SUPPLEMENTS for kind in playbook.kinds)
 
 
 @cache
@@ -112,7 +132,7 @@ def read_playbook(path: Path) -> Playbook:
 
 
 def _named_in_errors(fields: Mapping[str, Any], path: Path) -> Playbook:
-    known = [each.name for each in dataclass_fields(Playbook)]
+    known = [each.name for each in dataclass_fields(Playbook) if each.compare]
     # Positions under a mistyped name would otherwise be dropped, and the contract would look acceptable.
     if fields["format"] > 1 and (unknown := [name for name in fields if name not in ("format", *known)]):
         raise UserError(f"{path.name} has a field “{unknown[0]}”. Use only: format, {', '.join(known)}.")

@@ -264,9 +264,6 @@ class Review:
 
     # Decisions. Each future is done once its change is on the disk.
 
-    def add_clause(self, file_id: int, clause: str, start: int, end: int) -> "Future[Change]":  # TEMPORARY
-        return self.edit(file_id, edits.add_clause, clause, start, end)
-
     def undo(self) -> "Future[Change | None]":
         return self._change(lambda matter: matter.step(back=True, prefer=self.current))
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from reviewer.answers.answer import Answer
+from reviewer.answers.asking.ranking import CLOSE
 from reviewer.answers.questions import QUESTIONS_BY_ID, Question
 from reviewer.answers.values import CANNOT_TELL, value_as_date
 from reviewer.export.diligence.dates import term_of
@@ -12,6 +14,7 @@ from reviewer.export.wording import ANSWER_STATES, CELLS, CellValue, day, moment
 from reviewer.matter.answering.shown_answers import ShownAnswer
 
 NOT_QUOTED = "Not quoted"
+CLOSEST, LOOSE, NOTHING_NEAR = "Closest sentence", "Closest sentence, a loose match", "Nothing comes near"
 
 
 class AnswerRow(NamedTuple):
@@ -67,6 +70,8 @@ def answer_row(contract: ExportedContract, scope: ExportScope, question: Questio
     if contract.sheet is None or contract.document is None:
         return row
     answer = contract.sheet.answers.get(question.id)
+    if question.id in contract.closest and not (answer and (answer.settled or answer.text)):
+        return _closest_row(row, contract, scope, contract.closest[question.id])
     if answer is None or not (answer.settled or question.id in QUESTIONS_BY_ID or answer.text):
         return row._replace(state="Not answered")
     if answer.value is None and not answer.settled:
@@ -86,6 +91,26 @@ def answer_row(contract: ExportedContract, scope: ExportScope, question: Questio
         who=scope.person(answer.who),
         when=moment(answer.when),
         remarks=_remarks(contract, answer),
+    )
+
+
+def _closest_row(
+    row: AnswerRow, contract: ExportedContract, scope: ExportScope, closest: Answer
+) -> AnswerRow:
+    """Returns the row for a free question that no lawyer has answered: the sentence that the grid quotes."""
+    assert contract.document
+    if not scope.suggestions:
+        return row._replace(state="Not answered")
+    if not closest.evidence:
+        return row._replace(state=NOTHING_NEAR) if contract.reading in COMPLETE else row
+    start, end = closest.evidence[0]
+    section, page, _ = contract.where_is(start, end)
+    return row._replace(
+        state=LOOSE if closest.score < CLOSE else CLOSEST,
+        section=section,
+        page=page,
+        quote=contract.document.text[start:end],
+        working="The software chose it. It may not settle the question.",
     )
 
 

@@ -22,7 +22,7 @@ from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import count, spelled
 
 _DECIDED = ("accepted", "flagged")
-_CONTRACTS = {"Contract": 31, "Read": 14, "Reviewed by": 18, "Accepted": 12, "Flagged": 11, "Undecided": 14}
+_CONTRACTS = {"Contract": 31, "Read": 14, "Reviewed by": 18, "Decided": 12, "Flagged": 11, "Undecided": 14}
 _ANSWERS = {"Question": 22, "Answer": 49, "Where": 14, "State": 15}
 _WITHOUT = {
     "confirmed absent": (ABSENT, ""),
@@ -43,12 +43,13 @@ class ContractSummary:
 
     reading: str
     reviewed: bool
-    states: Counter[str]
+    total: int  # Clauses, and the summary as one more, as the grid counts them.
+    undecided: int
     row: TableRow
     schedules: list[list[ScheduleRow]]  # For each of the report's schedules.
     answers: TableRow | None  # If the lawyer confirmed or gave any answer.
     disagreements: int
-    contents: object  # The same for one file under two names, which counts once.
+    is_duplicate: bool
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ class ClausePart:
 
 def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     name, reviewed, whole = contract.name, contract.row.reviewed, contract.reading in COMPLETE
-    counts = [
-        f"{contract.states[state]:,}" if contract.document else "–" for state in (*_DECIDED, "undecided")
-    ]
+    total, decided = contract.row.total, contract.row.decided
+    flagged = contract.file.tally_under(contract.row.playbook).flagged
+    counts = [f"{each:,}" if contract.document else "–" for each in (decided, flagged, total - decided)]
     lines = name * (contract.title != contract.file.name), contract.family, _tags(contract, scope)
     about = [WordRun(f"\n{line}", "Quiet") for line in lines if line]
     cells = [
@@ -89,12 +90,13 @@ def _summary(contract: ExportedContract, scope: ExportScope) -> ContractSummary:
     return ContractSummary(
         contract.reading,
         reviewed is not None,
-        contract.states,
+        total,
+        total - decided,
         TableRow(cells),
         [each.rows(contract, scope) for each in report_schedules(scope)],
         TableRow([named, answers], on_one_page=False) if answers else None,
         len(contract.disagreements),
-        contract.file.document or contract.file.id,
+        bool(contract.duplicate_of),
     )
 
 
@@ -245,9 +247,7 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
     for number, chapter in enumerate(chapters()):
         writer.add(chapter if number else _on_a_new_page(chapter))
     schedules = {
-        schedule: sorted(
-            (row for each in _distinct(summaries) for row in each.schedules[number]), key=order_of
-        )
+        schedule: sorted((row for each in summaries for row in each.schedules[number]), key=order_of)
         for number, schedule in enumerate(report_schedules(scope))
     }
     writer.add(summary_page(scope, schedules, _standing(summaries)), at_start=True)
@@ -255,14 +255,6 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[tuple[Contract
     writer.add(_on_a_new_page(blocks), at_start=True)
     writer.add(_on_a_new_page(_scope_and_method(scope, summaries)))
     writer.save(file)
-
-
-def _distinct(summaries: Sequence[ContractSummary]) -> list[ContractSummary]:
-    """Returns the summaries without any that is of the same file as an earlier one."""
-    first: dict[object, ContractSummary] = {}
-    for each in summaries:
-        first.setdefault(each.contents, each)
-    return list(first.values())
 
 
 def _on_a_new_page(blocks: list[Block]) -> list[Block]:
@@ -289,13 +281,13 @@ def _standing(summaries: Sequence[ContractSummary]) -> str:
     """Returns what the report covers, and how far the review has gone."""
     readings, reviewed = Counter(each.reading for each in summaries), sum(x.reviewed for x in summaries)
     said = f"This report covers {count(len(summaries), 'file')}: {tally(readings)}. "
-    distinct = _distinct(summaries)
+    distinct = [each for each in summaries if not each.is_duplicate]
     if copies := len(summaries) - len(distinct):
         said += f"The schedules leave out {count(copies, 'duplicate')}. "
     said += f"Marked as reviewed: {reviewed:,} of {len(summaries):,}."
-    if undecided := sum(each.states["undecided"] for each in distinct):
-        said += f" The review is not finished: there {'is' if undecided == 1 else 'are'} "
-        said += f"{count(undecided, 'suggestion')} that no lawyer has confirmed."
+    if undecided := sum(each.undecided for each in distinct):
+        total = sum(each.total for each in distinct)
+        said += f" The review is not finished. Clauses and summaries undecided: {undecided:,} of {total:,}."
     if disputed := sum(each.disagreements for each in distinct):
         said += f" The reviewers have yet to settle {count(disputed, 'point')}, shown here as undecided."
     return said

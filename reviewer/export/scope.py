@@ -1,11 +1,13 @@
 """What an export covers, and each contract as the exports see it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
+from reviewer.answers.answer import Answer
 from reviewer.answers.positions.verdict import Verdict
 from reviewer.answers.questions import Question
 from reviewer.cascade.card import ModelCard
@@ -117,9 +119,11 @@ class PackedContract:
     row: GridRow
     stored: PackedDocument | None = field(repr=False)
     shares_title: bool = False  # Another contract has the same display name.
+    duplicate_of: str = ""  # The name of an earlier file in the export that has the same contents.
     lacks_base: bool = False  # It looks like an amendment or a schedule, of nothing in the matter.
     members: tuple[str, ...] = ()  # The names of the documents that are linked under it.
     disagreements: tuple[Disagreement, ...] = ()  # What they are about is undecided in `row` and `stored`.
+    closest: Mapping[str, Answer] = field(default_factory=dict)  # For each free question, by its id.
 
 
 def _is_lawyers(highlight: Highlight) -> bool:
@@ -151,7 +155,8 @@ class ExportedContract:
             self.label = self.name
         self.checked = self.file.conclusions.get(CHECKED)  # By a second lawyer.
         self.lacks_base, self.members = packed.lacks_base, packed.members
-        self.disagreements = packed.disagreements
+        self.disagreements, self.duplicate_of = packed.disagreements, packed.duplicate_of
+        self.closest = packed.closest
         self.document: Document | None = None
         self.sheet: AnswerSheet | None = None
         self.verdicts: tuple[Verdict, ...] = ()
@@ -246,6 +251,8 @@ class ExportedContract:
                 said.append("It has tracked changes, which were read as if accepted.")
             if self.document.protected and not self._scope.encrypted:
                 said.append("It has a password, which does not protect its words in this export.")
+        if self.duplicate_of:
+            said.append(f"It is the same file as {self.duplicate_of}, so the schedules leave it out.")
         return " ".join(filter(None, [*said, self.disputes]))
 
     @property

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from reviewer.cascade.findings import KEY_FACTS
-from reviewer.export.answer_rows import AnswerRow, answer_row
+from reviewer.export.answer_rows import CLOSEST, LOOSE, AnswerRow, answer_row
 from reviewer.export.scope import COMPLETE, IN_FULL, ExportedContract, ExportScope
 from reviewer.export.wording import (
     ABSENT,
@@ -161,6 +161,8 @@ def grid_row(contract: ExportedContract, scope: ExportScope) -> list[GridValue]:
     if contract.checked:
         progress += f", checked by {scope.person(contract.checked.who)}"
     lines = [contract.reading] * (contract.reading != IN_FULL)
+    if contract.duplicate_of:
+        lines.append(f"Same as {contract.duplicate_of}")
     if contract.document:
         lines += [progress, f"{row.decided:,} of {row.total:,} decided"]
     entries = [
@@ -201,6 +203,11 @@ def _answer_look(settled: bool) -> tuple[str, str]:
 
 
 def _answer_value(row: AnswerRow) -> GridValue:
+    if row.state in (CLOSEST, LOOSE) and row.quote:
+        place = ", ".join(filter(None, [row.section, f"p. {row.page}" * bool(row.page)]))
+        return GridValue(
+            f"“{excerpt(row.quote, WORDS)}”", "undecided", f"{row.state}: ", place and f" ({place})"
+        )
     if row.answer is None:
         return GridValue(row.state, "not read" if row.state == CELLS["not read"] else "none found")
     extras = "; ".join(filter(None, [row.side.lower(), row.remarks]))

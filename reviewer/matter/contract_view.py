@@ -7,7 +7,14 @@ from datetime import date
 from functools import lru_cache
 
 from reviewer.answers.answer import ContractAnswers, Party
-from reviewer.answers.playbook import Playbook, playbook_for_kind, playbook_from, with_taught_types
+from reviewer.answers.playbook import (
+    Playbook,
+    for_supplement,
+    is_supplement,
+    playbook_for_kind,
+    playbook_from,
+    with_taught_types,
+)
 from reviewer.answers.questions import QUESTIONS
 from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import PLAYBOOK, Conclusions
@@ -27,7 +34,17 @@ class AmendedTerm:
 def playbook_of(file: FileEntry, setup: MatterSetup) -> Playbook:
     """Returns the contract's own playbook, or else the matter's, or else the one for its kind."""
     chosen = _chosen_playbook(file, setup)
-    return with_taught_types(chosen, file.taught) if file.taught else chosen
+    chosen = with_taught_types(chosen, file.taught) if file.taught else chosen
+    return chosen if _stands_alone(file, setup) else for_supplement(chosen)
+
+
+def _stands_alone(file: FileEntry, setup: MatterSetup) -> bool:
+    """Returns whether a contract should hold all its own terms. The lawyer's word comes before its kind."""
+    if PLAYBOOK in file.conclusions:
+        return True
+    if link := setup.families.get(file.id):
+        return link.base is None
+    return not _is_supplement(tuple(tag.name for tag in file.tags))
 
 
 def _chosen_playbook(file: FileEntry, setup: MatterSetup) -> Playbook:
@@ -94,6 +111,7 @@ def _sheet(
 
 # Thousands of rows ask for the same few playbooks.
 _playbook_for_tags = lru_cache(maxsize=1024)(playbook_for_kind)
+_is_supplement = lru_cache(maxsize=1024)(is_supplement)
 
 
 @lru_cache(maxsize=64)

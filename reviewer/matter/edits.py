@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
-from uuid import uuid4
 
 from reviewer.answers.playbook import Playbook
+from reviewer.answers.proposal import paragraphs_around
 from reviewer.errors import UserError
 from reviewer.matter.conclusions import (
     CHECKED,
@@ -16,6 +16,7 @@ from reviewer.matter.conclusions import (
     reading_of,
 )
 from reviewer.matter.decisions import Decision, Mark, Risk, State, fingerprint, mark_in
+from reviewer.matter.drafts.alignment import sentences_of
 from reviewer.matter.storage.document_store import ReviewedDocument, unread_pages
 from reviewer.matter.tags import TOPIC, said_of_tags
 
@@ -60,8 +61,25 @@ def rate_risk(reviewed: ReviewedDocument, key: str, risk: Risk) -> Edit:
 def add_clause(reviewed: ReviewedDocument, clause: str, start: int, end: int) -> Edit:
     mark = _selected(reviewed, clause, start, end)
     text = fingerprint(reviewed.document.text)
-    added = Decision(f"lawyer/{uuid4().hex}", reviewed.hash, text, "lawyer", "", mark, mark, value_seen=False)
+    added = Decision(
+        _key_for(reviewed, mark, text), reviewed.hash, text, "lawyer", "", mark, mark, value_seen=False
+    )
     return edit_of(f"Add {clause}", replace(added, state="accepted"))
+
+
+def _key_for(reviewed: ReviewedDocument, mark: Mark, text_fingerprint: str) -> str:
+    """Returns a key that a colleague who marks the same clause also gets, so that a merge keeps one mark.
+
+    It goes by the longest sentence that is mostly selected, since no two people select quite the same words.
+    """
+    first, last = paragraphs_around(reviewed.document.text, mark.start, mark.end)
+    sentences = [(first + x.start, first + x.end) for x in sentences_of(reviewed.document.text[first:last])]
+    held = [(a, b) for a, b in sentences if 2 * (min(b, mark.end) - max(a, mark.start)) > b - a]
+    start, end = max(held, key=lambda span: span[1] - span[0], default=(mark.start, mark.end))
+    key = f"lawyer/{fingerprint(f'{text_fingerprint}/{mark.clause}/{start}/{end}')}"
+    while key in reviewed.decisions:
+        key += "+"
+    return key
 
 
 def discard(reviewed: ReviewedDocument, key: str) -> Edit:

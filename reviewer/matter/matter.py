@@ -87,12 +87,6 @@ class Matter:
         """Copies the matter to a draft backup, which `backups.keep` finishes."""
         self.backups.copy(self._database, tick)
 
-    def __getattr__(self, name: str) -> Any:  # TEMPORARY
-        for part in ("readings", "drafts", "file_list"):
-            if hasattr(vars(self).get(part), name):
-                return getattr(vars(self)[part], name)
-        raise AttributeError(name)
-
     # Settings
 
     def settings(self) -> dict[str, Any]:

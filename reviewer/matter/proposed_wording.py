@@ -7,6 +7,7 @@ from reviewer.answers.proposal import Proposal, paragraphs_around, trimmed, wide
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import citation
 from reviewer.errors import UserError
+from reviewer.matter.conclusions import Conclusions
 from reviewer.matter.decisions import fingerprint
 from reviewer.matter.drafts.text_diff import Run, redline
 from reviewer.matter.edits import Edit
@@ -38,15 +39,20 @@ class SavedProposal:
     stale: bool  # Its paragraphs have changed, so its offsets mean nothing and it is not exported.
 
 
+def proposal_records(conclusions: Conclusions) -> dict[str, ProposalRecord]:
+    """Returns the proposals as they are stored, by topic."""
+    return {
+        x: from_json(ProposalRecord, each.value) for x, each in conclusions.items() if x.startswith(TOPIC)
+    }
+
+
 def saved_proposals(reviewed: ReviewedDocument) -> tuple[SavedProposal, ...]:
     """Returns the lawyer's proposals in reading order, with stale ones last."""
-    said = {topic: each for topic, each in reviewed.conclusions.items() if topic.startswith(TOPIC)}
-    text = reviewed.document.text
-    now, found = fingerprint(text) if said else "", []
-    for topic, each in said.items():
-        record = from_json(ProposalRecord, each.value)
+    records, text = proposal_records(reviewed.conclusions), reviewed.document.text
+    now, found = fingerprint(text) if records else "", []
+    for topic, record in records.items():
         placed = record.proposal if record.text == now else _moved(record, text)
-        about = record.subject, record.position, each.who
+        about = record.subject, record.position, reviewed.conclusions[topic].who
         found.append(SavedProposal(topic.removeprefix(TOPIC), placed or record.proposal, *about, not placed))
     return tuple(sorted(found, key=lambda each: (each.stale, each.proposal.start, each.proposal.end)))
 

@@ -75,7 +75,7 @@ def _verdicts(
         parties=sheet.parties,
         us=sheet.us,
         settled=frozenset(id for id, answer in sheet.answers.items() if answer.settled),
-        unmentioned=sheet.proposed.unmentioned,
+        unmentioned=() if playbook.for_supplement else sheet.proposed.unmentioned,
         caveat=caveat,
     )
     return worst_first(_as_overruled(each, sheet) for each in judge(playbook.positions, terms))

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewer.answers.clauses import clause_key, group_clauses, is_painted
-from reviewer.answers.playbook import find_playbook
+from reviewer.answers.playbook import Playbook, find_playbook
 from reviewer.answers.segments import segment
 from reviewer.cascade.findings import Finding, HeadingMatch, Scan
 from reviewer.documents.read import read_document
@@ -185,6 +185,9 @@ SECRETS = """1. Confidentiality
 2.4 “Secret” means marked as such."""
 
 
+SECRECY = Playbook("Secrecy", types={"Confidentiality": "", "Audit Rights": ""})
+
+
 def secrets():
     document = read(SECRETS)
     words = "keep the information", "Public information", "obey a court", "inspect how", "marked as such"
@@ -194,13 +197,13 @@ def secrets():
 
 def test_a_subject_that_runs_on_is_one_clause_until_a_particular_right_and_its_definitions_are_none():
     document, evidence = secrets()
-    run, audit = group_clauses(document, evidence, find_playbook("saas"), 90)
+    run, audit = group_clauses(document, evidence, SECRECY, 90)
     assert (run.section, len(run.members), audit.section) == ("1", 3, "1.4") and run.end <= audit.start
-    assert group_clauses(document, evidence, find_playbook("saas"), 50)[0].key == run.key
+    assert group_clauses(document, evidence, SECRECY, 50)[0].key == run.key
 
 
 def test_a_definition_is_a_clause_if_the_lawyer_marked_it_or_nothing_else_is_on_its_subject():
     document, evidence = secrets()
     marked = found(document, "Confidentiality", "marked as such", None, 0)
     for each in ([*evidence, marked], [evidence[4]]):
-        assert group_clauses(document, each, find_playbook("saas"), 90)[-1].section == "2.4"
+        assert group_clauses(document, each, SECRECY, 90)[-1].section == "2.4"

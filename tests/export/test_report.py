@@ -46,7 +46,7 @@ def test_by_contract_conclusions_suggestions_and_gaps_stand_apart(deal):
     reviewed(deal)
     under, _ = written(deal)
     assert "3 files" in under["", "Summary"]
-    assert "1 suggestion that no lawyer has confirmed" in under["", "Summary"]
+    assert "Clauses and summaries undecided: 3 of 4." in under["", "Summary"]
     assert list(under)[-1] == ("Scope and method", "How to read this report")
     assert "Flagged, high risk. Too <low> & \ufffd" in under["", ACTION]
     assert "Page 4" in under["To request", ""] and "empty" in under["To request", ""]
@@ -64,6 +64,15 @@ def test_by_contract_conclusions_suggestions_and_gaps_stand_apart(deal):
     assert LEGEND in [aside.text for aside in document.asides if aside.kind == "header"]
 
 
+def test_it_counts_clauses_as_the_grid_does_however_many_findings_they_hold(deal):
+    deal.add(
+        "Supply.txt", found=[(name, CAP, 50, None) for name in ("Cap On Liability", "Insurance", "Indemnity")]
+    )
+    under, _ = written(deal)
+    assert "undecided: 2 of 2." in under["", "Summary"]
+    assert under["Scope and method", "Contracts"].endswith("| 0 | 2")
+
+
 def test_by_clause_every_contract_is_accounted_for_under_every_type(deal):
     reviewed(deal)
     under, _ = written(deal, by_clause=True)
@@ -78,6 +87,7 @@ def test_a_review_is_finished_without_deciding_the_passages_of_key_facts(deal):
     supply = deal.add("Supply.txt")
     for clause in ("Cap On Liability", "Audit Rights"):
         deal.decide(supply, clause)
+    deal.edit(supply, answer_edits.confirm_summary, ())
     assert "not finished" not in written(deal)[0]["", "Summary"]
 
 

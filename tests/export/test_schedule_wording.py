@@ -49,11 +49,14 @@ def test_a_point_in_the_summary_cites_only_the_clause_behind_it(deal):
     assert "may be terminated. (§\xa03)" in points
 
 
-def test_the_report_counts_a_duplicate_once(deal):
+def test_the_report_and_the_schedules_count_a_duplicate_once(deal):
     text = deal.matter.load(add(deal, "Supply.txt", ASSIGN)).document.text
     deal.add("Supply (1).txt", text, [("Anti-Assignment", ASSIGN, 50, None)])
     summary = written(deal)[0]["", "Summary"]
     assert "2 files" in summary and "1 duplicate" in summary and "Confirmed: 0 of 1." in summary
+    book = sheets(deal)
+    assert [row["Document"] for row in table(book["Consents"])] == ["Supply.txt"]
+    assert "Same as Supply.txt" in table(book["Grid"])[1]["Review"]
 
 
 def test_contracts_of_which_the_same_is_said_are_listed_across_the_page(deal):

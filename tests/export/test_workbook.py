@@ -234,3 +234,15 @@ def test_text_that_looks_like_something_else_stays_text(deal, note):
     deal.decide(deal.add("Supply.txt"), "Agreement Date", note=note)
     cell = workbook(deal)["Findings"]["I2"]
     assert (cell.value, cell.data_type, cell.hyperlink, cell.quotePrefix) == (note, "s", None, True)
+
+
+def test_a_free_question_exports_its_closest_sentence_until_a_lawyer_answers_it(deal):
+    deal.add("Supply.txt")
+    answered = deal.add("Other.txt")
+    deal.arrange(setup.save_question, asked := "Who may inspect the books?")
+    deal.edit(answered, answer_edits.correct_answer, deal.matter.setup.questions[0], "Buyer")
+    book = workbook(deal)
+    quoted, own = (row[asked] for row in table(book["Grid"]))
+    assert quoted.startswith("Closest sentence") and AUDIT in quoted and own == "Confirmed: Buyer"
+    row = next(row for row in table(book["Answers"]) if row["Question"] == asked)
+    assert AUDIT in row["Quote"] and row["Answer"] is None

@@ -5,11 +5,14 @@ from datetime import date
 
 import pytest
 
+from reviewer.answers.answer import NOT_FOUND, Answer, ContractAnswers
 from reviewer.answers.playbook import Playbook
+from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.matter import edits, file_entry, setup
 from reviewer.matter.answering import answer_edits
+from reviewer.matter.answering.proposed_answers import Proposals, basis_of
 from reviewer.matter.contract_view import answer_sheet, playbook_of
 from reviewer.matter.setup import FamilyLink
 from reviewer.matter.storage.document_store import PackedDocument
@@ -148,6 +151,26 @@ def test_proposals_go_stale_only_when_what_they_depend_on_changes(matter, file, 
     assert not matter.file(file).answers_stale and sheet(matter, file).values["expiry_date"] is None
     monkeypatch.setattr(file_entry, "ANSWERS_VERSION", -1)
     assert reopen().file(file).answers_stale
+
+
+def test_an_answer_says_that_its_clause_was_rejected_and_not_that_none_was_found(matter, file):
+    decide(matter, file, "Cap On Liability", "rejected")
+    answers = {each.question: each for each in matter.load(file).with_fresh_proposals().proposed.answers}
+    assert answers["liability_capped_for"].value is None
+    assert "rejected" in answers["liability_capped_for"].working
+    assert answers["indemnity_from"].working == NOT_FOUND
+
+
+def test_rejecting_a_clause_withdraws_the_nda_answer_that_rests_on_it(matter, file):
+    exceptions = Finding("Confidentiality Exceptions", *span(CAP), 0.9, 50)
+    said = Answer("nda_independent_development", "yes", 0.9, (span(CAP),))
+    proposals = Proposals(ContractAnswers(answers=(said,)), basis_of("model-1", ()))
+    matter.readings.keep_scan(matter.load(file), "model-1", Scan((exceptions,)), proposals)
+    arrange(matter, setup.choose_playbook, "NDA, for the recipient")
+    decide(matter, file, exceptions.clause, "rejected")
+    assert sheet(matter, file).answers[said.question].state == "cannot tell"
+    matter.step(back=True)
+    assert sheet(matter, file).values[said.question] == "yes"
 
 
 def test_a_passage_marked_by_hand_gives_an_answer(matter, file):

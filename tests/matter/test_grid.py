@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from reviewer.answers.answer import ContractAnswers
 from reviewer.answers.playbook import Playbook
+from reviewer.answers.positions.position import Position
 from reviewer.answers.questions import QUESTIONS_BY_ID
 from reviewer.app.views.grid_view import GridOptions
 from reviewer.app.views.grid_view import arrange as arrange_grid
@@ -298,3 +299,24 @@ def test_what_is_stored_for_the_grid_agrees_with_the_list_at_any_setting(drawn, 
         got = row.cell(clause)
         assert (got.state, got.words) == ((best.state, best.quote) if best else ("none found", ""))
         assert got.count == len(standing)
+
+
+@pytest.mark.parametrize("tag", ["Amendment", "Order Form", None])
+def test_a_document_that_leaves_its_terms_to_another_is_not_expected_to_have_them(matter, tag):
+    base, file = add_scanned(matter), add_scanned(matter, "b.txt", "b" * 64)
+    insured = Position("cover", "Insurance", "present")
+    arrange(
+        matter, setup.save_playbook, Playbook("Deal", types={"Insurance": "expected"}, positions=(insured,))
+    )
+    if tag:
+        do(matter, file, edits.set_tags, [tag], [])
+    else:
+        arrange(matter, setup.link_files, {file: FamilyLink(base, "schedule")})
+    rows = table(matter).rows
+    assert [(row.missing, row.verdicts[0].outcome) for row in rows] == [
+        (("Insurance",), "fail"),
+        ((), "not found"),
+    ]
+    assert rows[1].cell("Insurance").state == "none found"
+    arrange(matter, setup.link_files, {file: FamilyLink()})
+    assert table(matter).rows[1].missing == ("Insurance",)

@@ -14,7 +14,6 @@ from reviewer.answers.phrases.options import without_unticked
 from reviewer.answers.phrases.terms import TermValue, definitions_of
 from reviewer.cascade.findings import KEY_FACTS, Finding
 
-NOT_FOUND = "No such clause was found."
 _FAINTEST = 0.02  # A finding that scores less is no evidence.
 _MOST_SENTENCES = 300
 _ATTACHMENT = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from reviewer.answers.answer import Span
-from reviewer.answers.facts.contract_text import NOT_FOUND, ContractText, Passage
+from reviewer.answers.answer import NOT_FOUND, Span
+from reviewer.answers.facts.contract_text import ContractText, Passage
 from reviewer.answers.facts.date_phrases import DateResolver, WorkedDate
 from reviewer.answers.facts.start_dates import start_in
 from reviewer.answers.phrases.blanks import why_missing

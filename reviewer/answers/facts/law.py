@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from reviewer.answers.answer import Answer
-from reviewer.answers.facts.contract_text import NOT_FOUND, ContractText, Passage, confidence
+from reviewer.answers.answer import NOT_FOUND, Answer
+from reviewer.answers.facts.contract_text import ContractText, Passage, confidence
 from reviewer.answers.phrases.blanks import why_missing
 from reviewer.answers.phrases.flat_text import Sentence
 from reviewer.answers.phrases.places import chosen_laws, places_in, with_country

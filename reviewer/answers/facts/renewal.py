@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviewer.answers.answer import Answer
-from reviewer.answers.facts.contract_text import NOT_FOUND, ContractText, Passage, confidence
+from reviewer.answers.answer import NOT_FOUND, Answer
+from reviewer.answers.facts.contract_text import ContractText, Passage, confidence
 from reviewer.answers.phrases.blanks import why_missing
 from reviewer.answers.phrases.flat_text import Sentence
 from reviewer.answers.phrases.periods import Period, find_periods, is_notice

@@ -8,7 +8,13 @@ from reviewer.answers.rights.actors import ACTOR, NOBODY, Cast, Who, subject_bef
 from reviewer.answers.rights.caps import read_cap
 from reviewer.answers.rights.carve_outs import answer_carve_outs
 from reviewer.answers.rights.cover import defined_value
-from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell, settled, why_missing
+from reviewer.answers.rights.passages import (
+    ContractReader,
+    RightsPassage,
+    cannot_tell,
+    explain_unread_value,
+    settled,
+)
 
 _LEAST = 0.25
 _MOST_CEILINGS = 4  # In one sentence.
@@ -159,7 +165,7 @@ def _amount(reader: ContractReader, ceilings: list[_Ceiling]) -> Answer:
                 return cannot_tell(question, [source, ceiling.passage], reason)
         passages += [source, ceiling.passage]
         if not (cap := read_cap(source.text)):
-            return cannot_tell(question, passages[-2:], why_missing("The cap", [source]))
+            return cannot_tell(question, passages[-2:], explain_unread_value("The cap", [source]))
         caps.append(str(cap))
     if len(set(caps)) > 1:
         return cannot_tell(question, passages, f"There are different caps: {'; '.join(dict.fromkeys(caps))}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reviewer.answers.answer import Answer, Party
+from reviewer.answers.answer import NOT_FOUND, Answer, Party
 from reviewer.answers.rights.actors import Cast, Who
 from reviewer.answers.rights.cover import is_drafting_note, is_unticked
 from reviewer.cascade.chunks import overlapping, split_into_chunks
@@ -160,9 +160,7 @@ def settled(
 
 def cannot_tell(question: str, passages: Sequence[RightsPassage], reason: str) -> Answer:
     """Returns "cannot tell", with the passages to read. With none, the reason is that none was found."""
-    return Answer(
-        question, None, 0.0, _evidence(passages), reason if passages else "No such clause was found."
-    )
+    return Answer(question, None, 0.0, _evidence(passages), reason if passages else NOT_FOUND)
 
 
 def _evidence(passages: Iterable[RightsPassage]) -> tuple[tuple[int, int], ...]:
@@ -173,7 +171,7 @@ def _evidence(passages: Iterable[RightsPassage]) -> tuple[tuple[int, int], ...]:
     return tuple(spans[:_MOST_EVIDENCE])
 
 
-def why_missing(thing: str, passages: Sequence[RightsPassage]) -> str:
+def explain_unread_value(thing: str, passages: Sequence[RightsPassage]) -> str:
     """Returns a sentence on why a value could not be read from these passages."""
     gaps = gaps_in(" ".join(passage.text for passage in passages))
     if "redacted" in gaps:

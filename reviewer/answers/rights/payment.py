@@ -12,8 +12,8 @@ from reviewer.answers.rights.passages import (
     ContractReader,
     RightsPassage,
     cannot_tell,
+    explain_unread_value,
     settled,
-    why_missing,
 )
 
 _PAYS = re.compile(r"\b(?:pay|paid|payable|payments?|due|remit|settled?)\b", re.IGNORECASE)
@@ -66,7 +66,7 @@ def answer_payment(reader: ContractReader) -> Answer:
             for p in candidates
             if not p.words or (_UNREAD.search(p.text) and not _SOMETHING_ELSE.search(p.text))
         ]:
-            return cannot_tell(question, unread, why_missing("The time to pay an invoice", unread))
+            return cannot_tell(question, unread, explain_unread_value("The time to pay an invoice", unread))
         return cannot_tell(question, likely, "The terms of payment give no count of days from an invoice.")
     if None in periods:
         return cannot_tell(question, passages, "The period is not simply a count of days from the invoice.")

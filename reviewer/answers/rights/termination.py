@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from reviewer.answers.answer import Answer
 from reviewer.answers.phrases.periods import find_periods
 from reviewer.answers.rights.actors import ACTOR, MODAL, NOBODY, Cast, Who, subject_before
-from reviewer.answers.rights.passages import ContractReader, RightsPassage, cannot_tell, settled, why_missing
+from reviewer.answers.rights.passages import (
+    ContractReader,
+    RightsPassage,
+    cannot_tell,
+    explain_unread_value,
+    settled,
+)
 
 _LEAST = 0.3
 _NO_CAUSE = re.compile(
@@ -121,7 +127,7 @@ def _notice(passages: list[RightsPassage]) -> Answer:
     found = [(period, p) for p in passages for period in _notice_periods(_without_breach(p.text))]
     periods = list(dict.fromkeys(period for period, _ in found))
     if not periods:
-        return cannot_tell(question, passages, why_missing("The period of notice", passages))
+        return cannot_tell(question, passages, explain_unread_value("The period of notice", passages))
     if None in periods:
         return cannot_tell(question, passages, "The words and the figure of the period disagree.")
     if len(periods) > 1:

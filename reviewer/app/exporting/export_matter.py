@@ -13,6 +13,7 @@ from typing import Any
 
 from reviewer.app.background.child_process import READING, ChildProcess
 from reviewer.app.background.process_pool import ProcessPool
+from reviewer.app.exporting.closest_sentences import ClosestSentences
 from reviewer.app.exporting.destinations import Target, check_targets, make_folder, names_of, private_folder
 from reviewer.cascade.card import ModelCard
 from reviewer.cascade.catalogue import unmeasured_kind
@@ -39,6 +40,8 @@ from reviewer.matter.families import propose_families
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.grid import GridRow, build_grid
 from reviewer.matter.matter import Matter
+from reviewer.matter.proposed_wording import ProposalRecord, proposal_records
+from reviewer.matter.search.embedding_store import StoredEmbedding
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.history import signature
 from reviewer.matter.storage.profile import login_name, read_profile
@@ -199,6 +202,10 @@ class _Export:
             encrypted=bool(self._password),
             by_clause=request.by_clause,
         )
+        self._closest = ClosestSentences(self._scope.questions * self._scope.suggestions, self._advance)
+        self._first_with: dict[str, int] = {}  # The first file of each document.
+        for row in self._rows:
+            self._first_with.setdefault(row.file.document or "", row.file.id)
         self._result = ExportResult()
         if self._password:
             whose = "that you gave" if request.password else "of the protected contracts that it quotes"
@@ -268,12 +275,14 @@ class _Export:
             self._quotes_protected |= bool(stored and stored.cipher.key)
             if self._quotes_protected and self._targets and self._request.protect and not self._password:
                 raise UserError(f"{file.name} was unlocked during the export. Export again.")
+            first = self._first_with.get(file.document, file.id) if file.document else file.id
             packed.append(
                 PackedContract(
                     self._names[file.id],
                     replace(row, file=work.file),
                     stored,
                     shares_title=self._titles[row.name] > 1,
+                    duplicate_of=self._names[first] if first != file.id else "",
                     lacks_base=file.id in self._lacking_base,
                     members=tuple(self._members.get(file.id, ())),
                     disagreements=work.disagreements,
@@ -281,9 +290,17 @@ class _Export:
             )
         return packed
 
-    def _batches(self, rows: Sequence[GridRow], size: int) -> Iterator[list[PackedContract]]:
-        for at in range(0, len(rows), size):
-            yield self._do(partial(self._pack, rows[at : at + size]))
+    def _each_packed(self, rows: Sequence[GridRow]) -> Iterator[PackedContract]:
+        for row in rows:
+            yield from self._do(partial(self._pack, [row]))
+
+    def _with_closest_sentences(self, rows: Sequence[GridRow]) -> list[PackedContract]:
+        def pack(matter: Matter) -> tuple[list[PackedContract], dict[str, StoredEmbedding]]:
+            batch = self._pack(rows, matter)
+            return batch, self._closest.stored(matter, (each.row.file.document for each in batch))
+
+        batch, stored = self._do(pack)
+        return [replace(each, closest=self._closest.find(each.stored, stored)) for each in batch]
 
     def _write(self, target: Target) -> None:
         self._activity = f"Writing {target.path.name}"
@@ -300,7 +317,8 @@ class _Export:
     def _make_file(self, target: Target, scope: ExportScope) -> bytes:
         """Renders the contracts in the pool, and puts their parts together in one more child process."""
         parts = []
-        work = ((target.format, scope, batch) for batch in self._batches(self._rows, _BATCH))
+        batches = (self._rows[at : at + _BATCH] for at in range(0, len(self._rows), _BATCH))
+        work = ((target.format, scope, self._with_closest_sentences(rows)) for rows in batches)
         for future in self._pool.each(tasks.render_batch, work, self._advance):
             for name, reading, warning, part in future.result():
                 if reading in (IN_PART, OLD_READING):
@@ -335,8 +353,8 @@ class _Export:
         self._activity = f"Marking up {count(len(self._rows), 'contract')}"
         options = MarkupOptions(signature()[0], self._request.draft_failures, self._request.send_as_is)
         work = (
-            (each, self._scope, self._passwords.get(each.row.file.document), options)
-            for [each] in self._batches(self._rows, 1)
+            (each, self._scope, self._passwords.get(each.row.file.document), options, self._sent_before(each))
+            for each in self._each_packed(self._rows)
         )
         for row, future in zip(self._rows, self._pool.each(markup_of, work, self._advance), strict=True):
             name = self._names[row.file.id]
@@ -351,6 +369,11 @@ class _Export:
                 self._result.notes += [f"{name}: {note}" for note in markup.notes]
             self._advance(_COPYING)
 
+    def _sent_before(self, contract: PackedContract) -> list[ProposalRecord]:
+        """Returns what the lawyer proposed in a contract's earlier drafts."""
+        drafts = self._do(lambda matter: matter.drafts.earlier_versions(contract.row.file.id))
+        return [record for draft in drafts for record in proposal_records(draft.conclusions).values()]
+
     def _copy(self, folder: Path) -> None:
         chosen, left_out = self._request.chosen, {}
         rows = [row for row in self._rows if chosen is None or chosen.get(row.file.id)]
@@ -363,7 +386,7 @@ class _Export:
                 chosen and chosen[each.row.file.id],
                 self._request.remove_signature,
             )
-            for [each] in self._batches(rows, 1)
+            for each in self._each_packed(rows)
         )
         for row, future in zip(rows, self._pool.each(tasks.copy_of, work, self._advance), strict=True):
             name = self._names[row.file.id]

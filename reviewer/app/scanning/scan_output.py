@@ -9,7 +9,7 @@ from typing import Any
 from reviewer.answers.answer import Answer, ContractAnswers, Party
 from reviewer.answers.clauses import Clause, group_clauses, is_painted
 from reviewer.answers.contract import answer_contract
-from reviewer.answers.playbook import Playbook, with_taught_types
+from reviewer.answers.playbook import Playbook, for_supplement, is_supplement, with_taught_types
 from reviewer.answers.positions.judge import judge, presence_by_type
 from reviewer.answers.positions.position import questions_by_id
 from reviewer.answers.positions.verdict import ContractTerms, Verdict
@@ -56,8 +56,9 @@ def scan_result(
 ) -> ScanResult:
     """Returns a contract's clauses and answers. With no playbook, it gets the one for its kind."""
     document, scan = scanned.document, scanned.scan
-    playbook = playbook or kept_playbook_for_kind(tag.name for tag in corrected(scan.tags, {}))
-    playbook = with_taught_types(playbook, scan.taught)
+    tags = [tag.name for tag in corrected(scan.tags, {})]
+    playbook = with_taught_types(playbook or kept_playbook_for_kind(tags), scan.taught)
+    playbook = for_supplement(playbook) if is_supplement(tags) else playbook
     every_highlight = merge(document.text, scan, ())
     highlights = visible(every_highlight, setting)
     answers = answer_contract(document, scan.findings, playbook.questions)
@@ -72,7 +73,7 @@ def scan_result(
         presence_by_type(every_highlight),
         answers.parties,
         us,
-        unmentioned=answers.unmentioned,
+        unmentioned=() if playbook.for_supplement else answers.unmentioned,
         caveat=PARTLY_UNREAD if document.unread else "" if scan.english else NOT_ENGLISH,
     )
     verdicts = judge(playbook.positions, terms)

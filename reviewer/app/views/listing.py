@@ -218,8 +218,14 @@ def _not_found(
 ) -> tuple[NotFound, ...]:
     if reviewed.model != card.id:
         return ()
-    missing = [kind for kind in card.types if playbook.needs_decision(kind.name) and kind.name not in found]
     hidden = defaultdict(list)
     for each in reviewed.highlights:
         hidden[each.clause].append(each)
+    # A type that a position only checks for makes no clause, but the lawyer may need to confirm it absent.
+    unmet = {x.subject for x in playbook.positions if all(h.level > setting for h in hidden[x.subject])}
+    missing = [
+        kind
+        for kind in card.types
+        if (playbook.needs_decision(kind.name) or kind.name in unmet) and kind.name not in found
+    ]
     return tuple(NotFound(x.name, x.description, nearest(hidden[x.name], setting)) for x in missing)

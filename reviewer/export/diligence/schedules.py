@@ -12,8 +12,12 @@ from reviewer.export.scope import ExportedContract, ExportScope
 class Schedule:
     name: str  # Of its sheet and its chapter.
     columns: Mapping[str, int]  # Those that it adds to every schedule's, with their widths in a sheet.
-    rows: Callable[[ExportedContract, ExportScope], list[ScheduleRow]]
+    make_rows: Callable[[ExportedContract, ExportScope], list[ScheduleRow]]
     remark: Callable[[ExportScope], str]
+
+    def rows(self, contract: ExportedContract, scope: ExportScope) -> list[ScheduleRow]:
+        """Returns a contract's rows. One file under two names has them only once."""
+        return [] if contract.duplicate_of else self.make_rows(contract, scope)
 
 
 CONSENTS = Schedule("Consents", consents.COLUMNS, consents.consent_rows, consents.remark)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import product
 from pathlib import PurePath
 
 from reviewer.answers.positions.drafting import draft_proposal
+from reviewer.answers.positions.wording import fill_wording
 from reviewer.answers.proposal import Proposal
 from reviewer.documents.document import Document
 from reviewer.documents.errors import Unreadable
@@ -25,7 +27,8 @@ from reviewer.export.copies.annotated_copy import (
 from reviewer.export.scope import ExportScope, PackedContract
 from reviewer.export.wording import SOFTWARE
 from reviewer.matter.contract_view import answer_sheet_of
-from reviewer.matter.proposed_wording import cite_proposal, saved_proposals
+from reviewer.matter.drafts.text_edits import squeezed
+from reviewer.matter.proposed_wording import ProposalRecord, cite_proposal, proposal_records, saved_proposals
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.matter.verdicts import verdicts_of
 from reviewer.matter.wording import excerpt
@@ -59,9 +62,16 @@ def is_markup_name(name: str) -> bool:
 
 
 def markup_of(
-    packed: PackedContract, scope: ExportScope, password: str | None, options: MarkupOptions
+    packed: PackedContract,
+    scope: ExportScope,
+    password: str | None,
+    options: MarkupOptions,
+    earlier: Sequence[ProposalRecord] = (),
 ) -> Markup:
-    """Returns a contract's mark-up or issues list. Raises Unreadable, or NeedsConsent."""
+    """Returns a contract's mark-up or issues list. Raises Unreadable, or NeedsConsent.
+
+    `earlier` is what was proposed in its earlier drafts.
+    """
     file = packed.row.file
     if packed.stored is None:
         raise Unreadable(file.caveat or "It has not been read.")
@@ -83,14 +93,52 @@ def markup_of(
     if is_privileged(file.name, document):
         raise Unreadable("It is marked as privileged and internal. Mark up the other side’s own draft.")
     for each in proposals:
-        if blanks := set(_BLANK.findall(each.wording + each.comment)) - set(_BLANK.findall(document.text)):
-            notes.append(f"Fill in {', '.join(sorted(blanks))} before sending ({_cited(each, document)}).")
+        if blanks := _blanks(each, document):
+            advice = f"Fill in {', '.join(blanks)} before sending ({_cited(each, document)})."
+            if _lacks_a_side(blanks):
+                raise Unreadable(advice)
+            notes.append(advice)
     original = read_original(file, password)
     ours = {options.author, SOFTWARE, *(each.who for each in reviewed.conclusions.values())}
     ours |= {each.who for each in reviewed.decisions.values()}
-    kind, copy = _write(original, document, proposals, options, ours, scope.made)
+    sendable = _comments_for_them(packed, reviewed, scope, earlier)
+    internal = [
+        each.text
+        for each in document.asides
+        if each.kind == "comment" and each.author.casefold() in {name.casefold() for name in ours if name}
+        if squeezed(each.text) not in sendable
+    ]
+    kind, copy = _write(original, document, proposals, options, internal, scope.made)
     stem = stem_for(file.name, internal=False).removesuffix(MARKED)
     return Markup(f"{stem} ({kind}{UNCHECKED * (len(proposals) > checked)})", copy, (*notes, *copy.notes))
+
+
+def _blanks(proposal: Proposal, document: Document) -> list[str]:
+    """Returns the placeholders that are left in a proposal, other than the draft's own."""
+    found = set(_BLANK.findall(proposal.wording + proposal.comment))
+    return sorted(each for each in found if each not in document.text)
+
+
+def _lacks_a_side(blanks: Sequence[str]) -> bool:
+    return any(each.lower() in ("[us]", "[them]") for each in blanks)
+
+
+def _comments_for_them(
+    packed: PackedContract, reviewed: ReviewedDocument, scope: ExportScope, earlier: Sequence[ProposalRecord]
+) -> set[str]:
+    """Returns the comments that were written for the other side, and so may come back in their reply."""
+    from reviewer.export.markup.word_markup import comment_on
+
+    comments = []
+    for record in (*earlier, *proposal_records(reviewed.conclusions).values()):
+        sent, shift = record.proposal, record.context_start
+        in_context = replace(sent, start=sent.start - shift, end=sent.end - shift)
+        comments += [comment_on(record.context, in_context, *way) for way in product((False, True), repeat=2)]
+    sheet = answer_sheet_of(reviewed, scope.setup, playbook := packed.row.playbook)
+    comments += [
+        fill_wording(x.comment, reviewed.document, sheet.parties, sheet.us) for x in playbook.positions
+    ]
+    return set(map(squeezed, comments))
 
 
 def _draft_failures(
@@ -112,6 +160,11 @@ def _draft_failures(
             notes.append(f"Nothing was drafted, so check it yourself. {verdict.reason}")
         elif not (new := draft_proposal(verdict, document, sheet.parties, sheet.us)):
             notes.append(f"The playbook has no wording for this. {verdict.reason}")
+        elif blanks := _blanks(new, document):
+            how = " Say which party we act for (--acting-for)." * (_lacks_a_side(blanks) and not sheet.us)
+            notes.append(
+                f"Nothing was drafted, since {', '.join(blanks)} is not known.{how} {verdict.reason}"
+            )
         elif new in proposals:
             continue
         elif any(new.conflicts_with(old, document.text) for old in proposals):
@@ -126,7 +179,7 @@ def _write(
     document: Document,
     proposals: Sequence[Proposal],
     options: MarkupOptions,
-    ours: Collection[str],
+    internal_comments: Sequence[str],
     when: datetime,
 ) -> tuple[str, Copy]:
     """Returns the kind of file and the file, which has the original's password if that has one."""
@@ -149,7 +202,7 @@ def _write(
         else:
             data = convert_to_docx(original.data, kind)
             notes.append(f"The original is a {kind} file. It was converted, so its layout may differ.")
-        if concerns := _concerns(data, document, ours):
+        if concerns := _concerns(data, document, internal_comments):
             if not options.send_as_is:
                 raise NeedsConsent(
                     f"{concerns} A mark-up changes nothing untracked, so it would go out like that."
@@ -170,11 +223,11 @@ def _write(
     )
 
 
-def _concerns(data: bytes, document: Document, ours: Collection[str]) -> str:
+def _concerns(data: bytes, document: Document, internal_comments: Sequence[str]) -> str:
     """Returns what a Word file holds that the lawyer must agree to send, or ""."""
     from reviewer.export.copies.word_strip import strip_word
 
-    found, names = removals.Removals(), {name.casefold() for name in ours if name}
+    found = removals.Removals()
     try:
         stripped = strip_word(data)
     except Unreadable:
@@ -183,10 +236,10 @@ def _concerns(data: bytes, document: Document, ours: Collection[str]) -> str:
         found.examples |= {kind: x for kind, x in stripped.removals.examples.items() if kind in _UNSEEN}
         if stripped.broke_signature:
             found.add("a digital signature, which any change makes invalid")
+    for comment in internal_comments:
+        found.add("comments of ours", comment)
     for aside in document.asides:
-        if aside.kind == "comment" and aside.author.casefold() in names:
-            found.add("comments of ours", aside.text)
-        elif aside.kind == "hidden":
+        if aside.kind == "hidden":
             found.add(removals.HIDDEN_TEXT, aside.text)
     return f"The draft holds {found.describe()}." if found else ""
 

@@ -83,7 +83,7 @@ def mark_up_word(
             editor.run_beside(found.start, before=False),
             editor.run_beside(found.end, before=True),
         ]
-        words = _comment_on(text, proposal, proposal in unplaced, bool(changed) or found.exact)
+        words = comment_on(text, proposal, proposal in unplaced, bool(changed) or found.exact)
         comments.append(
             (Annotation(0, 0, "plain", words, author, when), Point(ends[0], 0), Point(ends[-1], 1))
         )
@@ -176,7 +176,8 @@ def _note_of(element: Element, among: set[tuple[str, str]]) -> Element | None:
     return note if note is not None and (local_name(note), note.get(W + "id")) in among else None
 
 
-def _comment_on(text: str, proposal: Proposal, unplaced: bool, on_its_words: bool) -> str:
+def comment_on(text: str, proposal: Proposal, unplaced: bool, on_its_words: bool) -> str:
+    """Returns the comment that goes out with a proposal. It spells out what could not be tracked."""
     old, new = excerpt(text[proposal.start : proposal.end], _QUOTED), proposal.wording.strip()
     lines = [proposal.comment.strip()]
     if unplaced:

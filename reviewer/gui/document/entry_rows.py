@@ -67,7 +67,7 @@ def row_for(entry: ListEntry, contract: OpenContract, listing: Listing, is_open:
         about = "These are named in the margin, and need no decision."
         words = str(len(listing.margin_names))
         return ListRow("Outside the playbook", words, icon=arrow, caption=True, more=(about,))
-    expected = sum(listing.playbook.types.get(each.clause) == "expected" for each in listing.not_found)
+    expected = sum(each.clause in listing.playbook.having("expected") for each in listing.not_found)
     return ListRow(
         _not_found_title(contract),
         f"{len(listing.not_found)}" + f" ({expected} expected)" * bool(expected),
@@ -104,7 +104,7 @@ def _missing_row(name: str, contract: OpenContract, listing: Listing, arrow: QIc
     shown, more = arrow if missing.candidates else icon("nothing"), (missing.description,)
     if absence_of(name) in contract.file.conclusions:
         return ListRow(spelled(name), "✓ confirmed absent", icon=shown, trailing_tone="good", more=more)
-    if listing.playbook.types.get(name) == "expected":
+    if name in listing.playbook.having("expected"):
         return ListRow(spelled(name), "expected, not found", icon=shown, trailing_tone="warning", more=more)
     return ListRow(spelled(name), "not found", icon=shown, tone="muted", more=more)
 

@@ -74,8 +74,8 @@ def _entries(listing: Listing, is_open: Callable[[str], bool]) -> Iterator[ListE
             yield from (ListEntry("passage", each.key, OTHER_TYPES, highlight=each) for each in likeliest)
     if listing.not_found:
         yield ListEntry("fold", NOT_FOUND)
-    roles = listing.playbook.types
-    for missing in sorted(listing.not_found, key=lambda each: roles.get(each.clause) != "expected"):
+    expected = listing.playbook.having("expected")
+    for missing in sorted(listing.not_found, key=lambda each: each.clause not in expected):
         if is_open(NOT_FOUND):
             yield ListEntry("missing", missing.clause, NOT_FOUND)
             for each in missing.candidates if is_open(missing.clause) else ():

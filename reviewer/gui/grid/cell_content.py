@@ -233,7 +233,7 @@ def _alerts(row: GridRow) -> CellContent:
     if row.file.caveat or any(row.state(clause) == "not read" for clause in roles):
         return CellContent("Not fully checked", icon=icon("warning"), tone="warning", more=more)
     if not any(row.playbook.types.values()):
-        why = f"The playbook {row.playbook.name} has no red flags or expected clauses."
+        why = f"The playbook {row.playbook.name} has no red flags or expected clauses for it."
         return CellContent("Nothing flagged", icon=icon("nothing"), tone="muted", more=(why,))
     return CellContent("Nothing stands out", icon=icon("nothing"), tone="muted")
 

@@ -51,8 +51,6 @@ class PlaybookEditor(Form):
     def edited(self) -> Playbook:
         name, types = " ".join(self.name.text().split()), self.types_tab.types
         positions = tuple(self.positions_tab.positions)
-        # A verdict is settled by deciding its clause, so that type must be reviewed.
-        types |= {x.subject: "" for x in positions if x.subject in self.types_tab.items.keys() - types.keys()}
         unticked = self.types_tab.items.keys() - types.keys() - self._old.types.keys()
         return replace(
             self._old,

@@ -177,9 +177,18 @@ class VerdictPanel(QFrame):
         types = verdict.question.types if verdict.question else (verdict.position.subject,)
         behind = (listing.clause_at(start) for start, _ in verdict.evidence)
         clause = next((x for x in (*behind, *listing.clauses) if x and any(map(x.type, types))), None)
-        if clause or (verdict.question and verdict.question.in_summary):
+        question = verdict.question
+        if clause or (question and (question.in_summary or question in listing.playbook.questions)):
             self._opened = None
             self._review_state.choose(clause.key if clause else SUMMARY_KEY, reveal=clause is not None)
+        elif not question and (contract := self._review_state.contract):
+            # A type that is only checked for has no clause, but its words can still be accepted or rejected.
+            behind_it = (
+                x for x in contract.highlights if x.clause in types and (x.start, x.end) in verdict.evidence
+            )
+            if passage := next(behind_it, None):
+                self._opened = None
+                self._review_state.choose(passage.key)
 
     def _correct(self) -> None:
         verdict, contract = self.verdict, self._review_state.contract

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
-from reviewer.answers.answer import Answer, ContractAnswers, Party
+from reviewer.answers.answer import NOT_FOUND, Answer, ContractAnswers, Party
 from reviewer.answers.clauses import LIKELY
 from reviewer.answers.contract import ANSWERS_VERSION, answer_contract
 from reviewer.answers.nda.answer import NDA_QUESTIONS
-from reviewer.answers.questions import QUESTIONS, QUESTIONS_BY_ID
+from reviewer.answers.playbook import builtin_playbooks
+from reviewer.answers.questions import QUESTIONS
 from reviewer.cascade.findings import HIGHEST_RECALL, KEY_FACTS, Finding, Scan
 from reviewer.documents.document import Document
 from reviewer.matter.decisions import Decision, fingerprint
 from reviewer.matter.highlights import Highlight
 
 _ANSWERING_TYPES = frozenset(KEY_FACTS).union(*(question.types for question in QUESTIONS))
+_REJECTED_CLAUSE = "The clause that was found has been rejected, and no other was found."
 
 
 @dataclass(frozen=True)
@@ -55,19 +58,32 @@ def propose(
 def without_rejected(proposed: ContractAnswers, highlights: Iterable[Highlight]) -> ContractAnswers:
     """Returns the proposals with "cannot tell" for any that rests on words which the lawyer rejected."""
     listed = [h for h in highlights if h.level <= HIGHEST_RECALL and h.origin != "heading"]
+    if not (rejected := {h.clause for h in listed if h.state == "rejected"}):
+        return proposed
     # A type that was only left unticked is no word against an answer. Fresh proposals do without it.
     listed = [h for h in listed if h.deliberate]
 
     def checked(answer: Answer) -> Answer:
-        if answer.value is None or not answer.evidence or answer.question not in QUESTIONS_BY_ID:
+        if rejected.isdisjoint(types := _types_by_question().get(answer.question, ())):
             return answer
-        (start, end), types = answer.evidence[0], QUESTIONS_BY_ID[answer.question].types
+        if answer.working == NOT_FOUND:  # It was worked out without the rejected findings.
+            return replace(answer, working=_REJECTED_CLAUSE)
+        if answer.value in (None, "silent") or not answer.evidence:
+            return answer
+        start, end = answer.evidence[0]
         states = {h.state for h in listed if h.clause in types and h.start < end and start < h.end}
         if states != {"rejected"}:
             return answer
         return Answer(answer.question, None, 0, answer.evidence, "The passage that gave it was rejected.")
 
     return replace(proposed, answers=tuple(map(checked, proposed.answers)))
+
+
+@cache
+def _types_by_question() -> dict[str, tuple[str, ...]]:
+    """Returns the clause types that each proposed answer belongs to. The NDA's are in its playbook."""
+    asked = (question for playbook in builtin_playbooks() for question in playbook.questions)
+    return {question.id: question.types for question in (*asked, *QUESTIONS)}
 
 
 def _is_vouched_for(passage: Decision | Highlight) -> bool:

@@ -16,6 +16,7 @@ from reviewer.answers.nda.model import VALUES, load_nda_model
 from reviewer.answers.nda.passages import cut_passages
 from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.answers.playbook import find_playbook
+from reviewer.cascade.catalogue import catalogue
 from reviewer.documents.document import Document
 from reviewer.training.nda import fit
 from reviewer.training.nda.examples import read_examples
@@ -34,11 +35,9 @@ def values(text):
     return {question: answer.value for question, answer in answered(text).items()}
 
 
-def test_the_playbook_asks_the_models_questions_on_types_that_it_lists():
+def test_the_playbook_asks_the_models_questions_on_types_that_exist():
     assert sorted(each.id for each in PLAYBOOK.questions) == sorted(QUESTION_IDS)
-    assert all(
-        each.choices == VALUES and set(each.types) <= set(PLAYBOOK.types) for each in PLAYBOOK.questions
-    )
+    assert all(each.choices == VALUES and set(each.types) <= set(catalogue()) for each in PLAYBOOK.questions)
     assert not set(answer_contract(Document("txt", nda_text()), ()).values) & set(QUESTION_IDS)
 
 

@@ -284,4 +284,4 @@ def test_the_starters_say_what_they_are_and_survive_a_file(tmp_path):
     for starter in starters:
         (tmp_path / "copy.playbook").write_text(playbook_text(starter), encoding="utf-8")
         assert "starting points" in starter.about and read_playbook(tmp_path / "copy.playbook") == starter
-        assert all(x.subject in starter.types for x in starter.positions if x.test in ("present", "absent"))
+        assert all(x.subject in starter.types for x in starter.positions if x.test == "absent")

@@ -3,10 +3,11 @@
 import json
 import os
 import zipfile
+from dataclasses import replace
 
 import pytest
 
-from reviewer.answers.playbook import playbook_fields
+from reviewer.answers.playbook import playbook_fields, playbook_text
 from reviewer.cli import main
 from reviewer.documents.word.read import read_word
 from reviewer.matter.storage.history import signature
@@ -70,3 +71,16 @@ def test_hidden_text_and_our_comments_stop_it_until_told_to_leave_them(run, tmp_
     assert run(path, "--send-as-is")[0] == 0
     [marked] = (tmp_path / "out").iterdir()
     assert b.asides(read_word(marked.read_bytes()), "hidden") == [" Walk away at 5%."]
+
+
+def test_wording_whose_party_is_unknown_is_not_drafted(run, tmp_path):
+    law, insurance, _ = (ours := playbook()).positions
+    positions = law, replace(insurance, wording="[them] shall insure [us].")
+    (tmp_path / "Buying.playbook").write_text(
+        playbook_text(replace(ours, positions=positions)), encoding="utf-8"
+    )
+    (path := tmp_path / "Draft.docx").write_bytes(draft())
+    status, said = run(path)
+    [marked] = (tmp_path / "out").iterdir()
+    assert status == 0 and "[them], [us] is not known" in said and "--acting-for" in said
+    assert b.asides(read_word(marked.read_bytes()), "inserted") == ["Delaware"]

@@ -121,3 +121,14 @@ def test_the_grid_has_a_column_of_verdicts(panel, lawyer):
     lawyer.wait(lambda: cells.arranged)
     spoken = [cells.look(cells.index(0, number)).spoken for number in range(cells.columnCount())]
     assert "Governing law, Revenue/Profit Sharing, fail, 2 fail, 2 to check, 1 passes" in spoken
+
+
+def test_the_words_behind_a_verdict_can_be_decided_though_their_type_makes_no_clause(panel, lawyer):
+    save_playbook(lawyer.review_state.review, Playbook("Brief", types={"Insurance": ""}, positions=POSITIONS))
+    lawyer.wait(lambda: lawyer.review_state.contract.playbook.name == "Brief")
+    not_found = {each.clause for each in lawyer.review_state.listing.not_found}
+    assert "Non-Disparagement" in not_found and "Cap On Liability" not in not_found
+    lawyer.click(panel.list, "Change")
+    lawyer.press("Return")
+    lawyer.press("A")
+    assert outcomes(lawyer)["control"] == "fail"

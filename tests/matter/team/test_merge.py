@@ -259,3 +259,16 @@ def test_choosing_a_rejection_takes_back_the_answer_confirmed_from_it(
     assert "answer/expiry_date" in lead.load(1).conclusions
     lead.step(back=True)
     assert (law().state, len(disagreements(lead))) == ("confirmed", 1)
+
+
+@pytest.mark.parametrize("short_by", [0, 1])
+def test_a_clause_that_both_marked_by_hand_is_kept_once(lead, bob, bring_back, sign, short_by):
+    start, end = span(LAW_WORDS)
+    do(lead, 1, edits.add_clause, "Insurance", start, end)
+    sign("Bob")
+    do(bob, 1, edits.add_clause, "Insurance", start, end - short_by)
+    do(bob, 1, edits.add_clause, "Insurance", start, start + 8)
+    bring_back()
+    marked = [each.quote for each in lead.load(1).highlights if each.clause == "Insurance"]
+    assert len(marked) == 2 and "The laws" in marked
+    assert len(disagreements(lead)) == short_by
