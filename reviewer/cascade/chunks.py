@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reviewer.documents.document import Document, Section
+from reviewer.documents.document import Document, Section, once_per_document
 from reviewer.documents.structure.abbreviations import sentence_goes_on
 
 LONGEST = 1200  # Characters.
@@ -47,6 +47,15 @@ def split_into_chunks(document: Document, items: bool = False) -> list[Chunk]:
 
     With `items`, a list inside a sentence is cut into its items, and its opening words head them.
     """
+    return _split(document, items=True) if items else list(_sentence_chunks(document))
+
+
+@once_per_document  # The finder, the section classifier and the answers all ask.
+def _sentence_chunks(document: Document) -> list[Chunk]:
+    return _split(document, items=False)
+
+
+def _split(document: Document, items: bool) -> list[Chunk]:
     text = _RULE.sub(_blanked, _FURNITURE.sub(_blanked, document.text))
     chunks: list[Chunk] = []
     above: list[tuple[int, int]] = []  # Where each open heading's section ends, and the heading's chunk.
