@@ -24,6 +24,7 @@ from reviewer.matter.tags import Tagged, corrected
 
 NOT_ENGLISH = "This document does not seem to be in English, so its clauses may not be found."
 PARTLY_UNREAD = "Part of this document could not be read, and may hold clauses."
+PAGES_PENDING = "Some scanned pages have not been read yet, and may hold clauses."
 CHANGED = "The original has changed since it was read, so these words may no longer be in it."
 OLD_READER = (
     "An earlier version of Reviewer read this file, and may have missed or misread words. "
@@ -142,7 +143,7 @@ class FileEntry:
             return f"This file was not read. {self.problem}"
         if self.state != "scanned":
             return f"This document has not been searched for clauses yet. {self.problem}".strip()
-        reasons = [PARTLY_UNREAD] * self.unchecked
+        reasons = [PAGES_PENDING if self.pending else PARTLY_UNREAD] * self.unchecked
         reasons += [CHANGED] * self.changed + [OLD_READER] * self.old_reader
         return " ".join(reasons + [NOT_ENGLISH] * (not self.english))
 

@@ -43,13 +43,20 @@ class Readings:
             self._documents.write_text(new, password)
         return self._file_list.publish(new)
 
-    def keep_rereading(self, rereading: Rereading) -> ReviewedDocument:
-        """Saves a better reader's text in place of the old, and keeps the decisions."""
+    def keep_rereading(
+        self, rereading: Rereading, scanned: ReviewedDocument | None = None
+    ) -> ReviewedDocument:
+        """Saves a better reader's text in place of the old, and keeps the decisions.
+
+        `scanned` brings the new text's scan, so that the document is never shown without one.
+        """
         was = rereading.old
         if not (now := self._load_or_raise(was.hash)):
             raise Removed
         new = replace(now, document=rereading.document).with_decisions({})
-        if not rereading.keeps_scan:
+        if scanned:
+            new = replace(new, scan=scanned.scan, model=scanned.model, proposals=scanned.proposals)
+        elif not rereading.keeps_scan:
             new = replace(new, scan=None, model=None, proposals=None)
         moved = [  # Each as it stands now, since the lawyer may have gone on working.
             replace(latest, mark=each.mark, proposed=each.proposed, proposed_value=each.proposed_value)
@@ -59,6 +66,8 @@ class Readings:
         ]
         with self._database.transaction():
             self._documents.write_text(new, None)
+            if scanned:
+                self._documents.write_scan(new)
             new = self._history.adjust(new, "Read again by a better reader", moved, rereading.gained_words)
         self.lost_words |= rereading.lost_words
         return self._file_list.publish(new)
