@@ -3,6 +3,7 @@
     python3 start.py [ARGS]           what `reviewer [ARGS]` does: with no arguments, opens the window
     python3 start.py --test [ARGS]    runs the tests
     python3 start.py --install        only installs, with the tools for development
+    python3 start.py --torch cpu      adds PyTorch, which only Thorough teaching needs (or: --torch cuda)
 
 It uses the standard library alone, and no network once everything is installed.
 """
@@ -21,6 +22,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = VENV / ("Scripts/pip.exe" if os.name == "nt" else "bin/pip")
 STAMP = VENV / "installed.txt"
+SAY_TORCH_IS_MISSING = "import reviewer.training.common.torch_install as t; print(t.missing_torch_message())"
 
 # What Qt's wheels expect Linux to have, and the Debian or Ubuntu package that holds each.
 QT_LIBRARIES = {
@@ -48,9 +50,10 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def run(*command: object) -> bool:
+def run(*command: object, quiet: bool = False) -> bool:
     """Its output goes to standard error, so that `start.py scan ... > file` holds only findings."""
-    return subprocess.call([str(word) for word in command], stdout=sys.stderr) == 0
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    return subprocess.call([str(word) for word in command], stdout=output, stderr=output) == 0
 
 
 def loads(library: str) -> bool:
@@ -78,32 +81,91 @@ def install_qt_libraries() -> None:
     say("They were not installed. Run that command, or ask your administrator to.")
 
 
-def install_project(development: bool) -> None:
+def requirements(development: bool) -> tuple[list[str], list[str]]:
+    """Returns what must be installed, and what only fine-tuning needs, with torch first and no markers."""
+    import tomllib  # Not at the top, so that an older Python gets as far as being told that it is too old.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    listed = project["dependencies"] + (project["optional-dependencies"]["dev"] if development else [])
+    torch = next(each for each in listed if each.startswith("torch=="))
+    marker = torch[torch.index(";") :]
+    # Pip is asked whatever the marker says: Windows on Arm can run an x64 Python, which does have torch.
+    fine_tuning = [each.removesuffix(marker) for each in dict.fromkeys([torch, *listed]) if marker in each]
+    return [each for each in listed if marker not in each], fine_tuning
+
+
+def pip_install(*arguments: object, quiet: bool = False) -> bool:
+    """Installs wheels only, since a build from source takes long and needs compilers."""
+    return run(PYTHON, "-m", "pip", "install", "--only-binary=:all:", *arguments, quiet=quiet)
+
+
+def install_torch(build: str, *options: str) -> bool:
+    """Installs torch and what goes with it. `build` is "cpu" or "cuda" if the user asked for one, or ""."""
+    torch, *others = requirements(development=False)[1]
+    if build == "cuda":
+        return pip_install(torch.replace("==", "==="), *others, *options)  # Which "+cpu" does not satisfy.
+    installed = any(VENV.glob(f"lib/*/site-packages/{torch.replace('==', '-')}*.dist-info"))
+    if sys.platform == "linux" and (build or not installed):
+        # Linux's usual build brings gigabytes of CUDA. Asking for the other by name downloads none of that.
+        say("Looking for a build of PyTorch without CUDA.")
+        if not pip_install("--no-deps", f"{torch}+cpu", *options, quiet=True):
+            # Only PyTorch's own site has it. uv knows the address, which is not one that the user gave pip.
+            uv = (PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, "--torch-backend=cpu")
+            if not (build and pip_install("uv") and run(*uv, "--no-deps", f"{torch}+cpu")):
+                return False
+    return pip_install(torch, *others, *options)
+
+
+def install_project(development: bool, torch_build: str) -> None:
     # An editable install points at this folder, so moving the folder calls for a new one.
     state = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     wanted = f"{state} dev" if development else state
-    if PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="ascii").startswith(wanted):
-        return
-    say("Installing Reviewer. The first time takes a few minutes.")
+    done = PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="ascii").startswith(wanted)
+    # Compiling every module takes longer than the rest of installing, and the tests import few of them.
+    options = ["--no-compile"] if development else []
+    if not done:
+        say("Installing Reviewer. The first time takes a few minutes.")
+        install_without_torch(development, *options)
+    if (torch_build or not done) and not install_torch(torch_build, *options):
+        if torch_build:
+            sys.exit("PyTorch was not installed: see the messages above, and docs/install.md.")
+        run(PYTHON, "-c", SAY_TORCH_IS_MISSING)
+        if development:
+            sys.exit("The tests need PyTorch too.")
+    if not done:
+        STAMP.write_text(wanted, encoding="ascii")
+
+
+def install_without_torch(development: bool, *options: str) -> None:
+    new = not VENV.exists()
     if not (PYTHON.exists() and PIP.exists()):
         try:
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         except subprocess.CalledProcessError:
             sys.exit("Python could not make its environment. On Debian or Ubuntu, install python3-venv.")
-    if not run(PYTHON, "-m", "pip", "install", "--editable", f"{ROOT}[dev]" if development else ROOT):
-        sys.exit("Reviewer was not installed: see the messages above. Run this again to carry on.")
+    needed = requirements(development)[0]
+    if not (pip_install(*needed, *options) and pip_install("--no-deps", "--editable", ROOT)):
+        if new:  # Or it would tie the next attempt to this Python.
+            shutil.rmtree(VENV, ignore_errors=True)
+        sys.exit(
+            "Reviewer was not installed: see the messages above. If the network failed, run this again.\n"
+            f"If no matching version was found, a library is not made for Python {sys.version.split()[0]} "
+            "on this computer.\nPython 3.13 suits the most computers: see docs/install.md."
+        )
     run(PYTHON, "-m", "compileall", "-q", ROOT / "reviewer")  # As pip does for all but an editable install.
-    STAMP.write_text(wanted, encoding="ascii")
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  (this file is run by whatever Python the user has)
         sys.exit("Reviewer needs Python 3.11 or later, from python.org.")
     mode = arguments[0] if arguments else ""
+    torch_build = " ".join(arguments[1:]) if mode == "--torch" else ""
+    if mode == "--torch" and torch_build != "cpu" and (torch_build, sys.platform) != ("cuda", "linux"):
+        sys.exit("Give --torch cpu or, on Linux with an NVIDIA card, --torch cuda.")
     if sys.platform == "linux":
         install_qt_libraries()
-    install_project(development=mode in ("--test", "--install"))
-    if mode == "--install":
+    install_project(mode in ("--test", "--install"), torch_build)
+    if mode in ("--install", "--torch"):
         return 0
     if mode == "--test":
         os.chdir(ROOT)
