@@ -32,7 +32,9 @@ class ResultSummary:
     def as_lines(self) -> tuple[str, ...]:
         rows = (
             f"{row[0]}: "
-            + ", ".join(f"{h.lower()} {x}" for h, x in zip(self.header[1:], row[1:], strict=True))
+            + ", ".join(
+                f"{h.lower()} {x}" for h, x in zip(self.header[1:], row[1:], strict=True) if x != _NO_FIGURE
+            )
             for row in self.rows
         )
         return (*self.lines, *rows)
@@ -47,7 +49,7 @@ def of_labeller(report: LabelReport) -> ResultSummary:
         if report.task == "choice":
             right = round(report.scores["model"].value * report.tested)
         result = f"It was right for {_of(right, report.tested)} examples{_percent(right, report.tested)}."
-    method = f"Those are some of your {report.examples:,} examples, tested before it had seen them."
+    method = f"The test used {report.tested:,} of your {report.examples:,} examples, before it had seen them."
     return ResultSummary(
         (result, method, *_cautions(report, "examples")),
         ("Label", "Found", "Given wrongly"),
@@ -214,5 +216,5 @@ def _cautions(report: LabelReport, things: str) -> list[str]:
     elif report.compared == 0:
         lines.append(f"The model that it would replace had seen all those {things}, so cannot be compared.")
     if report.tested < _SMALL_TEST:
-        lines.append(f"That is too small a test to rely on. More {things} would give a firmer result.")
+        lines.append(f"That is too small a test to rely on: add more {things}.")
     return lines

@@ -26,6 +26,7 @@ from reviewer.policy import downloads_forbidden
 from reviewer.training.common.torch_install import missing_torch_message
 
 _TYPING = 600  # Milliseconds to wait for the next key before estimating again.
+_ESTIMATING = "Working out how long it will take…"
 _TWO_MODELS = (
     ("First, a quick model", "It needs no download. You can review with it as soon as it is ready."),
     (
@@ -93,6 +94,8 @@ class EffortStep(Step):
                 gap=12,
             )
         )
+        for part in (self._efforts, self._two_models, self._downloading):  # Each kind shows only some.
+            part.hide()
         self._typing = QTimer(self, singleShot=True, interval=_TYPING)
         self._typing.timeout.connect(self._show_plan)
         self.advanced.settings_changed.connect(self._typing.start)
@@ -216,7 +219,7 @@ class EffortStep(Step):
         if self._no_torch and plan.has_quick_model:
             notes = [f"Only the quick model can be made here. {self._no_torch}"]
         show_text(self.notes, " ".join(notes))
-        show_text(self.estimate, "")
+        show_text(self.estimate, "" if known else _ESTIMATING)
         too_few = (
             plan.is_long and isinstance(examples, MatterExamples) and too_few_finished(examples.finished)
         )
@@ -224,13 +227,13 @@ class EffortStep(Step):
         show_text(self.problem, too_few or "")
         # A clause finder's estimate is a trial of its base model.
         if plan.is_long and known and not too_few and (plan.has_quick_model or not missing):
-            show_text(self.estimate, "Working out how long it will take…")
+            show_text(self.estimate, _ESTIMATING)
             estimate = self.review.teacher.estimate(plan, examples, lambda: self._estimating is turn)
             self.await_("estimate", estimate, self._show_estimates)
         self.changed.emit()
 
     def _show_waiting(self) -> None:
-        self._busy.setVisible(self.awaits("estimate"))
+        self._busy.setVisible(self.awaits("base") or self.awaits("estimate"))
         if self.problem.text():
             self.estimate.hide()
 

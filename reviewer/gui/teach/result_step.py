@@ -67,6 +67,8 @@ class ResultStep(Step):
         layout = column(*parts, self.problem, self._kept, gap=8)
         layout.setStretchFactor(self.tabs, 1)
         self.setLayout(layout)
+        for part in (self._pair, self.simple, *self._details):  # Or the wizard would grow to hold them all.
+            part.hide()
 
     @property
     def title(self) -> str:  # type: ignore[override]
@@ -173,7 +175,8 @@ class ResultStep(Step):
         self.confusions.setPlainText("\n\n".join(mistakes))
         self.tabs.setTabVisible(_MISTAKES_TAB, bool(summary.confusions))
         hint = "Paste the text of a document" if self._noun == "tag" else "Type or paste any clause"
-        kept = "It is saved among this matter's models, and is switched off until you use it."
+        subject = "The quick model" if self._pair.isVisibleTo(self) else "It"
+        kept = f"{subject} is saved among this matter's models, and is switched off until you use it."
         if self._picks_among_choices:
             hint = "Type the text on the first line, and each choice on a line of its own"
             kept = "It is saved among this matter's models. It picks among choices, so it is not for review."

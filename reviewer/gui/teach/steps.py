@@ -179,6 +179,6 @@ class ReadOnlyTable(QTableWidget):
 
 def duration(seconds: float) -> str:
     if seconds < 50:
-        return "less than a minute"
+        return "a few seconds" if seconds < 10 else "less than a minute"
     minutes = round(seconds / 60)
     return f"about {count(minutes, 'minute')}" if minutes < 100 else f"about {seconds / 3600:.1f} hours"
