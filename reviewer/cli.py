@@ -108,7 +108,7 @@ def _command_parser() -> argparse.ArgumentParser:
     train = commands.add_parser("train", description="Make a model from marked examples.")
     train.add_argument("data", nargs="+", type=Path, metavar="DATA")
     train.add_argument(
-        "--kind", required=True, choices=[kind.name for kind in KINDS.values() if not kind.on_encoder]
+        "--kind", required=True, choices=[kind.name for kind in KINDS.values() if not kind.adapts]
     )
     train.add_argument("--strategy", choices=STRATEGIES, help="how a tagger reads a long document")
     train.add_argument("--base", metavar="NAME_OR_FOLDER", help="the model to start from")

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _USUAL = 8  # Contracts that are enough to show what is usual.
+# More are learned from too, up to so many and so many characters, which take only seconds to read.
+_MOST_OTHERS, _MOST_OTHER_TEXT = 30, 400_000
 _GROWTH = 1.2  # Each new model means another look at every file, so it waits for this many more decisions.
 
 
@@ -74,11 +76,17 @@ class ExampleSource:
         return tagged_in(self.files(), self._load)
 
     def others(self, marks: "MatterExamples") -> list[Document]:
-        """Returns unmarked contracts, if too few are marked to show what is usual. It blocks."""
+        """Returns unmarked contracts, which show what is usual and may hold more examples. It blocks."""
         marked = {each.hash for each in marks.contracts}
         spare = [] if "" in marked else [file for file in self._readable() if file.document not in marked]
-        loaded = (self._load(file.id) for file in spare[: max(_USUAL - len(marks.contracts), 0)])
-        return [reviewed.document for reviewed in loaded if reviewed]
+        others: list[Document] = []
+        for file in spare[: max(_MOST_OTHERS - len(marks.contracts), 0)]:
+            if reviewed := self._load(file.id):
+                characters = sum(len(each.text) for each in (*others, reviewed.document))
+                if len(marks.contracts) + len(others) >= _USUAL and characters > _MOST_OTHER_TEXT:
+                    break
+                others.append(reviewed.document)
+        return others
 
     def suggest(
         self, clause: str, near: int | None, skip: "Suggestion | None" = None

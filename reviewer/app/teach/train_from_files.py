@@ -1,13 +1,15 @@
 """Trains a model from files, for `reviewer train`."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reviewer.app.models.active_models import read_model_info
 from reviewer.app.models.kinds.interface import Say, TrainingJob
 from reviewer.app.models.kinds.table import KINDS
-from reviewer.app.teach.model_output import discard, progress_printer
+from reviewer.app.teach.model_output import building, discard, progress_printer
 from reviewer.errors import UserError
+from reviewer.shipped import CLAUSE_MODEL
 
 
 def train_from_files(
@@ -27,6 +29,19 @@ def train_from_files(
     with suppress(UserError):  # There is no earlier model, or it is damaged.
         replaces = read_model_info(output)
     job = TrainingJob(kind, kind.module.read_examples(data, say), recipe, output, base, replaces)
+    if kind.on_encoder:
+        _train_on_encoder(job, say)
+        return
     kind.module.train(job, progress_printer(say), say)
     if not kind.is_base:  # Several processes may train one of those, and their leader clears up.
         discard(output)
+
+
+def _train_on_encoder(job: TrainingJob, say: Say) -> None:
+    from reviewer.app.scanning.pipeline import Pipeline
+
+    with closing(Pipeline(CLAUSE_MODEL)) as pipeline, building(job.output) as draft:
+        drafted = replace(job, output=draft, replaces=None, runner=pipeline.model_runner)
+        summary = job.kind.module.train(drafted, progress_printer(say), say).summary
+    for line in (*(summary.as_lines if summary else ()), f"Saved in {job.output}."):
+        say(line)

@@ -89,15 +89,14 @@ def runner():
 
 def train(kind, data, output, runner):
     case, module = CASES[kind.name], kind.module
-    if kind.on_encoder:  # Only the wizard trains these.
+    if kind.adapts:  # Only the wizard trains it.
         recipe, examples = module.read_recipe(None, "Ours", {}, None), module.read_examples([data], print)
         module.train(TrainingJob(kind, examples, recipe, output, runner=runner), lambda _: None, print)
         return
     (recipe := output.with_name("recipe.json")).write_text(json.dumps(case.recipe))
     base = ["--base", case.make_base(output.with_name("base"))] if case.make_base else []
-    assert (
-        main([*map(str, ["train", data, "--kind", kind.name, "--recipe", recipe, "-o", output, *base])]) == 0
-    )
+    settings = [] if case.recipe is None else ["--recipe", recipe]
+    assert main([*map(str, ["train", data, "--kind", kind.name, *settings, "-o", output, *base])]) == 0
 
 
 @each_kind
