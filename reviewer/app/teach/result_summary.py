@@ -179,7 +179,7 @@ def _times_found(result: LabelResult) -> int:
 
 def _times_wrong(result: LabelResult) -> int | None:
     """Returns how often the label was given where it did not belong. Older reports do not say."""
-    return None if getattr(result, "given", None) is None else result.given - _times_found(result)
+    return None if result.given is None else result.given - _times_found(result)
 
 
 def _label_row(result: LabelResult, noun: str) -> tuple[str, str, str]:

@@ -91,8 +91,9 @@ class TrainingService:
         def measure() -> Any:
             check()
             jobs = [plan.quick_job(examples, self._folder)] if plan.has_quick_model else []
-            with self._child() as child:
+            if not (jobs and missing_torch_message()):
                 jobs.append(plan.job(examples, self._folder))
+            with self._child() as child:
                 return child.call(training_plan.estimate, jobs, progress=check, check=check)
 
         return self._forecasts.ask(measure)

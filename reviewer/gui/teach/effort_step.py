@@ -242,7 +242,7 @@ class EffortStep(Step):
         self._blocked, self._seconds = bool(first.obstacle), last.seconds
         show_text(self.problem, first.obstacle or "")
         words = f"It will take {duration(first.seconds)} on this computer. You can go on reviewing meanwhile."
-        if len(estimates) > 1 and not self._no_torch:
+        if len(estimates) > 1:
             words = f"On this computer the quick model will take {duration(first.seconds)}"
             words += "." if last.obstacle else f", and the thorough one {duration(last.seconds)}."
             if last.obstacle and not first.obstacle:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QPushButton
 from shiboken6 import isValid
 
+from reviewer.app.background.serial_executor import run_in_thread
 from reviewer.app.review import Review
 from reviewer.app.teach.training_state import DOWNLOADING
 from reviewer.gui.common.widgets import literal
@@ -18,8 +19,6 @@ from reviewer.matter.wording import excerpt
 
 if TYPE_CHECKING:
     from reviewer.gui.teach.wizard import Wizard
-
-_PARTS = ("steps", "adapting_step", "finding_step", "labels_step", "effort_step", "result_step", "wizard")
 
 
 class TrainingButton(QPushButton):
@@ -42,8 +41,8 @@ class TrainingButton(QPushButton):
         review_state.matter_changed.connect(self._follow_matter)
         review_state.taught.connect(self._show)
         review_state.models_changed.connect(self._show)
-        for place, part in enumerate(_PARTS):
-            QTimer.singleShot(1500 + 100 * place, self, partial(import_module, f"{__package__}.{part}"))
+        preload = partial(import_module, f"{__package__}.wizard")
+        QTimer.singleShot(1500, self, lambda: run_in_thread("preload", preload))
 
     def _teach(self) -> None:
         from reviewer.gui.teach.wizard import Wizard

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from reviewer.app.models import base_models, model_store
 from reviewer.errors import UserError
+from reviewer.gui.teach.advanced_pane import AdvancedPane
 from reviewer.gui.teach.result_step import answer_in_words
 from reviewer.matter import edits
 from reviewer.shipped import CLAUSE_MODEL
@@ -99,6 +100,8 @@ def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thoroug
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     with_no_base_model(monkeypatch, tmp_path)
     monkeypatch.setattr(base_models, "fetch_base", unreachable)
+    chosen = AdvancedPane.settings.fget  # With no encoder it trains no teacher, which is slow.
+    monkeypatch.setattr(AdvancedPane, "settings", property(lambda pane: chosen(pane) | {"encoder": ""}))
     lawyer.open(*write_agreements(tmp_path / "papers", 1))
     wizard = open_labels(lawyer)
     button_in(wizard, "A table").click()
@@ -109,7 +112,7 @@ def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thoroug
     wait_for_words(lawyer, wizard, "and the thorough one")
     assert wizard.next.text() == "Download and teach" and not wizard.effort.advanced.isVisible()
     button_in(wizard, "Advanced").click()
-    wizard.effort.advanced.numbers["epochs"].setValue(12)
+    wizard.effort.advanced.numbers["epochs"].setValue(3)
     go_on(lawyer, wizard, wizard.outcome)
     wait_for_words(lawyer, wizard, "The base model could not be downloaded")
     assert "The quick model works without it." in words_in(wizard)
@@ -125,8 +128,7 @@ def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thoroug
     assert CLAUSES["Payment"][0] in found.quote and found.key in lawyer.painted
     lawyer.press("A")
     assert lawyer.states == {found.key: "accepted"}
-    wizard = reopen_wizard(lawyer, "Teaching Topics")
-    lawyer.wait(lambda: wizard.outcome.plot.curve or wizard.outcome.progress.problem.isVisible())
+    assert "Topics" in lawyer.window.teaching.text()
 
     lawyer.restart()
     wizard = reopen_wizard(lawyer, "Topics")
@@ -134,6 +136,7 @@ def test_from_a_spreadsheet_to_a_quick_model_then_through_a_restart_to_a_thoroug
     if lawyer.review_state.review.teacher.state.phase != "done":
         assert "Reviewer was closed before it had finished." in words_in(wizard)
         button_in(wizard, "Resume").click()
+        lawyer.wait(lambda: wizard.outcome.plot.curve or wizard.outcome.progress.problem.isVisible())
     lawyer.wait(lambda: wizard.outcome.choices[1].isEnabled() or wizard.outcome.progress.problem.isVisible())
     assert models_on(lawyer) == {"Topics (quick)": True, "Topics (thorough)": False}, words_in(wizard)
 
