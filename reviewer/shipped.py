@@ -9,6 +9,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 RESOURCES = _ROOT / "resources"
 CLAUSE_MODEL = _ROOT / "models" / "contract-clauses"
 SECTION_MODEL = _ROOT / "models" / "section-types"
+HEADING_MODEL = _ROOT / "models" / "headings"
 SEARCH_MODEL = _ROOT / "models" / "passage-search"
 NDA_MODEL = _ROOT / "models" / "nda-answers"
 TYPE_TAGGER = _ROOT / "models" / "contract-types"

@@ -77,7 +77,7 @@ def classifier(base: Path, settings: LabellerRecipe, every: int, output: Path) -
     else:
         assert model.reader
         evidence, places = model.reader(tested, lambda done: None), {row: i for i, row in enumerate(tested)}
-        model = replace(model, reader=lambda rows, _: evidence[[places[row] for row in rows]])  # Read once.
+        model = replace(model, reader=lambda rows, *_: evidence[[places[row] for row in rows]])  # Read once.
         given["alone"] = alone(model, tested, evidence)
         given["blended"] = [answer.labels for answer in model.predict(tested)]
         given["keywords"] = [

@@ -1,6 +1,6 @@
 """Teaches a generative model with the default settings, and scores it on rows that it never saw.
 
-python -m benchmarks.teaching.labeller ledgar|unfair-tos|casehold [--base NAME] [--cpu-time] [--keep FOLDER]
+python -m benchmarks.teaching.labeller ledgar|unfair-tos|casehold [--quick] [--cpu-time] [--keep FOLDER]
 
 --cpu-time counts processor time, for a busy machine. Use it with OMP_NUM_THREADS=1.
 """
@@ -23,10 +23,11 @@ from reviewer.training.data.read_rows import read_rows
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import survey
 from reviewer.training.labeller.calibration import answers_of
+from reviewer.training.labeller.estimate import check_room, generative_seconds, quick_seconds
 from reviewer.training.labeller.folder import KEYWORD_MODEL
-from reviewer.training.labeller.generative.estimate import check_room, measure_seconds
 from reviewer.training.labeller.metrics import METRICS, score
 from reviewer.training.labeller.model import Labeller
+from reviewer.training.labeller.networks import on_all_cores
 from reviewer.training.labeller.recipe import LabellerRecipe
 
 
@@ -56,7 +57,7 @@ def plain_svm(taught: list[LabelledText], tested: list[LabelledText], several: b
 
 
 def alone(model: Labeller, rows: Sequence[LabelledText], evidence: np.ndarray) -> list[tuple[str, ...]]:
-    """Returns the language model's own answers, uncalibrated and without the keyword model."""
+    """Returns the language model's own answers, uncalibrated and without the quick model."""
     logits, labels = evidence[..., 0], model.labels
     if model.task == "several":
         return [tuple(labels[i] for i in np.flatnonzero(x > 0)) for x in logits]
@@ -67,14 +68,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", choices=("ledgar", "unfair-tos", "casehold"))
     parser.add_argument("--base", default=default_base("generative"))
+    parser.add_argument("--quick", action="store_true", help="teach only the quick model")
     parser.add_argument("--cpu-time", action="store_true")
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
     now = time.process_time if options.cpu_time else time.perf_counter
-    base, (taught, tested) = fetch_base(options.base, print), splits(options.data)
-    # The shipped encoder was trained on LEDGAR's rows, so the encoder that it began as stands in for it.
-    unseen = options.data == "ledgar" and fetch_base(default_base("clause-finder"), print)
-    settings = LabellerRecipe(encoder=str(unseen)) if unseen else LabellerRecipe()
+    base = None if options.quick else fetch_base(options.base, print)
+    (taught, tested), settings = splits(options.data), LabellerRecipe(quick=options.quick)
     found, process, peak = survey(taught), psutil.Process(), 0
 
     def watch(_: object) -> None:
@@ -83,25 +83,28 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         output = options.keep or Path(scratch, "model")
-        memory = check_room(found, base, settings, output).memory
-        estimate = measure_seconds(found, base, settings, now)
-        print(f"Forecast: {estimate:.0f} s and {memory / 1e9:.1f} GB", flush=True)
+        if base:
+            memory = check_room(found, base, settings, output).memory
+            print(
+                f"Forecast: {generative_seconds(found, base, settings, now):.0f} s and {memory / 1e9:.1f} GB"
+            )
+        else:
+            print(f"Forecast: {quick_seconds(found, settings, now):.0f} s")
         start = now()
         report = teach_labels(taught, base, output, settings, watch)
         print(
             f"Taken: {now() - start:.0f} s and {peak / 1e9:.1f} GB between steps", *report.summary, sep="\n"
         )
-        model = load_labeller(output)
-        assert model.reader
-        evidence = model.reader(tested, watch)
-        places = {row: i for i, row in enumerate(tested)}
-        model = replace(model, reader=lambda rows, _: evidence[[places[row] for row in rows]])  # Read once.
-        answers = {
-            "Saved model": model.predict(tested),
-            "Keyword model alone": load_labeller(output / KEYWORD_MODEL).predict(tested),
-        }
-    given = {name: [prediction.labels for prediction in each] for name, each in answers.items()}
-    given["Language model alone"] = alone(model, tested, evidence)
+        model, given = load_labeller(output), {}
+        if model.reader:
+            with on_all_cores() as each:
+                evidence = model.reader(tested, watch, each)
+            places = {row: i for i, row in enumerate(tested)}  # So that it is read only once.
+            model = replace(model, reader=lambda rows, *_: evidence[[places[row] for row in rows]])
+            given["Language model alone"] = alone(model, tested, evidence)
+            quick = load_labeller(output / KEYWORD_MODEL)
+            given["Quick model alone"] = [answer.labels for answer in quick.predict(tested)]
+        given["Saved model"] = [answer.labels for answer in model.predict(tested)]
     if found.task != "choice":
         given["Plain TF-IDF and SVM"] = plain_svm(taught, tested, found.task == "several")
     print(f"{METRICS[found.task]} on {len(tested):,} rows, after teaching on {len(found.rows):,}:")

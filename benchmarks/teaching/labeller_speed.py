@@ -23,27 +23,31 @@ from benchmarks.teaching.labeller import splits
 from reviewer.app.models.base_models import fetch_base
 from reviewer.training.common.loop import device, fast_arithmetic, fit
 from reviewer.training.data.rows import LabelledText
-from reviewer.training.labeller.generative.label_scorer import LabelScorer
+from reviewer.training.labeller.calibration import answers_of
+from reviewer.training.labeller.generative.label_scorer import label_scorer
+from reviewer.training.labeller.generative.learning import RATE, LanguageModelTrainer
 from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.generative.prompts import Prompts
-from reviewer.training.labeller.generative.schedule import RATE, TrainingSchedule, with_shares
+from reviewer.training.labeller.generative.schedule import with_shares
 from reviewer.training.labeller.recipe import LabellerRecipe
 
 LABELS, TAUGHT = 30, 320  # LEDGAR's commonest labels, and how many of their rows.
 EPOCHS, TRAINER_EPOCHS = 3, 4
-SETTINGS = LabellerRecipe(epochs=EPOCHS)
+SETTINGS = LabellerRecipe(layers=6)
 
 
 def ours(
     base: Path, labels: list[str], taught: list[LabelledText], tested: list[LabelledText], now: Callable
 ) -> tuple:
-    reader = LabelScorer(LanguageModel(base, "one", labels), SETTINGS.length)
+    network = LanguageModel(base, "one", labels)
     start = now()
-    course = TrainingSchedule(reader, taught, labels, SETTINGS)
-    batches, _ = course.plan(np.zeros(0, int), np.zeros(len(taught)))
+    course = LanguageModelTrainer(network, taught, answers_of(taught, labels), SETTINGS, EPOCHS)
+    batches, _ = course.schedule.plan(np.zeros(0, int), np.zeros(len(taught)))
     fit(course.groups(1), with_shares(batches), course.loss, lambda done: None)
     seconds = now() - start
-    given = reader(tested, lambda done: None)[..., 0].argmax(axis=1)
+    given = label_scorer(network, SETTINGS.length)([row.text for row in tested], lambda done: None).argmax(
+        axis=1
+    )
     return seconds, np.mean([(labels[i],) == row.labels for i, row in zip(given, tested, strict=True)])
 
 

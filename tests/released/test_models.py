@@ -58,7 +58,7 @@ KINDS = {
 def test_its_card_gains_its_kind_and_its_examples(folder, name):
     model = read_model_info(folder / name)
     assert model.kind.name == KINDS[name]
-    assert model.needs_torch == ("labeller" in name or name == "encoder-tagger")
+    assert model.needs_torch == name.endswith(("labeller", "encoder-tagger"))
     assert model.kind.on_encoder or model.card.trained_on
 
 

@@ -1,6 +1,7 @@
 """Tiny real language models, built on the spot, and examples that they can learn in a second or two."""
 
 import random
+import shutil
 
 from reviewer.training.data.rows import LabelledText
 
@@ -59,6 +60,21 @@ def choice_rows(count=60, seed=0):
 def _sentence(chance, phrases, number):
     ending = f"{chance.choice(_ENDINGS)} under clause {number}.{chance.randrange(99)}"
     return f"{chance.choice(_OPENINGS)} {chance.choice(phrases)} {ending}."
+
+
+def tiny_encoder(folder):
+    """Saves an untrained encoder with the shipped vocabulary."""
+    import torch
+    import transformers
+
+    from reviewer.shipped import CLAUSE_MODEL
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    transformers.BertModel(transformers.BertConfig(**sizes)).save_pretrained(folder)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(CLAUSE_MODEL / name, folder)
+    return folder
 
 
 def tiny_base(folder, family="gpt2", layers=1):

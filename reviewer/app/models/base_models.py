@@ -24,13 +24,20 @@ class BaseModel:
     megabytes: int
     licence: str
     note: str
+    size: tuple[int, int] = (0, 0)  # A language model's layers and width, for estimates before its download.
 
 
 BASES = (
-    BaseModel("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Suits a laptop."),
-    BaseModel("distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Twice as quick, and less accurate."),
-    BaseModel("openai-community/gpt2", "generative", 551, "MIT", "The published method's smallest size."),
-    BaseModel("HuggingFaceTB/SmolLM2-360M", "generative", 727, "Apache-2.0", "For a computer with a GPU."),
+    BaseModel("HuggingFaceTB/SmolLM2-135M", "generative", 272, "Apache-2.0", "Suits a laptop.", (30, 576)),
+    BaseModel(
+        "distilbert/distilgpt2", "generative", 356, "Apache-2.0", "Older, and less accurate.", (6, 768)
+    ),
+    BaseModel(
+        "openai-community/gpt2", "generative", 551, "MIT", "The published method's smallest size.", (12, 768)
+    ),
+    BaseModel(
+        "HuggingFaceTB/SmolLM2-360M", "generative", 727, "Apache-2.0", "For a computer with a GPU.", (32, 960)
+    ),
     BaseModel(
         "sentence-transformers/all-MiniLM-L6-v2", "clause-finder", 92, "Apache-2.0", "Quickest to teach."
     ),

@@ -41,6 +41,31 @@ class Familiarity:
         return expit(self.slope * np.sqrt(likeness) + self.bias) * (likeness >= self.floor)
 
 
+@dataclass(frozen=True)
+class Calibrator:
+    """Turns the evidence of a labeller's models into logits. Each stage corrects the one before."""
+
+    task: Task
+    labels: list[str]  # Empty for multiple choice.
+    keywords: LinearScale
+    familiarity: Familiarity
+    embeddings: LinearScale | None = None  # Of the logit so far and the encoder's features.
+    blend: LinearScale | None = None  # Of the logit so far and the generative model's features.
+    gate: float = 0.0  # In formats 1 and 2, a passage whose keyword scores are below this is read no further.
+
+    def logits(
+        self, keyword: np.ndarray, embedded: np.ndarray | None = None, read: np.ndarray | None = None
+    ) -> np.ndarray:
+        logits = self.keywords.logits(keyword)
+        for scale, features in ((self.embeddings, embedded), (self.blend, read)):
+            if scale and features is not None:
+                logits = scale.logits(np.dstack([logits, features]))
+        return logits
+
+    def chances(self, rows: Sequence[LabelledText], logits: np.ndarray) -> np.ndarray:
+        return probabilities(self.task, logits + absences(rows, self.labels, logits.shape[1]))
+
+
 def answers_of(rows: Sequence[LabelledText], labels: Sequence[str]) -> np.ndarray:
     """Returns the target matrix: a row per text, and a column per label or place among the choices."""
     answers = np.zeros((len(rows), width_of(rows, labels)), bool)

@@ -1,19 +1,22 @@
-"""The keyword model: TF-IDF of words, their stems, stem pairs and opening words, with a linear SVM."""
+"""The keyword model, which is linear in a text's TF-IDF and in the heading model's vector for it."""
 
 import math
 import re
-import warnings
+import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from reviewer.shipped import RESOURCES
+from reviewer.shipped import HEADING_MODEL
 from reviewer.training.data.rows import LabelledText, tidy
+from reviewer.training.labeller.headings import HEADINGS_FILE, HeadingModel, read_heading_model
 
 _FILE = "keywords.npz"
 _WORD = re.compile(r"\w+")
@@ -22,9 +25,7 @@ _STEM = 5
 _OPENING = 20  # Words. A clause tends to name its subject early.
 _MOST_WEIGHTS = 20_000_000
 _MOST_TERMS = 300_000
-_NAME_WEIGHT = 2  # A label's name counts as this many examples of it.
-_NEAR = 0.7  # Of two likenesses, the lesser is a rival down to this share of the greater.
-_CLAIMED = 0.3
+NEAR = 0.7  # Of two likenesses, the lesser is a rival down to this share of the greater.
 
 
 def _terms(text: str) -> list[list[str]]:
@@ -39,6 +40,11 @@ def _terms(text: str) -> list[list[str]]:
 class Vocabulary:
     columns: dict[str, int]
     idf: list[float]  # The last is for a term that was never seen.
+
+    @cached_property
+    def stems(self) -> int:
+        """How many of the first columns are stems."""
+        return sum(term[0] == _VIEWS[0] for term in self.columns)
 
     def weigh(self, texts: Sequence[str]) -> sparse.csr_matrix:
         """Returns TF-IDF vectors. Unknown terms add to their length, so a strange text is near nothing."""
@@ -62,17 +68,28 @@ class KeywordModel:
     centres: np.ndarray  # The typical stems of each label's examples.
     names: np.ndarray  # Each stem's share of each label's name.
     strays: np.ndarray  # The stems of what is no clause at all, such as a signature block.
+    headings: HeadingModel | None = None  # Formats 1 and 2 have none.
+    heading_weights: np.ndarray | None = None  # A row per part of its vector, and a column per label.
 
     def evidence(self, rows: Sequence[LabelledText], width: int) -> tuple[np.ndarray, np.ndarray]:
         """Returns features to calibrate, and the wording's familiarity, by row and label or choice."""
         if not self.weights.shape[1]:
             return self._overlaps(rows, width), np.ones((len(rows), width))
-        matrix = self.vocabulary.weigh([row.text for row in rows])
+        texts = [row.text for row in rows]
+        return self.evidence_of(
+            self.vocabulary.weigh(texts), self.headings and self.headings.embed_texts(texts)
+        )
+
+    def evidence_of(self, matrix: sparse.csr_matrix, vectors: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the same from the texts' TF-IDF, and their vectors if there is a heading model."""
         stems = matrix[:, : len(self.centres)]
         likeness, named = stems @ self.centres, stems.sign() @ self.names
-        features = np.dstack([matrix @ self.weights + self.bias, 2 * np.sqrt(likeness) - 1, named])
-        likeness[(stems @ self.strays).max(axis=1, initial=0) * _NEAR > likeness.max(axis=1)] = 0
+        features = np.dstack([self.margins(matrix, vectors), 2 * np.sqrt(likeness) - 1, named])
+        likeness[(stems @ self.strays).max(axis=1, initial=0) * NEAR > likeness.max(axis=1)] = 0
         return features, likeness
+
+    def margins(self, matrix: sparse.csr_matrix, vectors: Any) -> np.ndarray:
+        return matrix @ self.weights + self.bias + (vectors @ self.heading_weights if self.headings else 0)
 
     def _overlaps(self, rows: Sequence[LabelledText], width: int) -> np.ndarray:
         """Returns what each choice shares with the text and with its second half, and its length."""
@@ -90,42 +107,19 @@ class KeywordModel:
         return features
 
 
-def fit_keywords(rows: Sequence[LabelledText], labels: Sequence[str]) -> KeywordModel:
-    texts = [text for row in rows for text in (row.text, *row.choices)] + list(labels)
-    others = (RESOURCES / "not-clauses.txt").read_text(encoding="utf-8").splitlines() if labels else []
+def fit_vocabulary(texts: list[str], others: list[str], labels: int) -> Vocabulary:
+    """Returns the commonest terms of the texts, and of `others`, which are no examples."""
     seen = Counter(term for text in texts + others for view in _terms(text) for term in dict.fromkeys(view))
-    common = [term for term, _ in seen.most_common(min(_MOST_TERMS, _MOST_WEIGHTS // max(len(labels), 1)))]
+    common = [term for term, _ in seen.most_common(min(_MOST_TERMS, _MOST_WEIGHTS // labels))]
     terms = sorted(common, key=lambda term: term[0] != _VIEWS[0])
     idf = 1 + np.log((1 + len(texts)) / (1 + np.array([*map(seen.get, terms), 0])))
-    vocabulary = Vocabulary({term: i for i, term in enumerate(terms)}, idf.tolist())
-    weights, bias = np.zeros((len(terms), len(labels)), np.float32), np.full(len(labels), -1, np.float32)
-    if not labels or not terms:
-        return KeywordModel(vocabulary, weights, bias, weights[:0], weights[:0], weights[:0])
-
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
-    matrix = vocabulary.weigh(texts)
-    answers = np.array([[label in (row.labels or ()) for label in labels] for row in rows])
-    answers = np.vstack([answers, np.eye(len(labels), dtype=bool)])
-    importance = np.r_[np.ones(len(rows)), np.full(len(labels), _NAME_WEIGHT)]
-    training = matrix.astype(np.float64)
-    for label, answer in enumerate(answers.T):
-        if not answer.all():
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                svm = LinearSVC(C=0.25, intercept_scaling=2, random_state=0).fit(training, answer, importance)
-            weights[:, label], bias[label] = svm.coef_[0], svm.intercept_[0]
-    stems = matrix[:, : sum(term[0] == _VIEWS[0] for term in terms)]
-    sums, names = stems.T @ answers.astype(np.float32), stems[len(rows) :].sign().T.toarray()
-    centres = sums / np.linalg.norm(sums, axis=0).clip(1e-9)
-    strays = vocabulary.weigh(others)[:, : len(centres)].T.toarray()
-    # One that stands for a good share of some label's examples is a thing that the lawyer wants labelled.
-    claims = (stems @ strays > (stems @ centres).max(axis=1, keepdims=True) * _NEAR).T @ answers.astype(int)
-    strays = strays[:, (claims < _CLAIMED * answers.sum(axis=0)).all(axis=1)]
-    return KeywordModel(vocabulary, weights, bias, centres, names / names.sum(axis=0).clip(1), strays)
+    return Vocabulary({term: i for i, term in enumerate(terms)}, idf.tolist())
 
 
 def write_keywords(model: KeywordModel, folder: Path) -> None:
+    """Saves it with a copy of the shipped heading model, if it rests on that, so that it outlives it."""
+    if model.headings:
+        shutil.copyfile(HEADING_MODEL / HEADINGS_FILE, folder / HEADINGS_FILE)
     np.savez_compressed(
         folder / _FILE,
         terms=np.frombuffer("\n".join(model.vocabulary.columns).encode(), np.uint8),
@@ -135,6 +129,7 @@ def write_keywords(model: KeywordModel, folder: Path) -> None:
         centres=model.centres.astype(np.float16),
         names=model.names.astype(np.float16),
         strays=model.strays,
+        **({"heading_weights": model.heading_weights} if model.headings else {}),  # type: ignore[arg-type]
     )
 
 
@@ -146,4 +141,6 @@ def read_keywords(folder: Path) -> KeywordModel:
             file[name].astype(np.float32) for name in ("weights", "bias", "centres", "names")
         )
         strays = file.get("strays", names[:, :0])  # Format 1 has none.
-        return KeywordModel(vocabulary, weights, bias, centres, names, strays)
+        by_heading = file.get("heading_weights")
+    headings = None if by_heading is None else read_heading_model(folder)
+    return KeywordModel(vocabulary, weights, bias, centres, names, strays, headings, by_heading)

@@ -49,7 +49,7 @@ def per_label(task: Task, rows: Sequence[LabelledText], given: Given) -> tuple[L
     names, expected, found = _tables(task, rows, given)
     counts = zip(names, *(x.sum(axis=0).tolist() for x in (expected & found, expected, found)), strict=True)
     results = (
-        LabelResult(name, due, _share(hit, said), _share(hit, due), round(2 * hit / (due + said), 4))
+        LabelResult(name, due, _share(hit, said), _share(hit, due), round(2 * hit / (due + said), 4), said)
         for name, hit, due, said in counts
     )
     return tuple(sorted(results, key=lambda result: (-result.examples, result.label)))

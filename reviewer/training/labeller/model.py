@@ -1,10 +1,9 @@
-"""A model that labels texts: the keyword model, and a generative model behind it if there is one."""
+"""A model that labels texts: the quick model, and a generative model behind it if there is one."""
 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -15,60 +14,26 @@ from reviewer.cascade.language import is_english
 from reviewer.documents.document import Document
 from reviewer.errors import UserError, refuse_newer_format
 from reviewer.training.data.rows import LabelledText, Prediction, Task, tidy
-from reviewer.training.labeller.calibration import (
-    Familiarity,
-    LinearScale,
-    absences,
-    decide,
-    probabilities,
-    width_of,
+from reviewer.training.labeller.calibration import Calibrator, Familiarity, LinearScale, decide, width_of
+from reviewer.training.labeller.embeddings import (
+    EmbeddingReader,
+    read_embedding_reader,
+    write_embedding_reader,
 )
 from reviewer.training.labeller.folder import FORMAT, LABELS_FILE
 from reviewer.training.labeller.keywords import KeywordModel, read_keywords, write_keywords
-from reviewer.training.labeller.passages import passages
+from reviewer.training.labeller.networks import Map, Progress, on_all_cores, part_of
+from reviewer.training.labeller.passages import LabelPassage, heading_matches, label_passages, place_labels
 
-LOWEST_SCORE = 0.01  # Below this a passage is not even a candidate.
-_AT_ONCE = 512  # Rows, which bounds memory.
+_AT_ONCE = 512  # Rows or passages, which bounds memory.
+_NAMED = 2.5  # Added to a label's logit under a heading that names it, as in the section classifier.
+_SURE = 0.01  # A passage is not read further when every label's score is this near to 0 or 1.
+# In review the encoder, and then the language model, read at most this share of a contract's characters.
+_ENCODED_SHARE, _READ_SHARE = 0.3, 0.05
+_LEAST_RATION = 600  # Characters, however short the contract. About a window.
 
-Progress = Callable[[float], None]
 # Gives features for each row and each of its labels or choices.
-Reader = Callable[[Sequence[LabelledText], Progress], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Calibrator:
-    """Turns the keyword and generative models' evidence into probabilities."""
-
-    task: Task
-    labels: list[str]  # Empty for multiple choice.
-    keywords: LinearScale
-    familiarity: Familiarity
-    blend: LinearScale | None = None  # Of the keyword model's logit and the generative model's features.
-    gate: float = 0.0  # In review, a passage whose keyword scores are all below this is not read further.
-
-    def chances(
-        self, rows: Sequence[LabelledText], keyword: np.ndarray, read: np.ndarray | None
-    ) -> np.ndarray:
-        logits = self.keywords.logits(keyword)
-        if self.blend and read is not None:
-            logits = self.blend.logits(np.dstack([logits, read]))
-        return probabilities(self.task, logits + absences(rows, self.labels, logits.shape[1]))
-
-    def review(
-        self,
-        rows: Sequence[LabelledText],
-        keyword: np.ndarray,
-        likeness: np.ndarray,
-        read: Callable[[np.ndarray], Any],
-    ) -> np.ndarray:
-        """Scores a contract's passages, most of which fit no label. `read` is given those that pass."""
-        familiar = self.familiarity.chance(likeness)
-        scores = self.chances(rows, keyword, None) * familiar
-        passed = np.flatnonzero(scores.max(axis=1) >= self.gate)
-        if self.blend and len(passed):
-            scores[passed] = self.chances([rows[int(i)] for i in passed], keyword[passed], read(passed))
-            scores[passed] *= familiar[passed]
-        return scores
+Reader = Callable[[Sequence[LabelledText], Progress, Map], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -78,6 +43,8 @@ class Labeller:
     keywords: KeywordModel
     thresholds: list[list[float]]  # A row per label and a column per slider setting.
     length: int = 0  # Tokens that the generative model reads at once.
+    rationed: bool = False  # In formats 1 and 2 it is not: the language model reads every likely passage.
+    embedder: EmbeddingReader | None = None
     reader: Reader | None = None
 
     @property
@@ -102,8 +69,12 @@ class Labeller:
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             keyword, likeness = self.keywords.evidence(some, width_of(some, calibrator.labels))
-            read = self.reader and self.reader(some, _part(progress, start, len(some), len(rows)))
-            chances = calibrator.chances(some, keyword, read)
+            part, share = part_of(progress, start, len(some), len(rows)), 0.15 if self.reader else 1
+            with on_all_cores() as each:
+                texts = [row.text for row in some]
+                embedded = self.embedder and self.embedder(texts, part_of(part, 0, share), each)
+                read = self.reader and self.reader(some, part_of(part, share, 1 - share), each)
+            chances = calibrator.chances(some, calibrator.logits(keyword, embedded, read))
             given = decide(calibrator.task, chances, likeness, calibrator.familiarity)
             for row, scores, chosen in zip(some, chances.tolist(), given, strict=True):
                 options = calibrator.labels or row.choices
@@ -115,48 +86,69 @@ class Labeller:
                 predictions.append(Prediction(tuple(options[i] for i in order), rounded))
         return predictions
 
-    def scan(self, document: Document, progress: Progress = lambda done: None, each: object = None) -> Scan:
-        """Labels sections, or sentences if it was taught on those. To cancel, raise from `progress`.
-
-        `each` is there to match a clause finder's scan.
-        """
+    def scan(self, document: Document, progress: Progress = lambda done: None, each: Map = map) -> Scan:
+        """Labels sections, or sentences if it was taught on those. To cancel, raise from `progress`."""
         if self.task == "choice":
             raise UserError(f"{self.card.name} picks among choices, so it cannot label a contract.")
-        spans, findings = passages(document, self.card.types[0].grain), []
+        passages, findings = label_passages(document, self.card.types[0].grain), []
         thresholds = np.array(self.thresholds)
-        for first in range(0, len(spans), _AT_ONCE):
-            some = spans[first : first + _AT_ONCE]
-            part = _part(progress, first, len(some), len(spans))
-            scores = self._review([LabelledText(text, None) for _, _, text in some], part)
-            for place, label in np.argwhere(scores >= LOWEST_SCORE).tolist():
-                score = float(scores[place, label])
+        for first in range(0, len(passages), _AT_ONCE):
+            some = passages[first : first + _AT_ONCE]
+            part = part_of(progress, first, len(some), len(passages))
+            part(0)
+            for label, start, end, score in place_labels(some, self._review(some, part, each)):
                 level = LOWEST_RECALL + int((thresholds[label] > score).sum())
                 level = level if level <= HIGHEST_RECALL else BEYOND_SLIDER
-                findings.append(Finding(self.labels[label], *some[place][:2], round(score, 5), level))
-            part(1)
+                findings.append(Finding(self.labels[label], start, end, round(score, 5), level))
+        findings.sort(key=lambda finding: (finding.start, finding.end, finding.clause))
         return Scan(tuple(findings), english=is_english(document.text))
 
-    def _review(self, rows: list[LabelledText], progress: Progress) -> np.ndarray:
-        def read(passed: np.ndarray) -> np.ndarray | None:
-            return self.reader([rows[i] for i in passed], progress) if self.reader else None
+    def _review(self, passages: Sequence[LabelPassage], progress: Progress, each: Map) -> np.ndarray:
+        """Scores every part of the passages by its keywords. Each slower model reads the most doubtful."""
+        calibrator = self.calibrator
+        rows = [LabelledText(text, None) for passage in passages for text in passage.texts]
+        wholes = np.cumsum([0, *(len(passage.texts) for passage in passages)])[:-1]
+        keyword, likeness = self.keywords.evidence(rows, len(self.labels))
+        named, logits = np.zeros(likeness.shape), calibrator.logits(keyword)
+        named[wholes] = heading_matches(passages, self.labels, self.keywords.headings)
+        familiar = np.maximum(calibrator.familiarity.chance(likeness), named)
+        sizes = np.array([len(row.text) for row in rows])
+        costs = np.minimum(sizes, _LEAST_RATION) if self.task == "one" else sizes
 
-        return self.calibrator.review(rows, *self.keywords.evidence(rows, len(self.labels)), read)
+        def scores() -> np.ndarray:
+            return calibrator.chances(rows, logits + _NAMED * named) * familiar
 
+        def doubtful(among: np.ndarray, share: float) -> np.ndarray:
+            now = scores()[among]
+            if not self.rationed:
+                return among[now.max(axis=1) >= calibrator.gate]
+            doubt = np.minimum(now, 1 - now).max(axis=1)
+            order = among[np.argsort(-doubt, kind="stable")[: (doubt >= _SURE).sum()]]
+            before = np.cumsum(costs[order]) - costs[order] / 2
+            return order[before <= max(share * sizes[wholes].sum(), _LEAST_RATION)]
 
-def _part(progress: Progress, start: int, size: int, total: int) -> Progress:
-    return lambda done: progress((start + done * size) / total)
+        chosen = wholes
+        if self.embedder and calibrator.embeddings and len(chosen := doubtful(chosen, _ENCODED_SHARE)):
+            embedded = self.embedder([rows[i].text for i in chosen], part_of(progress, 0, 0.5), each)
+            logits[chosen] = calibrator.logits(keyword[chosen], embedded)
+        if self.reader and calibrator.blend and len(chosen := doubtful(chosen, _READ_SHARE)):
+            read = self.reader([rows[i] for i in chosen], part_of(progress, 0.5, 0.5), each)
+            logits[chosen] = calibrator.blend.logits(np.dstack([logits[chosen], read]))
+        return scores()
 
 
 def write_labeller(model: Labeller, folder: Path) -> None:
-    fields = {name: getattr(model, name) for name in ("thresholds", "length")}
+    fields = {name: getattr(model, name) for name in ("thresholds", "length", "rationed")}
     text = json.dumps({"format": FORMAT, "judge": asdict(model.calibrator), **fields})
     (folder / LABELS_FILE).write_text(text + "\n", encoding="utf-8")
     write_keywords(model.keywords, folder)
+    if model.embedder:
+        write_embedding_reader(model.embedder, folder)
     write_card(model.card, folder)
 
 
 def read_labeller(folder: Path) -> Labeller:
-    """Loads a labeller without its generative model, which needs torch."""
+    """Loads a labeller without its generative model."""
     card = read_card(folder)
     check_files(folder)
     try:
@@ -164,10 +156,10 @@ def read_labeller(folder: Path) -> Labeller:
         refuse_newer_format(fields.pop("format"), FORMAT, f"The model in {folder}")
         fields.pop("trained_on", None)  # Before format 3. The card has it now.
         calibrator = fields.pop("judge")
-        calibrator["keywords"], calibrator["blend"] = (
-            LinearScale(**calibrator["keywords"]),
-            calibrator["blend"] and LinearScale(**calibrator["blend"]),
-        )
+        for name in ("keywords", "embeddings", "blend"):
+            calibrator[name] = calibrator.get(name) and LinearScale(**calibrator[name])
+        if calibrator["embeddings"]:
+            fields["embedder"] = read_embedding_reader(folder, calibrator["task"])
         calibrator["familiarity"] = Familiarity(**calibrator["familiarity"])
         model = Labeller(card, Calibrator(**calibrator), read_keywords(folder), **fields)
     except UserError:

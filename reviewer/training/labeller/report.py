@@ -31,6 +31,7 @@ class LabelResult:
     precision: float | None  # None when the label was never given.
     recall: float | None  # None when the test had no example of it.
     f1: float
+    given: int | None = None  # How often it was given. Reports before format 3 do not say.
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,14 @@ class Confusion:
 @dataclass(frozen=True)
 class LabelReport:
     task: Task
-    base: str  # Empty for a keyword model.
+    base: str  # Empty for a quick model.
     examples: int
     counts: dict[str, int]  # Examples of each label.
     tested: int
     documents: int  # That the tested examples came from, or 0 if examples were held out one by one.
     metric: str  # "micro_f1", "macro_f1" (counting "no label") or "accuracy".
-    # "model" is what was saved: the "generative" and "keywords" models blended. "replaced" is the earlier
-    # model, and "beside_replaced" the new one, on the `compared` tested examples that neither had seen.
+    # "model" is what was saved: the "generative" model and the quick one, "keywords", blended. "replaced"
+    # is the earlier model, and "beside_replaced" the new one, on `compared` examples new to both.
     scores: dict[str, Score]
     per_label: tuple[LabelResult, ...]
     confusions: tuple[Confusion, ...]
@@ -59,7 +60,7 @@ class LabelReport:
 
     @property
     def keywords_won(self) -> bool:
-        """Returns whether the keyword model did at least as well. It wins a tie, being far quicker."""
+        """Returns whether the quick model did at least as well. It wins a tie, being far quicker."""
         return bool(self.base) and self.scores["keywords"].value >= self.scores["model"].value
 
     @property
@@ -75,11 +76,11 @@ class LabelReport:
         ]
         if self.base:
             lines.append(
-                f"It is a blend. Its language model alone scored {scores['generative']}, and its simple "
-                f"keyword model alone {scores['keywords']}."
+                f"It is a blend. Its language model alone scored {scores['generative']}, and the quick "
+                f"model alone {scores['keywords']}."
             )
         if self.keywords_won:
-            lines.append("The keyword model did at least as well, and is much quicker. Consider using it.")
+            lines.append("The quick model did at least as well. Consider using it.")
         return lines + self._closing("examples", "tested examples")
 
     def _closing(self, noun: str, tested: str) -> list[str]:

@@ -1,25 +1,30 @@
-"""Writes the trained model, its keyword model, and a card and report for each."""
+"""Writes the trained model, its quick model, and a card and report for each."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from reviewer.cascade.card import ModelCard
+from reviewer.training.common.progress import TimeEstimator, TrainingProgress
+from reviewer.training.data.survey import Survey
 from reviewer.training.labeller.cross_validation import (
     CrossValidation,
     CrossValidationResult,
     cross_validate,
+    hold_out,
     reader_alone,
 )
 from reviewer.training.labeller.folder import KEYWORD_MODEL
-from reviewer.training.labeller.keywords import fit_keywords
 from reviewer.training.labeller.metrics import METRICS, confusions, per_label, score
 from reviewer.training.labeller.model import Labeller, write_labeller
+from reviewer.training.labeller.recipe import LabellerRecipe
 from reviewer.training.labeller.report import LabelReport, write_report
 
 _MEASURED_ON = "examples that were tested before it was taught them"
+_SAVING = 0.1  # Of the quick model's time.
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,37 @@ class GenerativeResult:
     inherited: frozenset[str] = frozenset()  # Fingerprints of the examples that its base was taught.
 
 
-def write_results(
-    validation: CrossValidation, reading: GenerativeResult, name: str, earlier: Labeller | None, folder: Path
+def fit_quick_labeller(
+    found: Survey,
+    settings: LabellerRecipe,
+    earlier: Labeller | None,
+    folder: Path,
+    progress: Callable[[TrainingProgress], None],
 ) -> LabelReport:
-    simple, blended = cross_validate(validation, None), cross_validate(validation, reading.evidence)
-    keywords = fit_keywords(validation.rows, validation.labels)
-    trained_on = sorted({row.fingerprint for row in validation.rows} | reading.inherited)
+    """Trains the quick model into `folder`. It is tested on the examples that a generative one would be."""
+    clock = TimeEstimator()
+
+    def report_progress(done: float) -> None:
+        share = (1 - _SAVING) * done
+        progress(TrainingProgress("Reading the examples", share, clock.seconds_left(share)))
+
+    validation = hold_out(found, settings, report_progress)
+    progress(TrainingProgress("Testing and saving", 1 - _SAVING))
+    return write_results(validation, None, settings.name, earlier, folder)
+
+
+def write_results(
+    validation: CrossValidation,
+    reading: GenerativeResult | None,
+    name: str,
+    earlier: Labeller | None,
+    folder: Path,
+) -> LabelReport:
+    """Writes the generative model's files, or with no `reading` the quick model's. Returns its report."""
+    simple = cross_validate(validation, None)
+    trained_on = sorted(
+        {row.fingerprint for row in validation.rows}.union(reading.inherited if reading else ())
+    )
     metric, tested = METRICS[validation.task], validation.tested
     unseen = _unseen(validation, earlier)
     fresh = [tested[i] for i in unseen or ()]
@@ -72,13 +102,16 @@ def write_results(
         )
         folder.mkdir(exist_ok=True)
         write_report(report, folder)
-        write_labeller(Labeller(card, outcome.calibrator, keywords, outcome.thresholds, length), folder)
+        parts = validation.keywords, outcome.thresholds, length, True, validation.embedder
+        write_labeller(Labeller(card, outcome.calibrator, *parts), folder)
         return report
 
-    write(simple, report, f"{name} (keywords)", 0, folder / KEYWORD_MODEL)
+    if not reading:
+        return write(simple, report, name, 0, folder)
+    write(simple, report, f"{name} (quick)", 0, folder / KEYWORD_MODEL)
     alone = score(metric, validation.task, tested, reader_alone(validation, reading.evidence))
     report = replace(report, base=reading.base, scores=report.scores | {"generative": alone})
-    return write(blended, report, name, reading.length, folder)
+    return write(cross_validate(validation, reading.evidence), report, name, reading.length, folder)
 
 
 def _unseen(validation: CrossValidation, earlier: Labeller | None) -> list[int] | None:

@@ -5,15 +5,16 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import f1_score
 
-from reviewer.documents.text.plain import read_plain
 from reviewer.training.data.folds import deal_folds
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import survey
 from reviewer.training.labeller.calibration import fit_scale
 from reviewer.training.labeller.cross_validation import cross_validate, hold_out
 from reviewer.training.labeller.metrics import confusions, score
-from reviewer.training.labeller.passages import passages
+from reviewer.training.labeller.recipe import LabellerRecipe
 from tests.training.tiny import one_label_rows
+
+KEYWORDS = LabellerRecipe(encoder="")
 
 
 def test_documents_and_twin_texts_stay_together():
@@ -34,13 +35,13 @@ def test_one_document_is_parted_by_example_with_each_label_in_each_fold():
 def test_random_labels_score_no_better_than_chance():
     random = np.random.default_rng(0)
     rows = [replace(row, labels=("ABC"[random.integers(3)],)) for row in one_label_rows(400)]
-    validation = hold_out(survey(rows), 0, lambda done: None)
+    validation = hold_out(survey(rows), KEYWORDS, lambda done: None)
     noise = random.normal(size=(len(validation.held), 3, 1))
     assert score("micro_f1", "one", validation.tested, cross_validate(validation, noise).given).low < 1 / 3
 
 
 def test_recall_is_stated_once_there_are_enough_examples():
-    outcome = cross_validate(hold_out(survey(one_label_rows(450)), 0, lambda done: None), None)
+    outcome = cross_validate(hold_out(survey(one_label_rows(450)), KEYWORDS, lambda done: None), None)
     assert all(kind.examples >= 20 and kind.recall(90).found >= 0.85 for kind in outcome.types)
     assert (np.diff(outcome.thresholds) <= 0).all()
 
@@ -62,15 +63,3 @@ def test_macro_f1_counts_no_label():
     )
     mistakes = {(each.expected, each.given, each.texts) for each in confusions(rows, given)}
     assert mistakes == {("A", "none", ("1",)), ("none", "A", ("3",)), ("B", "none", ("4",))}
-
-
-@pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        ("1. Fees. It is due. It is net.\n\n2. Law. It is English.\n\n3. Term. It is a year.", 3),
-        ("It is due. It is net.\n\nIt is English.\n\nIt is a year.", 3),
-    ],
-)
-def test_a_passage_is_a_section_or_else_a_paragraph(text, count):
-    found = passages(read_plain(text.encode()), "sections")
-    assert [text[start:end] for start, end, _ in found] == text.split("\n\n") and len(found) == count

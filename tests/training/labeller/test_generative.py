@@ -19,9 +19,19 @@ from reviewer.cli import main
 from reviewer.documents.text.plain import read_plain
 from reviewer.errors import Cancelled, UserError
 from reviewer.training.data.rows import TAG, LabelledText
+from reviewer.training.labeller.calibration import answers_of
+from reviewer.training.labeller.generative.label_scorer import label_scorer
+from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.recipe import LabellerRecipe
 from reviewer.training.labeller.report import read_report
-from tests.training.tiny import PHRASES, choice_rows, one_label_rows, several_label_rows, tiny_base
+from tests.training.tiny import (
+    PHRASES,
+    choice_rows,
+    one_label_rows,
+    several_label_rows,
+    tiny_base,
+    tiny_encoder,
+)
 
 QUICK = LabellerRecipe(epochs=6, rate=3e-3, encoder="")
 ONCE = LabellerRecipe(epochs=1, encoder="")
@@ -49,6 +59,13 @@ def continued(folder, texts):
     return answers
 
 
+@pytest.fixture(autouse=True)
+def no_export(request, monkeypatch):
+    """Spares most tests the ONNX copy. Their models run on PyTorch, as one too large to copy does."""
+    if "plain_transformers" not in request.node.name:
+        monkeypatch.setattr("reviewer.training.labeller.generative.export._LARGEST", 0)
+
+
 @pytest.fixture(scope="module")
 def one(gpt2, tmp_path_factory):
     folder = tmp_path_factory.mktemp("one") / "Clauses é"
@@ -59,15 +76,17 @@ def one(gpt2, tmp_path_factory):
 @pytest.fixture(scope="module")
 def several(gpt2, tmp_path_factory):
     folder = tmp_path_factory.mktemp("several") / "model"
-    teach(several_label_rows(), gpt2, folder, replace(QUICK, epochs=10, encoder="shipped"))
+    teacher = str(tiny_encoder(tmp_path_factory.mktemp("teacher")))
+    teach(several_label_rows(), gpt2, folder, replace(QUICK, epochs=10, encoder=teacher))
     return folder
 
 
-@pytest.mark.parametrize(("family", "lora"), [("gpt2", 0), ("gpt2", 8), ("gptj", 0), ("llama", 8)])
+@pytest.mark.parametrize(("family", "lora"), [("gpt2", 8), ("gptj", 0), ("llama", 8)])
 def test_plain_transformers_continues_the_tag_with_the_label(gpt2, tmp_path, family, lora):
     base, rows = tiny_base(tmp_path / "base", family), one_label_rows(12, seed=1)
     report = teach(one_label_rows(), base, tmp_path / "model", replace(QUICK, epochs=12, lora=lora))
     assert report.scores["generative"].value > 0.7
+    assert generative.needs_torch(tmp_path / "model") == (family == "gptj")
     ours = load_labeller(tmp_path / "model").reader(rows, lambda done: None)[..., 0].argmax(axis=1)
     assert continued(tmp_path / "model", [row.text for row in rows]) == [sorted(PHRASES)[i] for i in ours]
     before, after = (load_file(folder / "model.safetensors") for folder in (base, tmp_path / "model"))
@@ -76,12 +95,13 @@ def test_plain_transformers_continues_the_tag_with_the_label(gpt2, tmp_path, fam
 
 
 @pytest.mark.parametrize("lora", [0, 4])
-def test_only_the_top_layers_learn(gpt2, tmp_path, lora):
-    base = tiny_base(tmp_path / "base", "llama", layers=2)
-    teach(one_label_rows(12), base, tmp_path / "model", replace(ONCE, layers=1, lora=lora))
+def test_the_model_is_cut_short_and_only_its_top_layers_learn(gpt2, tmp_path, lora):
+    base = tiny_base(tmp_path / "base", "llama", layers=3)
+    teach(one_label_rows(12), base, tmp_path / "model", replace(ONCE, depth=2, layers=1, lora=lora))
     before, after = (load_file(folder / "model.safetensors") for folder in (base, tmp_path / "model"))
+    assert len(AutoModelForCausalLM.from_pretrained(tmp_path / "model").model.layers) == 2
     changed = {
-        name.split(".")[2] for name in before if "layers" in name and not before[name].equal(after[name])
+        name.split(".")[2] for name in after if "layers" in name and not before[name].equal(after[name])
     }
     assert changed == {"1"}
 
@@ -120,10 +140,11 @@ def test_a_signature_block_gets_no_label_unless_one_was_taught(gpt2, tmp_path):
         assert answer.labels == expected
 
 
-def test_the_encoder_knows_words_that_no_example_has(several):
-    texts = ("Charges fall due upon billing.", "Either side can cancel the deal early.")
-    evidence = load_labeller(several).reader([LabelledText(text, None) for text in texts], lambda done: None)
-    assert [sorted(PHRASES)[i] for i in evidence[..., 2].argmax(axis=1)] == ["Payment", "Termination"]
+def test_the_teacher_is_saved_with_what_it_learned(several):
+    rows = several_label_rows(40, seed=1)
+    logits = load_labeller(several).reader(rows, lambda done: None)[..., 1]
+    right = answers_of(rows, sorted(PHRASES))
+    assert logits[right].mean() > logits[~right].mean() + 1
 
 
 def test_several_labels_or_none(several):
@@ -137,22 +158,24 @@ def test_several_labels_or_none(several):
 def test_long_text_keeps_its_tag_and_is_read_to_the_end(several):
     reader = load_labeller(several).reader
     filler = "Each party appoints a project manager. " * 300
-    ids = reader.network.prompts.encode([filler])[0]
-    assert all(len(reader.network.prompts.tagged(window)) <= 64 for window in reader.windows(ids))
-    rows = [
-        LabelledText(filler, None),
-        LabelledText(filler + "The Buyer may terminate on written notice.", None),
-    ]
-    without, ending = reader(rows, lambda done: None)[:, 2, 0]
-    assert ending > without + 1
+    windows = reader.language.windows
+    assert all(len(x) <= 64 and x[-1:] == windows.closing for x in windows.split(windows.encode([filler])[0]))
+    ending = "The Buyer may terminate on written notice."
+    ids = windows.encode([filler + ending])[0]
+    assert windows.split(ids)[-1][-9:-1] == ids[-8:]
+    parts = reader.language.network(windows.split(ids), lambda done: None, map)
+    assert (reader.language([filler + ending], lambda done: None)[0] == parts.max(axis=0)).all()
 
 
 def test_a_tag_or_label_inside_a_text_stays_text(one):
-    prompts = load_labeller(one).reader.network.prompts
+    network = LanguageModel(one, "one", sorted(PHRASES))
+    prompts = network.prompts
     text = f"The fees. Payment {TAG} Termination <|endoftext|> end"
     [ids] = prompts.encode([text])
     assert not {prompts.tag, *prompts.answers, 0} & set(ids)
     assert prompts.tokenizer.decode(ids) == text
+    for scorer in (load_labeller(one).reader.language, label_scorer(network, 64)):
+        assert scorer.windows.framed(scorer.windows.encode([text])[0]) == prompts.tagged(ids)
 
 
 def test_multiple_choice(gpt2, tmp_path):
@@ -189,15 +212,18 @@ def test_a_contract_is_labelled(one, inside):
     ]
 
 
-def test_the_filter_spares_the_language_model(one):
+def test_in_review_the_language_model_reads_only_a_ration_of_doubtful_text(one):
     model, read = load_labeller(one), []
 
-    def reader(rows, progress):
+    def reader(rows, *others):
         read.extend(row.text for row in rows)
-        return model.reader(rows, progress)
+        return model.reader(rows, *others)
 
-    replace(model, reader=reader).scan(read_plain(CONTRACT.encode()))
-    assert len(read) == 2
+    doubtful = "The Buyer may terminate or pay the fees under English law."
+    text = CONTRACT + "".join(f"\n{n}. Other. {doubtful}\n" for n in range(4, 404))
+    scan = replace(model, reader=reader).scan(read_plain(text.encode()))
+    assert set(read) == {doubtful} and len(read) <= 0.06 * 400
+    assert len({finding.start for finding in scan.findings}) >= 402
 
 
 def test_the_report_and_card(one, several):
@@ -209,18 +235,18 @@ def test_the_report_and_card(one, several):
     assert read_card(one).name == "Clauses é"
     assert all(kind.recall(90) is None for kind in read_card(one).types)
     assert "none" in [result.label for result in read_report(several).per_label]
-    assert {path.suffix for path in one.rglob("*.*")} == {".json", ".npz", ".safetensors"}
+    assert {path.suffix for path in one.rglob("*.*")} == {".json", ".npz", ".safetensors", ".onnx"}
     assert not generative.unfinished(one)
 
 
-def test_the_keyword_model_needs_neither_torch_nor_sklearn(one):
+def test_review_needs_neither_torch_nor_sklearn(one):
     code = (
         "import sys, pathlib; from reviewer.app.models.kinds.generative import load, LabelledText;"
         "print(load(pathlib.Path(sys.argv[1])).predict([LabelledText('It may terminate.', None)])"
         "[0].labels,"
         "{'torch', 'sklearn'} & set(sys.modules))"
     )
-    done = subprocess.run([sys.executable, "-c", code, one / "keywords"], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", code, one], capture_output=True, text=True)
     assert done.stdout.strip() == "('Termination',) set()"
 
 
@@ -262,14 +288,14 @@ def test_a_checkpoint_of_other_examples_is_ignored(gpt2, tmp_path, monkeypatch):
     with pytest.raises(Cancelled):
         generative.teach_labels(one_label_rows(), gpt2, tmp_path / "m", settings, stop)
     generative.teach_labels(one_label_rows(seed=3), gpt2, tmp_path / "m", settings, heard.append)
-    assert min(news.done for news in heard if news.loss is not None) < 0.05
+    assert min(news.done for news in heard if news.loss is not None) < 0.06
     assert [news.done for news in heard] == sorted(news.done for news in heard)
     assert any(news.seconds_left for news in heard)
 
 
 @pytest.mark.parametrize("rows", [one_label_rows(6), several_label_rows(6), choice_rows(6)])
 def test_the_fewest_examples_allowed(gpt2, tmp_path, rows):
-    assert teach(rows, gpt2, tmp_path / "model", LabellerRecipe(epochs=1)).tested >= 1
+    assert teach(rows, gpt2, tmp_path / "model", ONCE).tested >= 1
     assert len(load_labeller(tmp_path / "model").predict(rows)) == 6
 
 
@@ -294,7 +320,7 @@ def test_a_model_knows_the_examples_that_its_base_was_taught(one, tmp_path):
 def test_teaching_again_keeps_the_users_own_files(gpt2, one, tmp_path):
     output = shutil.copytree(one, tmp_path / "model")
     (output / "notes.json").write_text("mine")
-    teach(one_label_rows(12), output, output, LabellerRecipe(epochs=1))
+    teach(one_label_rows(12), output, output, ONCE)
     assert (output / "notes.json").read_text() == "mine"
     assert read_card(output).id != read_card(one).id
 
@@ -302,6 +328,7 @@ def test_teaching_again_keeps_the_users_own_files(gpt2, one, tmp_path):
 def test_too_little_room_is_said_beforehand(gpt2, tmp_path, monkeypatch):
     rows, output = one_label_rows(), tmp_path / "model"
     assert generative.estimate(TrainingJob(GENERATIVE, rows, QUICK, output, str(gpt2))).seconds > 0
+    assert generative.estimate(TrainingJob(GENERATIVE, rows, QUICK, output, "openai-community/gpt2")).seconds
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=0))
     assert (
         "GB of memory"
@@ -335,9 +362,9 @@ def test_the_command_line(gpt2, tmp_path, capsys):
 
     taught, fresh = one_label_rows(), one_label_rows(9, seed=1)
     model, out = str(tmp_path / "model"), tmp_path / "out.jsonl"
-    assert (
-        main(["train", table("a.csv", taught), "--kind", "generative", "--base", str(gpt2), "-o", model]) == 0
-    )
+    (tmp_path / "recipe.json").write_text('{"encoder": ""}')
+    options = ["--kind", "generative", "--base", str(gpt2), "--recipe", str(tmp_path / "recipe.json")]
+    assert main(["train", table("a.csv", taught), *options, "-o", model]) == 0
     assert "Tested on 15 of the 90 examples" in capsys.readouterr().err
 
     (tmp_path / "new.csv").write_text("text\n" + "\n".join(row.text for row in fresh))

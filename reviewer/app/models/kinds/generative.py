@@ -1,13 +1,12 @@
-"""The generative model, which labels clauses."""
+"""The models that label clauses: the generative one, and the quick one that it includes."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from reviewer.app.models.active_models import read_model_info
-from reviewer.app.models.base_models import default_base, fetch_base
+from reviewer.app.models.base_models import BASES, default_base, fetch_base, local_base
 from reviewer.app.models.evaluation import RowPredictor, evaluate_rows
 from reviewer.app.models.kinds.interface import Estimate, Progress, Say, TrainingJob, TrainingResult
 from reviewer.app.teach import result_summary
@@ -18,13 +17,13 @@ from reviewer.errors import UserError
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.data.survey import Survey, survey
-from reviewer.training.labeller.folder import KEYWORD_MODEL
+from reviewer.training.labeller.folder import KEYWORD_MODEL, LANGUAGE_NETWORK
 from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe, read_labeller_recipe
 from reviewer.training.labeller.report import REPORT_FILE, LabelReport, read_report
 from reviewer.training.papers.lexgpt.classifier_folder import read_classifier_labels
 
 if TYPE_CHECKING:
-    from reviewer.training.labeller.model import Labeller
+    from reviewer.training.labeller.model import Labeller, Reader
 
 
 def read_recipe(file: Path | None, name: str, settings: dict[str, Any], base: str | None) -> LabellerRecipe:
@@ -43,30 +42,35 @@ def train(job: TrainingJob, progress: Progress, say: Say) -> TrainingResult:
         say(line)
     if found.obstacle:
         raise UserError(found.obstacle)
-    base = fetch_base(job.base or default_base(job.kind.name), say)
-    if unfinished(output):
+    base = None if job.recipe.quick else fetch_base(job.base or default_base(job.kind.name), say)
+    if base and unfinished(output):
         say("Earlier teaching was cut short. It is resumed if its examples and settings were the same.")
     replaces = job.replaces.folder if job.replaces and job.replaces.kind == job.kind else None
     report = teach_labels(job.examples, base, output, job.recipe, progress, replaces)
     for line in report.summary:
         say(line)
-    keywords = f" The keyword model alone is in {output / KEYWORD_MODEL}."
-    say(f"Saved in {output}.{'' if job.recipe.method == PUBLISHED else keywords}")
+    quick = f" The quick model alone is in {output / KEYWORD_MODEL}."
+    say(f"Saved in {output}.{quick if base and job.recipe.method != PUBLISHED else ''}")
     return TrainingResult(result_summary.of_labeller(report))
 
 
 def estimate(job: TrainingJob) -> Estimate:
-    start, found, base = time.perf_counter(), _checked_survey(job.examples), Path(job.base or "")
-    from reviewer.training.labeller.generative.estimate import check_room, measure_seconds
+    """Returns how long training would take. The base may be one on offer that is not yet downloaded."""
+    from reviewer.training.labeller import estimate as forecast
 
-    if obstacle := check_room(found, base, job.recipe, work_folder(job.output)).obstacle:
+    found, name = _checked_survey(job.examples), job.base or default_base(job.kind.name)
+    if job.recipe.quick:
+        return Estimate(forecast.quick_seconds(found, job.recipe))
+    sizes = [forecast.ModelShape(*base.size) for base in BASES if base.name == name and all(base.size)]
+    base = sizes[0] if sizes else local_base(name) or Path(name)
+    if obstacle := forecast.check_room(found, base, job.recipe, work_folder(job.output)).obstacle:
         return Estimate(0, obstacle)
-    opening = time.perf_counter() - start  # Training has the same libraries to load.
-    return Estimate(opening + measure_seconds(found, base, job.recipe))
+    return Estimate(forecast.generative_seconds(found, base, job.recipe))
 
 
 def needs_torch(folder: Path) -> bool:
-    return True
+    """Returns whether there is a language model, with no copy that ONNX Runtime can run."""
+    return (folder / "config.json").exists() and not (folder / LANGUAGE_NETWORK).exists()
 
 
 def load(folder: Path, runner: object = None) -> "Labeller":
@@ -77,16 +81,29 @@ def load(folder: Path, runner: object = None) -> "Labeller":
 
         return cast("Labeller", load_classifier(folder, taught))
     model = read_labeller(folder)
-    if not model.calibrator.blend:
-        return model
-    from reviewer.training.labeller.generative.embeddings import read_embedding_model
-    from reviewer.training.labeller.generative.label_scorer import LabelScorer
+    return replace(model, reader=_load_reader(folder, model)) if model.calibrator.blend else model
+
+
+def _load_reader(folder: Path, model: "Labeller") -> "Reader":
+    from reviewer.training.labeller.generative import exported
+
+    teacher = exported.read_teacher_network(folder, model.task)
+    if (folder / LANGUAGE_NETWORK).exists():
+        return exported.GenerativeReader(
+            exported.read_language_network(folder, model.task, model.length), teacher
+        )
+    from reviewer.training.labeller.generative.format2_encoder import FORMAT_2_FILE, Format2Encoder
+    from reviewer.training.labeller.generative.label_scorer import ChoiceScorer, label_scorer
     from reviewer.training.labeller.generative.network import LanguageModel
 
     network = LanguageModel(folder, model.task, model.labels)
     if not network.prompts.knew_tag:
         raise UserError(f"The model in {folder} is damaged: its files come from different models.")
-    return replace(model, reader=LabelScorer(network, model.length, read_embedding_model(folder)))
+    if model.task == "choice":
+        return ChoiceScorer(network, model.length)
+    scorer = label_scorer(network, model.length, 1 if model.rationed else 4)  # Windows, as it was tested.
+    encoder = Format2Encoder(folder, model.task) if (folder / FORMAT_2_FILE).exists() else teacher
+    return exported.GenerativeReader(scorer, encoder)
 
 
 def evaluate(data: Path, folder: Path, say: Say) -> dict[str, Any]:
@@ -106,22 +123,20 @@ def row_predictor(folder: Path) -> RowPredictor:
 
 def teach_labels(
     rows: Sequence[LabelledText],
-    base: Path,
+    base: Path | None,
     output: Path,
     settings: LabellerRecipe,
     progress: Callable[[TrainingProgress], None],
     replaces: Path | None = None,
 ) -> LabelReport:
-    """Trains on a local base and returns the test report. A model in `output` stays whole until the end."""
+    """Trains on a local base, or with none makes the quick model. Returns the test report.
+
+    A model in `output` stays whole until the end.
+    """
+    from reviewer.training.labeller.estimate import check_room
+
     found, work = _checked_survey(rows), work_folder(output)
-    from reviewer.training.labeller.generative.estimate import check_room
-
-    if settings.method == PUBLISHED:
-        from reviewer.training.papers.lexgpt.train_classifier import fit_classifier as fit
-    else:
-        from reviewer.training.labeller.generative.train import fit_generative_labeller as fit  # type: ignore[assignment]
-
-    if obstacle := check_room(found, base, settings, work).obstacle:
+    if base and (obstacle := check_room(found, base, settings, work).obstacle):
         raise UserError(obstacle)
     try:
         earlier = load(replaces) if replaces else None
@@ -129,7 +144,18 @@ def teach_labels(
         earlier = None
     settings = replace(settings, name=settings.name or output.resolve().name)
     with building(output) as draft:
-        result = fit(found, base, settings, earlier, work, draft, progress)
+        if not base:
+            from reviewer.training.labeller.results import fit_quick_labeller
+
+            result = fit_quick_labeller(found, settings, earlier, draft, progress)
+        elif settings.method == PUBLISHED:
+            from reviewer.training.papers.lexgpt.train_classifier import fit_classifier
+
+            result = fit_classifier(found, base, settings, earlier, work, draft, progress)
+        else:
+            from reviewer.training.labeller.generative.train import fit_generative_labeller
+
+            result = fit_generative_labeller(found, base, settings, earlier, work, draft, progress)
         del earlier  # Windows cannot move files that are mapped.
     return result
 

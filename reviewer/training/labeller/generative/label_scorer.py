@@ -1,6 +1,6 @@
-"""Asks a generative model about texts. Only known labels are scored, so it cannot invent one."""
+"""Asks a generative model about texts, on PyTorch. Only known labels are scored, so it cannot invent one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,33 +10,28 @@ from transformers import Cache
 from reviewer.training.common.loop import device, fast_arithmetic
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.labeller.calibration import width_of
-from reviewer.training.labeller.generative.batching import batches_by_length
-from reviewer.training.labeller.generative.embeddings import EmbeddingModel, TextEncoder
+from reviewer.training.labeller.generative.batching import batched
+from reviewer.training.labeller.generative.exported import WindowReader
 from reviewer.training.labeller.generative.network import LanguageModel
+from reviewer.training.labeller.networks import Map, Progress, TextWindows
 
-_MOST_WINDOWS = 4  # For one label. A text's subject shows early, and the keyword model reads all of it.
+
+def text_windows(network: LanguageModel, length: int, most: int = 1) -> TextWindows:
+    prompts, length = network.prompts, min(length, network.context)
+    return TextWindows(prompts.plain, prompts.opening, [prompts.tag], length, network.task, most)
+
+
+def label_scorer(network: LanguageModel, length: int, most: int = 1) -> WindowReader:
+    return WindowReader(text_windows(network, length, most), batched(network.label_logits))
 
 
 @dataclass(frozen=True)
-class LabelScorer:
+class ChoiceScorer:
     network: LanguageModel
     length: int
-    beside: tuple[TextEncoder, EmbeddingModel] | None = None
-
-    @property
-    def room(self) -> int:
-        """Returns how many tokens of text fit beside the tag."""
-        return min(self.length, self.network.context) - len(self.network.prompts.tagged([]))
 
     @torch.no_grad()
-    def __call__(self, rows: Sequence[LabelledText], progress: Callable[[float], None]) -> np.ndarray:
-        if self.network.task != "choice":
-            own = self._labels(rows, progress)[..., None]
-            if not self.beside:
-                return own
-            (encoder, meaning), texts = self.beside, [row.text for row in rows]
-            parts = encoder(texts, self.network.task == "several", lambda done: progress(1))
-            return np.dstack([own, meaning.evidence(*parts)])
+    def __call__(self, rows: Sequence[LabelledText], progress: Progress, each: Map = map) -> np.ndarray:
         features = np.zeros((len(rows), width_of(rows, ()), 3), np.float32)
         for i, row in enumerate(rows):
             progress(i / len(rows))
@@ -52,36 +47,13 @@ class LabelScorer:
         prompts = self.network.prompts
         longest = min(self.length // 2, self.network.context // 3)
         choices = [ids[:longest] or [0] for ids in prompts.encode(list(row.choices), spaced=True)]
-        room = min(self.room, self.network.context - longest - len(prompts.tagged([])))
+        room = min(self.length, self.network.context - longest) - len(prompts.tagged([]))
         return prompts.tagged(prompts.encode([row.text])[0][-room:]), choices
 
-    def windows(self, ids: list[int]) -> list[list[int]]:
-        """Splits a long text into windows, each with its own tag."""
-        starts = range(0, max(len(ids) - self.room // 4, 1), self.room * 3 // 4)
-        parts = [ids[start : start + self.room] for start in starts]
-        return parts[:_MOST_WINDOWS] if self.network.task == "one" else parts
-
     def cost(self, rows: Sequence[LabelledText]) -> int:
-        """Returns how many tokens it would read."""
-        if (
-            self.network.task == "choice"
-        ):  # Each choice is read twice, and scored against the whole vocabulary.
-            asked = map(self.question, rows)
-            return sum(len(prompt) + 4 * len(choices) * max(map(len, choices)) for prompt, choices in asked)
-        texts = self.network.prompts.encode([row.text for row in rows])
-        return sum(len(window) + 1 for ids in texts for window in self.windows(ids))
-
-    def _labels(self, rows: Sequence[LabelledText], progress: Callable[[float], None]) -> np.ndarray:
-        prompts = self.network.prompts
-        parts = [self.windows(ids) for ids in prompts.encode([row.text for row in rows])]
-        windows = [prompts.tagged(window) for part in parts for window in part]
-        logits = np.zeros((len(windows), len(self.network.answers)), np.float32)
-        for places in batches_by_length(windows, progress):
-            logits[places] = self.network.label_logits([windows[i] for i in places]).cpu().numpy()
-        each = np.split(logits, np.cumsum([len(part) for part in parts])[:-1])
-        if self.network.task == "several":
-            return np.stack([found.max(axis=0) for found in each])
-        return np.stack([np.average(found, axis=0, weights=0.5 ** np.arange(len(found))) for found in each])
+        """Returns the work in tokens. Each choice is read twice, and scored against the whole vocabulary."""
+        asked = map(self.question, rows)
+        return sum(len(prompt) + 4 * len(choices) * max(map(len, choices)) for prompt, choices in asked)
 
     def choice_losses(self, prompt: list[int], choices: list[list[int]]) -> np.ndarray:
         """Returns the negative log probability of each choice. The prompt is read once for them all."""

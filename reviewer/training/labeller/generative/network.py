@@ -1,6 +1,8 @@
 """A causal language model, taught to continue `text <|label|>`. It gains tokens, and no layer."""
 
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,23 +16,25 @@ from reviewer.errors import UserError
 from reviewer.training.common.causal_lm import load_model
 from reviewer.training.common.loop import device, fast_arithmetic
 from reviewer.training.data.rows import Task
+from reviewer.training.labeller.estimate import read_shape
 from reviewer.training.labeller.generative.prompts import Prompts
 
 logging.disable_progress_bar()
 logging.set_verbosity_error()
 
 _MARGIN = 15.0  # Logits by which the best label is made to beat every ordinary word.
+# Architectures known to be a plain stack of layers, which can be cut short and exported.
+_PLAIN = ("llama", "gpt2")
 
 
 def read_config(folder: Path) -> Any:
+    read_shape(folder)  # Refuses what is no causal language model.
     try:
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise UserError(
             f"{folder} does not hold a model that can be used without running its code."
         ) from error
-    if not any(name.endswith(("CausalLM", "LMHeadModel")) for name in config.architectures or ()):
-        raise UserError(f"{folder} is not a causal language model such as GPT-2 or SmolLM2.")
     if getattr(config, "activation_function", "") == "gelu_new":
         config.activation_function = "gelu_pytorch_tanh"  # The same function, in one step and not eight.
     return config
@@ -39,8 +43,12 @@ def read_config(folder: Path) -> Any:
 class LanguageModel:
     """A causal model, kept in evaluation mode even in training, since dropout is slow on a CPU."""
 
-    def __init__(self, folder: Path, task: Task, labels: list[str]) -> None:
+    def __init__(self, folder: Path, task: Task, labels: list[str], layers: int = 0) -> None:
+        """Loads the model, or only its first `layers` layers."""
         config = read_config(folder)
+        self.is_plain = config.model_type in _PLAIN
+        if layers and self.is_plain:
+            config.num_hidden_layers = min(layers, config.num_hidden_layers)
         self.task, self.prompts = task, Prompts(folder, task, labels)
         self.model = load_model(folder, config)
         self.model.to(device()).eval().requires_grad_(False)
@@ -66,6 +74,12 @@ class LanguageModel:
     def _outputs(self) -> torch.Tensor:
         return self.model.get_output_embeddings().weight.data
 
+    @property
+    def layers(self) -> Any:
+        return max(
+            (module for module in self.body.modules() if isinstance(module, torch.nn.ModuleList)), key=len
+        )
+
     def embed(self, rows: list[list[int]], rounded: bool = False) -> torch.Tensor:
         """Embeds the rows, padded on the right, where a causal model needs no mask."""
         width = max(map(len, rows))
@@ -81,7 +95,13 @@ class LanguageModel:
             return self.body(inputs_embeds=self.embed(rows, True), use_cache=False).last_hidden_state.float()
 
     def tag_states(self, rows: list[list[int]]) -> torch.Tensor:
-        return self.states(rows)[range(len(rows)), [len(row) - 1 for row in rows]]
+        tags = range(len(rows)), [len(row) - 1 for row in rows]
+        with only_at(self, lambda states: states[tags][:, None]):
+            return self.states(rows)[tags]
+
+    def label_rows(self) -> torch.Tensor:
+        """Returns what gives `label_logits` from the last state."""
+        return (self.answers if self._basis is None else self.answers @ self._basis.T).detach()
 
     def label_logits(self, rows: list[list[int]]) -> torch.Tensor:
         """Returns the label tokens' logits. Where there may be several, each is relative to "none"."""
@@ -123,8 +143,7 @@ class LanguageModel:
 
     def learners(self, lora: int, layers: int) -> list[torch.nn.Parameter]:
         """Returns the parameters to train: the top layers, or adapters on them."""
-        stacks = (module for module in self.body.modules() if isinstance(module, torch.nn.ModuleList))
-        lower = max(stacks, key=len)[:-layers]
+        lower = self.layers[:-layers]
         if lora:
             from peft import LoraConfig, get_peft_model
 
@@ -147,16 +166,12 @@ class LanguageModel:
         self._inputs[self.prompts.tag] = self.tag
         if places:
             states = self.tag_states(sample)
-            rows = functional.pad(self.answers @ self._basis.T, (0, 0, 0, len(places) - len(self.answers)))  # type: ignore[union-attr]
+            rows = functional.pad(self.label_rows(), (0, 0, 0, len(places) - len(self.answers)))
             # Ordinary words were never in the loss. Adding one vector to every label lifts them all above
             # those, and changes nothing between labels.
-            batches_by_length = (states @ states.T).double()
-            steadied = batches_by_length + 1e-2 * states.var(dim=0).sum() * torch.eye(
-                len(batches_by_length), device=device()
-            )
-            lift = (
-                states.T @ torch.linalg.solve(steadied, torch.ones_like(batches_by_length[0])).float()
-            )  # Gives about 1.
+            gram = (states @ states.T).double()
+            gram += 1e-2 * states.var(dim=0).sum() * torch.eye(len(gram), device=device())
+            lift = states.T @ torch.linalg.solve(gram, torch.ones_like(gram[0])).float()  # Gives about 1.
             self._outputs[places] = self._outputs[: self.prompts.tag].mean(dim=0)
             short = head(states).max(dim=1).values + _MARGIN - (states @ rows.T).max(dim=1).values
             lift *= 1.5 * short.max().clamp(min=0)
@@ -169,3 +184,13 @@ class LanguageModel:
             )
         self.model.save_pretrained(folder)
         self.prompts.tokenizer.save_pretrained(folder)
+
+
+@contextmanager
+def only_at(network: LanguageModel, tags: Callable[[torch.Tensor], torch.Tensor]) -> Iterator[None]:
+    """Runs the last feed-forward block only on the states that `tags` picks, as no other is used."""
+    if not network.is_plain:
+        yield
+        return
+    with network.layers[-1].mlp.register_forward_pre_hook(lambda _, inputs: (tags(inputs[0]),)):
+        yield

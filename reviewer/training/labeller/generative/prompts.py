@@ -1,14 +1,14 @@
 """Turns texts into the tokens of `text <|label|>`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
-from tokenizers import AddedToken, Tokenizer
+from tokenizers import AddedToken
 from transformers import AutoTokenizer
 
 from reviewer.errors import UserError
 from reviewer.training.data.rows import NO_LABEL, TAG, Task, tidy
+from reviewer.training.labeller.networks import plain_tokenizer
 
 
 class Prompts:
@@ -17,19 +17,11 @@ class Prompts:
     def __init__(self, folder: Path, task: Task, labels: list[str]) -> None:
         try:
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            described = json.loads(self.tokenizer.backend_tokenizer.to_str())
+            self.plain, self.opening, _ = plain_tokenizer(self.tokenizer.backend_tokenizer.to_str())
         except Exception as error:  # tokenizers raises nothing narrower.
             raise UserError(
                 f"{folder} does not hold a language model's vocabulary that can be read."
             ) from error
-        # A copy that knows no added tokens, so that a tag inside a user's text stays text.
-        self._plain = Tokenizer.from_str(json.dumps(described | {"added_tokens": []}))
-        self._plain.no_padding()
-        self._plain.no_truncation()
-        sample = self._plain.encode("a")
-        if not sample.ids:
-            raise UserError(f"{folder} does not hold a language model's vocabulary that can be read.")
-        self.opening: list[int] = sample.ids[: sample.special_tokens_mask.index(0)]
         self.names = [*labels, NO_LABEL] if task == "several" else labels
         # With its space and `single_word`, a label is matched after the tag but not in mid-sentence.
         words = [AddedToken(f" {name}", single_word=True, normalized=False) for name in self.names]
@@ -41,7 +33,7 @@ class Prompts:
 
     def encode(self, texts: list[str], spaced: bool = False) -> list[list[int]]:
         tidied = [" " * spaced + tidy(text) for text in texts]
-        return [piece.ids for piece in self._plain.encode_batch_fast(tidied, add_special_tokens=False)]
+        return [piece.ids for piece in self.plain.encode_batch_fast(tidied, add_special_tokens=False)]
 
     def tagged(self, ids: list[int]) -> list[int]:
         return [*self.opening, *ids, self.tag]

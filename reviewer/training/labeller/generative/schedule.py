@@ -1,26 +1,22 @@
-"""Which examples a generative model sees, in what order, and what it is asked of each."""
+"""Which examples a network sees, and in what order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch.nn import functional
 
-from reviewer.training.common.loop import device
-from reviewer.training.data.rows import LabelledText
-from reviewer.training.labeller.calibration import answers_of
-from reviewer.training.labeller.generative.label_scorer import LabelScorer
-from reviewer.training.labeller.recipe import LabellerRecipe
+from reviewer.training.data.rows import Task
+from reviewer.training.labeller.networks import TextWindows
 
-RATE, _LORA_RATE, _TOKEN_RATE = 3e-4, 1e-3, 3e-3
-_CHOICE_RATE = 0.25  # Of the above. Choices rest on the model's own English, which should not be lost.
-_SEEN = 7600  # Examples seen in all, which sets the number of epochs.
+CHOICES_SEEN = 400  # Enough to learn how choices are worded. The keyword model learns from them all.
+TEACHER_EPOCHS = 4
+_TOKENS = 200_000  # That the language model learns from, which sets the number of epochs.
+_TEACHER_TOKENS = 90_000  # In an epoch. With more there is no teacher, since it would double the wait.
 _MOST_EPOCHS = 10
-_CHOICES_SEEN = 400  # Enough to learn how choices are worded. The keyword model learns from them all.
 _STEPS = 12  # In an epoch, at least. Few examples come in small batches.
-_HIDDEN = 0.15  # The share of words left out each time, so that no single word can carry a decision.
+_HIDDEN = 0.12  # The share of words left out each time, so that no single word can carry a decision.
 _UNLABELLED = 1.5  # Examples with no label in an epoch, for each with one.
+_PART = (0.25, 0.7)  # Of a window. Any fair part of a text with one label has that label.
 _JITTER = 8  # Tokens, so that batches differ from epoch to epoch.
 
 
@@ -34,60 +30,62 @@ class PromptBatch:
         return len(self.rows) * max(map(len, self.rows))
 
 
-class TrainingSchedule:
-    def __init__(
-        self, reader: LabelScorer, rows: Sequence[LabelledText], labels: list[str], settings: LabellerRecipe
-    ) -> None:
-        self.reader, self.network, self.settings = reader, reader.network, settings
-        self.answers = answers_of(rows, labels)
-        prompts = self.network.prompts
-        if self.network.task == "choice":
-            asked = zip(map(reader.question, rows), self.answers.argmax(axis=1), strict=True)
-            self.texts = [prompt + choices[right] for (prompt, choices), right in asked]
-            self.sample: list[list[int]] = []
-        else:
-            self.texts = prompts.encode([row.text for row in rows])
-            spread = np.linspace(0, len(rows) - 1, min(len(rows), 48), dtype=int)
-            self.sample = [
-                prompts.tagged(self.texts[i][: min(reader.room, 16 + n)]) for n, i in enumerate(spread)
-            ]
-        torch.manual_seed(settings.seed)
-        self.network.begin(self.sample)
-        self._learners = self.network.learners(settings.lora, settings.layers)
+def epoch_tokens(task: Task, words: np.ndarray, labelled: np.ndarray, length: int) -> float:
+    """Returns about how many tokens one pass reads, given each text's words and whether it has a label."""
+    longest = length * (np.mean(_PART) if task == "one" else 1)
+    tokens = np.minimum(1.1 * words, longest) + _JITTER / 2
+    drawn = min(1, _unlabelled(int(labelled.sum())) / max((~labelled).sum(), 1))
+    return float(tokens[labelled].sum() + drawn * tokens[~labelled].sum())
 
-    def groups(self, share: float) -> list[tuple[list[torch.nn.Parameter], float]]:
-        """Returns the groups of parameters to train, with their rates."""
-        rate = _LORA_RATE if self.settings.lora else RATE
-        rate = self.settings.rate or rate * (_CHOICE_RATE if self.network.task == "choice" else 1)
-        tokens = [self.network.tag, self.network.answers]
-        return [(self._learners, share * rate), (tokens, share * _TOKEN_RATE)]
+
+def usual_epochs(task: Task, tokens: float) -> int:
+    """Returns how many passes the language model makes, given `epoch_tokens`."""
+    least = 2 if tokens <= _TOKENS else 1
+    return 1 if task == "choice" else min(max(round(_TOKENS / tokens), least), _MOST_EPOCHS)
+
+
+def has_teacher(task: Task, tokens: float) -> bool:
+    """Returns whether an encoder is fine-tuned first, given `epoch_tokens`."""
+    return task != "choice" and tokens <= _TEACHER_TOKENS
+
+
+def _unlabelled(labelled: int) -> int:
+    return max(int(labelled * _UNLABELLED), 8 * _STEPS)
+
+
+@dataclass(frozen=True)
+class TrainingSchedule:
+    windows: TextWindows
+    texts: Sequence[list[int]]  # For multiple choice, each is a prompt followed by the right choice.
+    answers: np.ndarray
+    epochs: int
+    batch: int
+    seed: int
+    most: int = 0  # Examples in an epoch, if it is limited.
 
     def plan(self, held: np.ndarray, suspicion: np.ndarray) -> tuple[list[PromptBatch], list[PromptBatch]]:
         """Returns the batches before the test, and those after it, which add the tested examples.
 
-        `suspicion` is the keyword model's highest margin for each example.
+        `suspicion` is the keyword model's highest logit for each example.
         """
-        random = np.random.default_rng(self.settings.seed)
+        random = np.random.default_rng(self.seed)
         in_training = np.setdiff1d(np.arange(len(self.texts)), held)
 
         def drawn(among: np.ndarray) -> np.ndarray:
             """Samples the examples. Most unlabelled text is easy, so likely false alarms are chosen."""
-            if self.network.task == "choice" and not self.settings.epochs:
-                return random.permutation(among)[: -(-_CHOICES_SEEN * len(among) // len(self.texts))]
+            if self.most:
+                return random.permutation(among)[: -(-self.most * len(among) // len(self.texts))]
             labelled = self.answers[among].any(axis=1)
-            rest, count = among[~labelled], max(int(labelled.sum() * _UNLABELLED), 8 * _STEPS)
+            rest, count = among[~labelled], _unlabelled(int(labelled.sum()))
             if len(rest) > count:
-                odds = np.exp(3 * suspicion[rest].clip(-3, 0).astype(float))
+                odds = np.exp(0.7 * suspicion[rest].clip(-12, 0).astype(float))
                 rest = random.choice(rest, count, replace=False, p=odds / odds.sum())
             return np.r_[among[labelled], rest]
 
-        count = len(drawn(in_training))
-        usual = 1 if self.network.task == "choice" else round(_SEEN / count)
-        epochs = self.settings.epochs or min(max(usual, 1), _MOST_EPOCHS)
-        size = min(self.settings.batch, max(count // _STEPS, 4))
-        first = [batch for _ in range(epochs) for batch in self._deal(drawn(in_training), size, random)]
+        size = min(self.batch, max(len(drawn(in_training)) // _STEPS, 4))
+        first = [batch for _ in range(self.epochs) for batch in self._deal(drawn(in_training), size, random)]
         last: list[PromptBatch] = []
-        for _ in range(-(-epochs // 2)):
+        for _ in range(-(-self.epochs // 2)):
             new = drawn(held)
             last += self._deal(
                 np.r_[new, random.permutation(drawn(in_training))[: len(new) // 2]], size, random
@@ -101,33 +99,16 @@ class TrainingSchedule:
             yield PromptBatch(*map(list, zip(*rows[start : start + size], strict=True)))
 
     def _varied(self, ids: list[int], random: np.random.Generator) -> list[int]:
-        if self.network.task == "choice":
+        windows, room = self.windows, self.windows.room
+        if windows.task == "choice":
             # Some choices come with no text, as they do when they are scored.
-            return ids if random.random() > 0.3 else self.network.prompts.opening + ids[self._tag_in(ids) :]
-        room = self.reader.room
-        if self.network.task == "one":  # Any fair part of the text has its label.
-            room = int(room * random.uniform(0.5, 1))
+            return ids if random.random() > 0.3 else windows.opening + ids[ids.index(windows.closing[0]) :]
+        if windows.task == "one":
+            room = int(room * random.uniform(*_PART))
         kept = np.array(ids[: 2 * room])
         kept = kept[(random.random(len(kept)) >= _HIDDEN) | (np.arange(len(kept)) == 0)]
-        start = random.integers(len(kept) - room) if len(kept) > room and random.random() < 0.4 else 0
-        return self.network.prompts.tagged(kept[start : start + room].tolist())
-
-    def _tag_in(self, ids: list[int]) -> int:
-        return ids.index(self.network.prompts.tag)
-
-    def loss(self, batch: PromptBatch) -> torch.Tensor:
-        """Returns the loss on the label alone. Predicting the text would cost more than all the rest."""
-        network = self.network
-        if network.task == "choice":
-            states = network.states(batch.rows)
-            before = [states[i, self._tag_in(ids) : len(ids) - 1] for i, ids in enumerate(batch.rows)]
-            words = [word for ids in batch.rows for word in ids[self._tag_in(ids) + 1 :]]
-            return network.word_losses(torch.cat(before), torch.tensor(words, device=device())).mean()
-        logits = network.label_logits(batch.rows)
-        answers = torch.tensor(self.answers[batch.examples], dtype=torch.float32, device=device())
-        if network.task == "one":
-            return functional.cross_entropy(logits, answers)
-        return functional.binary_cross_entropy_with_logits(logits, answers) * answers.shape[1]
+        start = random.integers(len(kept) - room) if len(kept) > room and random.random() < 0.2 else 0
+        return windows.framed(kept[start : start + room].tolist())
 
 
 def with_shares(batches: list[PromptBatch]) -> list[tuple[float, PromptBatch]]:
