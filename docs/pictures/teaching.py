@@ -2,7 +2,9 @@
 
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
+from huggingface_hub import constants
 from PySide6.QtWidgets import QPushButton
 
 from reviewer.app.review import open_review
@@ -46,6 +48,12 @@ def take_pictures(window, wait, images, scratch):
     wait(wizard.next.isEnabled)
     take("teach-table")
 
+    with patch.object(constants, "HF_HUB_CACHE", str(scratch)):  # As on a computer that has no base model.
+        press("Next")
+        wait(lambda: not wizard.effort.awaits("base") and not wizard.effort.awaits("estimate"))
+    take("teach-two-models")
+
+    press("Back")
     press("Back")
     wizard.goal.choices["document-tagger"].click()
     press("Next")
