@@ -102,7 +102,8 @@ def saved_plan(folder: Path) -> TrainingPlan | None:
     try:
         fields = dict(json.loads((folder / _PLAN_FILE).read_bytes()))
         name = _OLD_METHODS[fields.pop("method")] if "method" in fields else fields.pop("kind")
-        return TrainingPlan(KINDS[name], **fields | {"slots": tuple(fields.get("slots", ()))})
+        fields["slots"] = tuple(fields.get("slots", ()))
+        return TrainingPlan(KINDS[name], **fields)
     except (OSError, ValueError, TypeError, KeyError):
         return None
 

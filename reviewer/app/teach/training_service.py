@@ -289,7 +289,7 @@ class TrainingService:
                 self._model_runner,
                 card,
                 job.examples,
-                result.placings,
+                list(result.placings),
                 rival,
                 lambda _: self._on_progress(testing),
             )

@@ -67,7 +67,8 @@ class EffortStep(Step):
             ),
             gap=10,
         )
-        self.download = QCheckBox("Download what the thorough model needs", checked=True)
+        self.download = QCheckBox("Download what the thorough model needs")
+        self.download.setChecked(True)
         self._download_note = label(role="muted", wrap=True)
         self._downloading = panel(self.download, indented(self._download_note), gap=2)
         self.estimate, self.notes = label(role="strong", wrap=True), label(role="warning", wrap=True)
