@@ -14,40 +14,41 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.inputs import DATA
-from reviewer import shipped
-from reviewer.cascade.card import read_card
+from reviewer.answers.contract import ANSWERS_VERSION
+from reviewer.app.models.active_models import combine_models
 from reviewer.cascade.catalogue import catalogue, match_headings
 from reviewer.cascade.findings import BEYOND_SLIDER, Finding, Scan
-from reviewer.documents.document import Document
+from reviewer.documents.document import READER_VERSION, Document
 from reviewer.documents.text.plain import read_plain
 from reviewer.matter import edits
 from reviewer.matter.file_entry import FileInfo
 from reviewer.matter.matter import Matter
+from reviewer.matter.storage import schema
 from reviewer.training.data.marked_contracts import MarkedContract, read_examples
 
 FALSE_ALARMS = 500  # In a contract of 50,000 characters. About one in eight shows at the default setting.
-TAGGER = read_card(shipped.TYPE_TAGGER).id
+MODELS = combine_models(())  # Those that ship.
 _SENTENCE = re.compile(r"[A-Z][^.\n]{40,600}\.")
 
 
 def made_matter(contracts: int = 2000) -> Path:
     """Returns a matter of that size, cached until the model or the storage changes. Work on a copy."""
-    model = read_card(shipped.CLAUSE_MODEL).id
-    code = Path(__file__), *sorted(Path(edits.__file__).parent.rglob("*.py"))
-    recipe = b"".join(file.read_bytes() for file in code)
-    name = hashlib.sha256((model + TAGGER).encode() + recipe).hexdigest()[:12]
+    versions = MODELS.card.id, MODELS.taggers_id, READER_VERSION, ANSWERS_VERSION, schema.DERIVED_VERSION
+    name = hashlib.sha256(repr((versions, schema.TABLES)).encode() + Path(__file__).read_bytes()).hexdigest()[
+        :12
+    ]
     path = Path(tempfile.gettempdir()) / "reviewer-benchmarks" / f"{contracts}-{name}.reviewer"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            _build(draft := Path(folder) / path.name, contracts, model)
+            _build(draft := Path(folder) / path.name, contracts)
             for old in path.parent.glob(f"{contracts}-*.reviewer"):
                 old.unlink()
             draft.rename(path)
     return path
 
 
-def _build(path: Path, contracts: int, model: str) -> None:
+def _build(path: Path, contracts: int) -> None:
     source = DATA / "cuad" / "train.json.gz"
     if not source.exists():
         raise SystemExit("This benchmark needs ../shared/data/cuad/train.json.gz.")
@@ -59,13 +60,42 @@ def _build(path: Path, contracts: int, model: str) -> None:
         matter._database.run("PRAGMA synchronous = OFF")
         matter.remember({"name": f"{contracts:,} contracts", "untitled": False})
         ids = matter.file_list.add(FileInfo(name, str(Path("/contracts", name).absolute())) for name in names)
-        for file_id, (_, document, scan) in zip(ids, chosen, strict=True):
+        first_with: dict[str, str] = {}
+        for file_id, (name, document, scan) in zip(ids, chosen, strict=True):
             matter.drafts.link(file_id, digest := hashlib.sha256(b"%d" % file_id).hexdigest())
-            reviewed = matter.readings.keep_scan(matter.readings.keep_text(digest, document), model, scan)
-            if file_id % 10 == 1:
-                for state, levels in (("accepted", range(70)), ("rejected", range(80, 90))):
-                    if keys := [each.key for each in reviewed.highlights if each.level in levels]:
-                        matter.edit(file_id, lambda now, k=keys, s=state: edits.decide(now, k, s))
+            if first_with.setdefault(name, digest) == digest:
+                matter.readings.keep_scan(matter.readings.keep_text(digest, document), MODELS.card.id, scan)
+            else:
+                _copy_records(matter, first_with[name], digest)
+        for file_id in ids[::10]:
+            highlights = matter.load(file_id).highlights
+            for state, levels in (("accepted", range(70)), ("rejected", range(80, 90))):
+                if keys := [each.key for each in highlights if each.level in levels]:
+                    matter.edit(file_id, lambda now, k=keys, s=state: edits.decide(now, k, s))
+            matter.readings.keep_proposals(now := matter.load(file_id), now.make_proposals())
+
+
+def _copy_records(matter: Matter, source: str, target: str) -> None:
+    """Gives a document another's text, scan and derived records, which is much quicker than making them."""
+    run = matter._database.run
+    with matter._database.transaction():
+        copied = "summary, proposals, reader, derived"
+        run(
+            f"UPDATE documents SET ({copied}) = (SELECT {copied} FROM documents WHERE hash = ?) "
+            "WHERE hash = ?",
+            source,
+            target,
+        )
+        for table in ("texts", "scans", "holdings", "instances"):
+            columns = ", ".join(name for _, name, *_ in run(f"PRAGMA table_info({table})")[1:])
+            run(f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE document = ?", target, source)
+        run("INSERT INTO indexed (document) VALUES (?)", target)
+        old, new = map(matter.index._first_id, (source, target))
+        run(
+            "INSERT INTO paragraphs (rowid, words, folded, place) "
+            "SELECT rowid + ?, words, folded, place FROM paragraphs WHERE rowid BETWEEN ? AND ?",
+            *(new - old, old, old + 2**32 - 1),
+        )
 
 
 def _scanned(example: MarkedContract, chance: random.Random) -> tuple[Document, Scan]:
@@ -81,7 +111,7 @@ def _scanned(example: MarkedContract, chance: random.Random) -> tuple[Document, 
             score = round((BEYOND_SLIDER - level + chance.random()) / 51, 4)
             taken[clause].append(Finding(clause, start, end, score, level))
     findings = sorted((each for found in taken.values() for each in found), key=lambda each: each.start)
-    return document, Scan(tuple(findings), match_headings(document, types), taggers=TAGGER)
+    return document, Scan(tuple(findings), match_headings(document, types), taggers=MODELS.taggers_id)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """The real window on a matter of 2,000 contracts, beside one of 20.
 
-python -m benchmarks.speed.matter
+python -m benchmarks.speed.matter [STARTS]
 
 Each time runs from the lawyer's action until its result has been painted, and is the median of three starts
 of the application. A stall is the longest gap between the beats of a 2 ms timer meanwhile, in the worst
 start. It uses the screen if there is one, and otherwise draws into memory. See made_matter.py for the matter.
+With BUSY=1, as in window.py, times are the processor's, without any child process.
 """
 
 import json
@@ -18,7 +19,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed.window import Watch, after
+from benchmarks.speed.window import BUSY, Watch, after
 
 SIZES = (20, 2000)
 STARTS = 3
@@ -29,10 +30,12 @@ def measurer(window, watch: Watch, figures: dict, settle: float) -> Callable[...
     """Returns a function that records an action's seconds, and its longest stall until `settle` s later."""
 
     def measure(name: str, action: Callable[[], object], done: Callable[[], object]) -> None:
-        began, steps = time.perf_counter(), [action]
+        clock = time.process_time if BUSY else time.perf_counter
+        began, steps = clock(), [action]
         stall = watch.longest_stall(lambda: not steps and done(), lambda: steps and steps.pop()())
         window.repaint()
-        figures[name] = time.perf_counter() - began, max(stall, watch.longest_stall(after(settle)))
+        figures[name] = clock() - began, max(stall, watch.longest_stall(after(settle)))
+        print(f"{name}: {figures[name][0]:.2f} s, {figures[name][1]:.0f} ms", file=sys.stderr)
 
     return measure
 
@@ -72,6 +75,14 @@ def use(matter: Path) -> dict[str, tuple[float, float]]:
     in_grid("Choose a playbook", lambda: review_state.review.arrange(setup.choose_playbook, "M&A diligence"))
     in_grid("Move the slider, sorted and with the playbook", lambda: slider.setValue(92))
     in_grid("Mark a contract reviewed", lambda: review_state.review.edit(2, edits.mark_reviewed, 92))
+    in_grid("Say who we act for", lambda: review_state.review.arrange(setup.set_acting_for, ["Company"]))
+    in_grid("Show notices due in a year", lambda: grid.change(show="Notice or expiry within 12 months"))
+    in_grid(
+        "Choose a playbook with positions",
+        lambda: review_state.review.arrange(setup.choose_playbook, "SaaS agreement"),
+    )
+    in_grid("Show those that fail a position", lambda: grid.change(show="Fails a position"))
+    in_grid("Show all", lambda: grid.change(show=""))
     in_grid("Filter by words", lambda: grid.words.setText("delaware"))
     in_grid("Clear the filter", grid.words.clear)
 
@@ -116,14 +127,14 @@ def print_table(module: str, starts: int) -> dict[str, float]:
     return seconds
 
 
-def main() -> int:
-    slowest = max(print_table(__spec__.name, STARTS).values())
+def main(starts: int) -> int:
+    slowest = max(print_table(__spec__.name, starts).values())
     print(f"\nThe slowest takes {slowest:.2f} s. The limit is {LIMIT} s.")
     return slowest > LIMIT
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(json.dumps(use(Path(sys.argv[1]))))
-    else:
-        sys.exit(main())
+    argument = next(iter(sys.argv[1:]), str(STARTS))
+    if argument.isdigit():
+        sys.exit(main(int(argument)))
+    print(json.dumps(use(Path(argument))))

@@ -5,6 +5,9 @@ python -m benchmarks.speed.window [CASE...]
 Each case starts the application afresh, on an empty matter. It uses the screen if there is one (on a server,
 `xvfb-run -a` gives it one), and otherwise draws into memory. A stall is the longest gap between the beats of
 a 2 ms timer. Scrolling and dragging are measured after a contract's scan, and during the folder's.
+
+On a busy machine, set BUSY=1. A stall is then the processor time that the window's thread spends between two
+beats, which leaves out any wait for another thread.
 """
 
 import compileall
@@ -23,6 +26,8 @@ CASES = {"2 pages": 2, "typical": 20, "500 pages": 500, "folder of 500": 0}
 STARTS = 5
 FOLDER_SECONDS = 20  # The whole folder would take minutes, and be more of the same.
 FRAME_MS = 16
+PATIENCE = 600  # Seconds.
+BUSY = bool(os.environ.get("BUSY"))
 
 
 class Watch:
@@ -36,24 +41,27 @@ class Watch:
 
     def longest_stall(self, until: Callable[[], object], step: Callable[[], object] = lambda: None) -> float:
         """Returns the longest stall in milliseconds. `step` is called once a frame, as by a mouse."""
-        last = stepped = time.perf_counter()
-        longest = 0.0
+        clock = time.thread_time if BUSY else time.perf_counter
+        last, stepped, longest = clock(), time.perf_counter(), 0.0
 
         def beat() -> None:
             nonlocal last, stepped, longest
-            now = time.perf_counter()
-            longest, last = max(longest, now - last), now
-            if until():
+            now, beat_at = time.perf_counter(), clock()
+            longest, last = max(longest, beat_at - last), beat_at
+            if until() or overdue():
                 self._loop.quit()
             elif now - stepped >= FRAME_MS / 1000:
                 stepped = now
                 step()
 
+        overdue = after(PATIENCE)
         self._timer.timeout.connect(beat)
         self._timer.start()
         self._loop.exec()
         self._timer.stop()
         self._timer.timeout.disconnect(beat)
+        if overdue():
+            raise TimeoutError("The window never got there.")
         return 1000 * longest
 
 
@@ -102,7 +110,7 @@ def real_window(began: float, path: Path, whole: bool) -> dict[str, float]:
     figures: dict[str, float] = {}
 
     def measure(application: QApplication) -> int:
-        [window] = [each for each in application.topLevelWidgets() if hasattr(each, "desk")]
+        [window] = [each for each in application.topLevelWidgets() if hasattr(each, "review_state")]
         figures.update(use(window, began, path.is_dir(), whole))
         return 0
 

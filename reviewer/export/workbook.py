@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache, partial
 from operator import itemgetter
+from string import ascii_uppercase
 from typing import Any, BinaryIO, NamedTuple
 
 import xlsxwriter
@@ -43,6 +44,7 @@ _LEADING = 1.28
 _RAGGED = 3  # The letters that wrapping leaves unused on a line.
 _MOST_IN_A_PART = 5000  # Characters.
 _FIRST_DAY = "1900-03-01"  # Excel has no earlier dates, or has them wrong.
+_ASCII_CAPITALS = ascii_uppercase.encode()
 _DAY, _TIME = "d mmm yyyy", "d mmm yyyy hh:mm"
 _PLAIN, _GREY = CellFormat(), CellFormat("5B616B", italic=True)
 _HEADING = CellFormat("FFFFFF", "1F3552", bold=True)
@@ -214,8 +216,14 @@ def _lines(paragraph: str, look: CellFormat, width: int) -> int:
     room = (width - 1) * 10 / look.size / (1.06 if look.bold else 1)
     if 1.4 * len(paragraph) <= room:
         return 1
-    length = len(paragraph) + 0.4 * sum(map(str.isupper, paragraph))
+    length = len(paragraph) + 0.4 * _capitals(paragraph)
     return 1 if length <= room else int(length / max(room - _RAGGED, 1)) + 1
+
+
+def _capitals(words: str) -> int:
+    if words.isascii():  # Ten times as quick.
+        return len(words) - len(words.encode().translate(None, _ASCII_CAPITALS))
+    return sum(map(str.isupper, words))
 
 
 def _parts(value: CellValue, look: CellFormat, width: int) -> list[CellValue]:
@@ -253,8 +261,8 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
 
     schedules = schedule_sheets() if scope.diligence else []
     grid = sheet("Grid", tables.grid_columns(scope), fit_to_page=False)
-    findings = sheet("Findings", tables.FINDING_COLUMNS.items())
-    answers = sheet("Answers", ANSWER_COLUMNS.items())
+    findings = sheet("Findings", tables.FINDING_COLUMNS.items(), gridlines=True)
+    answers = sheet("Answers", ANSWER_COLUMNS.items(), gridlines=True)
     read, readings = [], Counter[str]()
     scheduled: list[list[tuple[Any, list[SheetRow]]]] = [[] for _ in sheet_schedules(scope)]
     for rows in contracts:
@@ -287,7 +295,10 @@ class _SheetWriter:
         preface: Sequence[SheetRow] = (),
         fit_to_page: bool = True,
         remark: str = "",
+        gridlines: bool = False,
     ) -> None:
+        """With `gridlines`, an empty cell needs no border and is not written. Nearly half are empty."""
+        self._gridlines = gridlines
         self._legend, self._remark = legend, remark
         self._book, self._formats, self._name, self._fit_to_page = book, formats, name, fit_to_page
         names, self._widths = zip(*columns, strict=True)
@@ -303,11 +314,12 @@ class _SheetWriter:
             sheet, row = self._sheet, self._count
             sheet.set_row(row, height)
             for column, (value, look) in enumerate(zip(values, looks, strict=True)):
-                if value is None or value == "":
-                    sheet.write_blank(row, column, None, self._formats(look))
-                else:  # Never `write` for text, which would take some for a formula or a link.
+                if value is not None and value != "":
+                    # Never `write` for text, which would take some for a formula or a link.
                     put = sheet.write_string if isinstance(value, str) else sheet.write
                     put(row, column, value, self._formats(look))
+                elif look.fill or not self._gridlines:
+                    sheet.write_blank(row, column, None, self._formats(look))
             self._count += 1
         self._set_filter()
 
@@ -320,11 +332,12 @@ class _SheetWriter:
         self._sheets += 1
         name = self._name if self._sheets == 1 else f"{self._name} ({self._sheets})"
         self._sheet = sheet = self._book.add_worksheet(name)
+        empty = self._formats(_PLAIN._replace(ruled=False)) if self._gridlines else None
         for column, width in enumerate(self._widths):
-            sheet.set_column(column, column, width)
+            sheet.set_column(column, column, width, empty)
         if len(self._head) == 1:
             sheet.freeze_panes(1, 1)
-        sheet.hide_gridlines(2)
+        sheet.hide_gridlines(0 if self._gridlines else 2)
         sheet.set_paper(9)  # A4.
         sheet.set_landscape()
         sheet.set_margins(0.4, 0.4, 0.7, 0.7)

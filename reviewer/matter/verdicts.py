@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from weakref import WeakKeyDictionary
 
 from reviewer.answers.playbook import Playbook
 from reviewer.answers.positions.judge import judge, presence_among, presence_by_type
@@ -24,6 +26,9 @@ from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import MatterSetup
 from reviewer.matter.storage.document_store import ReviewedDocument
 
+# By caveat. A file has a new sheet whenever it or the setup changes, but not for each move of the slider.
+_known_verdicts: WeakKeyDictionary[AnswerSheet, dict[str, tuple[Verdict, ...]]] = WeakKeyDictionary()
+
 
 def verdicts_of(reviewed: ReviewedDocument, file: FileEntry, setup: MatterSetup) -> tuple[Verdict, ...]:
     """Returns the verdicts on a document that is loaded, worst first."""
@@ -43,15 +48,21 @@ def verdicts_under(
 
 def cached_verdicts(file: FileEntry, setup: MatterSetup, caveat: str = "") -> tuple[Verdict, ...]:
     """Returns a contract's verdicts from the grid's cache, without loading its document."""
-    playbook, cache = playbook_of(file, setup), file.grid_cache
+    playbook, grid = playbook_of(file, setup), file.grid_cache
     if not playbook.positions:
         return ()
 
+    sheet, caveat = answer_sheet(file, setup), file.caveat or caveat
+
+    @cache
     def presence(name: str) -> Presence:
-        highlights = cache.cell_highlights(name, DEFAULT_RECALL) if cache and name in cache.clauses else ()
+        highlights = grid.cell_highlights(name, DEFAULT_RECALL) if grid and name in grid.clauses else ()
         return presence_among(highlights, absence_of(name) in file.conclusions)
 
-    return _verdicts(playbook, answer_sheet(file, setup), presence, file.caveat or caveat)
+    known = _known_verdicts.setdefault(sheet, {})
+    if caveat not in known:
+        known[caveat] = _verdicts(playbook, sheet, presence, caveat)
+    return known[caveat]
 
 
 def overrule(reviewed: ReviewedDocument, verdict: Verdict, outcome: Outcome | None, why: str = "") -> Edit:

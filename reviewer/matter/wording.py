@@ -1,6 +1,7 @@
 """Words that the window and the exports share."""
 
 import re
+from functools import lru_cache
 
 from reviewer.matter.highlights import Highlight
 
@@ -13,6 +14,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+@lru_cache(maxsize=1024)
 def spelled(text: str) -> str:
     """Returns text with CUAD's type names as a lawyer writes them, such as "IP" for "Ip"."""
     return _INITIALS.sub(lambda match: match[0].upper(), text)

@@ -7,6 +7,7 @@ them back, so a value that a lawyer types or a playbook holds is read as a contr
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from reviewer.answers.phrases.numbers import CARDINAL, read_number
@@ -101,6 +102,7 @@ class Cap:
         return f"the {self.choice} of {limbs}" if self.choice else limbs
 
 
+@lru_cache(maxsize=256)  # Each row of the grid compares with the same few positions.
 def read_cap(text: str) -> Cap | None:
     """Returns the cap that some words state, or None unless they are wholly understood."""
     words = " ".join(text[:_LONGEST].lower().replace("’", "'").split())

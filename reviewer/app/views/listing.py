@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from heapq import nsmallest
+from math import inf
 
 from reviewer.answers.answer import Party
 from reviewer.answers.clauses import LIKELY, clause_key, is_painted
@@ -168,28 +169,25 @@ def nearest(highlights: Iterable[Highlight], setting: int) -> tuple[Highlight, .
     )
 
 
-def _may_name_section(highlight: Highlight, tags: Sequence[str]) -> bool:
-    """Returns whether a type outside the playbook is credible in a contract of this kind.
+@lru_cache(maxsize=4096)
+def _least_credible_score(name: str, tags: tuple[str, ...]) -> float:
+    """Returns the score from which a type outside the playbook may name a section in paper of this kind.
 
-    The drafter's heading always is. Otherwise a supply agreement's term is no Term Of Employment, and a
-    lease's smoking ban is no Non-Compete.
+    A supply agreement's term is no Term Of Employment, and a lease's smoking ban is no Non-Compete.
     """
-    name, score = highlight.clause, highlight.score
-    if score is None:
-        return True
     if name in general_playbook().types and unmeasured_kind(tags):
-        return score >= _SURE_ELSEWHERE
-    return belongs_to_kind(name, tags)
+        return _SURE_ELSEWHERE
+    return 0 if belongs_to_kind(name, tags) else inf
 
 
 def _margin_names(
-    reviewed: ReviewedDocument, playbook: Playbook, setting: int, tags: Sequence[str]
+    reviewed: ReviewedDocument, playbook: Playbook, setting: int, tags: tuple[str, ...]
 ) -> tuple[MarginName, ...]:
     others = [
         each
         for each in reviewed.highlights
         if each.level <= setting and not playbook.includes(each.clause) and each.key not in reviewed.decisions
-        if _may_name_section(each, tags)
+        if each.score is None or each.score >= _least_credible_score(each.clause, tags)
     ]
     names = [
         MarginName(

@@ -10,12 +10,16 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from reviewer.documents.document import Aside, Document, Section, once_per_document
 from reviewer.documents.flow import Paragraph
 from reviewer.documents.structure.crossrefs import is_annex
 
+_START = attrgetter("start")
 _SHORT_ITEM = 100  # Characters.
 _NEW_PARAGRAPH = re.compile(r"\.[\"'”’)\]]{0,3}[^\S\n]*+\n[^\S\n]*+\n\s*+(?=[\"“]?[^\W\d_])")
 _BLANK_LINE = re.compile(r"[^\S\n]*+\n[^\S\n]*+\n")
@@ -39,6 +43,16 @@ class _CitedSpan:
     sections: tuple[Section, ...] = ()  # Outermost first.
     note: str = ""
 
+    @cached_property
+    def whole_until(self) -> float:
+        """Where the first of its sections ends."""
+        return min((each.end for each in self.sections), default=inf)
+
+    @cached_property
+    def cited(self) -> tuple[str, str]:
+        """The section and bare number of a passage that lies within it."""
+        return _section_and_number(self, self)
+
 
 def whereabouts(document: Document, start: int, end: int) -> Whereabouts:
     """Returns a passage's section and pages."""
@@ -47,9 +61,13 @@ def whereabouts(document: Document, start: int, end: int) -> Whereabouts:
     last = max(start + len(quote.rstrip()) - 1, first)
     opening = _stretch_at(document, first)
     closing = opening if last == first else _stretch_at(document, last)
-    section = opening.note or ", ".join(filter(None, _cited(opening.sections, closing.sections)))
-    number = next((each.number for each in reversed(opening.sections) if each.number), "")
+    section, number = opening.cited if closing is opening else _section_and_number(opening, closing)
     return Whereabouts(section, document.page_at(first), document.page_at(last), number)
+
+
+def _section_and_number(opening: _CitedSpan, closing: _CitedSpan) -> tuple[str, str]:
+    section = opening.note or ", ".join(filter(None, _cited(opening.sections, closing.sections)))
+    return section, next((each.number for each in reversed(opening.sections) if each.number), "")
 
 
 def citation(document: Document, name: str, start: int, end: int) -> str:
@@ -116,7 +134,9 @@ def _stretches(document: Document) -> list[_CitedSpan]:
 
 def _stretch_at(document: Document, offset: int) -> _CitedSpan:
     stretches = _stretches(document)
-    stretch = stretches[max(bisect_right(stretches, offset, key=lambda each: each.start) - 1, 0)]
+    stretch = stretches[max(bisect_right(stretches, offset, key=_START) - 1, 0)]
+    if offset < stretch.whole_until:
+        return stretch
     return _CitedSpan(stretch.start, tuple(x for x in stretch.sections if offset < x.end), stretch.note)
 
 

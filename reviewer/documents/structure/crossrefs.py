@@ -7,10 +7,12 @@ agreement is left alone.
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from reviewer.documents.document import Document, Section
+from reviewer.documents.structure.gaps import starts_of
 
 ANNEXES = ("exhibit", "schedule", "annex", "appendix", "attachment")
 
@@ -76,7 +78,7 @@ def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
     main = max(scopes, key=lambda scope: len(scope.sections))
     own_names = _own_names(text)
     foreign: _Mention | None = None
-    for mention in reversed(list(_mentions(document, scopes))):
+    for mention in reversed(list(_mentions(document, scopes, _MENTION.finditer(document.text)))):
         end = mention.numbers[-1][1]
         places = _places(mention.word, mention.scope, main)
         owner = _OWNER.match(text, end)
@@ -106,17 +108,20 @@ def find_mentions(document: Document) -> Iterator[tuple[int, int, Section]]:
 
 def missing_annexes(document: Document) -> dict[str, tuple[int, int]]:
     """Returns each schedule that the document mentions as its own and lacks, with its first mention."""
-    text = document.text
-    scopes, annexes = _scopes(document.sections)
-    present = {*annexes, *(_key(f"{word} {number}") for word, number in _ANNEX_LINE.findall(text))}
-    own_names, missing = _own_names(text), {}
-    for mention in _mentions(document, scopes):
-        if mention.word not in ANNEXES:
-            continue
+    text, missing = document.text, {}
+    spellings = (form for word in ANNEXES for form in (word[1:], word[1:].upper()))
+    starts = sorted(at - 1 for form in spellings for at in starts_of(text, form) if at)
+    lines = (_ANNEX_LINE.match(text, text.rfind("\n", max(at - 81, 0), at) + 1) for at in starts)
+    present = {_key(section.number) for section in document.sections if is_annex(section)}
+    present |= {_key(f"{line[1]} {line[2]}") for line in lines if line}
+    own_names = cache(partial(_own_names, text))
+    for mention in _mentions(
+        document, [_Scope(0)], filter(None, (_MENTION.match(text, at) for at in starts))
+    ):
         owner = _OWNER.match(text, mention.numbers[-1][1])
         if owner and not owner["ours"]:
             name = (owner["name"] or "").rstrip(".").lower().split()
-            if not own_names & {"".join(name[:1]), " ".join(name[:2])}:
+            if not own_names() & {"".join(name[:1]), " ".join(name[:2])}:
                 continue
         for start, end, number in mention.numbers:
             number = number.partition("(")[0].strip()
@@ -129,10 +134,12 @@ def missing_annexes(document: Document) -> dict[str, tuple[int, int]]:
     return missing
 
 
-def _mentions(document: Document, scopes: list[_Scope]) -> Iterator[_Mention]:
+def _mentions(
+    document: Document, scopes: list[_Scope], matches: Iterable[re.Match[str]]
+) -> Iterator[_Mention]:
     text = document.text
     headings = {section.start for section in document.sections}
-    for found in _MENTION.finditer(text):
+    for found in matches:
         start = found.start()
         word = (found[1] or "section").lower()
         qualifier = _QUALIFIED if word in ANNEXES else _STATUTE
@@ -218,7 +225,7 @@ def _key(number: str) -> str:
 def _own_names(text: str) -> set[str]:
     """Returns what the document calls itself. In an amendment, "the Agreement" is another document."""
     names: Counter[str] = Counter()
-    for first, second in _SELF.findall(text):
+    for first, second in (each.groups("") for each in _SELF.finditer(text)):
         if first.lower() not in _PARTS:
             names[f"{first} {second}".strip().lower()] += 1
     most = max(names.values(), default=0)

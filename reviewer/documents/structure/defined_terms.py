@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from reviewer.documents.document import Document
+from reviewer.documents.document import Document, once_per_document
 from reviewer.documents.flow import Block, Paragraph, Table
 
 LONGEST_DEFINITION = 2_000
@@ -79,9 +79,10 @@ class Definition(NamedTuple):
         return self.rank == _POINTER
 
 
-def find_definitions(document: Document) -> list[Definition]:
+@once_per_document
+def find_definitions(document: Document) -> tuple[Definition, ...]:
     """Returns every definition, including several of one term."""
-    return [*_in_tables(document.text, document.blocks), *_in_text(document)]
+    return *_in_tables(document.text, document.blocks), *_in_text(document)
 
 
 def find_labelled_values(text: str) -> Iterator[Definition]:
@@ -101,7 +102,7 @@ def find_labelled_values(text: str) -> Iterator[Definition]:
 
 
 def find_terms(
-    document: Document, definitions: list[Definition] | None = None
+    document: Document, definitions: Sequence[Definition] | None = None
 ) -> Iterator[tuple[int, int, Definition]]:
     """Yields each use of a defined term, in order."""
     text = document.text
@@ -128,7 +129,7 @@ def find_terms(
                 yield start, done, definition
 
 
-def _by_spelling(definitions: list[Definition]) -> dict[tuple[str, ...], list[Definition]]:
+def _by_spelling(definitions: Sequence[Definition]) -> dict[tuple[str, ...], list[Definition]]:
     """Returns the best definitions of each term, under every way in which it may be written."""
     exact: dict[tuple[str, ...], list[Definition]] = {}
     for definition in sorted(definitions, key=lambda x: (x.rank, x.start)):

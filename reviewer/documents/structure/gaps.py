@@ -1,6 +1,7 @@
 """Text that is not there: what a quote leaves redacted, unfilled or unticked."""
 
 import re
+from collections.abc import Iterator
 
 _REDACTED = re.compile(
     r"""[\[{(<][\s.…]{0,6}[*∗][\s*∗.…]{0,80}[\]})>] | \*\s?\*\s?\* | █ | ■{2}
@@ -10,6 +11,7 @@ _REDACTED = re.compile(
           | \[omitted\] | \[confidential\] )""",
     re.VERBOSE,
 )
+_REDACTION_OPENERS = (*"[{(<*█■", "REDACTED")  # Every match of that pattern starts with one.
 # As typed where a font has no box: "[ ] Annual", but not "within [ ] days".
 _TYPED_BOX = r"(?:^|(?<=[\n\t:])|(?<=[:.;]\s)|(?<=\s\s))(?:\[[ _]{1,6}\]|\( {1,6}\))(?=[ \t]{1,8}[^\W\d])"
 _UNTICKED = re.compile(rf"[☐□❏❐❑❒◻]|{_TYPED_BOX}")
@@ -49,6 +51,18 @@ def gaps_in(quote: str) -> tuple[str, ...]:
     unfilled = _BLANK.search(rest) or any(map(_is_placeholder, _BRACKETED.findall(_CAPTION.sub("", rest))))
     found = {"redacted": redactions, "unfilled": unfilled, "unticked": boxes}
     return tuple(gap for gap, present in found.items() if present)
+
+
+def has_redaction(text: str) -> bool:
+    """Returns whether `gaps_in` would say "redacted". It is much quicker over a whole document."""
+    return any(_REDACTED.match(text, at) for each in _REDACTION_OPENERS for at in starts_of(text, each))
+
+
+def starts_of(text: str, words: str) -> Iterator[int]:
+    """Yields where some words stand. `str.find` is many times quicker than a pattern's search."""
+    at = -1
+    while (at := text.find(words, at + 1)) >= 0:
+        yield at
 
 
 def _is_placeholder(bracketed: str) -> bool:

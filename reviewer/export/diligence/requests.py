@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewer.answers.facts.title import document_relation
 from reviewer.documents.document import Document
 from reviewer.documents.structure.crossrefs import missing_annexes
-from reviewer.documents.structure.gaps import gaps_in
+from reviewer.documents.structure.gaps import has_redaction
 from reviewer.export.diligence.quotes import Quote, cite
 from reviewer.export.diligence.rows import NOT_READ, UNCONFIRMED, ScheduleRow, Urgency, row_for
 from reviewer.export.scope import IN_PART, LOCKED, ExportedContract, ExportScope
@@ -65,7 +65,7 @@ def _missing(contract: ExportedContract, document: Document) -> Iterator[Schedul
         yield row(
             "Schedule missing", Urgency.MINOR, f"Request {', '.join(missing)}.", why, Quote(words, where)
         )
-    if "redacted" in gaps_in(document.text):
+    if has_redaction(document.text):
         why = "Some of its words appear to be redacted."
         yield row("Redacted", Urgency.CLEAR, "Request an unredacted copy.", why, Quote())
 

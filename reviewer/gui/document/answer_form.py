@@ -294,6 +294,7 @@ class AnswerForm(QWidget):
     def _rebuild(self, answers: Sequence[ShownAnswer], options: Sequence[tuple[Option, ...]]) -> None:
         if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
             self.left.emit()  # Which saves what was being typed.
+        self.hide()  # Or each new row would be styled twice, and lay the whole pane out again.
         for old in self.rows.values():
             discard(old)
         self.rows = {}

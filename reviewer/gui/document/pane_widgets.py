@@ -15,8 +15,9 @@ def set_style(widget: QWidget, name: str, value: str) -> None:
     """Sets a property that the style sheet selects by, which Qt does not notice by itself."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):  # Or it is styled when first shown.
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
 
 
 def discard(widget: QWidget) -> None:

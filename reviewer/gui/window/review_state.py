@@ -19,7 +19,7 @@ from reviewer.app.views.open_contract import OpenContract
 from reviewer.cascade.card import ClauseType
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import Cancelled, UserError
-from reviewer.gui.common.background import Receiver, main_thread
+from reviewer.gui.common.background import LatestJob, Receiver, main_thread
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause
@@ -27,9 +27,18 @@ from reviewer.matter.storage.database import MatterDamaged, MatterOutOfReach, Ma
 
 T = TypeVar("T")
 Listener = Callable[[object], None]
+_PreparedListing = tuple[OpenContract, int, Listing]  # With the slider's setting.
 
 DOCUMENT = "Document"  # The page that shows one contract.
+_QUICK_TO_LIST = 100_000  # Characters. A longer contract's list follows the slider a moment behind.
 _RECOVERABLE = MatterDamaged | MatterOutOfReach | MatterReadOnly
+
+
+def _prepared_listing(contract: OpenContract, setting: int) -> _PreparedListing:
+    """Works a contract's list out. For a long one, call it off the window's thread."""
+    listing = contract.at(setting)
+    listing.clause("")  # Builds its index.
+    return contract, setting, listing
 
 
 class ReviewState(QObject):
@@ -70,10 +79,11 @@ class ReviewState(QObject):
         self.page = DOCUMENT
         self._wanted: str | None = None  # A highlight in a contract that is still on its way.
         self.opening: Future[Review] | None = None
-        self._prepared: tuple[OpenContract, int, Listing] | None = None
+        self._prepared: _PreparedListing | None = None
         self._files_stale = False
         self.window_results = Receiver(self)  # For what outlasts a change of matter.
         self._matter_results = self.receiver(self)
+        self._lister = LatestJob(self, "listing")
         self.post = main_thread().post
         main_thread().drained.connect(self._announce_files)
 
@@ -274,8 +284,16 @@ class ReviewState(QObject):
             self.key = self.stop if self.clause else None
         self.setting = setting
         self.review.view.set_setting(setting)
-        self._update_listing()
+        contract = self.contract
+        if contract and len(contract.document.text) > _QUICK_TO_LIST:
+            self._lister.run(partial(_prepared_listing, contract, setting), self._take_listing)
+        else:
+            self._update_listing()
         self.setting_changed.emit()
+
+    def _take_listing(self, prepared: _PreparedListing) -> None:
+        self._prepared = prepared
+        self._update_listing()
 
     def _update_listing(self) -> None:
         self._make_listing()
@@ -293,6 +311,7 @@ class ReviewState(QObject):
 
     def _set_contract(self, file: FileEntry | None, contract: OpenContract | None) -> None:
         arriving = contract is not None and self.contract is None
+        self._lister.drop()
         stop = self.stop
         self.file, self.contract = file, contract
         wanted = None
@@ -312,10 +331,7 @@ class ReviewState(QObject):
     def _listen(self, ticket: object, event: Any) -> None:
         """Posts an event from a background thread, where a long contract's list is first worked out."""
         if isinstance(event, events.FileShown) and event.contract:
-            setting = self.setting
-            listing = event.contract.at(setting)
-            listing.clause("")  # Builds its index.
-            self._prepared = event.contract, setting, listing
+            self._prepared = _prepared_listing(event.contract, self.setting)
         self.post(partial(self._handle_event, ticket, event))
 
     def _handle_event(self, ticket: object, event: Any) -> None:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from reviewer.answers.facts.finding_value import finding_value
@@ -279,7 +280,7 @@ def _carried(first: int, last: int, old: list[str], new: list[str]) -> tuple[int
 
 def sentences_of(text: str) -> Iterator[DraftSentence]:
     start = 0
-    for match in (*_BREAK.finditer(text), None):
+    for match in chain(_BREAK.finditer(text), [None]):  # Unpacking them all would hold the GIL throughout.
         end = match.end("stop") if match and match["stop"] else match.start() if match else len(text)
         if match and _goes_on(text, match):
             continue

@@ -127,7 +127,7 @@ def _key(term: str) -> str:
 
 def _definitions(document: Document) -> list[Definition]:
     """Returns all that gives a term its meaning: a cover page often holds the value of a defined term."""
-    found = find_definitions(document)
+    found = list(find_definitions(document))
     # A label that is a party's short name heads its signature block or its address.
     short_names = {_key(each.term) for each in found if each.in_passing and each.start < _PREAMBLE}
     found += [each for each in find_labelled_values(document.text) if _key(each.term) not in short_names]

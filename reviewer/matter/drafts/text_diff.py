@@ -17,6 +17,7 @@ _TYPOGRAPHY = str.maketrans(
     dict(zip("“”„‘’‐‑–—", '"""\'\'----', strict=True)) | {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"}
 )
 _NUMBER = re.compile(r"(?:(?:section|article|clause)\s+|§\s*)?\(?\w+(?:\.\w+)*[.):]?\s+", re.IGNORECASE)
+_LONG = 20_000  # Characters.
 
 
 class Run(NamedTuple):
@@ -26,6 +27,8 @@ class Run(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Returns the words of a text, with each punctuation mark as a word of its own."""
+    if len(text) > _LONG and "\n" in text:  # One search of it all would hold the GIL, and stall the window.
+        return [word for line in text.split("\n") for word in words_of(line)]
     return WORD.findall(unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from reviewer.documents.structure.gaps import gaps_in
+from reviewer.documents.structure.gaps import gaps_in, has_redaction
 
 CASES = {
     "redacted": [
@@ -42,3 +42,11 @@ def test_each_kind(gap, quote):
 
 def test_several_at_once():
     assert gaps_in("☐ Pay [***] by ____") == ("redacted", "unfilled", "unticked")
+
+
+@pytest.mark.parametrize(
+    "words", ["[***]", "* * *", "█", "■■", "REDACTED", "(text redacted)", "[a]", "2 * 3", "■"]
+)
+def test_the_quick_search_for_redactions_agrees(words):
+    text = f"The fee (see above) is {words} a year."
+    assert has_redaction(text) == ("redacted" in gaps_in(text))

@@ -96,3 +96,14 @@ def test_a_contract_has_a_playbook_of_its_own_and_other_types_can_still_be_accep
     reviewing.go_to("§ 4.3")
     reviewing.press("A")
     assert list(reviewing.states.values()) == ["accepted"] and state.listing.total == 3
+
+
+def test_a_long_contracts_list_follows_the_slider_from_another_thread(reviewing, monkeypatch):
+    monkeypatch.setattr("reviewer.gui.window.review_state._QUICK_TO_LIST", 0)
+    state = reviewing.review_state
+    before = state.listing
+    for setting in (98, 70, 50):
+        state.set_setting(setting)
+    assert state.listing is before
+    reviewing.wait(lambda: state.listing is not before)
+    assert state.listing.clauses == state.contract.at(50).clauses != before.clauses

@@ -1,6 +1,9 @@
 """Correcting the parties in the window."""
 
-from tests.gui.lawyer import button_in
+from reviewer.answers.answer import Party
+from reviewer.gui.document.pane_widgets import LinkLabel
+from reviewer.matter.answering.answer_edits import correct_parties
+from tests.gui.lawyer import button_in, words_in
 
 LARKFIELD, ORRIN = "Larkfield Instruments, Inc.", "Orrin Valley Medical Ltd."
 
@@ -40,3 +43,16 @@ def test_a_name_given_twice_keeps_the_dialog_open_and_says_why(reviewing):
     assert dialog.isVisible() and "listed twice" in dialog.problem.text()
     dialog.reject()
     assert names(reviewing) == [LARKFIELD, ORRIN]
+
+
+def test_a_long_list_of_parties_is_shown_whole_on_a_click(reviewing):
+    state, summary = reviewing.review_state, reviewing.window.clauses.summary
+    parties = [Party(f"Lender {number}") for number in range(12)]
+    state.review.edit(state.file_id, correct_parties, parties, {})
+    reviewing.wait(lambda: "Show all 12 parties" in words_in(summary))
+    assert "Lender 9" in words_in(summary) and "Lender 11" not in words_in(summary)
+    [link] = [
+        each for each in summary.findChildren(LinkLabel) if each.isVisible() and "all 12" in each.text()
+    ]
+    link.mousePressEvent(None)
+    assert "Lender 11" in words_in(summary)

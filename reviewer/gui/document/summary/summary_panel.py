@@ -35,7 +35,7 @@ from reviewer.matter.answering import answer_edits
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.wording import count, excerpt, spelled
 
-_PARTIES_AT_REST = 3
+_PARTIES_AT_REST, _PARTIES_WHEN_OPEN = 3, 10
 
 
 def party_line(party: Party) -> str:
@@ -65,6 +65,7 @@ class SummaryPanel(QFrame):
         self._review_state, self._commands = review_state, commands
         self._listed: object = None  # What the rows of parties and passages were made from.
         self._made: list[QWidget] = []
+        self._every_party_of: int | None = None  # The file whose long list of parties has been opened.
         self.state, self.ask = label(), label(role="link", wrap=True)
         self.term, self.law = ElidedLabel(), ElidedLabel()
         self.working, self.amended = label(role="small", wrap=True), label(role="warning", wrap=True)
@@ -195,16 +196,24 @@ class SummaryPanel(QFrame):
     def _list(self, summary: Summary, is_open: bool) -> None:
         """Makes the rows of parties, and of the summary's passages that have a note, flag or risk."""
         marks = [each for each in summary.marks if is_open or each.state == "flagged"]
-        if self._listed == (listed := (summary.parties, summary.us, marks, is_open)):
+        every = self._every_party_of == self._review_state.file_id
+        most = (
+            len(summary.parties) if is_open and every else _PARTIES_WHEN_OPEN if is_open else _PARTIES_AT_REST
+        )
+        shown = [each for number, each in enumerate(summary.parties) if number < most or each == summary.us]
+        if self._listed == (listed := (summary.parties, shown, summary.us, marks, is_open)):
             return
         self._listed = listed
         for old in self._made:
             discard(old)
         self._made = []
-        for number, party in enumerate(summary.parties):
-            if is_open or number < _PARTIES_AT_REST or party == summary.us:
-                self._made.append(self._party_row(party, summary.us))
-                self._parties.addWidget(self._made[-1])
+        self._made += [self._party_row(party, summary.us) for party in shown]
+        if is_open and len(shown) < len(summary.parties):
+            self._made.append(rest := LinkLabel(self._show_every_party))
+            rest.setText(f"Show all {len(summary.parties)} parties")
+            rest.set_linked(True)
+        for each in self._made:
+            self._parties.addWidget(each)
         for mark in marks:
             line = LinkLabel(partial(self._review_state.choose, mark.key))
             line.setText(f"{spelled(mark.clause)} “{excerpt(mark.quote, 30)}”: {remarks_on(mark)}")
@@ -213,6 +222,10 @@ class SummaryPanel(QFrame):
             self._marks.addWidget(line)
         for each in self._made:
             each.show()
+
+    def _show_every_party(self) -> None:
+        self._every_party_of = self._review_state.file_id
+        self._show()
 
     def _party_row(self, party: Party, us: Party | None) -> QWidget:
         name, made = ElidedLabel("strong" if party == us else ""), QWidget()
