@@ -31,7 +31,6 @@ BOUNDED = {
     r"export.copies.pdf_characters:b'\\((?:\\\\.|[^\\\\)])*+\\)|<[0-9a-fA-F]*+>'": "the same",
     "documents.structure.crossrefs._QUALIFIED": "the few words before a mention",
     "documents.pdf.layout.hyphens._HEAD": "the last 40 characters of a line",
-    "documents.pdf.ocr.tesseract._SETTING": "Tesseract's own output, in which every number is short",
     "documents.structure.defined_terms._OPENS": "the 40 characters before a term",
     r"training.data.headers:\(.*\)|[\W\d_]|(?<=\s)[a-h]$": "a name of under 80 characters",
 }

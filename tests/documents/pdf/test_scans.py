@@ -1,7 +1,10 @@
+import runpy
+
 import numpy as np
 import pymupdf
 import pytest
 
+from reviewer import shipped
 from tests.documents.pdf.building import (
     CAP,
     LAW,
@@ -57,6 +60,42 @@ def test_a_poor_scan_is_read(spoil):
     assert "exceed the fees that the Customer paid in the twelve months" in document.text
     assert "governed by the laws of the State of Delaware" in document.text
     assert not document.unread
+
+
+def bent(pixels):
+    sag = (14 * np.linspace(0, 1, pixels.shape[1]) ** 3).round().astype(int)
+    return np.stack([np.roll(column, by) for column, by in zip(pixels.T, sag, strict=True)], axis=1)
+
+
+def test_lines_that_bend_into_a_binding_are_read():
+    assert paragraphs(read(scanned(small(CAP, LAW), spoil=bent))) == [CAP, LAW]
+
+
+def test_lines_that_touch_are_read():
+    pdf = small("")
+    write(pdf[0], CAP, x=30, y=40, pitch=10)
+    assert read(scanned(pdf)).text == CAP
+
+
+def test_typewritten_figures_keep_their_stops():
+    line = "Under Section 4.10, the fee is $1,250.50 a day."
+    pdf = small("")
+    pdf[0].insert_text((30, 40), line, fontname="cour", fontsize=10)
+    assert read(scanned(pdf, dpi=300)).text == line
+
+
+def test_a_large_title_and_a_white_heading_on_a_dark_band_are_read():
+    pdf = small("", "", "")
+    pdf[0].insert_text((30, 45), "Supply Agreement", fontsize=34)
+    pdf[0].draw_rect((30, 70, 440, 90), color=None, fill=(0.1, 0.1, 0.3))
+    pdf[0].insert_text((36, 84), "Limits of liability", fontsize=11, color=(1, 1, 1))
+    write(pdf[0], CAP, x=30, y=120)
+    assert paragraphs(read(scanned(pdf))) == ["Supply Agreement", "Limits of liability", CAP]
+
+
+def test_the_shipped_network_is_the_one_in_the_language_data():
+    folder = shipped.RESOURCES / "tessdata"
+    assert runpy.run_path(str(folder / "build.py"))["build"]() == (folder / "eng.onnx").read_bytes()
 
 
 def test_without_ocr_a_scan_is_pending_and_says_so():

@@ -1,5 +1,6 @@
 """Looks at a picture of the page: whether it has writing, which way that runs, and where its columns are."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -79,7 +80,7 @@ def smudges(view: LevelledPage) -> Mask:
     found = np.zeros(pixels.shape, bool)
     found[step:-step] = np.minimum(pixels[: -2 * step], pixels[2 * step :]) - pixels[step:-step] > 20
     # Only where it runs along the page, as grain does not. A fold or a rule alone is too little.
-    found = _runs(found.T, step).T
+    found = level_runs(found, step)
     return found if found.mean() > 0.01 else np.zeros_like(found)
 
 
@@ -96,15 +97,16 @@ def slant(marks: Mask) -> float:
     y, x = np.nonzero(marks)
     step = max(1, len(x) // 30_000)
     # Without the jitter, the grid of pixels would itself look like lines at 0 and 90 degrees.
-    x, y = np.stack((x[::step], y[::step])) + np.random.default_rng(0).random((2, len(x[::step])))
+    jitter = np.random.default_rng(0).random((2, len(x[::step])))
+    x, y = (np.stack((x[::step], y[::step])) + jitter).astype(np.float32)
 
     def sharpness(angle: float, width: float = 150) -> float:
         """Returns how sharply marks fall into lines.
 
         Strip by strip, or turning the page could seem to line up two columns that are out of step.
         """
-        cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-        heights, strips = y * cos - x * sin, (x * cos + y * sin) // width
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        heights, strips = y * cos - x * sin, np.floor(x * (cos / width) + y * (sin / width))
         places = heights - heights.min() + 3 + (strips - strips.min()) * (np.ptp(heights) + 8)
         profile = np.bincount(places.astype(int), minlength=8).astype(float)
         return float(np.square(profile[3:] - profile[:-3]).sum())
@@ -134,12 +136,66 @@ def clean(view: LevelledPage) -> Mask:
     """Paints out specks and the upright rules of tables, which OCR would read. Returns the ink left."""
     dark = dark_pixels(view, 0.25)
     paper = np.median(view.pixels[::8, ::8])
-    rules = _runs(dark, round(30 * view.scale)) & ~_runs(dark.T, round(3 * view.scale)).T
+    rules = _runs(dark, round(30 * view.scale)) & ~level_runs(dark, round(3 * view.scale))
     rules[:, 1:] |= rules[:, :-1].copy()
     rules[:, :-1] |= rules[:, 1:].copy()
     rules |= dark & ~_beside(dark)
     view.pixels[rules] = paper
-    return dark & ~rules & ~_runs(dark.T, round(30 * view.scale)).T
+    return dark & ~rules & ~level_runs(dark, round(30 * view.scale))
+
+
+def on_paper(pixels: Grey, scale: float) -> tuple[Grey, Mask]:
+    """Returns the picture with its dark panels, such as a table's heading, turned to paper, and its ink."""
+    counts = np.bincount(pixels[::2, ::2].ravel(), minlength=256)
+    below, sums = counts.cumsum(), (counts * np.arange(256)).cumsum()
+    paper, high = below.searchsorted(below[-1] * np.array((0.5, 0.85)))
+    # Otsu's threshold, unless there is so little ink that it would part the grain of the paper.
+    spread = (sums - sums[-1] / below[-1] * below) ** 2 / np.maximum(below * (below[-1] - below), 1.0)
+    otsu = np.flatnonzero(spread == spread.max()).mean()
+    grain = 3 * (high - paper) + 8
+    dark = pixels <= (min(otsu, paper - grain) if grain < 60 else otsu)
+    panels = list(_panels(dark, scale))
+    pixels = pixels.copy() if panels else pixels
+    for panel in panels:
+        part = pixels[panel].astype(np.int16)
+        ground = np.median(part)
+        darkest, lightest = np.percentile(part, (1, 99))
+        contrast = part - ground if lightest - ground > ground - darkest else ground - part
+        pixels[panel] = (paper - contrast.clip(0)).clip(0)
+        dark[panel] = contrast > max(30, 0.4 * max(lightest - ground, ground - darkest))
+    return pixels, dark
+
+
+def _panels(dark: Mask, scale: float) -> Iterator[tuple[slice, slice]]:
+    """Yields the rectangles that are mostly ink, and have room for a word."""
+    from scipy import ndimage
+
+    step = max(1, round(scale))
+    coarse = dark[::step, ::step]
+    if not level_runs(coarse, 30).any():
+        return
+    dense = ndimage.uniform_filter(coarse * np.uint8(255), (9, 21)) > 150
+    for left, top, right, bottom in (blots(dense) * step).tolist():
+        top, bottom = max(0, top - 4 * step), bottom + 4 * step
+        solid = np.flatnonzero(dark[top:bottom, left:right].mean(axis=1) > 0.9)
+        if right - left > 20 * scale and len(solid) and solid[-1] - solid[0] > 6 * scale:
+            rows, left = slice(top + solid[0], top + solid[-1] + 1), max(0, left - 10 * step)
+            across = np.flatnonzero(dark[rows, left : right + 10 * step].mean(axis=0) > 0.9)
+            if len(across):
+                yield rows, slice(left + across[0], left + across[-1] + 1)
+
+
+def blots(dark: Mask) -> NDArray[np.int64]:
+    """Returns the left, top, right and bottom of each connected patch."""
+    from scipy import ndimage  # Slow to import, and most files have no scan.
+
+    found = ndimage.find_objects(ndimage.label(dark, np.ones((3, 3)))[0])
+    return np.array([(x.start, y.start, x.stop, y.stop) for y, x in found], np.int64).reshape(-1, 4)
+
+
+def level_runs(dark: Mask, length: int) -> Mask:
+    """Returns the pixels in level runs at least that long."""
+    return _runs(dark.T, length).T
 
 
 def pictures(dark: Mask, scale: float) -> Mask:
@@ -150,7 +206,13 @@ def pictures(dark: Mask, scale: float) -> Mask:
 
 
 def _by_strips(dark: Mask, width: int) -> Mask:
-    return np.logical_or.reduceat(dark, np.arange(0, dark.shape[1], width), axis=1)
+    """Returns, for each row, which strips of that width have any ink."""
+    spread, reach = dark.copy(), 1
+    while reach < width:
+        step = min(reach, width - reach)
+        spread[:, :-step] |= spread[:, step:].copy()
+        reach += step
+    return spread[:, ::width].copy()
 
 
 def _runs(dark: Mask, length: int) -> Mask:
@@ -159,12 +221,15 @@ def _runs(dark: Mask, length: int) -> Mask:
     while reach < length:
         steps.append(min(reach, length - reach))
         reach += steps[-1]
-    runs = dark.copy(order="K")
+    runs, spare = dark.copy(order="K"), np.empty_like(dark)  # NumPy copies whatever overlaps its output.
     for step in steps:
-        runs[:-step] &= runs[step:]
-        runs[-step:] = False
-    for step in steps:
-        runs[step:] |= runs[:-step]
+        np.logical_and(runs[:-step], runs[step:], out=spare[:-step])
+        spare[-step:] = False
+        runs, spare = spare, runs
+    for step in steps if runs.any() else ():
+        np.logical_or(runs[step:], runs[:-step], out=spare[step:])
+        spare[:step] = runs[:step]
+        runs, spare = spare, runs
     return runs
 
 
@@ -206,15 +271,17 @@ def _gutter(dark: Mask, scale: float) -> tuple[int, int, int] | None:
     clear = np.flatnonzero(before[:, -1] <= 2)  # Rows where a cut harms no letter.
     clear = np.union1d(clear, (0, len(dark)))
     best, most = None, 8 * scale
+    has_left, has_right = (before > 4).T.copy(), (before[:, -1:] - before > 4).T.copy()
+    columns = np.pad(inked.T, ((0, 0), (1, 1)), constant_values=True)
     for x in range(20, inked.shape[1] - 24):
-        blocked = np.flatnonzero(np.r_[True, inked[:, x - 1 : x + 3].any(axis=1), True]) - 1
-        for gap in np.flatnonzero(np.diff(blocked) > 40 * scale):
-            cuts = clear[(clear > blocked[gap]) & (clear <= blocked[gap + 1])]
-            if len(cuts) > 1:
-                rows = before[cuts[0] : cuts[-1]]
-                astray = _out_of_step(rows[:, x] > 4, rows[:, -1] - rows[:, x] > 4, round(5 * scale))
+        blocked = np.flatnonzero(columns[x - 1 : x + 3].any(axis=0)) - 1
+        for gap in np.flatnonzero(blocked[1:] - blocked[:-1] > 40 * scale):
+            first, end = clear.searchsorted(blocked[gap : gap + 2], "right")
+            if end - first > 1:
+                rows = slice(int(clear[first]), int(clear[end - 1]))
+                astray = _out_of_step(has_left[x, rows], has_right[x, rows], round(5 * scale))
                 if astray > most:
-                    best, most = ((x + 1) * cell, int(cuts[0]), int(cuts[-1])), astray
+                    best, most = ((x + 1) * cell, rows.start, rows.stop), astray
     return best
 
 

@@ -18,10 +18,10 @@ from reviewer.documents.pdf.legibility import (
     merit,
 )
 from reviewer.documents.pdf.ocr import ink
-from reviewer.documents.pdf.ocr.tesseract import Found, read_lines
+from reviewer.documents.pdf.ocr.network import Found, read_lines
 from reviewer.documents.pdf.words import NO_WORDS, Mask, PageWords
 
-_BULLETS = set("¢«°®")  # What it takes a bullet for.
+_BULLETS = set("¢«°®@")  # What it takes a bullet for.
 _MOST_PIXELS = 16_000_000
 _SPECK = re.compile(r"[|¦_~`'‘’\"“”.,;:=\\/^°»«—-]{1,2}")
 
@@ -47,6 +47,8 @@ def recognise_any_way_up(
         merits = [merit(sample(view, 108, turn)) for turn in range(4)]
         turns = [turn for turn in turns if merits[turn] == max(merits) > 0]
     others = [recognise(look(angle + 90 * turn), alive) for turn in turns]
+    # Letters on their sides are read as scraps, some of which are words.
+    others = [each for each in others if any(len(text) > 3 and is_legible(text) for text in each.texts)]
     best = max(others, key=lambda reading: merit(reading.texts), default=words)
     return best if merit(best.texts) > max(0, merit(words.texts)) else words
 
@@ -67,7 +69,7 @@ def sample(view: ink.LevelledPage, points: float, turn: int = 0) -> list[str]:
     if not len(inked):
         return []
     strip = pixels[top:bottom, max(0, inked[0] - 4) : inked[-1] + 6]
-    return [text for line in read_lines(strip) for text, _ in line]
+    return [text for line in read_lines(strip, view.scale) for text, _ in line]
 
 
 def recognise(view: ink.LevelledPage, alive: Callable[[], None]) -> PageWords:
@@ -75,11 +77,12 @@ def recognise(view: ink.LevelledPage, alive: Callable[[], None]) -> PageWords:
     paper = np.uint8(np.median(view.pixels[::8, ::8]))
 
     def read(part: Mask, divide: Callable[[Mask, float], Iterator[tuple[slice, slice]]]) -> Iterator[Found]:
-        pixels = np.where(part, view.pixels, paper)
         for rows, columns in divide(dark & part, view.scale):
             alive()
             x, y = columns.start, rows.start
-            for line in read_lines(pixels[rows, columns]):
+            for line in read_lines(
+                np.where(part[rows, columns], view.pixels[rows, columns], paper), view.scale
+            ):
                 yield [(text, (box[0] + x, box[1] + y, box[2] + x, box[3] + y)) for text, box in line]
 
     # A picture beside a line would spoil the line.
