@@ -44,7 +44,7 @@ def read_document(
     if kind == ".pdf":
         from reviewer.documents.pdf.read import read_pdf
 
-        return _marked_if_blank(read_pdf(data, password, ocr, progress))
+        return marked_if_blank(read_pdf(data, password, ocr, progress))
     if kind in PICTURE_SUFFIXES:
         return _read_picture(data, ocr, progress)
     if suffix in MAIL_SUFFIXES and kind in (None, ".msg"):
@@ -80,7 +80,7 @@ def _read_picture(data: bytes, ocr: bool, progress: ReportPages) -> Document:
     picture = PictureFile(data)
     document = read_pdf(picture.to_pdf(progress), None, ocr, progress)
     if not picture.is_cutting:
-        return _marked_if_blank(document)
+        return marked_if_blank(document)
     [page] = document.pages
     if page.state == "unread" and not page.lined_through and len(page.spans) <= MOST_IN_LOGO:
         # A logo may be saved at any size, and the rules that know one expect it small.
@@ -92,7 +92,7 @@ def _read_picture(data: bytes, ocr: bool, progress: ReportPages) -> Document:
     return document  # A logo or a signature has no words to miss.
 
 
-def _marked_if_blank(document: Document) -> Document:
+def marked_if_blank(document: Document) -> Document:
     if not (document.text or document.unread) and all(page.state == "blank" for page in document.pages):
         return replace(document, warnings=(*document.warnings, _NO_WORDS), unread=True)
     return document

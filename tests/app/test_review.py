@@ -20,6 +20,7 @@ from reviewer.cascade.findings import Finding, Scan
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.errors import UserError
 from reviewer.matter import edits
+from reviewer.matter.file_entry import PAGES_PENDING
 from reviewer.matter.storage import encryption
 
 WAIT = 60
@@ -259,6 +260,45 @@ def test_a_protected_scan_is_unlocked_shown_recognised_and_locked_again(window, 
     assert len(window.model.scanned) == 1
     window.close()
     assert not any(b"sesame" in each.read_bytes() for each in recent.data_folder().rglob("*.*"))
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_a_long_scan_is_reviewed_while_it_is_read(window, tmp_path, interrupted):
+    places = ["Ruritania", "France", "Spain", "Italy", "Norway", "Chile", "Peru"]
+    with pymupdf.open() as pdf:
+        for place in places:
+            pdf.insert_pdf(pymupdf.open(stream=pdf_of(LAW.replace("Ruritania", place), scanned=True)))
+        pdf.save(tmp_path / "a.pdf", deflate=True)
+    scan = window.model.scan
+
+    def scan_once(*arguments):
+        found = scan(*arguments)
+        window.model.go.clear()
+        return found
+
+    window.model.scan = scan_once
+    [file] = window.add(tmp_path / "a.pdf")
+    early = window.show(file)
+    assert 2 <= len(early.highlights) < len(places)
+    assert early.document.pages[-1].state == "pending"
+    assert early.caveat == PAGES_PENDING
+    assert window.review.unfinished == [file]
+    first = early.highlights[0]
+    window.review.edit(file, edits.decide, [first.key], "accepted").result(WAIT)
+
+    if interrupted:
+        window.close()
+    window.model.scan = scan
+    window.model.go.set()
+    if interrupted:
+        window.open().show(file)
+    whole = window.wait(FileShown, lambda event: event.file.state == "scanned" and not event.file.pending)
+    assert [each.value for each in whole.contract.highlights] == places
+    decided = [(each.quote, each.state) for each in whole.contract.highlights if each.state != "undecided"]
+    assert (decided, whole.contract.caveat) == ([(first.quote, "accepted")], "")
+    if not interrupted:  # The highlights never left the screen.
+        states = [event.file.state for event in window.heard if isinstance(event, FileShown)]
+        assert set(states[states.index("scanned") :]) == {"scanned"}
 
 
 def test_a_file_can_be_removed_while_it_is_scanned(window, tmp_path):

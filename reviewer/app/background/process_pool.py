@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from reviewer.app.background.child_process import TICK, ChildProcess
+from reviewer.errors import Cancelled
 
 MOST_PROCESSES = 4  # Each has its own memory, so more cores than this get no more of them.
 _AHEAD = 2  # Tasks in hand for each child, so that none stands idle. It bounds the memory.
@@ -51,6 +52,13 @@ class ProcessPool:
         finally:
             self._idle.put(child)
 
+    def submit(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> "Future[Any]":
+        """Starts a `call`, and returns at once."""
+        try:
+            return self._threads.submit(self.call, function, *arguments, **options)
+        except RuntimeError:  # It has been closed.
+            raise Cancelled from None
+
     def each(
         self, function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]], check: Callable[[], None]
     ) -> Iterator["Future[Any]"]:
@@ -58,7 +66,7 @@ class ProcessPool:
         under_way: deque[Future[Any]] = deque()
         for arguments in tasks:
             check()
-            under_way.append(self._threads.submit(self.call, function, *arguments, check=check))
+            under_way.append(self.submit(function, *arguments, check=check))
             if len(under_way) >= _AHEAD * len(self._children):
                 yield under_way.popleft()
         yield from (under_way.popleft() for _ in range(len(under_way)))

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewer.app.background.process_pool import MOST_PROCESSES, cores
 from reviewer.app.scanning.pipeline import FAULT, Pipeline
 from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.app.scanning.result_files import SCAN_RESULTS
@@ -38,8 +39,9 @@ def read_file(path: Path, password: str | None) -> Document:
     try:
         if isinstance(source, Skipped):
             raise Unreadable(source.reason)
-        with closing(ReaderPool(1)) as workers:
-            return workers.read(source.read_bytes(), source.name, password)
+        count = min(cores(), MOST_PROCESSES)
+        with closing(ReaderPool(count)) as workers:
+            return workers.read(source.read_bytes(), source.name, password, share=lambda: count)
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from error
 

@@ -22,6 +22,7 @@ from reviewer.app.scanning.current_file import CurrentFile
 from reviewer.app.scanning.pipeline import FAULT, Pipeline
 from reviewer.app.scanning.scan_queue import Original, ScanJob, ScanQueue
 from reviewer.cascade.card import ModelCard
+from reviewer.documents.document import Document
 from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.read import ReportPages
 from reviewer.documents.sources import Skipped, Source, list_inner_files, source_of
@@ -34,7 +35,7 @@ from reviewer.matter.matter import Matter
 from reviewer.matter.storage.database import MatterOutOfReach, MatterReadOnly
 from reviewer.matter.storage.document_store import ReviewedDocument, waits_for_ocr
 
-_READ, _OCR = 0.1, 0.6  # How far along a file is after each stage.
+_READ, _OCR = 0.05, 0.85  # How far along a file is after each stage.
 _SAVING = 1  # A further file under way, so that no core idles while one waits for the disk.
 _HAS_CHANGED = "It has changed since this version was reviewed."
 
@@ -66,9 +67,8 @@ class FileProcessor:
     def has_work(self, file: FileEntry) -> bool:
         if file.state in ("locked", "failed"):
             return False
-        return self._is_behind(file.model, file.taggers) or (
-            self._is_old(file) and file.id not in self._tried
-        )
+        untried = self._is_old(file) and file.id not in self._tried
+        return file.pending or self._is_behind(file.model, file.taggers) or untried
 
     def _is_old(self, file: FileEntry) -> bool:
         upgrading = file.document in self._db_thread.matter.readings.upgrading
@@ -138,8 +138,11 @@ class FileProcessor:
     ) -> ReviewedDocument:
         """Returns the document as it was saved, or else reads all but its scanned pages."""
         with self._exclusive(original, "text", lambda: progress(0, 1)):
-            reviewed = self._db_thread.do(lambda matter: matter.load(file_id))
-            return reviewed or self._read(file_id, original, password, False, progress, urgent)
+            if reviewed := self._db_thread.do(lambda matter: matter.load(file_id)):
+                return reviewed
+            name = self._db_thread.matter.file(file_id).name
+            document = self.pipeline.read(_data_of(original), name, password, False, progress, urgent)
+            return self._keep_text(file_id, original, document, password)
 
     def unlock(self, file_id: int, password: str) -> None:
         original = self._read_original(file_id)
@@ -261,23 +264,78 @@ class FileProcessor:
         # A copy of the file may have been finished while this one waited.
         reviewed = self._db_thread.do(lambda matter: matter.load(job.file_id)) or reviewed
         if waits_for_ocr(reviewed.document):
-            progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
-            password = self.passwords.get(reviewed.hash)
-            reviewed = self._read(job.file_id, original, password, True, progress, self._urgent(job))
+            reviewed = self._read_scanned_pages(job, name, original, reviewed)
         carry_over(self._db_thread.do, reviewed.hash)
         while self._is_behind(reviewed.model, reviewed.scan.taggers if reviewed.scan else ""):
             reviewed = self._scan(job, name, reviewed)
 
+    def _read_scanned_pages(
+        self, job: ScanJob, name: str, original: Original, saved: ReviewedDocument
+    ) -> ReviewedDocument:
+        """Reads by OCR. While the file is on screen, what has been read is scanned and saved now and then."""
+        progress = self._progress(job, f"Reading the scanned pages of {name}", _READ, _OCR)
+
+        def show_so_far(read_so_far: Callable[[], Document]) -> bool:
+            nonlocal saved
+            if not self.jobs.is_current(job):
+                return False
+            document = read_so_far()
+            if _pending_pages(document) < _pending_pages(
+                saved.document
+            ):  # An earlier run may have got further.
+                saved = self._scan_and_keep_text(job, name, saved, document, job.fraction)
+            return True
+
+        password, urgent = self.passwords.get(saved.hash), self._urgent(job)
+        document = self.pipeline.read(_data_of(original), name, password, True, progress, urgent, show_so_far)
+        if saved.scan:
+            return self._scan_and_keep_text(job, name, saved, document, 1)
+        return self._keep_text(job.file_id, original, document, password)
+
+    def _scan_and_keep_text(
+        self, job: ScanJob, name: str, saved: ReviewedDocument, document: Document, end: float
+    ) -> ReviewedDocument:
+        """Saves a fuller text with its scan in one step, so that the highlights never leave the screen."""
+        document, scanned = self._with_inner_files_added(job.file_id, document), None
+        try:
+            unscanned = replace(saved, document=document, scan=None, model=None).with_decisions({})
+            scanned = self._scanned(job, name, unscanned, end)
+        finally:  # The text is kept even if the scan is stopped, since OCR takes much longer.
+            latest = self._db_thread.do(lambda matter: matter.load(job.file_id))
+            if not latest or latest.hash != saved.hash:
+                raise Removed
+            rereading = compare_readings(latest, document)
+            kept = self._db_thread.do(lambda matter: matter.readings.keep_rereading(rereading, scanned))
+        return kept
+
     def _scan(self, job: ScanJob, name: str, reviewed: ReviewedDocument) -> ReviewedDocument:
         """Scans a document and saves the result. Returns it unchanged if the models change meanwhile."""
+        scanned = self._scanned(job, name, reviewed, 1)
+        if not (scanned and scanned.scan and scanned.model):
+            return reviewed
+        result = scanned.model, scanned.scan, scanned.proposals
+        try:
+            return self._db_thread.do(lambda matter: matter.readings.keep_scan(reviewed, *result))
+        except MatterReadOnly:
+            if scanned.model != reviewed.model:
+                raise
+            self._untaggable = True
+            return reviewed
+
+    def _scanned(
+        self, job: ScanJob, name: str, reviewed: ReviewedDocument, end: float
+    ) -> ReviewedDocument | None:
+        """Returns the document with a scan and proposals, unsaved, or None if the models change meanwhile.
+
+        `end` is how far along the job will be afterwards.
+        """
         start, job.scanning, active_models = job.fraction, True, self.pipeline.model_runner.active_models
-        tags_only = reviewed.model == active_models.card.id
-        doing = "Tagging" if tags_only else "Finding clauses in"
+        doing = "Tagging" if reviewed.model == active_models.card.id else "Finding clauses in"
 
         def report(share: float) -> None:
             if active_models.card.id != self.card.id:
                 raise Cancelled
-            self.jobs.report(job, f"{doing} {name}", start + share * (1 - start))
+            self.jobs.report(job, f"{doing} {name}", start + share * (end - start))
 
         try:
             report(0)
@@ -285,38 +343,31 @@ class FileProcessor:
         except (Cancelled, UserError):
             if job.cancelled or active_models is self.pipeline.model_runner.active_models:
                 raise
-            return reviewed
-        model = active_models.card.id
-        proposals = proposals_for(replace(reviewed, scan=scan, model=model), self._tell)
-        try:
-            return self._db_thread.do(
-                lambda matter: matter.readings.keep_scan(reviewed, model, scan, proposals)
-            )
-        except MatterReadOnly:
-            if not tags_only:
-                raise
-            self._untaggable = True
-            return reviewed
+            return None
+        finally:
+            if end < 1:
+                self.jobs.note_scan_ended(job)
+        scanned = replace(reviewed, scan=scan, model=active_models.card.id)
+        return replace(scanned, proposals=proposals_for(scanned, self._tell))
 
-    def _read(
-        self,
-        file_id: int,
-        original: Original,
-        password: str | None,
-        ocr: bool,
-        progress: ReportPages,
-        urgent: Callable[[], bool],
+    def _keep_text(
+        self, file_id: int, original: Original, document: Document, password: str | None
     ) -> ReviewedDocument:
-        file = self._db_thread.matter.file(file_id)
-        read = self.pipeline.read(_data_of(original), file.name, password, ocr, progress, urgent)
-        document, inner = list_inner_files(Source.parse(file.source), read)
-        if inner:  # First, so that the document never says that they are listed when they are not.
+        listed = self._with_inner_files_added(file_id, document)
+        return self._db_thread.do(
+            lambda matter: matter.readings.keep_text(str(original.document), listed, password)
+        )
+
+    def _with_inner_files_added(self, file_id: int, document: Document) -> Document:
+        """Adds the files inside a document to the matter, and returns it saying that they are listed."""
+        document, inner = list_inner_files(
+            Source.parse(self._db_thread.matter.file(file_id).source), document
+        )
+        if inner:
             infos = [file_info(each) for each in inner]
             ids = self._db_thread.do(lambda matter: matter.file_list.add(infos))
             self.jobs.add_unless_running(x for x, info in zip(ids, infos, strict=True) if not info.problem)
-        return self._db_thread.do(
-            lambda matter: matter.readings.keep_text(str(original.document), document, password)
-        )
+        return document
 
     def _progress(self, job: ScanJob, activity: str, start: float, end: float) -> ReportPages:
         return lambda done, total: self.jobs.report(
@@ -341,6 +392,10 @@ class FileProcessor:
 
 def file_info(found: Source | Skipped) -> FileInfo:
     return FileInfo(found.name, str(source_of(found)), found.reason if isinstance(found, Skipped) else "")
+
+
+def _pending_pages(document: Document) -> set[int]:
+    return {index for index, page in enumerate(document.pages) if page.state == "pending"}
 
 
 def _data_of(original: Original) -> bytes:

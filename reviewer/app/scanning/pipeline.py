@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from reviewer.app.background.process_pool import MOST_PROCESSES, cores
 from reviewer.app.models.active_models import ActiveModels, combine_models, read_model_info
 from reviewer.app.models.model_runner import ModelRunner
-from reviewer.app.scanning.reader_pool import ReaderPool
+from reviewer.app.scanning.reader_pool import Meanwhile, ReaderPool
 from reviewer.cascade.findings import Scan
 from reviewer.documents.document import Document
 from reviewer.documents.read import ReportPages
@@ -68,9 +68,13 @@ class Pipeline:
         ocr: bool,
         progress: ReportPages,
         urgent: Callable[[], bool] = lambda: False,
+        meanwhile: Meanwhile | None = None,
     ) -> Document:
+        def share() -> int:
+            return self._readers if urgent() else max(1, self._readers // len(self._busy))
+
         with self._using_a_core(self._reading, urgent, lambda: progress(0, 1)):
-            return self._reader_pool.read(data, name, password, ocr, progress)
+            return self._reader_pool.read(data, name, password, ocr, progress, share, meanwhile)
 
     def model(self) -> "Model":
         return self.model_runner.loaded(self.model_runner.encoder)
@@ -140,10 +144,11 @@ class Pipeline:
         waited = False
         while not urgent() and not (waited := turns.acquire(timeout=0.05)):
             tick()
-        self._busy.add(threading.get_ident())
+        joining = {threading.get_ident()} - self._busy  # A long scan is searched while it is being read.
+        self._busy |= joining
         try:
             yield
         finally:
-            self._busy.remove(threading.get_ident())
+            self._busy -= joining
             if waited:
                 turns.release()

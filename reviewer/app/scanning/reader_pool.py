@@ -2,12 +2,14 @@
 
 import importlib
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from reviewer.app.background.child_process import READING, ChildProcess, Workload
+from reviewer.app.background.child_process import READING, TICK, ChildProcess, Workload
 from reviewer.app.background.process_pool import ProcessPool
 from reviewer.documents import limits
 from reviewer.documents.document import Document
@@ -15,8 +17,15 @@ from reviewer.documents.errors import Unreadable
 from reviewer.documents.kinds import kind_of
 from reviewer.documents.picture import Picture
 from reviewer.documents.read import ReportPages, no_progress, read_document
+from reviewer.documents.scan_reading import PartlyRead, put_together, read_scanned_pages, start_reading
+from reviewer.errors import Cancelled
 
 Clip = tuple[float, float, float, float]
+# Is offered a way to get the document as far as OCR has come, and returns whether it took that.
+Meanwhile = Callable[[Callable[[], Document]], bool]
+
+_FIRST_SHOWN = 2  # Scanned pages. Nothing is shown early either when no more than these are left.
+_BYTES_PER_PAGE = 4 * limits.MB  # Each task takes the whole file to its child, so a large file's are longer.
 
 _started_early: dict[Workload, ChildProcess] = {}
 
@@ -45,17 +54,70 @@ class ReaderPool(ProcessPool):
         password: str | None = None,
         ocr: bool = True,
         progress: ReportPages = no_progress,
+        share: Callable[[], int] = lambda: 1,
+        meanwhile: Meanwhile | None = None,
     ) -> Document:
-        """Runs `read_document` in a child. `progress` is called often: raise Cancelled from it to stop."""
+        """Returns what `read_document` does. `progress` is called often: raise Cancelled from it to stop.
+
+        `share` says how many children may be reading scanned pages now.
+        """
         limits.check_size(len(data))
         reached = (0, 1)
 
         def report(*pages: int) -> None:
             nonlocal reached
-            reached = (pages[0], pages[1]) if pages else reached
+            # With OCR to come, it is only the scanned pages that count.
+            reached = (pages[0], pages[1]) if pages and not ocr else reached
             progress(*reached)
 
-        return self.call(read_document, data, name, password, ocr, progress=report, check=report)
+        if not ocr:
+            return self.call(read_document, data, name, password, False, progress=report, check=report)
+        read = self.call(start_reading, data, name, password, progress=report, check=report)
+        if isinstance(read, Document):
+            return read
+
+        def document() -> Document:
+            return self.call(put_together, read.sheets, read.rest, check=report)
+
+        shown = _FIRST_SHOWN / 2
+        with closing(self._read_scanned_pages(read, read.converted or data, password, share)) as counts:
+            for done in counts:
+                reached = done, len(read.pending)
+                report()
+                # Each time costs a pass over all the pages so far, so the times are ever further apart.
+                if meanwhile and 2 * shown <= done < len(read.pending) - _FIRST_SHOWN and meanwhile(document):
+                    shown = done
+        return document()
+
+    def _read_scanned_pages(
+        self, read: PartlyRead, pdf: bytes, password: str | None, share: Callable[[], int]
+    ) -> Generator[int]:
+        """Fills in the pending sheets, and yields often how many are done. Closing it stops the children."""
+        size, done, stopped = 1 + len(pdf) // _BYTES_PER_PAGE, 0, threading.Event()
+        waiting = deque(read.pending[start : start + size] for start in range(0, len(read.pending), size))
+        running: dict[Future[list[bytes]], list[int]] = {}
+
+        def check(*_: int) -> None:
+            if stopped.is_set():
+                raise Cancelled
+
+        try:
+            while waiting or running:
+                while waiting and len(running) < share():
+                    task = read_scanned_pages, pdf, password, waiting[0]
+                    future = self.submit(*task, progress=check, check=check)
+                    running[future] = waiting.popleft()
+                yield done
+                # A future that closing the pool cancels wakes nobody, so each is asked.
+                wait(running, TICK, FIRST_COMPLETED)
+                for future in [each for each in running if each.done()]:
+                    if future.cancelled():
+                        raise Cancelled
+                    for index, sheet in zip(running.pop(future), future.result(), strict=True):
+                        read.sheets[index] = sheet
+                        done += 1
+        finally:
+            stopped.set()
 
     def glimpse(
         self, data: bytes, password: str | None = None, check: Callable[[], None] = lambda: None

@@ -86,6 +86,12 @@ class ScanQueue:
             job.has_text = True
             self._dispatch()
 
+    def note_scan_ended(self, job: ScanJob) -> None:
+        """Records that a job has gone back to reading, so that the others' scans need no longer pause."""
+        with self._changed:
+            job.scanning = False
+            self._changed.notify_all()
+
     def cancel(self, file_id: int | None = None) -> None:
         """Cancels one file's job, or all. That of the current file still goes as far as showing it."""
         with self._changed:

@@ -1,8 +1,8 @@
 """Reads a PDF into a Document."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -43,22 +43,27 @@ _LOSS = re.compile(
 )
 
 
-def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[int, int], None]) -> Document:
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class BesidesPages:
+    protected: bool
+    unread_parts: list[str]  # Warnings.
+    inner_files: tuple[str, ...]
+
+
+def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Progress) -> Document:
+    return assemble(*read_sheets(data, password, ocr, progress))
+
+
+def read_sheets(
+    data: bytes, password: str | None, ocr: bool, progress: Progress
+) -> tuple[list[PageLayout], BesidesPages]:
     pdf, protected = open_pdf(data, password)
     with pdf:
-        sheets: list[PageLayout] = []
         attachments: list[str] = []
-        count, length = pdf.page_count, 0
-        for index in range(count):
-            progress(index, count)
-            try:
-                sheet = _read_page(pdf, index, ocr, attachments, partial(progress, index, count))
-            except DAMAGE:
-                sheet = PageLayout(612, 792, "unread", NO_WORDS, [])
-            length += len(sheet.words.text)
-            limits.check_length(length)
-            lay_out(sheet)
-            sheets.append(sheet)
+        sheets = _read_pages(pdf, range(pdf.page_count), ocr, attachments, progress)
         try:
             parts = unread_parts(pdf, data, attachments)
             # They can stand in for the warning only if they are all that is missing, and need no password.
@@ -66,12 +71,26 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
             inner_files = tuple(name for name, _ in embedded_files(pdf)) if is_listable else ()
         except DAMAGE as error:
             raise Unreadable(DAMAGED) from error
-    pymupdf.TOOLS.store_shrink(100)
+    progress(len(sheets), len(sheets))
+    return sheets, BesidesPages(protected, parts, inner_files)
+
+
+def read_some_sheets(
+    data: bytes, password: str | None, indices: Sequence[int], progress: Progress
+) -> list[PageLayout]:
+    """Returns those pages, read with OCR."""
+    with open_pdf(data, password)[0] as pdf:
+        return _read_pages(pdf, indices, True, [], progress)
+
+
+def assemble(sheets: list[PageLayout], rest: BesidesPages) -> Document:
+    """Returns the pages as one text. It changes them."""
+    limits.check_length(sum(map(_length, sheets)))
     mend_ligatures([sheet.words.texts for sheet in sheets])
     remove_headers_and_footers(sheets)
     text, pages, asides = write(sheets)
-    missing = unread_pages(pages, [n for n, sheet in enumerate(sheets, 1) if sheet.lined_through]) + parts
-    progress(count, count)
+    missing = unread_pages(pages, [n for n, sheet in enumerate(sheets, 1) if sheet.lined_through])
+    missing += rest.unread_parts
     return Document(
         "pdf",
         text,
@@ -80,10 +99,33 @@ def read_pdf(data: bytes, password: str | None, ocr: bool, progress: Callable[[i
         asides=asides,
         warnings=(*missing, *unseen_warnings(sheets)),
         unread=bool(missing),
-        protected=protected,
-        unread_parts=bool(parts),
-        inner_files=inner_files,
+        protected=rest.protected,
+        unread_parts=bool(rest.unread_parts),
+        inner_files=rest.inner_files,
     )
+
+
+def _read_pages(
+    pdf: pymupdf.Document, indices: Sequence[int], ocr: bool, attachments: list[str], progress: Progress
+) -> list[PageLayout]:
+    sheets, length = [], 0
+    for done, index in enumerate(indices):
+        alive = partial(progress, done, len(indices))
+        alive()
+        try:
+            sheet = _read_page(pdf, index, ocr, attachments, alive)
+        except DAMAGE:
+            sheet = PageLayout(612, 792, "unread", NO_WORDS, [])
+        length += _length(sheet)
+        limits.check_length(length)
+        lay_out(sheet)
+        sheets.append(sheet)
+    pymupdf.TOOLS.store_shrink(100)
+    return sheets
+
+
+def _length(sheet: PageLayout) -> int:
+    return len(sheet.words.text)
 
 
 def glimpse_pdf(data: bytes, password: str | None) -> Document:

@@ -23,11 +23,9 @@ def file_row(file: FileEntry, playbook: Playbook, setting: int, working: bool) -
     picture, words, tone = standing_of(file, playbook, setting, working)
     same = file.copies and f"Same as {', '.join(file.copies)}"
     version = "Earlier version" if file.earlier else ""
-    named = file.display_name != file.name
+    named, is_searched = file.display_name != file.name, file.state == "scanned" and not file.pending
     # Progress has its number on the right, so the last line is left to the file's name, unless in trouble.
-    progress = (
-        "" if named and tone == "muted" and file.state == "scanned" and "flagged" not in words else words
-    )
+    progress = "" if named and tone == "muted" and is_searched and "flagged" not in words else words
     name = file.name * named
     # Trouble comes first, since a narrow pane cuts the line short.
     parts = (version, same, progress, name) if tone in ("muted", "good") else (words, version, same, name)
@@ -66,6 +64,8 @@ def standing_of(file: FileEntry, playbook: Playbook, setting: int, working: bool
         if file.problem:
             return "failed", f"Not searched: {file.problem}", "bad"
         return ("waiting", "Reading…", "muted") if working else ("waiting", "Not searched yet", "warning")
+    if file.pending:
+        return ("waiting", "Reading…", "muted") if working else ("waiting", "Not wholly read yet", "warning")
     if file.changed:
         return "warning", "The original has changed", "warning"
     if file.old_reader and not file.earlier:

@@ -15,6 +15,8 @@ import pytest
 from reviewer.app.background.child_process import ChildProcess
 from reviewer.app.scanning.reader_pool import ReaderPool, Renderer, head_start
 from reviewer.documents.errors import PasswordNeeded, Unreadable
+from reviewer.documents.read import read_document
+from reviewer.documents.serial import dump
 from reviewer.errors import Cancelled
 from tests.app import chores
 from tests.app.chores import QUICK
@@ -53,6 +55,15 @@ def test_cancelling_stops_ocr_and_spoils_nothing(workers):
             scanned(contract([CAP], [LAW], [CAP])).tobytes(), "a.pdf", progress=stop_on_the_second_page
         )
     assert workers.read(contract([LAW]).tobytes(), "a.pdf").text == LAW
+
+
+def test_sharing_a_scan_among_the_children_changes_nothing(workers):
+    pdf = scanned(contract([CAP[:60]], [LAW[:60]]), dpi=150)
+    pdf.insert_pdf(contract([CAP]), start_at=1)
+    data = pdf.tobytes(deflate=True)
+    shared = workers.read(data, "a.pdf", share=lambda: 2)
+    assert [page.state for page in shared.pages] == ["ocr", "text", "ocr"]
+    assert dump(shared) == dump(read_document(data, "a.pdf"))
 
 
 @pytest.mark.parametrize(
