@@ -20,7 +20,7 @@ from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import PLAYBOOK, Conclusions
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.setup import MatterSetup
-from reviewer.matter.storage.document_store import ReviewedDocument
+from reviewer.matter.storage.document_store import ReviewedDocument, waits_for_ocr
 
 _TERM_QUESTIONS = ("expiry_date", "renews_automatically", "renewal_term", "renewal_notice")
 
@@ -67,7 +67,12 @@ def answer_sheet(file: FileEntry, setup: MatterSetup) -> AnswerSheet:
     if not (sheet := file.sheets.get(key)):
         proposed = file.grid_cache.proposed if file.grid_cache else ContractAnswers()
         sheet = _sheet(
-            proposed, file.all_conclusions, setup, playbook_of(file, setup), file.answers_stale, None
+            proposed,
+            file.all_conclusions,
+            setup,
+            playbook_of(file, setup),
+            file.answers_stale or file.pending,
+            None,
         )
         file.sheets.clear()
         file.sheets[key] = sheet
@@ -78,7 +83,14 @@ def answer_sheet_of(reviewed: ReviewedDocument, setup: MatterSetup, playbook: Pl
     """Returns the answers of a document that is loaded."""
     conclusions = reviewed.key_fact_conclusions | reviewed.conclusions
     text = reviewed.document.text
-    return _sheet(reviewed.proposed, conclusions, setup, playbook, reviewed.answers_stale, text)
+    return _sheet(
+        reviewed.proposed,
+        conclusions,
+        setup,
+        playbook,
+        reviewed.answers_stale or waits_for_ocr(reviewed.document),
+        text,
+    )
 
 
 def amended_terms(

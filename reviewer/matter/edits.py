@@ -100,7 +100,7 @@ def mark_reviewed(reviewed: ReviewedDocument, setting: int | None, playbook: Pla
     return Edit("Mark reviewed", {}, {REVIEWED: mark, LAPSED_REVIEW: None})
 
 
-def record_pages_read(reviewed: ReviewedDocument, document: str, pages: Collection[int]) -> Edit:
+def record_pages_read(reviewed: ReviewedDocument, document: str | None, pages: Collection[int]) -> Edit:
     """Records that of the pages that Reviewer could not read, the lawyer has read these and no others."""
     if reviewed.hash != document:
         raise UserError("The file has changed since you read those pages. Look at them again.")

@@ -77,6 +77,8 @@ class ReviewedDocument:
 
     def make_proposals(self) -> Proposals:
         """Works the answers out from the scan and the decisions. It is too slow for a key press."""
+        if waits_for_ocr(self.document):  # A later page may overturn what an earlier one says.
+            return Proposals(ContractAnswers(), self.answers_basis)
         parties = corrected_parties(self.conclusions)
         answers = propose(self.document, self.scan or Scan(()), self.highlights, parties)
         return Proposals(answers, self.answers_basis)
