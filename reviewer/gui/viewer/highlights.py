@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
@@ -119,7 +120,12 @@ def badge_picture(state: State, dark: bool, size: int, ratio: float = 1) -> QPix
 
 def state_icon(state: State, palette: QPalette) -> QIcon:
     """Returns the page's badge for a state as an icon, for use in lists."""
+    return _state_icon(state, is_dark(palette))
+
+
+@cache
+def _state_icon(state: State, dark: bool) -> QIcon:
     icon = QIcon()
     for size in (16, 32, 48):
-        icon.addPixmap(badge_picture(state, is_dark(palette), size))
+        icon.addPixmap(badge_picture(state, dark, size))
     return icon
