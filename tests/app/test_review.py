@@ -282,6 +282,7 @@ def test_a_long_scan_is_reviewed_while_it_is_read(window, tmp_path, interrupted)
     assert 2 <= len(early.highlights) < len(places)
     assert early.document.pages[-1].state == "pending"
     assert early.caveat == PAGES_PENDING
+    assert early.summary.pending and not early.reviewed.proposed.answers
     assert window.review.unfinished == [file]
     first = early.highlights[0]
     window.review.edit(file, edits.decide, [first.key], "accepted").result(WAIT)
@@ -293,6 +294,7 @@ def test_a_long_scan_is_reviewed_while_it_is_read(window, tmp_path, interrupted)
     if interrupted:
         window.open().show(file)
     whole = window.wait(FileShown, lambda event: event.file.state == "scanned" and not event.file.pending)
+    assert whole.contract.reviewed.proposed.answers
     assert [each.value for each in whole.contract.highlights] == places
     decided = [(each.quote, each.state) for each in whole.contract.highlights if each.state != "undecided"]
     assert (decided, whole.contract.caveat) == ([(first.quote, "accepted")], "")

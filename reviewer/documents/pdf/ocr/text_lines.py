@@ -23,8 +23,9 @@ class TextLine:
     small: float = 0  # The same for its short letters.
     anchors: list[tuple[float, float]] = field(default_factory=list)  # Points on the baseline.
 
-    def baseline(self, x: NDArray[np.floating]) -> NDArray[np.float64]:
-        return np.interp(x, *zip(*sorted(self.anchors), strict=True))
+    def baseline(self, x: NDArray[np.int64]) -> NDArray[np.float64]:
+        xs, ys = np.array(sorted(self.anchors)).T
+        return np.asarray(np.interp(x, xs, ys))
 
 
 def find_lines(dark: Mask, scale: float) -> list[TextLine]:
@@ -37,9 +38,9 @@ def find_lines(dark: Mask, scale: float) -> list[TextLine]:
     usual = _weighted_median(heights[sizeable], np.minimum(heights, 8 * scale)[sizeable])
     is_letter = sizeable & (heights >= min(0.55 * usual, 3 * scale))
     phrases = [_measured(letters) for letters in _chained(blots[is_letter], usual, dark.shape)]
-    lines, strays = _joined(sorted(phrases, key=lambda phrase: -len(phrase.blots)))
+    lines, across = _joined(sorted(phrases, key=lambda phrase: -len(phrase.blots)))
     marks = blots[~is_letter & (np.maximum(widths, heights) >= 0.2 * usual)]
-    strays = np.vstack((*strays, marks))
+    strays = np.vstack((*across, marks))
     _even_heights(lines)
     for line in lines:
         _add_strays(line, strays)
@@ -113,7 +114,7 @@ def _joined(phrases: list[TextLine]) -> tuple[list[TextLine], list[Blots]]:
                 line.height = extents[place, 4] = phrase.height  # The tall letters of a large heading.
             line.anchors += phrase.anchors if len(phrase.blots) >= _FEW else []
             extents[place, :2] = min(left, starts[place]), max(right, stops[place])
-            extents[place, 2:4] = line.baseline(extents[place, :2])
+            extents[place, 2:4] = line.baseline(extents[place, :2].astype(int))
         elif across.any():
             strays.append(phrase.blots)
         else:
