@@ -134,19 +134,11 @@ def _add_spaces(strip: _Strip, answer: Floats, alphabet: list[str]) -> None:
                 answer[chances.index(chance, start)] = np.arange(len(alphabet)) == space
 
 
-def _is_guesswork(answer: Floats, alphabet: list[str], text: str) -> bool:
-    """Returns whether a line is likelier to be a tick box, a scrawl or a letter on its side than writing."""
-    nothing = alphabet.index("")
-    written = answer[~np.isin(answer.argmax(axis=1), (nothing, alphabet.index(" ")))]
-    confidence = (written.max(axis=1) / (1 - written[:, nothing])).mean()
-    return bool(confidence < (0.8 if len(text) < 4 and not any(map(str.isdigit, text)) else 0.5))
-
-
 def _words(strip: _Strip, answer: Floats) -> Found:
     alphabet = _network()[1]
     _add_spaces(strip, answer, alphabet)
     spelt = spell(answer, alphabet)
-    if not spelt or _is_guesswork(answer, alphabet, "".join(text for text, _ in spelt)):
+    if not spelt:
         return []
     # The network says only roughly where a space is, so each goes to the widest gap in the ink nearby.
     line, (starts, ends) = strip.line, strip.inked.T

@@ -10,7 +10,7 @@ from reviewer.documents.pdf.english import is_english
 from reviewer.documents.pdf.legibility import common_share
 
 _SURE = 0.9  # A word whose every step is likelier than this is taken as it stands.
-_POSSIBLE = 0.01
+_POSSIBLE, _CHOICES = 0.01, 4  # The characters that are tried at each step.
 _SPELLINGS = 10  # That are kept at each step.
 _PREFERENCE = 30  # An English word beats a spelling that is up to so many times as likely.
 _ITEM = re.compile(r"\(?(?:[a-z]|[ivx]{2,5})\)|[a-z]\.")
@@ -18,7 +18,7 @@ _PLAIN = re.compile(r"[\"'“‘(\[]*([^\W\d_]{2,40})(?:['’]s)?[\"'”’)\].,
 
 
 def spell(answer: NDArray[np.float32], alphabet: list[str]) -> list[tuple[str, int]]:
-    """Returns each word with the step of the space after it.
+    """Returns each word with the step of the space after it, or none if the line is not writing.
 
     `answer` has a row for each step. A character may last for several, and "" parts it from its double.
     """
@@ -26,6 +26,8 @@ def spell(answer: NDArray[np.float32], alphabet: list[str]) -> list[tuple[str, i
     doubts = np.cumsum(answer[np.arange(len(best)), best] < _SURE).tolist()
     steps = np.flatnonzero((np.diff(best, prepend=-1) != 0) & (best != alphabet.index(""))).tolist()
     letters = "".join([alphabet[code] for code in best[steps].tolist()])
+    if not letters.strip() or _is_guesswork(answer, alphabet, letters.replace(" ", "")):
+        return []
     words = []
     for word in re.finditer(r"\S+", letters):
         text, (first, end) = word[0], word.span()
@@ -34,6 +36,14 @@ def spell(answer: NDArray[np.float32], alphabet: list[str]) -> list[tuple[str, i
             text = _likeliest(answer[start:stop], alphabet) or text
         words.append((text, stop))
     return words
+
+
+def _is_guesswork(answer: NDArray[np.float32], alphabet: list[str], text: str) -> bool:
+    """Returns whether a line is likelier to be a tick box, a scrawl or a letter on its side than writing."""
+    nothing = alphabet.index("")
+    written = answer[~np.isin(answer.argmax(axis=1), (nothing, alphabet.index(" ")))]
+    confidence = (written.max(axis=1) / (1 - written[:, nothing])).mean()
+    return bool(confidence < (0.8 if len(text) < 4 and not any(map(str.isdigit, text)) else 0.5))
 
 
 def _is_word(text: str) -> bool:
@@ -54,8 +64,8 @@ def _is_wordlike(text: str) -> bool:
 def _likeliest(answer: NDArray[np.float32], alphabet: list[str]) -> str:
     """Returns the best spelling of one word, by a beam search."""
     paths = {("", ""): 1.0}  # By the text so far, and the character of the last step.
-    for row in answer:
-        choices = [(alphabet[code].strip(), float(row[code])) for code in np.flatnonzero(row > _POSSIBLE)]
+    for row, codes in zip(answer, answer.argsort(axis=1)[:, -_CHOICES:].tolist(), strict=True):
+        choices = [(alphabet[code].strip(), float(row[code])) for code in codes if row[code] > _POSSIBLE]
         longer: dict[tuple[str, str], float] = defaultdict(float)
         for (text, last), chance in paths.items():
             for character, likelihood in choices:
