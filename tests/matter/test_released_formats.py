@@ -108,7 +108,7 @@ def test_format_2s_key_facts_become_answers_that_its_own_steps_undo(format_2):
     assert said(listing, "governing_law")[1] == "corrected"
     assert "Oregon" in said(listing, "governing_law")[0]
     assert said(listing, "renewal_term")[1] != "confirmed"  # It was only flagged.
-    format_2.finish_upgrade(format_2.file(1).document)
+    format_2.readings.finish_upgrade(format_2.file(1).document)
     assert answer_sheet(format_2.file(1), format_2.setup).values["expiry_date"] == "2027-04-30"
     while format_2.step(back=True):
         pass
@@ -136,12 +136,12 @@ def test_format_2s_cache_never_understates_the_work_before_it_is_rebuilt(format_
 
     assert answer_sheet(format_2.file(1), format_2.setup).pending
     stale, listing = undecided(), listed(format_2, 1)
-    format_2.finish_upgrade(format_2.file(1).document)
+    format_2.readings.finish_upgrade(format_2.file(1).document)
     assert stale >= undecided() == listing.total - listing.decided
 
 
 def test_format_2_keeps_its_drafts_and_its_lock(format_2):
-    old, new = format_2.drafts_of(3)
+    old, new = format_2.drafts.compared(3)
     assert "$50,000" in old.document.text and "$10,000" in new.document.text
     assert format_2.file(4).state == "locked"
 
