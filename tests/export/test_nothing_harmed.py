@@ -160,7 +160,7 @@ def test_a_word_file_made_of_a_text_is_not_taken_for_a_report(deal):
 
 def test_one_name_that_is_too_long_does_not_stop_the_other_copies(deal, monkeypatch):
     def stem_for(name, internal):
-        return "x" * 300 if name == "A.txt" else "B"
+        return f"A ({'x' * 300})" if name == "A.txt" else "B"  # A closing label is never shortened.
 
     monkeypatch.setattr("reviewer.app.exporting.export_matter.stem_for", stem_for)
     deal.add("A.txt")

@@ -39,6 +39,6 @@ def _message() -> str:
     else:
         remedy = f"To add it, run: {'py' if sys.platform == 'win32' else 'python3'} start.py --torch cpu"
     return (
-        "Thorough teaching, and the models that it makes, need PyTorch, which is not installed. "
+        "Thorough teaching, and some of the models that it makes, need PyTorch, which is not installed. "
         f"Reviewing and quick teaching work without it. {remedy}"
     )
