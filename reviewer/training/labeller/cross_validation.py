@@ -38,6 +38,10 @@ _KEYWORD_PRIOR: dict[Task, list[float]] = {
     "several": [0.9, 1.5, 0.5],
     "choice": [0.2] * 6 + [0],
 }
+_WITH_HEADINGS_PRIOR: dict[Task, list[float]] = {
+    "one": [0.4, 1.5, 1.2, 2, 3, 3],
+    "several": [0.7, 2, 0.5, 2, 0.2, 1.5],
+}
 _READER_PRIOR: dict[Task, list[float]] = {"one": [0.8], "several": [0.8], "choice": [1, 0, 0]}
 _EMBEDDING_PRIOR: dict[Task, list[float]] = {"one": [0.85, 1.5, 1], "several": [0.7, 3, 1.5]}
 # By the number of the generative model's features: the quick model's weight, its own, and the teacher's.
@@ -80,7 +84,7 @@ def hold_out(found: Survey, settings: LabellerRecipe, progress: Progress) -> Cro
     rows, labels = found.rows, sorted(found.counts)
     folds, by_document = deal_folds(rows, FOLDS, settings.seed)
     answers, encodes = calibration.answers_of(rows, labels), bool(labels and settings.encoder)
-    keyword = np.zeros((*answers.shape, len(_KEYWORD_PRIOR[found.task])), np.float32)
+    keyword = np.zeros((*answers.shape, len(_keyword_prior(found.task, encodes))), np.float32)
     likeness, fitted = np.zeros(answers.shape, np.float32), None
     progress(0)
     headings = shipped_heading_model() if encodes else None
@@ -138,7 +142,8 @@ def fit_calibrator(
         validation.answers[usable],
         validation.likeness[usable],
     )
-    scale = fit_scale(task, keyword, answers, absent[usable], _KEYWORD_PRIOR[task], own=True)
+    prior = _keyword_prior(task, validation.keywords.headings is not None)
+    scale = fit_scale(task, keyword, answers, absent[usable], prior, own=True)
     familiarity = fit_familiarity(likeness, answers) if validation.labels else calibration.Familiarity()
     calibrator = Calibrator(task, validation.labels, scale, familiarity)
     held = validation.held[kept]
@@ -209,6 +214,10 @@ def reader_alone(validation: CrossValidation, read: np.ndarray) -> list[tuple[st
         scale = fit_scale(validation.task, read[~part], answers[~part], absent[~part], prior, own=False)
         chances[part] = calibration.probabilities(validation.task, scale.logits(read[part]) + absent[part])
     return _named(validation, decide(validation.task, chances, chances, calibration.Familiarity()))
+
+
+def _keyword_prior(task: Task, with_headings: bool) -> list[float]:
+    return (_WITH_HEADINGS_PRIOR if with_headings else _KEYWORD_PRIOR)[task]
 
 
 def _parts(validation: CrossValidation) -> Iterator[np.ndarray]:

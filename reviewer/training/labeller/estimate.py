@@ -96,8 +96,15 @@ def plan_work(found: Survey, base: Path | ModelShape, settings: LabellerRecipe) 
     return TrainingWork(shape, learning, epochs, teacher, teacher_epochs, costs)
 
 
-def check_room(found: Survey, base: Path | ModelShape, settings: LabellerRecipe, work: Path) -> Resources:
-    """Returns the memory and disk that the generative model needs."""
+def check_room(
+    found: Survey, base: Path | ModelShape | None, settings: LabellerRecipe, work: Path
+) -> Resources:
+    """Returns the memory and disk that the generative model needs, or with no base the quick one."""
+    examples = 60 * sum(len(row.text) for row in found.rows) + 150 * len(found.rows) * len(found.counts)
+    if base is None:
+        return check_resources(
+            0.4 * GB + examples, 0.2 * GB, work, advice="use fewer examples", loaded=0.2 * GB
+        )
     plan = plan_work(found, base, settings)
     shape, layers = plan.shape, 4 * plan.shape.layers * plan.shape.layer_weights
     weights = layers + 4 * shape.vocabulary * shape.width
@@ -106,7 +113,6 @@ def check_room(found: Survey, base: Path | ModelShape, settings: LabellerRecipe,
     passing = settings.batch * settings.length * (70 * shape.width * plan.learning + 4 * shape.vocabulary)
     # Each weight that learns has a gradient and two averages. Exporting makes two more copies of them all.
     network = weights + max(3 * learning + layers / 2 + passing, 3 * weights * bool(found.counts))
-    examples = 60 * sum(len(row.text) for row in found.rows) + 100 * len(found.rows) * len(found.counts)
     disk = 2 * weights + 7 * learning + 0.5 * GB  # The model, its copy, and a checkpoint beside its next.
     advice = "choose a smaller base model" + ("" if settings.lora else " or LoRA")
     return check_resources(

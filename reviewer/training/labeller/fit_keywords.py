@@ -8,6 +8,7 @@ from scipy import sparse
 from reviewer.shipped import RESOURCES
 from reviewer.training.data.rows import LabelledText, Task
 from reviewer.training.labeller.calibration import answers_of, fit_scale
+from reviewer.training.labeller.heading_evidence import heading_evidence
 from reviewer.training.labeller.headings import HeadingModel
 from reviewer.training.labeller.keywords import NEAR, KeywordModel, fit_vocabulary
 from reviewer.training.labeller.logistic import fit_coefficients
@@ -54,13 +55,14 @@ class KeywordTrainer:
         bias = (bias + _NAME_TRUST * trust.bias[0]).astype(np.float32)
         prior = self._named @ np.array([by_vector, by_terms], np.float32) + bias
         found = fit_coefficients(self.task, self._kernel, prior, self.answers, used)
+        weights = of_vectors * (self.vectors.T @ found) + by_vector * self.name_vectors.T
         return KeywordModel(
             self.vocabulary,
             of_terms * (self.terms.T @ found) + by_terms * self.name_terms.T.toarray(),
             bias + of_bias * found.sum(axis=0),
             *self._typical_wording(used),
-            self.headings,
-            of_vectors * (self.vectors.T @ found) + by_vector * self.name_vectors.T,
+            self.headings
+            and heading_evidence(self.headings, weights, self.name_vectors, self.vectors[used], answers),
         )
 
     def _kernel(self, columns: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,9 +13,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from reviewer.shipped import HEADING_MODEL
 from reviewer.training.data.rows import LabelledText, tidy
-from reviewer.training.labeller.headings import HEADINGS_FILE, HeadingModel, read_heading_model
+from reviewer.training.labeller.heading_evidence import (
+    HeadingEvidence,
+    read_heading_evidence,
+    write_heading_evidence,
+)
 
 _FILE = "keywords.npz"
 _WORD = re.compile(r"\w+")
@@ -68,8 +70,7 @@ class KeywordModel:
     centres: np.ndarray  # The typical stems of each label's examples.
     names: np.ndarray  # Each stem's share of each label's name.
     strays: np.ndarray  # The stems of what is no clause at all, such as a signature block.
-    headings: HeadingModel | None = None  # Formats 1 and 2 have none.
-    heading_weights: np.ndarray | None = None  # A row per part of its vector, and a column per label.
+    headings: HeadingEvidence | None = None  # Formats 1 and 2 have none.
 
     def evidence(self, rows: Sequence[LabelledText], width: int) -> tuple[np.ndarray, np.ndarray]:
         """Returns features to calibrate, and the wording's familiarity, by row and label or choice."""
@@ -77,7 +78,7 @@ class KeywordModel:
             return self._overlaps(rows, width), np.ones((len(rows), width))
         texts = [row.text for row in rows]
         return self.evidence_of(
-            self.vocabulary.weigh(texts), self.headings and self.headings.embed_texts(texts)
+            self.vocabulary.weigh(texts), self.headings and self.headings.model.embed_texts(texts)
         )
 
     def evidence_of(self, matrix: sparse.csr_matrix, vectors: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -85,11 +86,13 @@ class KeywordModel:
         stems = matrix[:, : len(self.centres)]
         likeness, named = stems @ self.centres, stems.sign() @ self.names
         features = np.dstack([self.margins(matrix, vectors), 2 * np.sqrt(likeness) - 1, named])
+        if self.headings:
+            features = np.dstack([features, self.headings.likenesses(vectors)])
         likeness[(stems @ self.strays).max(axis=1, initial=0) * NEAR > likeness.max(axis=1)] = 0
         return features, likeness
 
     def margins(self, matrix: sparse.csr_matrix, vectors: Any) -> np.ndarray:
-        return matrix @ self.weights + self.bias + (vectors @ self.heading_weights if self.headings else 0)
+        return matrix @ self.weights + self.bias + (vectors @ self.headings.weights if self.headings else 0)
 
     def _overlaps(self, rows: Sequence[LabelledText], width: int) -> np.ndarray:
         """Returns what each choice shares with the text and with its second half, and its length."""
@@ -117,9 +120,8 @@ def fit_vocabulary(texts: list[str], others: list[str], labels: int) -> Vocabula
 
 
 def write_keywords(model: KeywordModel, folder: Path) -> None:
-    """Saves it with a copy of the shipped heading model, if it rests on that, so that it outlives it."""
     if model.headings:
-        shutil.copyfile(HEADING_MODEL / HEADINGS_FILE, folder / HEADINGS_FILE)
+        write_heading_evidence(model.headings, folder)
     np.savez_compressed(
         folder / _FILE,
         terms=np.frombuffer("\n".join(model.vocabulary.columns).encode(), np.uint8),
@@ -129,7 +131,6 @@ def write_keywords(model: KeywordModel, folder: Path) -> None:
         centres=model.centres.astype(np.float16),
         names=model.names.astype(np.float16),
         strays=model.strays,
-        **({"heading_weights": model.heading_weights} if model.headings else {}),  # type: ignore[arg-type]
     )
 
 
@@ -141,6 +142,4 @@ def read_keywords(folder: Path) -> KeywordModel:
             file[name].astype(np.float32) for name in ("weights", "bias", "centres", "names")
         )
         strays = file.get("strays", names[:, :0])  # Format 1 has none.
-        by_heading = file.get("heading_weights")
-    headings = None if by_heading is None else read_heading_model(folder)
-    return KeywordModel(vocabulary, weights, bias, centres, names, strays, headings, by_heading)
+    return KeywordModel(vocabulary, weights, bias, centres, names, strays, read_heading_evidence(folder))

@@ -105,12 +105,12 @@ class Labeller:
 
     def _review(self, passages: Sequence[LabelPassage], progress: Progress, each: Map) -> np.ndarray:
         """Scores every part of the passages by its keywords. Each slower model reads the most doubtful."""
-        calibrator = self.calibrator
+        calibrator, headings = self.calibrator, self.keywords.headings
         rows = [LabelledText(text, None) for passage in passages for text in passage.texts]
         wholes = np.cumsum([0, *(len(passage.texts) for passage in passages)])[:-1]
         keyword, likeness = self.keywords.evidence(rows, len(self.labels))
         named, logits = np.zeros(likeness.shape), calibrator.logits(keyword)
-        named[wholes] = heading_matches(passages, self.labels, self.keywords.headings)
+        named[wholes] = heading_matches(passages, self.labels, headings and headings.model)
         familiar = np.maximum(calibrator.familiarity.chance(likeness), named)
         sizes = np.array([len(row.text) for row in rows])
         costs = np.minimum(sizes, _LEAST_RATION) if self.task == "one" else sizes

@@ -60,7 +60,7 @@ CASES = {
     "clause-finder": Case(
         contracts,
         {"folds": 2, "cross_fit": False, "course": {"epochs": 2}},
-        ({"folds": 0}, {"kept": 2}, {"course": {"batch": 0}}),
+        ({"folds": 1}, {"kept": 2}, {"course": {"batch": 0}}),
         tiny_encoder,
     ),
     "document-tagger": Case(

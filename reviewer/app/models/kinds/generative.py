@@ -59,12 +59,12 @@ def estimate(job: TrainingJob) -> Estimate:
     from reviewer.training.labeller import estimate as forecast
 
     found, name = _checked_survey(job.examples), job.base or default_base(job.kind.name)
-    if job.recipe.quick:
-        return Estimate(forecast.quick_seconds(found, job.recipe))
     sizes = [forecast.ModelShape(*base.size) for base in BASES if base.name == name and all(base.size)]
-    base = sizes[0] if sizes else local_base(name) or Path(name)
+    base = None if job.recipe.quick else sizes[0] if sizes else local_base(name) or Path(name)
     if obstacle := forecast.check_room(found, base, job.recipe, work_folder(job.output)).obstacle:
         return Estimate(0, obstacle)
+    if base is None:
+        return Estimate(forecast.quick_seconds(found, job.recipe))
     return Estimate(forecast.generative_seconds(found, base, job.recipe))
 
 
@@ -136,7 +136,7 @@ def teach_labels(
     from reviewer.training.labeller.estimate import check_room
 
     found, work = _checked_survey(rows), work_folder(output)
-    if base and (obstacle := check_room(found, base, settings, work).obstacle):
+    if obstacle := check_room(found, base, settings, work).obstacle:
         raise UserError(obstacle)
     try:
         earlier = load(replaces) if replaces else None
