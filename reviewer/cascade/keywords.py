@@ -13,6 +13,7 @@ _ID_BITS = 18
 _PAIR, HEADING, _SHAPE = (kind << 2 * _ID_BITS for kind in (1, 2, 3))
 _FEATURE_BITS = 2 * _ID_BITS + 2
 _BATCH = 2000  # Chunks scored at once, which bounds memory.
+OPENING = 300  # Tokens. They hold the title, parties and dates, so the transformer always reads them.
 
 
 def array_name(field: str) -> str:
@@ -86,7 +87,7 @@ def promise(text: Tokenised, scores: Floats, by_section: Mask) -> Floats:
 def choose(text: Tokenised, scores: Floats, by_section: Mask, threshold: float) -> Mask:
     """Returns the chunks that go on to the transformer."""
     chosen = promise(text, scores, by_section) >= threshold
-    chosen |= text.bounds[:-1] < 300  # Titles, parties and dates.
+    chosen |= text.bounds[:-1] < OPENING
     # A type that is judged by section needs only the section's most telling sentence.
     telling = np.where(text.is_heading, -20, scores[:, :-1][:, by_section].max(axis=1, initial=-20))
     best = np.full(len(text.chunks), -20.0)

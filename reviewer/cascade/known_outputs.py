@@ -9,10 +9,10 @@ import zlib
 from functools import cache
 
 import numpy as np
-from onnxruntime import InferenceSession
+from onnxruntime import InferenceSession, NodeArg
 
 from reviewer import shipped
-from reviewer.cascade.tokens import Floats
+from reviewer.cascade.tokens import Floats, Ints
 
 _FILE = shipped.RESOURCES / "known-outputs.json"
 _WINDOW = (
@@ -47,9 +47,19 @@ def _stored() -> dict[str, dict[str, list]]:
 def _sample(session: InferenceSession, ids: list[int]) -> Floats:
     """Returns values from all over the network's last output."""
     window = np.array([ids], np.int64)
-    inputs = {each.name: window if each.name == "ids" else 0 * window for each in session.get_inputs()}
+    inputs = {
+        each.name: window if each.name == "ids" else _filler(each, window) for each in session.get_inputs()
+    }
     output = session.run(None, inputs)[-1].ravel()
     return output[:: len(output) // _SAMPLES | 1]  # An odd step, so as not to keep to a few columns.
+
+
+def _filler(wanted: NodeArg, window: Ints) -> Floats | Ints:
+    """Returns another input that makes the window one segment, or one chunk that is read to the end."""
+    if wanted.type == "tensor(int64)":
+        return 0 * window
+    width = wanted.shape[1]
+    return np.ones((1, width if isinstance(width, int) else window.shape[1]), np.float32)
 
 
 def _store() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,19 +14,20 @@ from reviewer.cascade.candidates import NEAREST, propose
 from reviewer.cascade.card import ModelCard, read_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files
-from reviewer.cascade.chunks import split_into_chunks
+from reviewer.cascade.chunks import Chunk, split_into_chunks
+from reviewer.cascade.early_exit import chunk_features, exit_inputs
 from reviewer.cascade.evidence import Evidence, chunk_means, gather
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
 from reviewer.cascade.ranker import Ranker, describe
-from reviewer.cascade.scorer import ProcessorUnsupported, Scorer, load_scorer
-from reviewer.cascade.tokens import Floats, Ints, Tokenised, pack, tokenise
+from reviewer.cascade.scorer import ExitScorer, Scorer, load_exit_scorer, load_scorer, reporting_damage
+from reviewer.cascade.tokens import CLOSE, OPEN, Floats, Ints, Tokenised, pack, tokenise
 from reviewer.cascade.windows import WindowFilter
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
 
-Each = Callable[[Scorer, Iterable[Ints]], Iterable[Floats]]
+Each = Callable[[Callable[[Any], Floats], Iterable[Any]], Iterable[Floats]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Model:
     encoder: Scorer
     ranker: Ranker
     thresholds: Floats  # A row per clause type and a column per slider setting.
+    exit_scorer: ExitScorer | None = None  # Scans use it, where there is one, in place of `scorer`.
 
     def scan(
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
@@ -59,28 +62,18 @@ class Model:
         """Returns the encoder's mean state over each chunk, with the filter off."""
         text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
         windows = pack(text, np.ones(len(text.chunks), bool), self.settings.window)
-        return text, chunk_means(text, self._read(text, windows, self.encoder, progress, each))[0]
-
-    def _read(
-        self,
-        text: Tokenised,
-        windows: Iterable[Ints],
-        scorer: Scorer,
-        progress: Callable[[float], None],
-        each: Each,
-    ) -> Iterator[tuple[Ints, Floats]]:
-        windows = list(windows)
-        for done, rows in enumerate(each(scorer, (text.ids[window] for window in windows))):
-            progress(done / len(windows))
-            yield windows[done], rows
+        return text, chunk_means(text, _read(windows, text.ids.take, self.encoder, progress, each))[0]
 
     def _weigh(self, text: Tokenised, progress: Callable[[float], None], each: Each) -> Evidence:
-        read = partial(self._read, text, scorer=self.scorer, progress=progress, each=each)
+        read = partial(_read, prepare=text.ids.take, scorer=self.scorer, progress=progress, each=each)
         if isinstance(self.filter, WindowFilter):
             return self.filter.weigh(text, self.tokenizer, self.settings.window, self.settings.gate, read)
         grains = np.array([kind.grain for kind in self.card.types])
         keyword = self.filter.score(text)
         chosen = choose(text, keyword, grains == "sections", self.settings.gate)
+        if self.exit_scorer:
+            prepare = partial(exit_inputs, text, chunk_features(text, keyword))
+            read = partial(read, prepare=prepare, scorer=self.exit_scorer)
         return gather(text, keyword, grains == "words", read(pack(text, chosen, self.settings.window)))
 
     def _rank(self, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
@@ -105,11 +98,37 @@ class Model:
         return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.clause)))
 
 
+def _read(
+    windows: Iterable[Ints],
+    prepare: Callable[[Ints], Any],
+    scorer: Callable[[Any], Floats],
+    progress: Callable[[float], None],
+    each: Each,
+) -> Iterator[tuple[Ints, Floats]]:
+    """Yields each window with the network's rows for it. `prepare` makes the network's input."""
+    windows = list(windows)
+    for done, rows in enumerate(each(scorer, map(prepare, windows))):
+        progress(done / len(windows))
+        yield windows[done], rows
+
+
+def _count_outputs(model: Model) -> int:
+    """Tries the network that scans use on the vocabulary's last token, and returns its number of outputs."""
+    marks, last = model.tokenizer.encode("").ids, model.tokenizer.get_vocab_size(False) - 1
+    text = Tokenised([Chunk(0, 0, "")], np.array([last, marks[0], marks[-1]]), np.arange(2))
+    window = np.array([OPEN, 0, CLOSE])
+    if model.exit_scorer and isinstance(model.filter, KeywordFilter):
+        features = chunk_features(text, model.filter.score(text))
+        return model.exit_scorer(exit_inputs(text, features, window)).shape[1]
+    return model.scorer(text.ids[window]).shape[1]
+
+
 def load_model(folder: Path) -> Model:
     """Returns the clause finder in a folder. Raises UserError if it is damaged."""
     card = read_card(folder)
     check_files(folder)
-    try:
+    exits = folder / files.EARLY_EXIT_FILE
+    with reporting_damage(folder):
         model = Model(
             card,
             files.read_settings(folder),
@@ -118,14 +137,10 @@ def load_model(folder: Path) -> Model:
             *load_scorer(folder / files.SCORER_FILE),
             files.read_arrays(Ranker, folder),
             files.read_thresholds(folder),
+            load_exit_scorer(exits) if exits.exists() else None,
         )
         # A trial, since an earlier model has no checksums to show that its parts belong together.
-        marks, last = model.tokenizer.encode("").ids, model.tokenizer.get_vocab_size(False) - 1
-        outputs = model.scorer(np.array([marks[0], last, marks[-1]])).shape[1]
-    except ProcessorUnsupported:
-        raise
-    except Exception as error:  # tokenizers and ONNX Runtime raise nothing narrower.
-        raise UserError(f"The model in {folder} is damaged or incomplete: {error}") from error
+        outputs = _count_outputs(model)
     filtered = 1 if isinstance(model.filter, WindowFilter) else len(model.filter.bias) - 1
     scored = outputs - 1 - 2 * sum(kind.grain == "words" for kind in card.types)
     if {len(model.thresholds), len(model.ranker.bias), filtered, scored} != {len(card.types)}:

@@ -22,7 +22,7 @@ def faulty(session, spoil=np.zeros_like):
 def test_every_shipped_network_has_a_stored_answer_that_both_kinds_of_kernel_give(path):
     network = path.read_bytes()
     for plain in (False, True):
-        session = scorer._session(network, plain)
+        session = scorer.new_session(network, plain)
         assert answers_as_known(session, network)
     for spoil in (np.zeros_like, np.negative, lambda output: output * np.nan):
         assert not answers_as_known(faulty(session, spoil), network)
@@ -30,8 +30,8 @@ def test_every_shipped_network_has_a_stored_answer_that_both_kinds_of_kernel_giv
 
 def test_wrong_kernels_give_way_to_plain_ones_or_else_the_model_is_refused(monkeypatch):
     sound = scorer.open_session(path := shipped.CLAUSE_MODEL / "scorer.onnx")
-    monkeypatch.setattr(scorer, "_session", lambda _, plain: sound if plain else faulty(sound))
+    monkeypatch.setattr(scorer, "new_session", lambda _, plain: sound if plain else faulty(sound))
     assert scorer.open_session(path) is sound
-    monkeypatch.setattr(scorer, "_session", lambda *_: faulty(sound))
+    monkeypatch.setattr(scorer, "new_session", lambda *_: faulty(sound))
     with pytest.raises(scorer.ProcessorUnsupported, match="processor"):
         load_model(shipped.CLAUSE_MODEL)

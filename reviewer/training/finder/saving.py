@@ -3,8 +3,10 @@
 import logging
 import tempfile
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file, save_file
@@ -43,17 +45,31 @@ class _BothOutputs(torch.nn.Module):
 def export_scorer(folder: Path) -> None:
     network = load_network(folder)
     network.encoder.set_attn_implementation("eager")
-    with tempfile.TemporaryDirectory(dir=folder) as scratch, warnings.catch_warnings():
+    axes = {name: {1: "tokens"} for name in ("ids", "logits", "states")}
+    sample = {"ids": torch.full((1, 16), 5)}
+    export_int8(
+        _BothOutputs(network), sample, axes, lambda node: node != "/head/MatMul", folder / SCORER_FILE
+    )
+
+
+def export_int8(
+    network: torch.nn.Module,
+    sample: dict[str, torch.Tensor],
+    axes: dict[str, dict[int, str]],
+    is_quantised: Callable[[str], bool],
+    path: Path,
+) -> None:
+    """Writes a network as ONNX. `axes` names the dimensions that vary, for each input and then each output."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further library.
         full = Path(scratch) / "full.onnx"
-        sample = (torch.full((1, 16), 5),)
         torch.onnx.export(
-            _BothOutputs(network).eval(),
-            sample,
+            network.eval(),
+            tuple(sample.values()),
             full,
-            input_names=["ids"],
-            output_names=["logits", "states"],
-            dynamic_axes={name: {1: "tokens"} for name in ("ids", "logits", "states")},
+            input_names=list(sample),
+            output_names=[name for name in axes if name not in sample],
+            dynamic_axes=axes,
             dynamo=False,
             opset_version=17,
         )
@@ -64,11 +80,13 @@ def export_scorer(folder: Path) -> None:
             # Full-range int8 saturates on x86 processors without VNNI.
             quantize_dynamic(
                 full,
-                folder / SCORER_FILE,
+                path,
                 per_channel=True,
                 reduce_range=True,
                 weight_type=QuantType.QInt8,
-                nodes_to_exclude=["/head/MatMul"],
+                nodes_to_exclude=[
+                    node.name for node in onnx.load(full).graph.node if not is_quantised(node.name)
+                ],
             )
         finally:
             tempfile.tempdir = usual

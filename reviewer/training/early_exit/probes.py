@@ -1,0 +1,123 @@
+"""Fits the probes, which guess the network's logits from an earlier layer, and decides when to trust them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from reviewer.cascade.card import Grain
+from reviewer.cascade.early_exit import IS_HEADING, LOG_LENGTH
+from reviewer.training.common.loop import fit
+
+_HIDDEN, _EPOCHS, _BATCH = 192, 12, 256
+_USUAL_LOGIT = -7.0
+_TEACHING_TEMPERATURE = 2.0  # So that a probe also learns to tell the unlikely from the impossible.
+_TEMPERATURE = 1.5  # On new contracts the network is about this much too sure.
+# How much an error counts. A section's score is a mean over its sentences, in which errors partly cancel.
+_WEIGHTS: dict[Grain, float] = {"sentences": 1.0, "sections": 0.1, "words": 0.0}
+_PHRASE_WEIGHT, _HEADING_WEIGHT = 0.3, 0.2
+
+
+class Probe(torch.nn.Module):
+    """Returns a row like `ExitExamples.logits` for each chunk, from its mean state and its features."""
+
+    def __init__(self, states: torch.Tensor, features: torch.Tensor, outputs: int) -> None:
+        super().__init__()
+        inputs = torch.cat([states, features], 1)
+        self.outputs = outputs
+        self.centre, self.scale = torch.nn.Buffer(inputs.mean(0)), torch.nn.Buffer(inputs.std(0) + 1e-3)
+        self.correction = torch.nn.Sequential(
+            torch.nn.Dropout(0.25),
+            torch.nn.Linear(inputs.shape[1], _HIDDEN),
+            torch.nn.ReLU(),
+            torch.nn.Linear(_HIDDEN, outputs),
+        )
+        torch.nn.init.zeros_(self.correction[-1].weight)
+        # Each type starts from the filter's score for it, which the features begin with.
+        self.slopes = torch.nn.Parameter(functional.pad(torch.full((outputs - 2,), 0.6), (0, 2)))
+
+    def forward(self, states: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        standard = (torch.cat([states, features], 1) - self.centre) / self.scale
+        from_filter = self.slopes * (features[:, : self.outputs] - _USUAL_LOGIT) + _USUAL_LOGIT
+        return from_filter + self.correction(standard)
+
+
+def fit_probe(states: torch.Tensor, features: torch.Tensor, logits: torch.Tensor) -> Probe:
+    torch.manual_seed(0)
+    probe, wanted = Probe(states, features, logits.shape[1]), torch.sigmoid(logits / _TEACHING_TEMPERATURE)
+
+    def batches() -> Iterator[tuple[float, torch.Tensor]]:
+        every = [rows for _ in range(_EPOCHS) for rows in torch.randperm(len(logits)).split(_BATCH)]
+        return ((step / len(every), rows) for step, rows in enumerate(every))
+
+    def loss(rows: torch.Tensor) -> torch.Tensor:
+        guess = probe(states[rows], features[rows]) / _TEACHING_TEMPERATURE
+        return functional.binary_cross_entropy_with_logits(guess, wanted[rows]) * probe.outputs
+
+    fit(
+        [(list(probe.correction.parameters()), 2e-3), ([probe.slopes], 1e-2)], batches(), loss, lambda _: None
+    )
+    return probe.eval().requires_grad_(False)
+
+
+class Stakes(torch.nn.Module):
+    """Weighs a probe's doubts and errors by what they would do to findings."""
+
+    def __init__(self, grains: Sequence[Grain], trust: float) -> None:
+        super().__init__()
+        self.weights = torch.nn.Buffer(torch.tensor([*map(_WEIGHTS.__getitem__, grains), 0, _PHRASE_WEIGHT]))
+        self.trust = torch.nn.Buffer(torch.tensor([trust] * len(grains) + [1, 1]))
+
+    def risk(self, guess: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        """Returns the log of each guess's doubt, for each token that reading on would cost."""
+        chances = torch.sigmoid(self._blend(guess, features))
+        doubt = chances * torch.cat([1 - chances[:, :-1], torch.ones_like(chances[:, -1:])], 1)
+        return self._total(doubt, features).log() - 0.5 * features[:, LOG_LENGTH]
+
+    def harm(self, guess: torch.Tensor, logits: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        """Returns each guess's divergence from the network. A phrase in a chunk that leaves is simply lost."""
+        ours, theirs = self._blend(guess, features), self._blend(logits, features)
+        chances = torch.sigmoid(theirs)
+        divergence = functional.softplus(ours) - functional.softplus(theirs) + chances * (theirs - ours)
+        divergence[:, -1] = torch.sigmoid(logits[:, -1])
+        return self._total(divergence, features)
+
+    def mass(self, logits: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        """Returns how many findings the network expects in each chunk."""
+        return self._total(torch.sigmoid(self._blend(logits, features)), features)
+
+    def _blend(self, logits: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        return (self.trust * logits + (1 - self.trust) * features[:, : len(self.trust)]) / _TEMPERATURE
+
+    def _total(self, values: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        return (values * self.weights).sum(1) * (1 - (1 - _HEADING_WEIGHT) * features[:, IS_HEADING])
+
+
+def choose_thresholds(risks: np.ndarray, harms: np.ndarray, tokens: np.ndarray, budget: float) -> list[float]:
+    """Returns the thresholds that save the most reading for at most `budget` of harm.
+
+    `risks` and `harms` have a row for each layer and a column for each chunk.
+    """
+
+    def at_price(price: float) -> list[float]:
+        """Works back from the last layer. `price` is the harm that one token in one layer is worth."""
+        thresholds, later = [], np.zeros(len(tokens))
+        for risk, harm in zip(risks[::-1], harms[::-1], strict=True):
+            staying, order = later + price * tokens, np.argsort(risk)
+            thresholds.append(float(risk[order[np.argmin(np.cumsum((harm - staying)[order]))]]))
+            later = np.where(risk <= thresholds[-1], harm, staying)
+        return thresholds[::-1]
+
+    low, high = 1e-9, 1.0
+    for _ in range(20):
+        price = (low * high) ** 0.5
+        layers = layers_read(risks, at_price(price))
+        left = np.flatnonzero(layers < len(risks))
+        low, high = (price, high) if harms[layers[left], left].sum() <= budget else (low, price)
+    return at_price(low)
+
+
+def layers_read(risks: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
+    """Returns how many layers each chunk goes through."""
+    return np.cumprod(risks > np.array(thresholds)[:, None], axis=0).sum(axis=0)
