@@ -7,13 +7,16 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from reviewer.cascade.card import Grain
+from reviewer.cascade.chunks import LONGEST
 from reviewer.cascade.evidence import Evidence
 from reviewer.cascade.findings import complete_words
 from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised, token_offsets
 
 NEAREST = 3  # Candidates kept for every type, however unlikely, so that "not found" has something to show.
 _FLOOR = -7.0  # Low enough for the top of the slider.
-_JOIN = 0.6  # A neighbour joins a finding when it is this likely, relative to its best sentence.
+_JOIN = 0.3  # A neighbour joins a finding when it is this likely, relative to its best sentence.
+_JOIN_WHEN_LONG = 0.6  # The same, once the finding is too long to point at anything.
+_SURE_OF_JOIN = 0.9  # Needed to run on past a full stop, where lawyers mostly start another mark.
 _CLEAR = -1.0  # A phrase stands out above this.
 _ABOUT = -3.0  # A sentence is about a type when the filter scores it above this.
 _WORD_FLOOR = -5.0
@@ -57,6 +60,7 @@ def propose(
     """Candidates, grouped by type. Those of one type never overlap."""
     logits = blend(evidence)
     passages = by_passage(text, logits, body_weights(text), -np.inf)
+    joins = _join_chances(text, evidence)
     offsets: dict[int, Ints] = {}
     found: list[Candidate] = []
     for kind, grain in enumerate(grains):
@@ -66,7 +70,7 @@ def propose(
             phrases = list(_phrases(kind, text, words, tokenizer, offsets))
             found += _distinct(text, _or_sentences(kind, text, phrases, evidence.keyword[:, kind]))
         elif grain == "sentences":
-            found += _sentences(kind, text, logits[:, kind], evidence)
+            found += _sentences(kind, text, logits[:, kind], joins)
         else:
             found += _sections(kind, text, passages[:, kind])
     return found
@@ -77,14 +81,23 @@ def _likeliest(logits: Floats, floor: float) -> list[int]:
     return order[np.isfinite(logits[order])].tolist()
 
 
-def _sentences(kind: int, text: Tokenised, logits: Floats, evidence: Evidence) -> Iterator[Candidate]:
-    chances, joins = probability(logits), probability(evidence.deep[:, -1]) * evidence.read
+def _join_chances(text: Tokenised, evidence: Evidence) -> Floats:
+    """Returns the chance that each chunk continues the clause before it, or 0 if that is not to be risked."""
+    joins = probability(evidence.deep[:, -1]) * evidence.read
+    after_stop = [False, *(chunk.words.rstrip("\"'”’)]").endswith(".") for chunk in text.chunks[:-1])]
+    return np.where(after_stop & (joins < _SURE_OF_JOIN), 0, joins)
+
+
+def _sentences(kind: int, text: Tokenised, logits: Floats, joins: Floats) -> Iterator[Candidate]:
+    chances = probability(logits)
     taken: set[int] = set()
 
     def belongs(index: int, later: int, seed: int) -> bool:
         if not 0 <= index < len(logits) or index in taken or text.is_heading[index]:
             return False
-        return bool(joins[later] * chances[index] > _JOIN * chances[seed])
+        length = text.chunks[max(index, last)].end - text.chunks[min(index, first)].start
+        needed = _JOIN if length <= LONGEST else _JOIN_WHEN_LONG
+        return bool(joins[later] * chances[index] > needed * chances[seed])
 
     for seed in _likeliest(np.where(text.is_heading, logits - 3, logits), _FLOOR):
         if seed not in taken:
