@@ -1,4 +1,4 @@
-"""Ranks passages by meaning and words together. The weights were chosen on CUAD's validation split.
+"""Ranks passages by meaning and words together. The weights were chosen on questions about CUAD's contracts.
 
 A quick score, from stored vectors, covers every passage. The best few are then read again beside the query.
 """
@@ -19,7 +19,7 @@ from reviewer.errors import UserError
 NEAR = 0.2  # A passage under this is not shown.
 CLOSE = 0.3  # One under this is called a loose match.
 _PASSAGE, _SENTENCE, _WORDS = 0.31, 0.62, 0.07
-_WORD_BY_WORD, _RERANKER = 0.62, 0.0125
+_WORD_BY_WORD, _RERANKER = 0.83, 0.042
 _SMOOTHING = 3  # Passages added to a document's count, so that in a short one no word seems to be everywhere.
 
 

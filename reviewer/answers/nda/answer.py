@@ -12,7 +12,7 @@ from reviewer.answers.questions import Question
 # By id alone, for asking them all. A playbook gives them their labels.
 NDA_QUESTIONS = tuple(Question(id, id, kind="choice", choices=VALUES) for id in QUESTION_IDS)
 
-_NO_WEIGHT = 1.5  # A "yes" where the NDA says no is the costly error, so "yes" must lead "no" by this much.
+_NO_WEIGHT = 2  # A "yes" where the NDA says no is the costly error, so "yes" must lead "no" by this much.
 _MOST_PASSAGES = 3
 _NEAR = 0.15  # From this chance, a passage is worth reading although the answer is silent.
 _SECRECY_WORDS = ("confiden", "conﬁden", "proprietary", "secre", "disclos", "evaluation material")
