@@ -47,8 +47,8 @@ def test_every_key_takes_its_default_and_refuses_nonsense(write, read, method):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"folds": 0}, "“folds” must be a whole number, at least 2."),
-        ({"folds": 2.5}, "“folds” must be a whole number, at least 2."),
+        ({"folds": 1}, "“folds” must be a whole number, at least 2, or 0."),
+        ({"folds": 2.5}, "“folds” must be a whole number, at least 2, or 0."),
         ({"final_epochs": True}, "“final_epochs” must be a whole number, at least 0."),
         ({"kept": 98}, "“kept” must be a number, above 0 and at most 1."),
         ({"by_heading": "Notices"}, "“by_heading” must be a list of names."),

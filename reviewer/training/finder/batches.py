@@ -6,13 +6,34 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from reviewer.cascade.tokens import Ints, Mask, pack
+from reviewer.cascade.tokens import Floats, Ints, Mask, pack
 from reviewer.training.common.loop import device
 from reviewer.training.finder.targets import UNKNOWN, EncodedContract
 
 _STRAYS = 0.06  # The share of dropped chunks read anyway, since a new contract's filter scores differ.
 _LOOSE = 0.3  # The share of unmarked single provisions read in each epoch.
 _HEADLESS = 0.4  # How often headings are hidden, if they labelled any type.
+# In focused training, the chance that an epoch reads the plainest unmarked chunk, and the most doubtful.
+_PLAINEST, _MOST_DOUBTFUL = 0.08, 0.78
+
+
+def filtered_chances(passed: Mask) -> Floats:
+    """Returns the chance that an epoch reads each unmarked chunk: all that the filter passes, and strays."""
+    return np.where(passed, 1, _STRAYS).astype(np.float32)
+
+
+def focused_chances(encoded: list[EncodedContract], keyword: list[Floats]) -> list[Floats]:
+    """Returns those chances for focused training, which mostly reads what the filter took for a clause."""
+    doubts = [scores[:, :-1].max(axis=1) for scores in keyword]
+    unmarked = np.sort(np.concatenate([d[~x.marked] for x, d in zip(encoded, doubts, strict=True)]))
+    ranks = (np.searchsorted(unmarked, each) / max(len(unmarked), 1) for each in doubts)
+    return [(_PLAINEST + (_MOST_DOUBTFUL - _PLAINEST) * rank**3).astype(np.float32) for rank in ranks]
+
+
+def focused_tokens(encoded: list[EncodedContract]) -> int:
+    """Returns about how many tokens an epoch of focused training reads."""
+    mean_chance = _PLAINEST + (_MOST_DOUBTFUL - _PLAINEST) / 4
+    return int(sum(x.text.lengths @ np.where(x.marked, 1, mean_chance) for x in encoded))
 
 
 @dataclass(frozen=True)
@@ -65,17 +86,16 @@ class WindowDataset:
         )
 
     def deal(
-        self, chosen: dict[int, Mask], by_section: Mask, epochs: int, size: int
+        self, chances: dict[int, Floats], by_section: Mask, epochs: int, size: int
     ) -> Iterator[tuple[float, WindowBatch]]:
-        """Yields shuffled batches of the chosen chunks of some contracts, and of every marked chunk."""
+        """Yields shuffled batches of some contracts' marked chunks, and of the rest by their chances."""
         random = np.random.default_rng(0)
         for epoch in range(epochs):
             rows = []
-            for index, passed in chosen.items():
+            for index, chance in chances.items():
                 contract = self.encoded[index]
                 sure = (contract.chunks[:, :-1] == 1)[:, ~by_section].any(axis=1)
-                share = _STRAYS + 0.3 * (contract.chunks[:, :-1] == 1).any(axis=1)
-                wanted = passed | sure | (random.random(len(passed)) < share)
+                wanted = sure | (random.random(len(chance)) < chance + 0.3 * contract.marked)
                 if contract.example.heading and not contract.example.marks and random.random() > _LOOSE:
                     continue
                 headless = (

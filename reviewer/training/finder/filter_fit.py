@@ -13,17 +13,24 @@ from reviewer.training.finder.targets import UNKNOWN, EncodedContract
 
 _MOST_FEATURES = 50_000
 _NEVER = -12.0
+# With few contracts, a sentence's pairs and headings would drown its own words. These are the weights of
+# tokens, pairs, headings and shapes then. They were chosen on ContractNLI.
+_FOCUSED_EMPHASIS = np.array([1, 0.7, 0.5, 1], np.float32)
 
 
-def fit_filter(encoded: list[EncodedContract], by_section: Mask) -> KeywordFilter:
+def fit_filter(encoded: list[EncodedContract], by_section: Mask, focused: bool = False) -> KeywordFilter:
     found = [count_features(contract.text)[1] for contract in encoded]
     features, chunk_counts = np.unique(np.concatenate(found), return_counts=True)
     # Counting documents leaves out the names that one contract repeats.
     spread = np.unique(np.concatenate([np.unique(some) for some in found]), return_counts=True)[1]
     kept = np.sort(np.argsort(-spread, kind="stable")[:_MOST_FEATURES])
+    if focused and len(shared := kept[spread[kept] > 1]):
+        kept = shared
     features = features[kept]
     answers = np.concatenate([contract.chunks[:, :-1] for contract in encoded])
     idf = (1 + np.log(len(answers) / chunk_counts[kept])).astype(np.float32)
+    if focused:
+        idf *= _FOCUSED_EMPHASIS[features // (HEADING // 2)]  # A feature's highest bits are its kind.
     blocks = []
     for contract in encoded:
         rows, columns, values = weigh(contract.text, features, idf)
@@ -38,7 +45,13 @@ def fit_filter(encoded: list[EncodedContract], by_section: Mask) -> KeywordFilte
         if len(np.unique(answer[known])) < 2:
             return np.r_[weights[:-1], -_NEVER if (answer == 1).any() else _NEVER]
         model = LogisticRegression(
-            C=10, solver="liblinear", dual=True, tol=0.05, intercept_scaling=3, max_iter=1000, random_state=0
+            C=30 if focused else 10,
+            solver="liblinear",
+            dual=True,
+            tol=0.05,
+            intercept_scaling=3,
+            max_iter=1000,
+            random_state=0,
         )
         model.fit((unheaded if blind else matrix)[known], answer[known])
         weights[: model.coef_.size], weights[-1] = model.coef_[0], model.intercept_[0]

@@ -30,7 +30,7 @@ class Teacher:
 def train_encoder(
     network: ClauseEncoder,
     dataset: WindowDataset,
-    chosen: dict[int, Mask],
+    chances: dict[int, Floats],
     grains: list[Grain],
     settings: EncoderRecipe,
     mask: int,
@@ -46,7 +46,7 @@ def train_encoder(
     by_sentence = torch.from_numpy(np.r_[kinds == "sentences", True]).to(device())
     by_section = torch.from_numpy(np.r_[kinds == "sections", False]).to(device())
     # A rare type's few examples count for more, or it would hardly be learned before training ends.
-    counts = sum((dataset.encoded[index].chunks == 1).sum(axis=0) for index in chosen)
+    counts = sum((dataset.encoded[index].chunks == 1).sum(axis=0) for index in chances)
     emphasis = torch.from_numpy(np.sqrt(np.median(counts) * 3 / (counts + 1)).clip(1, 4)).float().to(device())
     emphasis[-1] = 1
     projections = torch.nn.ModuleList(
@@ -94,7 +94,7 @@ def train_encoder(
     network.train(device().type != "cpu")  # Dropout would take a processor longer than all the rest.
     fit(
         groups,
-        dataset.deal(chosen, kinds == "sections", settings.epochs, settings.batch),
+        dataset.deal(chances, kinds == "sections", settings.epochs, settings.batch),
         loss,
         progress,
         checkpoint,

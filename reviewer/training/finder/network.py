@@ -1,5 +1,6 @@
 """The transformer: any encoder, with one output for each clause type at every token."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -43,12 +44,24 @@ class ClauseEncoder(torch.nn.Module):
     def forward(self, ids: torch.Tensor, present: torch.Tensor | None = None) -> torch.Tensor:
         return self.head(self.states(ids, present))
 
+    def freeze_lowest_third(self) -> None:
+        ordered = list(self.encoder.parameters())
+        for parameter in ordered[: len(ordered) // 3]:
+            parameter.requires_grad_(False)
+
+    def become_mean_of(self, others: "Sequence[ClauseEncoder]") -> None:
+        """Takes the mean weights of networks that were trained from one start."""
+        weights = [other.state_dict() for other in others]
+        self.load_state_dict(
+            {name: sum(each[name] for each in weights) / len(weights) for name in weights[0]}
+        )
+
     def rates(self, settings: EncoderRecipe) -> list[tuple[list[torch.nn.Parameter], float]]:
         """Returns parameter groups and their rates: lowest for the lower layers, highest for the head."""
         ordered = list(self.encoder.parameters())
         middle = len(ordered) // 2
         return [
-            (ordered[:middle], settings.rate * _LAYER_DECAY),
+            ([each for each in ordered[:middle] if each.requires_grad], settings.rate * _LAYER_DECAY),
             (ordered[middle:], settings.rate),
             (list(self.head.parameters()), max(settings.rate, settings.head_rate)),
         ]

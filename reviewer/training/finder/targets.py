@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from reviewer.cascade.candidates import whole_words
 from reviewer.cascade.card import Grain
 from reviewer.cascade.chunks import overlapping, split_into_chunks
-from reviewer.cascade.tokens import Tokenised, token_offsets, tokenise
+from reviewer.cascade.tokens import Mask, Tokenised, token_offsets, tokenise
 from reviewer.training.data.marked_contracts import MarkedContract, MarkedSpan
 from reviewer.training.finder.matching import matches
 
@@ -29,6 +29,11 @@ class EncodedContract:
     text: Tokenised
     chunks: Answers  # Laid out like `Evidence.deep`.
     words: Answers  # Laid out like `Evidence.words`.
+
+    @property
+    def marked(self) -> Mask:
+        """Whether each chunk is in a clause of any type."""
+        return np.asarray((self.chunks[:, :-1] == 1).any(axis=1))
 
 
 def find_grains(examples: list[MarkedContract], by_heading: tuple[str, ...]) -> dict[str, Grain]:

@@ -23,13 +23,13 @@ from reviewer.training.common.inherited import inherited_examples
 from reviewer.training.common.loop import device
 from reviewer.training.common.stages import stage
 from reviewer.training.data.marked_contracts import MarkedContract
-from reviewer.training.finder.batches import WindowDataset
+from reviewer.training.finder.batches import WindowDataset, filtered_chances, focused_chances, focused_tokens
 from reviewer.training.finder.calibration import calibrate, fit_trust, score_candidates
 from reviewer.training.finder.filter_fit import fit_filter
 from reviewer.training.finder.fine_tuning import Teacher, score_windows, train_encoder
 from reviewer.training.finder.heading_labels import label_by_heading
 from reviewer.training.finder.network import ClauseEncoder, load_tokenizer, translation
-from reviewer.training.finder.recipe import EncoderRecipe, FinderRecipe
+from reviewer.training.finder.recipe import USUAL_FOLDS, EncoderRecipe, FinderRecipe
 from reviewer.training.finder.saving import export_scorer, load_network, save_network
 from reviewer.training.finder.targets import find_grains, marks_items, prepare
 
@@ -59,11 +59,13 @@ class FinderTraining:
         self.items = marks_items(examples)
         encoded = (prepare(x, self.grains, self.tokenizer, self.items) for x in examples if x.judged)
         self.encoded = [contract for contract in encoded if contract.text.bounds[-1]]
-        self.recipe = recipe.sized_for(sum(int(contract.text.bounds[-1]) for contract in self.encoded))
-        self.folds = _deal_folds([contract.example for contract in self.encoded], recipe.folds)
-        if not self.grains or len(self._contracts(0)) < 2:
+        tokens = sum(int(contract.text.bounds[-1]) for contract in self.encoded)
+        self.recipe = recipe.sized_for(tokens, focused_tokens(self.encoded))
+        self.folds = _deal_folds([contract.example for contract in self.encoded], self.recipe.folds)
+        fewest = recipe.folds or USUAL_FOLDS
+        if not self.grains or len(self._contracts(0)) < 2 or len(self.encoded) <= fewest:
             raise UserError(
-                f"Teaching needs at least {2 * recipe.folds} different contracts with marked clauses, "
+                f"Teaching needs at least {2 * fewest} different contracts with marked clauses, "
                 "so that some can be kept back to test it."
             )
 
@@ -106,7 +108,7 @@ class FinderTraining:
         def make(folder: Path) -> None:
             self.report("Learning keywords", max(without, 0) / self.recipe.folds)
             encoded = [x for x, fold in zip(self.encoded, self.folds, strict=True) if fold != without]
-            files.write_arrays(fit_filter(encoded, self.by_section), folder)
+            files.write_arrays(fit_filter(encoded, self.by_section, bool(self.recipe.focused)), folder)
 
         return files.read_arrays(KeywordFilter, stage(self.work / f"filter{without}", make))
 
@@ -133,6 +135,13 @@ class FinderTraining:
         ]
 
     @cached_property
+    def chances(self) -> list[Floats]:
+        """Returns the chance that an epoch reads each unmarked chunk of each contract."""
+        if self.recipe.focused:
+            return focused_chances(self.encoded, self.keyword)
+        return [filtered_chances(passed) for passed in self.chosen]
+
+    @cached_property
     def dataset(self) -> WindowDataset:
         return WindowDataset(self.encoded, self.recipe.window)
 
@@ -153,12 +162,16 @@ class FinderTraining:
         longest = getattr(network.encoder.config, "max_position_embeddings", self.recipe.window)
         if self.recipe.window > longest:
             raise UserError(f"“window” must be at most {longest}, which is all that this encoder can read.")
+        if self.recipe.focused:
+            network.freeze_lowest_third()
+            if name == f"network{_NO_FOLD}":
+                network.become_mean_of([load_network(self.network(n)) for n in range(self.recipe.folds)])
         # The work folder is named after the examples and settings, so the stage's name is key enough.
         checkpoint = Checkpoint(self.work / f"{name}.safetensors", name)
         train_encoder(
             network,
             self.dataset,
-            {i: self.chosen[i] for i, fold in enumerate(self.folds) if fold != without},
+            {i: self.chances[i] for i, fold in enumerate(self.folds) if fold != without},
             list(self.grains.values()),
             settings,
             self.mask,

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -95,6 +96,19 @@ def test_an_interrupted_network_resumes_from_its_checkpoint(taught, tmp_path, mo
         examples, recipe, taught / "base", None, tmp_path, lambda _, at: shares.append(at)
     ).network(0)
     assert min(shares) > 0.5
+
+
+def test_focused_training_keeps_the_lowest_layers_and_ends_from_the_folds_mean(taught, tmp_path):
+    from safetensors.numpy import load_file
+
+    examples, recipe = read_examples(taught / "train.json"), FinderRecipe(course=EncoderRecipe(1, rate=0.01))
+    job = FinderTraining(examples, recipe, taught / "model", None, tmp_path, lambda *_: None)
+    folds = [load_file(job.network(fold) / "model.safetensors") for fold in range(3)]
+    job.recipe = replace(job.recipe, course=EncoderRecipe(1, rate=1e-9))
+    base, last = (load_file(folder / "model.safetensors") for folder in (taught / "model", job.network(-1)))
+    low, high = "embeddings.word_embeddings.weight", "encoder.layer.0.output.dense.weight"
+    assert (folds[0][low] == base[low]).all() and (folds[0][high] != folds[1][high]).any()
+    assert last[high] == pytest.approx(sum(each[high].astype(float) for each in folds) / 3, abs=1e-3)
 
 
 def test_a_window_longer_than_the_encoder_reads_is_refused(taught, tmp_path):
