@@ -93,7 +93,7 @@ def reviewer_text(scan: Path) -> str:
 
 def kept(pages: list[pymupdf.Page], text: str) -> str:
     original, read = (
-        Counter(re.findall(r"[^\W_]+", re.sub(r"-\n*", "", each).lower()))
+        Counter(re.findall(r"[^\W_]+", re.sub(r"[-–]\n*", "", each).lower()))
         for each in (" ".join(page.get_text() for page in pages), text)
     )
     return f"{(original & read).total() / original.total():.2%}"
@@ -120,7 +120,7 @@ def speed(folder: Path) -> None:
 
 def in_two_columns(text: str) -> pymupdf.Page:
     """Returns a page whose two columns' lines are out of step."""
-    page, words = pymupdf.open().new_page(), text.encode("ascii", "ignore").decode().split()
+    page, words = pymupdf.open().new_page(), [word for word in text.split() if word.isascii()]
     for column, box in enumerate([(50, 60, 290, 800), (310, 65, 550, 800)]):
         page.insert_textbox(box, " ".join(words[250 * column :][:250]), fontsize=10, fontname="tiro", align=3)
     return page
@@ -129,6 +129,7 @@ def in_two_columns(text: str) -> pymupdf.Page:
 def dirty(folder: Path) -> None:
     contracts = [each for each in map(pymupdf.open, validation_pdfs()[UNSEEN]) if len(each) > 3]
     prose = [contract[2] for contract in contracts[1:]]
+    full = [page for page in prose[9:] if len(page.get_text().split()) > 500]
     columns = pymupdf.open(DATA / "formats" / "pdfplumber-three-column-signed.pdf")[0]
     ruled = (max(each, key=lambda page: len(page.get_cdrawings())) for each in contracts)
     tables = sorted(ruled, key=lambda page: -len(page.get_cdrawings()))[:3]
@@ -139,7 +140,7 @@ def dirty(folder: Path) -> None:
         ("Black and white, ragged and speckled", prose[6:9], 0.5, faxed),
         (
             "Two and three columns",
-            [*(in_two_columns(x.get_text()) for x in prose[9:11]), columns],
+            [*(in_two_columns(x.get_text()) for x in full[:2]), columns],
             0,
             np.array,
         ),
