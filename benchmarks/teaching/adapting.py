@@ -17,7 +17,8 @@ from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
 from reviewer.training.data.marked_contracts import read_examples
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import QuickExamples, fit_quick
+from reviewer.training.quick.fit import fit_quick
+from reviewer.training.quick.ridge import QuickExamples
 
 
 def shown(scan, clause):

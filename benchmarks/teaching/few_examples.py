@@ -1,35 +1,45 @@
-"""Recall and precision of a quick model after 5, 10 and 30 examples of a new type of clause.
+"""Recall and precision, by clause, of a quick model after a few examples of a new type.
 
 python -m benchmarks.teaching.few_examples ../shared/data/contract-nli
 
-Examples come from the training contracts, which stand for the lawyer's matter. Every topic with 30 marks
-there is taught on its own, and scored on the validation contracts. With --tune the training contracts are
-halved instead, and validation is not read.
+Examples come from the training contracts, of which 30 stand for the lawyer's matter. Every topic that has
+enough marks there is taught on its own, and scored on the validation contracts. With --tune the other 20
+training contracts are the test, and validation is not read.
+
+The clauses are those that the window lists. One is right when it overlaps a mark. Recall is the share of the
+contracts' marked clauses that are listed, and "marks" the share of marks that lie at least half in a listed one.
 """
 
 import argparse
 import random
 import tempfile
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from reviewer import shipped
+from reviewer.answers.clauses import group_clauses
+from reviewer.answers.playbook import general_playbook
+from reviewer.answers.segments import segment_holding
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.cascade.model import load_model
-from reviewer.cascade.quick import EncodedDocument, encoder_id, read_with
+from reviewer.cascade.quick import BUCKETS, EncodedDocument, encoder_id, read_with
 from reviewer.documents.document import Document
 from reviewer.training.data.marked_contracts import read_examples
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import MEANING, QuickExamples, RidgeFit, fit_quick, fit_space
+from reviewer.training.quick.fit import fit_quick
+from reviewer.training.quick.questions import rank_questions
+from reviewer.training.quick.ridge import QuickExamples, fit_space
 
-SIZES = (5, 10, 30)
-SETTINGS = (70, DEFAULT_RECALL)
+MATTER = 30  # Contracts, which is as many as the wizard reads.
+COLUMNS = ("Answers", "Recall", "Marks", "Precision", "Recall, unfolded", "Precision, unfolded")
 
 
 def readings_of(examples, encoder):
     """Returns the encoder's readings, cached in the temporary folder since they are slow."""
-    cache = Path(tempfile.gettempdir(), f"reviewer-readings-{encoder_id(shipped.CLAUSE_MODEL)}")
+    cache = Path(tempfile.gettempdir(), f"reviewer-readings-{encoder_id(shipped.CLAUSE_MODEL)}-{BUCKETS}")
     cache.mkdir(exist_ok=True)
     for example in examples:
         path = cache / f"{example.fingerprint}.npz"
@@ -43,96 +53,98 @@ def spans(example, clause):
     return [(mark.start, mark.end) for mark in example.marks if mark.clause == clause]
 
 
-def marked(clause, examples, sizes, seed):
+def marked(subject, examples, readings, size):
     """Simulates a lawyer who marks examples as they come, and rejects nothing."""
-    order = random.Random(seed).sample(range(len(examples)), len(examples))
-    marks = [(n, span) for n in order for span in spans(examples[n], clause)]
-    for size in sizes:
-        some = marks[:size]
-        yield {n: SpanLabels(tuple(span for m, span in some if m == n)) for n, _ in some}, size
+    some = [(n, span) for n, example in enumerate(examples) for span in spans(example, subject.name)][:size]
+    return {n: SpanLabels(tuple(span for m, span in some if m == n)) for n, _ in some}, readings
 
 
-def suggested(subject, examples, readings, space, placed, sizes):
+def in_a_file(subject, examples, readings, size):
+    """Simulates `reviewer train`, given only the fully marked contracts that hold those examples."""
+    chosen = list(marked(subject, examples, readings, size)[0])
+    said = (SpanLabels(tuple(spans(examples[n], subject.name)), complete=True) for n in chosen)
+    return dict(enumerate(said)), [readings[n] for n in chosen]
+
+
+def suggested(subject, examples, readings, size):
     """Simulates a lawyer who answers the wizard's suggestions, starting from the name alone."""
-    said, answers = {}, 0
-    free = [~reading.is_heading for reading in readings]
-    for size in sizes:
-        while sum(len(each.accepted) for each in said.values()) < size and answers < 5 * size:
-            fit = RidgeFit(QuickExamples(subject.name, "", subject.named, said), placed, space, MEANING)
-            scores = [np.where(mask, fit.scores(each), -9) for mask, each in zip(free, placed, strict=True)]
-            n = int(np.argmax([each.max() for each in scores]))
-            row = int(scores[n].argmax())
-            free[n][row], answers = False, answers + 1
+    space, said = fit_space(readings), {}
+    placed = [space.place(reading) for reading in readings]
+    for _ in range(5 * size):
+        if sum(len(each.accepted) for each in said.values()) < size:
+            n, row = next(rank_questions(replace(subject, said=said), placed, space))
             span, old = (tuple(readings[n].spans[row].tolist()),), said.get(n, SpanLabels())
             right = any(row in readings[n].under(*mark) for mark in spans(examples[n], subject.name))
             said[n] = SpanLabels(old.accepted + span * right, old.rejected + span * (not right))
-        yield dict(said), answers
+    return said, readings
 
 
-def score(model, clause, examples, readings):
-    """Returns average precision, then recall and precision at each setting.
+def shared(one, other):
+    return max(min(one[1], other[1]) - max(one[0], other[0]), 0)
 
-    A mark is found when half of it is highlighted. A highlight is right when it shares half of itself, or of
-    a mark, with that mark.
-    """
-    scores, right, covered = [], [], []
+
+def score(model, topic, examples, readings, setting):
+    """Returns the figures of COLUMNS after the first. The window folds weak clauses, and all of them count."""
+    playbook = replace(general_playbook(), types={topic: ""})
+    found, held, right = (defaultdict(list) for _ in range(3))
     for example, reading in zip(examples, readings, strict=True):
-        own = model.space.place(reading).scores(model.weights.by_meaning[0], model.weights.by_word[0])
-        own[reading.is_heading] = -9
-        hits = np.zeros(len(reading), bool)
-        for start, end in spans(example, clause):
-            hits[reading.under(start, end)] = True
-            shared = (reading.spans[:, 1].clip(max=end) - reading.spans[:, 0].clip(min=start)).clip(0)
-            shown = own[:, None] >= model.weights.thresholds[0, [setting - 50 for setting in SETTINGS]]
-            covered.append(2 * shared @ shown >= end - start)
-        scores.append(own)
-        right.append(hits)
-    scores, right = np.concatenate(scores), np.concatenate(right)
-    ranked = right[np.argsort(-scores)]
-    figures = [(np.cumsum(ranked) / np.arange(1, len(ranked) + 1))[ranked].mean()]
-    for place, setting in enumerate(SETTINGS):
-        shown = scores >= model.weights.thresholds[0, setting - 50]
-        figures += [np.mean(covered, axis=0)[place], right[shown].sum() / max(shown.sum(), 1)]
-    return figures
+        document, marks = example.document, spans(example, topic)
+        clauses = group_clauses(document, model.scan(document, reading).findings, playbook, setting)
+        for weak_too in (True, False):
+            listed = [(each.start, each.end) for each in clauses if weak_too or not each.weak]
+            by_clause = defaultdict(list)
+            for mark in marks:
+                inside = 2 * sum(shared(mark, each) for each in listed) >= mark[1] - mark[0]
+                by_clause[segment_holding(document, *mark)].append(inside)
+                held[weak_too].append(inside)
+            found[weak_too] += map(any, by_clause.values())
+            right[weak_too] += [any(shared(mark, each) for mark in marks) for each in listed]
+    columns = found[True], held[True], right[True], found[False], right[False]
+    return [sum(each) / max(len(each), 1) for each in columns]
 
 
 def main():
+    ways = {"marked": marked, "file": in_a_file, "suggested": suggested}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tune", action="store_true")
-    parser.add_argument("--draws", type=int, default=3, help="of the marked examples (default: %(default)s)")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[5, 10], help="numbers of examples")
+    parser.add_argument("--ways", nargs="+", choices=ways, default=list(ways))
+    parser.add_argument("--draws", type=int, default=3, help="of the matter (default: %(default)s)")
+    parser.add_argument("--setting", type=int, default=DEFAULT_RECALL, help="of the slider")
+    parser.add_argument("--by-topic", action="store_true")
     options = parser.parse_args()
     encoder = load_model(shipped.CLAUSE_MODEL)
-    matter = read_examples(next(options.folder.glob("train*.json*")))
-    if options.tune:
-        matter, tested = matter[::2], matter[1::2]
-    else:
-        tested = read_examples(next(options.folder.glob("validation*.json*")))
-    sizes = SIZES[:2] if options.tune else SIZES
-    readings, unseen = list(readings_of(matter, encoder)), list(readings_of(tested, encoder))
-    space = fit_space(readings)
-    placed = [space.place(reading) for reading in readings]
-    topics = [x for x in sorted(matter[0].judged) if sum(len(spans(each, x)) for each in matter) >= sizes[-1]]
-    results = {}
-    for topic in topics:
-        named = read_with(encoder, Document("txt", topic), lambda _: None, map)
-        ways = [
-            ("suggested", suggested(QuickExamples(topic, "", named), matter, readings, space, placed, sizes))
-        ]
-        for way in ("marked", "marked, keywords only"):
-            ways += [(way, marked(topic, matter, sizes, seed)) for seed in range(options.draws)]
-        for way, lessons in ways:
-            for size, (said, answers) in zip(sizes, lessons, strict=True):
-                model, _ = fit_quick(
-                    "", "", [QuickExamples(topic, "", named, said)], readings, "keywords" in way
+    splits = ["train"] if options.tune else ["train", "validation"]
+    training, *validation = (read_examples(next(options.folder.glob(f"{x}.json*"))) for x in splits)
+    reading_of = {
+        example.name: reading
+        for examples in (training, *validation)
+        for example, reading in zip(examples, readings_of(examples, encoder), strict=True)
+    }
+    results = defaultdict(lambda: defaultdict(list))
+    for seed in range(options.draws):
+        order = random.Random(seed).sample(training, len(training))
+        matter, tested = order[:MATTER], validation[0] if validation else order[MATTER:]
+        readings, unseen = ([reading_of[x.name] for x in some] for some in (matter, tested))
+        for topic in sorted(matter[0].judged):
+            named = read_with(encoder, Document("txt", topic), lambda _: None, map)
+            subject, marks = QuickExamples(topic, "", named), sum(len(spans(x, topic)) for x in matter)
+            for way, size in ((way, size) for way in options.ways for size in options.sizes if size <= marks):
+                said, read = ways[way](subject, matter, readings, size)
+                model, _ = fit_quick("", "", [replace(subject, said=said)], read)
+                answers = sum(each.decided for each in said.values())
+                results[way, size][topic].append(
+                    [answers, *score(model, topic, tested, unseen, options.setting)]
                 )
-                results.setdefault((way, size), []).append([answers, *score(model, topic, tested, unseen)])
-    print(f"Means over {len(topics)} topics, on {len(tested)} contracts.\n")
-    columns = [f"{what} at {setting}" for setting in SETTINGS for what in ("Recall", "Precision")]
-    print("| Examples | How | Decisions | Average precision |", " | ".join(columns), "|\n" + "|---" * 8 + "|")
-    for (way, size), rows in sorted(results.items()):
-        answers, *figures = np.mean(rows, axis=0)
-        print(f"| {size} | {way} | {answers:.0f} |", " | ".join(f"{x:.2f}" for x in figures), "|")
+    print("| How | Examples | Topics |", " | ".join(COLUMNS), "|\n" + "|---" * 9 + "|")
+    for (way, size), by_topic in sorted(results.items()):
+        means = {topic: np.mean(rows, axis=0) for topic, rows in by_topic.items()}
+        rows = (means if options.by_topic else {}) | {len(means): np.mean(list(means.values()), axis=0)}
+        for topics, (answers, *figures) in rows.items():
+            print(
+                f"| {way} | {size} | {topics} | {answers:.0f} |", " | ".join(f"{x:.3f}" for x in figures), "|"
+            )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 They hold weights and no examples. Words are known only by 16-bit hashes, so no text can be read from one.
 """
 
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECA
 from reviewer.cascade.folder import SCORER_FILE
 from reviewer.cascade.keywords import HEADING, array_name, count_features, named_arrays
 from reviewer.cascade.language import is_english
+from reviewer.cascade.sections.features import split_words
 from reviewer.cascade.tokens import Floats, Ints, Mask
 from reviewer.documents.document import Document
 from reviewer.errors import UserError
@@ -27,7 +29,10 @@ from reviewer.files import PRIVATE_FOLDER_MODE
 if TYPE_CHECKING:
     from reviewer.cascade.model import Each, Model
 
-BUCKETS = 1 << 16
+FIRST_STEM = 1 << 16  # The buckets below this are for tokens and pairs of tokens.
+BUCKETS = 2 * FIRST_STEM
+_STEM = 5  # Letters.
+DISCOUNT = 0.25  # A sentence loses this share of its contract's best score.
 QUICK_FILE, ADAPTER_FILE = "quick.npz", "adapter.npz"
 # An adapter acts only on scores beyond these. A copy of an example scores 0.9, or -0.9 if it was rejected.
 # Hiding a clause costs far more than showing one, so that takes all but the same words.
@@ -41,9 +46,10 @@ class EncodedDocument:
 
     spans: Ints
     is_heading: Mask
+    passages: Ints  # Sentences under one section number share this.
     states: NDArray[np.float16]
-    rows: NDArray[np.int32]  # With `buckets`, each word or pair of words in a sentence.
-    buckets: NDArray[np.uint16]
+    rows: NDArray[np.int32]  # With `buckets`, each token, pair of tokens and stem of a sentence. Ascending.
+    buckets: NDArray[np.uint32]
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -72,9 +78,32 @@ def read_with(
     text, states = encoder.embed(document, progress, each)
     rows, features, _ = count_features(text)
     rows, features = rows[features < HEADING], features[features < HEADING]
-    buckets = (features.astype(np.uint64) * _SCATTER >> np.uint64(48)).astype(np.uint16)
+    tokens = np.c_[rows, (features.astype(np.uint64) * _SCATTER >> np.uint64(48)).astype(np.int64)]
+    stems = [(row, bucket) for row, chunk in enumerate(text.chunks) for bucket in _stem_buckets(chunk.words)]
+    both = np.r_[tokens, np.array(stems, np.int64).reshape(-1, 2)]
+    rows, buckets = both[np.argsort(both[:, 0], kind="stable")].T
     spans = np.array([(chunk.start, chunk.end) for chunk in text.chunks], np.int64).reshape(-1, 2)
-    return EncodedDocument(spans, text.is_heading, states.astype(np.float16), rows.astype(np.int32), buckets)
+    return EncodedDocument(
+        spans,
+        text.is_heading,
+        text.passages,
+        states.astype(np.float16),
+        rows.astype(np.int32),
+        buckets.astype(np.uint32),
+    )
+
+
+def _stem_buckets(sentence: str) -> set[int]:
+    stems = {word[:_STEM] for word in split_words(sentence) if word.isalpha()}
+    return {FIRST_STEM + zlib.crc32(stem.encode()) % FIRST_STEM for stem in stems}
+
+
+def discounted(scores: Floats, reading: EncodedDocument, most: float) -> Floats:
+    """Returns a contract's scores, less a share of its best one, up to `most`.
+
+    A type is seldom in more than a clause or two, so a good match makes the weaker ones less likely.
+    """
+    return scores - min(DISCOUNT * float(scores[~reading.is_heading].max(initial=0)), most)
 
 
 @dataclass(frozen=True)
@@ -117,6 +146,7 @@ class Weights:
     slope: Floats  # With `bias`, turns a score into a logit.
     bias: Floats
     thresholds: Floats  # A column for each slider setting.
+    most_discount: Floats  # See `discounted`.
 
 
 @dataclass(frozen=True)
@@ -130,7 +160,8 @@ class Quick:
 
     def scan(self, document: Document, reading: EncodedDocument) -> Scan:
         findings = []
-        for kind, (clause, scores) in enumerate(self._scores(reading)):
+        for kind, (clause, plain) in enumerate(self._scores(reading)):
+            scores = discounted(plain, reading, float(self.weights.most_discount[kind]))
             levels = LOWEST_RECALL + (self.weights.thresholds[kind] > scores[:, None]).sum(axis=1)
             chances = probability(self.weights.slope[kind] * scores + self.weights.bias[kind])
             body = np.flatnonzero(~reading.is_heading)
@@ -193,21 +224,34 @@ def write_quick(model: Quick, folder: Path, adapts: bool) -> None:
     write_card(replace(model.card, kind="adapter" if adapts else "quick-finder"), folder)
 
 
+def _with_stems(saved: dict[str, Floats]) -> dict[str, Floats]:
+    """Returns a model's arrays. One from before format 3 gives no weight to stems, and discounts nothing."""
+    if "most_discount" in saved:
+        return saved
+    idf = array_name("idf")
+    return saved | {
+        idf: np.pad(saved[idf], (0, FIRST_STEM)),
+        "by_word": np.pad(saved["by_word"], ((0, 0), (0, FIRST_STEM))),
+        "most_discount": np.zeros_like(saved["bias"]),
+    }
+
+
 def load_quick(folder: Path, encoder: str) -> Quick:
     card = read_card(folder)
     check_files(folder)
     try:
         path = folder / (ADAPTER_FILE if card.kind == "adapter" else QUICK_FILE)
         with path.open("rb") as stream, np.load(stream) as file:
-            space = Space(*(file[array_name(field.name)].astype(np.float32) for field in fields(Space)))
-            weights = Weights(*(file[field.name].astype(np.float32) for field in fields(Weights)))
+            saved = _with_stems(dict(file))
+            space = Space(*(saved[array_name(field.name)].astype(np.float32) for field in fields(Space)))
+            weights = Weights(*(saved[field.name].astype(np.float32) for field in fields(Weights)))
             declared = tuple(
                 (str(clause), str(digest)) for clause, digest in file.get("declared_complete", ())
             )
             model = Quick(card, str(file["encoder"]), space, weights, declared)
         types, size = len(card.types), len(space.centre)
         shapes = [(size,), (size, size), (BUCKETS,), (types, size), (types, BUCKETS)]
-        shapes += [(types,), (types,), (types, len(SETTINGS))]
+        shapes += [(types,), (types,), (types, len(SETTINGS)), (types,)]
         arrays = (*vars(space).values(), *vars(weights).values())
         if [array.shape for array in arrays] != shapes or not all(np.isfinite(a).all() for a in arrays):
             raise ValueError("its parts do not fit together")

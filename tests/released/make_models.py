@@ -26,7 +26,8 @@ from reviewer.shipped import CLAUSE_MODEL
 from reviewer.training.data.span_labels import SpanLabels
 from reviewer.training.labeller.recipe import PUBLISHED, LabellerRecipe
 from reviewer.training.papers.lexgpt.recipe import recipe_of
-from reviewer.training.quick.fit import QuickExamples, fit_quick
+from reviewer.training.quick.fit import fit_quick
+from reviewer.training.quick.ridge import QuickExamples
 from reviewer.training.tagger.recipe import TaggerRecipe
 from tests.cascade.texts import document
 from tests.papers import CLAUSES, agreement

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
+from reviewer.answers.segments import segment_holding
 from reviewer.app.models.model_runner import ModelRunner
 from reviewer.app.teach.examples_from_decisions import ContractExamples, span_labels_in
 from reviewer.app.teach.train_quick import MOST_CONTRACTS, subject_for
@@ -16,11 +15,13 @@ from reviewer.matter.edits import Edit, decide
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.storage.document_store import ReviewedDocument
 from reviewer.training.data.span_labels import SpanLabels
-from reviewer.training.quick.fit import MEANING, RidgeFit, fit_space
+from reviewer.training.quick.questions import PLAIN_EXAMPLES, rank_questions
+from reviewer.training.quick.ridge import fit_space, rows_under
 
 AT_FIRST = 4  # Contracts that are read before the first suggestion. More are read while the lawyer thinks.
-_AROUND = 220  # Characters shown on either side.
-_SHORTEST = 25
+GOOD_START = 5  # Accepted examples.
+_NEAR_MISSES = 5  # Answers, beyond the plain examples, before there are enough.
+_MOST_AROUND = 1500  # Characters of a clause that are shown on either side of the suggested words.
 _DRAFT = "suggestion"  # What a decision records as its model, since a draft has no id.
 
 
@@ -30,7 +31,7 @@ class Suggestion:
     file: FileEntry
     start: int
     end: int
-    before: str = field(repr=False)
+    before: str = field(repr=False)  # With `after`, the rest of its clause: heading, lead-in and list.
     quote: str = field(repr=False)
     after: str = field(repr=False)
 
@@ -42,6 +43,19 @@ class SuggestionRound:
     rejected: int
     contracts: int  # That have an accepted example.
     searched: int
+
+    @property
+    def near_miss(self) -> bool:
+        """Whether the suggestion is one that the model is in doubt about, and not its likeliest."""
+        return self.accepted >= PLAIN_EXAMPLES
+
+    @property
+    def enough(self) -> bool:
+        """Whether the lawyer has given a fair start, and answered some near misses if any are left."""
+        asked = self.accepted + self.rejected >= PLAIN_EXAMPLES + _NEAR_MISSES and self.rejected > 0
+        return self.accepted >= GOOD_START and (
+            asked or self.accepted >= 3 * GOOD_START or not self.suggestion
+        )
 
 
 @dataclass
@@ -99,26 +113,16 @@ class Suggester:
         for each in pool:
             each.placed = each.placed or space.place(each.reading)
             placed.append(each.placed)
-        fit = RidgeFit(
-            subject_for(self._model_runner, clause, [each.marked for each in pool]), placed, space, MEANING
-        )
         # The same words again would teach nothing.
-        seen, options = {words for name, words in self._skipped if name == clause}, []
-        for n, (each, own) in enumerate(zip(pool, said, strict=True)):
-            reading, text = each.reading, each.marked.document.text
-            free = ~reading.is_heading & (np.diff(reading.spans)[:, 0] >= _SHORTEST)
-            for span in (*own.accepted, *own.rejected):
-                free[rows := reading.under(*span)] = False
-                seen.update(_plain(text[start:end]) for start, end in reading.spans[rows].tolist())
-            scores = fit.scores(placed[n])
-            options.append(np.c_[-scores, np.full(len(scores), n), reading.spans][free])
-        table = np.concatenate(options)
-        for row in np.argsort(table[:, 0], kind="stable"):
-            n, start, end = table[row, 1:].astype(int).tolist()
-            text = pool[n].marked.document.text
-            if _plain(text[start:end]) not in seen:
-                around = text[max(start - _AROUND, 0) : start], text[start:end], text[end : end + _AROUND]
-                return Suggestion(clause, pool[n].file, start, end, *around)
+        seen = {words for name, words in self._skipped if name == clause}
+        for each, own in zip(pool, said, strict=True):
+            decided = each.reading.spans[rows_under(each.reading, own.accepted + own.rejected)]
+            seen.update(_plain(each.marked.document.text[start:end]) for start, end in decided.tolist())
+        subject = subject_for(self._model_runner, clause, [each.marked for each in pool])
+        for n, row in rank_questions(subject, placed, space):
+            document, (start, end) = pool[n].marked.document, pool[n].reading.spans[row].tolist()
+            if _plain(document.text[start:end]) not in seen:
+                return Suggestion(clause, pool[n].file, start, end, *_in_its_clause(document, start, end))
         return None
 
     def _read(self, file: FileEntry, setting: int, check: Callable[[float], None]) -> bool:
@@ -147,6 +151,17 @@ def answered(reviewed: ReviewedDocument, suggestion: Suggestion, state: State) -
         proposal = Decision(key, reviewed.hash, fingerprint(text), "model", _DRAFT, mark, mark)
         reviewed = reviewed.with_decisions({key: proposal})
     return decide(reviewed, [key], state)
+
+
+def _in_its_clause(document: Document, start: int, end: int) -> tuple[str, str, str]:
+    """Returns the words of a span's clause that come before it, its own, and those that come after."""
+    first, last = segment_holding(document, start, end).provisions_around(start, end)
+    before, after = document.text[first:start], document.text[end:last]
+    if len(before) > _MOST_AROUND:
+        before = "…" + before[-_MOST_AROUND:].partition(" ")[2]
+    if len(after) > _MOST_AROUND:
+        after = after[:_MOST_AROUND].rpartition(" ")[0] + "…"
+    return before, document.text[start:end], after
 
 
 def _plain(words: str) -> str:

@@ -24,6 +24,8 @@ def train_from_files(
     kind, replaces = KINDS[kind_name], None
     if strategy and not kind.tags_documents:
         raise UserError("--strategy goes with --kind document-tagger.")
+    if base and kind.on_encoder:
+        raise UserError("A quick model is built on the shipped clause finder, so it takes no --base.")
     settings = {"strategy": strategy} if strategy else {}
     recipe = kind.module.read_recipe(recipe_file, output.resolve().name, settings, base)
     with suppress(UserError):  # There is no earlier model, or it is damaged.

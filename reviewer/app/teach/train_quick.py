@@ -16,7 +16,8 @@ from reviewer.documents.document import Document
 from reviewer.errors import UserError
 from reviewer.training.data.marked_contracts import contract_fingerprint
 from reviewer.training.finder.ranks import MarkRank, rank_marks
-from reviewer.training.quick.fit import QuickExamples, cross_validate_adapter, fit_quick
+from reviewer.training.quick.fit import cross_validate_adapter, fit_quick
+from reviewer.training.quick.ridge import QuickExamples
 
 MOST_CONTRACTS = 150  # Those decided last. More add little, and each has to be read.
 

@@ -1,5 +1,6 @@
 """The examples of a new kind of clause: the lawyer names it, and answers suggestions."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
@@ -13,7 +14,7 @@ from reviewer.app.models.kinds.table import QUICK_FINDER
 from reviewer.app.models.model_library import LONGEST_NAME
 from reviewer.app.review import Review
 from reviewer.app.teach.examples_from_decisions import MatterExamples
-from reviewer.app.teach.suggestions import Suggestion, SuggestionRound
+from reviewer.app.teach.suggestions import GOOD_START, Suggestion, SuggestionRound
 from reviewer.cascade.card import TaughtType
 from reviewer.errors import UserError
 from reviewer.gui.common import dialogs
@@ -25,11 +26,23 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter import edits
 from reviewer.matter.wording import count, spelled
 
-_GOOD_START = 5
 _HOW = (
     "Type a name in words that such a clause would use, such as “Data breach notice”, and press Enter.\n\n"
     "Reviewer then suggests passages from this matter, one at a time, and learns from each answer."
 )
+_SPACE = re.compile(r"\s+")
+_ENDS_A_LINE = (".", ":", ";", "; and", "; or")
+
+
+def _unwrapped(text: str) -> str:
+    """Returns text with its wrapped lines joined, so that only paragraphs and list items start a line."""
+
+    def joined(space: re.Match[str]) -> str:
+        breaks = space[0].count("\n")
+        ends = not space.start() or text.endswith(_ENDS_A_LINE, 0, space.start())
+        return "\n" if breaks > 1 or (breaks and ends) else " "
+
+    return _SPACE.sub(joined, text)
 
 
 class FindingStep(ExamplesStep):
@@ -186,34 +199,36 @@ class FindingStep(ExamplesStep):
     def _show(self, found: SuggestionRound) -> None:
         self._round, suggestion = found, found.suggestion
         self.question.setText(f"Is this “{spelled(self._clause)}”?" if suggestion else "")
-        self.source.setText(
-            f"{suggestion.file.name} · best of {count(found.searched, 'contract')}" if suggestion else ""
-        )
+        why = "a close call" if found.near_miss else f"the best in {count(found.searched, 'contract')}"
+        self.source.setText(f"{suggestion.file.name} · {why}" if suggestion else "")
         if suggestion:
             self._quote(suggestion)
         else:
             nothing = "There is nothing left to suggest." if found.searched else "Open some contracts first."
             self.passage.setPlainText(nothing)
         advice = "That is enough to start, and more will help."
-        if found.accepted < _GOOD_START:
-            advice = f"{_GOOD_START} accepted make a fair start."
+        if found.accepted < GOOD_START:
+            advice = f"{GOOD_START} accepted make a fair start."
+        elif not found.enough:
+            advice = "Answer a few more close calls: they teach it what to leave out."
         where = f" in {count(found.contracts, 'contract')}" if found.accepted else ""
         show_text(self.tally, f"{found.accepted} accepted{where}, {found.rejected} rejected. {advice}")
 
     def _quote(self, suggestion: Suggestion) -> None:
-        faint, marked = QTextCharFormat(), QTextCharFormat()
-        faint.setForeground(QColor(colours().muted))
+        """Shows the whole clause, with the suggested words marked and in view."""
+        plain, marked = QTextCharFormat(), QTextCharFormat()
         marked.setBackground(QColor(colours().chosen))
         self.passage.clear()
         cursor = QTextCursor(self.passage.document())
-        before, quote, after = (
-            " ".join(x.split()) for x in (suggestion.before, suggestion.quote, suggestion.after)
-        )
-        cursor.insertText(f"…{before.partition(' ')[2]}\n\n" if before else "", faint)
-        cursor.insertText(quote, marked)
-        cursor.insertText(f"\n\n{after.rpartition(' ')[0]}…" if after else "", faint)
-        self.passage.moveCursor(QTextCursor.MoveOperation.Start)
-        self.passage.setAccessibleDescription(quote)
+        cursor.insertText(_unwrapped(suggestion.before).lstrip(), plain)
+        start = cursor.position()
+        cursor.insertText(_unwrapped(suggestion.quote), marked)
+        end = cursor.position()
+        cursor.insertText(_unwrapped(suggestion.after).rstrip(), plain)
+        for place in (0, end, start):
+            cursor.setPosition(place)
+            self.passage.setTextCursor(cursor)
+        self.passage.setAccessibleDescription(" ".join(suggestion.quote.split()))
 
     def _choose_file(self) -> None:
         kinds = "Marked contracts in CUAD's format (*.json *.gz)"

@@ -1,7 +1,7 @@
 """Sets the slider for a quick model's type, which has few examples to set it by.
 
-The clauses that a lawyer accepts from suggestions are the easy ones, so they say little about what is missed.
-Until finished contracts do, the slider sets about how many sentences of a contract are shown.
+Scores are measured against what an example scores when its contract is left out. On that scale, types and
+matters behave much alike. Finished contracts, once there are enough, move the slider to their own recall.
 """
 
 from dataclasses import dataclass
@@ -10,46 +10,62 @@ import numpy as np
 
 from reviewer.cascade.card import ENOUGH_TO_MEASURE
 from reviewer.cascade.findings import SETTINGS
+from reviewer.cascade.quick import DISCOUNT
 from reviewer.cascade.tokens import Floats
 
-# These were chosen on the training split of ContractNLI. Each triple is for the settings 50, 90 and 98.
-_KNOTS = (50, 90, 98)
-_SHOWN = (1.5, 5, 12)  # Sentences in a contract.
-_SHARE = (0.04, 0.12, 0.2)  # Of a short contract, at most.
-_NEAR = (0.55, 0.25, 0.15)  # Nothing shows that gets less of the way to an accepted clause's score than this.
-_CERTAIN = 0.5  # What nearly repeats an example shows at any setting.
-_SLOPE, _EVEN, _SENTENCES = 0.75, 4.5, 45  # The odds are even this many deviations up, in a contract so long.
+# These were chosen on the training splits of ContractNLI and, with keywords alone, of CUAD.
+_KNOTS = (50, 70, 80, 90, 95, 98)  # Settings of the slider.
+_NEEDED = (0.8, 0.6, 0.48, 0.35, 0.15, 0.03)  # At each, the share of an example's score that shows.
+_MOST_SHOWN = (3, 5, 8, 12, 20, 30)  # At each, sentences in the average contract.
+_LEAST_UNIT, _FIRST_UNIT, _GREATEST_UNIT = 0.18, 0.25, 0.55
+_BEST_COUNTED = 1.4  # A contract's best score discounts the rest only up to this many units.
+# Clauses that were accepted from suggestions are the easy ones, and rejections show that there were
+# suggestions. So less is needed: this many units, times the share of answers that were rejections.
+_EASY = 0.35
+_CERTAIN = 0.4  # What nearly repeats an example shows at any setting.
+_SLOPE, _BIAS, _SENTENCES = 6.0, -4.6, 45  # The logit by units, in a contract so long.
+
+
+def score_unit(example_score: float | None) -> float:
+    """Returns the score that a new clause of the type can be expected to get.
+
+    It is bounded, since examples may be copies of each other, or have nothing in common.
+    """
+    return _FIRST_UNIT if example_score is None else min(max(example_score, _LEAST_UNIT), _GREATEST_UNIT)
+
+
+def most_discount(unit: float) -> float:
+    return DISCOUNT * _BEST_COUNTED * unit
 
 
 @dataclass(frozen=True)
 class SliderCalibration:
+    """All its scores are discounted."""
+
+    unit: float
+    rejected_share: float  # Of the decisions.
     usual: Floats  # The scores of sentences that were not accepted.
     contracts: int  # That they come from.
-    held_out: dict[int, list[float]]  # The scores of accepted clauses, by the contract left out for them.
-    finished: frozenset[int]  # The contracts in which every clause was looked for.
+    finished: dict[int, list[float]]  # The scores of a finished contract's clauses, when it is left out.
 
     def thresholds(self, without: int = -1) -> Floats:
-        scores = {n: each for n, each in self.held_out.items() if n != without}
-        fair = [x for n, each in scores.items() if n in self.finished for x in each]
-        shown, share, near = (np.interp(SETTINGS, _KNOTS, each) for each in (_SHOWN, _SHARE, _NEAR))
-        floors = np.quantile(self.usual, 1 - np.minimum(shown * self.contracts / len(self.usual), share))
+        wanted = self.unit * (np.interp(SETTINGS, _KNOTS, _NEEDED) - _EASY * self.rejected_share)
+        fair = [score for n, scores in self.finished.items() if n != without for score in scores]
         if len(fair) >= ENOUGH_TO_MEASURE:
-            wanted = np.quantile(fair, 1 - np.array(SETTINGS) / 100, method="lower")
-            return np.maximum(wanted, floors[-1]).clip(max=_CERTAIN)
-        mean, everything = self.usual.mean(), [x for each in scores.values() for x in each]
-        lead = max(float(np.mean(everything) - mean), 0) if everything else 0
-        return np.maximum(floors, mean + near * lead).clip(max=_CERTAIN)
+            measured = np.quantile(fair, 1 - np.array(SETTINGS) / 100, method="lower")
+            wanted += (measured - wanted) * len(fair) / (len(fair) + ENOUGH_TO_MEASURE)
+        shown = np.interp(SETTINGS, _KNOTS, _MOST_SHOWN) * self.contracts / len(self.usual)
+        return np.maximum(wanted, np.quantile(self.usual, 1 - shown.clip(max=0.5))).clip(max=_CERTAIN)
 
     def odds(self) -> tuple[float, float]:
         """Returns the slope and bias that turn a score into a logit."""
-        slope = _SLOPE / max(float(self.usual.std()), 1e-3)
         longer = np.log(max(len(self.usual) / self.contracts / _SENTENCES, 1))
-        return slope, float(-slope * self.usual.mean() - _SLOPE * _EVEN - longer)
+        return _SLOPE / self.unit, float(_BIAS + _SLOPE * _EASY * self.rejected_share - longer)
 
     def recall(self) -> tuple[int, dict[str, int]]:
         """Measures recall on finished contracts. Elsewhere, missed clauses were never marked."""
         found = np.zeros(len(SETTINGS), np.int64)
-        for n in self.finished:
-            found += (np.array(self.held_out[n])[:, None] >= self.thresholds(without=n)).sum(axis=0)
-        tested = sum(len(self.held_out[n]) for n in self.finished)
+        for n, scores in self.finished.items():
+            found += (np.array(scores)[:, None] >= self.thresholds(without=n)).sum(axis=0)
+        tested = sum(map(len, self.finished.values()))
         return tested, dict(zip(map(str, SETTINGS), found.tolist(), strict=True))
