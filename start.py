@@ -169,6 +169,7 @@ def main(arguments: list[str]) -> int:
         return 0
     if mode == "--test":
         os.chdir(ROOT)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every child process compiles its libraries anew.
         on_every_core = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
         command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or on_every_core)]
     else:
