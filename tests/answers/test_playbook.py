@@ -18,6 +18,10 @@ def test_built_in_playbooks_name_only_known_types_and_diligence_is_within_genera
     assert len(general.types) == 43 and find_playbook("diligence").types.keys() < general.types.keys()
 
 
+def test_every_built_in_playbook_lists_a_type_that_the_lawyer_taught():
+    assert all(playbook.needs_decision("Parking rights") for playbook in builtin_playbooks())
+
+
 def test_a_contract_gets_the_playbook_for_its_kind_or_else_general():
     assert playbook_for_kind(["Urgent", "nda"]).key == "nda-recipient"
     assert playbook_for_kind(["Urgent"]).key == playbook_for_kind([]).key == "general"
