@@ -58,8 +58,9 @@ def _calibration(
     fit: RidgeFit, subject: QuickExamples, readings: Sequence[EncodedDocument]
 ) -> SliderCalibration:
     if not subject.named:  # An adapter has no slider of its own.
-        return SliderCalibration(score_unit(None), 0, np.zeros(1, np.float32), 1, {})
-    unit, usual, finished = score_unit(fit.example_score()), [np.zeros(1, np.float32)], {}
+        return SliderCalibration(score_unit(None, 0), 0, np.zeros(1, np.float32), 1, {})
+    unit = score_unit(fit.example_score(), subject.accepted)
+    usual, finished = [np.zeros(1, np.float32)], {}
     for n, reading in enumerate(readings):
         said = subject.said.get(n, SpanLabels())
         scores = discounted(fit.scores_without(n), reading, most_discount(unit))

@@ -23,8 +23,8 @@ def rank_questions(subject: QuickExamples, placed: Sequence[Placed], space: Spac
     not asked about again.
     """
     fit = RidgeFit(subject, placed, space, MEANING)
-    unit = score_unit(fit.example_score())
-    near_misses = sum(len(said.accepted) for said in subject.said.values()) >= PLAIN_EXAMPLES
+    unit = score_unit(fit.example_score(), subject.accepted)
+    near_misses = subject.accepted >= PLAIN_EXAMPLES
     options = []
     for n, each in enumerate(placed):
         reading, said = each.reading, subject.said.get(n, SpanLabels())

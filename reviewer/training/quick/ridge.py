@@ -40,6 +40,10 @@ class QuickExamples:
     named: EncodedDocument | None  # The name, read as if it were one more example. An adapter has none.
     said: dict[int, SpanLabels] = field(default_factory=dict)  # By the document's place in the list.
 
+    @property
+    def accepted(self) -> int:
+        return sum(len(said.accepted) for said in self.said.values())
+
 
 def fit_space(readings: Sequence[EncodedDocument], adapts: bool = False) -> Space:
     """Returns what is usual in these contracts. An adapter looks for the same words, so it uses no stems."""

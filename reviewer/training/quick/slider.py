@@ -17,7 +17,8 @@ from reviewer.cascade.tokens import Floats
 _KNOTS = (50, 70, 80, 90, 95, 98)  # Settings of the slider.
 _NEEDED = (0.8, 0.6, 0.48, 0.35, 0.15, 0.03)  # At each, the share of an example's score that shows.
 _MOST_SHOWN = (3, 5, 8, 12, 20, 30)  # At each, sentences in the average contract.
-_LEAST_UNIT, _FIRST_UNIT, _GREATEST_UNIT = 0.18, 0.25, 0.55
+_FIRST_UNIT, _GREATEST_UNIT = 0.25, 0.55
+_EXAMPLES, _LEAST_UNITS = (0, 10), (0.18, 0.33)  # More examples give all wording higher scores.
 _BEST_COUNTED = 1.4  # A contract's best score discounts the rest only up to this many units.
 # Clauses that were accepted from suggestions are the easy ones, and rejections show that there were
 # suggestions. So less is needed: this many units, times the share of answers that were rejections.
@@ -26,12 +27,13 @@ _CERTAIN = 0.4  # What nearly repeats an example shows at any setting.
 _SLOPE, _BIAS, _SENTENCES = 6.0, -4.6, 45  # The logit by units, in a contract so long.
 
 
-def score_unit(example_score: float | None) -> float:
+def score_unit(example_score: float | None, examples: int) -> float:
     """Returns the score that a new clause of the type can be expected to get.
 
     It is bounded, since examples may be copies of each other, or have nothing in common.
     """
-    return _FIRST_UNIT if example_score is None else min(max(example_score, _LEAST_UNIT), _GREATEST_UNIT)
+    least = float(np.interp(examples, _EXAMPLES, _LEAST_UNITS))
+    return _FIRST_UNIT if example_score is None else min(max(example_score, least), _GREATEST_UNIT)
 
 
 def most_discount(unit: float) -> float:
