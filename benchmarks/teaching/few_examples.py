@@ -7,7 +7,7 @@ enough marks there is taught on its own, and scored on the validation contracts.
 training contracts are the test, and validation is not read.
 
 The clauses are those that the window lists. One is right when it overlaps a mark. Recall is the share of the
-contracts' marked clauses that are listed, and "marks" the share of marks that lie at least half in a listed one.
+marked clauses that are listed, and "marks" the share of marks that lie at least half in a listed one.
 """
 
 import argparse
@@ -84,7 +84,7 @@ def shared(one, other):
 
 
 def score(model, topic, examples, readings, setting):
-    """Returns the figures of COLUMNS after the first. The window folds weak clauses, and all of them count."""
+    """Returns the figures of COLUMNS after the first. Weak clauses count, but for the last two."""
     playbook = replace(general_playbook(), types={topic: ""})
     found, held, right = (defaultdict(list) for _ in range(3))
     for example, reading in zip(examples, readings, strict=True):

@@ -141,13 +141,14 @@ def of_adapter(
     raised, buried, revived, lowered = map(sum, zip(*trial.values(), strict=True))
     said = [each for kind in card.types for each in marks.of(kind.name)]
     accepted, rejected = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)
+    agreed, known = raised + lowered, raised + lowered + buried + revived
+    result = f"It knew the wording of {known or 'none'} of your {count(accepted + rejected, 'decision')}"
     lines = (
-        f"It would have agreed with {_of(raised + lowered, accepted + rejected)} decisions, and gone against "
-        f"{buried + revived:,}.",
-        "For each test, the contract was kept out of its teaching. Where it neither agrees nor disagrees, it "
-        "leaves the suggestion as it was.",
-        "From now on, wording like what you accepted is always listed. Wording all but the same as what you "
-        "rejected shows only at the top of the slider.",
+        f"{result}, and agreed with you on {agreed}." if known else f"{result}, so it may change little.",
+        "For each test, the contract was kept out of its teaching. Wording that it does not know is found "
+        "just as before.",
+        "Once it is in use, wording like what you accepted is always listed. Wording all but the same as "
+        "what you rejected shows only at the top of the slider.",
     )
     rows = tuple(
         (spelled(name), *marks.tally(name), str(counts[0] + counts[3]), str(counts[1] + counts[2]))

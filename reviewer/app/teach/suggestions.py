@@ -50,6 +50,11 @@ class SuggestionRound:
         return self.accepted >= PLAIN_EXAMPLES
 
     @property
+    def astray(self) -> bool:
+        """Whether the name alone has led to nothing."""
+        return not self.accepted and self.rejected >= GOOD_START
+
+    @property
     def enough(self) -> bool:
         """Whether the lawyer has given a fair start, and answered some near misses if any are left."""
         asked = self.accepted + self.rejected >= PLAIN_EXAMPLES + _NEAR_MISSES and self.rejected > 0
@@ -98,6 +103,10 @@ class Suggester:
             pooled = self._pool.get(name)
             if pooled.file is not file if pooled else place < AT_FIRST or name in examples:
                 self._read(file, setting, check)
+        # An answer stops the reading ahead, so quick rejections could otherwise drain the first contracts.
+        decided = (each.marked.said.get(clause, SpanLabels()) for each in self._pool.values())
+        if len(self._pool) < AT_FIRST + sum(len(each.rejected) for each in decided):
+            self.widen(files, setting, check)
         pool = [each for each in self._pool.values() if len(each.reading)]
         said = [each.marked.said.get(clause, SpanLabels()) for each in pool]
         counts = sum(len(x.accepted) for x in said), sum(len(x.rejected) for x in said)

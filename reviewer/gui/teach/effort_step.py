@@ -125,7 +125,9 @@ class EffortStep(Step):
         self.replaces.clear()
         self.replaces.addItem("Nothing: use it beside the others", "")
         namesakes = self.draft.name, *(name_with_effort(self.draft.name, effort) for effort in EFFORTS)
-        for each in self.review.models.listed:
+        rows = () if isinstance(self.draft.examples, MatterExamples) else self.draft.examples
+        # A multiple-choice model takes no part in review, so it can replace none that does.
+        for each in () if any(each.choices for each in rows) else self.review.models.listed:
             if each.on and each.member and each.member.tags == kind.tags_documents:
                 self.replaces.addItem(each.origin.name, each.slot)
         self.replaces.setCurrentIndex(max(0, *map(self.replaces.findText, namesakes)))

@@ -198,7 +198,8 @@ class FindingStep(ExamplesStep):
 
     def _show(self, found: SuggestionRound) -> None:
         self._round, suggestion = found, found.suggestion
-        self.question.setText(f"Is this “{spelled(self._clause)}”?" if suggestion else "")
+        question = f"Do the highlighted words count as “{spelled(self._clause)}”?"
+        self.question.setText(question if suggestion else "")
         why = "a close call" if found.near_miss else f"the best in {count(found.searched, 'contract')}"
         self.source.setText(f"{suggestion.file.name} · {why}" if suggestion else "")
         if suggestion:
@@ -207,8 +208,10 @@ class FindingStep(ExamplesStep):
             nothing = "There is nothing left to suggest." if found.searched else "Open some contracts first."
             self.passage.setPlainText(nothing)
         advice = "That is enough to start, and more will help."
-        if found.accepted < GOOD_START:
-            advice = f"{GOOD_START} accepted make a fair start."
+        if found.astray:
+            advice = "Try a name in the clause's own words, or select an example in the contract."
+        elif found.accepted < GOOD_START:
+            advice = f"Accept {GOOD_START - found.accepted} more for a fair start."
         elif not found.enough:
             advice = "Answer a few more close calls: they teach it what to leave out."
         where = f" in {count(found.contracts, 'contract')}" if found.accepted else ""

@@ -68,10 +68,12 @@ class LabelsStep(ExamplesStep):
         )
         self.notes = reading_box("Notes on the examples")
         self.notes.setFixedHeight(5 * self.fontMetrics().height())
-        grid = QGridLayout()
+        grid = self._grid = QGridLayout()
+        grid.setVerticalSpacing(3)
         self._totals = ElidedLabel("muted")
         for place, parts in enumerate(((ElidedLabel("muted"), self.preview), (self._totals, self.counts))):
-            grid.addLayout(column(*parts, gap=3), 0, place)
+            for line, part in enumerate(parts):
+                grid.addWidget(part, line, place)
             grid.setColumnStretch(place, 3 - place)
             parts[0].setText("As the model will see them")
         self._found, self._help = (
@@ -170,7 +172,11 @@ class LabelsStep(ExamplesStep):
         counts = [(name, f"{n:,}" + " (too few)" * (n < FEW)) for name, n in found.counts.items()]
         unlabelled = [(f"(no {self.noun})", f"{found.unlabelled:,}")] * bool(found.unlabelled)
         self.counts.fill((self.noun.capitalize(), f"{self.unit.capitalize()}s"), counts + unlabelled)
-        self._totals.setText(f"{count(len(found.rows), self.unit)}, {count(len(found.counts), self.noun)}")
+        multiple_choice = any(each.choices for each in found.rows)
+        labels = "each with its own choices" if multiple_choice else count(len(found.counts), self.noun)
+        self._totals.setText(f"{count(len(found.rows), self.unit)}, {labels}")
+        self.counts.setVisible(not multiple_choice)
+        self._grid.addWidget(self.preview, 1, 0, 1, 2 if multiple_choice else 1)
         self.notes.setPlainText("\n".join([*found.notes, *notes]) or "There are no duplicates or conflicts.")
         self.problem.setText(found.obstacle or "")
         self.problem.setVisible(bool(found.obstacle))

@@ -77,7 +77,7 @@ def _why_stopped(state: TrainingState) -> str:
 def _advice(state: TrainingState) -> list[str]:
     assert state.plan
     if state.phase == "running":
-        meanwhile = "Review with the quick model" if state.models else "Close this window and review"
+        meanwhile = "Use the quick model" if state.models else "Close this window and review"
         return [f"{meanwhile} meanwhile. If Reviewer is closed, you can resume later."] * state.plan.is_long
     lines = ["The quick model works without it."] * bool(state.models)
     if state.needs_download and not state.problem:

@@ -99,6 +99,8 @@ class ResultStep(Step):
         self.progress.show_state(state)
         self.progress.setVisible(state.phase != "done")
         self.plot.show_state(state)
+        if state.phase != "running" and self.tabs.currentWidget() is self.plot:
+            self.tabs.setCurrentIndex(0 if self.tabs.isTabVisible(0) else _TRY_TAB)
         self.tabs.setTabVisible(_PLOT_TAB, state.phase == "running")
         if (state.models, state.phase == "done") != (before.models, before.phase == "done"):
             if paired:

@@ -50,7 +50,7 @@ class FinderRecipe(Recipe):
     cross_fit: bool | None = None
     # Spends a processor's time where it counts. Each epoch reads the marked sentences and a sample of those
     # most like them, the encoder's lowest third stays as it is, and the last network starts from the mean of
-    # the folds' networks. The filter leans on single words. It is the default with little text and no teacher.
+    # the folds' networks. The filter leans on single words. It is for little text and no teacher.
     focused: bool | None = None
     course: EncoderRecipe = field(default_factory=EncoderRecipe)
     final_epochs: CountOrZero = 0  # Of the model that sees every fold, if it should train for longer.

@@ -1,13 +1,17 @@
 """What the wizard says of a model's test, and which of two models it recommends."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 from reviewer.app.models.kinds.table import GENERATIVE
-from reviewer.app.teach.result_summary import of_labeller
+from reviewer.app.teach.examples_from_decisions import ContractExamples, MatterExamples
+from reviewer.app.teach.result_summary import of_adapter, of_labeller
 from reviewer.app.teach.training_plan import TrainingPlan
 from reviewer.app.teach.training_state import DOWNLOADING, TaughtModel, TrainingState
+from reviewer.documents.document import Document
 from reviewer.training.common.progress import TrainingProgress
 from reviewer.training.data.rows import LabelledText
+from reviewer.training.data.span_labels import SpanLabels
 from reviewer.training.labeller.metrics import METRICS, confusions, per_label, score
 from reviewer.training.labeller.report import LabelReport, Score
 
@@ -34,6 +38,16 @@ def test_several_labels_are_told_as_found_and_wrong_without_counting_no_label():
     assert of_labeller(report).lines[0] == "It found 2 of 3 labels, and gave 1 wrongly, in 4 examples."
     released = replace(report, per_label=tuple(replace(x, given=None) for x in report.per_label))
     assert of_labeller(released).lines[0] == "It found 2 of 3 labels in 4 examples."
+
+
+def test_an_adapter_is_judged_on_the_wording_that_it_knew():
+    card = SimpleNamespace(types=[SimpleNamespace(name="Insurance")])
+    said = SpanLabels(accepted=((0, 9),) * 6, rejected=((9, 19),) * 4)
+    marks = MatterExamples((ContractExamples("One", Document("txt", ""), {"Insurance": said}),))
+    assert [of_adapter(card, marks, {"Insurance": x}).lines[0] for x in ((3, 0, 1, 2), (0, 0, 0, 0))] == [
+        "It knew the wording of 6 of your 10 decisions, and agreed with you on 5.",
+        "It knew the wording of none of your 10 decisions, so it may change little.",
+    ]
 
 
 def test_the_thorough_model_is_recommended_only_if_it_tested_better():

@@ -1,8 +1,10 @@
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
-from reviewer.app.teach.suggestions import SuggestionRound, _in_its_clause
+from reviewer.app.teach import suggestions
+from reviewer.app.teach.suggestions import AT_FIRST, Suggester, SuggestionRound, _in_its_clause
 from reviewer.cascade.model import load_model
 from reviewer.cascade.quick import read_with
 from reviewer.shipped import CLAUSE_MODEL
@@ -70,6 +72,18 @@ def test_it_asks_about_the_likeliest_and_then_about_near_misses(read):
     assert first_question(3) == BREACH[5]
 
 
+def test_rejections_bring_in_more_contracts_though_there_was_no_time_to_read_ahead(read, monkeypatch):
+    def searched(rejected):
+        said = {NAME: SpanLabels(rejected=(span(agreement(0), "SERVICES AGREEMENT"),) * rejected)}
+        monkeypatch.setattr(suggestions, "span_labels_in", lambda each, _: said if each.hash == 0 else {})
+        files = [SimpleNamespace(id=n, document=n, name="") for n in range(6)]
+        runner = SimpleNamespace(reading=lambda contract, _: read(contract.text))
+        suggester = Suggester(runner, lambda n: SimpleNamespace(document=document(agreement(n)), hash=n))
+        return suggester.next(NAME, files, (), 90, lambda _: None).searched
+
+    assert (searched(0), searched(1)) == (AT_FIRST, AT_FIRST + 1)
+
+
 def test_there_is_not_enough_until_near_misses_are_answered():
     def enough(accepted, rejected, suggestion=object):
         return SuggestionRound(suggestion, accepted, rejected, accepted, 30).enough
@@ -81,7 +95,8 @@ def test_there_is_not_enough_until_near_misses_are_answered():
 def test_a_suggested_item_comes_with_its_heading_lead_in_and_list():
     text = (
         "1. Fees. The Customer shall pay the fees.\n\n2. Incidents. The Provider shall:\n\n"
-        "(a) report any data breach;\n\n(b) investigate it; and\n\n(c) mend its cause.\n\n3. Law. English law.\n"
+        "(a) report any data breach;\n\n(b) investigate it; and\n\n(c) mend its cause.\n\n"
+        "3. Law. English law.\n"
     )
     before, quote, after = _in_its_clause(document(text), *span(text, "investigate it; and"))
     assert (before + quote + after).strip() == text[text.index("2.") : text.index("3.")].strip()
