@@ -1,4 +1,4 @@
-"""The 17 NDA questions on ContractNLI's validation NDAs, on which the model was neither trained nor tuned.
+"""The 17 NDA questions on ContractNLI's validation NDAs, on which the model was not trained.
 
 python -m benchmarks.nda_answers
 """

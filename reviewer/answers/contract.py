@@ -16,7 +16,7 @@ from reviewer.cascade.findings import Finding
 from reviewer.documents.document import Document
 
 # Raise it whenever the same contract and findings would give other answers: matters then make them again.
-ANSWERS_VERSION = 4
+ANSWERS_VERSION = 5
 
 
 def answer_contract(

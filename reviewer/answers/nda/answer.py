@@ -1,11 +1,14 @@
 """Answers each question about an NDA with yes, no or silent, its evidence and its working."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from reviewer.answers.answer import SURE, Answer, Span
 from reviewer.answers.nda.cues import QUESTION_IDS
 from reviewer.answers.nda.model import VALUES, Floats, Reading, shipped_nda_model
-from reviewer.answers.nda.passages import cut_passages
+from reviewer.answers.nda.passages import NdaPassage, cut_passages
 from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.answers.questions import Question
 
@@ -19,8 +22,14 @@ _SECRECY_WORDS = ("confiden", "conﬁden", "proprietary", "secre", "disclos", "e
 _OPENING = 1_500  # Characters.
 _SPARSEST = 1_000  # Characters to each of those words, in an NDA.
 _SPARSEST_IF_NAMED = 2_500  # The same, where its opening has one, or speaks of competing.
+_NOT = r"\b(?:not|neither|no) (?:\w{1,15} ){0,3}"
+_RESIDUALS = re.compile(
+    rf"(?:(?P<denied>{_NOT})?\b(?:free to|may|entitled to) use|{_NOT}restricted from using).{{0,120}}"
+    r"\b(?:residuals|residual (?:information|knowledge)|unaided memor|retained in the (?:mind|memor))"
+)
 
 _NOT_AN_NDA = "It does not read as an NDA in English."
+_MEMORY_IS_FREE = "What the recipient's people remember may be used beyond the stated purpose."
 _PARTLY_UNREAD = "The text that was read is silent on it, but some of the file was not read."
 
 # What was found for yes, what was found for no, and what was looked for.
@@ -124,7 +133,7 @@ def answer_nda(flat: FlatText, partly_unread: bool = False) -> tuple[Answer, ...
         cited = (passages[each] for each in _evidence(reading, value))
         evidence = tuple(flat.original(each.start, each.end) for each in cited)
         answers.append(_answer(question, value, chances, evidence, partly_unread))
-    return tuple(answers)
+    return tuple(_unless_residuals(each, flat, passages) for each in answers)
 
 
 def reads_as_nda(flat: FlatText) -> bool:
@@ -138,6 +147,16 @@ def choose_value(chances: Floats) -> int:
     """Returns the place in VALUES of the answer to give."""
     best = int(chances.argmax())
     return 1 if best == 0 and chances[0] < chances[1] * _NO_WEIGHT else best
+
+
+def _unless_residuals(answer: Answer, flat: FlatText, passages: Sequence[NdaPassage]) -> Answer:
+    """Returns "no" to limited use where what is remembered may be used. Training has too few such NDAs."""
+    if answer.question == "nda_limited_use":
+        for each in passages:
+            if (found := _RESIDUALS.search(" ".join(each.words))) and not found["denied"]:
+                evidence = (flat.original(each.start, each.end), *answer.evidence[:1])
+                return Answer(answer.question, "no", SURE, tuple(dict.fromkeys(evidence)), _MEMORY_IS_FREE)
+    return answer
 
 
 def _evidence(reading: Reading, value: int) -> list[int]:

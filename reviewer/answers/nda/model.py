@@ -2,7 +2,6 @@
 
 The first scores every passage by its terms, and so gives each question a shortlist. The second scores those
 again with the question's cues. The third, averaged with a forest, weighs the result as yes, no or silent.
-The most similar training NDAs then have a vote.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +14,6 @@ from numpy.typing import NDArray
 
 from reviewer.answers.nda.cues import CUES, QUESTION_IDS
 from reviewer.answers.nda.forest import Forest
-from reviewer.answers.nda.neighbours import Neighbours
 from reviewer.answers.nda.passages import NdaPassage
 from reviewer.answers.nda.terms import terms_of
 from reviewer.shipped import NDA_MODEL
@@ -29,7 +27,6 @@ NEVER = -10.0  # The score of a value that training saw too seldom to learn.
 
 _SHORTLIST = 8  # Passages for each question, at most.
 _LEAST_SCORE = -5.5
-_NEIGHBOURS_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,6 @@ class NdaModel:
     term_weights: Floats  # Question, term, value.
     signal_weights: Sequence[Floats]  # Likewise, for a reading's signals.
     forest: Forest
-    neighbours: Neighbours
 
     def read(self, passages: Sequence[NdaPassage]) -> list[tuple[Reading, Floats]]:
         """Returns, for each question, its reading and the chance of each value. There must be a passage."""
@@ -76,9 +72,7 @@ class NdaModel:
         weights = self.signal_weights[question]
         from_terms = reading.strengths @ self.term_weights[question, reading.terms]
         linear = _softmax(reading.signals @ weights[:-1] + weights[-1] + from_terms)
-        chances = np.mean([linear, self.forest.predict(question, reading.signals)], axis=0)
-        votes = self.neighbours.vote(question, reading.terms, reading.strengths, chances)
-        return reading, chances + _NEIGHBOURS_SHARE * (votes - chances)
+        return reading, np.mean([linear, self.forest.predict(question, reading.signals)], axis=0)
 
     def save(self, path: Path) -> None:
         np.savez_compressed(
@@ -92,7 +86,6 @@ class NdaModel:
             signal_weights=np.concatenate(self.signal_weights),
             signal_counts=[len(each) for each in self.signal_weights],
             **vars(self.forest),
-            **vars(self.neighbours),
         )
 
 
@@ -107,7 +100,6 @@ def load_nda_model(path: Path) -> NdaModel:
             arrays["term_weights"].astype(np.float32),
             np.split(arrays["signal_weights"], np.cumsum(arrays["signal_counts"])[:-1]),
             Forest(*(arrays[each.name] for each in fields(Forest))),
-            Neighbours(*(arrays[each.name] for each in fields(Neighbours))),
         )
 
 

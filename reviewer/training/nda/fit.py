@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
@@ -12,7 +11,6 @@ from sklearn.linear_model import LogisticRegression
 from reviewer.answers.nda.cues import QUESTION_IDS
 from reviewer.answers.nda.forest import Forest
 from reviewer.answers.nda.model import NEVER, VALUES, Floats, Indices, Reading, Shortlist, term_scale
-from reviewer.answers.nda.neighbours import Neighbours, unit_tf_idf
 from reviewer.answers.nda.terms import terms_of
 from reviewer.training.nda.examples import Example
 
@@ -24,7 +22,6 @@ _ANSWER_C = 0.3
 _TREES = 80  # For each question.
 _TERM_SCALE = 0.15  # Beside the signals, of which there are far fewer.
 _LEAST_WEIGHT = 0.004  # Smaller ones are dropped, to keep the file small.
-_LEAST_VALUE = 0.03  # Likewise, in a neighbour's unit vector.
 
 
 def build_vocabulary(examples: Sequence[Example]) -> dict[str, int]:
@@ -103,28 +100,6 @@ def fit_forest(readings: Sequence[Sequence[Reading]], examples: Sequence[Example
         threshold.astype(np.float32),
         children.astype(np.int32),
         chances.astype(np.float16),
-    )
-
-
-def fit_neighbours(
-    readings: Sequence[Sequence[Reading]], examples: Sequence[Example], size: int
-) -> Neighbours:
-    """Returns the examples' vectors and answers. `readings` has, for each question, one for each example."""
-    counts = [np.bincount(np.concatenate([x.terms for x in each]), minlength=size) for each in readings]
-    idf = np.log((1 + len(examples)) / (1 + np.array(counts))).astype(np.float16)
-    terms, values = [], []
-    for question, its_readings in enumerate(readings):
-        for reading in its_readings:
-            vector = unit_tf_idf(reading.strengths, idf[question, reading.terms])
-            terms.append(reading.terms[vector >= _LEAST_VALUE])
-            values.append(vector[vector >= _LEAST_VALUE].round(2))
-    starts = np.cumsum([0, *map(len, terms)], dtype=np.int32)
-    return Neighbours(
-        idf,
-        sliding_window_view(starts, len(examples) + 1)[:: len(examples)],
-        np.concatenate(terms).astype(np.int32),
-        np.concatenate(values).astype(np.float16),
-        np.array([each.answers for each in examples], np.int8).T,
     )
 
 

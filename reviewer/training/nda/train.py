@@ -21,7 +21,6 @@ from reviewer.training.nda.fit import (
     build_vocabulary,
     fit_answerer,
     fit_forest,
-    fit_neighbours,
     fit_passage_scorer,
     fit_shortlist_scorer,
 )
@@ -51,10 +50,8 @@ def train_nda_model(examples: Sequence[Example]) -> NdaModel:
     # The mean of the folds' scorers keeps the scale that the later stages learned.
     weights, bias = (np.mean(each, axis=0) for each in zip(*scorers, strict=True))
     term_weights, signal_weights = zip(*answerers, strict=True)
-    forest, neighbours = fit_forest(readings, examples), fit_neighbours(readings, examples, size)
-    return NdaModel(
-        vocabulary, weights, bias, rescorers, np.stack(term_weights), signal_weights, forest, neighbours
-    )
+    forest = fit_forest(readings, examples)
+    return NdaModel(vocabulary, weights, bias, rescorers, np.stack(term_weights), signal_weights, forest)
 
 
 def main() -> None:

@@ -13,7 +13,6 @@ from reviewer.answers.contract import answer_contract
 from reviewer.answers.nda.answer import choose_value
 from reviewer.answers.nda.cues import QUESTION_IDS
 from reviewer.answers.nda.model import VALUES, load_nda_model
-from reviewer.answers.nda.neighbours import Neighbours
 from reviewer.answers.nda.passages import cut_passages
 from reviewer.answers.phrases.flat_text import FlatText
 from reviewer.answers.playbook import find_playbook
@@ -80,6 +79,9 @@ def test_a_plain_nda_is_answered_with_its_words():
             "may_copy",
             "yes",
         ),
+        ("copies", "Either party is free to use Residuals for any purpose.", "limited_use", "no"),
+        ("copies", "The Receiving Party shall not be free to use Residuals.", "limited_use", "yes"),
+        ("copies", "Neither party may use what is kept in unaided memory.", "limited_use", "yes"),
     ],
 )
 def test_an_answer_follows_its_clause(part, words, question, value):
@@ -113,15 +115,6 @@ def test_yes_needs_a_clear_lead_over_no():
         "no",
         "yes",
     ]
-
-
-def test_only_ndas_with_similar_wording_outvote_the_other_models():
-    # The first NDA has term 0 and said no, the second has no terms, and the third has term 1 and was silent.
-    arrays = np.ones((1, 3)), [[0, 1, 1, 2]], [0, 1], [1.0, 1.0], [[1, 0, 2]]
-    neighbours, prior = Neighbours(*map(np.array, arrays)), np.array([0.8, 0.1, 0.1])
-    votes = [neighbours.vote(0, np.array([term]), np.ones(1), prior) for term in range(3)]
-    assert votes[0][1] > 0.9 and votes[1][2] > 0.9
-    assert votes[2] == pytest.approx(prior)
 
 
 def test_a_list_item_has_its_lead_in():
