@@ -11,6 +11,7 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 from pkgutil import iter_modules
@@ -64,7 +65,7 @@ def libraries() -> list[str]:
 
 
 def left_out() -> list[str]:
-    others = {each.name for each in iter_modules(_folders("transformers.models"))} - {"auto", *ARCHITECTURES}
+    others = _names_in("transformers.models") - {"auto", *ARCHITECTURES}
     # PyInstaller would add the first itself, and then take the list for changed at every build.
     return ["__main__", "reviewer", *_UNUSED, *(f"transformers.models.{name}" for name in sorted(others))]
 
@@ -126,8 +127,13 @@ def _imports(file: Path) -> Iterator[str]:
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module
-            inside = {each.name for each in iter_modules(_folders(node.module))}
+            inside = _names_in(node.module)
             yield from (f"{node.module}.{alias.name}" for alias in node.names if alias.name in inside)
+
+
+@cache  # Listing a large package again for each import of it takes minutes where files are slow to open.
+def _names_in(package: str) -> set[str]:
+    return {each.name for each in iter_modules(_folders(package))}
 
 
 def _folders(package: str) -> list[str]:
