@@ -40,24 +40,35 @@ def faxed(pixels: np.ndarray) -> np.ndarray:
     return 255 * (paper & (RANDOM.random(pixels.shape) > 0.001))
 
 
+def shadowed(pixels: np.ndarray) -> np.ndarray:
+    light = np.linspace(0.2, 3, pixels.shape[1]).clip(0, 1) * np.linspace(0.95, 0.6, len(pixels))[:, None]
+    return gaussian_filter(pixels, 0.6) * light + RANDOM.normal(0, 3, pixels.shape)
+
+
+def partly_pale(pixels: np.ndarray) -> np.ndarray:
+    band = slice(len(pixels) // 3, len(pixels) // 3 + 160)
+    pixels[band] = 255 - (255 - pixels[band]) * 0.25
+    return pixels
+
+
 def write_scan(
-    pages: list[pymupdf.Page], folder: Path, angle: float = 0, spoil: Spoil = np.array
+    pages: list[pymupdf.Page], folder: Path, angle: float = 0, spoil: Spoil = np.array, dpi: int = DPI
 ) -> list[Path]:
     """Writes the pages as scan.pdf, and returns a picture of each."""
     pictures = [folder / f"{number}.png" for number in range(len(pages))]
     with pymupdf.open() as scan:
         for page, path in zip(pages, pictures, strict=True):
             drawn = page.get_pixmap(
-                matrix=pymupdf.Matrix(DPI / 72, DPI / 72).prerotate(angle), colorspace="gray"
+                matrix=pymupdf.Matrix(dpi / 72, dpi / 72).prerotate(angle), colorspace="gray"
             )
             pixels = (
                 np.frombuffer(drawn.samples, np.uint8).reshape(drawn.height, drawn.width).astype(np.float32)
             )
             samples = spoil(pixels).clip(0, 255).astype(np.uint8).tobytes()
             picture = pymupdf.Pixmap(pymupdf.csGRAY, drawn.width, drawn.height, samples, False)
-            picture.set_dpi(DPI, DPI)
+            picture.set_dpi(dpi, dpi)
             picture.save(path)
-            sheet = scan.new_page(width=drawn.width * 72 / DPI, height=drawn.height * 72 / DPI)
+            sheet = scan.new_page(width=drawn.width * 72 / dpi, height=drawn.height * 72 / dpi)
             sheet.insert_image(sheet.rect, pixmap=picture)
         scan.save(folder / "scan.pdf", deflate=True)
     return pictures
@@ -86,9 +97,11 @@ def tesseract(pictures: list[Path], cores: int) -> tuple[tuple[float, float], st
     return times, " ".join(path.with_suffix(".txt").read_text() for path in lists)
 
 
-def reviewer_text(scan: Path) -> str:
+def reviewer_reading(scan: Path) -> tuple[str, int]:
+    """Returns the text, and how many pages are marked as not read."""
     document = read_document(scan.read_bytes(), scan.name)
-    return " ".join([document.text, *(aside.text for aside in document.asides)])
+    text = " ".join([document.text, *(aside.text for aside in document.asides)])
+    return text, sum(page.state == "unread" for page in document.pages)
 
 
 def kept(pages: list[pymupdf.Page], text: str) -> str:
@@ -115,7 +128,8 @@ def speed(folder: Path) -> None:
                 f"| {cores} | `{name}` | {seconds:.1f} s | {used:.1f} s | {baseline[0] / seconds:.1f} |",
                 flush=True,
             )
-    print(f"\nWords kept: {kept(pages, text)} by Tesseract, {kept(pages, reviewer_text(scan))} by Reviewer.")
+    ours, _ = reviewer_reading(scan)
+    print(f"\nWords kept: {kept(pages, text)} by Tesseract, {kept(pages, ours)} by Reviewer.")
 
 
 def in_two_columns(text: str) -> pymupdf.Page:
@@ -133,24 +147,25 @@ def dirty(folder: Path) -> None:
     columns = pymupdf.open(DATA / "formats" / "pdfplumber-three-column-signed.pdf")[0]
     ruled = (max(each, key=lambda page: len(page.get_cdrawings())) for each in contracts)
     tables = sorted(ruled, key=lambda page: -len(page.get_cdrawings()))[:3]
-    print("| Pages | Tesseract | Reviewer |\n|---|---|---|")
-    for name, pages, angle, spoil in (
-        ("Skewed by 3 degrees", prose[:3], 3, np.array),
+    two_columns = [in_two_columns(page.get_text()) for page in full[:2]]
+    print("| Three pages | Tesseract | Reviewer | Marked as not read | Processor time, to Tesseract's |")
+    print("|---|---|---|---|---|")
+    for name, pages, *how in (
+        ("Skewed by 3 degrees", prose[:3], 3),
+        ("Sideways", prose[9:12], 270.5),
+        ("150 dpi", prose[12:15], 0.4, np.array, 150),
         ("Blurred, grey and grainy", prose[3:6], -0.8, grainy),
-        ("Black and white, ragged and speckled", prose[6:9], 0.5, faxed),
-        (
-            "Two and three columns",
-            [*(in_two_columns(x.get_text()) for x in full[:2]), columns],
-            0,
-            np.array,
-        ),
-        ("Tables", tables, 0.4, np.array),
+        ("Faxed: black and white, ragged and speckled", prose[6:9], 0.5, faxed),
+        ("In shadow", prose[:3], 0.6, shadowed),
+        ("Some lines pale", prose[3:6], 0.3, partly_pale),
+        ("Two and three columns", [*two_columns, columns]),
+        ("Tables", tables, 0.4),
     ):
-        _, text = tesseract(write_scan(pages, folder, angle, spoil), 1)
-        print(
-            f"| {name} | {kept(pages, text)} | {kept(pages, reviewer_text(folder / 'scan.pdf'))} |",
-            flush=True,
-        )
+        (_, baseline), text = tesseract(write_scan(pages, folder, *how), 1)
+        start = time.process_time()
+        ours, marked = reviewer_reading(folder / "scan.pdf")
+        ratio = (time.process_time() - start) / baseline
+        print(f"| {name} | {kept(pages, text)} | {kept(pages, ours)} | {marked} | {ratio:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

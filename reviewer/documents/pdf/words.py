@@ -1,8 +1,8 @@
 """The words on one page, as the text layer, the annotations or OCR give them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Literal
 
 import numpy as np
@@ -49,6 +49,13 @@ class PageWords:
         return PageWords(
             list(compress(self.texts, keep.tolist())), self.boxes[keep], starts, self.angles[keep]
         )
+
+    def in_lines_that(self, passes: Callable[[list[str]], bool]) -> Mask:
+        """Returns which words are in a line that passes the test."""
+        keep = np.zeros(len(self), bool)
+        for start, end in pairwise([*np.flatnonzero(self.starts).tolist(), len(self)]):
+            keep[start:end] = passes(self.texts[start:end])
+        return keep
 
     @property
     def text(self) -> str:

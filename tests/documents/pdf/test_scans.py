@@ -62,6 +62,45 @@ def test_a_poor_scan_is_read(spoil):
     assert not document.unread
 
 
+def pale_below(pixels):
+    pixels[len(pixels) // 2 :] = 255 - (255 - pixels[len(pixels) // 2 :]) * 0.15
+    return pixels
+
+
+def in_shadow(pixels):
+    return pixels * np.linspace(0.15, 3, pixels.shape[1]).clip(0, 1)
+
+
+@pytest.mark.parametrize("spoil", [pale_below, in_shadow])
+def test_what_a_first_reading_misses_is_read(spoil):
+    assert paragraphs(read(scanned(small(CAP, LAW), spoil=spoil))) == [CAP, LAW]
+
+
+def test_small_print_and_sideways_writing_are_read_beside_the_rest():
+    pdf = small("", "", "", "")
+    write(pdf[0], f"{CAP} {TERM}", x=20, y=30, width=70, size=13, pitch=16)
+    write(pdf[0], LAW, x=20, y=140, width=120, size=5.5, pitch=7, fontname="tiro")
+    pdf[0].insert_textbox((40, 170, 200, 290), TERM[:93], fontsize=11, rotate=90)
+    text = " ".join(read(scanned(pdf)).text.split())
+    assert LAW in text and text.count(TERM[:93]) == 2
+
+
+def test_two_lines_that_cannot_be_read_mark_a_page_that_otherwise_can():
+    def shred(pixels):
+        pixels[:200] = pixels[:200, np.random.default_rng(0).permutation(pixels.shape[1])]
+        return pixels
+
+    document = read(scanned(small(CAP[:150], LAW, TERM, CAP, LAW), spoil=shred))
+    assert TERM in document.text and states(document) == ["unread"]
+
+
+def test_a_scan_so_light_that_only_specks_are_left_is_not_blank():
+    def fade(pixels):
+        return np.where((pixels < 128) & (np.random.default_rng(0).random(pixels.shape) < 0.02), 0, 255)
+
+    assert states(read(scanned(small(CAP, LAW, TERM), spoil=fade))) == ["unread"]
+
+
 def bent(pixels):
     sag = (14 * np.linspace(0, 1, pixels.shape[1]) ** 3).round().astype(int)
     return np.stack([np.roll(column, by) for column, by in zip(pixels.T, sag, strict=True)], axis=1)

@@ -52,6 +52,14 @@ def shows_blurred_lines(view: ink.LevelledPage, picture: Box) -> bool:
     return picture[3] - picture[1] >= _LOWEST and bool(dark.any()) and _is_set_in_lines(dark, view.scale)
 
 
+def shows_traces_of_lines(view: ink.LevelledPage) -> bool:
+    """Returns whether specks lie in rows, as on a scan so light that little is left of its letters."""
+    specks = view.pixels < np.median(view.pixels[::8, ::8]) - 25
+    specks &= ~ink.level_runs(specks, round(6 * view.scale))
+    rows = ink.in_rows(ink.widened(specks, round(12 * view.scale)), view.scale).any(axis=1)
+    return np.count_nonzero(np.diff(rows)) > 10 and rows.mean() < 0.7
+
+
 def _cut_out(marks: Mask, view: ink.LevelledPage, box: Box) -> Mask:
     left, top, right, bottom = view.from_page(np.array([box], np.float32))[0].tolist()
     return marks[top:bottom, left:right]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pymupdf
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from reviewer.documents.pdf.words import Box, Boxes, Mask, turned
 
 Grey = NDArray[np.uint8]
+
+_BLUR = 0.3  # Points. It joins broken strokes and melts a pattern of dots, but leaves small letters open.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,21 +37,24 @@ def view_of(page: pymupdf.DisplayList, scale: float, known: Boxes, angle: float)
     matrix = pymupdf.Matrix(scale, scale).prerotate(-angle)
     picture = page.get_pixmap(matrix=matrix, colorspace=pymupdf.csGRAY, alpha=False)
     pixels = np.frombuffer(picture.samples_mv, np.uint8).reshape(picture.height, picture.width).copy()
-    view = LevelledPage(pixels, scale, angle, (picture.x, picture.y))
-    paper = np.median(pixels[::8, ::8])
-    for left, top, right, bottom in view.from_page(known).tolist():
-        pixels[top:bottom, left:right] = paper
+    return paint_out(LevelledPage(pixels, scale, angle, (picture.x, picture.y)), known)
+
+
+def paint_out(view: LevelledPage, boxes: Boxes) -> LevelledPage:
+    paper = np.median(view.pixels[::8, ::8])
+    for left, top, right, bottom in view.from_page(boxes).tolist():
+        view.pixels[top:bottom, left:right] = paper
     return view
 
 
-def strokes(view: LevelledPage, faint: bool) -> Mask:
+def strokes(view: LevelledPage, faint: bool, contrast: int = 0) -> Mask:
     """Returns the edges of small marks. Writing has many; paper, shading, rules and specks have few.
 
     Unless `faint` ones are wanted, as on a scan, those as pale as a watermark are left out.
     """
     pixels = view.pixels
     # Faint print still counts where nothing on the page is darker.
-    contrast = int(np.clip((np.median(pixels[::8, ::8]) - pixels.min()) / 4, 14, 40))
+    contrast = contrast or int(np.clip((np.median(pixels[::8, ::8]) - pixels.min()) / 4, 14, 40))
     here, edges = pixels[2:, 2:], np.zeros(pixels.shape, bool)
     edges[2:, 2:] = True
     for other in (pixels[2:, :-2], pixels[:-2, 2:]):
@@ -82,6 +87,37 @@ def smudges(view: LevelledPage) -> Mask:
     # Only where it runs along the page, as grain does not. A fold or a rule alone is too little.
     found = level_runs(found, step)
     return found if found.mean() > 0.01 else np.zeros_like(found)
+
+
+def in_rows(marks: Mask, scale: float) -> Mask:
+    """Returns the marks that run on along the page for the length of several words."""
+    gap = max(1, round(8 * scale))
+    strips = _by_strips(marks, gap)
+    strips[1:] |= strips[:-1].copy()
+    return marks & level_runs(strips, 15).repeat(gap, axis=1)[:, : marks.shape[1]]
+
+
+def grain(pixels: Grey) -> float:
+    """Returns how much the paper's shade usually differs between pixels that are near each other."""
+    return float(np.median(np.abs(pixels[::8, :-4:8].astype(np.int16) - pixels[::8, 4::8])))
+
+
+def evened(view: LevelledPage) -> LevelledPage:
+    """Returns the picture without grain, shadows or shading, and with its pale print as dark as the rest."""
+    from scipy import ndimage
+
+    def points(*lengths: float) -> list[int]:
+        return [round(length * view.scale / 2) | 1 for length in lengths]
+
+    # A lone speck takes the shade of its darkest neighbour, or the blur would make a stop of it.
+    around = ndimage.minimum_filter(view.pixels, footprint=((1, 1, 1), (1, 0, 1), (1, 1, 1)))
+    smooth = ndimage.gaussian_filter(np.maximum(view.pixels, around), _BLUR * view.scale)
+    half, noise = smooth[::2, ::2], grain(smooth)
+    paper = np.maximum(ndimage.grey_closing(half, points(5, 5)) - np.float32(2 * noise), 1)
+    darkest = ndimage.uniform_filter(ndimage.maximum_filter(1 - half / paper, points(7, 40)), points(3, 20))
+    gain = 255 / np.maximum(paper * darkest, 0.1 * paper + 8 * noise)
+    paper, gain = (each.repeat(2, 0).repeat(2, 1)[: len(smooth), : smooth.shape[1]] for each in (paper, gain))
+    return replace(view, pixels=(255 - (paper - smooth) * gain).clip(0, 255).astype(np.uint8))
 
 
 def _beside(mask: Mask) -> Mask:
@@ -207,12 +243,17 @@ def pictures(dark: Mask, scale: float) -> Mask:
 
 def _by_strips(dark: Mask, width: int) -> Mask:
     """Returns, for each row, which strips of that width have any ink."""
+    return widened(dark, width)[:, ::width].copy()
+
+
+def widened(dark: Mask, width: int) -> Mask:
+    """Returns the ink, with each pixel drawn out leftwards to that width."""
     spread, reach = dark.copy(), 1
     while reach < width:
         step = min(reach, width - reach)
         spread[:, :-step] |= spread[:, step:].copy()
         reach += step
-    return spread[:, ::width].copy()
+    return spread
 
 
 def _runs(dark: Mask, length: int) -> Mask:

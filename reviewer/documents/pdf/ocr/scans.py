@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 import pymupdf
 
 from reviewer.documents.pages import PageState
 from reviewer.documents.pdf.layer import Layer
-from reviewer.documents.pdf.layout.lines import LABEL
 from reviewer.documents.pdf.legibility import (
     UNKNOWN,
     common_share,
@@ -22,10 +20,11 @@ from reviewer.documents.pdf.legibility import (
     merit,
 )
 from reviewer.documents.pdf.ocr import ink
-from reviewer.documents.pdf.ocr.emblems import find_emblems, shows_blurred_lines
+from reviewer.documents.pdf.ocr.emblems import find_emblems, shows_blurred_lines, shows_traces_of_lines
 from reviewer.documents.pdf.ocr.recognise import recognise, recognise_any_way_up, sample, scale_for
+from reviewer.documents.pdf.ocr.second_pass import read_again, unexplained
 from reviewer.documents.pdf.ocr.strikes import has_lines_through_words
-from reviewer.documents.pdf.words import NO_WORDS, Box, Mask, PageWords, centred_in
+from reviewer.documents.pdf.words import NO_WORDS, Box, PageWords, centred_in
 
 _GLANCE = 1.25  # Pixels to the point, when only looking for writing.
 _GLANCE_PIXELS = 1_500_000
@@ -84,6 +83,8 @@ def _read(
         marks |= ink.smudges(glance)
     writing = marks.sum() / _GLANCE**2
     if writing < (_SOME_WORDS if (pasted or has_text) and not doubted else _A_WORD):
+        if scanned and not layer.words and shows_traces_of_lines(glance):
+            return PageReading("unread", trusted)
         words = _without_unknown(layer.words)
         return PageReading("text" if words else "blank", words)
     if not ocr:
@@ -114,14 +115,19 @@ def _read(
     emblems = [box for box in emblems if centred_in(found.boxes, [box]).sum() < _MOST_IN_EMBLEM]
     if doubted or (scanned and len(found + trusted) < 5):
         emblems = []
+    if scanned and found:
+        found = read_again(look, glance, found, ciphers + emblems, alive)
     if doubted and _is_better(doubted, found, scanned):
         trusted, found = layer.words, NO_WORDS
     elif pasted or len(trusted) > 30 or legible_share(found.texts) < 0.6 or merit(found.texts) < 6:
-        found = _clearest(found)
+        found = found.only(found.in_lines_that(makes_sense))
 
     marks = ink.outside(marks, glance, emblems)
     writing = marks.sum() / _GLANCE**2
-    left_over = _left_over(marks, glance, found + trusted, only_legible=scanned or bool(found))
+    missed = unexplained(marks, glance, found + trusted, only_legible=scanned or bool(found))
+    left_over = missed.sum() / _GLANCE**2
+    # However much of the page was read, a line or two that was not may be a clause.
+    passage = scanned and ink.in_rows(missed, glance.scale).sum() / _GLANCE**2 > _SOME_WORDS
     # A logo or a signature is not worth a warning. Lines of something that may be writing are.
     lost = len(trusted) < len(layer.words) and not found
     fruitless = not (pasted or has_text) and len(found) < 5 and left_over > _SOME_WORDS
@@ -132,19 +138,12 @@ def _read(
     if (
         foreign
         or coarse
+        or passage
         or left_over > max(_SOME_LINES, 0.2 * writing)
         or (left_over > writing / 2 and (lost or fruitless))
     ):
         return PageReading("unread", trusted, found)
     return PageReading("ocr" if found else "text" if trusted else "blank", trusted, found)
-
-
-def _left_over(marks: Mask, glance: ink.LevelledPage, words: PageWords, only_legible: bool) -> float:
-    """Returns the amount of writing that no word accounts for."""
-    sound = [
-        not only_legible or legible_share([text]) == 1 or bool(LABEL.fullmatch(text)) for text in words.texts
-    ]
-    return ink.outside(marks, glance, words.boxes[np.array(sound, bool)].tolist()).sum() / _GLANCE**2
 
 
 def _sort_out(words: PageWords, scanned: bool) -> tuple[PageWords, PageWords]:
@@ -185,14 +184,6 @@ def _without_unknown(words: PageWords) -> PageWords:
     return words.only(
         np.array([not UNKNOWN.fullmatch(text[0]) or len(text) == 1 for text in words.texts], bool)
     )
-
-
-def _clearest(words: PageWords) -> PageWords:
-    """Returns the lines that make sense, out of a reading that mostly does not."""
-    keep = np.zeros(len(words), bool)
-    for start, end in pairwise([*np.flatnonzero(words.starts).tolist(), len(words)]):
-        keep[start:end] = makes_sense(words.texts[start:end])
-    return words.only(keep)
 
 
 def _share_covered(pictures: list[Box], area: Box) -> float:

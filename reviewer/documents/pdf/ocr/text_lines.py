@@ -37,7 +37,11 @@ def find_lines(dark: Mask, scale: float) -> list[TextLine]:
         return []
     usual = _weighted_median(heights[sizeable], np.minimum(heights, 8 * scale)[sizeable])
     is_letter = sizeable & (heights >= min(0.55 * usual, 3 * scale))
-    phrases = [_measured(letters) for letters in _chained(blots[is_letter], usual, dark.shape)]
+    # The short letters of small print are as low as the commas of larger type, but stand in rows.
+    low = blots[~is_letter & (heights >= max(4, 1.8 * scale))]
+    rows = [row for row in _chained(low, usual, dark.shape) if len(row) >= _FEW] if len(low) >= _FEW else []
+    letters = np.vstack((blots[is_letter], *rows))
+    phrases = [_measured(phrase) for phrase in _chained(letters, usual, dark.shape)]
     lines, across = _joined(sorted(phrases, key=lambda phrase: -len(phrase.blots)))
     marks = blots[~is_letter & (np.maximum(widths, heights) >= 0.2 * usual)]
     strays = np.vstack((*across, marks))
