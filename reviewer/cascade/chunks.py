@@ -13,9 +13,9 @@ LONGEST = 1200  # Characters.
 _PASSAGE = 2500  # An unnumbered run of text is cut into passages of about this many characters.
 
 # What a plain copy keeps of its pages: their numbers, and the footer that EDGAR's viewers print.
-_FURNITURE = re.compile(
+FURNITURE = re.compile(
     r"(?<!\s)(?:\s{3,}+|\n\n)"
-    r"(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)?(?: ?[-–])?|Source: [^\n]{1,120}/\d{4})"
+    r"(?P<line>(?:Page )?[-–]? ?\d{1,3}(?: of \d+)?(?: ?[-–])?|(?P<source>Source: [^\n]{1,120}/\d{4}))"
     r"(?=[^\S\n]*\n[^\S\n]*\n)"
 )
 _RULE = re.compile(r"(?P<line>[-=]{4,}|(?<=___)_+|(?<=\.\.\.)\.+)")  # Underlining, long blanks and leaders.
@@ -56,7 +56,7 @@ def _sentence_chunks(document: Document) -> list[Chunk]:
 
 
 def _split(document: Document, items: bool) -> list[Chunk]:
-    text = _RULE.sub(_blanked, _FURNITURE.sub(_blanked, document.text))
+    text = _RULE.sub(_blanked, FURNITURE.sub(_blanked, document.text))
     chunks: list[Chunk] = []
     above: list[tuple[int, int]] = []  # Where each open heading's section ends, and the heading's chunk.
     passage = passage_start = 0

@@ -31,6 +31,8 @@ class FinderSettings:
     gate: float  # The filter passes chunks whose promise is at least this, or windows that score above it.
     items: bool = False  # Its clauses are items of lists, more than whole sentences.
     trust: float = TRUST  # As in `Evidence`.
+    length_penalty: float = 0  # As in `ranker.slider_scores`.
+    split_at_footers: bool = False  # A plain text's sentence that runs over a page is a finding on each.
 
 
 def write_settings(settings: FinderSettings, folder: Path) -> None:

@@ -18,9 +18,10 @@ from reviewer.cascade.chunks import Chunk, split_into_chunks
 from reviewer.cascade.early_exit import chunk_features, exit_inputs
 from reviewer.cascade.evidence import Evidence, chunk_means, gather
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
+from reviewer.cascade.footers import split_at_footers
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
-from reviewer.cascade.ranker import Ranker, describe
+from reviewer.cascade.ranker import Ranker, describe, slider_scores
 from reviewer.cascade.scorer import ExitScorer, Scorer, load_exit_scorer, load_scorer, reporting_damage
 from reviewer.cascade.tokens import CLOSE, OPEN, Floats, Ints, Tokenised, pack, tokenise
 from reviewer.cascade.windows import WindowFilter
@@ -52,9 +53,13 @@ class Model:
         To cancel, raise from `progress`. To use more cores, pass a thread pool's map as `each`.
         """
         text = tokenise(split_into_chunks(document, self.settings.items), self.tokenizer)
-        findings = self._rank(text, self._weigh(text, progress, each)) if text.bounds[-1] else ()
+        findings = self._rank(text, self._weigh(text, progress, each)) if text.bounds[-1] else []
+        if self.settings.split_at_footers and document.kind == "txt":  # Other readers drop the footers.
+            whole = {kind.name for kind in self.card.types if kind.grain != "sentences"}
+            findings = split_at_footers(document.text, findings, whole)
+        findings.sort(key=lambda finding: (finding.start, finding.end, finding.clause))
         names = tuple(kind.name for kind in self.card.types)
-        return Scan(findings, match_headings(document, names), is_english(document.text))
+        return Scan(tuple(findings), match_headings(document, names), is_english(document.text))
 
     def embed(
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
@@ -76,15 +81,18 @@ class Model:
             read = partial(read, prepare=prepare, scorer=self.exit_scorer)
         return gather(text, keyword, grains == "words", read(pack(text, chosen, self.settings.window)))
 
-    def _rank(self, text: Tokenised, evidence: Evidence) -> tuple[Finding, ...]:
+    def _rank(self, text: Tokenised, evidence: Evidence) -> list[Finding]:
         grains = {kind.name: kind.grain for kind in self.card.types}
         evidence = replace(evidence, trust=self.settings.trust)
         candidates = propose(text, evidence, list(grains.values()), self.tokenizer)
         if not candidates:
-            return ()
+            return []
         kinds = np.array([candidate.kind for candidate in candidates])
         scores = self.ranker.score(describe(text, evidence, candidates, grains), kinds)
-        levels = LOWEST_RECALL + (self.thresholds[kinds] > scores[:, None]).sum(axis=1)
+        lengths = np.array([candidate.end - candidate.start for candidate in candidates])
+        by_sentence = np.array([grain == "sentences" for grain in grains.values()])[kinds]
+        shown_at = slider_scores(scores, lengths, by_sentence, self.settings.length_penalty)
+        levels = LOWEST_RECALL + (self.thresholds[kinds] > shown_at[:, None]).sum(axis=1)
         findings, kept = [], np.zeros(len(grains), int)
         for place in np.argsort(-scores, kind="stable").tolist():
             candidate, level = candidates[place], int(levels[place])
@@ -95,7 +103,7 @@ class Model:
                 level = BEYOND_SLIDER
             clause, start, end = self.card.types[candidate.kind].name, candidate.start, candidate.end
             findings.append(Finding(clause, start, end, round(float(scores[place]), 5), level))
-        return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.clause)))
+        return findings
 
 
 def _read(

@@ -11,12 +11,14 @@ from reviewer.cascade.card import Grain
 from reviewer.cascade.catalogue import named_by
 from reviewer.cascade.chunks import Chunk
 from reviewer.cascade.evidence import UNLIKELY, Evidence
-from reviewer.cascade.tokens import Floats, Ints, Tokenised
+from reviewer.cascade.tokens import Floats, Ints, Mask, Tokenised
 
 _CAPITAL = re.compile(r"(?<!\S)[A-ZÀ-Þ]")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d/\d")
 _FIGURE = re.compile(r"[\d_*●•]")
 _DEFINITION = re.compile(r'["“][^"”]+["”] +(?:shall )?mean')
+_SHORT = 150  # Characters. A shorter finding is no quicker to check.
+_USUAL = 260  # The length that has no penalty. Chosen on validation, to keep the shipped slider true.
 
 
 def describe(
@@ -154,3 +156,13 @@ class Ranker:
         return probability(
             hidden @ self.outer + (standard * self.direct[kinds]).sum(axis=1) + self.bias[kinds]
         )
+
+
+def slider_scores(scores: Floats, lengths: Ints, by_sentence: Mask, penalty: float) -> Floats:
+    """Returns the scores that the slider's thresholds apply to.
+
+    A long false alarm wastes more reading than a short one, so the odds of a finding of sentences are
+    divided by its relative length, to the power of `penalty`.
+    """
+    cost = np.where(by_sentence, lengths.clip(_SHORT) / _USUAL, 1) ** penalty
+    return (scores / (cost + scores * (1 - cost))).astype(np.float32)

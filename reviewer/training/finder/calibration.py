@@ -11,12 +11,13 @@ from reviewer.cascade.card import ClauseType, Grain
 from reviewer.cascade.catalogue import catalogue
 from reviewer.cascade.evidence import TRUST, Evidence
 from reviewer.cascade.findings import SETTINGS
-from reviewer.cascade.ranker import Ranker, describe
+from reviewer.cascade.ranker import Ranker, describe, slider_scores
 from reviewer.cascade.tokens import Floats, Ints, Mask
 from reviewer.training.common.thresholds import fit_thresholds
 from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.matching import found_at, matches
 from reviewer.training.finder.ranker_fit import fit_ranker
+from reviewer.training.finder.recipe import FinderRecipe
 from reviewer.training.finder.targets import EncodedContract
 
 _PARTS = 5
@@ -67,20 +68,19 @@ def score_candidates(
 
 
 def calibrate(
-    contracts: list[ScoredCandidates], grains: dict[str, Grain], head_start: float
+    contracts: list[ScoredCandidates], grains: dict[str, Grain], recipe: FinderRecipe
 ) -> tuple[Ranker, Floats, tuple[ClauseType, ...]]:
     """Fits the ranker and thresholds, and cross-validates each type's recall with them."""
     names = list(grains)
-    by_section = np.array([grain == "sections" for grain in grains.values()])
+    by_section, by_sentence = (np.array(list(grains.values())) == g for g in ("sections", "sentences"))
     parts = min(_PARTS, len(contracts))
     rows = []
     for part in range(parts):
         ranker = _ranker([t for i, t in enumerate(contracts) if i % parts != part], len(names))
         for contract in contracts[part::parts]:
-            scores, text = (
-                ranker.score(contract.features, contract.kinds),
-                contract.example.document.text,
-            )
+            text, lengths = contract.example.document.text, contract.spans[:, 1] - contract.spans[:, 0]
+            chances = ranker.score(contract.features, contract.kinds)
+            scores = slider_scores(chances, lengths, by_sentence[contract.kinds], recipe.length_penalty)
             for kind, name in enumerate(names):
                 marks = [(m.start, m.end) for m in contract.example.marks if m.clause == name]
                 mine = contract.kinds == kind
@@ -94,7 +94,9 @@ def calibrate(
     found = np.zeros((len(names), len(SETTINGS)), int)
     for part in range(parts):
         held = where == part
-        thresholds = fit_thresholds(shown_at[~held], kinds[~held], by_section, head_start)
+        thresholds = fit_thresholds(
+            shown_at[~held], kinds[~held], by_section, recipe.head_start, recipe.low_lift
+        )
         np.add.at(found, kinds[held], shown_at[held, None] >= thresholds[kinds[held]])
     types = tuple(
         ClauseType(
@@ -106,7 +108,11 @@ def calibrate(
         )
         for kind, name in enumerate(names)
     )
-    return _ranker(contracts, len(names)), fit_thresholds(shown_at, kinds, by_section, head_start), types
+    return (
+        _ranker(contracts, len(names)),
+        fit_thresholds(shown_at, kinds, by_section, recipe.head_start, recipe.low_lift),
+        types,
+    )
 
 
 def _ranker(contracts: list[ScoredCandidates], types: int) -> Ranker:

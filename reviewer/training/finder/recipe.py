@@ -23,6 +23,7 @@ _LITTLE_TEXT = 200_000  # Tokens. With no more, cross-fitting and focused traini
 _TOKEN_BUDGET = {False: 2_000_000, True: 700_000}
 
 _Window = Annotated[int, NumberRange(64)]
+_UpToOne = Annotated[float, NumberRange(0, 1)]
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,9 @@ class FinderRecipe(Recipe):
     course: EncoderRecipe = field(default_factory=EncoderRecipe)
     final_epochs: CountOrZero = 0  # Of the model that sees every fold, if it should train for longer.
     head_start: Share = 0  # How much more recall that model has than the tests' models, which set the slider.
+    low_lift: _UpToOne = 1  # The share of a lagging type's help that it keeps at the slider's low end.
+    length_penalty: _UpToOne = 0  # How much likelier a long finding must be before the slider shows it.
+    split_at_footers: bool = False  # For marks that stop at a plain text's page numbers, as CUAD's do.
     teacher: str = ""  # A larger encoder with the same vocabulary, whose answers the model learns too.
     teacher_course: EncoderRecipe = field(default_factory=EncoderRecipe)
 

@@ -80,14 +80,22 @@ class FinderTraining:
         remove_folder(output)
         shutil.copytree(self.network(_NO_FOLD if self.recipe.cross_fit else 0), output)
         self.report("Setting the slider", 0)
-        ranker, thresholds, types = calibrate(candidate_sets, self.grains, self.recipe.head_start)
+        ranker, thresholds, types = calibrate(candidate_sets, self.grains, self.recipe)
         export_scorer(output)
         files.write_arrays(self._filter(_NO_FOLD), output)
         files.write_arrays(ranker, output)
         files.write_thresholds(thresholds, output)
         own = {x.example.fingerprint for x in self.encoded if x.example.heading is None}
         seen = sorted(own | inherited_examples(self.base, self.teacher))
-        files.write_settings(files.FinderSettings(self.recipe.window, self.gate, self.items, trust), output)
+        settings = files.FinderSettings(
+            self.recipe.window,
+            self.gate,
+            self.items,
+            trust,
+            self.recipe.length_penalty,
+            self.recipe.split_at_footers,
+        )
+        files.write_settings(settings, output)
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(output.iterdir())))
         card = ModelCard(
             digest.hexdigest()[:16],

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from reviewer.cascade.findings import SETTINGS
 from reviewer.training.common.thresholds import fit_thresholds
@@ -32,6 +33,16 @@ def test_thresholds_give_the_labelled_recall_on_fresh_clauses_and_lift_a_weak_ty
         found = fresh >= thresholds[kinds, SETTINGS.index(setting)]
         assert abs(found.mean() - setting / 100) < 0.03
         assert found[kinds == 1].mean() > setting / 100 - 0.2
+
+
+def test_less_lift_at_the_low_end_raises_a_weak_type_there_and_keeps_the_labelled_recall():
+    kinds = np.r_[np.zeros(3000, int), np.ones(200, int)]
+    known = np.random.default_rng(0).beta(np.where(kinds, 0.6, 3), np.where(kinds, 3, 1))
+    usual, less = (fit_thresholds(known, kinds, np.zeros(2, bool), low_lift=lift) for lift in (1, 0.5))
+    low, default = SETTINGS.index(70), SETTINGS.index(90)
+    assert less[1, low] > 2 * usual[1, low]
+    assert (known >= less[kinds, low]).mean() == pytest.approx(0.7, abs=0.01)
+    assert (less[:, default:] == usual[:, default:]).all()
 
 
 def test_a_mark_is_found_when_half_of_it_is_highlighted():
