@@ -43,6 +43,7 @@ def taught(tmp_path_factory):
         shutil.copy(CLAUSE_MODEL / name, base)
     course = {"epochs": 25, "rate": 0.02, "batch": 4}
     recipe = {"folds": 2, "cross_fit": True, "course": course, "teacher": str(base), "teacher_course": course}
+    recipe |= {"low_lift": 0.5, "length_penalty": 0.5, "split_at_footers": True}
     (folder / "recipe.json").write_text(json.dumps(recipe))
     data = write_marked(folder / "train.json", range(12))
     train_from_files("clause-finder", [data], folder / "model", str(base), folder / "recipe.json", print)
@@ -55,6 +56,7 @@ def test_a_taught_model_finds_its_types(taught):
         "Provider": "words",
         "Data breach": "sentences",
     }
+    assert (model.settings.length_penalty, model.settings.split_at_footers) == (0.5, True)
     best = {
         f.clause: text[f.start : f.end]
         for f in sorted(model.scan(document(text)).findings, key=lambda f: f.score)
