@@ -1,20 +1,25 @@
 """Measures free questions: how often the answering words come first, and how often nothing is near.
 
-usage: python -m benchmarks.asking QUESTIONS.jsonl FOLDER
+usage: python -m benchmarks.asking [QUESTIONS.jsonl FOLDER]
 
 A line of QUESTIONS is {"title", "question", "quote"}. FOLDER has a contract with each title as its stem.
+Without them, it asks the model-written questions on CUAD's training contracts by which the ranking was tuned.
 """
 
+import csv
+import gzip
 import json
 import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.inputs import DATA
 from reviewer.answers.asking.ask import answer_question
 from reviewer.answers.asking.embedding import embed_document
 from reviewer.answers.asking.ranking import CLOSE, NEAR, encode_query, score_passages
 from reviewer.app.scanning.batch import read_file
+from reviewer.documents.text.plain import read_plain
 
 UNRELATED = (
     "How long should I boil an egg?",
@@ -30,13 +35,30 @@ def letters(text):
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def main(questions, folder):
-    files = {letters(each.stem): each for each in folder.iterdir()}
-    by_title, results = defaultdict(list), defaultdict(list)
+def given_questions(questions, folder):
+    """Yields each contract with its rows."""
+    files, by_title = {letters(each.stem): each for each in folder.iterdir()}, defaultdict(list)
     for row in map(json.loads, questions.read_text(encoding="utf-8").splitlines()):
         by_title[row["title"]].append(row)
     for title, rows in by_title.items():
-        document = read_file(files[letters(title)], None)
+        yield read_file(files[letters(title)], None), rows
+
+
+def tuning_questions():
+    with gzip.open(DATA / "cuad" / "train.json.gz") as file:
+        texts = {each["title"]: each["paragraphs"][0]["context"] for each in json.load(file)["data"]}
+    by_title = defaultdict(list)
+    with (Path(__file__).parent / "corpus" / "tuning_questions.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            row["quote"] = texts[row["title"]][int(row["start"]) : int(row["end"])]
+            by_title[row["title"]].append(row)
+    for title, rows in by_title.items():
+        yield read_plain(texts[title].encode()), rows
+
+
+def main(contracts):
+    results = defaultdict(list)
+    for document, rows in contracts:
         embedding = embed_document(document)
         for row in rows:
             answer = answer_question(document, embedding, row["question"])
@@ -56,4 +78,4 @@ def main(questions, folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(given_questions(*map(Path, sys.argv[1:])) if sys.argv[1:] else tuning_questions())

@@ -1,6 +1,6 @@
 """Rebuilds models/passage-search: `python -m reviewer.training.export_ask_model FOLDER`.
 
-Nothing is trained. Two public models are downloaded and written as int8 ONNX.
+Nothing is trained. A public model is downloaded and written as int8 ONNX.
 """
 
 import sys
@@ -10,12 +10,11 @@ from pathlib import Path
 
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
 from reviewer.cascade.checksums import write_checksums
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class _FirstOutput(torch.nn.Module):
@@ -49,9 +48,6 @@ def export_int8(model: torch.nn.Module, target: Path) -> None:
 def export_ask_model(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     export_int8(AutoModel.from_pretrained(ENCODER, attn_implementation="eager"), folder / "encoder.onnx")
-    reranker = AutoModelForSequenceClassification.from_pretrained(RERANKER, attn_implementation="eager")
-    export_int8(reranker, folder / "reranker.onnx")
-    # Both have BERT's uncased vocabulary.
     AutoTokenizer.from_pretrained(ENCODER).backend_tokenizer.save(str(folder / "tokenizer.json"), False)
     write_checksums(folder)
 

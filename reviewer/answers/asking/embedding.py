@@ -35,6 +35,9 @@ class DocumentEmbedding:
         first, after = self.firsts[number : number + 2]
         return int(self.sentences[first, 0]), int(self.sentences[after - 1, 1])
 
+    def sentences_of(self, number: int) -> range:
+        return range(*self.firsts[number : number + 2].tolist())
+
     def passages_at(self, offsets: NDArray[np.int64]) -> NDArray[np.intp]:
         """Returns the number of the passage that holds each offset, or -1 for one outside the text."""
         numbers = self.sentences[self.firsts[:-1], 0].searchsorted(offsets, "right") - 1

@@ -49,7 +49,7 @@ def quotable_passages(document: Document) -> list[QuotablePassage]:
 
 
 def with_heading(text: str, heading: str) -> str:
-    """Returns a passage's text as the networks read it."""
+    """Returns a passage's text as the encoder reads it."""
     return f"{heading}: {text}" if heading not in text[:200] else text
 
 

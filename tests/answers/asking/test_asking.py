@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 from reviewer.answers.asking.ask import answer_question
 from reviewer.answers.asking.embedding import embed_document, unpack_embedding
+from reviewer.answers.asking.everyday_words import with_drafters_words
 from reviewer.answers.asking.free_questions import is_free_question, is_question
 from reviewer.answers.asking.passages import LONGEST_PASSAGE, quotable_passages
 from reviewer.answers.playbook import builtin_playbooks
@@ -38,6 +41,23 @@ def test_a_question_in_other_words_is_answered_by_quoting_its_section(ask, quest
     answer = ask(question)
     assert (answer.question, answer.value, len(answer.evidence)) == (question, None, 3)
     assert SUPPLY[slice(*answer.evidence[0])].startswith(section)
+
+
+def test_everyday_words_are_followed_by_a_drafters():
+    assert with_drafters_words("Who Foots the bill if they're poaching?") == (
+        "Who Foots the bill (bear the costs and expenses) if they're poaching (solicit, hire)?"
+    )
+
+
+def test_a_quote_runs_on_within_its_section_and_no_words_are_quoted_twice():
+    more = "It shall keep a written record of what it has done, and show that on request. " * 7
+    duties = f"(a) The Supplier shall pack the Products in crates. {more}\n\n(b) It shall label them. {more}"
+    document = document_of(f"{SUPPLY}\n5. Duties\n\n{duties}")
+    assert document.text[quotable_passages(document)[-1].start :].startswith("(b)")
+    spans = answer_question(document, embed_document(document), "Who packs the crates?").evidence
+    best = document.text[slice(*spans[0])]
+    assert best.startswith("5. Duties") and "label" in best and len(best) <= LONGEST_PASSAGE
+    assert all(before[1] <= after[0] for before, after in pairwise(sorted(spans)))
 
 
 def test_it_says_when_nothing_comes_near(ask):

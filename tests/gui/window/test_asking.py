@@ -57,8 +57,8 @@ def test_a_question_is_kept_as_a_column_in_a_playbook_and_as_a_type(asking):
         numbers = [n for n, each in enumerate(cells.headings) if each.name == SHIPPING]
         return [cells.index(row, n) for n in numbers for row in range(2)]
 
-    asking.wait(lambda: column() and all("freight" in cells.look(each).words for each in column()))
-    assert len(column()) == 4  # The matter's column and the playbook's.
+    asking.wait(lambda: len(column()) == 4)  # The matter's column and the playbook's.
+    asking.wait(lambda: all("freight" in cells.look(each).words for each in column()))
     asking.window.grid.sheet.setCurrentIndex(column()[1])
     asking.window.grid.open_cell()
     asking.wait(lambda: "warehouse" in "".join(rows_of(asking.window.search.list)[:1]))
