@@ -24,7 +24,10 @@ from tests.papers import write_table
 from tests.shipping import jobs
 
 _PATIENCE = 900  # Seconds.
-_NEEDED = ("SYSTEMROOT", "USERNAME", "DISPLAY", "XAUTHORITY", "LANG", "QT_QPA_PLATFORM", "OMP_NUM_THREADS")
+_NEEDED = (
+    *("SYSTEMROOT", "USERNAME", "DISPLAY", "XAUTHORITY", "LANG", "QT_QPA_PLATFORM", "OMP_NUM_THREADS"),
+    "KMP_AFFINITY",  # See windows/wine.sh.
+)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -59,9 +59,9 @@ def test_no_command_replaces_somebodys_file_unasked(run, tmp_path, command, suff
 def test_no_command_ever_replaces_a_matter_or_an_input(run, tmp_path, command, suffix, link, name, cause):
     with closing(Matter(tmp_path / "Deal.reviewer", create=True)):
         pass
-    try:
+    with suppress(OSError):
         link(tmp_path / name, tmp_path / f"link{suffix}")
-    except OSError:
+    if not (tmp_path / f"link{suffix}").exists():  # Wine says that it has made one.
         pytest.skip("This user may not make links.")
     before = contents(tmp_path)
     status, err = run(f"{command} link{suffix} --replace")
