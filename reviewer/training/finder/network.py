@@ -69,13 +69,14 @@ class ClauseEncoder(torch.nn.Module):
 
 def translation(source: Path, target: Path) -> torch.Tensor:
     """Returns, for each token id of one encoder, the id of the same token in another."""
-    ours, theirs = AutoTokenizer.from_pretrained(source), AutoTokenizer.from_pretrained(target)
-    known = theirs.get_vocab()
+    ours = AutoTokenizer.from_pretrained(source)
+    if source == target:
+        return torch.arange(len(ours))
+    theirs = AutoTokenizer.from_pretrained(target)
+    known, unknown = theirs.get_vocab(), theirs.unk_token_id
     if len(known.keys() & ours.get_vocab().keys()) < 0.95 * len(ours):
         raise UserError("The teacher must have the same vocabulary as the base model.")
-    table = torch.tensor(
-        [known.get(t, theirs.unk_token_id) for t in ours.convert_ids_to_tokens(range(len(ours)))]
-    )
+    table = torch.tensor([known.get(t, unknown) for t in ours.convert_ids_to_tokens(range(len(ours)))])
     for role in ("cls", "sep", "mask", "pad"):
         table[getattr(ours, f"{role}_token_id")] = getattr(theirs, f"{role}_token_id")
     return table

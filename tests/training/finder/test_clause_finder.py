@@ -42,7 +42,8 @@ def taught(tmp_path_factory):
     for name in ("tokenizer.json", "tokenizer_config.json"):
         shutil.copy(CLAUSE_MODEL / name, base)
     course = {"epochs": 25, "rate": 0.02, "batch": 4}
-    recipe = {"folds": 2, "cross_fit": True, "course": course, "teacher": str(base), "teacher_course": course}
+    teacher = str(shutil.copytree(base, folder / "teacher"))
+    recipe = {"folds": 2, "cross_fit": True, "course": course, "teacher": teacher, "teacher_course": course}
     recipe |= {"low_lift": 0.5, "length_penalty": 0.5, "split_at_footers": True}
     (folder / "recipe.json").write_text(json.dumps(recipe))
     data = write_marked(folder / "train.json", range(12))
