@@ -1,4 +1,4 @@
-"""The shipped model on CUAD's validation contracts, which it was neither trained nor calibrated on.
+"""The shipped model on CUAD's validation contracts, on which it was not trained.
 
     python -m benchmarks.accuracy [--filter-off] [--plot FILE.png]
 

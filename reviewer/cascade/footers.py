@@ -29,9 +29,9 @@ def _find_footers(text: str) -> list[Span]:
     """Returns the footers in order. A number is a page's only if the page before or after continues it."""
     lines = list(FURNITURE.finditer(text))
     numbers = [
-        (line.start("line"), int(number.group()))
+        (line.start("line"), int(digits.group()))
         for line in lines
-        if not line["source"] and (number := _NUMBER.search(line["line"]))
+        if not line["source"] and (digits := _NUMBER.search(line["line"]))
     ]
     paging = set()
     for (at, number), (next_at, next_number) in pairwise(numbers):
