@@ -11,6 +11,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 from reviewer import shipped
+from reviewer.app.background.interpreter import tune_interpreter
 from reviewer.app.models.kinds.table import KINDS
 from reviewer.cascade.findings import BEYOND_SLIDER, DEFAULT_RECALL, HIGHEST_RECALL, LOWEST_RECALL
 from reviewer.cascade.tagger.folder import STRATEGIES
@@ -246,6 +247,7 @@ def _one_core_each() -> None:
     """Limits libraries to one thread each, since files are shared among the cores already."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    tune_interpreter()
 
 
 def _window(options: argparse.Namespace) -> int:

@@ -9,7 +9,6 @@ import argparse
 import gc
 import io
 import random
-import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -17,9 +16,9 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from reviewer import shipped
+from reviewer.app.background.interpreter import tune_interpreter
 from reviewer.app.scanning.reader_pool import ReaderPool
 from reviewer.documents.document import Document
-from reviewer.gui.main import SWITCH_INTERVAL
 from reviewer.gui.viewer.highlights import RANK, MarginLabel, PageMark
 from reviewer.gui.viewer.outline import Outline
 from reviewer.gui.viewer.view import DocumentView
@@ -120,7 +119,7 @@ def main() -> None:
     view.show()
     outline.show()
     view.warm_up()
-    sys.setswitchinterval(SWITCH_INTERVAL)  # As the window does, with the next line.
+    tune_interpreter()  # As the window does, with the next line.
     gc.freeze()
     workers = ReaderPool(1)
     paged = workers.read(pdf, "long.pdf")

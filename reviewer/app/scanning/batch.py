@@ -21,6 +21,7 @@ from reviewer.files import check_output, is_earlier_output, same_file
 
 # How many files may finish ahead of a slow one before the cores wait for it. It bounds the memory.
 _AHEAD = 32
+_SPARE = 1  # More files under way than cores, to fill a core whose thread waits for the GIL.
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def scan_files(
     Closing the iterator stops the work.
     """
     files = sum(isinstance(each, Source) for each in found)
-    pipeline, stopped = Pipeline(model, beside), threading.Event()
+    pipeline, stopped = Pipeline(model, beside, _SPARE), threading.Event()
 
     def check(*_: float) -> None:
         if stopped.is_set():
@@ -90,7 +91,7 @@ def scan_files(
             return [Skipped(source, f"{FAULT} ({type(error).__name__})")]
         return [scanned, *(outcome for each in inner for outcome in work(each))]
 
-    threads = ThreadPoolExecutor(pipeline.parallel_files, "scan")
+    threads = ThreadPoolExecutor(pipeline.parallel_files + _SPARE, "scan")
     under_way: deque[Future[list[Scanned | Skipped]]] = deque()
     try:
         pipeline.warm_up(files)

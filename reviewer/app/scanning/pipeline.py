@@ -40,14 +40,15 @@ class Pipeline:
     Raise Cancelled from `progress` to stop. While `urgent` is true, a call does not wait for a free core.
     """
 
-    def __init__(self, model: Path, beside: Sequence[Path] = ()) -> None:
+    def __init__(self, model: Path, beside: Sequence[Path] = (), spare: int = 0) -> None:
+        """`spare` more files than there are cores may be scanned at once."""
         active_models = combine_models(map(read_model_info, (model, *beside)))
         self.model_runner = ModelRunner(active_models, lambda folder: load(folder), self._spread)
         self.parallel_files = cores()  # How many files to have under way at once.
         self._readers = min(self.parallel_files, MOST_PROCESSES)
         self._reading, self._scanning = (
             threading.Semaphore(self._readers),
-            threading.Semaphore(self.parallel_files),
+            threading.Semaphore(self.parallel_files + spare),
         )
         self._reader_pool = ReaderPool(self._readers + FOR_THE_SCREEN)
         self._model_threads = ThreadPoolExecutor(self.parallel_files, "model")

@@ -1,6 +1,7 @@
 """A text with its labels, and what a model makes of one."""
 
 import hashlib
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Literal
@@ -34,7 +35,7 @@ class Prediction:
 def tidy(text: str) -> str:
     """Returns the text on one line with single spaces, without invisible marks or broken characters."""
     text = unicodedata.normalize("NFC", text).encode(errors="ignore").decode()
-    return " ".join(text.translate(_INVISIBLE).split())
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def folded(text: str) -> str:
@@ -43,5 +44,5 @@ def folded(text: str) -> str:
     return text.translate(_TYPOGRAPHY).replace(" ", "").removesuffix(".")
 
 
-_INVISIBLE = dict.fromkeys(map(ord, "\0\xad\u200b\u200e\u200f\u2060\ufeff"))
+_INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
 _TYPOGRAPHY = str.maketrans("‘’“”–—‑", "''\"\"---")

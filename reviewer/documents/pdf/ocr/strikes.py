@@ -165,13 +165,14 @@ def _through_letters(dark: Mask, points: Points, angle: float, length: float, sc
         solid = local[:, : round(_DOUBLE * scale)] > 0.97
         edge = np.maximum(edge, (solid * np.arange(1, solid.shape[1] + 1)).max(axis=1))
         beside = np.minimum(edge[:, None] + near, len(steps) - 1)
-        # Descenders and crossbars can look like this for a letter or two, but not along the line.
-        wide = _density(dark, points, angle, 60 * scale, side * steps[: round((_THICKEST + 2) * scale)])
         here = np.take_along_axis(local, beside, 1).mean(axis=1)
-        around = np.take_along_axis(wide, beside.clip(max=wide.shape[1] - 1), 1).mean(axis=1)
         paper_beyond = local.min(axis=1) < 0.1  # As there is not in shading or a photograph.
         thin = edge < _THICKEST * scale
-        keep = thin & paper_beyond & (here > 0.2) & (here < 0.75) & (around > 0.17)
+        keep = thin & paper_beyond & (here > 0.2) & (here < 0.75)
+        points, beside = points[keep], beside[keep]
+        # Descenders and crossbars can look like this for a letter or two, but not along the line.
+        wide = _density(dark, points, angle, 60 * scale, side * steps[: round((_THICKEST + 2) * scale)])
+        keep = np.take_along_axis(wide, beside.clip(max=wide.shape[1] - 1), 1).mean(axis=1) > 0.17
         # Letters meet the line with many stems. A thick rule, met at a slant, is one wedge.
         along = np.arange(-length / 2, length / 2)
         for place in np.unique(beside[keep, -1]).tolist():
