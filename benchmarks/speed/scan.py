@@ -58,7 +58,7 @@ def stages(paths: list[Path]) -> Counter[str]:
         return result
 
     model = load_model(CLAUSE_MODEL)
-    watched = replace(model, scorer=lambda ids: timed("Transformer", model.scorer, ids))
+    watched = replace(model, fast_scorer=lambda window: timed("Transformer", model.fast_scorer, window))
     for path in paths:
         data = path.read_bytes()
         timed(
@@ -67,10 +67,9 @@ def stages(paths: list[Path]) -> Counter[str]:
         document = timed("Reading, without OCR", read_document, data, path.name, None, False)
         text = timed("Tokens", tokenise, timed("Chunks", split_into_chunks, document), model.tokenizer)
         timed("Filter", model.filter.score, text)
-        timed("Last stage and facts", watched.scan, document)
-    spent["Last stage and facts"] -= sum(
-        spent[name] for name in ("Chunks", "Tokens", "Filter", "Transformer")
-    )
+        timed("Last stage", watched.scan, document)
+    # A document keeps its chunks, so the scan did not cut them again.
+    spent["Last stage"] -= sum(spent[name] for name in ("Tokens", "Filter", "Transformer"))
     return spent
 
 

@@ -14,7 +14,7 @@ from reviewer.cascade.tokens import Floats
 from reviewer.cascade.windows import WindowFilter
 
 SCORER_FILE = "scorer.onnx"
-EARLY_EXIT_FILE = "early-exit.onnx"  # If a model has one, its scans use that in place of the scorer.
+FAST_SCORER_FILE = "fast-scorer.onnx"  # If a model has one, its scans use that in place of the scorer.
 TOKENIZER_FILE = "tokenizer.json"
 HEAD_FILE = "head.safetensors"
 WINDOWS_FILE = "windows.npz"  # The published cascade's filter.

@@ -55,7 +55,9 @@ def _sample(session: InferenceSession, ids: list[int]) -> Floats:
 
 
 def _filler(wanted: NodeArg, window: Ints) -> Floats | Ints:
-    """Returns another input that makes the window one segment, or one chunk that is read to the end."""
+    """Returns another input that makes the window one segment, or one chunk that is read whole."""
+    if wanted.name == "groups":  # Whether two tokens merge could turn on a processor's rounding.
+        return np.arange(window.size)[None]
     if wanted.type == "tensor(int64)":
         return 0 * window
     width = wanted.shape[1]

@@ -15,14 +15,14 @@ from reviewer.cascade.card import ModelCard, read_card
 from reviewer.cascade.catalogue import match_headings
 from reviewer.cascade.checksums import check_files
 from reviewer.cascade.chunks import Chunk, split_into_chunks
-from reviewer.cascade.early_exit import chunk_features, exit_inputs
 from reviewer.cascade.evidence import Evidence, chunk_means, gather
+from reviewer.cascade.fast_scorer import chunk_features, fast_inputs, kept_whole
 from reviewer.cascade.findings import BEYOND_SLIDER, HIGHEST_RECALL, LOWEST_RECALL, Finding, Scan
 from reviewer.cascade.footers import split_at_footers
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.language import is_english
 from reviewer.cascade.ranker import Ranker, describe, slider_scores
-from reviewer.cascade.scorer import ExitScorer, Scorer, load_exit_scorer, load_scorer, reporting_damage
+from reviewer.cascade.scorer import FastScorer, Scorer, load_fast_scorer, load_scorer, reporting_damage
 from reviewer.cascade.tokens import CLOSE, OPEN, Floats, Ints, Tokenised, pack, tokenise
 from reviewer.cascade.windows import WindowFilter
 from reviewer.documents.document import Document
@@ -43,7 +43,7 @@ class Model:
     encoder: Scorer
     ranker: Ranker
     thresholds: Floats  # A row per clause type and a column per slider setting.
-    exit_scorer: ExitScorer | None = None  # Scans use it, where there is one, in place of `scorer`.
+    fast_scorer: FastScorer | None = None  # Scans use it, where there is one, in place of `scorer`.
 
     def scan(
         self, document: Document, progress: Callable[[float], None] = lambda done: None, each: Each = map
@@ -76,9 +76,10 @@ class Model:
         grains = np.array([kind.grain for kind in self.card.types])
         keyword = self.filter.score(text)
         chosen = choose(text, keyword, grains == "sections", self.settings.gate)
-        if self.exit_scorer:
-            prepare = partial(exit_inputs, text, chunk_features(text, keyword))
-            read = partial(read, prepare=prepare, scorer=self.exit_scorer)
+        if self.fast_scorer:
+            whole = kept_whole(text, keyword, grains == "words")
+            prepare = partial(fast_inputs, text, chunk_features(text, keyword), whole)
+            read = partial(read, prepare=prepare, scorer=self.fast_scorer)
         return gather(text, keyword, grains == "words", read(pack(text, chosen, self.settings.window)))
 
     def _rank(self, text: Tokenised, evidence: Evidence) -> list[Finding]:
@@ -125,9 +126,9 @@ def _count_outputs(model: Model) -> int:
     marks, last = model.tokenizer.encode("").ids, model.tokenizer.get_vocab_size(False) - 1
     text = Tokenised([Chunk(0, 0, "")], np.array([last, marks[0], marks[-1]]), np.arange(2))
     window = np.array([OPEN, 0, CLOSE])
-    if model.exit_scorer and isinstance(model.filter, KeywordFilter):
+    if model.fast_scorer and isinstance(model.filter, KeywordFilter):
         features = chunk_features(text, model.filter.score(text))
-        return model.exit_scorer(exit_inputs(text, features, window)).shape[1]
+        return model.fast_scorer(fast_inputs(text, features, np.ones(1, bool), window)).shape[1]
     return model.scorer(text.ids[window]).shape[1]
 
 
@@ -135,7 +136,7 @@ def load_model(folder: Path) -> Model:
     """Returns the clause finder in a folder. Raises UserError if it is damaged."""
     card = read_card(folder)
     check_files(folder)
-    exits = folder / files.EARLY_EXIT_FILE
+    fast = folder / files.FAST_SCORER_FILE
     with reporting_damage(folder):
         model = Model(
             card,
@@ -145,7 +146,7 @@ def load_model(folder: Path) -> Model:
             *load_scorer(folder / files.SCORER_FILE),
             files.read_arrays(Ranker, folder),
             files.read_thresholds(folder),
-            load_exit_scorer(exits) if exits.exists() else None,
+            load_fast_scorer(fast) if fast.exists() else None,
         )
         # A trial, since an earlier model has no checksums to show that its parts belong together.
         outputs = _count_outputs(model)

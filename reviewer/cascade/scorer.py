@@ -9,7 +9,7 @@ from typing import Protocol
 
 import onnxruntime
 
-from reviewer.cascade.early_exit import ExitInputs
+from reviewer.cascade.fast_scorer import FastInputs
 from reviewer.cascade.known_outputs import answers_as_known
 from reviewer.cascade.tokens import Floats, Ints
 from reviewer.errors import UserError
@@ -20,7 +20,7 @@ onnxruntime.disable_telemetry_events()
 _SLOWER = ["SkipLayerNormFusion"]  # The fused operator takes several times as long as its two parts.
 _REMEMBERED = 512  # Windows, at about 70 kB each: some fifteen contracts. None is written to disk.
 
-ExitScorer = Callable[[ExitInputs], Floats]  # Its rows are a `Scorer`'s.
+FastScorer = Callable[[FastInputs], Floats]  # Its rows are a `Scorer`'s.
 
 
 class Scorer(Protocol):
@@ -77,16 +77,18 @@ def load_scorer(path: Path) -> tuple[Scorer, Scorer]:
     return partial(run, "logits"), partial(run, "states")
 
 
-def load_exit_scorer(path: Path) -> ExitScorer:
-    """Returns the scorer with early exits. It reads a window that contracts repeat only once.
+def load_fast_scorer(path: Path) -> FastScorer:
+    """Returns the fast scorer. It reads a window that contracts repeat only once.
 
     The whole input is the key, so no result depends on what was scanned before.
     """
     session = open_session(path)
 
     @lru_cache(_REMEMBERED)
-    def score(window: ExitInputs) -> Floats:
-        return session.run(None, vars(window) | {"ids": window.ids[None]})[0]
+    def score(window: FastInputs) -> Floats:
+        return session.run(
+            ["logits"], vars(window) | {"ids": window.ids[None], "groups": window.groups[None]}
+        )[0]
 
     return score
 

@@ -7,6 +7,7 @@ from reviewer import shipped
 from reviewer.cascade import scorer
 from reviewer.cascade.known_outputs import answers_as_known
 from reviewer.cascade.model import load_model
+from reviewer.cascade.scorer import new_session
 
 NETWORKS = sorted(shipped.CLAUSE_MODEL.parent.glob("*/*.onnx"))
 
@@ -32,6 +33,6 @@ def test_wrong_kernels_give_way_to_plain_ones_or_else_the_model_is_refused(monke
     sound = scorer.open_session(path := shipped.CLAUSE_MODEL / "scorer.onnx")
     monkeypatch.setattr(scorer, "new_session", lambda _, plain: sound if plain else faulty(sound))
     assert scorer.open_session(path) is sound
-    monkeypatch.setattr(scorer, "new_session", lambda *_: faulty(sound))
+    monkeypatch.setattr(scorer, "new_session", lambda *given: faulty(new_session(*given)))
     with pytest.raises(scorer.ProcessorUnsupported, match="processor"):
         load_model(shipped.CLAUSE_MODEL)

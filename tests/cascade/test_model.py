@@ -105,7 +105,7 @@ def copy(tmp_path):
     return shutil.copytree(CLAUSE_MODEL, tmp_path / "model", ignore=shutil.ignore_patterns("*.safetensors"))
 
 
-@pytest.mark.parametrize("name", ["model.json", "early-exit.onnx", "filter.npz", "tokenizer.json"])
+@pytest.mark.parametrize("name", ["model.json", "fast-scorer.onnx", "filter.npz", "tokenizer.json"])
 def test_a_damaged_model_is_refused(copy, name):
     (copy / name).write_bytes((copy / name).read_bytes()[:200])
     with pytest.raises(UserError, match="damaged"):
@@ -116,7 +116,7 @@ def test_a_damaged_scorer_is_refused_as_soon_as_it_is_needed(copy):
     (copy / "scorer.onnx").write_bytes(b"cut short")
     with pytest.raises(UserError, match="damaged"):
         load_model(copy).embed(document(CONTRACT))
-    (copy / "early-exit.onnx").unlink()
+    (copy / "fast-scorer.onnx").unlink()
     with pytest.raises(UserError, match="damaged"):
         load_model(copy)
 

@@ -59,7 +59,7 @@ def export_int8(
     is_quantised: Callable[[str], bool],
     path: Path,
 ) -> None:
-    """Writes a network as ONNX. `axes` names the dimensions that vary, for each input and then each output."""
+    """Writes a network as ONNX. `axes` names the dimensions that vary, for the inputs and then outputs."""
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracing exporter is deprecated, but needs no further library.
         full = Path(scratch) / "full.onnx"

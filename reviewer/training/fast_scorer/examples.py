@@ -1,4 +1,4 @@
-"""Runs the whole network over unlabelled contracts, and keeps what the probes learn from."""
+"""Runs the whole network over unlabelled contracts, and keeps what the probe learns from."""
 
 import gzip
 import json
@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 
 from reviewer.cascade.chunks import split_into_chunks
-from reviewer.cascade.early_exit import ExitInputs, chunk_features, exit_inputs
+from reviewer.cascade.fast_scorer import FastInputs, chunk_features, fast_inputs
 from reviewer.cascade.keywords import KeywordFilter, choose
 from reviewer.cascade.model import Model
 from reviewer.cascade.scorer import new_session
@@ -25,7 +25,7 @@ _LONGEST = 120_000  # Characters of one contract.
 
 
 @dataclass(frozen=True)
-class ExitSource:
+class ProbeSource:
     """Some contracts to take windows from."""
 
     file: str  # CUAD's JSON, or gzipped JSON Lines with a `text` in each.
@@ -35,26 +35,25 @@ class ExitSource:
 
 
 @dataclass(frozen=True)
-class ExitExamples:
+class ProbeExamples:
     """A row for each chunk of each window."""
 
     contracts: Ints  # Its contract's number within the source.
     features: Floats
-    states: Floats  # Its mean state before each layer.
+    states: Floats  # Its mean embedding.
     logits: Floats  # The network's, as in `Evidence.deep`, and then the highest of any token for a phrase.
     tokens: Ints
 
 
-def collect_examples(model: Model, scorer: Path, data: Path, source: ExitSource) -> ExitExamples:
+def collect_examples(model: Model, scorer: Path, data: Path, source: ProbeSource) -> ProbeExamples:
     network = onnx.load(scorer)
-    # One normalisation ends the embeddings, and each layer has two.
-    before = [node.output[0] for node in network.graph.node if node.op_type == "LayerNormalization"][:-1:2]
-    network.graph.output.extend(onnx.ValueInfoProto(name=name) for name in before)
+    embedded = next(node.output[0] for node in network.graph.node if node.op_type == "LayerNormalization")
+    network.graph.output.append(onnx.ValueInfoProto(name=embedded))
     session = new_session(network.SerializeToString())
     by_word = np.flatnonzero([kind.grain == "words" for kind in model.card.types])
     rows = []
     for contract, window in islice(_windows(model, data, source), source.windows):
-        logits, *states = (each[0] for each in session.run(["logits", *before], {"ids": window.ids[None]}))
+        logits, states = (each[0] for each in session.run(["logits", embedded], {"ids": window.ids[None]}))
         tokens = window.owned.sum(axis=1)
         means = window.owned / tokens[:, None]
         phrase = np.where(window.owned, logits[:, by_word].max(axis=1), -np.inf).max(axis=1)
@@ -62,15 +61,15 @@ def collect_examples(model: Model, scorer: Path, data: Path, source: ExitSource)
             (
                 np.full(len(tokens), contract),
                 window.features,
-                np.stack([means @ each for each in states], axis=1).astype(np.float16),
+                (means @ states).astype(np.float16),
                 np.c_[means @ logits[:, : len(model.card.types) + 1], phrase],
                 tokens.astype(np.int64),
             )
         )
-    return ExitExamples(*map(np.concatenate, zip(*rows, strict=True)))
+    return ProbeExamples(*map(np.concatenate, zip(*rows, strict=True)))
 
 
-def _windows(model: Model, data: Path, source: ExitSource) -> Iterator[tuple[int, ExitInputs]]:
+def _windows(model: Model, data: Path, source: ProbeSource) -> Iterator[tuple[int, FastInputs]]:
     assert isinstance(model.filter, KeywordFilter)
     by_section = np.array([kind.grain == "sections" for kind in model.card.types])
     texts, chance = _texts(data / source.file, source.kind), random.Random(0)
@@ -82,7 +81,7 @@ def _windows(model: Model, data: Path, source: ExitSource) -> Iterator[tuple[int
         chosen = choose(text, keyword, by_section, model.settings.gate)
         windows = list(pack(text, chosen, model.settings.window))
         for window in chance.sample(windows, min(source.each, len(windows))):
-            yield number, exit_inputs(text, features, window)
+            yield number, fast_inputs(text, features, np.zeros(len(text.chunks), bool), window)
 
 
 def _texts(path: Path, kind: str | None) -> list[str]:

@@ -1,6 +1,6 @@
-"""Prepares windows for the network that stops reading a chunk at the layer where a probe is sure of it.
+"""Prepares windows for the fast scorer, in which plain chunks leave early and alike tokens merge.
 
-`training/early_exit/` builds that network, from the same weights as the plain scorer.
+`training/fast_scorer/` builds that network, from the same weights as the plain scorer.
 """
 
 from dataclasses import dataclass
@@ -8,16 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewer.cascade.keywords import OPENING
-from reviewer.cascade.tokens import CLOSE, OPEN, Floats, Ints, Tokenised
+from reviewer.cascade.tokens import CLOSE, OPEN, Floats, Ints, Mask, Tokenised
 
 IS_HEADING, LOG_LENGTH, IN_OPENING = -3, -2, -1  # The last columns of `chunk_features`.
+_MAY_HOLD_A_PHRASE = -2.0  # The filter's logit.
 
 
 @dataclass(frozen=True, eq=False)
-class ExitInputs:
+class FastInputs:
     """One window, as the network takes it. The matrices have a row for each chunk in the window."""
 
     ids: Ints
+    groups: Ints  # Only tokens with the same number may merge.
     features: Floats  # From `chunk_features`.
     owned: Floats  # A column for each token: 1 where it is the chunk's own.
     needed: Floats  # The same, with the marks and headings that must stay while the chunk does.
@@ -26,13 +28,13 @@ class ExitInputs:
         return hash(self.ids.tobytes())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ExitInputs) and all(
+        return isinstance(other, FastInputs) and all(
             map(np.array_equal, vars(self).values(), vars(other).values())
         )
 
 
 def chunk_features(text: Tokenised, keyword: Floats) -> Floats:
-    """Returns what the probes know of each chunk besides its states.
+    """Returns what the probe knows of each chunk besides its states.
 
     That is the filter's scores for it and for its neighbours, whether it is a heading, its length, and
     whether it is in the opening, which never leaves early.
@@ -42,7 +44,14 @@ def chunk_features(text: Tokenised, keyword: Floats) -> Floats:
     return np.column_stack([keyword, (around[:-2] + around[2:]) / 2, *shape]).astype(np.float32)
 
 
-def exit_inputs(text: Tokenised, features: Floats, window: Ints) -> ExitInputs:
+def kept_whole(text: Tokenised, keyword: Floats, by_word: Mask) -> Mask:
+    """Returns the chunks that may hold a name or a date, whose ends need a score for each token."""
+    likely = keyword[:, :-1][:, by_word].max(axis=1, initial=-np.inf) > _MAY_HOLD_A_PHRASE
+    return likely | (text.bounds[:-1] < OPENING)
+
+
+def fast_inputs(text: Tokenised, features: Floats, whole: Mask, window: Ints) -> FastInputs:
+    """Returns a window with a group for each chunk, one for the marks, and one for each token kept whole."""
     owners = text.owners[window]
     chunks = np.unique(owners[window >= 0])
     owned = owners == chunks[:, None]
@@ -55,4 +64,7 @@ def exit_inputs(text: Tokenised, features: Floats, window: Ints) -> ExitInputs:
         for heading in text.chunks[chunk].headings:
             if heading in rows:
                 needed[row] |= needed[rows[heading]]
-    return ExitInputs(text.ids[window], features[chunks], owned.astype(np.float32), needed.astype(np.float32))
+    groups = np.where(
+        whole[chunks] @ owned, len(chunks) + 1 + np.arange(len(window)), chunks.searchsorted(owners)
+    )
+    return FastInputs(text.ids[window], groups, features[chunks], owned.astype("f"), needed.astype("f"))

@@ -1,13 +1,12 @@
-"""Fits the probes, which guess the network's logits from an earlier layer, and decides when to trust them."""
+"""Fits the probe, which guesses the network's logits before its first layer, and decides when to trust it."""
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import torch
 from torch.nn import functional
 
 from reviewer.cascade.card import Grain
-from reviewer.cascade.early_exit import IS_HEADING, LOG_LENGTH
+from reviewer.cascade.fast_scorer import IS_HEADING, LOG_LENGTH
 from reviewer.training.common.loop import fit
 
 _HIDDEN, _EPOCHS, _BATCH = 192, 12, 256
@@ -20,7 +19,7 @@ _PHRASE_WEIGHT, _HEADING_WEIGHT = 0.3, 0.2
 
 
 class Probe(torch.nn.Module):
-    """Returns a row like `ExitExamples.logits` for each chunk, from its mean state and its features."""
+    """Returns a row like `ProbeExamples.logits` for each chunk, from its mean embedding and its features."""
 
     def __init__(self, states: torch.Tensor, features: torch.Tensor, outputs: int) -> None:
         super().__init__()
@@ -76,7 +75,7 @@ class Stakes(torch.nn.Module):
         return self._total(doubt, features).log() - 0.5 * features[:, LOG_LENGTH]
 
     def harm(self, guess: torch.Tensor, logits: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
-        """Returns each guess's divergence from the network. A phrase in a chunk that leaves is simply lost."""
+        """Returns each guess's divergence from the network. A phrase in a chunk that leaves is lost."""
         ours, theirs = self._blend(guess, features), self._blend(logits, features)
         chances = torch.sigmoid(theirs)
         divergence = functional.softplus(ours) - functional.softplus(theirs) + chances * (theirs - ours)
@@ -94,30 +93,8 @@ class Stakes(torch.nn.Module):
         return (values * self.weights).sum(1) * (1 - (1 - _HEADING_WEIGHT) * features[:, IS_HEADING])
 
 
-def choose_thresholds(risks: np.ndarray, harms: np.ndarray, tokens: np.ndarray, budget: float) -> list[float]:
-    """Returns the thresholds that save the most reading for at most `budget` of harm.
-
-    `risks` and `harms` have a row for each layer and a column for each chunk.
-    """
-
-    def at_price(price: float) -> list[float]:
-        """Works back from the last layer. `price` is the harm that one token in one layer is worth."""
-        thresholds, later = [], np.zeros(len(tokens))
-        for risk, harm in zip(risks[::-1], harms[::-1], strict=True):
-            staying, order = later + price * tokens, np.argsort(risk)
-            thresholds.append(float(risk[order[np.argmin(np.cumsum((harm - staying)[order]))]]))
-            later = np.where(risk <= thresholds[-1], harm, staying)
-        return thresholds[::-1]
-
-    low, high = 1e-9, 1.0
-    for _ in range(20):
-        price = (low * high) ** 0.5
-        layers = layers_read(risks, at_price(price))
-        left = np.flatnonzero(layers < len(risks))
-        low, high = (price, high) if harms[layers[left], left].sum() <= budget else (low, price)
-    return at_price(low)
-
-
-def layers_read(risks: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
-    """Returns how many layers each chunk goes through."""
-    return np.cumprod(risks > np.array(thresholds)[:, None], axis=0).sum(axis=0)
+def choose_threshold(risks: torch.Tensor, harms: torch.Tensor, budget: float) -> float:
+    """Returns the highest risk at which the chunks that leave do at most `budget` of harm between them."""
+    order = risks.argsort()
+    leaving = risks[order][harms[order].cumsum(0) <= budget]
+    return float(leaving[-1]) if len(leaving) else -torch.inf

@@ -1,1 +1,0 @@
-"""Builds the early exits of the shipped clause finder, by imitating its own network."""

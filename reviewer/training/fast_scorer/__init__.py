@@ -1,0 +1,1 @@
+"""Builds the shipped clause finder's fast scorer, which imitates its network with less work."""
