@@ -63,7 +63,9 @@ def test_its_card_gains_its_kind_and_its_examples(folder, name):
 
 
 @each_saved("labeller", "labeller/keywords", "published-labeller")
-def test_it_labels_as_it_labelled(folder, name):
+def test_it_labels_as_it_labelled(folder, name, monkeypatch):
+    # One text is a near tie for the published model, whose answers were recorded without bf16.
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
     answers = load_labeller(folder / name).predict(
         [LabelledText(text, None) for text in THEN[folder]["texts"]]
     )
