@@ -30,6 +30,9 @@ from reviewer.training.labeller.model import Labeller
 from reviewer.training.labeller.networks import on_all_cores
 from reviewer.training.labeller.recipe import LabellerRecipe
 
+# The shipped teacher was trained on LEDGAR's rows, so the model that it started from stands in for it there.
+_STAND_IN = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 def splits(name: str) -> tuple[list[LabelledText], list[LabelledText]]:
     """Returns rows to train and to test on, with no text in both. LEDGAR's test is every fifth row."""
@@ -75,6 +78,8 @@ def main() -> None:
     now = time.process_time if options.cpu_time else time.perf_counter
     base = None if options.quick else fetch_base(options.base, print)
     (taught, tested), settings = splits(options.data), LabellerRecipe(quick=options.quick)
+    if base and options.data == "ledgar":
+        settings = replace(settings, encoder=str(fetch_base(_STAND_IN, print)))
     found, process, peak = survey(taught), psutil.Process(), 0
 
     def watch(_: object) -> None:

@@ -25,7 +25,7 @@ from reviewer.training.common.loop import device, fast_arithmetic, fit
 from reviewer.training.data.rows import LabelledText
 from reviewer.training.labeller.calibration import answers_of
 from reviewer.training.labeller.generative.label_scorer import label_scorer
-from reviewer.training.labeller.generative.learning import RATE, LanguageModelTrainer
+from reviewer.training.labeller.generative.learning import LanguageModelTrainer
 from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.generative.prompts import Prompts
 from reviewer.training.labeller.generative.schedule import with_shares
@@ -33,7 +33,7 @@ from reviewer.training.labeller.recipe import LabellerRecipe
 
 LABELS, TAUGHT = 30, 320  # LEDGAR's commonest labels, and how many of their rows.
 EPOCHS, TRAINER_EPOCHS = 3, 4
-SETTINGS = LabellerRecipe(layers=6)
+SETTINGS = LabellerRecipe(layers=6, rate=3e-4)
 
 
 def ours(
@@ -105,7 +105,7 @@ def plain(
             scratch,
             per_device_train_batch_size=SETTINGS.batch,
             num_train_epochs=TRAINER_EPOCHS,
-            learning_rate=RATE,
+            learning_rate=SETTINGS.rate,
             bf16=bf16,
             use_cpu=device().type == "cpu",
             save_strategy="no",

@@ -18,7 +18,7 @@ from reviewer.training.common.recipes import (
 from reviewer.training.data.rows import Task
 
 PUBLISHED = "published"
-_DEPTH, _LAYERS, _CHOICE_LAYERS = 10, 4, 16
+_DEPTH, _LAYERS, _CHOICE_LAYERS = 16, 8, 16
 
 
 @dataclass(frozen=True)

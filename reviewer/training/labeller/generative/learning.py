@@ -13,8 +13,10 @@ from reviewer.training.labeller.generative.network import LanguageModel
 from reviewer.training.labeller.generative.schedule import CHOICES_SEEN, PromptBatch, TrainingSchedule
 from reviewer.training.labeller.recipe import LabellerRecipe
 
-RATE, _LORA_RATE, _TOKEN_RATE = 3e-4, 1e-3, 3e-3
+_RATE, _LORA_RATE, _TOKEN_RATE = 3e-4, 1e-3, 3e-3
 _CHOICE_RATE = 0.25  # Of the above. Choices rest on the model's own English, which should not be lost.
+# Adam's steps are the same size whatever the weights', so large weights such as SmolLM2's need a higher rate.
+_RELATIVE_RATE = 0.004
 _TEMPERATURE = 2.0  # Softens the teachers' scores, which then say which wrong labels are nearly right.
 _TAUGHT = 0.5  # The teachers' share of the loss.
 
@@ -66,13 +68,19 @@ class LanguageModelTrainer:
         torch.manual_seed(settings.seed)
         network.begin(self.sample)
         self._learners = network.learners(settings.lora, settings.learning_layers(network.task))
+        self._rate = settings.rate or self._usual_rate()
 
     def groups(self, share: float) -> list[tuple[list[torch.nn.Parameter], float]]:
         """Returns the groups of parameters to train, with their rates."""
-        rate = _LORA_RATE if self.settings.lora else RATE
-        rate = self.settings.rate or rate * (_CHOICE_RATE if self.network.task == "choice" else 1)
         tokens = [self.network.tag, self.network.answers]
-        return [(self._learners, share * rate), (tokens, share * _TOKEN_RATE)]
+        return [(self._learners, share * self._rate), (tokens, share * _TOKEN_RATE)]
+
+    def _usual_rate(self) -> float:
+        rate = _LORA_RATE if self.settings.lora else _RATE
+        if self.network.task == "choice":
+            return rate * _CHOICE_RATE
+        sizes = [weights.std().item() for weights in self._learners if weights.ndim > 1]
+        return max(rate, _RELATIVE_RATE * float(np.median(sizes)))
 
     def loss(self, batch: PromptBatch) -> torch.Tensor:
         """Returns the loss on the label alone. Predicting the text would cost more than all the rest."""
