@@ -68,6 +68,7 @@ def test_as_many_pages_as_are_allowed():
     assert len(read_document(many_pages(limits.PAGES), "a.pdf").pages) == limits.PAGES >= 3000
 
 
+@pytest.mark.spawned
 def test_a_page_that_unpacks_to_gigabytes(tmp_path):
     pdf = contract(["Terms"])
     packer = zlib.compressobj(1)

@@ -23,6 +23,8 @@ from tests.app.chores import QUICK
 from tests.documents.pdf.building import CAP, LAW, box_of, contract, read, scanned
 from tests.documents.pdf.test_forms import field
 
+pytestmark = pytest.mark.spawned
+
 
 @pytest.fixture(scope="module")
 def workers():
