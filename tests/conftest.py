@@ -1,4 +1,3 @@
-import multiprocessing.context
 import os
 import sys
 from pathlib import Path
@@ -7,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 import reviewer  # noqa: F401  (switches the network off before any library loads)
-from tests.forked_children import ForkedProcess, start_server
+from tests.forked_children import fork_children, start_server
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The whole suite runs on every core, where a library's own threads would only wait for each other.
@@ -45,4 +44,4 @@ def forked_children(request, monkeypatch):
     """Saves the whole suite the time of spawning. Only on Linux is it safe to fork."""
     if WHOLE_SUITE and sys.platform == "linux" and not request.node.get_closest_marker("spawned"):
         request.getfixturevalue("fork_server")
-        monkeypatch.setattr(multiprocessing.context.SpawnContext, "Process", ForkedProcess)
+        fork_children(monkeypatch)

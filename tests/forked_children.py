@@ -1,13 +1,15 @@
-"""Forks the suite's child processes from a server that has loaded their libraries.
+"""Forks the suite's `ChildProcess`es from a server that has loaded their libraries.
 
 The product spawns each child afresh, and in a short test that is most of the time. A test of how children
-start, end or use memory is marked `spawned`, and gets the real thing.
+start, end or use memory is marked `spawned`, and gets the real thing. Other processes are always
+spawned: the one that downloads, for one, must read its hub's address from the test before its library loads.
 """
 
 import os
 import tempfile
-from multiprocessing import context
+from multiprocessing import Pipe, context
 from pathlib import Path
+from types import SimpleNamespace
 
 _ROOT = Path(__file__).parents[1]
 _PACKAGES = ("app", "documents", "export", "training")
@@ -20,7 +22,7 @@ _LOADED_ON_DEMAND = [
 ]
 
 
-class ForkedProcess(context.ForkServerProcess):
+class _ForkedProcess(context.ForkServerProcess):
     """Takes its environment from the test, as a spawned process does, and not from the server."""
 
     def start(self):
@@ -41,6 +43,11 @@ def start_server():
     )
     modules = [".".join(path.relative_to(_ROOT).with_suffix("").parts) for path in files]
     context.ForkServerContext().set_forkserver_preload(modules + _LOADED_ON_DEMAND)
-    first = ForkedProcess()
+    first = _ForkedProcess()
     first.start()
     first.join()
+
+
+def fork_children(monkeypatch):
+    forking = SimpleNamespace(get_context=lambda method: SimpleNamespace(Pipe=Pipe, Process=_ForkedProcess))
+    monkeypatch.setattr("reviewer.app.background.child_process.multiprocessing", forking)

@@ -143,7 +143,6 @@ def test_a_hung_conversion_is_stopped(monkeypatch, hanging, temporary):
     wait_until(lambda: has_ended(hanging))
 
 
-@pytest.mark.spawned
 def test_a_killed_reader_leaves_no_copy_of_the_contract(monkeypatch, hanging, temporary):
     monkeypatch.setenv("PATH", str(hanging.parent), prepend=os.pathsep)
     monkeypatch.setenv("TMPDIR", str(temporary))
