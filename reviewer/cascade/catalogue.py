@@ -12,7 +12,7 @@ from reviewer.documents.document import Document
 from reviewer.shipped import RESOURCES
 
 _JOINT = re.compile(r"[;,/&]|\band\b")
-_OPENING = 2  # Letters by which a heading's words are looked up, so that few patterns need be tried.
+_OPENING = 5  # The most letters by which a heading's words are looked up, so that few patterns need be tried.
 
 # The shipped tagger's tags for the kinds of contract that CUAD lacks.
 OTHER_KINDS = (
@@ -90,7 +90,8 @@ def named_by(heading: str, names: tuple[str, ...]) -> tuple[str, ...]:
     index, places = _by_opening(names), set[int]()
     for topic in topics(heading):
         suspects = {*index.get(f"={topic}", ())}
-        suspects.update(place for word in topic.split() for place in index.get(word[:_OPENING], ()))
+        openings = {word[: end + 1] for word in topic.split() for end in range(_OPENING)}
+        suspects.update(*(index[opening] for opening in openings if opening in index))
         places.update(place for place in suspects if pattern(_naming(names[place])).search(topic))
     return tuple(names[place] for place in sorted(places))
 
@@ -101,7 +102,7 @@ def _by_opening(names: tuple[str, ...]) -> dict[str, set[int]]:
     index = defaultdict(set)
     for place, name in enumerate(names):
         for phrase in _naming(name):
-            index[phrase if phrase[0] == "=" else phrase.split()[0][:_OPENING]].add(place)
+            index[phrase if phrase[0] == "=" else phrase.split()[0].rstrip("*")[:_OPENING]].add(place)
     return dict(index)
 
 

@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from reviewer.cascade.chunks import Chunk
 
@@ -46,23 +45,11 @@ class Tokenised:
 
 
 def tokenise(chunks: list[Chunk], tokenizer: Tokenizer) -> Tokenised:
-    texts = [chunk.words for chunk in chunks]
-    if isinstance(tokenizer.pre_tokenizer, BertPreTokenizer):  # No token depends on the word beside it.
-        rows = _ids_by_word(texts, tokenizer)
-    else:
-        rows = [each.ids for each in tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+    encodings = tokenizer.encode_batch_fast([chunk.words for chunk in chunks], add_special_tokens=False)
+    rows = [encoding.ids for encoding in encodings]
     marks = tokenizer.encode("").ids
     ids = np.fromiter(chain(*rows, (marks[0], marks[-1])), dtype=np.int64)
     return Tokenised(chunks, ids, np.cumsum([0, *map(len, rows)]))
-
-
-def _ids_by_word(texts: list[str], tokenizer: Tokenizer) -> list[list[int]]:
-    """Returns each text's tokens, encoding each distinct word once. A contract has about one in five."""
-    rows = [text.split(" ") for text in texts]
-    words = list(set(chain.from_iterable(rows)))
-    encodings = tokenizer.encode_batch_fast(words, add_special_tokens=False)
-    ids = {word: encoding.ids for word, encoding in zip(words, encodings, strict=True)}
-    return [list(chain.from_iterable(map(ids.__getitem__, row))) for row in rows]
 
 
 def token_offsets(chunk: Chunk, tokenizer: Tokenizer) -> Ints:
