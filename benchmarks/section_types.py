@@ -1,16 +1,18 @@
 """Prints the figures on the section classifier's card.
 
-python -m benchmarks.section_types [MODEL_TRAINED_WITHOUT_LEDGAR]
+python -m benchmarks.section_types [MODEL_TRAINED_WITHOUT_TESTS]
 """
 
 import json
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks.corpus.documents import json_lines
+from benchmarks.corpus.marked_clauses import marked_clauses
 from benchmarks.inputs import DATA
 from reviewer import shipped
 from reviewer.cascade.catalogue import catalogue
@@ -56,20 +58,28 @@ def print_types() -> None:
         print(f"| {each.name} | {kinds} | {each.sections} | {each.documents} | {figures} |")
 
 
-def print_ledgar(folder: Path) -> None:
+def print_other_sources(folder: Path) -> None:
     """Prints how often the best finding is right, when each provision is scanned as a file of its own."""
     lines = (DATA / "corpus" / "required-types.txt").read_text(encoding="utf-8").splitlines()
     groups = {name.strip(): line.split(":")[0] for line in lines for name in line.split(":")[1].split(",")}
     model, outcomes = load_section_classifier(folder), defaultdict(list)
+
+    def judge(text: str, due: str, types: Container[str], *rows: str) -> None:
+        findings = model.scan(read_plain(text.encode())).findings
+        shown = (each for each in findings if each.clause in types and each.level <= DEFAULT_RECALL)
+        found = sorted(shown, key=lambda each: -each.score)
+        second = any(each.score > 0.5 and each.clause != due for each in found[1:])
+        for row in rows:
+            outcomes[row].append((bool(found) and found[0].clause == due, second))
+
     for row in json_lines("ledgar/train.jsonl"):
         names = (LEDGAR_TYPES.get(row["label"]), row["label"], row["label"].removesuffix("s"))
         if due := next((name for name in names if name in groups), None):
-            findings = model.scan(read_plain(row["text"].encode())).findings
-            shown = (each for each in findings if each.clause in groups and each.level <= DEFAULT_RECALL)
-            found = sorted(shown, key=lambda each: -each.score)
-            second = any(each.score > 0.5 and each.clause != due for each in found[1:])
-            for group in (groups[due], "All"):
-                outcomes[group].append((bool(found) and found[0].clause == due, second))
+            judge(row["text"], due, groups, f"LEDGAR: {groups[due]}", "LEDGAR: all")
+    for kind, due, text in marked_clauses():
+        judge(text, due, catalogue().keys() - {"Data Protection"}, f"{kind}: among all types")
+        if due in groups:
+            judge(text, due, groups, f"{kind}: {'lease' if groups[due] == 'Lease' else 'other'} types")
     for group, pairs in sorted(outcomes.items()):
         print(
             f"| {group} | {len(pairs):,} |",
@@ -90,5 +100,5 @@ def print_cost() -> None:
 if __name__ == "__main__":
     print_types()
     if sys.argv[1:]:
-        print_ledgar(Path(sys.argv[1]))
+        print_other_sources(Path(sys.argv[1]))
     print_cost()

@@ -1,6 +1,6 @@
 """Writes the table that the shipped section classifier is trained on.
 
-python -m benchmarks.corpus.section_examples OUT.jsonl [--without-ledgar]
+python -m benchmarks.corpus.section_examples OUT.jsonl [--without-tests]
 """
 
 import json
@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.corpus.marked_clauses import TEST_FILERS
 from benchmarks.corpus.section_labels import (
     RULES,
     SectionLabels,
@@ -129,8 +130,8 @@ def _recast(rows: list[SectionLabels], pack: str, chance: random.Random) -> Iter
 
 def main() -> None:
     sections = [*label_sections(headed_sections()), *nda_evidence()]
-    if "--without-ledgar" in sys.argv:
-        sections = [row for row in sections if row.filer != "ledgar"]
+    if "--without-tests" in sys.argv:
+        sections = [row for row in sections if row.filer not in {"ledgar", *TEST_FILERS}]
     write_examples(choose_examples(sections), Path(sys.argv[1]))
 
 
