@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings
 
 import reviewer  # noqa: F401  (switches the network off before any library loads)
-from tests.forked_children import fork_children, start_server
+
+if sys.platform == "linux":  # Windows cannot even import it.
+    from tests.forked_children import fork_children, start_server
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The whole suite runs on every core, where a library's own threads would only wait for each other.

@@ -4,7 +4,8 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 export WINEPREFIX=${WINEPREFIX:-$root/build/wine} WINEDEBUG=-all WINEPATH='C:\py;C:\py\Library\bin'
-export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' # Or Wine would download Mono and Gecko.
+# Or Wine would download Mono and Gecko. Its drive manager makes looking at a file five times as slow.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,mountmgr.sys,winedevice.exe='
 export KMP_AFFINITY=disabled # Or PyTorch's OpenMP asks for processor groups, which Wine lacks, and aborts.
 python=$WINEPREFIX/drive_c/py system=$WINEPREFIX/drive_c/windows/system32
 
