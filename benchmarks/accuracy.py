@@ -128,7 +128,7 @@ def plot(examples, scans, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--filter-off", action="store_true", help="also send all text to the transformer")
+    parser.add_argument("--filter-off", action="store_true", help="also send all text to the plain scorer")
     parser.add_argument("--plot", type=Path, help="where to save the precision-recall plot")
     options = parser.parse_args()
     model, examples = load_model(CLAUSE_MODEL), read_examples(GOLD)
@@ -145,7 +145,8 @@ def main():
     everyday(model, examples)
     if options.filter_off:
         start = time.process_time()
-        scans = scan_all(replace(model, settings=replace(model.settings, gate=-np.inf)), documents)
+        whole = replace(model, fast_scorer=None, settings=replace(model.settings, gate=-np.inf))
+        scans = scan_all(whole, documents)
         headline(
             f"Filter off, {(time.process_time() - start) / filtered:.2f} times the time",
             names,

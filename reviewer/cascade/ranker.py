@@ -17,8 +17,7 @@ _CAPITAL = re.compile(r"(?<!\S)[A-ZÀ-Þ]")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d/\d")
 _FIGURE = re.compile(r"[\d_*●•]")
 _DEFINITION = re.compile(r'["“][^"”]+["”] +(?:shall )?mean')
-_SHORT = 150  # Characters. A shorter finding is no quicker to check.
-_USUAL = 260  # The length that has no penalty. Chosen on validation, to keep the shipped slider true.
+_SHORT = 260  # Characters. A finding up to this long has no penalty. Chosen on CUAD's validation split.
 
 
 def describe(
@@ -164,5 +163,5 @@ def slider_scores(scores: Floats, lengths: Ints, by_sentence: Mask, penalty: flo
     A long false alarm wastes more reading than a short one, so the odds of a finding of sentences are
     divided by its relative length, to the power of `penalty`.
     """
-    cost = np.where(by_sentence, lengths.clip(_SHORT) / _USUAL, 1) ** penalty
+    cost = np.where(by_sentence, lengths.clip(_SHORT) / _SHORT, 1) ** penalty
     return (scores / (cost + scores * (1 - cost))).astype(np.float32)
