@@ -122,7 +122,8 @@ def test_only_a_playbooks_types_make_work_and_key_facts_never_do():
     listed = [each.types for each in group_clauses(document, findings, GENERAL, 90)]
     assert listed == [("Taught by the lawyer",), ("Audit Rights",)]
     assert [is_painted(each, GENERAL) for each in findings[:3]] == [False, False, True]
-    assert group_clauses(document, findings, DILIGENCE, 90) == ()  # A red flag follows the slider too.
+    listed = [each.types for each in group_clauses(document, findings, DILIGENCE, 90)]
+    assert listed == [("Taught by the lawyer",)]  # A red flag follows the slider too.
 
 
 def test_the_slider_widens_a_clause_without_changing_its_key():
