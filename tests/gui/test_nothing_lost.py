@@ -31,6 +31,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="Windows does not let an o
 def test_a_killed_application_loses_nothing_and_leaves_nothing(tmp_path):
     *_, tally = kills.run(4, tmp_path, rounds_to_a_matter=2)
     assert tally["kills"] == 4 and tally["child processes"]
+    assert tally["kills while exporting"] == tally["kills while marking up"] == 1
 
 
 def start_in(lawyer, folder, supply):
