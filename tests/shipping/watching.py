@@ -19,7 +19,7 @@ class Watcher:
         self._folder, self._environment = folder, environment
         self.said = ""  # All that went to standard error.
 
-    def run(self, *command):
+    def run(self, *command, status=0):
         """Ends when the last child has. Returns standard output."""
         handle, trace = tempfile.mkstemp(dir=self._folder, suffix=".trace")
         os.close(handle)
@@ -27,7 +27,7 @@ class Watcher:
         done = subprocess.run(
             [*strace, *map(str, command)], env=self._environment, capture_output=True, encoding="utf-8"
         )
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
         self.said += done.stderr
         return done.stdout
 
