@@ -328,3 +328,11 @@ def test_a_findings_value(clause, quote, value):
 )
 def test_a_finding_that_settles_nothing_is_given_as_written(clause, quote):
     assert finding_value(clause, quote) == quote
+
+
+def test_an_order_forms_own_renewal_overrides_the_standard_terms():
+    standard = "The Agreement will automatically renew for additional Subscription Periods."
+    order = "This Order Form renews automatically for successive 36-month terms."
+    cover = "Order Form\n\nSubscription Period: 12 months"
+    assert answer("renewal_term", f"{standard}\n\n{cover}").value == "12 months"
+    assert answer("renewal_term", f"{standard}\n\n{cover}\n\n{order}").value == "36 months"

@@ -253,11 +253,13 @@ def _special_terms(passages: list[Passage], clauses: list[Passage]) -> list[Pass
 
 
 def _term(contract: ContractText, clauses: list[Passage], first_length: Period | None) -> Answer:
+    # An order form's own figure overrides standard terms that renew "for additional Subscription Periods".
+    stated = any(_AUTOMATIC.search(x.sentence.lower) and renewal_length(x.sentence) for x in clauses)
     for passage in clauses:
         length, working = renewal_length(passage.sentence), "Each renewal is for {}."
         if not length and _SAME_LENGTH.search(passage.sentence.lower):
             length, working = first_length, "Each renewal is as long as the first term, which is {}."
-        further = None if length else _FURTHER_TERM.search(passage.sentence.text)
+        further = None if length or stated else _FURTHER_TERM.search(passage.sentence.text)
         if further and (defined := _on_cover_page(contract, "renewal_term", (further[1],))):
             return defined
         if length:
