@@ -56,7 +56,7 @@ def home_finder(
     """
     is_right = general_playbook().includes
     subjects: defaultdict[Segment, set[str]] = defaultdict(set)
-    with_rights = set()
+    with_rights, spoken_of = set(), set()
     for each in evidence:
         if each.start < each.end and (is_heading(each) or (each.score or 0) >= _SURE):
             home = segment_holding(document, each.start, each.end)
@@ -64,7 +64,14 @@ def home_finder(
                 with_rights |= {home} if each.clause not in KEY_FACTS else set()
             elif not _is_definition(document, home):
                 subjects[home].add(each.clause)
-    runs = _runs(document, subjects, with_rights)
+                spoken_of |= set() if is_heading(each) else {(home, each.clause)}
+    # "Warranties and Support" heads the warranty too, but does not join it to the support that follows.
+    own = {
+        home: {x for x in subjects[home] if (home, x) in spoken_of}
+        for home in with_rights
+        if home in subjects
+    }
+    runs = _runs(document, subjects | own, with_rights)
     provided = set().union(*subjects.values()).difference(_DEFINED_SUBJECTS)
 
     def home_of(each: ClauseEvidence) -> Segment | None:

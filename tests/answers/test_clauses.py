@@ -208,3 +208,11 @@ def test_a_definition_is_a_clause_if_the_lawyer_marked_it_or_nothing_else_is_on_
     marked = found(document, "Confidentiality", "marked as such", None, 0)
     for each in ([*evidence, marked], [evidence[4]]):
         assert group_clauses(document, each, SECRECY, 90)[-1].section == "2.4"
+
+
+def test_a_heading_alone_does_not_join_a_particular_right_to_the_subject_that_follows():
+    document = read(SECRETS)
+    findings = found(document, "Audit Rights", "keep the"), found(document, "Confidentiality", "Public inf")
+    heading = HeadingMatch("Confidentiality", 0, len("1. Confidentiality"))
+    evidence = merge(document.text, Scan(findings, (heading,)), ())
+    assert [each.section for each in group_clauses(document, evidence, SECRECY, 90)] == ["1.1", "1.2"]
