@@ -64,9 +64,12 @@ def mark_in(text: str, clause: str, start: int, end: int) -> Mark:
     return Mark(clause, start, end, text[start:end], text[max(start - _CONTEXT, 0) : start])
 
 
-def carried_to(text: str, decisions: list[Decision]) -> list[Decision]:
-    """Returns the decisions with offsets into `text`, which OCR or a better reader may have changed."""
-    now = fingerprint(text)
+def carried_to(text: str, decisions: list[Decision], now: str = "") -> list[Decision]:
+    """Returns the decisions with offsets into `text`, which OCR or a better reader may have changed.
+
+    `now` is the text's fingerprint, if the caller has it already.
+    """
+    now = now or fingerprint(text)
     return [
         old
         if old.text == now

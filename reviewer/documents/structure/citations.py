@@ -6,7 +6,7 @@ under a later heading, or the signatures. In doubt, the wider section or the hea
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from typing import NamedTuple
 from reviewer.documents.document import Aside, Document, Section, once_per_document
 from reviewer.documents.flow import Paragraph
 from reviewer.documents.structure.crossrefs import is_annex
+from reviewer.documents.structure.gaps import starts_of
 
 _START = attrgetter("start")
 _SHORT_ITEM = 100  # Characters.
@@ -26,6 +27,8 @@ _BLANK_LINE = re.compile(r"[^\S\n]*+\n[^\S\n]*+\n")
 _LIST_GOES_ON = re.compile(r"(?:[:;,—–-]|\b(?:and|or))$")
 _ITEM_NUMBER = re.compile(r"\)$|^\w{1,4}$")  # "9.2(b)", "4" or "C", but not "9.2" or "Annex 1".
 _SIGNING = re.compile(r"(?i:\bin witness whereof)\b|\bAS WITNESS\b|(?<=\n)(?:SIGNED|Signed) (?:by|for)\b")
+# What each match of that holds, and where it starts from there. Searching with the pattern is far slower.
+_SIGNING_CUES = {"itness": -4, "ITNESS": -4, "\nSIGNED": 1, "\nSigned": 1}
 
 
 class Whereabouts(NamedTuple):
@@ -154,7 +157,7 @@ def _note_stretches(document: Document) -> list[_CitedSpan]:
 def _body_stretches(document: Document) -> Iterator[_CitedSpan]:
     text, sections = document.text, document.sections
     limits = [*(each.start for each in sections[1:]), len(text)]
-    followed = _followed(sections)
+    followed, signings = _followed(sections), _signings(text)
     repeats = Counter(each.heading for each in sections if not each.number)
     held: list[Section] = []
     listed_until = 0
@@ -196,9 +199,15 @@ def _body_stretches(document: Document) -> Iterator[_CitedSpan]:
                 ended = after.end()
                 held.pop()
                 yield _CitedSpan(ended, tuple(held))
-        if (signing := _SIGNING.search(text, section.body, limit)) and limit == section.end:
+        if (signing := signings[bisect_left(signings, section.body)]) < limit == section.end:
             held = [each for each in held if is_annex(each)]
-            yield _CitedSpan(max(signing.start(), ended), tuple(held))
+            yield _CitedSpan(max(signing, ended), tuple(held))
+
+
+def _signings(text: str) -> list[int]:
+    """Returns where the words above signatures start, in order, and then the end of the text."""
+    near = (at + shift for words, shift in _SIGNING_CUES.items() for at in starts_of(text, words))
+    return [*sorted(at for at in near if at >= 0 and _SIGNING.match(text, at)), len(text)]
 
 
 def _ends_at_heading(text: str, outer: Section, heading: Section, alone: bool, goes_on: bool) -> bool:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 
+from reviewer.cascade.findings import HIGHEST_RECALL
 from reviewer.documents.errors import PasswordNeeded
 from reviewer.matter.conclusions import Conclusions
 from reviewer.matter.decisions import Decision
@@ -167,8 +168,9 @@ class Exchange:
     def _entry(
         self, document: str | None, label: str, work: Work, news: dict[str, Revisions]
     ) -> tuple[ReviewedDocument | None, HistoryEntry]:
-        if not (reviewed := self._documents.load(document) if document else None):
+        if not (stored := self._documents.stored(document) if document else None):
             return None, merge.entry_for_revisions(label, work, news, {}, self._history.setup().conclusions)
+        reviewed = stored.open(HIGHEST_RECALL)  # Most findings lie beyond the slider, and no cache has those.
         said = reviewed.decisions, reviewed.conclusions, reviewed.document.text
         return reviewed, merge.entry_for_revisions(label, work, news, *said)
 

@@ -92,10 +92,10 @@ def on_words_of(decision: Decision, aspect: str, value: Any) -> Any:
     return to_json(_only(aspect, decision)) | fields
 
 
-def compose(shown: Mapping[str, Revision], ours: Decision | None, text: str) -> Decision | None:
-    """Returns the decision that has these aspects, with offsets into `text`, where `ours` is now."""
+def compose(shown: Mapping[str, Revision], ours: Decision | None, text: str, now: str) -> Decision | None:
+    """Returns the decision that has these aspects, with offsets into `text`, whose fingerprint is `now`."""
     given = {aspect: each for aspect, each in shown.items() if each.value is not None}
-    parts = {name: carried_to(text, [from_json(Decision, x.value)])[0] for name, x in given.items()}
+    parts = {name: carried_to(text, [from_json(Decision, x.value)], now)[0] for name, x in given.items()}
     if all(_content(aspect, part) is None for aspect, part in parts.items()):
         return None
     decided = STATE in given and given[STATE].meaning != BLANK

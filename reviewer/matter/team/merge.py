@@ -13,7 +13,7 @@ from reviewer.matter.conclusions import (
     Conclusions,
     is_signed_off,
 )
-from reviewer.matter.decisions import Decision
+from reviewer.matter.decisions import Decision, fingerprint
 from reviewer.matter.records import from_json, to_json
 from reviewer.matter.storage.history import HistoryEntry, signature
 from reviewer.matter.team import items
@@ -137,10 +137,10 @@ def entry_for_revisions(
     shown = {x: items.shown_of(x, contenders(after.revisions[x])) for x in touched if after.revisions.get(x)}
     after.shown.update((item, each.meaning) for item, each in shown.items())
 
-    changes = []
+    changes, now = [], fingerprint(text)
     for key in sorted(keys):
         aspects = {each: shown[f"{each}/{key}"] for each in ASPECTS if f"{each}/{key}" in shown}
-        new = items.compose(aspects, decisions.get(key), text)
+        new = items.compose(aspects, decisions.get(key), text, now)
         if new != decisions.get(key):
             changes.append((decisions.get(key), new))
     said = {items.split(x)[1]: _conclusion(shown[x]) for x in shown if items.split(x)[0] == CONCLUSION}
