@@ -16,6 +16,7 @@ from reviewer.answers.playbook import (
     with_taught_types,
 )
 from reviewer.answers.questions import QUESTIONS
+from reviewer.documents.kinds import MAIL_SUFFIXES
 from reviewer.matter.answering.shown_answers import AnswerSheet, ShownAnswer
 from reviewer.matter.conclusions import PLAYBOOK, Conclusions
 from reviewer.matter.file_entry import FileEntry
@@ -44,7 +45,8 @@ def _stands_alone(file: FileEntry, setup: MatterSetup) -> bool:
         return True
     if link := setup.families.get(file.id):
         return link.base is None
-    return not _is_supplement(tuple(tag.name for tag in file.tags))
+    is_email = file.name[-4:].lower() in MAIL_SUFFIXES
+    return not is_email and not _is_supplement(tuple(tag.name for tag in file.tags))
 
 
 def _chosen_playbook(file: FileEntry, setup: MatterSetup) -> Playbook:

@@ -114,3 +114,13 @@ def test_each_playbook_point_says_whether_a_lawyer_confirmed_it(deal):
     assert "A red flag under the playbook." in points and "(§\xa02)" in points
     assert "Non-Compete not found (not confirmed)" in under["For attention", ""]
     assert "Cap On Liability" not in str(under)
+
+
+def test_a_clause_flagged_as_two_types_is_one_point(deal):
+    supply = deal.add("Supply.txt")
+    start = deal.matter.load(supply).document.text.index(CAP)
+    deal.edit(supply, edits.add_clause, "Uncapped Liability", start, start + len(CAP))
+    for name in ("Cap On Liability", "Uncapped Liability"):
+        deal.decide(supply, name, "flagged")
+    points = written(deal)[0]["", ACTION]
+    assert points.count("Take a second look") == 1 and "Cap On Liability, Uncapped Liability" in points

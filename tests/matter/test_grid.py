@@ -320,3 +320,9 @@ def test_a_document_that_leaves_its_terms_to_another_is_not_expected_to_have_the
     assert rows[1].cell("Insurance").state == "none found"
     arrange(matter, setup.link_files, {file: FamilyLink()})
     assert table(matter).rows[1].missing == ("Insurance",)
+
+
+def test_a_covering_email_is_not_expected_to_have_a_contracts_clauses(matter):
+    add_scanned(matter), add_scanned(matter, "Cover.EML", "b" * 64)
+    arrange(matter, setup.save_playbook, Playbook("Deal", types={"Insurance": "expected"}))
+    assert [row.missing for row in table(matter).rows] == [("Insurance",), ()]

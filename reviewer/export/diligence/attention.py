@@ -1,9 +1,12 @@
 """The report's other points: what a lawyer flagged, and what the playbook raises outside the schedules."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
+from reviewer.answers.clauses import clause_key
 from reviewer.cascade.catalogue import catalogue
-from reviewer.export.diligence.evidence import LIKELY, evidence_for
+from reviewer.documents.document import Document
+from reviewer.export.diligence.evidence import LIKELY, evidence_for, without_headings
 from reviewer.export.diligence.quotes import quote_of
 from reviewer.export.diligence.restrictions import CAP, RESTRICTIONS
 from reviewer.export.diligence.rows import (
@@ -16,6 +19,7 @@ from reviewer.export.diligence.rows import (
     state_of,
 )
 from reviewer.export.scope import ExportedContract, ExportScope
+from reviewer.matter.highlights import Highlight
 from reviewer.matter.wording import POSSIBLE, excerpt, spelled
 
 COLUMNS = {"Why": 40}
@@ -29,9 +33,9 @@ def remark(scope: ExportScope) -> str:
 def attention_rows(contract: ExportedContract, scope: ExportScope) -> list[ScheduleRow]:
     if contract.document is None:
         return []
-    raised = dict(_raised_by_a_lawyer(contract))
-    covered = (*raised, *(_IN_THE_SCHEDULES if scope.diligence else ()))
-    rows = [*raised.values(), *_disagreements(contract, scope)]
+    raised = _raised_by_a_lawyer(contract, contract.document)
+    covered = (*(x.clause for each in raised for x in each), *(_IN_THE_SCHEDULES if scope.diligence else ()))
+    rows = [*(_lawyers_row(contract, each) for each in raised), *_disagreements(contract, scope)]
     for clause in contract.row.red_flags:
         evidence = evidence_for(contract, clause)
         if clause not in covered and (spans := evidence.spans(POSSIBLE)):
@@ -89,27 +93,28 @@ def _meaning(clause: str) -> str:
     return entry.description if (entry := catalogue().get(clause)) else ""
 
 
-def _raised_by_a_lawyer(contract: ExportedContract) -> Iterator[tuple[str, ScheduleRow]]:
-    for clause, highlights in contract.by_type.items():
+def _raised_by_a_lawyer(contract: ExportedContract, document: Document) -> Collection[list[Highlight]]:
+    """Returns each type's flagged and high-risk passages. Types that share the same clauses are one list."""
+    by_place = defaultdict(list)
+    for highlights in contract.by_type.values():
         raised = [x for x in highlights if x.state == "flagged" or (x.state, x.risk) == ("accepted", "high")]
-        if not raised:
-            continue
-        high, flagged = any(x.risk == "high" for x in raised), any(x.state == "flagged" for x in raised)
-        label = ", ".join(["flagged"] * flagged + ["high risk"] * high).capitalize()
-        quote = quote_of(contract, [(each.start, each.end) for each in raised])
-        notes = sentences(each.note for each in raised)
-        yield (
-            clause,
-            row_for(
-                contract,
-                spelled(clause),
-                Urgency.CRITICAL if high else Urgency.SERIOUS,
-                state=CONFIRMED
-                if any(each.state == "accepted" for each in raised)
-                else "Flagged by a lawyer",
-                action="Advise on the clause." if high else "Take a second look at the clause.",
-                reason=f"{label}. {notes or f'“{excerpt(raised[0].quote, 200)}”'}",
-                details={"Why": sentences([f"{label}.", notes])},
-                quote=quote,
-            ),
-        )
+        if raised:
+            place = frozenset(clause_key(document, x.start, x.end) for x in without_headings(raised))
+            by_place[place] += raised
+    return by_place.values()
+
+
+def _lawyers_row(contract: ExportedContract, raised: list[Highlight]) -> ScheduleRow:
+    high, flagged = any(x.risk == "high" for x in raised), any(x.state == "flagged" for x in raised)
+    label = ", ".join(["flagged"] * flagged + ["high risk"] * high).capitalize()
+    passages, notes = without_headings(raised), sentences(each.note for each in raised)
+    return row_for(
+        contract,
+        ", ".join(sorted({spelled(each.clause) for each in raised})),
+        Urgency.CRITICAL if high else Urgency.SERIOUS,
+        state=CONFIRMED if any(each.state == "accepted" for each in raised) else "Flagged by a lawyer",
+        action="Advise on the clause." if high else "Take a second look at the clause.",
+        reason=f"{label}. {notes or f'“{excerpt(passages[0].quote, 200)}”'}",
+        details={"Why": sentences([f"{label}.", notes])},
+        quote=quote_of(contract, [(each.start, each.end) for each in passages]),
+    )

@@ -1,8 +1,10 @@
 """What one contract's review says of a type of clause, and of the question that goes with it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reviewer.answers.answer import Span
+from reviewer.answers.run_on import is_heading
 from reviewer.export.scope import ExportedContract
 from reviewer.matter.answering.shown_answers import ShownAnswer
 from reviewer.matter.highlights import Highlight, likeliest_first
@@ -43,13 +45,18 @@ class TypeEvidence:
         return [*behind, *((each.start, each.end) for each in self.kept)]
 
 
+def without_headings(highlights: Sequence[Highlight]) -> tuple[Highlight, ...]:
+    """Leaves out the headings that were decided along with a clause's words, since they say nothing."""
+    return tuple([each for each in highlights if not is_heading(each)] or highlights)
+
+
 def evidence_for(contract: ExportedContract, clause_type: str, question: str = "") -> TypeEvidence:
     found = sorted(contract.by_type.get(clause_type, ()), key=likeliest_first)
     state = contract.row.state(clause_type)
     absent = state == "confirmed absent"
     return TypeEvidence(
         contract.sheet.answers.get(question) if contract.sheet else None,
-        tuple(each for each in found if each.state in ("accepted", "flagged")),
+        without_headings([each for each in found if each.state in ("accepted", "flagged")]),
         tuple(each for each in found if each.state == "undecided" and not absent),
         absent,
         not contract.warning and clause_type in contract.row.scope.types,
