@@ -79,9 +79,11 @@ def _is_for_supplements(playbook: Playbook) -> bool:
 
 @cache
 def builtin_playbooks() -> tuple[Playbook, ...]:
-    """Returns the playbooks that come with Reviewer: `general`, then the rest by name."""
+    """Returns the playbooks that come with Reviewer: `general`, `diligence`, then the rest by name."""
     playbooks = map(read_playbook, (RESOURCES / "playbooks").glob(f"*{SUFFIX}"))
-    return tuple(sorted(playbooks, key=lambda each: (each.key != GENERAL, each.name)))
+    return tuple(
+        sorted(playbooks, key=lambda each: (each.key != GENERAL, each.key != "diligence", each.name))
+    )
 
 
 def general_playbook() -> Playbook:

@@ -109,6 +109,10 @@ class ListedClause:
     def type(self, name: str) -> ListedType | None:
         return next((each for each in self.types if each.name == name), None)
 
+    def holds(self, answer: ShownAnswer) -> bool:
+        """Returns whether any of the words behind an answer are in this clause."""
+        return any(start < self.end and self.start < end for start, end in answer.evidence)
+
     def answers_for(self, ticked: Collection[str]) -> tuple[ShownAnswer, ...]:
         """Returns the answers that belong on the card while these types are ticked."""
         return tuple(each for each in self.answers if any(name in ticked for name in each.question.types))

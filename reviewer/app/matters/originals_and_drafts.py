@@ -17,6 +17,7 @@ from reviewer.documents.errors import PasswordNeeded, Unreadable
 from reviewer.documents.sources import Skipped, Source, find_sources
 from reviewer.errors import UserError
 from reviewer.matter.file_entry import FileEntry, FileInfo
+from reviewer.matter.proposed_wording import TOPIC
 
 
 class NotTheOriginal(UserError):
@@ -54,14 +55,16 @@ class Versions:
 
         return self._helper.submit(relink)
 
-    def replace(self, file_id: int, path: Path) -> "Future[None]":
+    def replace(self, file_id: int, draft: Path | FileEntry) -> "Future[None]":
+        """Makes a file on the disk, or one that is listed by itself, the new draft of another."""
+
         def replace() -> None:
             file = self._db_thread.matter.file(file_id)
             if file.state == "locked":
                 raise PasswordNeeded(f"Unlock {file.name} first, so that its decisions can be carried over.")
-            source, *more = _sources(path)
+            source, *more = _sources(draft) if isinstance(draft, Path) else [Source.parse(draft.source)]
             if more:
-                raise UserError(f"{path.name} holds several files. Choose one contract.")
+                raise UserError(f"{draft.name} holds several files. Choose one contract.")
             data = source.read_bytes()
             digest = hashlib.sha256(data).hexdigest()
             if digest == file.document:
@@ -90,6 +93,17 @@ class Versions:
             if earlier
             else None
         )
+
+    def replied_to(self, file: FileEntry) -> FileEntry | None:
+        """Returns the draft with proposed wording that an untouched file seems to be the reply to."""
+        if file.conclusions or file.has_decisions or file.earlier or not (about := _title_and_parties(file)):
+            return None
+        drafts = (
+            each
+            for each in reversed(self._db_thread.matter.files.copy().values())
+            if each.id < file.id and not each.earlier and any(x.startswith(TOPIC) for x in each.conclusions)
+        )
+        return next((each for each in drafts if _title_and_parties(each) == about), None)
 
     def is_withheld(self, file: FileEntry) -> bool:
         """Returns whether carrying decisions over needs permission, as they would lose their encryption."""
@@ -142,6 +156,11 @@ class Versions:
                 if guess := next((each for each in guesses if _has_same_bytes(each, other)), None):
                     moved[other.id] = guess
         return moved
+
+
+def _title_and_parties(file: FileEntry) -> tuple[str, ...]:
+    proposed = file.grid_cache.proposed if file.grid_cache else None
+    return (proposed.title, *(x.name for x in proposed.parties)) if proposed and proposed.title else ()
 
 
 def _sources(path: Path) -> list[Source]:

@@ -39,10 +39,18 @@ def untitled_name() -> str:
 def recent_matters() -> list[Recent]:
     """Returns the matters used lately, latest first, and then any others in the data folder."""
     listed = _listed()
-    known = {each.path for each in listed}
-    strays = sorted(set((data_folder() / "matters").glob(f"*{SUFFIX}")) - known, reverse=True)
+    strays = sorted(_in_data_folder() - {each.path for each in listed}, reverse=True)
     present = [each for each in listed if _is_there(each.path)]
     return present + [Recent(path, path.stem) for path in strays]
+
+
+def has_other_matters(matter: Path | None) -> bool:
+    """Returns whether any other matter is known. It looks at no drive but the data folder's."""
+    return bool({*_in_data_folder(), *(each.path for each in _listed())} - {matter})
+
+
+def _in_data_folder() -> set[Path]:
+    return set((data_folder() / "matters").glob(f"*{SUFFIX}"))
 
 
 def told_apart(name: str, path: Path, others: Sequence[Recent] = ()) -> str:

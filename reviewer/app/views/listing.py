@@ -90,6 +90,14 @@ class Listing:
         by_member = {member.key: each for each in self.clauses for member in each.members}
         return by_member | {each.key: each for each in self.clauses}
 
+    @cached_property
+    def answered_on_cards(self) -> frozenset[str]:
+        """The ids of the questions whose answers stand on a likely clause that holds their words."""
+        likely = (each for each in self.clauses if each.answers and not each.weak)
+        return frozenset(
+            x.question.id for each in likely for x in each.answers_for(each.ticked) if each.holds(x)
+        )
+
     def clause(self, key: str | None) -> ListedClause | None:
         """Returns the clause that has this key, or a member with it."""
         return self._by_key.get(key or "")

@@ -133,7 +133,7 @@ QLineEdit#answer[look="settled"], QPushButton#answer[look="settled"]:checked,
 """
 # Fusion outlines these in a darker shade of the window, which cannot be seen in the dark.
 _DARK_STYLE = """
-QRadioButton::indicator, QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+QRadioButton::indicator, QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     width: 12px; height: 12px; background: {c.base}; border: 1px solid {c.muted}; }}
 QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ background: {c.accent}; border-color: {c.text}; }}

@@ -51,7 +51,7 @@ class AnswerField(QLineEdit):
     """A typed answer. It is saved by Enter or by leaving it."""
 
     def __init__(self, save: Callable[[str], bool]) -> None:
-        super().__init__(placeholderText="Type an answer")
+        super().__init__(placeholderText="Type it in")
         self._save = save
         self.editingFinished.connect(self.commit)
 

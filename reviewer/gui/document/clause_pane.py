@@ -126,5 +126,6 @@ class ClausePane(QWidget):
             else (action.statusTip(),)
         )
         self.reviewed.setToolTip(tooltip(*lines))
-        due = bool(listing and listing.decided == listing.total and not mark)
+        searched = listing and listing.scanned and not file.pending
+        due = bool(listing and searched and listing.decided == listing.total and not mark)
         set_style(self.reviewed, "due", "yes" if due else "no")

@@ -32,7 +32,7 @@ _UNPROTECTED = (
 
 
 class DraftActions(QFrame):
-    """The strip above a contract that has an earlier draft."""
+    """The strip above a contract that has an earlier draft, or seems to be the reply to one."""
 
     compared = Signal(object)  # The Redraft of the contract on screen, or None.
     earlier_judged = Signal(object)  # The verdicts on the earlier draft.
@@ -46,10 +46,11 @@ class DraftActions(QFrame):
         self.words, self.note = label(wrap=True), Redline("What changed in this clause")
         self._changes = button("List changes", commands.draft_changes.trigger)
         self._choices = button("Carry over", self._carry_over), button("Start afresh", self._start_afresh)
+        self._reply = button("Compare with it…", self._take_as_reply)
+        self._replied_to: FileEntry | None = None
         self._warning = label(role="bad", wrap=True)
-        layout = row(
-            column(self._warning, self.words, gap=1), self._changes, *self._choices, margins=(10, 5, 10, 5)
-        )
+        buttons = self._changes, self._reply, *self._choices
+        layout = row(column(self._warning, self.words, gap=1), *buttons, margins=(10, 5, 10, 5))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -85,18 +86,19 @@ class DraftActions(QFrame):
         if review_state.review:
             review_state.window_results.expect(review_state.review.versions.relink(file.id, path), tried)
 
-    def offer_draft(self, file: FileEntry, path: Path, why: str = "") -> None:
+    def offer_draft(self, file: FileEntry, draft: Path | FileEntry, why: str = "") -> None:
         review_state, review = self._review_state, self._review_state.review
 
         def replace() -> None:
             if review:
-                review_state.said.emit(f"Reading {path.name}…")
-                replaced = review.versions.replace(file.id, path)
+                review_state.said.emit(f"Reading {draft.name}…")
+                review_state.show(file.id)
+                replaced = review.versions.replace(file.id, draft)
                 review_state.when_done(
                     replaced, "The draft was not replaced.", lambda _: review_state.said.emit("")
                 )
 
-        question = f"Replace {file.name} with {path.name}, as its new draft?"
+        question = f"Replace {file.name} with {draft.name}, as its new draft?"
         dialogs.confirm(self.window(), question, why + _WHAT_HAPPENS, "Replace", replace)
 
     def _follow(self) -> None:
@@ -121,7 +123,12 @@ class DraftActions(QFrame):
             if contract and earlier
             else None
         )
-        self._changes.setVisible(not withheld)
+        review = review_state.review
+        self._replied_to = (
+            review.versions.replied_to(contract.file) if review and contract and not earlier else None
+        )
+        self._reply.setVisible(self._replied_to is not None)
+        self._changes.setVisible(not withheld and not self._replied_to)
         for choice in self._choices:
             choice.setVisible(withheld)
         if about != self._about:
@@ -140,6 +147,13 @@ class DraftActions(QFrame):
                 self.show()
         elif not about:
             self._show(None, None)
+        if self._replied_to:
+            self.words.setText(f"Is this their reply to {self._replied_to.name}?")
+            self.show()
+
+    def _take_as_reply(self) -> None:
+        if self._replied_to and self._review_state.file:
+            self.offer_draft(self._replied_to, self._review_state.file)
 
     def _carry_over(self) -> None:
         if (review := self._review_state.review) and (file := self._review_state.file):
@@ -153,7 +167,7 @@ class DraftActions(QFrame):
         if about != self._about:
             return
         self.redraft = redraft
-        self.setVisible(redraft is not None)
+        self.setVisible(redraft is not None or self._replied_to is not None)
         self._commands.draft_changes.setEnabled(redraft is not None)
         self._show_note()
         show_text(self._warning, untracked_warning(redraft.changes) if redraft else "")

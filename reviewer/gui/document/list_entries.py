@@ -46,18 +46,10 @@ def folds_holding(listing: Listing, key: str) -> set[str]:
 
 def answers_beside(listing: Listing, clause: ListedClause, ticked: Collection[str]) -> list[ShownAnswer]:
     """Returns the answers for a clause's ticked types, less those whose words are on another's card."""
-
-    def holds(one: ListedClause, answer: ShownAnswer) -> bool:
-        return any(start < one.end and one.start < end for start, end in answer.evidence)
-
     return [
         answer
         for answer in clause.answers_for(ticked)
-        if holds(clause, answer)
-        or not any(
-            holds(other, answer) and not other.weak and answer in other.answers_for(other.ticked)
-            for other in listing.clauses
-        )
+        if clause.holds(answer) or answer.question.id not in listing.answered_on_cards
     ]
 
 

@@ -8,7 +8,7 @@ from reviewer.gui.common.widgets import Banner, ElidedLabel, button, column, row
 from reviewer.gui.document.draft_actions import DraftActions
 from reviewer.gui.document.placeholder import Placeholder
 from reviewer.gui.document.selection_actions import SelectionActions
-from reviewer.gui.viewer.listing_marks import margin_labels, page_mark, page_marks
+from reviewer.gui.viewer.listing_marks import page_mark
 from reviewer.gui.viewer.view import DocumentView
 from reviewer.gui.window.commands import Commands
 from reviewer.gui.window.review_state import ReviewState
@@ -90,12 +90,12 @@ class PagePane(QWidget):
         listing, current = self._review_state.listing, self._review_state.highlight
         if not listing:
             return
-        marks = list(page_marks(listing))
+        marks = list(self._review_state.marks)
         self._unlisted = None
         if current and current.start < current.end and all(mark.key != current.key for mark in marks):
             self._unlisted = current.key
             marks.append(page_mark(current))
-        self._view.set_highlights(marks, margin_labels(listing))
+        self._view.set_highlights(marks, self._review_state.labels)
         self._point_at_current(reveal=False)
 
     def _show_current(self, reveal: bool) -> None:

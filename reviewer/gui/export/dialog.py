@@ -259,10 +259,10 @@ class ExportDialog(Dialog):
         chosen_ids = None if choice.selection.files is None else set(choice.selection.files)
         files = [file for file in self._files if chosen_ids is None or file.id in chosen_ids]
         self.memo.setVisible(choice.kind == REPORT)
-        self.within.setEnabled(choice.kind == CALENDAR)
+        self.within.setVisible(choice.kind == CALENDAR)
         self.for_client.setVisible(choice.kind in (WORKBOOK, REPORT, CSV))
-        self.chapters.setEnabled(choice.kind == REPORT)
-        self.table.setEnabled(choice.kind == CSV)
+        self.chapters.setVisible(choice.kind == REPORT)
+        self.table.setVisible(choice.kind == CSV)
         self.passages.setVisible(choice.kind == OTHER_SIDE and self.passages.count() > 0)
         self.contracts.setVisible(not outside)
         undecided = sum(x.tally_under(playbook_of(x, self._setup)).undecided(self._setting) for x in files)

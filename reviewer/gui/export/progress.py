@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QProgressBar, QPushButton, QWidget
 
 from reviewer.app.exporting.export_matter import ExportResult
 from reviewer.errors import Cancelled
@@ -71,9 +71,10 @@ class ExportProgress(Dialog):
             show_text(self._place, f"In {written[0].parent}")
             self._offer("Show Folder", written[0].parent)
         if len(written) == 1:
-            self._offer("Open", written[0])
+            self._offer("Open", written[0]).setFocus()
         self.adjustSize()
 
-    def _offer(self, words: str, path: Path) -> None:
+    def _offer(self, words: str, path: Path) -> QPushButton:
         opener = button(words, lambda: open_in_desktop(path))
         self.buttons.addButton(opener, QDialogButtonBox.ButtonRole.ActionRole)
+        return opener

@@ -150,5 +150,6 @@ def _places(document: Document, suggested: int) -> list[tuple[int, str]]:
     for at in sorted(ends | {suggested}):
         start, _ = paragraphs_around(text, at, at)
         where = cite_proposal(Proposal(at, at, ""), document)
-        places.append((at, ": ".join(filter(None, (where, excerpt(text[start:at], 60))))))
+        words = text[start:at].split("\t", 1)[-1] if where else text[start:at]  # Its number is in `where`.
+        places.append((at, ": ".join(filter(None, (where, excerpt(words, 60))))))
     return places

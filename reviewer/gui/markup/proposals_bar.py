@@ -9,10 +9,11 @@ from reviewer.answers.positions.verdict import Verdict
 from reviewer.answers.proposal import paragraphs_around
 from reviewer.app.views.open_contract import OpenContract
 from reviewer.cascade.findings import complete_words
+from reviewer.documents.document import Document
 from reviewer.gui.common import dialogs
 from reviewer.gui.common.redline import condensed
 from reviewer.gui.common.widgets import STRETCH, button, label, offer, row
-from reviewer.gui.document.clause_list import ClauseList
+from reviewer.gui.document.clause_pane import ClausePane
 from reviewer.gui.document.decision_actions import saving
 from reviewer.gui.markup import starting_points
 from reviewer.gui.markup.dialog import ProposalDialog, StartingPoint
@@ -35,7 +36,7 @@ class ProposalsBar(QFrame):
     export_wanted = Signal()
 
     def __init__(
-        self, review_state: ReviewState, commands: Commands, view: DocumentView, clauses: ClauseList
+        self, review_state: ReviewState, commands: Commands, view: DocumentView, clauses: ClausePane
     ) -> None:
         super().__init__()
         self._review_state, self._command, self._view, self._clauses = (
@@ -74,7 +75,7 @@ class ProposalsBar(QFrame):
             where = "out of date" if each.stale else cite_proposal(each.proposal, contract.document)
             name = "  ·  ".join(filter(None, (excerpt(each.subject, 60), excerpt(where, 60))))
             offer(self.menu, name, partial(self.edit, each))
-        self._view.set_proposals([_note(each, contract.document.text) for each in current])
+        self._view.set_proposals([_note(each, contract.document) for each in current])
 
     def edit(self, saved: SavedProposal) -> None:
         """Opens a saved proposal, or for a stale one offers to withdraw it."""
@@ -105,7 +106,7 @@ class ProposalsBar(QFrame):
             self._start(contract, spelled(verdict.label), [verdict], next(iter(verdict.evidence), None))
 
     def _propose(self) -> None:
-        """Starts from the selection, or else the current clause, or else the missing clause in the list."""
+        """Starts from the selection, or else from the chosen verdict, clause or missing clause."""
         state = self._review_state
         if not (contract := state.contract):
             return
@@ -113,10 +114,13 @@ class ProposalsBar(QFrame):
         if selection := self._view.selection():
             start, end = complete_words(text, *selection)
             subject = f"“{excerpt(text[start:end], 40)}”"
+        elif verdict := self._clauses.verdicts.chosen:
+            self.propose_for(verdict)
+            return
         elif current and current.start < current.end and state.highlight:
             start, end, subject = current.start, current.end, spelled(state.highlight.clause)
         else:
-            missing = self._clauses.missing
+            missing = self._clauses.list.missing
             about = [each for each in contract.verdicts if missing in _types_of(each)]
             self._start(contract, spelled(missing) if missing else "New clause", about, None)
             return
@@ -168,10 +172,12 @@ def _types_of(verdict: Verdict) -> tuple[str, ...]:
     return verdict.question.types if verdict.question else (verdict.position.subject,)
 
 
-def _note(saved: SavedProposal, text: str) -> tuple[int, Note]:
+def _note(saved: SavedProposal, document: Document) -> tuple[int, Note]:
     """Returns the box that shows a proposal on the page, and the offset that it follows."""
-    proposal = saved.proposal
+    proposal, text = saved.proposal, document.text
     runs = list(condensed(redline_of(proposal, text))) if proposal.changes(text) else []
     title = "Proposed" if runs else f"Our comment on “{excerpt(text[proposal.start : proposal.end], 60)}”"
+    if runs and document.pages:  # A PDF's box is under the page, and not under the words.
+        title += f" ({cite_proposal(proposal, document)})"
     comment = f"\nComment for them: {proposal.comment}" if runs and proposal.comment else proposal.comment
     return max(proposal.end - 1, 0), redline_note(title, [*runs, ("plain", comment)])

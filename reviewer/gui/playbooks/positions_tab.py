@@ -133,8 +133,8 @@ class PositionEditor(Form):
         self.comment = _text_box("Comment for the other side", old.comment, 2)
         self.note = _text_box("Internal note", old.note, 2)
         self.note.setPlaceholderText("The other side never sees this.")
-        test = row(self.test, self.expected)
-        test.setStretch(1, 1)
+        test = row(self.test, self.expected, STRETCH)
+        test.setStretch(1, 1000)
         hint = "[us], [them] and terms such as [Fees] become the contract’s own names and defined terms."
         fields = QFormLayout()
         fields.addRow("&About", self.subject)
@@ -163,6 +163,7 @@ class PositionEditor(Form):
 
     def _ask_for_value(self) -> None:
         self.expected.setEnabled(self.test.currentText() in TESTS_WITH_VALUE)
+        self.expected.setVisible(self.expected.isEnabled())
         question, example = self._question, ""
         if question and self.expected.isEnabled():
             example = "; ".join(question.choices) or _EXAMPLES.get(

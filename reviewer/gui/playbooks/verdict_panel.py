@@ -21,6 +21,7 @@ from reviewer.gui.window.review_state import ReviewState
 from reviewer.matter.answering import answer_edits
 from reviewer.matter.conclusions import PLAYBOOK
 from reviewer.matter.drafts.verdict_changes import changed_verdicts, was_words
+from reviewer.matter.proposed_wording import saved_proposals
 from reviewer.matter.verdicts import overrule
 from reviewer.matter.wording import excerpt, spelled
 
@@ -36,6 +37,7 @@ class VerdictPanel(QFrame):
         self.verdicts: tuple[Verdict, ...] = ()
         self._earlier: tuple[Verdict, ...] = ()  # The earlier draft's.
         self._changed: dict[str, Verdict] = {}
+        self._proposed: set[str] = set()  # The ids of the positions for which wording is proposed.
         self._file_id: int | None = None
         self._opened: bool | None = None  # The lawyer's choice. Until then it is open beside the summary.
         self.setAccessibleName("Verdicts")
@@ -54,7 +56,7 @@ class VerdictPanel(QFrame):
         self.list = RowList("Verdicts, worst first", self._describe)
         self.detail = label(role="small", wrap=True)
         self.detail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.propose = _link("Propose wording…", lambda: self.wording_wanted.emit(self.verdict))
+        self.propose = _link("Propose wording (C)", lambda: self.wording_wanted.emit(self.verdict))
         self.overrule = _link("Overrule…", self._overrule)
         self.correct = _link("Correct…", self._correct)
         self._foot = QFrame()
@@ -77,6 +79,12 @@ class VerdictPanel(QFrame):
     def verdict(self) -> Verdict | None:
         number = self.list.currentIndex().row()
         return self.verdicts[number] if 0 <= number < len(self.verdicts) else None
+
+    @property
+    def chosen(self) -> Verdict | None:
+        """The current verdict, unless the lawyer has gone on to a clause."""
+        in_hand = self.list.isVisible() and (self.list.hasFocus() or self._review_state.on_summary)
+        return self.verdict if in_hand else None
 
     def sizeHint(self) -> QSize:
         return QSize(
@@ -106,6 +114,8 @@ class VerdictPanel(QFrame):
             self.list.scrollToTop()
         verdicts = contract.verdicts if contract and contract.reviewed.scan else ()
         self._changed = changed_verdicts(verdicts, self._earlier)
+        proposals = saved_proposals(contract.reviewed) if contract and verdicts else ()
+        self._proposed = {each.position for each in proposals if not each.stale}
         self.verdicts = tuple(sorted(verdicts, key=lambda each: each.position.id not in self._changed))
         ids = [each.position.id for each in self.verdicts]
         at = ids.index(current.position.id) if current and current.position.id in ids else None
@@ -149,6 +159,7 @@ class VerdictPanel(QFrame):
         verdict = self.verdicts[number]
         picture, tone = OUTCOME_LOOKS[verdict.outcome]
         detail = f"Overruled by {verdict.overruled.who}" if verdict.overruled else verdict.needed
+        detail = f"Wording proposed. {detail}" if verdict.position.id in self._proposed else detail
         earlier = self._changed.get(verdict.position.id)
         return ListRow(
             f"{verdict.label if verdict.question else spelled(verdict.label)}: {verdict.found}",

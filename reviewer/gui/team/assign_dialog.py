@@ -1,6 +1,8 @@
 """Says who is to review which contracts."""
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLineEdit, QWidget
 
 from reviewer.app.review import Review
 from reviewer.gui.common.dialogs import Dialog
@@ -13,7 +15,9 @@ from reviewer.matter.wording import count
 
 
 class AssignDialog(Dialog):
-    def __init__(self, parent: QWidget, review_state: ReviewState, review: Review) -> None:
+    def __init__(
+        self, parent: QWidget, review_state: ReviewState, review: Review, send: Callable[[], object]
+    ) -> None:
         self._review_state, self._review = review_state, review
         self._shown: list[FileEntry] = []
         self.words = QLineEdit(
@@ -36,6 +40,9 @@ class AssignDialog(Dialog):
         bottom.setStretch(1, 1)
         super().__init__(parent, "Assign contracts", top, self.list, bottom, self._totals)
         self._assign.setDefault(True)
+        self.send = button("Send a share…", self.accept)
+        self.buttons.addButton(self.send, QDialogButtonBox.ButtonRole.ActionRole)
+        self.accepted.connect(send)
         self.words.textChanged.connect(self._narrow)
         self.person.editTextChanged.connect(self._enable)
         self.list.selectionModel().selectionChanged.connect(self._enable)
@@ -67,6 +74,7 @@ class AssignDialog(Dialog):
         people = assignments(self._review.setup)
         names = [people.get(file.id, "Unassigned") for file in self._review.files if not file.earlier]
         self._totals.setText(" · ".join(f"{name}: {names.count(name):,}" for name in sorted(set(names))))
+        self.send.setEnabled(bool(people))
         self.list.viewport().update()
         self._enable()
 

@@ -64,6 +64,8 @@ class SendDialog(Dialog):
         for each in (self.name, self.password, self.again):
             each.textChanged.connect(self._check)
         self._check()
+        if not self.name.text():
+            self.name.setFocus()
 
     def _check(self) -> None:
         differ = self.password.text() != self.again.text()

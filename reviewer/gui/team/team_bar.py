@@ -36,7 +36,7 @@ class TeamBar(QFrame):
         self.setLayout(layout)
         self.transfers = transfers = Transfers(window, review_state, opening, commands.disagreements.trigger)
         actions: dict[object, Callable[[Review], object]] = {
-            commands.assign: lambda review: AssignDialog(window, review_state, review).open(),
+            commands.assign: self._assign,
             commands.send_share: lambda review: transfers.ask_to_send(review, back=False),
             commands.send_back: lambda review: transfers.ask_to_send(review, back=True),
             commands.merge: transfers.ask_to_merge,
@@ -52,6 +52,9 @@ class TeamBar(QFrame):
         review_state.files_changed.connect(self._look_for_disagreements)
         review_state.contract_changed.connect(self._refresh)
         self._refresh()
+
+    def _assign(self, review: Review) -> None:
+        AssignDialog(self._window, self._review_state, review, self._commands.send_share.trigger).open()
 
     def _change_matter(self) -> None:
         if self._review is not self._review_state.review:

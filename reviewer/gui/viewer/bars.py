@@ -19,7 +19,7 @@ class NoticeBar(QWidget):
         self.label = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.label.setAccessibleName("About this file")
         self._more = button(None, "More…")
-        self._changes = button(show_changes, "Show changes")
+        self._changes = button(show_changes, "Show tracking")
         self._more.clicked.connect(self._show_all)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 6, 4)

@@ -154,8 +154,8 @@ class Canvas(QAbstractScrollArea):
         self._mirroring = True
         if sheet:
             room = size.width() - 2 * EDGE
-            beside_names = max(room - margin_width(self.font()) - 1, 100) / (sheet.width - sheet.blank)
-            fit = min(beside_names, max(room, 100) / sheet.width, LARGEST_FIT * ACTUAL_SIZE)
+            beside_names = max(room - margin_width(self.font()) - 1, 100) / (sheet.used - sheet.blank)
+            fit = min(beside_names, max(room, 100) / sheet.used, LARGEST_FIT * ACTUAL_SIZE)
             self.scale = self.zoom * ACTUAL_SIZE if self.zoom else fit
             reach, edge = size.height() / self.scale, EDGE / self.scale
             wanted = self.top

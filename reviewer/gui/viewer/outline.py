@@ -78,12 +78,14 @@ class SectionModel(QAbstractItemModel):
             return None
         section = self.sections[index.internalId()]
         title = self._title(section)
+        if not index.column() and role in (_Role.DisplayRole, _Role.ForegroundRole):
+            return title if role == _Role.DisplayRole else None
         names = sorted(self._view.names.touching(section.start, section.end), key=lambda name: name.quiet)
         types = list(dict.fromkeys(name.text for name in names))
         if role == _Role.DisplayRole:
-            return ", ".join(types) if index.column() else title
+            return ", ".join(types)
         if role == _Role.ForegroundRole:
-            if not index.column() or not names:
+            if not names:
                 return None
             paper = paper_for(self._view.palette())
             return paper.faint if names[0].quiet else strong(names[0].state, paper.dark)

@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self.grid = GridPage(review_state, commands)
         self.page = PagePane(review_state, commands, self.view)
         self.changes = ChangesPane(review_state, self.view)
-        self.markup = ProposalsBar(review_state, commands, self.view, self.clauses.list)
+        self.markup = ProposalsBar(review_state, commands, self.view, self.clauses)
         self.page.bars.addWidget(self.markup)
         self.markup.export_wanted.connect(self.exporting.export_markup)
         self.clauses.verdicts.wording_wanted.connect(self.markup.propose_for)

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,6 +20,8 @@ from reviewer.cascade.card import ClauseType
 from reviewer.cascade.findings import DEFAULT_RECALL
 from reviewer.errors import Cancelled, UserError
 from reviewer.gui.common.background import LatestJob, Receiver, main_thread
+from reviewer.gui.viewer.highlights import MarginLabel, PageMark
+from reviewer.gui.viewer.listing_marks import margin_labels, page_marks
 from reviewer.matter.file_entry import FileEntry
 from reviewer.matter.highlights import Highlight
 from reviewer.matter.listed_clauses import ListedClause
@@ -27,18 +29,27 @@ from reviewer.matter.storage.database import MatterDamaged, MatterOutOfReach, Ma
 
 T = TypeVar("T")
 Listener = Callable[[object], None]
-_PreparedListing = tuple[OpenContract, int, Listing]  # With the slider's setting.
 
 DOCUMENT = "Document"  # The page that shows one contract.
 _QUICK_TO_LIST = 100_000  # Characters. A longer contract's list follows the slider a moment behind.
 _RECOVERABLE = MatterDamaged | MatterOutOfReach | MatterReadOnly
 
 
+class _PreparedListing(NamedTuple):
+    contract: OpenContract
+    setting: int
+    listing: Listing
+    marks: tuple[PageMark, ...]
+    labels: tuple[MarginLabel, ...]
+
+
 def _prepared_listing(contract: OpenContract, setting: int) -> _PreparedListing:
-    """Works a contract's list out. For a long one, call it off the window's thread."""
+    """Works a contract's list and marks out. For a long one, call it off the window's thread."""
     listing = contract.at(setting)
-    listing.clause("")  # Builds its index.
-    return contract, setting, listing
+    listing.clause(""), listing.answered_on_cards
+    return _PreparedListing(
+        contract, setting, listing, tuple(page_marks(listing)), tuple(margin_labels(listing))
+    )
 
 
 class ReviewState(QObject):
@@ -72,6 +83,8 @@ class ReviewState(QObject):
         self.file: FileEntry | None = None
         self.contract: OpenContract | None = None
         self.listing: Listing | None = None
+        self.marks: Sequence[PageMark] = ()  # The listing's, for the page.
+        self.labels: Sequence[MarginLabel] = ()
         self.key: str | None = None  # The highlight in focus, or SUMMARY_KEY.
         self._ticks: dict[str, tuple[str, ...]] = {}  # By clause, until a decision has saved them.
         self.correcting: list[str] = []  # Questions whose corrections are on their way to the disk.
@@ -301,10 +314,9 @@ class ReviewState(QObject):
 
     def _make_listing(self) -> None:
         prepared = self._prepared
-        if prepared and prepared[:2] == (self.contract, self.setting):
-            self.listing = prepared[2]
-        else:
-            self.listing = self.contract.at(self.setting) if self.contract else None
+        if not prepared or prepared[:2] != (self.contract, self.setting):
+            prepared = _prepared_listing(self.contract, self.setting) if self.contract else None
+        self.listing, self.marks, self.labels = prepared[2:] if prepared else (None, (), ())
         self.key = self._focus_in(self.key)
         if not self.highlight and not self.on_summary:
             self.key = None

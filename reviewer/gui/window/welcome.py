@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
+from reviewer.app.matters.recent import has_other_matters
 from reviewer.gui.common.icons import application_icon
 from reviewer.gui.common.widgets import STRETCH, button, column, label, row
 from reviewer.gui.window.commands import Commands
@@ -20,7 +21,7 @@ class Welcome(QWidget):
         self.open = button("Open contracts…", commands.open.trigger)
         self.sample = button("Try the sample contract", lambda: review_state.add([SAMPLE]))
         folder = button("Open a folder…", commands.open_folder.trigger)
-        recent = button("Recent matters", lambda: None)
+        self.recent = recent = button("Recent matters", lambda: None)
         recent.setMenu(commands.recent_menu)
         for each in (self.open, folder, self.sample):
             each.setAutoDefault(True)  # Enter presses whichever has the focus.
@@ -50,3 +51,9 @@ class Welcome(QWidget):
             column(STRETCH, row(STRETCH, target, STRETCH), row(STRETCH, recent, STRETCH), STRETCH, gap=18)
         )
         self.setFocusProxy(self.open)
+        self._review_state = review_state
+        review_state.matter_changed.connect(self._offer_recent)
+
+    def _offer_recent(self) -> None:
+        review = self._review_state.review
+        self.recent.setVisible(has_other_matters(review.path if review else None))

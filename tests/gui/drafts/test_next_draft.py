@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from reviewer.answers.playbook import playbook_from
+from reviewer.answers.proposal import Proposal
 from reviewer.documents.word.read import read_word
 from reviewer.matter.answering import answer_edits
 from reviewer.matter.proposed_wording import save_proposal
@@ -75,3 +76,18 @@ def test_the_redline_is_exported_but_never_over_a_draft(replied, tmp_path):
     export_to(replied, tmp_path / "Draft.docx")
     assert "one of the inputs" in replied.dialog().text()
     assert (tmp_path / "Draft.docx").read_bytes() == before
+
+
+def test_a_reply_that_is_opened_like_any_file_is_offered_as_the_next_draft(lawyer, supply):
+    lawyer.open(supply)
+    state, text = lawyer.review_state, lawyer.review_state.contract.document.text
+    state.review.edit(state.file_id, save_proposal, text, Proposal(0, 0, "MASTER "), "Title").result()
+    reply = supply.with_name("Reply.txt")
+    reply.write_text(supply.read_text("utf-8").replace("$2,000,000", "$1,000,000"), "utf-8")
+    state.add([reply])
+    lawyer.wait(lambda: "Is this their reply to Supply.txt?" in words_in(lawyer.window.page))
+    button_in(lawyer.window.page, "Compare with it").click()
+    button_in(lawyer.dialog(), "Replace").click()
+    lawyer.wait(lambda: lawyer.window.page.drafts.redraft)
+    assert [file.name for file in state.files] == ["Reply.txt", "Supply.txt (earlier version)"]
+    assert "Is this their reply" not in words_in(lawyer.window.page)

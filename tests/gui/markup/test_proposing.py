@@ -93,3 +93,14 @@ def test_a_missing_clause_starts_from_the_playbook_and_only_the_chosen_fallback_
         ("inserted", "Each party shall keep modest insurance."),
     ]
     assert {each.author for each in sent.asides} == {"Ada Quill"}
+
+
+def test_c_on_a_verdict_proposes_its_wording_and_the_verdict_then_says_so(negotiating):
+    negotiating.review_state.review.arrange(import_playbook, playbook())
+    panel = negotiating.window.clauses.verdicts
+    negotiating.wait(lambda: panel.verdicts)
+    negotiating.press("Shift+V", "C")
+    negotiating.dialog().accept()
+    negotiating.settle()
+    assert [each.position for each in negotiating.window.markup.saved] == [panel.verdicts[0].position.id]
+    assert panel._describe(0).detail.startswith("Wording proposed.")

@@ -58,9 +58,8 @@ def test_a_share_goes_out_comes_back_and_is_checked(lawyer, finder, supply, tmp_
     dialog.person.setEditText("Bob Okafor")
     button_in(dialog, "Assign 1 contract").click()
     lawyer.wait(lambda: "Bob Okafor: 1" in words_in(dialog))
-    dialog.reject()
     lawyer.wait(lawyer.window.commands.send_share.isEnabled)
-    lawyer.window.commands.send_share.trigger()
+    dialog.send.click()
     dialog = front(lawyer, "Send a share")
     for field, words in ((dialog.name, "Ann Reyes"), (dialog.password, "sesame"), (dialog.again, "sesame")):
         field.setText(words)

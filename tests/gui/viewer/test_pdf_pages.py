@@ -87,7 +87,12 @@ def test_a_highlight_runs_across_a_page_break(screen):
 
 def test_only_pages_near_the_view_are_drawn_and_few_are_kept(screen, monkeypatch):
     monkeypatch.setattr(page_tiles, "KEPT_BYTES", 6_000_000)
-    screen.show_pdf(*[[f"This is the text that belongs to sheet {chr(65 + n)}."] for n in range(26)])
+    screen.show_pdf(
+        *[
+            [f"This is all the text that has been printed, in full, on sheet {chr(65 + n)}."]
+            for n in range(26)
+        ]
+    )
 
     def drawn():
         return [page for page in range(26) if screen.view.pictures.of_page(page)]
@@ -143,3 +148,11 @@ def test_a_protected_file_is_drawn_with_its_password(screen):
 def test_the_viewer_does_not_load_pymupdf():
     code = "import sys, reviewer.gui.viewer.outline; sys.exit('pymupdf' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_narrow_column_of_words_is_fitted_in_place_of_the_paper(screen):
+    screen.show_pdf(LINES)
+    paper = screen.area.scale
+    screen.show_pdf(["The cap applies to all claims made *here*"])
+    assert screen.area.scale > 1.2 * paper
+    assert bounds(red(screen))[2] < screen.area.viewport().width() - 5

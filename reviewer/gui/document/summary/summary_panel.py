@@ -1,5 +1,6 @@
 """The summary of a contract: a few lines at rest, and a form to confirm while it is the current stop."""
 
+from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -50,7 +51,7 @@ def term_line(summary: Summary) -> str:
         return "No end date"
     if not dates.term_end:
         return "Cannot tell when it ends"
-    line = f"Term ends {format_date(dates.term_end)}"
+    line = f"Term {'ended' if dates.term_end < date.today() else 'ends'} {format_date(dates.term_end)}"
     if dates.notice_deadline:
         return f"{line} · notice by {format_date(dates.notice_deadline)}"
     return line + ", then renews" * (values.get("renews_automatically") == "yes")
@@ -142,7 +143,7 @@ class SummaryPanel(QFrame):
         set_style(self.state, "role", "good" if summary.confirmed else "muted")
         self._list(summary, is_open)
         key = keys_of(self._commands.our_party)
-        ask = f"None of these matches our client. Which is us? Click, or press {key}." * summary.asks_side
+        ask = f"No name matches. Which is us? Click, or press {key}." * summary.asks_side
         show_text(self.ask, ask if summary.parties or waiting else "No party’s name could be read.")
         law = next((each.text for each in summary.answers if each.question.id == "governing_law"), "")
         show_text(self.term, "" if waiting else term_line(summary))

@@ -19,6 +19,7 @@ from reviewer.gui.viewer.layout.typeset import Note, Typesetter
 from reviewer.gui.viewer.notes import notes_for, page_note
 
 PAGE_GAP = 10.0
+NARROW = 0.8  # Where the words keep to this much of the width, they are fitted in place of the paper.
 TILE = 1536  # Device pixels. A magnified page is drawn in parts, and only those on screen.
 
 
@@ -49,6 +50,10 @@ class PdfSheet(Sheet):
         if 2 * sum(page.state == "text" for page in pages) > len(pages):
             lefts = (float(page.boxes[:, 0].min()) for page in pages if len(page.boxes))
             self.blank = min(max(min(lefts, default=0), 0), width / 4)
+        if all(page.state == "text" and page.width == width for page in pages):
+            rights = (float(page.boxes[:, 2].max()) for page in pages if len(page.boxes))
+            if width / 2 < (right := max(rights, default=width)) < NARROW * width:
+                self.used = right + 2 * PAGE_GAP
 
     def page_number(self, index: int) -> int:
         return index + 1
@@ -69,7 +74,7 @@ class PdfSheet(Sheet):
         self._frames[index] = frame
         bottom = frame.bottom()
         for note in self._notes.get(index, ()):
-            bottom = setter.block(note, 0, bottom + 2, self.width)
+            bottom = setter.block(note, 0, bottom + 2, self.used)
         lines = lines_of(page, self._document.text, shrink, (frame.left(), top))
         return Slab(bottom + PAGE_GAP, lines, setter.drawings)
 

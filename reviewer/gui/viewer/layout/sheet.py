@@ -60,6 +60,7 @@ class Sheet:
         self.paper = paper
         self.length = length
         self.blank = 0.0  # How far from the left edge the words begin. The margin's names may use it.
+        self.used = width  # How much of the width, from the left, must be in view when the sheet is fitted.
         self.gap = 0.0  # What each slab leaves without paper at its foot.
         self.unread: list[int] = []  # The slabs that stand for pages whose words are not known.
         self._starts = starts
