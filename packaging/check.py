@@ -103,6 +103,7 @@ class Trial:
 
 def all_jobs(trial: Trial) -> dict[str, Callable[..., None]]:
     found: dict[str, Callable[..., None]] = {"review": trial.command_line, "window": trial.window}
+    found["quick"] = jobs.teach_quickly
     for family in jobs.GENERATIVE:
         found[family] = partial(jobs.teach_labels, family=family, lora=4 * (family == "llama"))
     # ELECTRA stands for the architectures that are in the build only as source.

@@ -78,6 +78,22 @@ def teach_clauses(run, folder, family, use=True, **recipe):
         assert json.loads(run("scan", paper, "--model", model, "--all", "--format", "jsonl"))["findings"]
 
 
+def teach_quickly(run, folder):
+    """Needs no PyTorch, but reads the shipped models that a plain scan does not."""
+    marked, table = write_marked(folder / "marked.json", range(6)), write_table(folder / "Topics.csv")
+    run("train", marked, "--kind", "quick-finder", "-o", finder := folder / "finder")
+    (paper := folder / "paper.txt").write_text(agreement(1), encoding="utf-8")
+    assert json.loads(run("scan", paper, "--model", finder, "--all", "--format", "jsonl"))["findings"]
+    assert question_evidence(run, paper, "Who must be told of a data breach?")
+    labeller = _train(run, folder, table, "generative", None, {"quick": True})
+    assert json.loads(run("predict", labeller, table).splitlines()[0])["labels"]
+
+
+def question_evidence(run, paper, question):
+    answers = json.loads(run("scan", paper, "--ask", question, "--format", "jsonl"))["answers"]
+    return next(each["evidence"] for each in answers if each["question"] == question)
+
+
 def teach_tags(run, folder, family=None, use=True, **recipe):
     with (table := folder / "Kinds.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [
