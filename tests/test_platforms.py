@@ -75,6 +75,23 @@ def test_other_programs_start_without_the_builds_dll_folder(monkeypatch):
     assert set_to == [None, "_internal"]
 
 
+def test_a_network_is_rounded_where_onnx_cannot_write_by_path(tmp_path, monkeypatch):
+    import numpy as np
+    import onnx
+
+    from reviewer.training.common.quantize import quantize
+
+    network = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (float[1, 64] x) => (float[1, 64] y) {y = MatMul(x, w)}'
+    )
+    network.graph.initializer.append(onnx.numpy_helper.from_array(np.eye(64, dtype=np.float32), "w"))
+    (folder := tmp_path / "Müller").mkdir()
+    onnx.save(network, folder / "full.onnx")
+    monkeypatch.setattr(onnx.shape_inference, "infer_shapes_path", lambda *_: None)  # As it does there.
+    quantize(folder / "full.onnx", folder / "small.onnx")
+    assert "MatMulInteger" in {node.op_type for node in onnx.load(folder / "small.onnx").graph.node}
+
+
 def test_a_signing_service_needs_no_certificate_file(monkeypatch):
     monkeypatch.setitem(sys.modules, "contents", SimpleNamespace(ROOT=None, VERSION="1"))
     sign_command = runpy.run_path(Path(__file__).parents[1] / "packaging/build.py")["windows_sign_command"]

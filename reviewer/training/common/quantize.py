@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import onnx
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 
@@ -13,6 +14,7 @@ def quantize(full: Path, target: Path, spared: Sequence[str] = ()) -> None:
     logging.disable(logging.WARNING)  # It advises a preparation step that makes these graphs no faster.
     # It makes copies of the weights, which Cancel would leave in the system's temporary folder.
     usual, tempfile.tempdir = tempfile.tempdir, str(full.parent)
+    own, onnx.shape_inference.infer_shapes_path = onnx.shape_inference.infer_shapes_path, _infer_shapes
     try:
         quantize_dynamic(
             full,
@@ -23,5 +25,11 @@ def quantize(full: Path, target: Path, spared: Sequence[str] = ()) -> None:
             nodes_to_exclude=list(spared),
         )
     finally:
-        tempfile.tempdir = usual
+        tempfile.tempdir, onnx.shape_inference.infer_shapes_path = usual, own
         logging.disable(logging.NOTSET)
+
+
+def _infer_shapes(source: str, target: str) -> None:
+    """Stands in for ONNX's own, which on Windows writes nothing, silently, at a path that is not ASCII."""
+    network = onnx.shape_inference.infer_shapes(Path(source).read_bytes())
+    Path(target).write_bytes(network.SerializeToString())

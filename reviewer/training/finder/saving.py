@@ -1,6 +1,5 @@
 """Writes a trained network: fp16 weights for further training, and int8 ONNX for review."""
 
-import logging
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -8,11 +7,11 @@ from pathlib import Path
 
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file, save_file
 from transformers import AutoTokenizer
 
 from reviewer.cascade.folder import HEAD_FILE, SCORER_FILE, TOKENIZER_FILE
+from reviewer.training.common.quantize import quantize
 from reviewer.training.finder.network import ClauseEncoder, load_tokenizer
 
 
@@ -73,21 +72,6 @@ def export_int8(
             dynamo=False,
             opset_version=17,
         )
-        logging.disable(logging.WARNING)  # It advises a preparation step that makes this graph no faster.
-        # It makes copies of the weights, which Cancel would leave in the system's temporary folder.
-        usual, tempfile.tempdir = tempfile.tempdir, scratch
-        try:
-            # Full-range int8 saturates on x86 processors without VNNI.
-            quantize_dynamic(
-                full,
-                path,
-                per_channel=True,
-                reduce_range=True,
-                weight_type=QuantType.QInt8,
-                nodes_to_exclude=[
-                    node.name for node in onnx.load(full).graph.node if not is_quantised(node.name)
-                ],
-            )
-        finally:
-            tempfile.tempdir = usual
-            logging.disable(logging.NOTSET)
+        quantize(
+            full, path, [node.name for node in onnx.load(full).graph.node if not is_quantised(node.name)]
+        )

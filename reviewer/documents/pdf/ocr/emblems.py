@@ -57,7 +57,7 @@ def shows_traces_of_lines(view: ink.LevelledPage) -> bool:
     specks = view.pixels < np.median(view.pixels[::8, ::8]) - 25
     specks &= ~ink.level_runs(specks, round(6 * view.scale))
     rows = ink.in_rows(ink.widened(specks, round(12 * view.scale)), view.scale).any(axis=1)
-    return np.count_nonzero(np.diff(rows)) > 10 and rows.mean() < 0.7
+    return bool(np.count_nonzero(np.diff(rows)) > 10 and rows.mean() < 0.7)
 
 
 def _cut_out(marks: Mask, view: ink.LevelledPage, box: Box) -> Mask:
