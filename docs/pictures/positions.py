@@ -32,6 +32,9 @@ within 30 days after written notice.
 3.1 Each party shall hold the other's Confidential Information in confidence, and shall not disclose it to \
 any third party.
 
+3.2 Vendor shall process Customer's personal data only on its instructions, and in accordance with data \
+protection law.
+
 4. Indemnity
 
 4.1 Customer shall indemnify and hold harmless Vendor from any claim arising from Customer's data.
