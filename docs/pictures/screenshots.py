@@ -80,7 +80,8 @@ def main(scratch: Path, wanted: list[str]) -> None:
             if review_state.highlight and "exceed the General Cap" in review_state.highlight.quote:
                 break
             flag = review_state.clause and "Most Favored Nation" in review_state.clause.ticked
-            (commands.flag if flag else commands.accept).trigger()
+            wrong = review_state.clause and review_state.clause.section == "6.2"  # Uptime is no warranty.
+            (commands.flag if flag else commands.reject if wrong else commands.accept).trigger()
             wait()
         go_to("exceed the General Cap")
         window.status.clearMessage()
