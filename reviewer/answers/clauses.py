@@ -15,7 +15,7 @@ from reviewer.documents.structure.citations import whereabouts
 
 # Scores. They were chosen on CUAD's validation split.
 LIKELY = 0.3  # From here words are painted, and their clause is not weak.
-_TICKED = 0.6  # For a second type. From 0.5 to here, it was wrong more often than right.
+TICKED = 0.6  # For a second type. From 0.5 to here, it was wrong more often than right.
 _HEADING_WEIGHT = 0.25  # What a heading that names a type adds to the type's best score.
 _MOST_PAINTED = 1000  # Characters. Colour on a longer passage points at nothing, and makes it hard to read.
 
@@ -89,7 +89,7 @@ def _clause(document: Document, home: Segment, members: list[E]) -> Clause[E]:
         end=end,
         section=_section_number(document, members, end),
         types=types,
-        ticked=tuple(name for name in types if name == types[0] or scores[name] >= _TICKED),
+        ticked=tuple(name for name in types if name == types[0] or scores[name] >= TICKED),
         weak=scores[types[0]] < LIKELY,
         members=tuple(members),
         score=min(scores[types[0]], 1),

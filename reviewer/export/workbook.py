@@ -285,7 +285,7 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
         raise error.args[0] from None  # The OSError, such as a full disk.
 
 
-class _Worksheet(Worksheet):  # type: ignore[misc]
+class _Worksheet(Worksheet):
     """A worksheet that writes plain text in one step. The bytes are those that XlsxWriter would write."""
 
     def _write_cell(self, row: int, col: int, cell: Any) -> None:

@@ -3,17 +3,15 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from reviewer.answers.clauses import LIKELY
+from reviewer.answers.clauses import LIKELY, TICKED
 from reviewer.matter.decisions import Decision
 from reviewer.matter.file_entry import FileEntry
-
-_TICKED = 0.5  # A less likely type of a clause that was kept as another is nothing to check.
 
 
 @dataclass(frozen=True)
 class RejectedClause:
     file: FileEntry
-    decisions: tuple[Decision, ...]  # On overlapping words, likeliest first.
+    decisions: tuple[Decision, ...]  # On the same words or adjoining sentences, likeliest first.
 
 
 def has_rejections(file: FileEntry) -> bool:
@@ -27,12 +25,13 @@ def likely_rejections(file: FileEntry, decisions: Collection[Decision]) -> list[
 
     def is_likely(decision: Decision) -> bool:
         is_kept = any(x.start < decision.mark.end and decision.mark.start < x.end for x in kept)
-        return (decision.score or 0) >= (_TICKED if is_kept else LIKELY)
+        # A less likely type of a clause that was kept as another is nothing to check.
+        return (decision.score or 0) >= (TICKED if is_kept else LIKELY)
 
     groups: list[list[Decision]] = []
     likely = (each for each in decisions if each.state == "rejected" and is_likely(each))
     for each in sorted(likely, key=lambda each: (each.who, each.mark.start)):
-        if groups and any(each.who == x.who and each.mark.start < x.mark.end for x in groups[-1]):
+        if groups and any(each.who == x.who and each.mark.start <= x.mark.end + 1 for x in groups[-1]):
             groups[-1].append(each)
         else:
             groups.append([each])

@@ -95,7 +95,7 @@ def _meaning(clause: str) -> str:
 
 def _raised_by_a_lawyer(contract: ExportedContract, document: Document) -> Collection[list[Highlight]]:
     """Returns each type's flagged and high-risk passages. Types that share the same clauses are one list."""
-    by_place = defaultdict(list)
+    by_place: defaultdict[frozenset[str], list[Highlight]] = defaultdict(list)
     for highlights in contract.by_type.values():
         raised = [x for x in highlights if x.state == "flagged" or (x.state, x.risk) == ("accepted", "high")]
         if raised:

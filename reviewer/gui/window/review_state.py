@@ -297,12 +297,17 @@ class ReviewState(QObject):
             self.key = self.stop if self.clause else None
         self.setting = setting
         self.review.view.set_setting(setting)
-        contract = self.contract
-        if contract and len(contract.document.text) > _QUICK_TO_LIST:
-            self._lister.run(partial(_prepared_listing, contract, setting), self._take_listing)
-        else:
+        if not self._list_in_background():
             self._update_listing()
         self.setting_changed.emit()
+
+    def _list_in_background(self) -> bool:
+        """Starts to work out a long contract's list. Returns False for any other."""
+        contract = self.contract
+        if not contract or len(contract.document.text) <= _QUICK_TO_LIST:
+            return False
+        self._lister.run(partial(_prepared_listing, contract, self.setting), self._take_listing)
+        return True
 
     def _take_listing(self, prepared: _PreparedListing) -> None:
         self._prepared = prepared
@@ -314,7 +319,12 @@ class ReviewState(QObject):
 
     def _make_listing(self) -> None:
         prepared = self._prepared
-        if not prepared or prepared[:2] != (self.contract, self.setting):
+        # The slider may have moved while this snapshot was on its way.
+        if not (
+            prepared
+            and prepared.contract is self.contract
+            and (prepared.setting == self.setting or self._list_in_background())
+        ):
             prepared = _prepared_listing(self.contract, self.setting) if self.contract else None
         self.listing, self.marks, self.labels = prepared[2:] if prepared else (None, (), ())
         self.key = self._focus_in(self.key)
