@@ -88,13 +88,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         output = options.keep or Path(scratch, "model")
-        if base:
-            memory = check_room(found, base, settings, output).memory
-            print(
-                f"Forecast: {generative_seconds(found, base, settings, now):.0f} s and {memory / 1e9:.1f} GB"
-            )
-        else:
-            print(f"Forecast: {quick_seconds(found, settings, now):.0f} s")
+        start, memory = now(), check_room(found, base, settings, output).memory
+        due = generative_seconds(found, base, settings, now) if base else quick_seconds(found, settings, now)
+        print(f"Forecast: {due:.0f} s and {memory / 1e9:.1f} GB, which took {now() - start:.1f} s")
         start = now()
         report = teach_labels(taught, base, output, settings, watch)
         print(

@@ -29,7 +29,7 @@ _AT_ONCE = 512  # Rows or passages, which bounds memory.
 _NAMED = 2.5  # Added to a label's logit under a heading that names it, as in the section classifier.
 _SURE = 0.01  # A passage is not read further when every label's score is this near to 0 or 1.
 # In review the encoder, and then the language model, read at most this share of a contract's characters.
-_ENCODED_SHARE, _READ_SHARE = 0.3, 0.05
+_ENCODED_SHARE, _READ_SHARE = 0.3, 0.03
 _LEAST_RATION = 600  # Characters, however short the contract. About a window.
 
 # Gives features for each row and each of its labels or choices.

@@ -222,7 +222,7 @@ def test_in_review_the_language_model_reads_only_a_ration_of_doubtful_text(one):
     doubtful = "The Buyer may terminate or pay the fees under English law."
     text = CONTRACT + "".join(f"\n{n}. Other. {doubtful}\n" for n in range(4, 404))
     scan = replace(model, reader=reader).scan(read_plain(text.encode()))
-    assert set(read) == {doubtful} and len(read) <= 0.06 * 400
+    assert set(read) == {doubtful} and len(read) <= 0.04 * 400
     assert len({finding.start for finding in scan.findings}) >= 402
 
 
