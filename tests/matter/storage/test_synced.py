@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from reviewer.app.matters import backup_and_restore, recent
+from reviewer.files import rename
 from reviewer.matter import edits
 from reviewer.matter.matter import Matter
 from reviewer.matter.storage import synced_database
@@ -54,8 +55,8 @@ def elsewhere(path, tmp_path, monkeypatch):
 
 
 def arrive(source, path):
-    """As a client downloads: under another name, and then into place."""
-    shutil.copyfile(source, path.with_name(".download")).replace(path)
+    """As a client downloads: under another name, and then into place, when nothing is reading it."""
+    rename(shutil.copyfile(source, path.with_name(".download")), path)
 
 
 def decisions_in(path):
