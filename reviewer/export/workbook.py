@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from functools import cache, lru_cache, partial
-from html import escape
 from operator import itemgetter
 from string import ascii_uppercase
 from typing import Any, BinaryIO, NamedTuple
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.utility import xl_rowcol_to_cell_fast
-from xlsxwriter.worksheet import Worksheet
 
 from reviewer.export import tables
 from reviewer.export.answer_rows import ANSWER_COLUMNS, AnswerRow, answer_rows
@@ -285,20 +282,6 @@ def write(file: BinaryIO, scope: ExportScope, contracts: Iterable[ContractRows])
         raise error.args[0] from None  # The OSError, such as a full disk.
 
 
-class _Worksheet(Worksheet):
-    """A worksheet that writes plain text in one step. The bytes are those that XlsxWriter would write."""
-
-    def _write_cell(self, row: int, col: int, cell: Any) -> None:
-        text = cell.string if self.constant_memory and type(cell).__name__ == "String" else ""
-        if not text or "_x" in text or text != text.strip() or not text.replace("\n", "").isprintable():
-            super()._write_cell(row, col, cell)
-            return
-        self.fh.write(
-            f'<c r="{xl_rowcol_to_cell_fast(row, col)}" s="{cell.format._get_xf_index()}" t="inlineStr">'
-            f"<is><t>{escape(text, quote=False)}</t></is></c>"
-        )
-
-
 class _SheetWriter:
     """Writes one table from the top down. Rows past Excel's limit go on a further sheet."""
 
@@ -348,7 +331,7 @@ class _SheetWriter:
     def _start_sheet(self) -> None:
         self._sheets += 1
         name = self._name if self._sheets == 1 else f"{self._name} ({self._sheets})"
-        self._sheet = sheet = self._book.add_worksheet(name, _Worksheet)
+        self._sheet = sheet = self._book.add_worksheet(name)
         empty = self._formats(_PLAIN._replace(ruled=False)) if self._gridlines else None
         for column, width in enumerate(self._widths):
             sheet.set_column(column, column, width, empty)
