@@ -1,14 +1,15 @@
 """What is worked out once for a document, so that any question can be put to it quickly."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reviewer import shipped
-from reviewer.answers.asking.model import search_model, unit
+from reviewer.answers.asking.model import SearchModel, search_model, unit
 from reviewer.answers.asking.passages import quotable_passages, with_heading
 from reviewer.answers.asking.words import stem_ids
 from reviewer.cascade.checksums import CHECKSUMS_FILE, checksum
@@ -17,6 +18,9 @@ from reviewer.documents.document import Document
 _VERSION = 1  # Raise it when passages, stems or the packed form change.
 DIMENSIONS = 384
 SCALE = 400  # A unit vector's entries are stored as whole multiples of one part in this many.
+_BATCH = 8  # Texts for each thread, between ticks.
+
+Vectors = dict[str, NDArray[np.int8]]  # By the text that each stands for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,18 +72,27 @@ def embedding_basis() -> str:
     return f"{_VERSION}/{checksum(shipped.SEARCH_MODEL / CHECKSUMS_FILE)[:16]}"
 
 
-def embed_document(document: Document, tick: Callable[[], None] = lambda: None) -> DocumentEmbedding:
-    """Embeds each passage and each sentence. `tick` is called between them, and may wait or raise."""
+def embed_document(
+    document: Document,
+    tick: Callable[[], None] = lambda: None,
+    threads: int = 1,
+    known: Vectors | None = None,
+) -> DocumentEmbedding:
+    """Embeds each passage and each sentence. `tick` is called often, and may wait or raise.
+
+    Calls that share `known` take up each other's work.
+    """
     passages = quotable_passages(document)
     sentences = [span for each in passages for span in each.sentences]
     texts = [with_heading(document.text[each.start : each.end], each.heading) for each in passages]
     stems = sorted((stem, number) for number, text in enumerate(texts) for stem in set(stem_ids(text)))
     texts += [document.text[start:end] for start, end in sentences]
-    known: dict[str, NDArray[np.int8]] = {}
-    for text in dict.fromkeys(texts):
-        tick()
-        vector = unit(search_model().encode(text)[0].mean(0))
-        known[text] = np.clip(np.rint(vector * SCALE), -127, 127).astype(np.int8)
+    known, distinct, size = {} if known is None else known, list(dict.fromkeys(texts)), _BATCH * threads
+    with ThreadPoolExecutor(threads, "embed") as pool:
+        for first in range(0, len(distinct), size):
+            tick()
+            new = [text for text in distinct[first : first + size] if text not in known]
+            known.update(zip(new, pool.map(partial(_vector, search_model()), new), strict=True))
     return DocumentEmbedding(
         np.array(sentences, np.int32).reshape(-1, 2),
         np.cumsum([0, *(len(each.sentences) for each in passages)], dtype=np.int32),
@@ -87,3 +100,7 @@ def embed_document(document: Document, tick: Callable[[], None] = lambda: None) 
         np.array([number for _, number in stems], np.int32),
         np.array([known[text] for text in texts], np.int8).reshape(-1, DIMENSIONS),
     )
+
+
+def _vector(model: SearchModel, text: str) -> NDArray[np.int8]:
+    return np.clip(np.rint(unit(model.encode(text)[0].mean(0)) * SCALE), -127, 127).astype(np.int8)

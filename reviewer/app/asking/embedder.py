@@ -6,11 +6,13 @@ from contextlib import suppress
 
 from reviewer.answers.asking.embedding import (
     DocumentEmbedding,
+    Vectors,
     embed_document,
     embedding_basis,
     unpack_embedding,
 )
 from reviewer.app.background.db_thread import DbThread
+from reviewer.app.background.process_pool import cores
 from reviewer.app.background.serial_executor import SerialExecutor
 from reviewer.app.events import Crashed, Event, Notice
 from reviewer.errors import Cancelled, UserError
@@ -39,6 +41,8 @@ class Embedder:
         self._failed: set[str] = set()
         self._stopped = False  # Nothing can be saved, or the model is damaged.
         self._latest: tuple[int, DocumentEmbedding] | None = None  # With the hash of its text.
+        self._under_way: dict[str, Vectors] = {}  # What this thread has made so far, by document.
+        self._asked = threading.Lock()  # Held while a contract that the lawyer waits for is embedded.
         self.saved = 0  # Counts the documents embedded, so that a view can tell when to look again.
 
     def wake(self, hurry: bool = False) -> None:
@@ -84,12 +88,18 @@ class Embedder:
             return latest[1]
         found = dict(self.stored({reviewed.hash} & self.ready().keys())).get(reviewed.hash)
         now = self._db_thread.do(lambda matter: matter.embeddings.has_text(reviewed))
-        embedding = found if found and now else embed_document(reviewed.document, self._thread.check)
+        embedding = found if found and now else self._embed_now(reviewed)
         self._latest = hash(reviewed.document.text), embedding
         if embedding is not found:
             with suppress(MatterTrouble):  # The question can be answered all the same.
                 self._save(reviewed, embedding)
         return embedding
+
+    def _embed_now(self, reviewed: ReviewedDocument) -> DocumentEmbedding:
+        """Embeds on every core, going on from wherever the background has come to."""
+        with self._asked:
+            so_far = self._under_way.get(reviewed.hash)
+            return embed_document(reviewed.document, self._thread.check, cores(), so_far)
 
     def _discard(self, document: str) -> None:
         self._db_thread.ask(lambda matter: matter.embeddings.discard(document))
@@ -124,13 +134,16 @@ class Embedder:
         if not reviewed:
             self._failed.add(file.document or "")
             return
+        so_far = self._under_way[reviewed.hash] = {}
         try:
-            self._save(reviewed, embed_document(reviewed.document, self._give_way))
+            self._save(reviewed, embed_document(reviewed.document, self._give_way, known=so_far))
         except (Cancelled, UserError):
             raise
         except Exception as error:
             self._failed.add(reviewed.hash)
             self._tell(Crashed(error))
+        finally:
+            self._under_way.clear()
 
     def _save(self, reviewed: ReviewedDocument, embedding: DocumentEmbedding) -> None:
         basis, packed = embedding_basis(), embedding.pack()
@@ -139,6 +152,6 @@ class Embedder:
         self.saved += 1
 
     def _give_way(self) -> None:
-        while self._scanning() and not self._closed.wait(0.2):
+        while (self._scanning() or self._asked.locked()) and not self._closed.wait(0.2):
             pass
         self._thread.check()

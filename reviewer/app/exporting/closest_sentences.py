@@ -15,6 +15,7 @@ from reviewer.answers.asking.free_questions import is_free_question
 from reviewer.answers.asking.ranking import encode_query, score_passages
 from reviewer.answers.questions import Question
 from reviewer.app.asking.matter_search import closest
+from reviewer.app.background.process_pool import cores
 from reviewer.documents.errors import Unreadable
 from reviewer.matter.matter import Matter
 from reviewer.matter.search.embedding_store import StoredEmbedding
@@ -49,7 +50,7 @@ class ClosestSentences:
         if stored:
             with suppress(Unreadable):
                 return unpack_embedding(stored.cipher.open(stored.body))
-        return embed_document(document.open(0).document, self._tick)
+        return embed_document(document.open(0).document, self._tick, cores())
 
     def _answer(self, question: Question, embedding: DocumentEmbedding) -> Answer:
         match = closest(score_passages(self._query(question.label), embedding))

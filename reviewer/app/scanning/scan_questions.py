@@ -6,6 +6,7 @@ from textwrap import wrap
 from reviewer.answers.answer import Answer
 from reviewer.answers.asking.free_questions import is_free_question
 from reviewer.answers.playbook import Playbook
+from reviewer.app.background.process_pool import cores
 from reviewer.documents.document import Document
 from reviewer.documents.structure.citations import place_of
 
@@ -18,7 +19,7 @@ def ask_questions(document: Document, playbook: Playbook, asked: Sequence[str]) 
     from reviewer.answers.asking.ask import answer_question
     from reviewer.answers.asking.embedding import embed_document
 
-    embedding = embed_document(document)
+    embedding = embed_document(document, threads=cores())
     return {words: answer_question(document, embedding, words, id) for words, id in ids.items()}
 
 

@@ -13,7 +13,7 @@ from reviewer.answers.asking.passages import LONGEST_PASSAGE, quotable_passages
 from reviewer.answers.playbook import builtin_playbooks
 from reviewer.documents.document import Document
 from reviewer.documents.structure.sections import find_sections
-from reviewer.errors import UserError
+from reviewer.errors import Cancelled, UserError
 from tests.answers.asking.contracts import SUPPLY
 
 
@@ -91,3 +91,17 @@ def test_a_question_is_told_from_a_search():
 
 def test_no_built_in_playbook_makes_a_plain_scan_embed():
     assert not any(is_free_question(x) for playbook in builtin_playbooks() for x in playbook.questions)
+
+
+def test_a_stopped_embedding_is_taken_up_on_two_threads_with_the_same_result():
+    document, known = document_of(SUPPLY), {}
+
+    def stop_once_begun():
+        if known:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        embed_document(document, stop_once_begun, known=known)
+    begun = dict(known)
+    assert embed_document(document, threads=2, known=known).pack() == embed_document(document).pack()
+    assert len(known) > len(begun) and all(known[text] is vector for text, vector in begun.items())
