@@ -40,7 +40,7 @@ def epoch_tokens(task: Task, words: np.ndarray, labelled: np.ndarray, length: in
 
 def usual_epochs(task: Task, tokens: float) -> int:
     """Returns how many passes the language model makes, given `epoch_tokens`."""
-    least = 2 if tokens <= _TOKENS else 1
+    least = 3 if tokens <= _TOKENS else 1
     return 1 if task == "choice" else min(max(round(_TOKENS / tokens), least), _MOST_EPOCHS)
 
 
