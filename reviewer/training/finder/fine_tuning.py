@@ -22,7 +22,7 @@ _SPLICED = 0.3  # The share of a student's windows that are cut and joined into 
 
 
 @dataclass(frozen=True)
-class Teacher:
+class FinderTeacher:
     network: ClauseEncoder
     ids: torch.Tensor  # The teacher's id for each of the student's.
 
@@ -35,7 +35,7 @@ def train_encoder(
     settings: EncoderRecipe,
     mask: int,
     ids: torch.Tensor,
-    teachers: list[Teacher],
+    teachers: list[FinderTeacher],
     progress: Callable[[float], None],
     checkpoint: Checkpoint | None = None,
     watch: Callable[[float, float], None] | None = None,

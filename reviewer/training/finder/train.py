@@ -26,7 +26,7 @@ from reviewer.training.data.marked_contracts import MarkedContract
 from reviewer.training.finder.batches import WindowDataset, filtered_chances, focused_chances, focused_tokens
 from reviewer.training.finder.calibration import calibrate, fit_trust, score_candidates
 from reviewer.training.finder.filter_fit import fit_filter
-from reviewer.training.finder.fine_tuning import Teacher, score_windows, train_encoder
+from reviewer.training.finder.fine_tuning import FinderTeacher, score_windows, train_encoder
 from reviewer.training.finder.heading_labels import label_by_heading
 from reviewer.training.finder.network import ClauseEncoder, load_tokenizer, translation
 from reviewer.training.finder.recipe import USUAL_FOLDS, EncoderRecipe, FinderRecipe
@@ -159,7 +159,7 @@ class FinderTraining:
         base: Path,
         settings: EncoderRecipe,
         without: int,
-        teachers: list[Teacher],
+        teachers: list[FinderTeacher],
         folder: Path,
     ) -> None:
         doing = "Learning clauses" if base == self.base else "Training a teacher"
@@ -192,12 +192,12 @@ class FinderTraining:
         save_network(network, base, folder)
         checkpoint.path.unlink(missing_ok=True)
 
-    def _teacher(self, base: Path, without: int) -> Teacher:
+    def _teacher(self, base: Path, without: int) -> FinderTeacher:
         make = partial(self._tune, f"teacher{without}", base, self.recipe.teacher_course, without, [])
         network = load_network(stage(self.work / f"teacher{without}", make)).to(device())
         if device().type == "cuda":
             network.half()
-        return Teacher(network, translation(self.base, base).to(device()))
+        return FinderTeacher(network, translation(self.base, base).to(device()))
 
     def network(self, without: int) -> Path:
         """Trains a network on all but one fold, and returns its folder. With no fold, every teacher helps."""

@@ -23,14 +23,14 @@ _MOST = 400  # Sentences of each kind (accepted, rejected, passed over) that a t
 Sentence = tuple[int, int]  # A document's place in the list, and a row of it.
 
 
-class Target(NamedTuple):
+class RidgeTarget(NamedTuple):
     score: float
     ridge: float  # The larger it is, the less the sentence counts.
 
 
-_DECIDED = Target(0, 0.6), Target(1, 0.6)  # Rejected, then accepted.
-_ADAPTER_DECIDED = Target(-1, 0.1), Target(1, 0.1)
-_PASSED_OVER, _GUESSED = Target(0, 1.5), Target(1, 1.0)
+_DECIDED = RidgeTarget(0, 0.6), RidgeTarget(1, 0.6)  # Rejected, then accepted.
+_ADAPTER_DECIDED = RidgeTarget(-1, 0.1), RidgeTarget(1, 0.1)
+_PASSED_OVER, _GUESSED = RidgeTarget(0, 1.5), RidgeTarget(1, 1.0)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class RidgeFit:
     ) -> None:
         self._said, self._placed, self._meaning = subject.said, list(placed), meaning
         self._contracts = len(placed)
-        self._targets: dict[Sentence, Target] = {}
+        self._targets: dict[Sentence, RidgeTarget] = {}
         for accepted, target in enumerate(_DECIDED if subject.named else _ADAPTER_DECIDED):
             rows = [
                 (n, row)
@@ -144,7 +144,7 @@ class RidgeFit:
                 found += [(-scores[row], n, row) for row in np.flatnonzero(free).tolist()]
         return [(n, row) for _, n, row in sorted(found)[:_MOST]]
 
-    def _add(self, sentences: list[Sentence], target: Target) -> None:
+    def _add(self, sentences: list[Sentence], target: RidgeTarget) -> None:
         if sentences:
             self._targets = dict.fromkeys(sentences, target) | self._targets
             self._solve()
