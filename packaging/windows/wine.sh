@@ -20,6 +20,8 @@ if [[ ! -e $python/Lib/site-packages/reviewer.pth ]]; then
     wine reg add 'HKCU\Software\Wine\DllOverrides' /v ucrtbase /d native,builtin /f
     # Qt links to Windows' ICU, which Wine lacks. Reviewer does not call it, so any library can stand in.
     cp "$python/zlib.dll" "$system/icuuc.dll"
+    # Given a colour profile, Qt would call WcsCreateIccProfile, which Wine lacks too.
+    rm -f "$system"/spool/drivers/color/*.icm
     echo "Z:$root" >"$python/Lib/site-packages/reviewer.pth"
 fi
 exec wine 'C:\py\python.exe' "$@"
