@@ -7,6 +7,7 @@ export WINEPREFIX=${WINEPREFIX:-$root/build/wine} WINEDEBUG=-all WINEPATH='C:\py
 # Or Wine would download Mono and Gecko. Its drive manager makes looking at a file five times as slow.
 export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,mountmgr.sys,winedevice.exe='
 export KMP_AFFINITY=disabled # Or PyTorch's OpenMP asks for processor groups, which Wine lacks, and aborts.
+export HF_HUB_DISABLE_SYMLINKS=1 # Wine says that it has made a link, and makes none.
 python=$WINEPREFIX/drive_c/py system=$WINEPREFIX/drive_c/windows/system32
 
 if [[ ! -e $python/Lib/site-packages/reviewer.pth ]]; then
