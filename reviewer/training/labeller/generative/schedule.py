@@ -9,7 +9,7 @@ from reviewer.training.data.rows import Task
 from reviewer.training.labeller.networks import TextWindows
 
 CHOICES_SEEN = 400  # Enough to learn how choices are worded. The keyword model learns from them all.
-TEACHER_EPOCHS = 4
+TEACHER_EPOCHS = 8
 _TOKENS = 200_000  # That the language model learns from, which sets the number of epochs.
 _TEACHER_TOKENS = 90_000  # In an epoch. With more there is no teacher, since it would double the wait.
 _MOST_EPOCHS = 10
