@@ -50,11 +50,14 @@ class PageWords:
             list(compress(self.texts, keep.tolist())), self.boxes[keep], starts, self.angles[keep]
         )
 
+    def lines(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise([*np.flatnonzero(self.starts).tolist(), len(self)])]
+
     def in_lines_that(self, passes: Callable[[list[str]], bool]) -> Mask:
         """Returns which words are in a line that passes the test."""
         keep = np.zeros(len(self), bool)
-        for start, end in pairwise([*np.flatnonzero(self.starts).tolist(), len(self)]):
-            keep[start:end] = passes(self.texts[start:end])
+        for line in self.lines():
+            keep[line] = passes(self.texts[line])
         return keep
 
     @property

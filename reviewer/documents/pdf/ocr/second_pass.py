@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from reviewer.documents.pdf.legibility import (
 )
 from reviewer.documents.pdf.ocr import ink
 from reviewer.documents.pdf.ocr.recognise import recognise, recognise_any_way_up
-from reviewer.documents.pdf.words import Box, Mask, PageWords, centred_in
+from reviewer.documents.pdf.words import Box, Boxes, Mask, PageWords, centred_in
 
 Look = Callable[[float], ink.LevelledPage]  # Draws the page, levelled for writing that runs at an angle.
 
@@ -24,6 +25,7 @@ Look = Callable[[float], ink.LevelledPage]  # Draws the page, levelled for writi
 _A_PHRASE = 200
 _SCATTERED = 0.05  # Of the page's writing. A clean page has less in words that look misread.
 _GRAINY = 6  # Shades of grey. Such grain hides the strokes of any writing that was missed.
+_SAME_PLACE = 3  # Points, between one word's places in two readings.
 
 
 def unexplained(marks: Mask, glance: ink.LevelledPage, words: PageWords, only_legible: bool = True) -> Mask:
@@ -47,16 +49,37 @@ def read_again(
         or missed.sum() > max(phrase, _SCATTERED * marks.sum())
         or ink.in_rows(missed, glance.scale).sum() > phrase
     ):
-        found = max(found, recognise(ink.evened(look(angle)), alive), key=_english_over_the_rest)
+        evened = recognise(ink.evened(look(angle)), alive)
+        if _english_over_the_rest(evened.texts) > _english_over_the_rest(found.texts):
+            found = _unless_misread(evened, found)
         missed = unexplained(marks, glance, found)
     if missed.sum() > phrase and (ink.slant(missed) > 45) != (45 < angle % 180 < 135):
         found = _with_sideways(look, glance, found, missed, alive)
     return found
 
 
-def _english_over_the_rest(words: PageWords) -> int:
+def _unless_misread(second: PageWords, first: PageWords) -> PageWords:
+    """Returns the second reading, with the first's spellings in each line where those are no worse."""
+    texts, places, first_places = list(second.texts), _places(second), _places(first)
+    for line in second.lines():
+        apart = np.abs(places[line, None] - first_places).max(axis=2)
+        earlier = [
+            first.texts[distances.argmin()] if distances.min() < _SAME_PLACE else text
+            for text, distances in zip(texts[line], apart, strict=True)
+        ]
+        texts[line] = max(earlier, texts[line], key=_english_over_the_rest)
+    return replace(second, texts=texts)
+
+
+def _places(words: PageWords) -> Boxes:
+    """Returns each word's centre and width. Its height is its line's, which differs between readings."""
+    corners, ends = words.boxes[:, :2], words.boxes[:, 2:]
+    return np.c_[(corners + ends) / 2, (ends - corners)[:, 0]]
+
+
+def _english_over_the_rest(texts: list[str]) -> int:
     """Returns a score that any scrap lowers, since evening also brings up the print on the paper's back."""
-    runs = re.findall(r"[^\W\d_]+", words.text.lower())
+    runs = re.findall(r"[^\W\d_]+", " ".join(texts).lower())
     return sum(len(run) * (1 if common_share([run]) or english_share([run]) else -1) for run in runs)
 
 
