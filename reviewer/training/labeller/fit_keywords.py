@@ -61,8 +61,9 @@ class KeywordTrainer:
             of_terms * (self.terms.T @ found) + by_terms * self.name_terms.T.toarray(),
             bias + of_bias * found.sum(axis=0),
             *self._typical_wording(used),
-            self.headings
-            and heading_evidence(self.headings, weights, self.name_vectors, self.vectors[used], answers),
+            heading_evidence(self.headings, weights, self.name_vectors, self.vectors[used], answers)
+            if self.headings
+            else None,
         )
 
     def _kernel(self, columns: np.ndarray) -> np.ndarray:

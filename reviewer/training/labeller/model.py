@@ -72,8 +72,8 @@ class Labeller:
             part, share = part_of(progress, start, len(some), len(rows)), 0.15 if self.reader else 1
             with on_all_cores() as each:
                 texts = [row.text for row in some]
-                embedded = self.embedder and self.embedder(texts, part_of(part, 0, share), each)
-                read = self.reader and self.reader(some, part_of(part, share, 1 - share), each)
+                embedded = self.embedder(texts, part_of(part, 0, share), each) if self.embedder else None
+                read = self.reader(some, part_of(part, share, 1 - share), each) if self.reader else None
             chances = calibrator.chances(some, calibrator.logits(keyword, embedded, read))
             given = decide(calibrator.task, chances, likeness, calibrator.familiarity)
             for row, scores, chosen in zip(some, chances.tolist(), given, strict=True):
@@ -110,7 +110,7 @@ class Labeller:
         wholes = np.cumsum([0, *(len(passage.texts) for passage in passages)])[:-1]
         keyword, likeness = self.keywords.evidence(rows, len(self.labels))
         named, logits = np.zeros(likeness.shape), calibrator.logits(keyword)
-        named[wholes] = heading_matches(passages, self.labels, headings and headings.model)
+        named[wholes] = heading_matches(passages, self.labels, headings.model if headings else None)
         familiar = np.maximum(calibrator.familiarity.chance(likeness), named)
         sizes = np.array([len(row.text) for row in rows])
         costs = np.minimum(sizes, _LEAST_RATION) if self.task == "one" else sizes

@@ -95,7 +95,7 @@ class OnnxNetwork:
                 raise UserError(
                     f"The model in {self.path.parent} is damaged or incomplete: {error}"
                 ) from error
-        rows = []
+        rows: list[np.ndarray] = []
         for row in each(self._run, windows):
             progress(len(rows) / len(windows))
             rows.append(row)

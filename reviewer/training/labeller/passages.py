@@ -54,7 +54,7 @@ def heading_matches(
     """Returns how far each passage's heading, or a topic of it, names each label: from 0 to 1."""
     subjects = {x.heading: [x.heading, *topics(x.heading)] for x in passages}
     names = np.array([heading_terms(label)[:1] or ["?"] for label in labels])[:, 0]
-    vectors = model and model.embed_headings(labels)
+    vectors = model.embed_headings(labels) if model else np.empty(0)
     matches = {}
     for heading, each in subjects.items():
         matches[heading] = np.isin(names, [term for x in each for term in heading_terms(x)[:1]]).astype(float)
