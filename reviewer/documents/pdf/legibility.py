@@ -69,6 +69,15 @@ def english_share(words: Sequence[str]) -> float:
     return sum(map(is_english, long)) / max(1, len(long))
 
 
+def is_often_misspelt(words: Sequence[str]) -> bool:
+    """Returns whether more words are misspelt than on a clean page, as under a streak or a watermark.
+
+    Only those in lower case count, since names are in no dictionary.
+    """
+    long = _LONG.findall(" ".join(word for word in words if word[:1].islower()))
+    return sum(not is_english(word) for word in long) > max(6, 0.05 * len(long))
+
+
 def is_foreign(words: Sequence[str]) -> bool:
     """Returns whether the words are in another language, or badly misread.
 

@@ -62,6 +62,16 @@ def test_a_poor_scan_is_read(spoil):
     assert not document.unread
 
 
+def test_a_scan_whose_words_are_often_misread_is_marked():
+    def streaked(pixels):
+        for column in range(150, pixels.shape[1], 130):
+            pixels[:, column : column + 4] = 0
+        return pixels
+
+    document = read(scanned(small(*[CAP, LAW] * 4), spoil=streaked))
+    assert "Customer" in document.text and states(document) == ["unread"]
+
+
 def pale_below(pixels):
     pixels[len(pixels) // 2 :] = 255 - (255 - pixels[len(pixels) // 2 :]) * 0.15
     return pixels

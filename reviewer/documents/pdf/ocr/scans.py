@@ -15,6 +15,7 @@ from reviewer.documents.pdf.legibility import (
     common_share,
     english_share,
     is_foreign,
+    is_often_misspelt,
     legible_share,
     makes_sense,
     merit,
@@ -139,6 +140,7 @@ def _read(
         foreign
         or coarse
         or passage
+        or (scanned and is_often_misspelt(running.texts))
         or left_over > max(_SOME_LINES, 0.2 * writing)
         or (left_over > writing / 2 and (lost or fruitless))
     ):
