@@ -135,12 +135,13 @@ def _read(
     # Only English is read. Another language comes out misspelt, and another script as nonsense.
     running = found.only(~centred_in(found.boxes, emblems))
     foreign = (pasted or not has_text) and writing > _SOME_WORDS and is_foreign(running.texts)
+    english = running.only(running.in_lines_that(lambda line: common_share(line) > 0.2))  # No translation.
     coarse = scanned and 0 < layer.dpi < _FINE and len(found) > len(trusted)
     if (
         foreign
         or coarse
         or passage
-        or (scanned and is_often_misspelt(running.texts))
+        or (scanned and is_often_misspelt(english.texts))
         or left_over > max(_SOME_LINES, 0.2 * writing)
         or (left_over > writing / 2 and (lost or fruitless))
     ):
